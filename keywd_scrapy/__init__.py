@@ -1,0 +1,1 @@
+"""keywd tells you what a website is about."""

@@ -1,0 +1,1 @@
+"""The stored corpus: page library, tf/df index, duplicates and PageRank."""

@@ -1,0 +1,1 @@
+"""Keyword strategies, one a file."""

@@ -1,0 +1,35 @@
+"""Where `res/` and `templates/` are: the user's own copies first, then the bundled ones."""
+
+from pathlib import Path
+
+from keywd_scrapy.errors import UsageError
+
+PROPERTIES = "res/keywd.properties"
+
+_PACKAGE = Path(__file__).parent
+# A wheel holds both folders inside the package, a checkout beside it.
+BUNDLED = _PACKAGE if (_PACKAGE / "res").is_dir() else _PACKAGE.parent
+
+
+def roots() -> list[Path]:
+    """The folders to look in, in order.
+
+    The working folder counts only if it has a properties file, so that the `templates/` of an
+    unrelated project is never taken for ours.
+    """
+    return [Path.cwd(), BUNDLED] if Path(PROPERTIES).is_file() else [BUNDLED]
+
+
+def locate(name: str) -> Path:
+    """The file that stands for a name such as `res/stopwords.txt`."""
+    return next((root / name for root in roots() if (root / name).exists()), BUNDLED / name)
+
+
+def read_text(path: Path) -> str:
+    """A file that users edit, in UTF-8 with or without a BOM. Raises `UsageError`."""
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise UsageError(f"{path} is not UTF-8; save it as UTF-8") from None
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from None

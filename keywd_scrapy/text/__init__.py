@@ -1,0 +1,1 @@
+"""What one page decides alone: its text, links, language, words and phrases."""
