@@ -1,22 +1,161 @@
 """One spelling for each URL, and the site that it belongs to."""
 
-from urllib.parse import urljoin, urlsplit
+import re
+from functools import lru_cache
+from ipaddress import IPv6Address
+from urllib.parse import quote, unquote, unquote_to_bytes, urlsplit
 
-from w3lib.url import canonicalize_url
+MAX_URL_LENGTH = 2083
+"""Scrapy's own limit, which it takes from browsers."""
+
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_BLANKS = "".join(map(chr, range(0x21))) + "\xa0"
+_BREAKS = re.compile(r"[\t\r\n]")
+_PARTS = re.compile(r"(?:([a-zA-Z][a-zA-Z0-9+.-]*):)?(?://([^/?]*))?([^?]*)(?:\?(.*))?", re.DOTALL)
+_HOST_AND_PORT = re.compile(r"(\[[0-9a-fA-F:.]+\]|[^:]+)(?::([0-9]{0,5}))?")
+_HOST_NAME = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?")
+_TO_RESPELL = re.compile(r"%[0-9a-fA-F]{2}|[^A-Za-z0-9._~!$&'()*+,;=:@/?\[\]|-]")
+_UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
+_SESSION = re.compile(r";jsessionid=[^/;]*", re.IGNORECASE)
+_TRACKING = re.compile(
+    r"(?:(?:utm|mtm|pk|hsa)_[a-z_]+|wt[._]z?mc(?:_id)?|at_(?:medium|campaign)|xtor|mc_[ce]id|_ga|_gl"
+    r"|(?:fb|g|d|ms|y|tt|tw)clid|[gw]braid|igshid|_hsenc|_hsmi|mkt_tok|jsessionid|phpsessid)(?:=|$)",
+    re.IGNORECASE,
+)
+# Most links need no change. This knows them at a tenth of the cost of taking them apart.
+_PLAIN = re.compile(
+    r"https?://(?:[a-z0-9-]{1,63}\.)+[a-z]{1,63}(?:/(?!\.)[A-Za-z0-9._~,+=:@-]*+)++"
+)
 
 
 def normalise(url: str, base: str = "") -> str | None:
-    """The absolute, fetchable spelling of a link, or None unless it is valid http or https."""
-    try:
-        url = urljoin(base, url.strip())
-        return canonicalize_url(url) if urlsplit(url).scheme in ("http", "https") else None
-    except ValueError:
+    """The absolute, fetchable spelling of a link, or None unless it is valid http or https.
+
+    It has no fragment, credentials, session id or tracking parameters. Its other parameters keep
+    their order, which may matter to a server. A result is its own normal form.
+    """
+    url = _join(_trim(url), base)
+    if len(url) > MAX_URL_LENGTH:
         return None
+    return url if _PLAIN.fullmatch(url) else _respell(url)
+
+
+def file_url(url: str, base: str) -> str | None:
+    """A link from one local file to another, spelled as by `Path.as_uri`. None for other links."""
+    scheme, host, path, _ = _split(_join(_trim(url), base))
+    if scheme != "file" or host or not path.startswith("/") or len(path) > MAX_URL_LENGTH:
+        return None
+    return "file://" + _without_dots(quote(unquote_to_bytes(path.encode(errors="replace"))))
 
 
 def site_of(url: str) -> str:
     """The host without `www.`, with its port unless that is the default. Empty if there is none."""
     try:
-        return urlsplit(url).netloc.lower().removeprefix("www.")
+        parts = urlsplit(url)
+        return _authority(parts.scheme, parts.netloc).removeprefix("www.")
     except ValueError:
         return ""
+
+
+def _trim(url: str) -> str:
+    """What a browser makes of an attribute's value, without the fragment."""
+    url = url.partition("#")[0].strip(_BLANKS)
+    if not url.isprintable():
+        url = _BREAKS.sub("", url)
+    if "\\" in url:
+        path, mark, query = url.partition("?")
+        url = path.replace("\\", "/") + mark + query
+    return url
+
+
+def _split(url: str) -> tuple[str, str | None, str, str | None]:
+    """Scheme, authority, path and query. Unlike `urlsplit`, it tells absent from empty."""
+    match = _PARTS.match(url)
+    assert match  # Every part is optional.
+    return (match[1] or "").lower(), match[2], match[3], match[4]
+
+
+@lru_cache(maxsize=16)
+def _split_base(base: str) -> tuple[str, str, str, str]:
+    scheme, authority, path, query = _split(_trim(base))
+    return scheme, f"{scheme}://{authority or ''}", path or "/", query or ""
+
+
+def _join(url: str, base: str) -> str:
+    """Resolve as RFC 3986 does. `urljoin` is slow, and drops empty path segments."""
+    if url.startswith(("https://", "http://")):
+        return url
+    base_scheme, origin, base_path, base_query = _split_base(base)
+    if url.startswith("/"):
+        return f"{base_scheme}:{url}" if url.startswith("//") else origin + url
+    scheme, authority, path, query = _split(url)
+    if scheme and (scheme != base_scheme or authority is not None):
+        return url
+    if not path:
+        path, query = base_path, base_query if query is None else query
+    elif not path.startswith("/"):
+        path = base_path[: base_path.rfind("/") + 1] + path
+    return f"{origin}{path}?{query}" if query else origin + path
+
+
+@lru_cache(maxsize=4096)
+def _respell(url: str) -> str | None:
+    scheme, authority, path, query = _split(url)
+    if scheme not in _DEFAULT_PORTS or not authority:
+        return None
+    try:
+        path = _without_dots(_SESSION.sub("", _TO_RESPELL.sub(_escape, path)))
+        query = _parameters(_TO_RESPELL.sub(_escape, query)) if query else ""
+        url = f"{scheme}://{_authority(scheme, authority)}{path}{'?' if query else ''}{query}"
+    except ValueError:
+        return None
+    return url if len(url) <= MAX_URL_LENGTH else None
+
+
+@lru_cache(maxsize=1024)
+def _authority(scheme: str, authority: str) -> str:
+    """Host and port in ASCII. Raises `ValueError`."""
+    match = _HOST_AND_PORT.fullmatch(authority.rpartition("@")[2])
+    if not match or int(match[2] or 0) > 65535:
+        raise ValueError(authority)
+    host = f"[{IPv6Address(match[1][1:-1])}]" if match[1][0] == "[" else _host_name(match[1])
+    default = not match[2] or int(match[2]) == _DEFAULT_PORTS.get(scheme)
+    return host if default else f"{host}:{int(match[2])}"
+
+
+def _host_name(host: str) -> str:
+    host = unquote(host).lower()
+    if not host.isascii():
+        import idna  # Python's own codec would turn straße.de into strasse.de, another site.
+
+        host = idna.encode(host, uts46=True).decode()
+    if not _HOST_NAME.fullmatch(host):
+        raise ValueError(host)
+    return host
+
+
+def _escape(match: re.Match[str]) -> str:
+    found = match[0]
+    if len(found) == 1:
+        return quote(found, safe="")
+    character = chr(int(found[1:], 16))
+    return character if _UNRESERVED.match(character) else found.upper()
+
+
+def _without_dots(path: str) -> str:
+    if "/." not in path:
+        return path or "/"
+    kept: list[str] = []
+    segments = path.split("/")[1:]
+    for segment in segments:
+        if segment == "..":
+            del kept[-1:]
+        elif segment != ".":
+            kept.append(segment)
+    if segments[-1] in (".", ".."):
+        kept.append("")
+    return "/" + "/".join(kept)
+
+
+def _parameters(query: str) -> str:
+    return "&".join(pair for pair in query.split("&") if pair and not _TRACKING.match(pair))

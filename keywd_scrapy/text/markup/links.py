@@ -1,0 +1,81 @@
+"""Where a page points, and what it asks of robots."""
+
+import re
+from collections.abc import Iterator
+
+from turbohtml import Element
+
+from keywd_scrapy.text.clean import clean
+from keywd_scrapy.text.page import Link, UnreadablePage
+from keywd_scrapy.text.urls import file_url, normalise
+
+MAX_LINKS = 50_000
+"""Distinct targets on one page: as many as a sitemap may hold."""
+MAX_ANCHOR_LENGTH = 200
+
+_REFRESH = re.compile(r"""\s*[\d.]+\s*[;,\s]\s*(?:url\s*=\s*)?(["']?)(.*)""", re.I | re.DOTALL)
+_DIRECTIVE = re.compile(r"[a-z-]+(?:\s*:\s*[\w-]+)?")
+
+
+def robots_directives(root: Element) -> set[str]:
+    """What the page's meta tags ask of keywd, such as `noindex` and `nofollow`."""
+    tags = root.select('meta[name="robots" i], meta[name="keywd" i]')
+    found = {word for tag in tags for word in _DIRECTIVE.findall(_value(tag, "content").lower())}
+    return found | {"noindex", "nofollow"} if "none" in found else found
+
+
+def read_links(root: Element, url: str, *, follow: bool) -> tuple[tuple[Link, ...], str | None]:
+    """The links to other pages, each target once and in order, and the canonical URL.
+
+    A target has its longest anchor, and may be followed if any link to it may.
+    """
+    base = _base(root, url)
+    local = url.startswith("file:")
+    itself = _resolve(url, url, local)
+    links: dict[str, Link] = {}
+    for reference, anchor, allowed in _references(root):
+        target = _resolve(reference, base, local)
+        if target is None or target == itself:
+            continue
+        if known := links.get(target):
+            anchor, allowed = max(known.anchor, anchor, key=len), allowed or known.follow
+        links[target] = Link(target, anchor, allowed and follow)
+        if len(links) > MAX_LINKS:
+            raise UnreadablePage(f"more than {MAX_LINKS:,} links")
+    canonical = root.select_one('link[rel~="canonical" i][href]')
+    return tuple(links.values()), normalise(_value(canonical, "href"), base) if canonical else None
+
+
+def _base(root: Element, url: str) -> str:
+    tag = root.select_one("base[href]")
+    return (tag and _resolve(_value(tag, "href"), url, url.startswith("file:"))) or url
+
+
+def _resolve(reference: str, base: str, local: bool) -> str | None:
+    return normalise(reference, base) or (file_url(reference, base) if local else None)
+
+
+def _references(root: Element) -> Iterator[tuple[str, str, bool]]:
+    """Each link as written, with its anchor and whether it may be followed."""
+    for tag in root.iter_elements(("a", "area")):
+        reference = tag.attr("href")
+        if reference and reference[0] != "#":
+            rel = tag.attr("rel")
+            yield reference, _anchor(tag), not rel or "nofollow" not in rel.lower()
+    for tag in root.select("frame[src], iframe[src]"):
+        yield _value(tag, "src"), clean(_value(tag, "title"))[:MAX_ANCHOR_LENGTH].rstrip(), True
+    for tag in root.select('meta[http-equiv="refresh" i]'):
+        if match := _REFRESH.match(_value(tag, "content")):
+            yield match[2].partition(match[1])[0] if match[1] else match[2], "", True
+
+
+def _anchor(tag: Element) -> str:
+    text = clean(tag.text)
+    if not text:
+        image = tag.select_one("img[alt]") or tag
+        text = clean(image.attr("alt") or tag.attr("aria-label") or _value(tag, "title"))
+    return text[:MAX_ANCHOR_LENGTH].rstrip()
+
+
+def _value(tag: Element, name: str) -> str:
+    return tag.attr(name) or ""
