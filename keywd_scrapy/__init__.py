@@ -1,1 +1,40 @@
-"""keywd tells you what a website is about."""
+"""keywd's Python API. The names here are public; every other module may change.
+
+```python
+from keywd_scrapy import Corpus
+
+with Corpus.open("output") as corpus:
+    for document in corpus:
+        print(document, document.tf("Stadtrat"), corpus.df("Stadtrat"))
+```
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from keywd_scrapy.corpus.corpus import Corpus
+    from keywd_scrapy.corpus.document import Document
+    from keywd_scrapy.corpus.statistics import Statistics
+    from keywd_scrapy.errors import KeywdError
+    from keywd_scrapy.extractors.protocol import Extractor, Keyword
+    from keywd_scrapy.text.page import Link
+
+__all__ = ["Corpus", "Document", "Extractor", "KeywdError", "Keyword", "Link", "Statistics"]
+
+_HOMES = {
+    "Corpus": "corpus.corpus",
+    "Document": "corpus.document",
+    "Extractor": "extractors.protocol",
+    "KeywdError": "errors",
+    "Keyword": "extractors.protocol",
+    "Link": "text.page",
+    "Statistics": "corpus.statistics",
+}
+
+
+def __getattr__(name: str) -> object:
+    # Imported on first use, so that `keywd --help` answers at once.
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

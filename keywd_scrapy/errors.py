@@ -1,5 +1,7 @@
 """The failures that reach a user as one line."""
 
+import sqlite3
+
 
 class KeywdError(Exception):
     """A job could not be done. The message is one line that names the cause."""
@@ -11,3 +13,18 @@ class UsageError(KeywdError):
     """The command line or a configuration file is wrong."""
 
     exit_code = 2
+
+
+EXPECTED = (KeywdError, OSError, sqlite3.Error)
+"""What can go wrong through no fault of the program, and so needs no traceback."""
+
+
+def explain(error: BaseException) -> KeywdError:
+    """The one line to show for an error."""
+    if isinstance(error, KeywdError):
+        return error
+    if isinstance(error, OSError) and error.strerror:
+        return KeywdError(f"{error.filename or 'cannot write'}: {error.strerror}")
+    if isinstance(error, sqlite3.Error):
+        return KeywdError(f"cannot use the page library: {error}")
+    return KeywdError(f"{type(error).__name__}: {error}")

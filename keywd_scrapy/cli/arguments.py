@@ -1,0 +1,83 @@
+"""The options that several commands share."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from keywd_scrapy import settings
+from keywd_scrapy.corpus.options import MAX_KEYWORDS
+
+if TYPE_CHECKING:
+    from keywd_scrapy.corpus.options import Options
+    from keywd_scrapy.extractors.registry import Extractors
+
+
+def add_corpus(parser: argparse.ArgumentParser) -> None:
+    """`--corpus DIR`"""
+    parser.add_argument(
+        "--corpus",
+        type=lambda name: Path(name).expanduser(),
+        default="output",
+        metavar="DIR",
+        help="the corpus folder (default: output)",
+    )
+
+
+def add_settings(parser: argparse.ArgumentParser) -> None:
+    """`-s NAME=VALUE`, which gives `arguments.settings` as a list of pairs."""
+    parser.add_argument(
+        "-s",
+        "--set",
+        dest="settings",
+        type=_name_and_value,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="override a setting; may be repeated",
+    )
+
+
+def add_keywords(parser: argparse.ArgumentParser) -> None:
+    """`--keywords N`"""
+    parser.add_argument(
+        "--keywords",
+        type=whole_number(1, MAX_KEYWORDS),
+        metavar="N",
+        help="keywords for each page and extractor (default: as the corpus was made)",
+    )
+
+
+def whole_number(least: int, most: int) -> Callable[[str], int]:
+    """An argument type for a number in a range."""
+
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and least <= int(text) <= most):
+            raise argparse.ArgumentTypeError(f"{text!r} is not a number from {least} to {most}")
+        return int(text)
+
+    return parse
+
+
+def setting(arguments: argparse.Namespace, name: str) -> str:
+    """A setting's value from `-s` or else `settings.py`, as `-s` would spell it."""
+    value = dict(arguments.settings).get(name, getattr(settings, name))
+    return value if isinstance(value, str) else ",".join(value)
+
+
+def extractors_for(arguments: argparse.Namespace, options: "Options") -> "Extractors":
+    """The extractors that the settings name."""
+    from keywd_scrapy.extractors.registry import Extractors
+
+    # A user's own extractor may stand in the working folder.
+    sys.path.append(str(Path.cwd()))
+    paths = setting(arguments, "KEYWD_EXTRACTORS").split(",")
+    return Extractors(filter(None, paths), arguments.keywords or options.keywords)
+
+
+def _name_and_value(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} is not NAME=VALUE")
+    return name.strip(), value

@@ -1,0 +1,27 @@
+"""Write the documents and their keywords to standard output."""
+
+import argparse
+import sys
+
+from keywd_scrapy.cli.arguments import add_corpus, add_keywords, add_settings, extractors_for
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """The options of `keywd export`."""
+    parser.add_argument(
+        "--format", type=str.lower, choices=("jsonl", "csv"), default="jsonl", help="default: jsonl"
+    )
+    add_corpus(parser)
+    add_keywords(parser)
+    add_settings(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    """Export the corpus."""
+    from keywd_scrapy.corpus.corpus import Corpus, require_documents
+    from keywd_scrapy.report.export import write_csv, write_jsonl
+
+    with Corpus.open(arguments.corpus) as corpus:
+        require_documents(corpus)
+        write = write_csv if arguments.format == "csv" else write_jsonl
+        write(corpus, extractors_for(arguments, corpus.options), sys.stdout)

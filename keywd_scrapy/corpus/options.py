@@ -1,0 +1,15 @@
+"""The choices that a corpus remembers from the run that last wrote it."""
+
+from typing import NamedTuple
+
+DEDUPE_RULES = ("minhash", "fingerprint", "signature", "exact", "none")
+MAX_KEYWORDS = 50
+
+
+class Options(NamedTuple):
+    """How many keywords a document gets, and what counts as a duplicate."""
+
+    keywords: int = 10
+    dedupe: str = "minhash"
+    dedupe_threshold: float | None = None
+    """The similarity from which `minhash` folds two pages. None is that rule's default."""

@@ -1,0 +1,49 @@
+"""The extractors that a run uses."""
+
+from collections.abc import Iterable
+from itertools import islice
+from pkgutil import resolve_name
+
+from keywd_scrapy.corpus.document import Document
+from keywd_scrapy.corpus.statistics import Statistics
+from keywd_scrapy.errors import KeywdError, UsageError
+from keywd_scrapy.extractors.protocol import Extractor, Keyword
+
+
+class Extractors:
+    """Extractors made from their classes' import paths, each asked for `count` keywords."""
+
+    def __init__(self, paths: Iterable[str], count: int) -> None:
+        self.count = count
+        self._by_name: dict[str, Extractor] = {}
+        for extractor in map(_load, paths):
+            if self._by_name.setdefault(extractor.name, extractor) is not extractor:
+                raise UsageError(f"KEYWD_EXTRACTORS has two extractors named {extractor.name!r}")
+        if not self._by_name:
+            raise UsageError("KEYWD_EXTRACTORS names no extractor")
+
+    @property
+    def names(self) -> list[str]:
+        """The extractors' names, in the order of the setting."""
+        return list(self._by_name)
+
+    def keywords(self, document: Document, corpus: Statistics) -> dict[str, list[Keyword]]:
+        """Each extractor's keywords for a document, by the extractor's name."""
+        return {name: self._run(name, document, corpus) for name in self._by_name}
+
+    def _run(self, name: str, document: Document, corpus: Statistics) -> list[Keyword]:
+        try:
+            found = self._by_name[name].extract(document, corpus, self.count)
+            return [Keyword(*keyword) for keyword in islice(found, self.count)]
+        except Exception as error:  # it may be anybody's code
+            raise KeywdError(f"the extractor {name} failed on {document.url}: {error!r}") from error
+
+
+def _load(path: str) -> Extractor:
+    try:
+        extractor: Extractor = resolve_name(path.strip())()
+    except Exception as error:  # importing runs anybody's code
+        raise UsageError(f"cannot load the extractor {path}: {error}") from error
+    if not (isinstance(getattr(extractor, "name", None), str) and hasattr(extractor, "extract")):
+        raise UsageError(f"{path} is no extractor: it needs a `name` and an `extract` method")
+    return extractor

@@ -1,0 +1,31 @@
+"""Small corpora, made by the product's own steps."""
+
+from keywd_scrapy.corpus import steps
+from keywd_scrapy.corpus.records import Outcome, Visit
+from keywd_scrapy.corpus.writer import write_corpus
+
+
+def html_page(title, *paragraphs, links=(), head=""):
+    """A page whose article has these paragraphs, and whose navigation has these links."""
+    navigation = "".join(f'<a href="{link}">Verweis</a> ' for link in links)
+    body = "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
+    return (
+        f'<!doctype html><html><head><meta charset="utf-8"><title>{title}</title>{head}</head>'
+        f"<body><nav>{navigation}</nav><article>{body}</article></body></html>"
+    )
+
+
+def add_page(writer, url, html, **visit):
+    page = steps.extract(url, html)
+    content = steps.pack(url, page, html=html)
+    entry = steps.tokenize(steps.text_alone(page), writer.options.dedupe)
+    writer.add(Visit(url, Outcome.PAGE, content=content.digest, **visit), content, entry)
+
+
+def make_corpus(folder, pages, **options):
+    """Add pages, given as {url: html}, to the corpus in a folder."""
+    with write_corpus(folder, **options) as writer:
+        for url, html in pages.items():
+            add_page(writer, url, html)
+        writer.finish()
+    return folder
