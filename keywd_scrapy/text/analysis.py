@@ -1,9 +1,22 @@
 """A text's terms and phrase candidates, found in one pass."""
 
 from collections import Counter
+from collections.abc import Iterable
+from hashlib import blake2b
 from typing import NamedTuple
 
-from keywd_scrapy.text.language import detect, language
+import Stemmer
+
+from keywd_scrapy.resources import read_text
+from keywd_scrapy.text.forms import best_form
+from keywd_scrapy.text.language import detect
+from keywd_scrapy.text.phrases.grammar import GRAMMAR_PATH, Unit
+from keywd_scrapy.text.phrases.passage import Passage
+from keywd_scrapy.text.phrases.shortlist import WEIGHTS_PATH, shortlist
+from keywd_scrapy.text.stopwords import stop_list_paths
+
+ANALYSIS_VERSION = 1
+"""Raised whenever new code gives the same text another `Analysis`."""
 
 
 class Analysis(NamedTuple):
@@ -11,7 +24,7 @@ class Analysis(NamedTuple):
 
     lang: str
     counts: dict[str, int]
-    """How often each term stands in the text, by key. Stop words are not terms."""
+    """How often each term stands in the text, by key, in order of first use. No stop words."""
     forms: str
     """The form to show for each key of `counts`, in the same order, a form a line."""
     candidates: str
@@ -20,12 +33,26 @@ class Analysis(NamedTuple):
 
 def analyse(title: str, text: str, lang: str | None = None) -> Analysis:
     """Tokenize a clean text. Its language is detected unless given."""
-    lang = lang or detect(text)
-    tokens = [token for token in language(lang).tokens(text) if not token.stop]
-    forms = {token.key: text[token.start : token.end] for token in tokens}
-    return Analysis(lang, dict(Counter(t.key for t in tokens)), "\n".join(forms.values()), "")
+    lang = lang or detect(f"{title}\n{text}")
+    passage = Passage(title, text, lang)
+    terms = _terms(passage.units[passage.title_length :])
+    counts = {key: sum(forms.values()) for key, forms in terms.items()}
+    return Analysis(lang, counts, "\n".join(map(best_form, terms.values())), shortlist(passage))
 
 
 def analyser_fingerprint() -> str:
     """Changes whenever `analyse` would give other results: new code, weights or stop lists."""
-    return "1"
+    digest = blake2b(f"{ANALYSIS_VERSION} {Stemmer.version()}".encode(), digest_size=8)
+    for path in (GRAMMAR_PATH, WEIGHTS_PATH, *stop_list_paths()):
+        digest.update(f"{path.name}\0{read_text(path)}\0".encode())
+    return digest.hexdigest()
+
+
+def _terms(units: Iterable[Unit]) -> dict[str, dict[str, int]]:
+    """How often each form stands in the text, under its key."""
+    terms: dict[str, dict[str, int]] = {}
+    for unit_terms, count in Counter(unit.terms for unit in units).items():
+        for key, form in unit_terms:
+            forms = terms.setdefault(key, {})
+            forms[form] = forms.get(form, 0) + count
+    return terms

@@ -1,18 +1,32 @@
 """A language's words: which are stop words, and which are forms of one term."""
 
-import re
-from functools import cache
+import sys
+import threading
+from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 import Stemmer
 
-_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-_STEMMERS = {"de": "german", "en": "english", "fr": "french"}
-SUPPORTED = ("de", "en", "fr", "zh")
+from keywd_scrapy.text.detection import detect
+from keywd_scrapy.text.stopwords import SUPPORTED, StopList
+from keywd_scrapy.text.words import HAN_RUN, chinese_class, fold, is_letter_run, split_words
+
+__all__ = ["SUPPORTED", "Language", "Token", "detect", "language"]
+
+MAX_WORD_LENGTH = 80
+CACHED_WORDS = 50_000
+
+# The Latin words on a Chinese page are mostly English.
+_STEMMERS = {"de": "german", "en": "english", "fr": "french", "zh": "english"}
 
 
 class Token(NamedTuple):
-    """A word at `text[start:end]`. `key` is the same for all its inflected forms."""
+    """A word at `text[start:end]`. `key` is the same for all its inflected forms.
+
+    `stop` marks all that is no term: stop words, single letters, words with digits or symbols
+    ("2024", "MP3", "C++"), and words of more than `MAX_WORD_LENGTH` characters.
+    """
 
     key: str
     start: int
@@ -25,23 +39,49 @@ class Language:
 
     def __init__(self, code: str) -> None:
         self.code = code
-        self._stemmer = Stemmer.Stemmer(_STEMMERS[code]) if code in _STEMMERS else None
+        self.stop_list = StopList(code)
+        self.segments_han = code != "ja"
+        self._stemmer = Stemmer.Stemmer(_STEMMERS[code], 0) if code in _STEMMERS else None
+        self._stemming = threading.Lock()  # a stemmer has state, and the server has threads
+        self._cached_judge = lru_cache(CACHED_WORDS)(self.judge)
 
     def key(self, word: str) -> str:
         """The index key of one word, in any case or inflection."""
-        return self._stemmer.stemWord(word.lower()) if self._stemmer else word.lower()
+        return self._stem(fold(word).removesuffix("'s"))
 
     def tokens(self, text: str) -> list[Token]:
         """Every word of a clean text, in order."""
-        return [Token(self.key(m[0]), *m.span(), len(m[0]) < 4) for m in _WORD.finditer(text)]
+        parts = split_words(text, chinese=self.segments_han)
+        offsets = list(accumulate(map(len, parts)))
+        spans = zip(map(self._cached_judge, parts[1::2]), offsets[::2], offsets[1::2], strict=False)
+        return [Token(key, start, end, stop) for (key, stop), start, end in spans]
+
+    def is_stop_word(self, word: str) -> bool:
+        """Whether the stop lists name a word. "MP3" is no term, yet no stop word either."""
+        return self.stop_list.stops(word, fold(word).removesuffix("'s"))
+
+    def judge(self, word: str) -> tuple[str, bool]:
+        """A word's `Token.key` and `Token.stop`."""
+        folded = fold(word).removesuffix("'s")
+        stop = self.stop_list.stops(word, folded) or not _can_be_term(folded)
+        return sys.intern(self._stem(folded)), stop
+
+    def _stem(self, word: str) -> str:
+        if self._stemmer is None or len(word) > MAX_WORD_LENGTH:
+            return word[:MAX_WORD_LENGTH]
+        if self.code == "de" and len(word) > 4 and word.endswith(("as", "os", "ys")):
+            word = word[:-1]  # Snowball leaves "Autos" and "Europas" as they are
+        with self._stemming:
+            return str(self._stemmer.stemWord(word))
 
 
-@cache
+def _can_be_term(word: str) -> bool:
+    if len(word) == 1:
+        return HAN_RUN.match(word) is not None and chinese_class(word).startswith("n")
+    return len(word) <= MAX_WORD_LENGTH and is_letter_run(word)
+
+
+@lru_cache(maxsize=100)
 def language(code: str) -> Language:
     """The shared `Language` for a code. Any code works; unsupported ones use letter runs."""
     return Language(code)
-
-
-def detect(text: str) -> str:
-    """The ISO 639-1 code of a text's main language, or `und`."""
-    return "de"

@@ -1,0 +1,66 @@
+"""Which language a text is in."""
+
+import re
+from collections import Counter
+
+from keywd_scrapy.text.words import HAN_RUN
+
+_SLICES, _SLICE_LENGTH = 12, 200
+_LETTERS_PER_HAN = 4
+_MARKER_SHARE = 0.08
+_SHORT = 12  # words; trigrams of fewer are mostly chance
+
+# Frequent in one language and rare in all others. Not taken from the stop lists, which users edit.
+_MARKERS = {
+    "de": "und ist nicht mit von für auf ein eine einen einem einer eines sich zu zum zur im auch "
+    "wird werden wurde sind nach bei aus über wir ich sie oder aber wenn dass noch nur vom beim "
+    "kann können haben sein diese dieser durch gegen ohne sehr mehr hat gibt unsere ihre",
+    "en": "the and with that this from are were which you your have has been they their not but "
+    "would can it its what how about our there when who she his into than should these",
+    "fr": "et est une dans pour sur avec au aux cette sont été être nous vous ils elle où à leur "
+    "ces chez très aussi était ont peut sans comme depuis après c'est d'un d'une qu'il n'est",
+}
+_LANGUAGE_OF = {word: code for code, words in _MARKERS.items() for word in words.split()}
+_ISO_639_1 = dict(
+    pair.split(":")
+    for pair in """afr:af aka:ak amh:am ara:ar aze:az bel:be ben:bn bul:bg cat:ca ces:cs cmn:zh
+    cym:cy dan:da deu:de ell:el eng:en epo:eo est:et fin:fi fra:fr guj:gu heb:he hin:hi hrv:hr
+    hun:hu hye:hy ind:id ita:it jav:jv jpn:ja kan:kn kat:ka khm:km kor:ko lat:la lav:lv lit:lt
+    mal:ml mar:mr mkd:mk mya:my nep:ne nld:nl nob:no ori:or pan:pa pes:fa pol:pl por:pt ron:ro
+    rus:ru sin:si slk:sk slv:sl sna:sn spa:es srp:sr swe:sv tam:ta tel:te tgl:tl tha:th tuk:tk
+    tur:tr ukr:uk urd:ur uzb:uz vie:vi yid:yi zul:zu""".split()  # noqa: SIM905
+)
+_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
+_KANA = re.compile("[ぁ-ゖァ-ヺ]")
+
+
+def detect(text: str) -> str:
+    """The ISO 639-1 code of a text's main language, or `und`."""
+    sample = _sample(text)
+    words = _WORD.findall(HAN_RUN.sub(" ", sample).lower().replace("’", "'"))
+    han = sum(map(len, HAN_RUN.findall(sample)))
+    if han * _LETTERS_PER_HAN > sum(map(len, words)):
+        return "ja" if len(_KANA.findall(sample)) * 5 > han else "zh"
+    if not words:
+        return "und"
+    votes = Counter(filter(None, map(_LANGUAGE_OF.get, words)))
+    if votes.total() >= _MARKER_SHARE * len(words):
+        return max(_MARKERS, key=votes.__getitem__)
+    return _by_trigrams(sample, len(words))
+
+
+def _sample(text: str) -> str:
+    """Slices from all over the text, since a page may begin in another language."""
+    step = len(text) // _SLICES
+    if step <= _SLICE_LENGTH:
+        return text
+    return " ".join(text[n * step : n * step + _SLICE_LENGTH] for n in range(_SLICES))
+
+
+def _by_trigrams(sample: str, words: int) -> str:
+    from turbohtml.detect import LanguageDetection, detect_language
+
+    match = detect_language(sample)
+    if match.script == "Latin" and match.confidence < 0.5 and words < _SHORT:
+        match = detect_language(sample, LanguageDetection(allowed=frozenset({"deu", "eng", "fra"})))
+    return _ISO_639_1.get(match.language or "", "und")

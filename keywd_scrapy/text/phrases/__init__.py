@@ -1,0 +1,1 @@
+"""The keyphrases that one page suggests, before the corpus has its say."""
