@@ -1,0 +1,101 @@
+"""Templates, words and numbers for the report and the search page.
+
+Templates are written in English. `templates/*.de.toml` give the German for each message.
+"""
+
+import tomllib
+import traceback
+from pathlib import Path
+
+import jinja2
+
+from keywd_scrapy import resources
+from keywd_scrapy.errors import UsageError
+
+LANGUAGES = ("de", "en")
+_GERMAN_MARKS = str.maketrans(",.", ".,")
+
+
+def choose_language(setting: str, corpus_language: str = "und") -> str:
+    """One of `LANGUAGES`, for a value of KEYWD_REPORT_LANGUAGE. Raises `UsageError`."""
+    choice = setting.strip().lower()
+    if choice == "auto":
+        return corpus_language if corpus_language in LANGUAGES else "en"
+    if choice not in LANGUAGES:
+        raise UsageError(f"KEYWD_REPORT_LANGUAGE must be auto, de or en, not {setting!r}")
+    return choice
+
+
+def is_web(url: str) -> bool:
+    """Whether a URL is safe as the target of a link."""
+    return url.lower().startswith(("http://", "https://"))
+
+
+class Renderer:
+    """The templates in one language, a user's own before the bundled ones.
+
+    Templates get `ui_lang`, `_` (which is `say`), the filters `number` and `percent`, and the
+    test `web`. Everything is escaped, and an undefined name is an error.
+    """
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+        folders = [root / "templates" for root in resources.roots()]
+        self._words = _catalogue(folders, language)
+        self._jinja = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(folders, encoding="utf-8-sig"),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self._jinja.globals.update(ui_lang=language, _=self.say)
+        self._jinja.filters.update(number=self.number, percent=self.percent)
+        self._jinja.tests.update(web=is_web)
+
+    def render(self, template: str, /, **context: object) -> str:
+        """A filled-in template. Raises `UsageError`, with file and line, if it is broken."""
+        try:
+            return self._jinja.get_template(template).render(context)
+        except Exception as error:  # a template may be anybody's code
+            raise UsageError(f"cannot use {_place(error) or template}: {error}") from error
+
+    def say(self, message: str, /, **values: object) -> str:
+        """A message in this language, with its `{names}` filled in.
+
+        Of `"{n} page|{n} pages"`, the value `n` chooses one. Whole numbers are formatted.
+        """
+        words = self._words.get(message, message)
+        if "n" in values:
+            words = words.split("|")[0 if values["n"] == 1 else -1]
+        for name, value in values.items():
+            values[name] = self.number(value) if isinstance(value, int) else value
+        return words.format_map(values) if values else words
+
+    def number(self, value: float, decimals: int = 0) -> str:
+        """1,234.5 in English, 1.234,5 in German."""
+        text = f"{value:,.{decimals}f}"
+        return text.translate(_GERMAN_MARKS) if self.language == "de" else text
+
+    def percent(self, share: float, decimals: int = 0) -> str:
+        """A share from 0 to 1 as a percentage."""
+        return self.number(100 * share, decimals) + ("\xa0%" if self.language == "de" else "%")
+
+
+def _catalogue(folders: list[Path], language: str) -> dict[str, str]:
+    words: dict[str, str] = {}
+    for folder in reversed(folders):
+        for path in sorted(folder.glob(f"*.{language}.toml")):
+            try:
+                words |= tomllib.loads(resources.read_text(path))
+            except tomllib.TOMLDecodeError as error:
+                raise UsageError(f"cannot use {path}: {error}") from None
+    return words
+
+
+def _place(error: Exception) -> str | None:
+    """The template line at which an error arose. Jinja puts these into the traceback."""
+    frames = reversed(traceback.extract_tb(error.__traceback__))
+    places = (f"{f.filename}, line {f.lineno}" for f in frames if not f.filename.endswith(".py"))
+    return next((place for place in places if not place.startswith("<")), None)
