@@ -1,0 +1,61 @@
+"""What is kept of a text for comparing it with others."""
+
+import re
+import struct
+from bisect import bisect_right
+from typing import NamedTuple, Self
+from zlib import crc32
+
+from keywd_scrapy.corpus.records import digest_of
+from keywd_scrapy.text.words import HAN
+
+SAMPLE_SIZE = 192
+MIN_SHINGLES = 25
+"""Below this, a shared stock phrase would outweigh the few words that tell two texts apart."""
+
+_HEADER = struct.Struct(">16sH")
+_HASH_BYTES = 4
+# In scripts without spaces, each character counts as a word.
+_WORD = re.compile(rf"[^\W{HAN}ぁ-ヺ]+|\w")
+
+
+class Sketch(NamedTuple):
+    """A text's digest, a bottom-k MinHash of its word 3-grams, and what the rule adds."""
+
+    digest: bytes
+    sample: bytes
+    detail: bytes
+
+    @classmethod
+    def of(cls, text: str, detail: bytes = b"") -> Self:
+        """Sketch a text. One of fewer than `MIN_SHINGLES` 3-grams has an empty sample."""
+        words = " ".join(_WORD.findall(text.lower())).encode().split()
+        shingles = map(b" ".join, zip(words, words[1:], words[2:], strict=False))
+        hashes = sorted(set(map(crc32, shingles)))[:SAMPLE_SIZE]
+        sample = struct.pack(f">{len(hashes)}I", *hashes) if len(hashes) >= MIN_SHINGLES else b""
+        return cls(bytes.fromhex(digest_of(text)), sample, detail)
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> Self:
+        """The reverse of `pack`."""
+        digest, size = _HEADER.unpack_from(packed)
+        body = packed[_HEADER.size :]
+        return cls(digest, body[:size], body[size:])
+
+    def pack(self) -> bytes:
+        """The sketch as the index stores it."""
+        return _HEADER.pack(self.digest, len(self.sample)) + self.sample + self.detail
+
+    def hashes(self) -> tuple[int, ...]:
+        """The smallest hashes of the text's 3-grams, ascending."""
+        return struct.unpack(f">{len(self.sample) // _HASH_BYTES}I", self.sample)
+
+    def resemblance(self, other: Self) -> float:
+        """An estimate of the Jaccard similarity of the texts' 3-grams; exact for short texts."""
+        ours, theirs = self.hashes(), other.hashes()
+        if not (ours and theirs):
+            return 0.0
+        # Up to the lower of the two cut-offs, both samples hold every hash of their texts.
+        limit = min((h[-1] for h in (ours, theirs) if len(h) == SAMPLE_SIZE), default=2**32)
+        shared = len(set(ours).intersection(theirs))
+        return shared / (bisect_right(ours, limit) + bisect_right(theirs, limit) - shared)
