@@ -18,4 +18,6 @@ def precedence(url: str, defers: bool, named: bool, completeness: float) -> str:
     """
     secure = url.startswith("https:")
     flaws = (defers, not named, bool(_VARIANT.search(url)), completeness < MIN_COMPLETE)
-    return f"{''.join(str(int(flaw)) for flaw in flaws)} {len(url) - secure:09} {not secure:d} {url}"
+    return (
+        f"{''.join(str(int(flaw)) for flaw in flaws)} {len(url) - secure:09} {not secure:d} {url}"
+    )

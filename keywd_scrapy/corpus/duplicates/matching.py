@@ -1,7 +1,7 @@
 """Each text's best match, found through an index."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from keywd_scrapy.corpus.duplicates.rules import Rule
 from keywd_scrapy.corpus.duplicates.sketches import Sketch
@@ -13,16 +13,31 @@ MAX_STEPS = 2
 
 
 def pointers(lengths: Mapping[Sketch, int], rule: Rule) -> dict[bytes, bytes]:
-    """By digest, the first text that each is a copy of. The order is longest first, then digest."""
+    """By digest, the first earlier text that each matches. The order is longest first, then digest.
+
+    Two copies of one text may both come before it, and yet not match each other. So a text
+    without a match of its own takes the first match of those that match it.
+    """
     texts = sorted(lengths, key=lambda text: (-lengths[text], text.digest))
+    direct: dict[int, int] = {}
+    borrowed: dict[int, int] = {}
+    for number, candidates in enumerate(_candidates(texts, rule)):
+        for other in candidates:
+            if (number in direct and other in direct) or not rule.alike(
+                texts[number], texts[other]
+            ):
+                continue
+            if (first := direct.setdefault(number, other)) != other:
+                borrowed[other] = min(first, borrowed.get(other, first))
+    return {texts[one].digest: texts[other].digest for one, other in (direct | borrowed).items()}
+
+
+def _candidates(texts: Sequence[Sketch], rule: Rule) -> Iterator[list[int]]:
+    """For each text, the positions of the earlier ones in the heads of its buckets, ascending."""
     heads: defaultdict[bytes, list[int]] = defaultdict(list)
-    matches = {}
     for number, text in enumerate(texts):
         buckets = [heads[key] for key in rule.keys(text)]
-        earlier = (texts[n] for n in sorted(set().union(*buckets)))
-        if match := next((other for other in earlier if rule.alike(text, other)), None):
-            matches[text.digest] = match.digest
+        yield sorted(set().union(*buckets))
         for head in buckets:
             if len(head) < BUCKET_HEAD:
                 head.append(number)
-    return matches

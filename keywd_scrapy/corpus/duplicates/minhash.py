@@ -6,7 +6,7 @@ from typing import NamedTuple
 from keywd_scrapy.corpus.duplicates.sketches import Sketch
 from keywd_scrapy.text.analysis import Analysis
 
-DEFAULT_THRESHOLD = 0.65
+DEFAULT_THRESHOLD = 0.7
 BANDS = 16
 
 

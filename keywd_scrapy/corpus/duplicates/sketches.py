@@ -3,6 +3,7 @@
 import re
 import struct
 from bisect import bisect_right
+from string import punctuation
 from typing import NamedTuple, Self
 from zlib import crc32
 
@@ -15,8 +16,10 @@ MIN_SHINGLES = 25
 
 _HEADER = struct.Struct(">16sH")
 _HASH_BYTES = 4
-# In scripts without spaces, each character counts as a word.
-_WORD = re.compile(rf"[^\W{HAN}ぁ-ヺ]+|\w")
+# In Chinese, Japanese and Thai, which have no spaces, each character counts as a word.
+_UNSPACED = re.compile(f"([{HAN}ぁ-ヺก-๙])")
+_TYPOGRAPHY = re.compile("[\u2010-\u203a\u3000-\u303f«»，：；！？（）]")
+_PUNCTUATION = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
 
 
 class Sketch(NamedTuple):
@@ -29,7 +32,7 @@ class Sketch(NamedTuple):
     @classmethod
     def of(cls, text: str, detail: bytes = b"") -> Self:
         """Sketch a text. One of fewer than `MIN_SHINGLES` 3-grams has an empty sample."""
-        words = " ".join(_WORD.findall(text.lower())).encode().split()
+        words = _words(text)
         shingles = map(b" ".join, zip(words, words[1:], words[2:], strict=False))
         hashes = sorted(set(map(crc32, shingles)))[:SAMPLE_SIZE]
         sample = struct.pack(f">{len(hashes)}I", *hashes) if len(hashes) >= MIN_SHINGLES else b""
@@ -59,3 +62,9 @@ class Sketch(NamedTuple):
         limit = min((h[-1] for h in (ours, theirs) if len(h) == SAMPLE_SIZE), default=2**32)
         shared = len(set(ours).intersection(theirs))
         return shared / (bisect_right(ours, limit) + bisect_right(theirs, limit) - shared)
+
+
+def _words(text: str) -> list[bytes]:
+    # Three times as fast as finding the words with one pattern.
+    spaced = " ".join(_UNSPACED.split(_TYPOGRAPHY.sub(" ", text.lower())))
+    return spaced.encode(errors="replace").translate(_PUNCTUATION).split()

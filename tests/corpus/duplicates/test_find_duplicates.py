@@ -1,0 +1,136 @@
+import random
+from functools import cache
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from keywd_scrapy.corpus.duplicates import Candidate, find_duplicates, sketch
+from keywd_scrapy.corpus.options import Options
+from keywd_scrapy.text.analysis import analyse
+from tests.support.prose import prose, reworded
+
+NEAR_RULES = ["minhash", "fingerprint", "signature"]
+RULES = [*NEAR_RULES, "exact"]
+SITE = "https://example.org/"
+
+
+@cache
+def sketch_of(rule, text):
+    return sketch(rule, text, analyse("", text))
+
+
+def folded(texts, canonicals=None, rule="minhash", threshold=None):
+    """Duplicates among {path: text}, where {path: path} are the canonical links."""
+    links = {path: SITE + target for path, target in (canonicals or {}).items()}
+    pages = [
+        Candidate(SITE + p, links.get(p), len(t), sketch_of(rule, t)) for p, t in texts.items()
+    ]
+    found = find_duplicates(pages, Options(dedupe=rule, dedupe_threshold=threshold))
+    return {url.removeprefix(SITE): to.removeprefix(SITE) for url, to in found.items()}
+
+
+@pytest.mark.parametrize("rule", NEAR_RULES)
+def test_edited_and_truncated_copies_fold_into_the_original(rule):
+    text = prose(1, 400)
+    texts = {"news": text, "news-2": reworded(text), "n": text[: len(text) * 4 // 5], "b": prose(2)}
+    assert folded(texts, rule=rule) == {"news-2": "news", "n": "news"}
+
+
+@pytest.mark.parametrize("rule", NEAR_RULES)
+def test_chinese_copies_fold(rule):
+    words = (  # noqa: SIM905
+        "经济 政府 市场 银行 政策 城市 学校 医院 铁路 能源 气候 农业 科技 文化 历史 法律 企业 价格"
+        " 音乐 电影 足球 森林 河流 海洋 工厂 汽车 手机 网络 数据 软件 教师 学生 医生 记者 警察 农民"
+    ).split()
+
+    def article(seed, vocabulary):
+        rng = random.Random(seed)
+        return "，".join("的".join(rng.choices(vocabulary, k=3)) for _ in range(60)) + "。"
+
+    text = article(1, words[:18])
+    texts = {"a": text, "copy": "转载：" + text[:-20], "b": article(2, words[18:])}
+    assert folded(texts, rule=rule) == {"copy": "a"}
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_short_texts_fold_only_when_identical(rule):
+    notice = "Das Amt bleibt, wie in jedem Jahr, vom ersten bis zum letzten Tag im {} geschlossen"
+    texts = {"a": notice.format("Mai"), "b": notice.format("Juli"), "c": notice.format("Mai")}
+    assert folded(texts | {"d": "?", "e": "!"}, rule=rule) == {"c": "a"}
+
+
+def test_exact_leaves_near_copies_and_none_leaves_all():
+    texts = {"a": prose(1), "b": reworded(prose(1)), "c": prose(1)}
+    assert folded(texts, rule="exact") == {"c": "a"}
+    assert folded(texts, {"b": "a"}, rule="none") == {}
+
+
+def test_the_threshold_decides():
+    texts = {"a": prose(1), "b": reworded(prose(1), every=8)}
+    assert folded(texts) == {}
+    assert folded(texts, threshold=0.3) == {"b": "a"}
+    assert folded({"a": prose(1), "b": reworded(prose(1))}, threshold=1) == {}
+
+
+def test_a_drifting_series_is_not_chained_together():
+    words = prose(1, 1200).split()
+    texts = {f"p{n:02}": " ".join(words[20 * n : 19 * n + 200]) for n in range(40)}
+    found = folded(texts)
+    assert found
+    assert all(abs(int(copy[1:]) - int(original[1:])) <= 4 for copy, original in found.items())
+
+
+def test_two_copies_fold_even_if_they_match_only_the_original():
+    text = prose(1, 150)
+    texts = {"a": text, "bb": f"{text} {prose(2, 45)}", "cc": f"{prose(3, 45)} {text}"}
+    assert folded({"bb": texts["bb"], "cc": texts["cc"]}) == {}
+    assert folded(texts) == {"a": "bb", "cc": "bb"}
+
+
+@pytest.mark.parametrize(
+    ("original", "copy"),
+    [("a/story", "a/story/index.html"), ("news/long-story", "print/7"), ("story", "?amp")],
+)
+def test_the_plain_address_stands_for_the_rest(original, copy):
+    assert folded({copy: prose(1) + " Drucken", original: prose(1)}) == {copy: original}
+
+
+def test_https_stands_for_http():
+    pages = [Candidate(f"{s}://a.de/", None, 1, sketch_of("exact", "x")) for s in ("http", "https")]
+    assert find_duplicates(pages, Options(dedupe="exact")) == {"http://a.de/": "https://a.de/"}
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_canonical_links_are_followed_to_their_end(rule):
+    texts = {"a": prose(1), "b": prose(2), "the-target": prose(3, 50), "c": prose(3, 50)}
+    links = {"a": "b", "b": "the-target", "the-target": "the-target", "c": "elsewhere"}
+    assert folded(texts, links, rule) == dict.fromkeys("abc", "the-target")
+
+
+def test_a_canonical_cycle_keeps_one_page():
+    texts = {"a": prose(1), "bb": prose(2), "ccc": prose(3)}
+    assert folded(texts, {"a": "bb", "bb": "ccc", "ccc": "a"}) == {"bb": "a", "ccc": "a"}
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_articles_that_all_name_one_url_are_kept(rule):
+    texts = {"hub": prose(0), "a": prose(1), "b": prose(2), "c": reworded(prose(0))}
+    assert folded(texts, dict.fromkeys("abc", "hub"), rule) == {"c": "hub"}
+
+
+@pytest.mark.parametrize("home", ["", "index.html", "de/"])
+def test_an_article_that_names_the_home_page_is_kept(home):
+    assert folded({home: prose(0), "story": prose(1)}, {"story": home}) == {}
+
+
+PATHS = st.sampled_from(["", "a", "b", "cc", "print/d", "e", "f", "g"])
+TEXTS = st.builds(reworded, st.builds(prose, st.integers(0, 2)), st.sampled_from([9, 20, 50]))
+
+
+@given(st.dictionaries(PATHS, TEXTS), st.dictionaries(PATHS, PATHS), st.sampled_from(RULES))
+def test_order_is_irrelevant_originals_stay_and_identical_texts_meet(texts, links, rule):
+    found = folded(texts, links, rule)
+    assert found == folded(dict(reversed(texts.items())), links, rule)
+    assert set(found.values()) <= texts.keys() - found.keys()
+    assert len({(text, found.get(p, p)) for p, text in texts.items()}) == len(set(texts.values()))

@@ -1,0 +1,78 @@
+from hashlib import sha256
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from keywd_scrapy.corpus.duplicates import SKETCH_VERSION, matching
+from keywd_scrapy.corpus.duplicates.fingerprint import Fingerprint
+from keywd_scrapy.corpus.duplicates.signature import Signature, common_subsequence
+from keywd_scrapy.corpus.duplicates.sketches import Sketch
+from keywd_scrapy.text.analysis import Analysis
+from tests.support.prose import prose
+
+
+def test_stored_sketches_stay_valid():
+    packed = Sketch.of(" ".join(f"Wört{n}，文" for n in range(300)), b"detail").pack()
+    assert Sketch.unpack(packed).pack() == packed
+    assert (SKETCH_VERSION, sha256(packed).hexdigest()[:12]) == (2, "a0517c3ef815")
+
+
+@pytest.mark.parametrize("share", [0.2, 0.5, 0.8, 1])
+def test_resemblance_estimates_jaccard(share):
+    words = prose(1, 3000).split()
+    part = Sketch.of(" ".join(words[: int(share * len(words))]))
+    assert part.resemblance(Sketch.of(" ".join(words))) == pytest.approx(share, abs=0.08)
+
+
+def test_case_and_punctuation_do_not_count():
+    text = prose(1)
+    assert Sketch.of(text).resemblance(Sketch.of(text.upper().replace(",", "“ –"))) == 1
+
+
+TERMS = st.sets(st.sampled_from("abcdefghijklmnop"), min_size=10, max_size=10)
+
+
+@given(TERMS, TERMS)
+def test_fingerprints_fold_from_seven_shared_terms_and_the_index_misses_none(ours, theirs):
+    rule = Fingerprint()
+    one, other = (
+        Sketch(
+            b"", b"", rule.detail("", Analysis("de", dict.fromkeys(terms, 2) | {"z": 1}, "", ""))
+        )
+        for terms in (ours, theirs)
+    )
+    found = bool(set(rule.keys(one)) & set(rule.keys(other))) and rule.alike(one, other)
+    assert found == (len(ours & theirs) > 6)
+
+
+def test_the_signature_is_the_text_around_each_comma():
+    assert (
+        Signature().detail("Ja, sagte er. 今天下雨，我们回家", None).decode() == "Jasag天下雨我们回"
+    )
+
+
+@given(st.text("abc", max_size=20), st.text("abcd", max_size=20))
+def test_common_subsequence_agrees_with_the_textbook(one, other):
+    row = [0] * (len(other) + 1)
+    for ours in one:
+        above, row = row, [0]
+        for n, theirs in enumerate(other):
+            row.append(above[n] + 1 if ours == theirs else max(row[n], above[n + 1]))
+    assert common_subsequence(one, other) == row[-1]
+
+
+def test_one_huge_bucket_takes_linear_work():
+    class OneBucket:
+        checks = 0
+
+        def keys(self, sketch):
+            return [b"all"]
+
+        def alike(self, one, other):
+            self.checks += 1
+            return False
+
+    rule = OneBucket()
+    assert matching.pointers({Sketch(n.to_bytes(2), b"", b""): 1 for n in range(2000)}, rule) == {}
+    assert 2000 < rule.checks <= 2000 * matching.BUCKET_HEAD
