@@ -16,8 +16,8 @@ class Link(NamedTuple):
 class Block(NamedTuple):
     """A paragraph, heading or list item.
 
-    `main` says that the page alone shows it to be content. Other blocks are prose that is
-    content only if the rest of the site shows that it is not template.
+    `main` says that the page alone shows it to be content. Other blocks are a second choice:
+    they are the content if the rest of the site shows all the main ones to be template.
     """
 
     text: str

@@ -1,14 +1,17 @@
 """HTML or plain text to a `Page`."""
 
+from turbohtml import Element
 from w3lib.encoding import html_to_unicode
 
 from keywd_scrapy.text.clean import clean
-from keywd_scrapy.text.markup.content import select_content
+from keywd_scrapy.text.markup.content import article_lines, front_lines, spare_lines
+from keywd_scrapy.text.markup.kind import kind_of
+from keywd_scrapy.text.markup.layout import Layout
 from keywd_scrapy.text.markup.links import read_links, robots_directives
 from keywd_scrapy.text.markup.outline import outline
 from keywd_scrapy.text.markup.title import find_title
 from keywd_scrapy.text.markup.tree import parse_tree
-from keywd_scrapy.text.page import Block, Page
+from keywd_scrapy.text.page import Block, Kind, Page
 
 EXTRACTION_VERSION = 1
 """Raised whenever the same HTML gives another `Page`, so that stored pages are read again."""
@@ -20,24 +23,30 @@ def decode(body: bytes, content_type: str = "") -> str:
 
 
 def parse_html(html: str, url: str, *, fast: bool = False) -> Page:
-    """Read a page. Raises `UnreadablePage`."""
+    """Read a page. Raises `UnreadablePage` for binary data and past a limit.
+
+    `fast` doesn't look into boxes that call themselves menus, footers and the like.
+    """
     root = parse_tree(html)
     directives = robots_directives(root)
     links, canonical = read_links(root, url, follow="nofollow" not in directives)
-    tag = root.select_one("title")
-    stated = clean(tag.text) if tag else ""
-    page = outline(root)
-    title, headline = find_title(stated, page)
-    content = select_content(page, headline)
-    return Page(
-        title=title,
-        blocks=content,
-        links=links,
-        canonical=canonical,
-        noindex="noindex" in directives,
-    )
+    page = outline(root, skim=fast)
+    title, headline = find_title(root, page, url)
+    kind, blocks = _content(root, Layout(page, headline)) if page.lines else (Kind.ARTICLE, ())
+    return Page(title, blocks, links, kind, canonical, noindex="noindex" in directives)
 
 
 def parse_text(text: str, title: str = "") -> Page:
     """Read plain text, a block a line."""
     return Page(clean(title), tuple(Block(line) for line in map(clean, text.splitlines()) if line))
+
+
+def _content(root: Element, layout: Layout) -> tuple[Kind, tuple[Block, ...]]:
+    lines = article_lines(layout)
+    kind = kind_of(root, layout, lines)
+    if kind is Kind.FRONT:
+        lines = front_lines(layout)
+    spare = spare_lines(layout, lines)
+    if not lines and layout.headline is not None:
+        lines = [layout.lines[layout.headline]]
+    return kind, (*(Block(x.text) for x in lines), *(Block(x.text, main=False) for x in spare))

@@ -1,22 +1,112 @@
 """Which lines of a page are its content."""
 
-from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
 
-from keywd_scrapy.text.markup.outline import Box, Outline
-from keywd_scrapy.text.page import Block
+from keywd_scrapy.text.markup.layout import Layout, worth
+from keywd_scrapy.text.markup.outline import HEADINGS, Box, Line, size_of
+from keywd_scrapy.text.markup.wording import is_dateline, is_notice, is_signpost, opens_comments
+
+_PARAGRAPHS = ("p", "li", "td", "dd", "pre")
+# In bytes, as `Line.size` is.
+_MAX_HEADING_SIZE = 120
+_MAX_DISTANCE_TO_HEADLINE = 3000
+_MAX_SPARE_LINES = 10
 
 
-def select_content(page: Outline, headline: int | None) -> tuple[Block, ...]:
-    if not page.lines:
-        return ()
-    gain: defaultdict[Box | None, float] = defaultdict(float)
-    for line in page.lines:
-        gain[line.box] += len(line.text) * (1 - 2 * line.linked) - 10
-    for box in page.boxes:
-        gain[box.parent] += -10 if box.role else gain[box]
-    trust: dict[Box | None, float] = {None: 1}
-    for box in reversed(page.boxes):
-        trust[box] = trust[box.parent] * (1, 0.5, 0.1)[box.role]
-    best = max(reversed(page.boxes), key=lambda box: gain[box] * trust[box])
-    lines = page.lines[best.start : best.end]
-    return tuple(Block(x.text) for x in lines if trust[x.box] == trust[best] and x.linked < 0.7)
+def article_lines(layout: Layout) -> list[Line]:
+    """The article's lead and body, without its headline."""
+    box = layout.article()
+    numbers = [*_lead(layout, box), *_body(layout, box)]
+    kept = {number for number in numbers if _is_prose(layout.lines[number])}
+    lines = [layout.lines[n] for n in sorted(kept) if not _heads_nothing(layout, n, kept)]
+    while len(lines) > 3 and _is_label(lines[-1]):
+        lines.pop()
+    return lines
+
+
+def front_lines(layout: Layout) -> list[Line]:
+    """What a page of teasers says: all but its menus and the like."""
+    return [
+        line
+        for number, line in enumerate(layout.lines)
+        if number != layout.headline and layout.in_the_open(line.box) and not _is_furniture(line)
+    ]
+
+
+def spare_lines(layout: Layout, content: list[Line]) -> list[Line]:
+    """The second choice for a page with a line or two of content, which may yet prove template."""
+    if len(content) > 2:
+        return []
+    others = (line for line in layout.lines[layout.headline :] if line not in content)
+    prose = (line for line in others if not layout.region[line.box] and worth(line) > 0)
+    spare = (line for line in prose if line.box.tag not in HEADINGS and _is_prose(line))
+    return list(islice(spare, _MAX_SPARE_LINES))
+
+
+def _lead(layout: Layout, box: Box) -> list[int]:
+    """The prose between the headline and the article's box."""
+    lines, headline = layout.lines, layout.headline
+    if headline is None or size_of(lines[headline : box.start]) > _MAX_DISTANCE_TO_HEADLINE:
+        return []
+    regions = layout.region[box], layout.region[lines[headline].box]
+    between = range(headline + 1, box.start)
+    return [n for n in between if worth(lines[n]) > 60 and layout.region[lines[n].box] in regions]
+
+
+def _body(layout: Layout, box: Box) -> Iterator[int]:
+    """The box's own lines, from the headline on and without a section of comments."""
+    first = _first_line(layout, box)
+    comments: Box | None = None
+    for number in range(box.start, box.end):
+        line = layout.lines[number]
+        if number == layout.headline or layout.region[line.box] is not layout.region[box]:
+            continue
+        if comments and not _continues(comments, number, line):
+            comments = None
+        if not comments and line.box.tag in HEADINGS and opens_comments(line.text):
+            comments = line.box
+        if not comments and (number >= first or line.size >= 200):
+            yield number
+
+
+def _first_line(layout: Layout, box: Box) -> int:
+    """Short lines above a headline near the top are a kicker, a path or the site's motto."""
+    headline = layout.headline or 0
+    return headline if size_of(layout.lines[box.start : headline]) < 0.3 * box.size else 0
+
+
+def _continues(heading: Box, number: int, line: Line) -> bool:
+    """Whether a line still stands under a heading."""
+    outranks = line.box.tag in HEADINGS and line.box.tag <= heading.tag
+    return not outranks and heading.parent is not None and heading.parent.holds(number)
+
+
+def _is_prose(line: Line) -> bool:
+    mostly_links = line.linked > 0.75 and line.size * (1 - line.linked) < 40
+    return not (mostly_links and line.box.tag not in HEADINGS) and not _is_furniture(line)
+
+
+def _is_furniture(line: Line) -> bool:
+    if line.size > 400:
+        return False
+    text = line.text
+    return line.cluttered > 0.6 or is_signpost(text) or is_notice(text) or is_dateline(text)
+
+
+def _heads_nothing(layout: Layout, number: int, kept: set[int]) -> bool:
+    """Whether a line is a heading that is left without its text, or heads a list of links."""
+    line = layout.lines[number]
+    if line.box.tag not in HEADINGS:
+        return False
+    if line.linked > 0.75:
+        return number + 1 not in kept or layout.lines[number + 1].linked > 0.5
+    if number + 1 in kept or line.size > _MAX_HEADING_SIZE:
+        return False
+    return number + 1 == len(layout.lines) or layout.lines[number + 1].linked > 0.75
+
+
+def _is_label(line: Line) -> bool:
+    if line.box.tag in HEADINGS:
+        return line.size <= _MAX_HEADING_SIZE
+    return line.box.tag not in _PARAGRAPHS and line.size < 40 and line.text[-1] not in ".!?。"

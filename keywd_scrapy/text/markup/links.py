@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
-from turbohtml import Element
+from turbohtml import Element, Text
 
 from keywd_scrapy.text.clean import clean
 from keywd_scrapy.text.page import Link, UnreadablePage
@@ -64,17 +65,27 @@ def _references(root: Element) -> Iterator[tuple[str, str, bool]]:
             yield reference, _anchor(tag), not rel or "nofollow" not in rel.lower()
     for tag in root.select("frame[src], iframe[src]"):
         yield _value(tag, "src"), clean(_value(tag, "title"))[:MAX_ANCHOR_LENGTH].rstrip(), True
-    for tag in root.select('meta[http-equiv="refresh" i]'):
+    for tag in root.select('meta[http-equiv="refresh" i]:not(noscript *)'):
         if match := _REFRESH.match(_value(tag, "content")):
             yield match[2].partition(match[1])[0] if match[1] else match[2], "", True
 
 
 def _anchor(tag: Element) -> str:
-    text = clean(tag.text)
+    # A link around a whole teaser has a heading and a paragraph, and maybe no space between them.
+    if tag.select_one("p, div, br, h2, h3, h4, style, script, a"):
+        pieces = (node for node in islice(tag.descendants, 50) if type(node) is Text)
+        text = " ".join(piece.data for piece in pieces if _is_shown(piece))
+    else:
+        text = tag.text
+    text = clean(text.lstrip()[: 10 * MAX_ANCHOR_LENGTH])
     if not text:
         image = tag.select_one("img[alt]") or tag
         text = clean(image.attr("alt") or tag.attr("aria-label") or _value(tag, "title"))
     return text[:MAX_ANCHOR_LENGTH].rstrip()
+
+
+def _is_shown(text: Text) -> bool:
+    return not (type(text.parent) is Element and text.parent.tag in ("style", "script"))
 
 
 def _value(tag: Element, name: str) -> str:

@@ -1,21 +1,26 @@
 """A page's tree, flattened to its visible lines and the boxes that hold them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from turbohtml import Element, Node, Text
 
 from keywd_scrapy.text.clean import clean
-from keywd_scrapy.text.markup.roles import Role, role_of
+from keywd_scrapy.text.markup.roles import Role, is_hidden, role_of
 
-_UNSEEN = """head, title, script, style, template, svg, canvas, iframe, noembed, noframes, video,
-    audio, object, select, datalist, textarea, button, annotation, rt, rp"""
-_INLINE = frozenset(
-    """a abbr acronym b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr
-    picture q ruby s samp small source span strike strong sub sup time tt u var wbr input
-    math mi mn mo mrow msub msup mfrac mtext semantics""".split()  # noqa: SIM905
-)
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+_UNSEEN = frozenset(
+    """head title script style template svg canvas iframe noembed noframes video audio object
+    select datalist textarea button input img source wbr annotation rt rp""".split()  # noqa: SIM905
+)
+_BLOCKS = HEADINGS.union(
+    """address article aside blockquote body br caption center dd details dialog dir div dl dt
+    fieldset figcaption figure footer form header hgroup hr legend li main menu nav noscript ol p
+    pre search section summary table tbody td tfoot th thead tr ul""".split()  # noqa: SIM905
+)
+_INLINE_WITH_ROLE = frozenset(("span", "small", "time", "label", "cite"))
+# What a run of text stands in. Plain numbers, since this is the innermost loop of all of keywd.
+_PROSE, _LINK, _CLUTTER = range(3)
 
 
 @dataclass(slots=True, eq=False)
@@ -27,8 +32,12 @@ class Box:
     parent: "Box | None"
     start: int
     end: int = 0
-    style: str = ""
-    """The element's classes."""
+    size: int = 0
+    """The sum of its lines' sizes."""
+
+    def holds(self, line: int | None) -> bool:
+        """Whether the line of this number stands in the box, at any depth."""
+        return line is not None and self.start <= line < self.end
 
 
 @dataclass(slots=True, eq=False)
@@ -36,9 +45,13 @@ class Line:
     """Text that a browser shows as one paragraph."""
 
     text: str
+    box: Box
+    size: int
+    """In UTF-8 bytes, by which a Chinese sentence weighs about as much as its translation."""
     linked: float
     """The share of the text that stands in links."""
-    box: Box
+    cluttered: float
+    """The share that stands in dates, credits and the like."""
 
 
 @dataclass(slots=True)
@@ -49,65 +62,97 @@ class Outline:
     boxes: list[Box] = field(default_factory=list)
 
 
-def outline(root: Element) -> Outline:
-    """Flatten a tree, from which whatever shows no text is removed on the way."""
-    root.remove(_UNSEEN)
-    return _Walk(root).run()
+def size_of(lines: Iterable[Line]) -> int:
+    """The sum of the lines' sizes."""
+    return sum(line.size for line in lines)
+
+
+def outline(root: Element, *, skim: bool = False) -> Outline:
+    """Flatten a tree. With `skim`, boxes that call themselves clutter are taken at their word."""
+    return _Walk(skim).run(root)
 
 
 class _Walk:
     """A walk with a stack of its own, since pages nest deeper than Python recurses."""
 
-    def __init__(self, root: Element) -> None:
-        self.root = root
+    def __init__(self, skim: bool) -> None:
+        self.skim = skim
         self.page = Outline()
-        self.box = Box("", Role.PLAIN, None, 0)
+        self.box = Box("html", Role.PLAIN, None, 0)
         self.parts: list[str] = []
-        self.linked = 0
+        self.lengths = [0, 0, 0]
 
-    def run(self) -> Outline:
-        stack: list[tuple[Iterator[Node], bool, bool]] = [(iter((self.root,)), True, False)]
+    def run(self, root: Element) -> Outline:
+        parts, lengths = self.parts, self.lengths
+        stack: list[tuple[Iterator[Node], int, bool]] = [(iter(root), _PROSE, True)]
         while stack:
-            children, is_box, in_link = stack[-1]
+            children, mode, is_box = stack[-1]
             for node in children:
                 if type(node) is Text:
                     text = node.data
-                    if self.parts or not text.isspace():
-                        self.parts.append(text)
-                        if in_link:
-                            self.linked += len(text.strip())
-                elif type(node) is Element:
-                    tag = node.tag
-                    if tag == "br":
-                        self.end_line()
-                        continue
-                    link = in_link or (tag == "a" and node.attr("href") is not None)
-                    stack.append((iter(node), tag not in _INLINE and self.open(node, tag), link))
-                    break
+                    if (length := len(text.strip())) or parts:
+                        parts.append(text)
+                        lengths[mode] += length
+                elif type(node) is Element and (tag := node.tag) not in _UNSEEN:
+                    if tag in _BLOCKS or "-" in tag:
+                        if self.open(node, tag):
+                            stack.append((iter(node), _LINK if mode == _LINK else _PROSE, True))
+                            break
+                    elif (inner := self.inline_mode(node, tag, mode)) is not None:
+                        stack.append((iter(node), inner, False))
+                        break
             else:
                 stack.pop()
                 if is_box:
                     self.close()
         return self.page
 
+    def inline_mode(self, element: Element, tag: str, mode: int) -> int | None:
+        """What the text in an inline element stands in. None if it is not shown."""
+        if tag == "a":
+            href = element.attr("href")
+            # A heading that links to itself is no less a heading.
+            if href is not None and not (href[:1] == "#" and self.box.tag in HEADINGS):
+                return _LINK
+        elif tag in _INLINE_WITH_ROLE and not mode and role_of(element, tag) >= Role.CLUTTER:
+            if not is_hidden(element):
+                return _CLUTTER
+            return _PROSE if _is_default(element) else None
+        return mode
+
     def open(self, element: Element, tag: str) -> bool:
+        """Start a box, unless there is no need to look into it."""
         if self.parts:
             self.end_line()
-        style = element.attr("class") or ""
-        self.box = Box(tag, role_of(element, tag, style), self.box, len(self.page.lines), 0, style)
+        if not len(element):
+            return False
+        role = role_of(element, tag)
+        if self.skim and role >= Role.CLUTTER and not element.select_one("h1, main, p + p + p"):
+            return False
+        self.box = Box(tag, role, self.box, len(self.page.lines))
         return True
 
     def close(self) -> None:
         if self.parts:
             self.end_line()
         box = self.box
-        box.end = len(self.page.lines)
-        if box.end > box.start:
+        if box.size:
+            box.end = len(self.page.lines)
             self.page.boxes.append(box)
-        self.box = box.parent or box
+        if box.parent:
+            self.box = box.parent
+            self.box.size += box.size
 
     def end_line(self) -> None:
         if text := clean("".join(self.parts)):
-            self.page.lines.append(Line(text, min(1, self.linked / len(text)), self.box))
+            prose, link, clutter = self.lengths
+            total, size = prose + link + clutter, len(text.encode())
+            self.page.lines.append(Line(text, self.box, size, link / total, clutter / total))
+            self.box.size += size
         self.parts.clear()
-        self.linked = 0
+        self.lengths[:] = 0, 0, 0
+
+
+def _is_default(element: Element) -> bool:
+    """Whether this is the last of several hidden wordings, one of which a script will show."""
+    return element.matches("[hidden] + [hidden]:last-child")

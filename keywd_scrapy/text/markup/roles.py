@@ -3,34 +3,129 @@
 import re
 from enum import IntEnum
 from functools import lru_cache
+from itertools import pairwise
 
 from turbohtml import Element
 
 
 class Role(IntEnum):
+    """From more to less likely to be content. Evidence, no more: articles stand in sidebars too."""
+
     PLAIN = 0
-    CLUTTER = 1
-    FOREIGN = 2
+    BODY = 1
+    """The article or its text."""
+    TEASER = 2
+    """The usual name for an article's opening, and also for a pointer to another article."""
+    ASIDE = 3
+    """A side column, or a box in the run of the text."""
+    CLUTTER = 4
+    """Menus, captions, bylines, whatever is hidden."""
+    FOREIGN = 5
+    """Prose that is not the page's own: comments, requests for consent, offers."""
 
 
-_TAGS = dict.fromkeys(
-    ("nav", "aside", "footer", "form", "figcaption", "dialog", "menu"), Role.CLUTTER
+def _table(words: dict[Role, str]) -> dict[str, Role]:
+    return {word: role for role, text in words.items() for word in text.split()}
+
+
+_TAGS = _table(
+    {
+        Role.BODY: "article main",
+        Role.ASIDE: "aside",
+        Role.CLUTTER: "nav menu form figcaption noscript address time label",
+        Role.FOREIGN: "footer dialog",
+    }
 )
-_FOREIGN = re.compile(r"comment(?!ary)|kommentare|cookie|consent|disqus|related|newsletter|footer")
-_CLUTTER = re.compile(
-    r"nav|menu|sidebar|share|social|breadcrumb|banner|teaser|widget|caption|byline|meta|promo|subscri|paywall|\btags\b|\bads?\b"
+_ARIA_ROLES = _table(
+    {
+        Role.BODY: "main",
+        Role.ASIDE: "complementary",
+        Role.CLUTTER: "navigation menu banner search tooltip",
+        Role.FOREIGN: "contentinfo dialog alertdialog",
+    }
 )
+# Whole words of a name, or two neighbours joined up.
+_WORDS = _table(
+    {
+        Role.BODY: """hentry articlebody articlecontent articletext entrycontent postbody
+            postcontent posttext storybody storycontent storytext newstext""",
+        Role.TEASER: "excerpt",
+        Role.ASIDE: "aside side rail widget widgets",
+        Role.CLUTTER: """ad ads anzeige meta postmeta metadata tags taglist tagcloud taglinks
+            categories date datum time published autor authors cta abo offer search skip toc
+            btn button foot contact kontakt actions tools utility rating ratings signup
+            mostread readmore readnext readalso morestories morearticles morenews morefrom
+            screenreader visuallyhidden sronly noprint offcanvas""",
+        Role.FOREIGN: "respond replies bio authorbio authorbox authorinfo popup",
+    }
+)
+# Found anywhere in a word.
+_STEMS = {
+    Role.FOREIGN: """comment(?!ar[yi]|ed) kommentare comentario leserbrief disqus cookie consent
+        gdpr related newsletter recommend outbrain taboola footer modal""",
+    Role.CLUTTER: """navi$ nav$ ^nav(?!y|al) navigation menu crumb pagina pager masthead toolbar
+        shar(e|ing)(?!d$|hold) social follow subscri login register donat spenden paywall
+        promo(?!ted) advert sponsor werbung affiliate banner caption credit copyright
+        bildunterschrift byline author$ timestamp dateline popular trending similar recirc
+        feedback disclaimer disclosure tooltip dropdown flyout overlay""",
+    Role.ASIDE: "sidebar",
+    Role.TEASER: "teaser",
+}
+_STEM_PATTERNS = {role: re.compile("|".join(stems.split())) for role, stems in _STEMS.items()}
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# What an element has or is filed under, utility classes, and a page builder's word for any part.
+_BESIDE_THE_POINT = re.compile(
+    r"^(?:tag|category|format|type|topic|is|show|hide|elementor)[-_].*"
+    r"|(?:^|[-_])(?:has|with|without|no(?!.print))[-_].*|^.*[:\[].*"
+)
+_HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_MAX_NAME_LENGTH = 300
+# The id of these is made from their heading, so it tells their subject and not their purpose.
+_NAMED_BY_SUBJECT = frozenset(("section", "h1", "h2", "h3", "h4", "h5", "h6", "dt", "span"))
 
 
-def role_of(element: Element, tag: str, style: str) -> Role:
-    if tag in ("html", "body"):
-        return Role.PLAIN
-    return _role(tag, style, element.attr("id"))
+def role_of(element: Element, tag: str) -> Role:
+    """The least promising of the roles that an element's tag and attributes suggest."""
+    role = _TAGS.get(tag, Role.PLAIN)
+    attributes = len(element.attrs)
+    if not attributes or tag == "body" or tag == "main":
+        return role
+    if classes := element.attr("class"):
+        role = max(role, _named(classes[:_MAX_NAME_LENGTH]))
+        if attributes == 1:
+            return role
+    if element.attr("itemprop") == "articleBody":
+        return Role.BODY
+    name = element.attr("id")
+    if name and (name == "comments" or not (tag in _NAMED_BY_SUBJECT or classes == "section")):
+        role = max(role, _named(name[:_MAX_NAME_LENGTH]))
+    if aria_role := element.attr("role"):
+        role = max(role, _ARIA_ROLES.get(aria_role, role))
+    return max(role, Role.CLUTTER) if is_hidden(element) else role
 
 
-@lru_cache(maxsize=4096)
-def _role(tag: str, style: str, name: str | None) -> Role:
-    names = f"{style} {name}".lower()
-    if _FOREIGN.search(names):
-        return Role.FOREIGN
-    return Role.CLUTTER if _CLUTTER.search(names) else _TAGS.get(tag, Role.PLAIN)
+def is_hidden(element: Element) -> bool:
+    """Whether the element's own attributes hide it."""
+    style = element.attr("style")
+    return element.attr("hidden") is not None or bool(style and _HIDING.search(style))
+
+
+@lru_cache(maxsize=8192)
+def _named(names: str) -> Role:
+    return max(map(_by_name, names.split()), default=Role.PLAIN)
+
+
+@lru_cache(maxsize=16384)
+def _by_name(name: str) -> Role:
+    if name == "hidden":
+        return Role.CLUTTER
+    words = [word.lower() for word in _WORD.findall(_BESIDE_THE_POINT.sub("", name))]
+    pairs = [_WORDS[pair] for pair in map("".join, pairwise(words)) if pair in _WORDS]
+    return max((Role.PLAIN, *pairs, *map(_by_word, words)))
+
+
+@lru_cache(maxsize=16384)
+def _by_word(word: str) -> Role:
+    if word in _WORDS:
+        return _WORDS[word]
+    return next((role for role, stems in _STEM_PATTERNS.items() if stems.search(word)), Role.PLAIN)

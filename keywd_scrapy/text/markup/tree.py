@@ -12,6 +12,8 @@ MAX_TAGS = 500_000
 
 _SIGNATURES = ("%PDF-", "%!PS-", "{\\rtf", "PK\x03\x04", "GIF87a", "GIF89a")
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+# XHTML may close these at once. To an HTML parser the rest of the page would be their content.
+_SELF_CLOSED = re.compile(r"<(a|script|style|title|textarea|iframe)\b([^<>]*)/>")
 
 
 def parse_tree(html: str) -> Element:
@@ -22,6 +24,8 @@ def parse_tree(html: str) -> Element:
         raise UnreadablePage("binary data, not HTML")
     if len(html) > MAX_TAGS and html.count("<") > MAX_TAGS:
         raise UnreadablePage(f"more than {MAX_TAGS:,} tags")
+    if html.startswith("<?xml"):
+        html = _SELF_CLOSED.sub(r"<\1\2></\1>", html)
     root = turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False).root
     assert root is not None  # The parser supplies one.
     return root

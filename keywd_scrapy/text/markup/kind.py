@@ -1,0 +1,53 @@
+"""Whether a page is an article, a section front or the stub in front of a paywall."""
+
+import re
+
+from turbohtml import Element
+
+from keywd_scrapy.text.markup.layout import Layout
+from keywd_scrapy.text.markup.outline import Line, size_of
+from keywd_scrapy.text.markup.wording import is_paywall_notice
+from keywd_scrapy.text.page import Kind
+
+_MAX_STUB_SIZE = 1200
+_NOT_FREE = re.compile(r'"isAccessibleForFree"\s*:\s*"?false', re.IGNORECASE)
+_BARRIER = """:is(div, section, aside, p):is([class*=paywall i], [id*=paywall i]),
+    meta[property="article:content_tier"][content=locked],
+    meta[itemprop=isAccessibleForFree][content=false i]"""
+
+
+def kind_of(root: Element, layout: Layout, article: list[Line]) -> Kind:
+    """`article` is what the page would say if it were an article."""
+    teased = {
+        line
+        for box in layout.teasers
+        if layout.in_the_open(box)
+        for line in layout.lines[box.start : box.end]
+    }
+    size = size_of(line for line in article if line not in teased)
+    if size >= _MAX_STUB_SIZE:
+        return Kind.ARTICLE
+    if _is_front(layout, teased, size):
+        return Kind.FRONT
+    return Kind.PAYWALL if _has_paywall(root, layout) else Kind.ARTICLE
+
+
+def _is_front(layout: Layout, teased: set[Line], own_size: int) -> bool:
+    """Whether pointers to other pages outweigh what the page says itself."""
+    links = [line for line in layout.lines if line.linked > 0.75 and layout.in_the_open(line.box)]
+    if not own_size:
+        return bool(links)
+    headlines = [line for line in links if line in teased or line.size > 30]
+    pointing = size_of(teased.union(headlines))
+    if own_size < 200:
+        return len(headlines) >= 3 and pointing > 2 * own_size
+    return len(headlines) >= 15 and pointing > 8 * own_size
+
+
+def _has_paywall(root: Element, layout: Layout) -> bool:
+    data = root.select('script[type="application/ld+json"]')
+    return (
+        any(_NOT_FREE.search(script.text) for script in data)
+        or any(tag.tag == "meta" or any(tag.stripped_strings) for tag in root.select(_BARRIER))
+        or any(is_paywall_notice(line.text) for line in layout.lines[layout.headline :][:40])
+    )

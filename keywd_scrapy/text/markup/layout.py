@@ -1,0 +1,147 @@
+"""Which box of a page holds its article."""
+
+from collections import Counter, defaultdict
+
+from keywd_scrapy.text.markup.outline import HEADINGS, Box, Line, Outline
+from keywd_scrapy.text.markup.roles import Role
+from keywd_scrapy.text.markup.wording import is_signpost
+
+_PARTS_OF_A_TEXT = HEADINGS | {
+    "p",
+    "ul",
+    "ol",
+    "dl",
+    "dd",
+    "li",
+    "blockquote",
+    "pre",
+    "tr",
+    "tbody",
+}
+_TRUST = {Role.FOREIGN: 0.05}
+_DEFAULT_TRUST = 0.3
+# Sizes and worths are in bytes, as `Line.size` is.
+_SENTENCE = 100
+_MAX_TEASER_SIZE = 700
+_COST_OF_CLUTTER = 15
+
+
+def worth(line: Line) -> float:
+    """How much a line speaks for the box that holds it: prose for it, a bare link against it."""
+    prose = line.size * (1 - line.linked - line.cluttered)
+    label = 5 if line.box.tag in ("td", "li") else 20
+    cost = min(60, line.size * line.linked) / 2 if line.linked > 0.5 else 0
+    return max(prose - label, 0) - cost
+
+
+class Layout:
+    """A page's boxes, weighed. Their roles are corrected by what they turn out to hold."""
+
+    def __init__(self, page: Outline, headline: int | None) -> None:
+        self.lines, self.boxes, self.headline = page.lines, page.boxes, headline
+        self.teasers: list[Box] = []
+        """Boxes that only point to another page, with a headline and perhaps a few words."""
+        self._pointers: set[Box] = set()
+        self._find_teasers()
+        self._mark_signposted()
+        self._gain: defaultdict[Box | None, float] = defaultdict(float)
+        self._weigh()
+        self._trust: dict[Box | None, float] = {None: 1}
+        self.region: dict[Box | None, Box | None] = {None: None}
+        """For each box, the closest one around it that is no content, itself included."""
+        self._covered: set[Box] = set()
+        self._find_regions()
+
+    def article(self) -> Box:
+        """The box with the most prose and the fewest links, or a named body with most of that."""
+        candidates = [box for box in reversed(self.boxes) if _may_be_article(box)]
+        best = max(candidates, key=self._score)
+        for box in candidates:
+            within = best.holds(box.start) and self.region[box] is self.region[best]
+            if box.role is Role.BODY and within and box.end <= best.end:
+                best = box if self._gain[box] >= 0.7 * max(self._gain[best], 1) else best
+        return best
+
+    def in_the_open(self, box: Box) -> bool:
+        """Whether no box around this one is set apart, other than for being teasers."""
+        return box not in self._covered
+
+    def _score(self, box: Box) -> float:
+        # The head start lets a few words in the open beat a whole paragraph in a side column.
+        return (max(self._gain[box], 0) + _SENTENCE) * self._trust[box]
+
+    def _find_teasers(self) -> None:
+        alike: defaultdict[tuple[Box, str], list[Box]] = defaultdict(list)
+        for box in self.boxes:
+            if box.parent and self._is_card(box):
+                alike[box.parent, box.tag].append(box)
+                if box.role is Role.TEASER or box.tag == "article":
+                    self._pointers.add(box)
+        for (parent, _), cards in alike.items():
+            if len(cards) > 1:
+                self.teasers += cards
+                only_cards = sum(card.size for card in cards) > 0.7 * parent.size
+                if only_cards and not parent.holds(self.headline):
+                    self._pointers.add(parent)
+
+    def _is_card(self, box: Box) -> bool:
+        if (
+            not 2 <= box.end - box.start <= 8
+            or box.size > _MAX_TEASER_SIZE
+            or box.holds(self.headline)
+        ):
+            return False
+        opening = self.lines[box.start : min(box.end, box.start + 3)]
+        return any(line.linked > 0.9 and line.size > 15 for line in opening)
+
+    def _mark_signposted(self) -> None:
+        """A box that opens with a heading such as "Comments" is what the heading says."""
+        for box in self.boxes:
+            first = self.lines[box.start]
+            headed = first.box.tag in HEADINGS and first.box.parent is box
+            named = box.role is Role.BODY or box.holds(self.headline)
+            if headed and not named and is_signpost(first.text):
+                box.role = Role.FOREIGN
+
+    def _weigh(self) -> None:
+        """Sum up each box's lines. What is no content counts for itself, but not for its parent."""
+        gain = self._gain
+        paragraphs: Counter[Box | None] = Counter()
+        prose = 0.0
+        for line in self.lines:
+            value = worth(line)
+            gain[line.box] += value
+            prose += max(value, 0)
+            if line.box.size == line.size and line.box.role <= Role.BODY and value > _SENTENCE / 2:
+                paragraphs[line.box.parent] += 1
+        for box in self.boxes:
+            if box.role > Role.TEASER and self._is_misnamed(box, paragraphs[box.parent], prose):
+                box.role = Role.PLAIN
+            gain[box.parent] += -_COST_OF_CLUTTER if self._is_apart(box) else gain[box]
+
+    def _is_misnamed(self, box: Box, paragraphs_beside: int, prose_on_page: float) -> bool:
+        gain = self._gain[box]
+        if box.holds(self.headline):
+            return gain > min(2 * _SENTENCE, prose_on_page / 2)
+        if box.role is Role.ASIDE and box.tag != "aside" and paragraphs_beside:
+            return gain > box.size / 4  # A manual's box of notes between its paragraphs.
+        most = gain > max(5 * _SENTENCE, prose_on_page / 2) or gain >= prose_on_page > 0
+        return most and box.role is not Role.FOREIGN
+
+    def _is_apart(self, box: Box) -> bool:
+        return box.role > Role.TEASER or box in self._pointers
+
+    def _find_regions(self) -> None:
+        for box in reversed(self.boxes):
+            trust, region = self._trust[box.parent], self.region[box.parent]
+            if self._is_apart(box):
+                trust, region = min(0.8 * trust, _TRUST.get(box.role, _DEFAULT_TRUST)), box
+            self._trust[box], self.region[box] = trust, region
+            if box.role > Role.TEASER or box.parent in self._covered:
+                self._covered.add(box)
+
+
+def _may_be_article(box: Box) -> bool:
+    """A paragraph or a list never is: its shorter neighbours belong with it."""
+    is_paragraph = box.end - box.start == 1 and box.role is Role.PLAIN and box.parent is not None
+    return not is_paragraph and box.tag not in _PARTS_OF_A_TEXT
