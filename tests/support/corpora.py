@@ -1,5 +1,7 @@
 """Small corpora, made by the product's own steps."""
 
+import random
+
 from keywd_scrapy.corpus import steps
 from keywd_scrapy.corpus.records import Outcome, Visit
 from keywd_scrapy.corpus.writer import write_corpus
@@ -29,3 +31,16 @@ def make_corpus(folder, pages, **options):
             add_page(writer, url, html)
         writer.finish()
     return folder
+
+
+def prose(seed, sentences=12):
+    """German-looking text that shares few words with that of any other seed."""
+    rng = random.Random(seed)
+
+    def noun():
+        return "".join(rng.choice("bdfgklmprtw") + rng.choice("aiou") for _ in range(4)).title()
+
+    return " ".join(
+        f"Die {noun()} hat mit dem {noun()} nicht auf das {noun()} gewartet, sagte der {noun()}."
+        for _ in range(sentences)
+    )

@@ -1,0 +1,1 @@
+"""Pages from web archives, folders and JSON Lines, read by a process pool."""

@@ -1,0 +1,159 @@
+"""An ingest: sources through the pool into a corpus, resumable after any stop."""
+
+import logging
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from keywd_scrapy.corpus.records import Text, Visit, digest_of
+from keywd_scrapy.corpus.steps import Entry
+from keywd_scrapy.corpus.writer import CorpusWriter
+from keywd_scrapy.ingest.arrivals import Arrival, Recipe, arrive, failure, precedence
+from keywd_scrapy.ingest.items import Item, Skip
+from keywd_scrapy.ingest.pool import Pool
+from keywd_scrapy.ingest.sources import READ_ERRORS, Source
+from keywd_scrapy.text.markup import EXTRACTION_VERSION
+
+_WHOLE = -1
+"""In the table `sources`: every record has been ingested."""
+_SUPERSEDED = "another capture of the same URL"
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Tally:
+    """What a run has read."""
+
+    pages: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)
+    known_files: int = 0
+    """Files that an earlier run has read to their end."""
+    resumed: bool = False
+    unread_files: int = 0
+    """Archives and JSON Lines files that could not be read to their end."""
+
+    def reasons(self) -> str:
+        """The skips in words, the commonest first."""
+        return ", ".join(f"{count:,} × {reason}" for reason, count in self.skipped.most_common())
+
+    def __iadd__(self, other: "Tally") -> "Tally":
+        self.pages += other.pages
+        self.skipped += other.skipped
+        return self
+
+
+class _Bookmark(NamedTuple):
+    """How far a source has been read once an item's arrival is stored."""
+
+    source: Source
+    records: int | None
+    """None leaves the source where it was, to be tried again."""
+    position: int
+
+
+class Ingest:
+    """Adds sources to a corpus. `progress` is told the pages and the bytes read so far."""
+
+    def __init__(
+        self, writer: CorpusWriter, recipe: Recipe, progress: Callable[[int, int], None]
+    ) -> None:
+        self._writer = writer
+        self._recipe = recipe
+        self._progress = progress
+        self._bookmarks: deque[_Bookmark] = deque()
+        self._total = Tally()
+        self._current = Tally()
+        self._bytes_done = 0
+
+    def run(self, sources: Sequence[Source], workers: int) -> Tally:
+        """Read what has not been read yet, and settle the corpus."""
+        with Pool(workers) as pool:
+            items = (item for source in sources for item in self._items(source))
+            for arrival in pool.map(partial(arrive, recipe=self._recipe), items, _lost):
+                self._take(arrival, self._bookmarks.popleft(), name_empty=len(sources) > 1)
+            self._writer.finish(partial(_tokenize_in, pool))
+        return self._total
+
+    def _items(self, source: Source) -> Iterator[Item | Skip]:
+        """A source's new items and an empty skip for its end, each with its bookmark queued."""
+        done = self._records_done(source)
+        if done == _WHOLE:
+            self._total.known_files += 1
+            self._bytes_done += source.size
+            return
+        if done:
+            self._total.resumed = True
+            logger.info("%s: going on after %s records", source.name, f"{done:,}")
+        try:
+            with source.open() as stream:
+                for records, item in enumerate(islice(source.items(stream), done, None), done + 1):
+                    self._bookmarks.append(_Bookmark(source, records, stream.tell()))
+                    yield item
+        except READ_ERRORS as error:
+            self._total.unread_files += not source.is_one_page
+            self._bookmarks.append(_Bookmark(source, None, source.size))
+            yield Skip(getattr(error, "strerror", None) or str(error), source.name)
+        else:
+            self._bookmarks.append(_Bookmark(source, _WHOLE, source.size))
+            yield Skip("")
+
+    def _take(self, arrival: Arrival, bookmark: _Bookmark, name_empty: bool) -> None:
+        source, records, position = bookmark
+        with self._writer.library.transaction():
+            self._store(arrival)
+            if records is not None:
+                row = (source.url, self._stamp(source), records)
+                self._writer.library.db.execute("REPLACE INTO sources VALUES (?,?,?)", row)
+        self._progress(self._total.pages + self._current.pages, self._bytes_done + position)
+        if records in (_WHOLE, None):
+            if name_empty and records and not (self._current.pages or source.is_one_page):
+                logger.warning(
+                    "%s has no pages: %s", source.name, self._current.reasons() or "empty"
+                )
+            self._total += self._current
+            self._current = Tally()
+            self._bytes_done += source.size
+
+    def _store(self, arrival: Arrival) -> None:
+        skip = arrival.skip
+        for visit in arrival.visits:
+            stored = self._writer.library.visit(visit.url)
+            if _replaces(visit, stored):
+                is_page = visit.content is not None
+                self._writer.add(visit, *((arrival.content, arrival.entry) if is_page else ()))
+                self._current.pages += is_page
+            elif visit.content:
+                skip = Skip(_SUPERSEDED)
+        if skip and skip.reason:
+            self._current.skipped[skip.reason] += 1
+            if skip.place:
+                logger.warning("%s: %s; skipped", skip.place, skip.reason)
+
+    def _records_done(self, source: Source) -> int:
+        query = "SELECT records FROM sources WHERE name = ? AND stamp = ?"
+        row = self._writer.library.db.execute(query, (source.url, self._stamp(source))).fetchone()
+        return int(row[0]) if row else 0
+
+    def _stamp(self, source: Source) -> str:
+        recipe = tuple(self._recipe._replace(dedupe=""))
+        return digest_of(repr((source.size, source.modified, recipe, EXTRACTION_VERSION)))
+
+
+def _replaces(visit: Visit, stored: Visit | None) -> bool:
+    if stored and stored.crawl:  # a crawl's own pages are what its next refresh compares with
+        return stored.content is None and visit.content is not None
+    return stored is None or precedence(visit) >= precedence(stored)
+
+
+def _lost(item: Item | Skip, reason: str) -> Arrival:
+    return failure(item, reason) if isinstance(item, Item) else Arrival(skip=item)
+
+
+def _tokenize_in(
+    pool: Pool, step: Callable[[Text], Entry], texts: Iterable[Text]
+) -> Iterator[Entry]:
+    return pool.map(step, texts, lambda text, _: step(text))

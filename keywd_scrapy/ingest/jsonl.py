@@ -1,0 +1,103 @@
+"""Documents in JSON Lines, in the form that `keywd export` writes."""
+
+import gzip
+import io
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import IO, Any, NamedTuple, TypeVar, cast
+
+from w3lib.encoding import read_bom
+
+from keywd_scrapy.ingest.items import MAX_ITEM_BYTES, TOO_LARGE, Form, Item, Skip, Unreadable
+from keywd_scrapy.text.clean import clean
+from keywd_scrapy.text.markup import parse_text
+from keywd_scrapy.text.page import Kind, Link, Page
+from keywd_scrapy.text.urls import MAX_URL_LENGTH
+
+_T = TypeVar("_T")
+_TYPE_NAMES = {str: "a string", int: "a whole number", list: "a list"}
+_MAX_DEPTH = 10**6
+
+
+class JsonDocument(NamedTuple):
+    """One line's document. `copies` are the URLs of duplicates that it stood for."""
+
+    url: str
+    page: Page
+    depth: int
+    copies: list[str]
+
+
+def jsonl_items(name: str, stream: IO[bytes], modified: float) -> Iterator[Item | Skip]:
+    """An item for each line that is not blank."""
+    buffered = io.BufferedReader(
+        cast(io.RawIOBase, gzip.open(stream) if name.lower().endswith(".gz") else stream)  # noqa: SIM115
+    )
+    encoding, bom = read_bom(buffered.peek(4))
+    buffered.read(len(bom or b""))
+    text = io.TextIOWrapper(buffered, encoding or "utf-8", errors="surrogateescape")
+    lines = iter(partial(text.readline, MAX_ITEM_BYTES), "")
+    for number, line in enumerate(lines, 1):
+        place = f"{name}, line {number}"
+        if len(line) == MAX_ITEM_BYTES and not line.endswith("\n"):
+            next((rest for rest in lines if rest.endswith("\n")), None)
+            yield Skip(TOO_LARGE, place)
+        elif line.strip():
+            yield Item(place, Form.JSON, line.encode(errors="surrogateescape"), modified)
+
+
+def parse_line(line: bytes) -> JsonDocument:
+    """Read one line. Raises `Unreadable`."""
+    fields = _object(line)
+    name = fields.get("url") or fields.get("id")
+    if not isinstance(fields.get("text"), str) or not isinstance(name, str | int) or name == "":
+        raise Unreadable('needs "text", and "url" or "id"')
+    page = replace(
+        parse_text(fields["text"], _field(fields, "title", "")),
+        links=tuple(map(_link, _field(fields, "links", list[Any]()))),
+        kind=next((kind for kind in Kind if kind == fields.get("kind")), Kind.ARTICLE),
+        lang=_language(_field(fields, "lang", "")),
+    )
+    copies = [_url(copy) for copy in _field(fields, "duplicates", list[Any]())]
+    depth = min(max(_field(fields, "depth", 0), 0), _MAX_DEPTH)
+    return JsonDocument(_url(str(name)), page, depth, copies)
+
+
+def _object(line: bytes) -> dict[str, Any]:
+    try:
+        value = json.loads(line.decode("utf-8-sig"), strict=False)
+    except UnicodeDecodeError:
+        raise Unreadable("not UTF-8") from None
+    except (ValueError, RecursionError):
+        value = None
+    if not isinstance(value, dict):
+        raise Unreadable("not a JSON object on one line")
+    return {key.strip().lower(): item for key, item in value.items()}
+
+
+def _field(fields: dict[str, Any], name: str, default: _T) -> _T:
+    value = default if fields.get(name) is None else fields[name]
+    if not isinstance(value, type(default)):
+        raise Unreadable(f'"{name}" is not {_TYPE_NAMES[type(default)]}')
+    return value
+
+
+def _link(link: object) -> Link:
+    fields = link if isinstance(link, dict) else {"url": link}
+    anchor = clean(_field(fields, "anchor", ""))
+    return Link(_url(fields.get("url")), anchor, follow=not fields.get("nofollow"))
+
+
+def _url(value: object) -> str:
+    if not isinstance(value, str) or len(value) > MAX_URL_LENGTH:
+        raise Unreadable(f"a URL is not a string of at most {MAX_URL_LENGTH} characters")
+    return value.strip().encode(errors="replace").decode()
+
+
+def _language(tag: str) -> str | None:
+    """The code in a tag such as `de-AT`. Anything else leaves the language to be detected."""
+    code = re.match(r"[a-z]{2}(?![a-z])", tag.strip().lower())
+    return code[0] if code else None

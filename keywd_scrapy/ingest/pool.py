@@ -1,0 +1,129 @@
+"""A process pool in which a task that hangs or crashes costs that task alone.
+
+The standard library's pools lose every task in flight when a worker dies, and cannot end one.
+"""
+
+import multiprocessing
+import signal
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count, islice
+from multiprocessing.connection import Connection, wait
+from typing import Any, Self, TypeVar
+
+TASK_SECONDS = 30
+_BATCH = 8
+_MAX_AHEAD = 512
+"""How many results may pile up behind a slow task."""
+
+_Task = TypeVar("_Task")
+_Result = TypeVar("_Result")
+_Numbered = tuple[int, Any]
+# Forking spares each worker its imports, but is safe only on Linux.
+_context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+
+
+class Pool:
+    """Up to `size` worker processes, started when there is work and ended with the `with` block."""
+
+    def __init__(self, size: int, task_seconds: float = TASK_SECONDS) -> None:
+        self._workers = [_Worker(task_seconds) for _ in range(size)]
+
+    def map(
+        self,
+        function: Callable[[_Task], _Result],
+        tasks: Iterable[_Task],
+        on_loss: Callable[[_Task, str], _Result],
+    ) -> Iterator[_Result]:
+        """The results in order. `on_loss` gives that of a task that hung or crashed, and why."""
+        numbered = enumerate(tasks)
+        results: dict[int, _Result] = {}
+        for number in count():
+            while number not in results:
+                self._hand_out(function, numbered, _BATCH if len(results) < _MAX_AHEAD else 0)
+                if not (busy := [worker for worker in self._workers if worker.tasks]):
+                    return
+                patience = min(worker.deadline for worker in busy) - time.monotonic()
+                ready = wait([worker.pipe for worker in busy], max(patience, 0))
+                for worker in busy:
+                    results.update(worker.collect(worker.pipe in ready, on_loss))
+            yield results.pop(number)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        for worker in self._workers:
+            worker.stop()
+
+    def _hand_out(
+        self, function: Callable[..., Any], tasks: Iterator[_Numbered], size: int
+    ) -> None:
+        for worker in self._workers:
+            if not worker.tasks and (batch := list(islice(tasks, size))):
+                worker.assign(function, batch)
+
+
+class _Worker:
+    """One process, and the tasks whose results it still owes."""
+
+    pipe: Connection
+
+    def __init__(self, task_seconds: float) -> None:
+        self.tasks: deque[_Numbered] = deque()
+        self.deadline = 0.0
+        self._task_seconds = task_seconds
+        self._process: Any = None
+
+    def assign(self, function: Callable[..., Any], tasks: Iterable[_Numbered]) -> None:
+        if not (self._process and self._process.is_alive()):
+            self._start()
+        self._function, self.tasks = function, deque(tasks)
+        self.pipe.send((function, [task for _, task in self.tasks]))
+        self.deadline = time.monotonic() + self._task_seconds
+
+    def collect(self, ready: bool, on_loss: Callable[[Any, str], Any]) -> list[_Numbered]:
+        """The result of the oldest task, if it has come or is lost."""
+        if not ready:
+            overdue = time.monotonic() > self.deadline and not self.pipe.poll()
+            return self._lose(on_loss, f"took over {self._task_seconds:g} s") if overdue else []
+        try:
+            result = self.pipe.recv()
+        except (EOFError, OSError):
+            return self._lose(on_loss, "crashed the parser")
+        self.deadline = time.monotonic() + self._task_seconds
+        return [(self.tasks.popleft()[0], result)]
+
+    def stop(self) -> None:
+        if self._process:
+            self._process.kill()
+            self._process.join()
+            self.pipe.close()
+        self._process = None
+
+    def _start(self) -> None:
+        self.pipe, theirs = _context.Pipe()
+        self._process = _context.Process(target=_serve, args=(theirs, self.pipe), daemon=True)
+        self._process.start()
+        theirs.close()
+
+    def _lose(self, on_loss: Callable[[Any, str], Any], reason: str) -> list[_Numbered]:
+        number, task = self.tasks.popleft()
+        self.stop()
+        if self.tasks:
+            self.assign(self._function, self.tasks)
+        return [(number, on_loss(task, reason))]
+
+
+def _serve(pipe: Connection, other_end: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    other_end.close()  # or else a killed parent would go unnoticed
+    try:
+        while True:
+            function, tasks = pipe.recv()
+            for task in tasks:
+                pipe.send(function(task))
+    except (EOFError, OSError):
+        return

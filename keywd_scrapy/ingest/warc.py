@@ -1,0 +1,141 @@
+"""The records of a WARC file, plain or gzipped, read in one pass.
+
+warcio and fastwarc hand out a record that is cut short without a word, and give up the rest of a
+file at the first damaged one. This reader names the damage and finds the next good record.
+"""
+
+import re
+import zlib
+from collections.abc import Generator, Iterable, Iterator
+from typing import NamedTuple
+
+from keywd_scrapy.ingest.items import MAX_ITEM_BYTES, Unreadable
+from keywd_scrapy.ingest.window import Window
+
+GZIP_MAGIC = b"\x1f\x8b\x08"
+WARC_MAGIC = b"WARC/"
+
+_MAX_HEADER_BYTES = 2**15
+_INPUT_STEP = 2**14
+_LOOK_BACK = 2**23
+"""A damaged gzip member may swallow good ones before it fails. They are found this far back."""
+_BLANK_LINE = re.compile(rb"\r?\n\r?\n")
+_FIRST_LINE = re.compile(rb"WARC/[01]\.\d+\r?\n")
+_CUT = "record cut short"
+
+
+class Record(NamedTuple):
+    """A record at an offset in the file. Header names are lower case; a huge block is None."""
+
+    offset: int
+    headers: dict[str, str]
+    block: bytes | None
+
+
+class Damage(NamedTuple):
+    """A stretch of the file that holds no readable record."""
+
+    offset: int
+    reason: str
+
+
+def read_records(chunks: Iterable[bytes]) -> Iterator[Record | Damage]:
+    """Every record, and one `Damage` for each stretch between them that is none."""
+    file = Window(chunks)
+    gzipped = file.read(0, len(GZIP_MAGIC)) == GZIP_MAGIC
+    in_damage = False
+    for found in _gzipped_records(file) if gzipped else _plain_records(file):
+        if isinstance(found, Record) or not in_damage:
+            yield found
+        in_damage = isinstance(found, Damage)
+
+
+def parse_headers(lines: Iterable[bytes]) -> dict[str, str]:
+    """`Name: value` lines by their lower-case name. A repeated name gets a value a line."""
+    headers: dict[str, str] = {}
+    for line in lines:
+        name, _, value = line.decode(errors="replace").partition(":")
+        name, value = name.strip().lower(), value.strip()
+        headers[name] = f"{headers[name]}\n{value}" if name in headers else value
+    return headers
+
+
+def split_head(data: bytes) -> tuple[list[bytes], int]:
+    """The lines before the first blank one, and where the body starts. Raises `Unreadable`."""
+    if blank := _BLANK_LINE.search(data):
+        return data[: blank.start()].splitlines(), blank.end()
+    raise Unreadable(_CUT)
+
+
+def _gzipped_records(file: Window) -> Iterator[Record | Damage]:
+    offset: int | None = 0
+    while offset is not None and file.read(offset, 1):
+        member = _Member(file, offset)
+        try:
+            for found in _plain_records(Window(member)):
+                yield found._replace(offset=offset)
+            offset = member.end
+        except (zlib.error, EOFError) as error:
+            yield Damage(offset, _CUT if isinstance(error, EOFError) else "damaged record")
+            offset = file.skip_to(GZIP_MAGIC, offset + 1)
+
+
+class _Member:
+    """The unpacked bytes of one gzip member. Once they are read, `end` is where it ends."""
+
+    def __init__(self, file: Window, start: int) -> None:
+        self._file = file
+        self.end = start
+        file.forget(start)
+
+    def __iter__(self) -> Iterator[bytes]:
+        inflater = zlib.decompressobj(wbits=31)
+        while not inflater.eof:
+            if not (packed := self._file.read(self.end, _INPUT_STEP)):
+                raise EOFError
+            yield inflater.decompress(packed)
+            self.end += len(packed) - len(inflater.unused_data)
+            self._file.forget(self.end - _LOOK_BACK)
+
+
+def _plain_records(data: Window) -> Iterator[Record | Damage]:
+    offset: int | None = 0
+    while offset is not None and data.read(offset, 1):
+        try:
+            offset = yield from _record_at(data, offset)
+        except Unreadable as error:
+            yield Damage(offset, str(error))
+            offset = data.skip_to(WARC_MAGIC, offset + 1)
+
+
+def _record_at(data: Window, offset: int) -> Generator[Record, None, int]:
+    """Yield one record, and return the offset of the next."""
+    data.forget(offset)
+    headers, start = _headers_at(data, offset)
+    size = int(headers["content-length"])
+    if size > MAX_ITEM_BYTES:
+        data.forget(start + size - 1)
+    if not data.read(start + size - 1, 1):
+        raise Unreadable(_CUT)
+    block = data.read(start, size) if size <= MAX_ITEM_BYTES else None
+    # Reading past the block also has a gzip member's checksum checked before the block is used.
+    after = data.read(start + size, 64)
+    rest = after.lstrip(b"\r\n")
+    if not (after.startswith(b"\r\n\r\n") or WARC_MAGIC.startswith(rest[: len(WARC_MAGIC)])):
+        raise Unreadable("record with a wrong Content-Length")
+    yield Record(offset, headers, block)
+    return start + size + len(after) - len(rest)
+
+
+def _headers_at(data: Window, offset: int) -> tuple[dict[str, str], int]:
+    # Most headers are short, and asking for more would run into damage that lies further on.
+    head = data.read(offset, 256)
+    if not _FIRST_LINE.match(head):
+        raise Unreadable("not a WARC record")
+    for size in (2**10, _MAX_HEADER_BYTES):
+        head = head if _BLANK_LINE.search(head) else data.read(offset, size)
+    lines, length = split_head(head)
+    headers = parse_headers(lines[1:])
+    if not re.fullmatch("[0-9]{1,18}", headers.get("content-length", "")):
+        raise Unreadable("record without a Content-Length")
+    return headers, offset + length

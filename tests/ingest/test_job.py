@@ -1,0 +1,137 @@
+import gzip
+import json
+import sqlite3
+import subprocess
+import time
+from contextlib import closing, suppress
+
+import pytest
+
+from keywd_scrapy.resources import BUNDLED
+from tests.support.archives import demo_records, members, response, write_warc
+from tests.support.command import KEYWD, exported, keywd
+from tests.support.corpora import html_page, prose
+
+
+def ingest(corpus, *arguments, **options):
+    return keywd("ingest", *arguments, "--no-report", "--corpus", corpus, **options)
+
+
+def export(corpus):
+    return keywd("export", "--corpus", corpus).stdout
+
+
+def site(size):
+    return [
+        response(f"http://a.example/{n}", html_page(n, prose(n), links=[n // 2, (n * 7) % size]))
+        for n in range(size)
+    ]
+
+
+def test_the_sample_archive_is_the_demo_site_and_gives_a_report(tmp_path):
+    assert gzip.decompress((BUNDLED / "res/demo.warc.gz").read_bytes()) == b"".join(demo_records())
+    last_line = keywd("ingest", "demo", cwd=tmp_path).stderr.splitlines()[-1]
+    assert last_line.endswith("index.html")
+    assert "Wärmeplanung" in (tmp_path / "output/index.html").read_text(encoding="utf-8")
+
+
+def test_workers_order_and_repetition_change_nothing(tmp_path):
+    records = demo_records()
+    whole = write_warc(tmp_path / "whole.warc.gz", records)
+    ingest(tmp_path / "one", whole, "--workers", 1)
+    expected = export(tmp_path / "one")
+    assert "ingested before" in ingest(tmp_path / "one", whole).stderr
+    assert export(tmp_path / "one") == expected
+    ingest(tmp_path / "two", write_warc(tmp_path / "b.warc", records[:4:-1]), "--workers", 2)
+    ingest(tmp_path / "two", write_warc(tmp_path / "a.warc", records[:9]), "--workers", 2)
+    assert export(tmp_path / "two") == expected
+
+
+def stored_visits(corpus):
+    uri = f"{(corpus / 'pages.sqlite').as_uri()}?mode=ro"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as db:
+        return db.execute("SELECT count(*) FROM visits").fetchone()[0]
+    return 0
+
+
+def test_a_killed_ingest_resumes(tmp_path):
+    archive = write_warc(tmp_path / "a.warc.gz", site(1200))
+    ingest(tmp_path / "unbroken", archive)
+    command = [*KEYWD, "ingest", archive, "--workers", "1", "--corpus", tmp_path / "killed"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
+        while process.poll() is None and not stored_visits(tmp_path / "killed"):
+            time.sleep(0.005)
+        process.kill()
+        process.stderr.read()  # ends only when the workers have gone too
+    assert "going on after" in ingest(tmp_path / "killed", archive).stderr
+    assert export(tmp_path / "killed") == export(tmp_path / "unbroken")
+
+
+def test_redirects_and_other_spellings_join_up_links(tmp_path):
+    records = [
+        response("http://a.example/", html_page("Start", prose(1), links=["/old"])),
+        response("http://a.example/old", "", status=301, headers={"Location": "/new"}),
+        response("<http://a.example/new?utm_source=x>", html_page("Ziel", prose(2))),
+    ]
+    ingest(tmp_path, write_warc(tmp_path / "a.warc", records))
+    start, target = exported(tmp_path)
+    assert target["url"] == "http://a.example/new?utm_source=x"
+    assert target["pagerank"] == pytest.approx(start["pagerank"] * 1.85)
+
+
+def test_the_later_capture_of_a_url_stays(tmp_path):
+    records = [
+        response("http://a.example/", html_page(year, prose(year)), date=f"{year}-01-01T00:00:00Z")
+        for year in (2024, 2026, 2025)
+    ]
+    ingest(tmp_path, write_warc(tmp_path / "a.warc", records))
+    assert [document["title"] for document in exported(tmp_path)] == ["2026"]
+
+
+def test_damage_is_named_and_the_rest_is_kept(tmp_path):
+    parts = members(site(3))
+    (tmp_path / "a.warc.gz").write_bytes(parts[0] + parts[1][:200] + parts[2])
+    (tmp_path / "b.jsonl").write_text('{"id": "x", "text": "Ein Haus am See"}\n{oops\n{"id": 1}\n')
+    (tmp_path / "c.txt").write_bytes(b"\x00\x01\x02")
+    messages = ingest("corpus", ".", cwd=tmp_path).stderr
+    for place in (f"a.warc.gz, offset {len(parts[0])}", "b.jsonl, line 2", "line 3", "c.txt"):
+        assert f"{place}: " in messages
+    urls = {document["url"] for document in exported(tmp_path / "corpus")}
+    assert urls == {"http://a.example/0", "http://a.example/2", "x"}
+
+
+def test_a_folder_has_links_and_follows_its_files(tmp_path):
+    folder = tmp_path / "Meine Bücher"
+    folder.mkdir()
+    (folder / "a.HTM").write_text(html_page("A", prose(1), links=["über uns.html"]), "utf-8")
+    (folder / "über uns.html").write_text(html_page("B", prose(2)), "utf-8")
+    keywd("ingest", folder, "--corpus", folder / "output")
+    (folder / "über uns.html").write_text(html_page("Neu", prose(3)), "utf-8")
+    ingest(folder / "output", folder)
+    first, second = exported(folder / "output")
+    assert (first["links"][0]["url"], second["title"]) == (second["url"], "Neu")
+
+
+def test_an_export_can_be_ingested(tmp_path):
+    ingest(tmp_path / "first", "demo")
+    (tmp_path / "export.jsonl").write_text(export(tmp_path / "first"), "utf-8")
+    ingest(tmp_path / "second", tmp_path / "export.jsonl")
+    expected = [document | {"duplicates": []} for document in exported(tmp_path / "first")]
+    assert exported(tmp_path / "second") == expected
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "cause"),
+    [
+        (["missing.warc"], 2, "no file or folder missing.warc"),
+        (["a.pdf"], 2, "cannot tell what a.pdf holds"),
+        (["a.jsonl", "--lang", "deutsch"], 2, "two-letter codes"),
+        (["a.jsonl", "--lang", "FR"], 1, "not chosen by --lang"),
+        (["a.jsonl", "--corpus", "a.pdf"], 1, "cannot write to a.pdf"),
+    ],
+)
+def test_bad_input_gets_one_line(tmp_path, arguments, status, cause):
+    (tmp_path / "a.pdf").touch()
+    (tmp_path / "a.jsonl").write_text(json.dumps({"id": "a", "text": prose(1)}))
+    (line,) = keywd("ingest", *arguments, cwd=tmp_path, expect=status).stderr.splitlines()
+    assert cause in line
