@@ -1,30 +1,69 @@
 """Keyphrases of one to four words."""
 
+import heapq
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from math import exp, log
 
 from keywd_scrapy.corpus.document import Document
 from keywd_scrapy.corpus.statistics import Statistics
 from keywd_scrapy.extractors.protocol import Keyword
-from keywd_scrapy.text.phrases.shortlist import unpack, weights
+from keywd_scrapy.text.phrases.shortlist import Candidate, unpack, weights_for
+
+MAX_USES_OF_A_WORD = 3
+
+# Set by hand: the data that the weights are fitted on has no site, and so no site's own name.
+_EVERYWHERE_FROM, _EVERYWHERE_WEIGHT = 0.35, 12.0
 
 
 class Phrases:
-    """The page's own shortlist, weighed by rarity in the corpus, without variants."""
+    """The page's own shortlist, less what is common in the corpus, without variants."""
 
     name = "phrases"
 
     def extract(self, document: Document, corpus: Statistics, count: int) -> list[Keyword]:
-        """Scores are positive. Ties go to the phrase that the page alone ranks higher."""
-        weight, size = weights(document.lang)["rarity"], len(corpus) or 1
-        ranked = [
-            (score + weight * log(size / (min(map(corpus.df_of_key, keys)) or 1)), form, set(keys))
-            for score, form, keys in unpack(document.analysis.candidates)
+        """The best phrase scores 1. Ties go to the phrase that the page alone ranks higher."""
+        lang, candidates = document.lang, unpack(document.analysis.candidates)
+        ranked = rank(candidates, corpus, weights_for(lang)["common in corpus"])
+        best = list(islice(without_variants(ranked, lang), count))
+        return [
+            Keyword(spelling, max(0.001, round(exp((score - best[0][0]) / 3), 3)))
+            for score, spelling, _ in best
         ]
-        ranked.sort(key=lambda phrase: -phrase[0])
-        keywords: list[Keyword] = []
-        taken: list[set[str]] = []
-        for score, form, keys in ranked:
-            if len(keywords) < count and not any(keys <= t or t <= keys for t in taken):
-                taken.append(keys)
-                keywords.append(Keyword(form, round(exp(score / 4), 3)))
-        return keywords
+
+
+def commonness(df: int, size: int) -> float:
+    """The opposite of idf: 0 for a word on one page. Shares far below 1% are much alike."""
+    return log((df + size / 100) / (1 + size / 100)) if df > 1 else 0.0
+
+
+def rank(candidates: Iterable[Candidate], corpus: Statistics, weight: float) -> Iterator[Candidate]:
+    """Rescore a shortlist. The corpus only lowers scores, so most of it need never be read."""
+    size = len(corpus)
+    waiting: list[tuple[float, int, Candidate]] = []
+    for place, (score, spelling, keys) in enumerate(candidates):
+        while waiting and -waiting[0][0] >= score:
+            yield heapq.heappop(waiting)[2]
+        dfs = [df for df in map(corpus.df_of_key, keys) if df] or [1]
+        share = (min(dfs) - 1) / (size + 2)  # of the other pages; in a tiny corpus it says less
+        score += weight * commonness(max(dfs), size)
+        score -= _EVERYWHERE_WEIGHT * max(0.0, share - _EVERYWHERE_FROM)
+        heapq.heappush(waiting, (-score, place, (score, spelling, keys)))
+    yield from (candidate for _, _, candidate in sorted(waiting))
+
+
+def without_variants(ranked: Iterable[Candidate], lang: str) -> Iterator[Candidate]:
+    """Skip a phrase that holds a better one or is held in one, or that overuses a word.
+
+    Chinese may nest: its phrases are compounds, which differ from their parts as "Arbeitsmarkt"
+    does from "Markt".
+    """
+    taken: list[set[str]] = []
+    for candidate in ranked:
+        words = set("-".join(candidate[2]).split("-"))
+        overlapping = [other for other in taken if not words.isdisjoint(other)]
+        if any(o == words or (lang != "zh" and (o < words or words < o)) for o in overlapping):
+            continue
+        if all(sum(word in other for other in overlapping) < MAX_USES_OF_A_WORD for word in words):
+            taken.append(words)
+            yield candidate

@@ -12,7 +12,7 @@ from keywd_scrapy.text.forms import best_form
 from keywd_scrapy.text.language import detect
 from keywd_scrapy.text.phrases.grammar import GRAMMAR_PATH, Unit
 from keywd_scrapy.text.phrases.passage import Passage
-from keywd_scrapy.text.phrases.shortlist import WEIGHTS_PATH, shortlist
+from keywd_scrapy.text.phrases.shortlist import WEIGHTS_PATH, shortlist, weights_for
 from keywd_scrapy.text.stopwords import stop_list_paths
 
 ANALYSIS_VERSION = 1
@@ -37,7 +37,8 @@ def analyse(title: str, text: str, lang: str | None = None) -> Analysis:
     passage = Passage(title, text, lang)
     terms = _terms(passage.units[passage.title_length :])
     counts = {key: sum(forms.values()) for key, forms in terms.items()}
-    return Analysis(lang, counts, "\n".join(map(best_form, terms.values())), shortlist(passage))
+    forms = "\n".join(map(best_form, terms.values()))
+    return Analysis(lang, counts, forms, shortlist(passage, weights_for(lang)))
 
 
 def analyser_fingerprint() -> str:

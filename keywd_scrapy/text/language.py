@@ -1,5 +1,6 @@
 """A language's words: which are stop words, and which are forms of one term."""
 
+import re
 import sys
 import threading
 from functools import lru_cache
@@ -19,6 +20,7 @@ CACHED_WORDS = 50_000
 
 # The Latin words on a Chinese page are mostly English.
 _STEMMERS = {"de": "german", "en": "english", "fr": "french", "zh": "english"}
+_GERMAN_S = re.compile(r"(?:...[^s]|pp)s$")
 
 
 class Token(NamedTuple):
@@ -69,10 +71,12 @@ class Language:
     def _stem(self, word: str) -> str:
         if self._stemmer is None or len(word) > MAX_WORD_LENGTH:
             return word[:MAX_WORD_LENGTH]
-        if self.code == "de" and len(word) > 4 and word.endswith(("as", "os", "ys")):
-            word = word[:-1]  # Snowball leaves "Autos" and "Europas" as they are
         with self._stemming:
-            return str(self._stemmer.stemWord(word))
+            stem: str = self._stemmer.stemWord(word)
+        # Snowball leaves the s of "Autos", "Europas" and "Apps".
+        if self.code == "de" and stem[-1:] == "s" and _GERMAN_S.search(stem):
+            return stem[:-1]
+        return stem
 
 
 def _can_be_term(word: str) -> bool:

@@ -11,8 +11,8 @@ import unicodedata
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 HAN_RUN = re.compile(f"[{HAN}]+")
 
-# `\w` leaves out the vowel signs of Indic scripts and Thai, and the joiners inside Persian words.
-_MARKS = "\u200c\u200d" + "".join(
+# `\w` leaves out combining marks, such as the vowel signs of Hindi and Thai.
+_MARKS = "".join(
     c for c in map(chr, range(0x300, 0x2000)) if unicodedata.category(c).startswith("M")
 )
 _KANA = "[ぁ-ゖ]++|[ァ-ヺー]++"
@@ -25,16 +25,17 @@ _HYPHEN = "[-‐‑]"
 _ELIDED = "(?i:[cdjlmnst]|(?:jus|lors|puis|quoi|quel)?qu)(?=['’])"
 _ENDING = r"['’](?i:s|t|d|m|re|ve|ll|hui)\b"
 _SYMBOL = r"[A-Z](?:\+\+|#)|[A-Z\d]{1,3}&[A-Z\d]{1,3}\b|(?:[A-Za-z]\.){2,}+(?!\w)"
+_PLAIN = r"[a-zA-Zà-öø-ÿÄÖÜß]++(?=[ \n]|[.,] )"  # a short cut for nine words in ten
 _UNSPACED = f"[{HAN}]++|{_KANA}"
 
 _WORD = re.compile(
-    rf"({_SYMBOL}"
+    rf"({_PLAIN}|{_SYMBOL}"
     rf"|{_LETTERS}(?!\d)(?:{_HYPHEN}{_LETTERS}(?!\d))*+(?:{_ENDING})?"
     rf"|\d++(?:[.,]\d++)++|{_SIGNS}|{_UNSPACED})"
 )
 _PART = rf"(?:{_SYMBOL}|{_SIGNS})"
 _UNIT = re.compile(
-    rf"({_ELIDED}|{_PART}(?:(?:{_HYPHEN}|[_'’*]|\.(?=[a-z\d])|(?<=\d),(?=\d)){_PART})*+|{_UNSPACED})"
+    rf"({_PLAIN}|{_ELIDED}|{_PART}(?:(?:{_HYPHEN}|[_'’*]|\.(?=[a-z\d])|(?<=\d),(?=\d)){_PART})*+|{_UNSPACED})"
 )
 _LETTER_RUN = re.compile(f"(?:{_LETTERS}|{_UNSPACED})(?:(?:{_HYPHEN}|'){_LETTERS})*+")
 

@@ -12,7 +12,6 @@
 """
 
 import re
-import sys
 import tomllib
 from functools import cache, lru_cache
 from pathlib import Path
@@ -24,7 +23,7 @@ from keywd_scrapy.text.words import HAN_RUN, chinese_class, fold, split_units, s
 GRAMMAR_PATH = Path(__file__).with_name("grammar.toml")
 
 _FUNCTION_CLASSES = "DPCMBO"
-_LONGEST_ENDING = 9
+_POSSESSIVE = re.compile("['’][sS]$")
 
 
 class Unit(NamedTuple):
@@ -45,60 +44,64 @@ class Grammar:
         section = _sections()[self.name]
         self.phrase = re.compile(section["phrase"])
         self.vague = frozenset(map(self.language.key, section.get("vague", "").split()))
+        self.places = frozenset(map(self.language.key, section.get("places", "").split()))
         self._default: str = section.get("default", "n")
         self._words = _inverted(section.get("words", {}))
         self._endings = _inverted(section.get("endings", {}))
+        backwards = sorted((ending[::-1] for ending in self._endings), key=len, reverse=True)
+        self._ending = re.compile("|".join(backwards) or "(?!)")
         self.unit = lru_cache(CACHED_WORDS)(self._unit)
         self.stop_phrases = self._stop_phrases()
 
+    def open_class(self, word: str) -> str:
+        """The class of a folded word that is no stop word."""
+        if listed := self._words.get(word):
+            return listed
+        if self.name == "other" and len(word) <= 3:
+            return "S"  # with no stop list, a short word is most likely a function word
+        ending = self._ending.match(word[:1:-1])
+        return self._endings[ending[0][::-1]] if ending else self._default
+
     def _unit(self, text: str) -> Unit:
-        if text.isalpha() and text.isascii():
+        if text.isalpha():
             key, stop = self.language.judge(text)
-            return Unit(key, self._classify(text), () if stop else ((key, text),))
-        words = [text] if HAN_RUN.match(text) else split_words(text)[1::2]
-        judged = [(word, *self.language.judge(word)) for word in words]
-        terms = ((key, re.sub("['’][sS]$", "", word)) for word, key, stop in judged if not stop)
-        key = sys.intern("-".join(key for _, key, _ in judged))
-        return Unit(key, self._classify(text), tuple(terms))
+            return Unit(key, self._classify(text, stop), () if stop else ((key, text),))
+        judged = [(word, *self.language.judge(word)) for word in split_words(text)[1::2]]
+        terms = ((key, _POSSESSIVE.sub("", word)) for word, key, stop in judged if not stop)
+        key = "-".join(key for _, key, _ in judged)
+        return Unit(key, self._classify(text, stop=True), tuple(terms))
 
-    def _classify(self, text: str) -> str:
-        folded = fold(text)
-        listed = self._words.get(folded)
-        if self.language.is_stop_word(text) or len(text) > MAX_WORD_LENGTH:
-            return listed if listed and listed in _FUNCTION_CLASSES else "S"
-        if HAN_RUN.match(text):
+    def _classify(self, text: str, stop: bool) -> str:
+        """`stop` is False for what is known to be a term, which saves most words the checks."""
+        if stop:
+            listed = self._words.get(fold(text), "S")
+            if self.language.is_stop_word(text) or len(text) > MAX_WORD_LENGTH:
+                return listed if listed in _FUNCTION_CLASSES else "S"
+            if not any(map(str.isalpha, text)):
+                return "9"
+        if text >= "\u3040" and HAN_RUN.match(text):
             return self._classify_han(text)
-        if len(text) == 1 or not any(map(str.isalpha, text)):
-            return "9" if text[0].isdigit() else listed or "S"
-        if text != text.lower():
-            return "N" if text[1:].islower() or text.istitle() else "X"
-        return listed or self._by_ending(folded)
-
-    def _by_ending(self, word: str) -> str:
-        if self.name == "other":
-            return "S" if len(word) <= 3 else "n"  # short words are mostly function words
-        for length in range(min(_LONGEST_ENDING, len(word) - 2), 0, -1):
-            if found := self._endings.get(word[-length:]):
-                return found
-        return self._default
+        if len(text) == 1:
+            return self._words.get(text.lower(), "S")
+        if text.istitle() or (text[0].isupper() and text[1:].islower()):
+            return "N"
+        return self.open_class(fold(text)) if text == text.lower() else "X"
 
     def _classify_han(self, word: str) -> str:
         if not self.language.segments_han:
             return "n" if len(word) > 1 else "S"
-        if len(word) == 1:
-            return "z"
-        return grammar("zh")._endings.get(chinese_class(word), "n")
+        return "z" if len(word) == 1 else _chinese_classes().get(chinese_class(word), "n")
 
-    def _stop_phrases(self) -> list[list[str]]:
-        """The keys of each entry in the stop lists that has several units."""
-        entries = self.language.stop_list.entries
+    def _stop_phrases(self) -> dict[str, list[list[str]]]:
+        """The keys of each entry in the stop lists that has several units, under the first."""
         chinese = self.name == "zh"
-        phrases = (
-            split_units(entry, chinese=chinese)[1::2]
-            for entry in sorted(entries)
-            if not entry.isalpha() or (chinese and len(entry) > 2)
-        )
-        return [[self.unit(text).key for text in units] for units in phrases if len(units) > 1]
+        phrases: dict[str, list[list[str]]] = {}
+        for entry in self.language.stop_list.entries:
+            if " " in entry or (chinese and len(entry) > 2 and not entry.isascii()):
+                keys = [self.unit(text).key for text in split_units(entry)[1::2]]
+                if len(keys) > 1:
+                    phrases.setdefault(keys[0], []).append(keys)
+        return phrases
 
 
 @lru_cache(maxsize=100)
@@ -110,6 +113,11 @@ def grammar(code: str) -> Grammar:
 @cache
 def _sections() -> dict[str, Any]:
     return tomllib.loads(GRAMMAR_PATH.read_text(encoding="utf-8"))
+
+
+@cache
+def _chinese_classes() -> dict[str, str]:
+    return _inverted(_sections()["zh"]["tags"])
 
 
 def _inverted(classes: dict[str, str]) -> dict[str, str]:
