@@ -54,6 +54,10 @@ class Renderer:
         self._jinja.filters.update(number=self.number, percent=self.percent)
         self._jinja.tests.update(web=is_web)
 
+    def share(self, **values: object) -> None:
+        """Give values to every template, imported macros included. Call it before `render`."""
+        self._jinja.globals.update(values)
+
     def render(self, template: str, /, **context: object) -> str:
         """A filled-in template. Raises `UsageError`, with file and line, if it is broken."""
         try:

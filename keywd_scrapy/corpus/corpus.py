@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from keywd_scrapy.corpus.document import Document
+from keywd_scrapy.corpus.dot import corpus_graph, frequent_terms
 from keywd_scrapy.corpus.folder import INDEX, FolderUnavailable
 from keywd_scrapy.corpus.index import TermIndex
 from keywd_scrapy.corpus.library import Library
@@ -90,6 +91,10 @@ class Corpus(Statistics):
     def tf(self, word: str, document: Document) -> int:
         """How often any form of the word stands in the document, in constant time."""
         return document.tf(word)
+
+    def to_dot(self) -> str:
+        """DOT source of the seeds, the strongest pages that they lead to, and their terms."""
+        return corpus_graph(self, frequent_terms).to_dot()
 
     def close(self) -> None:
         """Let go of the folder. Documents that were already read stay usable."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from keywd_scrapy.corpus.dot import document_graph, frequent_terms
 from keywd_scrapy.text.analysis import Analysis
 from keywd_scrapy.text.clean import clean
 from keywd_scrapy.text.language import language
@@ -43,6 +44,10 @@ class Document:
     def tf(self, word: str) -> int:
         """How often any form of the word stands in the text, in constant time."""
         return self.analysis.counts.get(language(self.lang).key(clean(word)), 0)
+
+    def to_dot(self) -> str:
+        """DOT source of the page with its ten most frequent terms and up to ten of its links."""
+        return document_graph(self, frequent_terms(self)).to_dot()
 
     def __hash__(self) -> int:
         return hash(self.url)

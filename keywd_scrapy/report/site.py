@@ -1,17 +1,90 @@
 """The HTML report as a whole."""
 
+import json
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.folder import OVERVIEW
+from keywd_scrapy.corpus.dot import corpus_graph, document_graph
+from keywd_scrapy.corpus.folder import OVERVIEW, REPORT
+from keywd_scrapy.corpus.similar import similar_pages
 from keywd_scrapy.extractors.registry import Extractors
+from keywd_scrapy.rendering import Renderer, choose_language
+from keywd_scrapy.report import paths
+from keywd_scrapy.report.downloads import tables, write_csv
+from keywd_scrapy.report.drawing import lay_out
+from keywd_scrapy.report.profile import Profile
+from keywd_scrapy.report.staging import staged
+from keywd_scrapy.text.language import SUPPORTED
+
+ROWS_PER_LIST = 200
+
+_AS_THEY_ARE = (
+    "style.css",
+    "report.css",
+    "report.js",
+    "keywords.html",
+    "advice.html",
+    "skipped.html",
+)
+
+Files = Iterator[tuple[str, str]]
+"""Each file's path in the corpus folder, and its text."""
 
 
 def write_report(corpus: Corpus, extractors: Extractors, language: str = "auto") -> Path:
     """Write the report into the corpus's folder, which the caller has claimed.
 
-    Returns the overview's path.
+    Returns the overview's path. Raises `KeywdError`, and then leaves the last report as it was.
     """
-    path = corpus.library.path.with_name(OVERVIEW)
-    path.write_text(f"<!doctype html><p>{len(corpus)} documents", encoding="utf-8")
-    return path
+    renderer = Renderer(choose_language(language, corpus.lang))
+    profile = Profile(corpus, extractors)
+    folder = corpus.library.path.parent
+    with staged(folder) as stage:
+        for path, text in _Pages(profile, renderer).files():
+            (stage / path).write_bytes(text.encode(errors="replace"))
+        for name, table in tables(profile).items():
+            write_csv(stage / REPORT / f"{name}.csv", table)
+    return folder / OVERVIEW
+
+
+class _Pages:
+    """Which template makes which file."""
+
+    def __init__(self, profile: Profile, renderer: Renderer) -> None:
+        self._profile = profile
+        cards = profile.cards
+        self._lists = [cards[at : at + ROWS_PER_LIST] for at in range(0, len(cards), ROWS_PER_LIST)]
+        renderer.share(profile=profile, paths=paths, lay_out=lay_out, supported=SUPPORTED)
+        self._render = partial(renderer.render, root="../", lists=len(self._lists))
+
+    def files(self) -> Files:
+        yield from self._overview()
+        for name in _AS_THEY_ARE:
+            yield f"{REPORT}/{name}", self._render(name)
+        for number, cards in enumerate(self._lists, 1):
+            yield paths.list_path(number), self._render("list.html", cards=cards, number=number)
+        for key, topic in self._profile.leading.items():
+            yield paths.keyword_path(key), self._render("keyword.html", topic=topic)
+        yield from self._documents()
+
+    def _overview(self) -> Files:
+        profile = self._profile
+        graph = corpus_graph(profile.corpus, lambda page: profile.by_url[page.url].terms)
+        first, rest = profile.cards[:ROWS_PER_LIST], profile.cards[ROWS_PER_LIST:]
+        yield OVERVIEW, self._render("overview.html", root="", graph=graph, cards=first)
+        yield f"{REPORT}/corpus.dot", graph.to_dot()
+        # A script, because a page from file:// may not fetch().
+        rows = json.dumps(self._render("rows.html", root="", cards=rest), ensure_ascii=False)
+        yield f"{REPORT}/rows.js", f"window.moreRows = {rows};\n"
+
+    def _documents(self) -> Files:
+        profile = self._profile
+        similar = similar_pages(profile.corpus)
+        for document in profile.corpus:
+            card = profile.by_url[document.url]
+            graph = document_graph(document, card.terms)
+            context = {"document": document, "card": card, "similar": similar.get(card.url, [])}
+            yield card.path, self._render("document.html", graph=graph, **context)
+            yield paths.document_path(card.url, "dot"), graph.to_dot()

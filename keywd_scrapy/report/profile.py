@@ -1,0 +1,117 @@
+"""What a corpus is about: everything that the report's pages show, worked out once."""
+
+from collections import Counter, defaultdict
+from itertools import combinations
+from math import inf
+from statistics import fmean
+from typing import NamedTuple
+
+from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.omissions import Omission, omissions
+from keywd_scrapy.extractors.registry import Extractors
+from keywd_scrapy.report.advice import missing_links, rivalries, subjects_of
+from keywd_scrapy.report.cards import Card, by_strength, read_cards
+from keywd_scrapy.report.paths import keyword_id
+from keywd_scrapy.report.sections import described, sections, sites
+from keywd_scrapy.report.topics import Topic, distinct, topics_of
+from keywd_scrapy.report.usage import Mention, Usage
+
+LEADING_KEYWORDS = 200
+NEIGHBOURS = 12
+
+
+class Host(NamedTuple):
+    """A host that the corpus has pages of, or links to."""
+
+    name: str
+    pagerank: float
+    pages: int
+
+
+class Profile:
+    """The corpus as a whole. It holds no texts, so it fits into memory where they would not."""
+
+    def __init__(self, corpus: Corpus, extractors: Extractors) -> None:
+        self.corpus = corpus
+        self.extractors = extractors.names
+        self.by_url = read_cards(corpus, extractors)
+        self.cards = list(self.by_url.values())
+        self.omissions = omissions(corpus.library)
+        self.all_sites = sites(self.cards)
+
+        topics = topics_of(self.cards)
+        self.sites = described(self.all_sites, topics, len(corpus))
+        self.sections = described(sections(self.cards), topics, len(corpus))
+        leading = set(distinct(topics.values(), LEADING_KEYWORDS))
+        leading.update(topic for part in self.sites + self.sections for topic in part.topics)
+        self.leading = {key: topic for key, topic in topics.items() if topic in leading}
+        """The keywords that get a page, by key, the most widespread first."""
+
+        subjects = subjects_of(self.cards)
+        self.usage = Usage(corpus, self.by_url, set(self.leading), {s.key for s in subjects})
+        self.rivalries = rivalries(subjects)
+        self.missing_links = missing_links(subjects, self.usage, len(corpus))
+
+    def strongest(self) -> list[Card]:
+        """The pages that others link to, by PageRank."""
+        return sorted((card for card in self.cards if card.linked_from), key=by_strength)
+
+    def hosts(self) -> list[Host]:
+        """By PageRank, then by name."""
+        pages = Counter(card.site for card in self.cards)
+        query = "SELECT name, pagerank FROM hosts ORDER BY pagerank DESC, name"
+        return [Host(*row, pages[row[0]]) for row in self.corpus.library.db.execute(query)]
+
+    def languages(self) -> list[tuple[str, int]]:
+        """Each language's number of pages, the largest first."""
+        return Counter(sorted(card.lang for card in self.cards)).most_common()
+
+    def agreement(self) -> dict[tuple[str, str], float]:
+        """The share of a page's keywords that each two extractors have in common, on average."""
+        return {
+            pair: fmean([_overlap(card, *pair) for card in self.cards] or [0])
+            for pair in combinations(self.extractors, 2)
+        }
+
+    def reasons(self) -> list[tuple[str, list[Omission]]]:
+        """The omissions by reason, the most frequent first."""
+        groups: defaultdict[str, list[Omission]] = defaultdict(list)
+        for omission in self.omissions:
+            groups[omission.reason].append(omission)
+        return sorted(groups.items(), key=lambda group: (-len(group[1]), group[0]))
+
+    def reach(self, topics: list[Topic]) -> int:
+        """The most pages that have or mention any of these keywords."""
+        return max((max(len(t.ranks), self.usage.df[t.key]) for t in topics), default=1)
+
+    def places(self, topic: Topic) -> list[tuple[Card, Mention | None]]:
+        """The pages that have or mention a leading keyword: by its rank there, then by tf."""
+        mentions = {mention.card: mention for mention in self.usage.mentions[topic.key]}
+        cards = sorted(
+            topic.ranks | mentions,
+            key=lambda card: (topic.ranks.get(card, inf), -self.usage.tf(card, topic.key)),
+        )
+        return [(card, mentions.get(card)) for card in cards]
+
+    def marks(self, card: Card) -> dict[str, object]:
+        """What `report.js` needs to mark each keyword in a page's text, by fragment."""
+        return {
+            keyword_id(key): {"offsets": offsets.tolist(), "leading": key in self.leading}
+            for key, offsets in self.usage.offsets(card).items()
+        }
+
+    def neighbours(self, topic: Topic) -> list[Topic]:
+        """The leading keywords that share most paragraphs with one, by Dice's coefficient."""
+        habits = self.usage.habits
+        company = habits[topic.key].company
+
+        def dice(key: str) -> float:
+            return 2 * company[key] / (company[topic.key] + habits[key].company[key])
+
+        others = (key for key in sorted(company) if key not in topic.key and topic.key not in key)
+        return [self.leading[key] for key in sorted(others, key=dice, reverse=True)[:NEIGHBOURS]]
+
+
+def _overlap(card: Card, one: str, other: str) -> float:
+    first, second = ({pick.key for pick in card.picks[name]} for name in (one, other))
+    return len(first & second) / max(len(first), len(second), 1)
