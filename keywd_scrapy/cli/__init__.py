@@ -19,6 +19,8 @@ COMMANDS = (
     "ingest",
     "report",
     "export",
+    "changes",
+    "init",
 )
 _INTERRUPTED = 130
 

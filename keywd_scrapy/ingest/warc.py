@@ -6,6 +6,7 @@ file at the first damaged one. This reader names the damage and finds the next g
 
 import re
 import zlib
+from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from typing import NamedTuple
 
@@ -21,7 +22,7 @@ _LOOK_BACK = 2**23
 """A damaged gzip member may swallow good ones before it fails. They are found this far back."""
 _BLANK_LINE = re.compile(rb"\r?\n\r?\n")
 _FIRST_LINE = re.compile(rb"WARC/[01]\.\d+\r?\n")
-_CUT = "record cut short"
+_CUT = "cut or damaged record"
 
 
 class Record(NamedTuple):
@@ -69,33 +70,55 @@ def split_head(data: bytes) -> tuple[list[bytes], int]:
 
 def _gzipped_records(file: Window) -> Iterator[Record | Damage]:
     offset: int | None = 0
-    while offset is not None and file.read(offset, 1):
-        member = _Member(file, offset)
-        try:
-            for found in _plain_records(Window(member)):
-                yield found._replace(offset=offset)
-            offset = member.end
-        except (zlib.error, EOFError) as error:
-            yield Damage(offset, _CUT if isinstance(error, EOFError) else "damaged record")
-            offset = file.skip_to(GZIP_MAGIC, offset + 1)
+    while offset is not None:
+        members = _Members(file, offset)
+        for found in _plain_records(Window(members)):
+            yield found._replace(offset=members.offset_of(found.offset))
+        if members.damaged is None:
+            return
+        yield Damage(members.damaged, _CUT)
+        offset = file.skip_to(GZIP_MAGIC, members.damaged + 1)
 
 
-class _Member:
-    """The unpacked bytes of one gzip member. Once they are read, `end` is where it ends."""
+class _Members:
+    """The unpacked bytes of gzip members, up to the end of the file or the first damaged one."""
 
     def __init__(self, file: Window, start: int) -> None:
+        self.damaged: int | None = None
         self._file = file
-        self.end = start
-        file.forget(start)
+        self._packed = start
+        self._unpacked = 0
+        self._starts: deque[tuple[int, int]] = deque()
 
     def __iter__(self) -> Iterator[bytes]:
+        while self._file.read(start := self._packed, 1):
+            self._starts.append((self._unpacked, start))
+            try:
+                yield from self._one_member()
+            except (zlib.error, EOFError):
+                self.damaged = start
+                return
+
+    def offset_of(self, unpacked: int) -> int:
+        """Where in the file the member with this unpacked byte starts. Ask in rising order."""
+        while len(self._starts) > 1 and self._starts[1][0] <= unpacked:
+            self._starts.popleft()
+        return self._starts[0][1]
+
+    def _one_member(self) -> Iterator[bytes]:
+        self._file.forget(self._packed)
         inflater = zlib.decompressobj(wbits=31)
-        while not inflater.eof:
-            if not (packed := self._file.read(self.end, _INPUT_STEP)):
-                raise EOFError
-            yield inflater.decompress(packed)
-            self.end += len(packed) - len(inflater.unused_data)
-            self._file.forget(self.end - _LOOK_BACK)
+        held = b""  # the end of a record must wait for the member's checksum
+        while not inflater.eof and (packed := self._file.read(self._packed, _INPUT_STEP)):
+            if piece := inflater.decompress(packed):
+                yield held
+                held = piece
+            self._unpacked += len(piece)
+            self._packed += len(packed) - len(inflater.unused_data)
+            self._file.forget(self._packed - _LOOK_BACK)
+        yield held
+        if not inflater.eof:
+            raise EOFError
 
 
 def _plain_records(data: Window) -> Iterator[Record | Damage]:
@@ -118,7 +141,6 @@ def _record_at(data: Window, offset: int) -> Generator[Record, None, int]:
     if not data.read(start + size - 1, 1):
         raise Unreadable(_CUT)
     block = data.read(start, size) if size <= MAX_ITEM_BYTES else None
-    # Reading past the block also has a gzip member's checksum checked before the block is used.
     after = data.read(start + size, 64)
     rest = after.lstrip(b"\r\n")
     if not (after.startswith(b"\r\n\r\n") or WARC_MAGIC.startswith(rest[: len(WARC_MAGIC)])):
@@ -128,13 +150,9 @@ def _record_at(data: Window, offset: int) -> Generator[Record, None, int]:
 
 
 def _headers_at(data: Window, offset: int) -> tuple[dict[str, str], int]:
-    # Most headers are short, and asking for more would run into damage that lies further on.
-    head = data.read(offset, 256)
-    if not _FIRST_LINE.match(head):
+    if not _FIRST_LINE.match(data.read(offset, 16)):
         raise Unreadable("not a WARC record")
-    for size in (2**10, _MAX_HEADER_BYTES):
-        head = head if _BLANK_LINE.search(head) else data.read(offset, size)
-    lines, length = split_head(head)
+    lines, length = split_head(data.read(offset, _MAX_HEADER_BYTES))
     headers = parse_headers(lines[1:])
     if not re.fullmatch("[0-9]{1,18}", headers.get("content-length", "")):
         raise Unreadable("record without a Content-Length")

@@ -31,7 +31,9 @@ def damage_in(found):
 @given(st.lists(st.binary(max_size=300), max_size=5), st.integers(1, 500))
 def test_any_blocks_come_back_however_the_file_is_packed_and_read(blocks, step):
     plain = records_of(blocks)
-    for data in (b"".join(plain), b"".join(members(plain)), gzip.compress(b"".join(plain))):
+    whole = b"".join(plain)
+    anywhere = members([whole[:step], whole[step:]])
+    for data in (whole, b"".join(members(plain)), gzip.compress(whole), b"".join(anywhere)):
         found = read(data, step)
         assert (blocks_in(found), damage_in(found)) == (blocks, [])
 

@@ -1,0 +1,1 @@
+"""What changed between crawls: pages, passages and keywords."""
