@@ -1,0 +1,41 @@
+"""Crawl a site, index it and write the report."""
+
+import argparse
+
+from keywd_scrapy.cli.arguments import add_corpus, add_settings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """The options of `keywd crawl`."""
+    parser.add_argument(
+        "urls",
+        nargs="*",
+        metavar="URL",
+        help="where to start, or `demo` (default: the seeds in the properties file)",
+    )
+    parser.add_argument(
+        "--config", metavar="FILE", help="the properties file (default: res/keywd.properties)"
+    )
+    parser.add_argument("--depth", metavar="N", help="links to follow from a seed; 0 for none")
+    parser.add_argument(
+        "--refresh", action="store_true", help="crawl again, to find out what has changed"
+    )
+    add_corpus(parser)
+    add_settings(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    """Run the spider as `scrapy crawl keywd` does, from any folder."""
+    from scrapy.crawler import AsyncCrawlerProcess
+    from scrapy.settings import Settings
+
+    from keywd_scrapy.commands.crawl import run_crawl
+
+    settings = Settings()
+    settings.setmodule("keywd_scrapy.settings", "project")
+    settings.setdict(dict(arguments.settings), "cmdline")
+    given = {name: getattr(arguments, name) for name in ("config", "depth", "corpus", "refresh")}
+    given["seeds"] = " ".join(arguments.urls) or None
+    process = AsyncCrawlerProcess(settings)
+    spider_arguments = {name: str(value) for name, value in given.items() if value is not None}
+    run_crawl(process, process.create_crawler("keywd"), spider_arguments)

@@ -1,0 +1,52 @@
+"""`scrapy crawl`, with an exit code that tells how the crawl went."""
+
+import argparse
+import asyncio
+from collections.abc import Mapping
+
+from scrapy.commands import crawl
+from scrapy.crawler import Crawler, CrawlerProcessBase
+
+from keywd_scrapy.errors import EXPECTED, KeywdError, explain
+from keywd_scrapy.spiders.keywd import KeywdSpider
+from keywd_scrapy.terminal import say, show_notices
+
+INTERRUPTED = 130
+
+
+class Command(crawl.Command):
+    """Scrapy's own command exits with 0 whatever has happened."""
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        """Run the spider. A failure is one line on standard error."""
+        if args != [KeywdSpider.name]:
+            return super().run(args, opts)
+        assert self.crawler_process
+        show_notices()
+        try:
+            run_crawl(self.crawler_process, self._create_crawler(KeywdSpider), opts.spargs)
+        except EXPECTED as error:
+            failure = explain(error)
+            say(f"keywd: {failure}")
+            self.exitcode = failure.exit_code
+        except KeyboardInterrupt:
+            say("keywd: stopped; run the same command again to go on")
+            self.exitcode = INTERRUPTED
+        return None
+
+
+def run_crawl(process: CrawlerProcessBase, crawler: Crawler, arguments: Mapping[str, str]) -> None:
+    """Crawl to the end. Raises `KeywdError`, or `KeyboardInterrupt` if a signal has stopped it."""
+    task = process.crawl(crawler, **arguments)
+    process.start()
+    if isinstance(task, asyncio.Task) and task.done() and (error := task.exception()):
+        raise explain(error)
+    if not isinstance(crawler.spider, KeywdSpider):
+        raise KeyboardInterrupt
+    job = crawler.spider.job
+    if job.fault:
+        raise explain(job.fault)
+    if job.flaw:
+        raise KeywdError(job.flaw)
+    if crawler.stats.get_value("finish_reason", "shutdown") == "shutdown":
+        raise KeyboardInterrupt

@@ -1,0 +1,36 @@
+"""What passes through the item pipelines."""
+
+from dataclasses import InitVar, dataclass, field
+
+from keywd_scrapy.corpus.records import Visit
+from keywd_scrapy.corpus.steps import Entry
+from keywd_scrapy.spiders.frontier import Task
+from keywd_scrapy.text.page import Page
+
+
+@dataclass(slots=True)
+class Work:
+    """A page on its way from the response to the library. One without a task is there already."""
+
+    task: Task | None
+    visit: Visit
+    html: str = ""
+    robots_tag: str = ""
+    page: Page | None = None
+    entry: Entry | None = None
+
+
+@dataclass
+class PageItem:
+    """A page as `-O items.jsonl` shows it: read alone, before the site's template is known."""
+
+    url: str
+    depth: int
+    source: InitVar[Work]
+    title: str = ""
+    lang: str = ""
+    text: str = ""
+    links: list[dict[str, str]] = field(default_factory=list)
+
+    def __post_init__(self, source: Work) -> None:
+        self.work = source  # no field, and so in no feed

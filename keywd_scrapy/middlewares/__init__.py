@@ -1,0 +1,1 @@
+"""Downloader middlewares: what a server sees of keywd."""

@@ -1,0 +1,1 @@
+"""The spider, and the plain code that decides what it asks for."""

@@ -1,0 +1,93 @@
+"""What a crawl writes and says when its requests are over."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from keywd_scrapy.corpus import crawls
+from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.omissions import NO_TEXT, omissions
+from keywd_scrapy.corpus.records import Outcome
+from keywd_scrapy.errors import KeywdError
+from keywd_scrapy.spiders import reasons
+from keywd_scrapy.spiders.walk import Walk
+from keywd_scrapy.spiders.walls import behind_walls
+
+_REASONS_SHOWN = 5
+_ADVICE = {
+    reasons.WALL: "pass your browser's cookie with -s KEYWD_HEADERS='Cookie: NAME=VALUE'",
+    reasons.PAGE_LIMIT: "raise max_pages in the properties file to go on",
+}
+
+
+def conclude(walk: Walk, *, complete: bool) -> None:
+    """Bring the stored visits in line with all that the walk has seen, and end a complete crawl."""
+    ledger = walk.ledger
+    with ledger.library.transaction():
+        ledger.note_seeds()
+        if complete:
+            ledger.finish()
+        for url, seen in walk.reached.items():
+            if stored := ledger.library.visit(url):
+                ledger.amend(stored, depth=seen.depth, reason=_reason(walk, url) or stored.reason)
+        if complete:
+            _mark_walls(walk)
+            _forget_mistyped_seeds(walk)
+
+
+def seed_failure(walk: Walk) -> KeywdError:
+    """The error for a run that has no page to show."""
+    return KeywdError(next(_bad_seeds(walk), f"{walk.plan.seeds[0]} gave no page: {NO_TEXT}"))
+
+
+def summary(walk: Walk, corpus: Corpus, answers: int) -> Iterator[str]:
+    """The closing lines, but for the report's path."""
+    yield from _bad_seeds(walk)
+    if not answers:
+        yield "Nothing to fetch: loaded the stored corpus. --refresh (-a refresh=1) crawls again"
+    left_out = Counter(omission.reason for omission in omissions(corpus.library))
+    stored = [visit for visit in walk.ledger.crawled() if visit.content]
+    copies = sum(corpus.resolve(visit.url) not in (visit.url, None) for visit in stored)
+    yield (
+        f"{_count(len(corpus), 'document')}, {_count(copies, 'duplicate')}, "
+        f"{left_out.total():,} left out; {_count(answers, 'URL')} checked in this run"
+    )
+    ranked = sorted(left_out, key=lambda reason: (reason not in _ADVICE, -left_out[reason], reason))
+    for reason in ranked[:_REASONS_SHOWN]:
+        yield f"{left_out[reason]:>7,}  {_with_advice(reason)}"
+    if not walk.waiting and (beyond := sum(visit.url not in walk.reached for visit in stored)):
+        yield f"Kept from earlier runs, though outside this one: {_count(beyond, 'page')}"
+
+
+def _reason(walk: Walk, url: str) -> str:
+    visit = walk.reached[url]
+    if visit.target and not walk.scope.covers(visit.target):
+        return reasons.OFF_SITE
+    return ""
+
+
+def _mark_walls(walk: Walk) -> None:
+    for visit in list(behind_walls(walk.reached, walk.ledger.library)):
+        walk.ledger.amend(
+            visit, outcome=Outcome.SKIPPED, reason=reasons.WALL, target=None, content=None
+        )
+
+
+def _forget_mistyped_seeds(walk: Walk) -> None:
+    kept = {*walk.frontier.depths}
+    failed = (visit for visit in walk.ledger.crawled() if not (visit.content or visit.target))
+    unwanted = [visit.url for visit in failed if visit.depth == 0 and visit.url not in kept]
+    crawls.forget(walk.ledger.library, unwanted)
+
+
+def _bad_seeds(walk: Walk) -> Iterator[str]:
+    for url, visit in sorted(walk.reached.items()):
+        if visit.depth == 0 and visit.reason:
+            yield f"{url} gave no page: {_with_advice(visit.reason)}"
+
+
+def _with_advice(reason: str) -> str:
+    return f"{reason}; {_ADVICE[reason]}" if reason in _ADVICE else reason
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

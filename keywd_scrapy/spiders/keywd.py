@@ -1,0 +1,139 @@
+"""The spider: it turns the walk's tasks into requests, and responses into visits and items."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
+from typing import Any, Self
+
+from scrapy import Request, Spider, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import CloseSpider, StopDownload
+from scrapy.http import Headers, Response
+from twisted.python.failure import Failure
+
+from keywd_scrapy.corpus import steps
+from keywd_scrapy.corpus.records import Outcome, Visit
+from keywd_scrapy.errors import EXPECTED
+from keywd_scrapy.items import PageItem, Work
+from keywd_scrapy.spiders import answers, reasons
+from keywd_scrapy.spiders.job import Job
+from keywd_scrapy.spiders.redirects import Errand
+from keywd_scrapy.spiders.stock import ADJUSTMENTS
+from keywd_scrapy.text.markup import decode
+
+
+class KeywdSpider(Spider):
+    """Crawls the seeds' sites into a corpus folder. See docs/configuration.md for its arguments."""
+
+    name = "keywd"
+    custom_settings = ADJUSTMENTS
+
+    def __init__(self, job: Job) -> None:
+        super().__init__()
+        self.job = job
+        self._answered = asyncio.Event()
+        self._fed: set[str] = set()
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *_: Any, **arguments: Any) -> Self:
+        """Raises `KeywdError` before any request, if the configuration or the folder is wrong."""
+        spider = super().from_crawler(crawler, Job(arguments, crawler.settings))
+        crawler.signals.connect(spider._refuse_other_types, signals.headers_received)
+        crawler.signals.connect(spider._item_left, signals.item_scraped)
+        crawler.signals.connect(spider._item_left, signals.item_dropped)
+        crawler.signals.connect(spider._item_failed, signals.item_error)
+        crawler.signals.connect(spider._callback_failed, signals.spider_error)
+        return spider
+
+    async def start(self) -> AsyncIterator[Any]:
+        """Request each URL when the job has it due, for as long as the crawl lasts."""
+        with self._stopping_on_faults():
+            while not self.job.fault and self.job.goes_on():
+                self._answered.clear()
+                if task := self.job.take():
+                    yield self._request(Errand(task, task.url), task.url)
+                elif self.job.waiting:
+                    await self._answered.wait()
+            if any(feed.get("overwrite") for feed in self.settings.getdict("FEEDS").values()):
+                for item in self._stored_items():
+                    yield item
+        if self.job.fault:
+            raise CloseSpider("failed")
+
+    def parse(self, response: Response, **kwargs: Any) -> Request | PageItem | None:
+        """A page goes on to the pipelines. Any other answer is recorded here."""
+        errand: Errand = kwargs["errand"]
+        result = errand.answer(response, self.job.walk)
+        if isinstance(result, Errand):
+            return self._request(result, answers.location(response) or result.url)
+        work = Work(errand.task, result)
+        if result.outcome is Outcome.PAGE and response.status != 304 and self.job.wants(result.url):
+            work.html = decode(response.body, answers.header(response.headers, "Content-Type"))
+            work.robots_tag = b"\n".join(response.headers.getlist("X-Robots-Tag")).decode("latin-1")
+            self._fed.add(result.url)
+            return PageItem(result.url, errand.task.depth, work)
+        self.commit(work)
+        return None
+
+    def commit(self, work: Work) -> None:
+        """Store what has come of a task, unless that is done, and let the crawl go on."""
+        task, work.task = work.task, None
+        if task:
+            visit, content = work.visit, None
+            if work.page:
+                content = steps.pack(
+                    visit.url, work.page, html=work.html, robots_tag=work.robots_tag
+                )
+                visit = visit._replace(content=content.digest)
+            with self._stopping_on_faults():
+                self.job.done(task, visit, content, work.entry)
+            self._answered.set()
+
+    def _request(self, errand: Errand, url: str) -> Request:
+        stored = self.job.writer.library.visit(errand.url)
+        return Request(
+            url,
+            headers=answers.validators(stored),
+            cb_kwargs={"errand": errand},
+            errback=self._download_failed,
+            dont_filter=True,
+        )
+
+    def _stored_items(self) -> Iterator[PageItem]:
+        """The pages that this run had no need to download, without which `-O` would lose them."""
+        for url, visit in self.job.walk.reached.items():
+            if visit.content and url not in self._fed and not self.job.fault:
+                page = self.job.stored_page(visit.content)
+                yield PageItem(url, visit.depth, Work(None, visit, page=page))
+
+    def _refuse_other_types(self, headers: Headers, request: Request) -> None:
+        if "errand" in request.cb_kwargs and not answers.is_html(headers):
+            raise StopDownload(fail=False)
+
+    def _download_failed(self, failure: Failure) -> None:
+        errand: Errand = failure.request.cb_kwargs["errand"]  # type: ignore[attr-defined]
+        if failure.value and not isinstance(failure.value, answers.Stopping):
+            self.commit(Work(errand.task, errand.failure(failure.value, self.job.walk)))
+
+    def _item_left(self, item: PageItem) -> None:
+        """A page that the index pipeline has not seen is recorded as dropped."""
+        self._give_up(item, Outcome.SKIPPED, reasons.DROPPED)
+
+    def _item_failed(self, item: PageItem, failure: Failure) -> None:
+        self.job.flaw = self.job.flaw or f"a pipeline failed on {item.url}: {failure.value!r}"
+        self._give_up(item, Outcome.FAILED, reasons.PIPELINE_ERROR)
+
+    def _give_up(self, item: PageItem, outcome: Outcome, reason: str) -> None:
+        self.commit(Work(item.work.task, Visit(item.url, outcome, reason)))
+
+    def _callback_failed(self, failure: Failure) -> None:
+        self.job.fault = self.job.fault or failure.value
+        self._answered.set()
+
+    @contextmanager
+    def _stopping_on_faults(self) -> Iterator[None]:
+        """A full disk or a damaged library ends the run; Scrapy would log it and go on."""
+        try:
+            yield
+        except EXPECTED as error:
+            self.job.fault = self.job.fault or error

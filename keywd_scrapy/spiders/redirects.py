@@ -1,0 +1,65 @@
+"""From a request to its visit, by way of redirects."""
+
+from typing import NamedTuple
+
+from scrapy.http import Response
+
+from keywd_scrapy.corpus.records import Outcome, Visit
+from keywd_scrapy.spiders import answers, reasons
+from keywd_scrapy.spiders.frontier import Task
+from keywd_scrapy.spiders.walk import Walk
+from keywd_scrapy.spiders.walls import is_gate
+from keywd_scrapy.text.urls import normalise
+
+MAX_DETOUR = 5
+
+
+class Errand(NamedTuple):
+    """A task, and the URL that is being asked for on its behalf.
+
+    An ordinary redirect ends the errand: its target joins the walk, and so is fetched once
+    however many URLs lead there. A redirect in a circle or to a consent or login page is a detour.
+    It is followed at once, since it may only set a cookie and come back.
+    """
+
+    task: Task
+    url: str
+    turns: int = 0
+
+    def answer(self, response: Response, walk: Walk) -> "Visit | Errand":
+        """The visit that a response amounts to, or the next step of a detour."""
+        if answers.is_redirect(response):
+            return self._redirect(response, walk)
+        if response.status not in (200, 203, 304):
+            return self._unless_walled(answers.of_status(self.url, response.status), walk)
+        if response.status != 304 and not answers.is_html(response.headers):
+            return self._unless_walled(Visit(self.url, Outcome.SKIPPED, reasons.NOT_HTML), walk)
+        etag, modified = (answers.header(response.headers, n) for n in ("ETag", "Last-Modified"))
+        page = Visit(self.url, Outcome.PAGE, etag=etag or None, last_modified=modified or None)
+        return self._unless_walled(page, walk)
+
+    def failure(self, error: BaseException, walk: Walk) -> Visit:
+        """The visit that a failed download amounts to."""
+        return self._unless_walled(answers.of_error(self.url, error), walk)
+
+    def _redirect(self, response: Response, walk: Walk) -> "Visit | Errand":
+        home = self.task.url
+        target = normalise(answers.location(response) or "")
+        if not target:
+            return Visit(home, Outcome.SKIPPED, reasons.BAD_REDIRECT)
+        gate = response.status not in (301, 308) and is_gate(self.url, target)
+        if walk.leads_to(self.url, home) and not (gate or walk.leads_to(target, home)):
+            return Visit(self.url, Outcome.REDIRECT, target=target)
+        if not walk.scope.covers(target):
+            return Visit(home, Outcome.SKIPPED, reasons.WALL)
+        if self.turns == MAX_DETOUR:
+            return Visit(home, Outcome.SKIPPED, reasons.REDIRECT_LOOP)
+        return Errand(self.task, target, self.turns + 1)
+
+    def _unless_walled(self, visit: Visit, walk: Walk) -> Visit:
+        """A detour that does not come back has ended at a wall."""
+        if visit.outcome is Outcome.FAILED:
+            return visit._replace(url=self.task.url)
+        if walk.leads_to(self.url, self.task.url):
+            return visit
+        return Visit(self.task.url, Outcome.SKIPPED, reasons.WALL)
