@@ -2,7 +2,7 @@
 
 import signal
 from contextlib import closing
-from typing import Self, cast
+from typing import NoReturn, Self, cast
 
 from scrapy import signals
 from scrapy.crawler import Crawler
@@ -47,6 +47,7 @@ class ClosingReport(_Extension):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
+        self._stats = crawler.stats
         self._language = crawler.settings["KEYWD_REPORT_LANGUAGE"]
         # Not `spider_closed`: the feeds are written on that signal, and must be safe first.
         crawler.signals.connect(self._close, signals.engine_stopped)
@@ -65,21 +66,23 @@ class ClosingReport(_Extension):
     def _finish(self) -> None:
         job, walk = self.job, self.job.walk
         complete = not job.goes_on()
-        if not job.has_read_a_page:
-            if complete:
-                raise seed_failure(walk)
-            return
+        if walk.ledger.is_new or not job.has_read_a_page:
+            self._fail(is_empty=walk.ledger.is_new)
         conclude(walk, complete=complete)
         job.writer.finish()
         with Corpus.of(job.writer) as corpus:
             if not any(url in corpus for url in walk.reached):
-                if complete:
-                    raise seed_failure(walk)
-                return
+                self._fail(is_empty=not len(corpus) and walk.ledger.number == 1)
             path = write_report(corpus, job.extractors, self._language)
             walk.ledger.reported()
             for line in summary(walk, corpus, job.answers):
                 say(line)
-        if not complete:
+        if not complete and self._stats.get_value("finish_reason") != "shutdown":
             say("Stopped before the end; run the same command again to go on")
         say(f"Report: {path.absolute()}")
+
+    def _fail(self, *, is_empty: bool) -> NoReturn:
+        error = seed_failure(self.job.walk)
+        if is_empty and not self.job.waiting:
+            self.job.walk.ledger.abandon()
+        raise error

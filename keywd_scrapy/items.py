@@ -2,8 +2,8 @@
 
 from dataclasses import InitVar, dataclass, field
 
-from keywd_scrapy.corpus.records import Visit
-from keywd_scrapy.corpus.steps import Entry
+from keywd_scrapy.corpus.records import Content, Visit
+from keywd_scrapy.corpus.steps import Entry, pack
 from keywd_scrapy.spiders.frontier import Task
 from keywd_scrapy.text.page import Page
 
@@ -18,6 +18,13 @@ class Work:
     robots_tag: str = ""
     page: Page | None = None
     entry: Entry | None = None
+
+    def packed(self) -> tuple[Visit, Content | None]:
+        """The rows for the library."""
+        if not self.page:
+            return self.visit, None
+        content = pack(self.visit.url, self.page, html=self.html, robots_tag=self.robots_tag)
+        return self.visit._replace(content=content.digest), content
 
 
 @dataclass

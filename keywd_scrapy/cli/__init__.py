@@ -16,6 +16,7 @@ from keywd_scrapy.errors import EXPECTED, UsageError, explain
 from keywd_scrapy.terminal import say
 
 COMMANDS = (
+    "crawl",
     "ingest",
     "report",
     "export",

@@ -3,13 +3,15 @@
 import argparse
 import asyncio
 from collections.abc import Mapping
+from typing import cast
 
 from scrapy.commands import crawl
 from scrapy.crawler import Crawler, CrawlerProcessBase
 
+from keywd_scrapy.cli import _set_up_streams
 from keywd_scrapy.errors import EXPECTED, KeywdError, explain
 from keywd_scrapy.spiders.keywd import KeywdSpider
-from keywd_scrapy.terminal import say, show_notices
+from keywd_scrapy.terminal import say
 
 INTERRUPTED = 130
 
@@ -22,7 +24,7 @@ class Command(crawl.Command):
         if args != [KeywdSpider.name]:
             return super().run(args, opts)
         assert self.crawler_process
-        show_notices()
+        _set_up_streams()
         try:
             run_crawl(self.crawler_process, self._create_crawler(KeywdSpider), opts.spargs)
         except EXPECTED as error:
@@ -41,12 +43,10 @@ def run_crawl(process: CrawlerProcessBase, crawler: Crawler, arguments: Mapping[
     process.start()
     if isinstance(task, asyncio.Task) and task.done() and (error := task.exception()):
         raise explain(error)
-    if not isinstance(crawler.spider, KeywdSpider):
+    if crawler.stats.get_value("finish_reason", "shutdown") == "shutdown":
         raise KeyboardInterrupt
-    job = crawler.spider.job
+    job = cast(KeywdSpider, crawler.spider).job
     if job.fault:
         raise explain(job.fault)
     if job.flaw:
         raise KeywdError(job.flaw)
-    if crawler.stats.get_value("finish_reason", "shutdown") == "shutdown":
-        raise KeyboardInterrupt

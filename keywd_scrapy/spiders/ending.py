@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from keywd_scrapy.corpus import crawls
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.omissions import NO_TEXT, omissions
-from keywd_scrapy.corpus.records import Outcome
+from keywd_scrapy.corpus.records import Outcome, Visit
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.spiders import reasons
 from keywd_scrapy.spiders.walk import Walk
@@ -28,7 +28,7 @@ def conclude(walk: Walk, *, complete: bool) -> None:
             ledger.finish()
         for url, seen in walk.reached.items():
             if stored := ledger.library.visit(url):
-                ledger.amend(stored, depth=seen.depth, reason=_reason(walk, url) or stored.reason)
+                ledger.amend(stored, depth=seen.depth, reason=_reason(walk, stored))
         if complete:
             _mark_walls(walk)
             _forget_mistyped_seeds(walk)
@@ -36,7 +36,16 @@ def conclude(walk: Walk, *, complete: bool) -> None:
 
 def seed_failure(walk: Walk) -> KeywdError:
     """The error for a run that has no page to show."""
-    return KeywdError(next(_bad_seeds(walk), f"{walk.plan.seeds[0]} gave no page: {NO_TEXT}"))
+    if walk.waiting:
+        return KeywdError("stopped before the first page; run the same command again to go on")
+    read = [visit.content for visit in walk.reached.values() if visit.content]
+    shy = read and all(walk.ledger.library.page(content).noindex for content in read)
+    others = Counter(visit.reason for visit in walk.reached.values() if visit.reason)
+    reason = (
+        reasons.NOINDEX if shy else max(sorted(others), key=others.__getitem__, default=NO_TEXT)
+    )
+    fallback = f"{walk.plan.seeds[0]} led to no page with a text: {_with_advice(reason)}"
+    return KeywdError(next(_bad_seeds(walk), fallback))
 
 
 def summary(walk: Walk, corpus: Corpus, answers: int) -> Iterator[str]:
@@ -58,22 +67,22 @@ def summary(walk: Walk, corpus: Corpus, answers: int) -> Iterator[str]:
         yield f"Kept from earlier runs, though outside this one: {_count(beyond, 'page')}"
 
 
-def _reason(walk: Walk, url: str) -> str:
-    visit = walk.reached[url]
-    if visit.target and not walk.scope.covers(visit.target):
-        return reasons.OFF_SITE
-    return ""
+def _reason(walk: Walk, visit: Visit) -> str:
+    if not visit.target:
+        return visit.reason
+    return "" if walk.scope.covers(visit.target) else reasons.OFF_SITE
 
 
 def _mark_walls(walk: Walk) -> None:
-    for visit in list(behind_walls(walk.reached, walk.ledger.library)):
+    library = walk.ledger.library
+    for visit in filter(None, map(library.visit, set(behind_walls(walk.reached, library)))):
         walk.ledger.amend(
             visit, outcome=Outcome.SKIPPED, reason=reasons.WALL, target=None, content=None
         )
 
 
 def _forget_mistyped_seeds(walk: Walk) -> None:
-    kept = {*walk.frontier.depths}
+    kept = walk.frontier.depths
     failed = (visit for visit in walk.ledger.crawled() if not (visit.content or visit.target))
     unwanted = [visit.url for visit in failed if visit.depth == 0 and visit.url not in kept]
     crawls.forget(walk.ledger.library, unwanted)
@@ -81,7 +90,7 @@ def _forget_mistyped_seeds(walk: Walk) -> None:
 
 def _bad_seeds(walk: Walk) -> Iterator[str]:
     for url, visit in sorted(walk.reached.items()):
-        if visit.depth == 0 and visit.reason:
+        if visit.depth == 0 and visit.reason and not visit.target:
             yield f"{url} gave no page: {_with_advice(visit.reason)}"
 
 

@@ -11,15 +11,15 @@ from scrapy.exceptions import CloseSpider, StopDownload
 from scrapy.http import Headers, Response
 from twisted.python.failure import Failure
 
-from keywd_scrapy.corpus import steps
 from keywd_scrapy.corpus.records import Outcome, Visit
-from keywd_scrapy.errors import EXPECTED
 from keywd_scrapy.items import PageItem, Work
 from keywd_scrapy.spiders import answers, reasons
+from keywd_scrapy.spiders.frontier import Task
 from keywd_scrapy.spiders.job import Job
 from keywd_scrapy.spiders.redirects import Errand
 from keywd_scrapy.spiders.stock import ADJUSTMENTS
 from keywd_scrapy.text.markup import decode
+from keywd_scrapy.text.page import Page
 
 
 class KeywdSpider(Spider):
@@ -77,14 +77,9 @@ class KeywdSpider(Spider):
 
     def commit(self, work: Work) -> None:
         """Store what has come of a task, unless that is done, and let the crawl go on."""
-        task, work.task = work.task, None
-        if task:
-            visit, content = work.visit, None
-            if work.page:
-                content = steps.pack(
-                    visit.url, work.page, html=work.html, robots_tag=work.robots_tag
-                )
-                visit = visit._replace(content=content.digest)
+        if task := work.task:
+            visit, content = work.packed()
+            work.task = None
             with self._stopping_on_faults():
                 self.job.done(task, visit, content, work.entry)
             self._answered.set()
@@ -116,24 +111,30 @@ class KeywdSpider(Spider):
             self.commit(Work(errand.task, errand.failure(failure.value, self.job.walk)))
 
     def _item_left(self, item: PageItem) -> None:
-        """A page that the index pipeline has not seen is recorded as dropped."""
-        self._give_up(item, Outcome.SKIPPED, reasons.DROPPED)
+        """A page that another pipeline has kept from the index is stored for its links alone."""
+        work = item.work
+        work.visit = work.visit._replace(outcome=Outcome.SKIPPED, reason=reasons.DROPPED)
+        work.page, work.html = work.page and Page("", (), work.page.links), ""
+        work.entry = None
+        self.commit(work)
 
     def _item_failed(self, item: PageItem, failure: Failure) -> None:
-        self.job.flaw = self.job.flaw or f"a pipeline failed on {item.url}: {failure.value!r}"
-        self._give_up(item, Outcome.FAILED, reasons.PIPELINE_ERROR)
+        self._note_error(item.work.task, item.url, failure)
 
-    def _give_up(self, item: PageItem, outcome: Outcome, reason: str) -> None:
-        self.commit(Work(item.work.task, Visit(item.url, outcome, reason)))
+    def _callback_failed(self, failure: Failure, response: Response) -> None:
+        assert response.request
+        task = response.request.cb_kwargs["errand"].task
+        self._note_error(task, task.url, failure)
 
-    def _callback_failed(self, failure: Failure) -> None:
-        self.job.fault = self.job.fault or failure.value
-        self._answered.set()
+    def _note_error(self, task: Task | None, url: str, failure: Failure) -> None:
+        """The crawl goes on with the other pages, and fails at its end."""
+        self.job.flaw = self.job.flaw or f"error while processing {url}: {failure.value!r}"
+        self.commit(Work(task, Visit(url, Outcome.FAILED, reasons.PROCESSING_ERROR)))
 
     @contextmanager
     def _stopping_on_faults(self) -> Iterator[None]:
         """A full disk or a damaged library ends the run; Scrapy would log it and go on."""
         try:
             yield
-        except EXPECTED as error:
+        except Exception as error:
             self.job.fault = self.job.fault or error

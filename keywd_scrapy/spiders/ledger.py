@@ -3,9 +3,10 @@
 import logging
 import time
 from collections.abc import Iterator
+from typing import Any
 
 from keywd_scrapy.corpus import crawls
-from keywd_scrapy.corpus.records import Content, Outcome, Visit
+from keywd_scrapy.corpus.records import Content, Outcome, Visit, unpack_page
 from keywd_scrapy.corpus.steps import Entry
 from keywd_scrapy.corpus.writer import CorpusWriter
 from keywd_scrapy.errors import UsageError
@@ -32,8 +33,9 @@ class Ledger:
         self.library = writer.library
         self._writer, self._plan = writer, plan
         self._held: list[Visit] = []
-        self._is_new = self._starts_afresh()
-        self.number, self.refreshing = (1, False) if self._is_new else self._resume()
+        self.is_new = self._starts_afresh()
+        """Whether the crawl has yet to find its first page with a text."""
+        self.number, self.refreshing = (1, False) if self.is_new else self._resume()
         if self.library.get(_TERMS) != terms:
             crawls.retry_skipped(self.library)
             self.library.set(_TERMS, terms)
@@ -52,9 +54,13 @@ class Ledger:
         visit = self.library.visit(url)
         if not visit or not visit.crawl or (self.refreshing and visit.crawl < self.number):
             return None
-        in_doubt = visit.outcome in (Outcome.FAILED, Outcome.UNLINKED)
-        bad_seed = depth == 0 and visit.outcome in (Outcome.SKIPPED, Outcome.GONE)
-        return None if in_doubt or bad_seed or visit.reason in _NEVER_ASKED else visit
+        if visit.outcome in (Outcome.FAILED, Outcome.UNLINKED) or visit.reason in _NEVER_ASKED:
+            return None
+        # A run that failed because a seed or the whole site turned it away starts over.
+        turned_away = visit.outcome in (Outcome.SKIPPED, Outcome.GONE)
+        return (
+            None if turned_away and (depth == 0 or (self.refreshing and visit.content)) else visit
+        )
 
     def store(
         self, visit: Visit, content: Content | None = None, entry: Entry | None = None
@@ -71,7 +77,7 @@ class Ledger:
                 self._held.append(visit)  # should the whole run fail, the corpus stays as it was
                 return visit
         with self.library.transaction():
-            if entry and self._is_new:
+            if self.is_new and content and _has_text(content):
                 self._take_over()
             self._writer.add(visit, content, entry)
         return visit
@@ -82,9 +88,9 @@ class Ledger:
         if not old or (old.reason in _NEVER_ASKED and (old.reason, old.depth) != (reason, depth)):
             self.store(Visit(url, Outcome.SKIPPED, reason, depth=depth))
 
-    def amend(self, visit: Visit, **fields: object) -> None:
+    def amend(self, visit: Visit, **fields: Any) -> None:
         """Correct a crawled visit, without unsettling a corpus in which nothing changes."""
-        if visit.crawl and (amended := Visit(**visit._asdict() | fields)) != visit:
+        if visit.crawl and (amended := visit._replace(**fields)) != visit:
             self.library.store(amended)
 
     def note_seeds(self) -> None:
@@ -104,6 +110,15 @@ class Ledger:
         """Note that the user has been shown the result."""
         self.library.set(_UNREPORTED, False)
 
+    def abandon(self) -> None:
+        """Forget a first crawl that gave no document, so that it binds the folder to no site."""
+        with self.library.transaction():
+            own = [visit.url for visit in self.crawled() if site_of(visit.url) != DEMO_SITE]
+            crawls.forget(self.library, own)
+            if not self._holds_only_demo():
+                self.library.set(_SEEDS, [])
+                self.library.set(LAST_CRAWL, None)
+
     def _starts_afresh(self) -> bool:
         """Whether the corpus holds no crawl yet, or only a demo that is to be replaced."""
         visits = list(self.library.visits())
@@ -112,7 +127,7 @@ class Ledger:
         read = {site_of(visit.url) for visit in visits if visit.crawl and visit.content}
         known = {*map(site_of, self.seeds), *read}
         sites = set(map(site_of, self._plan.seeds))
-        if not self.seeds or (self.seeds_are_demo and DEMO_SITE not in sites):
+        if not self.seeds or (self._holds_only_demo() and DEMO_SITE not in sites):
             return True
         if not sites & known:
             raise UsageError(
@@ -121,9 +136,7 @@ class Ledger:
             )
         return False
 
-    @property
-    def seeds_are_demo(self) -> bool:
-        """Whether the demo is all that has been crawled."""
+    def _holds_only_demo(self) -> bool:
         return set(map(site_of, self.seeds)) == {DEMO_SITE}
 
     def _resume(self) -> tuple[int, bool]:
@@ -135,14 +148,19 @@ class Ledger:
 
     def _take_over(self) -> None:
         """The first page with a text begins the crawl, and only now does the demo make way."""
-        if self.seeds_are_demo:
+        if self._holds_only_demo():
             logger.info("Replacing the demo's corpus")
             demo = [visit.url for visit in self.crawled() if site_of(visit.url) == DEMO_SITE]
             crawls.forget(self.library, demo)
         crawls.begin_first(self.library)
         self.library.set(_SEEDS, [])
         self.note_seeds()
-        self._is_new = False
+        self.is_new = False
+
+
+def _has_text(content: Content) -> bool:
+    page = unpack_page(content.page)
+    return bool(page.blocks) and not page.noindex
 
 
 def _leaves_content(visit: Visit) -> bool:

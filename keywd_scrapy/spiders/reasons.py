@@ -21,7 +21,7 @@ CERTIFICATE = "no trusted TLS connection"
 BROKEN = "broken connection or response"
 SITE_DOWN = "the site stopped answering"
 LONG_WAIT = "the site asks for too long a wait"
-PIPELINE_ERROR = "error in a pipeline"
+PROCESSING_ERROR = "error while processing"
 
 
 def status(code: int) -> str:

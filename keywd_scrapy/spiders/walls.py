@@ -35,8 +35,8 @@ def is_gate(url: str, target: str) -> bool:
     )
 
 
-def behind_walls(visits: Mapping[str, Visit], library: Library) -> Iterator[Visit]:
-    """The walls that no URL gives away, and the visits that ended at them.
+def behind_walls(visits: Mapping[str, Visit], library: Library) -> Iterator[str]:
+    """The walls that no URL gives away, and the URLs that led to them.
 
     Such a wall is a page that several others redirect to, and that opens with its demand.
     """
@@ -46,9 +46,9 @@ def behind_walls(visits: Mapping[str, Visit], library: Library) -> Iterator[Visi
             redirects[end.url.partition("?")[0]].append((visit, end))
     for pairs in redirects.values():
         if len({urlsplit(visit.url).path for visit, _ in pairs}) >= _MIN_REDIRECTS:
-            for pair in pairs:
-                if _demands(pair[1], library):
-                    yield from pair
+            for visit, end in pairs:
+                if _demands(end, library):
+                    yield from (visit.url, end.url)
 
 
 def _has_gate_name(url: str) -> bool:
