@@ -22,6 +22,7 @@ COMMANDS = (
     "export",
     "changes",
     "init",
+    "search",
 )
 _INTERRUPTED = 130
 

@@ -48,8 +48,9 @@ class Vectors:
         self._owners = np.repeat(np.arange(len(sizes)), sizes)
         self._df = np.bincount(self._terms)
         weights = np.concatenate(counts) * np.log(len(sizes) / self._df)[self._terms]
-        lengths = np.sqrt(np.bincount(self._owners, weights**2))
-        self._weights = weights / np.where(lengths, lengths, 1)[self._owners]
+        self.lengths = np.sqrt(np.bincount(self._owners, weights**2, minlength=len(sizes)))
+        """Each vector's length before it was scaled to 1."""
+        self._weights = weights / np.where(self.lengths, self.lengths, 1)[self._owners]
         self._by_term = np.lexsort((-self._weights, self._terms))
         self._term_starts = np.cumsum(self._df) - self._df
         self._dense = np.zeros(len(ids))
@@ -82,4 +83,5 @@ class Vectors:
 
 def _ranges(starts: Numbers, sizes: Numbers) -> Numbers:
     """`range(start, start + size)` for each pair, joined."""
-    return np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(int(sizes.sum()))
+    shifts: Numbers = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
+    return shifts + np.arange(len(shifts))

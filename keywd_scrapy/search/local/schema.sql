@@ -1,0 +1,31 @@
+-- The search index. Arrays are little-endian.
+
+CREATE TABLE meta (key TEXT PRIMARY KEY, value NOT NULL);
+
+-- A page that changes gets a new number. Postings of a number that is not here are dead.
+CREATE TABLE pages (
+    number INTEGER PRIMARY KEY,
+    url TEXT NOT NULL UNIQUE,
+    digest TEXT NOT NULL,      -- of all that its postings were made from
+    title TEXT NOT NULL,
+    lang TEXT NOT NULL,
+    text BLOB NOT NULL,        -- zlib
+    spellings BLOB NOT NULL    -- zlib, a word a line
+);
+
+-- A term has one row for each batch of pages that holds it.
+CREATE TABLE postings (
+    field TEXT NOT NULL,
+    term TEXT NOT NULL,
+    pages BLOB NOT NULL,       -- uint32, rising
+    counts BLOB NOT NULL,      -- uint16
+    places BLOB                -- int64, rising: page << 32 | position; field `text` only
+);
+CREATE INDEX postings_by_term ON postings (field, term);
+
+-- The tables below depend on the corpus as a whole, and each update writes them anew.
+
+CREATE TABLE extras (number INTEGER PRIMARY KEY, keywords TEXT NOT NULL, similar TEXT NOT NULL);
+
+CREATE TABLE vocabulary (plain TEXT PRIMARY KEY, text TEXT NOT NULL, pages INTEGER NOT NULL)
+    WITHOUT ROWID;

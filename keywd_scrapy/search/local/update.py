@@ -1,0 +1,155 @@
+"""Brings an index in step with a corpus, tokenizing only the pages that have changed."""
+
+import json
+import sqlite3
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.document import Document
+from keywd_scrapy.corpus.records import digest_of, inflate
+from keywd_scrapy.corpus.similar import Vectors
+from keywd_scrapy.extractors.phrases import Phrases
+from keywd_scrapy.search.backend import KEYWORDS, MAX_SITES
+from keywd_scrapy.search.fields import Field, anchor_text, fields_of, spellings_of, vocabulary
+from keywd_scrapy.search.local.postings import Batch
+from keywd_scrapy.search.local.tables import COLUMNS, Columns, read_columns, read_meta
+from keywd_scrapy.search.plan import COMPOUNDING
+from keywd_scrapy.text.urls import site_of
+
+BATCH_TERMS = 6_000_000
+"""How many terms are inverted at once. It bounds the memory."""
+MAX_UPDATES = 20
+SIMILAR = 3
+
+
+def create(db: sqlite3.Connection) -> None:
+    """Make an empty database an index of no pages."""
+    db.executescript(Path(__file__).with_name("schema.sql").read_text(encoding="utf-8"))
+    _write_meta(db, columns=b"", parts="", updates=0)
+
+
+def is_worn(db: sqlite3.Connection) -> bool:
+    """Whether so many batches or dead postings have piled up that a new index is better."""
+    live = read_columns(db)["live"]
+    return bool(read_meta(db, "updates") >= MAX_UPDATES or 2 * live.sum() < len(live))
+
+
+def update(db: sqlite3.Connection, corpus: Corpus, recipe: str) -> None:
+    """Make the index that of the corpus, and commit."""
+    columns = _update_pages(db, corpus)
+    _update_the_whole(db, corpus, columns)
+    revision, updates = corpus.library.get("revision"), read_meta(db, "updates") + 1
+    _write_meta(db, columns=columns.tobytes(), recipe=recipe, revision=revision, updates=updates)
+    db.commit()
+
+
+def _update_pages(db: sqlite3.Connection, corpus: Corpus) -> Columns:
+    anchors = _incoming_anchors(corpus)
+    stored = set(db.execute("SELECT url, digest FROM pages"))
+    wanted = {(page.url, _digest(page, anchors[page.url])) for page in corpus}
+    db.executemany("DELETE FROM pages WHERE url = ?", sorted((url,) for url, _ in stored - wanted))
+    old, new = read_columns(db), sorted(wanted - stored)
+    columns = np.concatenate([old, np.zeros(len(new), COLUMNS)])
+    writer = _PageWriter(db, columns)
+    progress = tqdm(new, "Indexing for search", unit=" pages", leave=False, disable=None, delay=1)
+    for number, (url, digest) in enumerate(progress, len(old)):
+        writer.add(number, corpus[url], anchors[url], digest)
+    writer.flush()
+    return columns
+
+
+class _PageWriter:
+    def __init__(self, db: sqlite3.Connection, columns: Columns) -> None:
+        self._db, self._columns = db, columns
+        self._batches = {field: Batch(field) for field in Field}
+        self._compounds = set(read_meta(db, "parts").split())
+
+    def add(self, number: int, page: Document, anchors: Mapping[str, int], digest: str) -> None:
+        fields = fields_of(page, anchors)
+        for field, terms in fields.items():
+            self._batches[field].add(number, terms)
+            self._columns[field][number] = len(terms)
+        if page.lang in COMPOUNDING:
+            self._compounds.update(fields[Field.TEXT])
+        texts = (page.text, "\n".join(sorted(spellings_of(page))))
+        row = (number, page.url, digest, page.title, page.lang, *map(_deflate, texts))
+        self._db.execute("INSERT INTO pages VALUES (?,?,?,?,?,?,?)", row)
+        if sum(map(len, self._batches.values())) > BATCH_TERMS:
+            self.flush()
+
+    def flush(self) -> None:
+        for field, batch in self._batches.items():
+            self._db.executemany("INSERT INTO postings VALUES (?,?,?,?,?)", batch.rows())
+            self._batches[field] = Batch(field)
+        _write_meta(self._db, parts="\n".join(sorted(self._compounds)))
+
+
+def _update_the_whole(db: sqlite3.Connection, corpus: Corpus, columns: Columns) -> None:
+    """Write what depends on other pages: ranks, keywords, neighbours and the vocabulary."""
+    numbers = dict(db.execute("SELECT url, number FROM pages ORDER BY url"))
+    in_order = list(numbers.values())
+    counts, keywords = {}, {}
+    for page in corpus:
+        counts[page.url] = page.analysis.counts
+        keywords[page.url] = [k.term for k in Phrases().extract(page, corpus, KEYWORDS)]
+        columns["pagerank"][numbers[page.url]] = page.pagerank
+    vectors = Vectors(counts[url] for url in numbers)
+    columns["live"] = False
+    columns["live"][in_order] = True
+    columns["url_order"][in_order] = range(len(in_order))
+    columns["norm"][in_order] = vectors.lengths
+    db.execute("DELETE FROM extras")
+    for place, (url, number) in enumerate(numbers.items()):
+        similar = [(in_order[other], cosine) for other, cosine in vectors.nearest(place, SIMILAR)]
+        row = (number, json.dumps(keywords[url]), json.dumps(similar))
+        db.execute("INSERT INTO extras VALUES (?,?,?)", row)
+    _write_vocabulary(db, keywords.values())
+    _write_facts(db)
+
+
+def _write_vocabulary(db: sqlite3.Connection, keywords: Iterable[list[str]]) -> None:
+    spellings = Counter(phrase for found in keywords for phrase in found if " " in phrase)
+    for (packed,) in db.execute("SELECT spellings FROM pages"):
+        spellings.update(inflate(packed).splitlines())
+    db.execute("DELETE FROM vocabulary")
+    db.executemany("INSERT INTO vocabulary VALUES (?,?,?)", sorted(vocabulary(spellings)))
+
+
+def _write_facts(db: sqlite3.Connection) -> None:
+    pages = db.execute("SELECT url, lang FROM pages").fetchall()
+    languages = _largest(lang for _, lang in pages)
+    sites = _largest(filter(None, (site_of(url) for url, _ in pages)))[:MAX_SITES]
+    (words,) = db.execute("SELECT count(*) FROM vocabulary").fetchone()
+    _write_meta(db, facts=json.dumps([dict(languages), dict(sites), words]))
+
+
+def _incoming_anchors(corpus: Corpus) -> defaultdict[str, Counter[str]]:
+    anchors: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for page in corpus:
+        links = {(corpus.resolve(link.url), link.anchor) for link in page.links if link.follow}
+        for target, anchor in links:
+            if anchor and target and target != page.url:
+                anchors[target][anchor] += 1
+    return anchors
+
+
+def _largest(names: Iterable[str]) -> list[tuple[str, int]]:
+    return Counter(sorted(names)).most_common()
+
+
+def _digest(page: Document, anchors: Mapping[str, int]) -> str:
+    return digest_of(page.title, page.lang, page.text, anchor_text(anchors))
+
+
+def _deflate(text: str) -> bytes:
+    return zlib.compress(text.encode(), 1)
+
+
+def _write_meta(db: sqlite3.Connection, **values: object) -> None:
+    db.executemany("REPLACE INTO meta VALUES (?, ?)", values.items())

@@ -1,0 +1,52 @@
+"""The query language. Any text is a query: what is no operator is a word."""
+
+import re
+from typing import NamedTuple
+
+from keywd_scrapy.search.fields import scope
+from keywd_scrapy.text.clean import clean
+
+_QUOTES = '"„“”'
+_PART = re.compile(
+    rf"(?P<minus>(?<!\S)-(?![\s-]))?"
+    rf"(?:[{_QUOTES}](?P<phrase>[^{_QUOTES}]*)[{_QUOTES}]"
+    rf"|(?P<filter>(?i:site|lang)): ?(?P<value>[^\s{_QUOTES}]+)"
+    rf"|(?P<word>[^\s{_QUOTES}]+))"
+)
+
+
+class Filter(NamedTuple):
+    """`site:` or `lang:` with its value."""
+
+    name: str
+    value: str
+    excludes: bool = False
+
+
+class Query(NamedTuple):
+    """A parsed query. Its texts are not yet cut into words, which takes a language."""
+
+    words: tuple[str, ...]
+    phrases: tuple[str, ...]
+    exclusions: tuple[str, ...]
+    filters: tuple[Filter, ...]
+
+
+def parse(text: str) -> Query:
+    """Read words, "phrases", -exclusions, `site:` and `lang:`. A lone quote is passed over."""
+    words, phrases, exclusions, filters = [], [], [], []
+    for part in _PART.finditer(clean(text)):
+        if part["filter"]:
+            filters.append(_filter(part["filter"].lower(), part["value"], bool(part["minus"])))
+        elif part["minus"]:
+            exclusions.append(part["word"] or part["phrase"])
+        elif part["word"]:
+            words.append(part["word"])
+        else:
+            phrases.append(part["phrase"])
+    return Query(tuple(words), tuple(phrases), tuple(exclusions), tuple(filters))
+
+
+def _filter(name: str, value: str, excludes: bool) -> Filter:
+    value = scope(value) if name == "site" else re.split("[-_]", value.lower())[0]
+    return Filter(name, value, excludes)

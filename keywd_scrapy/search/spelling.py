@@ -1,0 +1,62 @@
+"""What the vocabulary says about a query's words: their parts, and what a typo was meant to be."""
+
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from string import ascii_lowercase
+
+from keywd_scrapy.search.backend import Backend
+from keywd_scrapy.search.terms import plain
+
+SHORTEST_CORRECTED = 4
+LONGEST_WORD = 40
+_SHORTEST_PART = 4
+_NEIGHBOURS = 200
+
+
+def compound_parts(words: Iterable[str], backend: Backend) -> dict[str, tuple[str, str]]:
+    """For each plain word that joins two of the vocabulary, the two that stand on most pages."""
+    splits = {word: list(_splits(word)) for word in words if _is_word(word)}
+    known = backend.spellings({part for pairs in splits.values() for p in pairs for part in p})
+    parts = {}
+    for word, pairs in splits.items():
+        if real := [(known[a], known[b]) for a, b in pairs if a in known and b in known]:
+            first, last = max(real, key=lambda pair: pair[0].pages * pair[1].pages)
+            parts[word] = first.text, last.text
+    return parts
+
+
+def correction(word: str, backend: Backend) -> str | None:
+    """The most common word that is one slip away, or else a close one with the same beginning."""
+    typed = plain(word)
+    if len(typed) < SHORTEST_CORRECTED or not _is_word(typed):
+        return None
+    if near := backend.spellings({plain(slip) for slip in _slips(word.lower())}):
+        return min(near.values(), key=lambda spelling: (-spelling.pages, spelling.text)).text
+    others = {plain(text): text for text, _ in backend.completions(typed[:3], _NEIGHBOURS)}
+    close = get_close_matches(typed, others, n=1, cutoff=0.82)
+    return others[close[0]] if close else None
+
+
+def _is_word(word: str) -> bool:
+    return word.isalpha() and len(word) <= LONGEST_WORD and max(word) < "\u2e80"  # before CJK
+
+
+def _splits(word: str) -> Iterator[tuple[str, str]]:
+    for cut in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1):
+        first, last = word[:cut], word[cut:]
+        # The joint may add letters (Arbeit-s-markt, Seite-n-zahl) or drop one (Zell-breite).
+        joints = (first.removesuffix(joint) for joint in ("s", "n", "en", "es"))
+        for form in dict.fromkeys((first, f"{first}e", *joints)):
+            if len(form) >= _SHORTEST_PART:
+                yield form, last
+
+
+def _slips(word: str) -> Iterator[str]:
+    letters = {*ascii_lowercase, *"äöüß", *word}
+    for cut in range(len(word) + 1):
+        head, tail = word[:cut], word[cut:]
+        yield head + tail[1:]
+        yield head + tail[1:2] + tail[:1] + tail[2:]
+        for letter in letters:
+            yield head + letter + tail
+            yield head + letter + tail[1:]
