@@ -89,7 +89,6 @@ class SortableTable {
 class MarkedText {
   constructor(article) {
     this.article = article;
-    this.keywords = JSON.parse(article.dataset.offsets);
     // Offsets count code points, as Python does.
     this.lines = Array.from(article.children, (paragraph) => [...paragraph.textContent]);
     this.bar = document.querySelector(".marker");
@@ -99,11 +98,12 @@ class MarkedText {
   }
 
   choose(id) {
-    const { offsets = [], leading } = this.keywords[id] ?? {};
+    const data = document.getElementById(id)?.dataset ?? {};
+    const offsets = JSON.parse(data.offsets ?? "[]");
     for (const link of document.querySelectorAll(".extractors a")) {
       link.ariaCurrent = link.hash === `#${id}` ? "true" : null;
     }
-    Object.assign(this.bar.querySelector("a"), { hidden: !leading, href: `${id}.html` });
+    Object.assign(this.bar.querySelector("a"), { hidden: !("leading" in data), href: `${id}.html` });
     this.mark([...offsets]);
     this.bar.hidden = !offsets.length;
     if (offsets.length) this.visit(0);
@@ -140,4 +140,4 @@ class MarkedText {
 }
 
 document.querySelectorAll(".sortable").forEach((section) => new SortableTable(section));
-document.querySelectorAll("article[data-offsets]").forEach((article) => new MarkedText(article));
+document.querySelectorAll("article").forEach((article) => new MarkedText(article));

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
+from textwrap import wrap
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
@@ -87,16 +88,11 @@ def document_graph(document: "Document", terms: Sequence[str]) -> Graph:
 
 
 def corpus_graph(corpus: "Corpus", terms: Callable[["Document"], Sequence[str]]) -> Graph:
-    """A tree from the seeds along links to the strongest pages, with terms at its leaves.
-
-    The strongest pages stand in for the seeds of a corpus that was not crawled.
-    """
+    """A tree from the seeds along links to the strongest pages, with terms at its leaves."""
     graph = Graph()
-    pages = sorted((page.depth, -page.pagerank, page.url) for page in corpus)
-    seeds = _from_each_site([url for depth, _, url in pages if depth == pages[0][0]])
     level = {
         graph.add("seed", page.title, _address(page.url), url=page.url): page
-        for page in map(corpus.__getitem__, seeds[:MAX_BRANCHES])
+        for page in map(corpus.__getitem__, _seeds(corpus)[:MAX_BRANCHES])
     }
     shown = dict(level)
     for _ in range(MAX_LEVELS - 1):
@@ -108,6 +104,15 @@ def corpus_graph(corpus: "Corpus", terms: Callable[["Document"], Sequence[str]])
         if node not in parents and (leading := terms(page)[:2]):
             graph.add("term", *leading, parent=node)
     return graph
+
+
+def _seeds(corpus: "Corpus") -> list[str]:
+    """Where linked pages were not crawled, the strongest of each site stands in for its seed."""
+    pages = sorted((page.depth, -page.pagerank, page.url) for page in corpus)
+    seeds = _from_each_site([url for depth, _, url in pages if depth == pages[0][0]])
+    if len(seeds) == len(pages) > MAX_BRANCHES and pages[0][1] != pages[-1][1]:
+        return seeds[: len(set(map(site_of, seeds)))]
+    return seeds
 
 
 def _branch(graph: Graph, corpus: "Corpus", level: dict[int, "Document"]) -> dict[int, "Document"]:
@@ -124,7 +129,8 @@ def _branch(graph: Graph, corpus: "Corpus", level: dict[int, "Document"]) -> dic
         ranked = sorted(filter(None, urls - {node.url for node in graph.nodes}), key=rank)
         for url in ranked[: min(MAX_BRANCHES, MAX_LEVEL_SIZE // len(level))]:
             page = corpus[url]
-            children[graph.add("page", page.title or _address(url), url=url, parent=parent)] = page
+            lines = wrap(page.title or _address(url), LABEL_WIDTH, max_lines=2, placeholder="…")
+            children[graph.add("page", *lines, url=url, parent=parent)] = page
     return children
 
 

@@ -39,6 +39,8 @@ class Card:
     duplicates: tuple[str, ...]
     picks: dict[str, list[Pick]]
     """Each extractor's keywords."""
+    other_sites: tuple[str, ...]
+    """The other sites that it links to."""
     links: list["Card"] = field(default_factory=list, repr=False)
     linked_from: list["Card"] = field(default_factory=list, repr=False)
 
@@ -78,11 +80,14 @@ def by_strength(card: Card) -> tuple[float, str]:
 
 def _card(document: Document, corpus: Corpus, extractors: Extractors) -> Card:
     label = document.title or document.url
+    site = site_of(document.url)
+    linked = {site_of(link.url) for link in document.links} - {site}
     return Card(
         url=document.url,
         label=label if len(label) <= MAX_LABEL_LENGTH else label[: MAX_LABEL_LENGTH - 1] + "…",
         path=document_path(document.url),
-        site=site_of(document.url),
+        site=site,
+        other_sites=tuple(map(intern, linked)),
         lang=document.lang,
         kind=document.kind,
         pagerank=document.pagerank,

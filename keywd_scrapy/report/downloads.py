@@ -25,7 +25,7 @@ def tables(profile: Profile) -> dict[str, Table]:
         "keywords": _keywords(profile),
         "competing-pages": _competing_pages(profile),
         "missing-links": _missing_links(profile),
-        "hosts": [("host", "pagerank", "pages"), *profile.hosts()],
+        "hosts": [("host", "pagerank", "pages", "linking_pages"), *profile.hosts()],
         "skipped": [("url", "outcome", "reason"), *profile.omissions],
         "duplicates": [("url", "copy_of"), *duplicates],
     }
@@ -70,8 +70,8 @@ def _competing_pages(profile: Profile) -> Iterator[Iterable[object]]:
 
 def _missing_links(profile: Profile) -> Iterator[Iterable[object]]:
     yield "from", "to", "keyword", "tf"
-    for mention, _, term, target in profile.missing_links:
-        yield mention.card.url, target.url, term, mention.tf
+    for source, target, subject, tf in profile.missing_links:
+        yield source.url, target.url, subject.term, tf
 
 
 def _cell(value: object) -> object:

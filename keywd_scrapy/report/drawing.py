@@ -12,7 +12,7 @@ from pygraphviz import AGraph
 
 from keywd_scrapy.corpus.dot import Graph
 
-BOX_WIDTH = 220
+BOX_WIDTH = 232
 BOX_HEIGHT = 38
 _POINTS_PER_INCH = 72
 
@@ -44,7 +44,7 @@ def _layout(size: int, edges: tuple[tuple[int, int], ...]) -> Layout:
 
 
 def _boxes(size: int, edges: tuple[tuple[int, int], ...]) -> str:
-    dot = pydot.Dot(rankdir="LR", nodesep=0.08, ranksep=0.7, splines="none")
+    dot = pydot.Dot(rankdir="LR", nodesep=0.08, ranksep=0.5, splines="none", ordering="out")
     width, height = BOX_WIDTH / _POINTS_PER_INCH, BOX_HEIGHT / _POINTS_PER_INCH
     dot.set_node_defaults(label='""', shape="box", width=width, height=height)
     for node in range(size):

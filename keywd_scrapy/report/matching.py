@@ -23,6 +23,11 @@ def key_of(term: str, lang: str) -> str:
     return sys.intern("".join([*map(_word, tokens[:1]), *steps]))
 
 
+def is_phrase(term: str, lang: str) -> bool:
+    """Whether a keyword has several words."""
+    return len(language(lang).tokens(term)) > 1
+
+
 class Finder:
     """Finds the keywords with these keys."""
 

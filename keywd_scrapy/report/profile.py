@@ -9,12 +9,12 @@ from typing import NamedTuple
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.omissions import Omission, omissions
 from keywd_scrapy.extractors.registry import Extractors
-from keywd_scrapy.report.advice import missing_links, rivalries, subjects_of
+from keywd_scrapy.report.advice import missing_links, specific, subjects_of
 from keywd_scrapy.report.cards import Card, by_strength, read_cards
-from keywd_scrapy.report.paths import keyword_id
+from keywd_scrapy.report.context import Line, best_lines
 from keywd_scrapy.report.sections import described, sections, sites
 from keywd_scrapy.report.topics import Topic, distinct, topics_of
-from keywd_scrapy.report.usage import Mention, Usage
+from keywd_scrapy.report.usage import Usage
 
 LEADING_KEYWORDS = 200
 NEIGHBOURS = 12
@@ -26,6 +26,7 @@ class Host(NamedTuple):
     name: str
     pagerank: float
     pages: int
+    linking_pages: int
 
 
 class Profile:
@@ -49,18 +50,25 @@ class Profile:
 
         subjects = subjects_of(self.cards)
         self.usage = Usage(corpus, self.by_url, set(self.leading), {s.key for s in subjects})
-        self.rivalries = rivalries(subjects)
-        self.missing_links = missing_links(subjects, self.usage, len(corpus))
+        subjects = specific(subjects, self.usage, len(corpus))
+        self.rivalries = [subject for subject in subjects if len(subject.cards) > 1]
+        self.missing_links = missing_links(subjects, self.usage)
+
+    def card_at(self, url: str) -> Card | None:
+        """The card of the document that a link leads to."""
+        return self.by_url.get(self.corpus.resolve(url) or url)
 
     def strongest(self) -> list[Card]:
         """The pages that others link to, by PageRank."""
         return sorted((card for card in self.cards if card.linked_from), key=by_strength)
 
     def hosts(self) -> list[Host]:
-        """By PageRank, then by name."""
+        """By PageRank, then by the number of other sites' pages that link there, then by name."""
         pages = Counter(card.site for card in self.cards)
-        query = "SELECT name, pagerank FROM hosts ORDER BY pagerank DESC, name"
-        return [Host(*row, pages[row[0]]) for row in self.corpus.library.db.execute(query)]
+        linking = Counter(site for card in self.cards for site in card.other_sites)
+        ranks = self.corpus.library.db.execute("SELECT name, pagerank FROM hosts")
+        hosts = (Host(name, rank, pages[name], linking[name]) for name, rank in ranks)
+        return sorted(hosts, key=lambda host: (-host.pagerank, -host.linking_pages, host.name))
 
     def languages(self) -> list[tuple[str, int]]:
         """Each language's number of pages, the largest first."""
@@ -84,21 +92,16 @@ class Profile:
         """The most pages that have or mention any of these keywords."""
         return max((max(len(t.ranks), self.usage.df[t.key]) for t in topics), default=1)
 
-    def places(self, topic: Topic) -> list[tuple[Card, Mention | None]]:
+    def places(self, topic: Topic) -> list[Card]:
         """The pages that have or mention a leading keyword: by its rank there, then by tf."""
-        mentions = {mention.card: mention for mention in self.usage.mentions[topic.key]}
-        cards = sorted(
-            topic.ranks | mentions,
+        return sorted(
+            dict.fromkeys([*topic.ranks, *self.usage.mentions[topic.key]]),
             key=lambda card: (topic.ranks.get(card, inf), -self.usage.tf(card, topic.key)),
         )
-        return [(card, mentions.get(card)) for card in cards]
 
-    def marks(self, card: Card) -> dict[str, object]:
-        """What `report.js` needs to mark each keyword in a page's text, by fragment."""
-        return {
-            keyword_id(key): {"offsets": offsets.tolist(), "leading": key in self.leading}
-            for key, offsets in self.usage.offsets(card).items()
-        }
+    def lines(self, card: Card, key: str, count: int) -> list[Line]:
+        """A keyword in the context of one page."""
+        return best_lines(self.corpus[card.url].text, self.usage.offsets[card][key], count)
 
     def neighbours(self, topic: Topic) -> list[Topic]:
         """The leading keywords that share most paragraphs with one, by Dice's coefficient."""

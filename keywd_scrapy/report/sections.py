@@ -1,8 +1,9 @@
 """The parts of a corpus: its sites, and their sections by folder or else by links."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from keywd_scrapy.report.cards import Card, by_strength
@@ -11,10 +12,10 @@ from keywd_scrapy.report.topics import Topic, distinctive
 MAX_PARTS = 12
 TOPICS_PER_PART = 6
 MIN_SECTION_SIZE = 2
-MIN_HUB_LINKS = 3
+MIN_CIRCLE_SIZE = 4
 DOMINANT_SHARE = 2 / 3
 
-K = TypeVar("K")
+_INDEX = re.compile(r"/(?:index\.\w+)?$")
 
 
 class Part(NamedTuple):
@@ -29,7 +30,7 @@ class Part(NamedTuple):
 def sites(cards: list[Card]) -> list[Part]:
     """The sites, largest first. Documents whose URL has no host belong to none."""
     groups = _grouped(cards, lambda card: card.site)
-    return _largest_first(Part(site, members) for site, members in groups.items() if site)
+    return _largest_first(Part(site, group, _front(group)) for site, group in groups.items() if site)
 
 
 def sections(cards: list[Card]) -> list[Part]:
@@ -54,18 +55,17 @@ def described(parts: list[Part], topics: dict[str, Topic], total: int) -> list[P
 
 def _by_folder(cards: list[Card]) -> list[Part]:
     """A folder that holds most of the site, such as `/de/`, is opened in its turn."""
-    folders = {card: _folders(card.url) for card in cards}
-    parts: list[Part] = []
-    members, depth = cards, 0
+    paths = {card: iter(_folders(card.url)) for card in cards}
+    parts, members = [], cards
     while members:
-        groups = _grouped(members, lambda card: "".join(folders[card][depth : depth + 1]))  # noqa: B023
-        members = []
+        groups, members = _grouped(members, lambda card: next(paths[card], "")), []
+        groups.pop("", None)
         for name, group in groups.items():
-            if name and len(group) > DOMINANT_SHARE * len(cards):
+            if len(group) > DOMINANT_SHARE * len(cards):
                 members = group
-            elif name and len(group) >= MIN_SECTION_SIZE:
-                parts.append(Part(f"{unquote(name)}/", group, _front(group, name)))
-        depth += 1
+            elif len(group) >= MIN_SECTION_SIZE:
+                front = _front(group)
+                parts.append(Part(front.label if front else f"{unquote(name)}/", group, front))
     return parts
 
 
@@ -75,35 +75,41 @@ def _folders(url: str) -> list[str]:
     return [name for name in path[1 if "://" in url else 0 : -1] if not name.isdecimal()]
 
 
-def _front(cards: list[Card], folder: str) -> Card | None:
-    def is_front(card: Card) -> bool:
-        parent, _, name = card.url.rpartition("/")
-        return parent.endswith(folder) and name.partition(".")[0] in ("", "index")
-
-    return min(filter(is_front, cards), key=lambda card: (len(card.url), card.url), default=None)
+def _front(cards: list[Card]) -> Card | None:
+    """The index page of the folder that most of these pages are in."""
+    indexes = [card for card in cards if _INDEX.search(card.url) and card.label != card.url]
+    if front := min(indexes, key=lambda card: (len(card.url), card.url), default=None):
+        folder = front.url.rpartition("/")[0] + "/"
+        if sum(card.url.startswith(folder) for card in cards) > DOMINANT_SHARE * len(cards):
+            return front
+    return None
 
 
 def _by_hub(cards: list[Card]) -> list[Part]:
-    """A chapter or a front links to its pages and they link back; the home page does so to all."""
-    partners = {card: _partners(card) for card in cards}
-    hubs = {card for card in cards if MIN_HUB_LINKS <= len(partners[card]) <= len(cards) / 2}
+    """A chapter or a front links to pages that link back to it, or to and fro among themselves.
 
-    def hub_of(card: Card) -> Card | None:
-        near = hubs & {card, *partners[card]}
-        return min(near, key=lambda hub: (-len(partners[hub]), by_strength(hub)), default=None)
+    The largest such circle takes its pages first. A page that most of the site links to, or that
+    links to most of it, is navigation and belongs to none.
+    """
+    free = {card for card in cards if max(len(card.links), len(card.linked_from)) <= len(cards) / 2}
+    partners = {card: free.intersection(card.links, card.linked_from) for card in free}
+    circles = {hub: _circle(hub, partners) for hub in free}
+    parts = []
+    for hub in sorted(circles, key=lambda hub: (-len(circles[hub]), by_strength(hub))):
+        members = [card for card in circles[hub] if card in free]
+        if hub in free and len(members) >= max(MIN_CIRCLE_SIZE, len(circles[hub]) / 2):
+            parts.append(Part(hub.label, members, hub))
+            free.difference_update([hub, *members])
+    return parts
 
-    groups = _grouped(cards, hub_of).items()
-    return [
-        Part(hub.label, group, hub) for hub, group in groups if hub and len(group) > MIN_HUB_LINKS
-    ]
+
+def _circle(hub: Card, partners: dict[Card, set[Card]]) -> list[Card]:
+    near = {hub, *hub.links}
+    return [hub, *(card for card in hub.links if not near.isdisjoint(partners.get(card, ())))]
 
 
-def _partners(card: Card) -> list[Card]:
-    return list(set(card.links).intersection(card.linked_from))
-
-
-def _grouped(cards: Iterable[Card], key: Callable[[Card], K]) -> dict[K, list[Card]]:
-    groups: defaultdict[K, list[Card]] = defaultdict(list)
+def _grouped(cards: Iterable[Card], key: Callable[[Card], str]) -> dict[str, list[Card]]:
+    groups: defaultdict[str, list[Card]] = defaultdict(list)
     for card in cards:
         groups[key(card)].append(card)
     return groups

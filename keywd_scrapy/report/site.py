@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.document import Document
 from keywd_scrapy.corpus.dot import corpus_graph, document_graph
 from keywd_scrapy.corpus.folder import OVERVIEW, REPORT
 from keywd_scrapy.corpus.similar import similar_pages
@@ -17,6 +19,7 @@ from keywd_scrapy.report.drawing import lay_out
 from keywd_scrapy.report.profile import Profile
 from keywd_scrapy.report.staging import staged
 from keywd_scrapy.text.language import SUPPORTED
+from keywd_scrapy.text.page import Link
 
 ROWS_PER_LIST = 200
 
@@ -84,7 +87,16 @@ class _Pages:
         similar = similar_pages(profile.corpus)
         for document in profile.corpus:
             card = profile.by_url[document.url]
-            graph = document_graph(document, card.terms)
+            graph = document_graph(self._navigation_last(document), card.terms)
             context = {"document": document, "card": card, "similar": similar.get(card.url, [])}
             yield card.path, self._render("document.html", graph=graph, **context)
             yield paths.document_path(card.url, "dot"), graph.to_dot()
+
+    def _navigation_last(self, document: Document) -> Document:
+        """A graph has room for few links, and those that most pages have say least."""
+
+        def sharers(link: Link) -> int:
+            target = self._profile.card_at(link.url)
+            return len(target.linked_from) if target else 0
+
+        return replace(document, links=tuple(sorted(document.links, key=sharers)))

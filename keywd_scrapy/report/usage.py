@@ -4,36 +4,16 @@ import re
 from array import array
 from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import NamedTuple
+from sys import intern
 
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.document import Document
 from keywd_scrapy.report.cards import Card
 from keywd_scrapy.report.matching import Finder, Span
 
-CONTEXT_LENGTH = 70
-
 _BREAK = re.compile("\n")
-
-
-class Mention(NamedTuple):
-    """A text that holds a keyword `tf` times, once at `start:end` in its longest paragraph."""
-
-    card: Card
-    tf: int
-    start: int
-    end: int
-
-
-class Line(NamedTuple):
-    """A keyword in context."""
-
-    before: str
-    keyword: str
-    after: str
 
 
 @dataclass(slots=True)
@@ -48,65 +28,45 @@ class Habits:
 class Usage:
     """One reading of all texts. As in the index, a title counts in neither tf nor df.
 
-    It keeps the mentions of the `followed` keys, and the habits of the `leading` ones.
+    Every keyword gets its df. Places are kept on the pages that have the keyword, and on all
+    pages for the `leading` and `followed` keys.
     """
 
     def __init__(
         self, corpus: Corpus, cards: dict[str, Card], leading: set[str], followed: set[str]
     ) -> None:
         self.df: Counter[str] = Counter()
-        self.mentions: dict[str, list[Mention]] = {key: [] for key in leading | followed}
+        self.mentions: dict[str, list[Card]] = {key: [] for key in leading | followed}
         self.habits = {key: Habits() for key in leading}
-        self._corpus = corpus
-        self._offsets: dict[Card, dict[str, array[int]]] = {}
+        self.offsets: dict[Card, dict[str, Sequence[int]]] = {}
+        """Start, end, start, end… of keywords in a page's text, by key."""
         finder = Finder(chain.from_iterable(card.finders() for card in cards.values()))
         for document in corpus:
-            self._read(document, cards[document.url], finder.find(document.text, document.lang))
-
-    def offsets(self, card: Card) -> dict[str, "array[int]"]:
-        """Start, end, start, end… of the page's own and the followed keywords in its text."""
-        return self._offsets[card]
+            found = finder.find(document.text, document.lang)
+            self._note_places(cards[document.url], found)
+            self._note_habits(document.text, found)
 
     def tf(self, card: Card, key: str) -> int:
-        """How often one of these keywords stands in its text."""
-        return len(self._offsets[card].get(key, ())) // 2
+        """How often a keyword whose places are kept stands in a page's text."""
+        return len(self.offsets[card].get(key, ())) // 2
 
-    def line(self, mention: Mention) -> Line:
-        """The mention with the words around it, inside its paragraph."""
-        text, (_, _, start, end) = self._corpus[mention.card.url].text, mention
-        before = text[max(0, start - CONTEXT_LENGTH) : start].rpartition("\n")[2]
-        after = text[end : end + CONTEXT_LENGTH].partition("\n")[0]
-        if len(before) == CONTEXT_LENGTH:
-            before = "… " + before.split(" ", 1)[-1]
-        if len(after) == CONTEXT_LENGTH:
-            after = (after.rsplit(" ", 1)[0] or after) + " …"
-        return Line(before, text[start:end], after)
-
-    def _read(self, document: Document, card: Card, found: dict[str, list[Span]]) -> None:
-        text = document.text
-        breaks = [-1, *(match.start() for match in _BREAK.finditer(text)), len(text)]
+    def _note_places(self, card: Card, found: dict[str, list[Span]]) -> None:
         self.df.update(found.keys())
-        kept = found.keys() & self.mentions.keys() | found.keys() & card.finders().keys()
-        self._offsets[card] = {key: array("I", chain.from_iterable(found[key])) for key in kept}
+        followed = found.keys() & self.mentions.keys()
+        for key in followed:
+            self.mentions[key].append(card)
+        self.offsets[card] = {
+            intern(key): array("I", chain.from_iterable(found.get(key, ())))
+            for key in sorted(followed.union(card.finders()))
+        }
+
+    def _note_habits(self, text: str, found: dict[str, list[Span]]) -> None:
+        breaks = [match.start() for match in _BREAK.finditer(text)]
         paragraphs: defaultdict[int, set[str]] = defaultdict(set)
-        for key in found.keys() & self.mentions.keys():
-            self.mentions[key].append(
-                Mention(card, len(found[key]), *_in_prose(found[key], breaks))
-            )
-            if key in self.habits:
-                self.habits[key].forms.update(text[start:end] for start, end in found[key])
-                for start, _ in found[key]:
-                    paragraphs[bisect(breaks, start)].add(key)
+        for key in found.keys() & self.habits.keys():
+            self.habits[key].forms.update(text[start:end] for start, end in found[key])
+            for start, _ in found[key]:
+                paragraphs[bisect(breaks, start)].add(key)
         for keys in paragraphs.values():
             for key in keys:
                 self.habits[key].company.update(keys)
-
-
-def _in_prose(spans: Iterable[Span], breaks: list[int]) -> Span:
-    """The span in the longest paragraph, which says more than one in a heading."""
-
-    def paragraph_length(span: Span) -> int:
-        after = bisect(breaks, span[0])
-        return breaks[after] - breaks[after - 1]
-
-    return max(spans, key=paragraph_length)
