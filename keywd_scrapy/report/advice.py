@@ -1,14 +1,17 @@
 """What keywords and links together suggest to an editor."""
 
 from collections.abc import Iterable
+from heapq import nsmallest
+from itertools import chain
 from typing import NamedTuple
 
 from keywd_scrapy.report.cards import Card, Pick, by_strength
-from keywd_scrapy.report.matching import Finder, is_phrase
+from keywd_scrapy.report.matching import Finder
 from keywd_scrapy.report.usage import Usage
 from keywd_scrapy.text.page import Kind
 
 SUBJECT_RANKS = 3
+LINKS_PER_SUBJECT = 10
 COMMON_SHARE = 0.1
 COMMON_FLOOR = 8
 
@@ -18,6 +21,7 @@ class Subject(NamedTuple):
 
     key: str
     term: str
+    is_phrase: bool
     cards: list[Card]
 
 
@@ -31,49 +35,54 @@ class MissingLink(NamedTuple):
 
 
 def subjects_of(cards: Iterable[Card]) -> list[Subject]:
-    """The main keyphrases of all but fronts, those that most pages share first."""
+    """The main keyphrases of all pages but fronts."""
     subjects: dict[tuple[str, str], Subject] = {}
     for card in sorted(cards, key=by_strength):
         if card.kind is not Kind.FRONT and (pick := _main_keyphrase(card)):
-            subject = subjects.setdefault((card.site, pick.key), Subject(pick.key, pick.term, []))
-            subject.cards.append(card)
-    return sorted(subjects.values(), key=lambda subject: -len(subject.cards))
+            new = Subject(pick.key, pick.term, pick.is_phrase, [])
+            subjects.setdefault((card.site, pick.key), new).cards.append(card)
+    return list(subjects.values())
 
 
 def specific(subjects: list[Subject], usage: Usage, size: int) -> list[Subject]:
-    """Without the single words that many of `size` pages mention: a site's daily vocabulary."""
+    """Phrases, then single words, each the rarest first.
+
+    A word that many of `size` pages mention is the site's daily vocabulary, and is left out.
+    """
     common = max(COMMON_FLOOR, COMMON_SHARE * size)
-    return [
-        subject
-        for subject in subjects
-        if usage.df[subject.key] <= common or is_phrase(subject.term, subject.cards[0].lang)
-    ]
+    kept = (found for found in subjects if found.is_phrase or usage.df[found.key] <= common)
+    return sorted(kept, key=lambda found: (not found.is_phrase, usage.df[found.key]))
 
 
 def missing_links(subjects: list[Subject], usage: Usage) -> list[MissingLink]:
-    """The links worth adding, the most frequent mention first."""
-    found = [link for subject in subjects for link in _links_to(subject, usage)]
-    return sorted(found, key=lambda link: (-link.tf, link.subject.key, link.source.url))
+    """The links worth adding. Frequent mentions of rare phrases come first."""
+
+    def rank(link: MissingLink) -> tuple[bool, float]:
+        return not link.subject.is_phrase, -link.tf / usage.df[link.subject.key]
+
+    best = (nsmallest(LINKS_PER_SUBJECT, _links_to(found, usage), rank) for found in subjects)
+    return sorted(chain.from_iterable(best), key=rank)
 
 
 def _main_keyphrase(card: Card) -> Pick | None:
-    """The best of a page's first keywords that its title names too; else a phrase that leads."""
-    best = card.keywords[:SUBJECT_RANKS]
-    in_title = Finder(pick.key for pick in best).find(card.label, card.lang)
-    candidates = [pick for pick in best if pick.key in in_title]
-    candidates += [pick for pick in best[:1] if is_phrase(pick.term, card.lang)]
-    return next(iter(candidates), None)
+    """A phrase from the title; else one of the first words, if from the title; else a phrase."""
+    in_title = Finder(pick.key for pick in card.keywords).find(card.label, card.lang)
+    candidates = chain(
+        (pick for pick in card.keywords if pick.is_phrase and pick.key in in_title),
+        (pick for pick in card.keywords[:SUBJECT_RANKS] if pick.key in in_title),
+        (pick for pick in card.keywords[:1] if pick.is_phrase),
+    )
+    return next(candidates, None)
 
 
 def _links_to(subject: Subject, usage: Usage) -> Iterable[MissingLink]:
-    """From pages that say less about the subject than its own page, but more than a word."""
+    """From pages that say no more about it than its own page, and more than a passing word."""
     target = max(subject.cards, key=lambda card: usage.tf(card, subject.key))
     served = {*subject.cards, *(source for card in subject.cards for source in card.linked_from)}
-    least = 1 if is_phrase(subject.term, target.lang) else 2
-    most = usage.tf(target, subject.key) + 1  # the title counts for one
+    least, most = 1 if subject.is_phrase else 2, max(1, usage.tf(target, subject.key))
     for source in usage.mentions[subject.key]:
         tf = usage.tf(source, subject.key)
-        if least <= tf < most and source not in served and _could_link(source, target):
+        if least <= tf <= most and source not in served and _could_link(source, target):
             yield MissingLink(source, target, subject, tf)
 
 

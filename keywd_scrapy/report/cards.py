@@ -8,7 +8,7 @@ from typing import NamedTuple
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.document import Document
 from keywd_scrapy.extractors.registry import Extractors
-from keywd_scrapy.report.matching import key_of
+from keywd_scrapy.report.matching import identify
 from keywd_scrapy.report.paths import document_path
 from keywd_scrapy.text.page import Kind
 from keywd_scrapy.text.urls import site_of
@@ -22,6 +22,7 @@ class Pick(NamedTuple):
     term: str
     score: float
     key: str
+    is_phrase: bool
 
 
 @dataclass(eq=False, slots=True, kw_only=True)
@@ -93,7 +94,7 @@ def _card(document: Document, corpus: Corpus, extractors: Extractors) -> Card:
         pagerank=document.pagerank,
         duplicates=document.duplicates,
         picks={
-            name: [Pick(term, score, key_of(term, document.lang)) for term, score in keywords]
+            name: [Pick(term, score, *identify(term, document.lang)) for term, score in keywords]
             for name, keywords in extractors.keywords(document, corpus).items()
         },
     )

@@ -51,7 +51,7 @@ def _document_keywords(profile: Profile) -> Iterator[Iterable[object]]:
     usage = profile.usage
     for card in profile.cards:
         for name, picks in card.picks.items():
-            for rank, (term, score, key) in enumerate(picks, 1):
+            for rank, (term, score, key, _) in enumerate(picks, 1):
                 yield card.url, name, rank, term, usage.tf(card, key), usage.df[key], score
 
 

@@ -16,16 +16,11 @@ _JOINERS = dict.fromkeys("-‐‑'’", " ")
 
 
 @lru_cache(maxsize=50_000)
-def key_of(term: str, lang: str) -> str:
-    """What the forms of a word or phrase have in common. Empty if it holds no word."""
+def identify(term: str, lang: str) -> tuple[str, bool]:
+    """The key that a keyword's forms share, and whether it has several words."""
     tokens = language(lang).tokens(term)
-    steps = (_step(term, *pair) for pair in pairwise(tokens))
-    return sys.intern("".join([*map(_word, tokens[:1]), *steps]))
-
-
-def is_phrase(term: str, lang: str) -> bool:
-    """Whether a keyword has several words."""
-    return len(language(lang).tokens(term)) > 1
+    steps = [_step(term, *pair) for pair in pairwise(tokens)]
+    return sys.intern("".join([*map(_word, tokens[:1]), *steps])), bool(steps)
 
 
 class Finder:

@@ -1,8 +1,9 @@
 """What a corpus is about: everything that the report's pages show, worked out once."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from itertools import combinations
-from math import inf
+from math import inf, log
 from statistics import fmean
 from typing import NamedTuple
 
@@ -46,7 +47,7 @@ class Profile:
         leading = set(distinct(topics.values(), LEADING_KEYWORDS))
         leading.update(topic for part in self.sites + self.sections for topic in part.topics)
         self.leading = {key: topic for key, topic in topics.items() if topic in leading}
-        """The keywords that get a page, by key, the most widespread first."""
+        """The keywords that get a page, by key, the weightiest first."""
 
         subjects = subjects_of(self.cards)
         self.usage = Usage(corpus, self.by_url, set(self.leading), {s.key for s in subjects})
@@ -87,6 +88,20 @@ class Profile:
         for omission in self.omissions:
             groups[omission.reason].append(omission)
         return sorted(groups.items(), key=lambda group: (-len(group[1]), group[0]))
+
+    def by_pages(self, topics: Iterable[Topic]) -> list[Topic]:
+        """Ordered by the pages that have them as a keyword, then by those that mention them."""
+        return sorted(topics, key=lambda topic: (-len(topic.ranks), -self.usage.df[topic.key]))
+
+    def highlights(self, count: int) -> list[Topic]:
+        """The leading keywords that say most: not one page's concern, nor every page's word."""
+
+        def score(topic: Topic) -> float:
+            df = self.usage.df[topic.key] or 1
+            return topic.weight * log(1 + df) * log(1 + len(self.cards) / df)
+
+        ranked = sorted(self.leading.values(), key=score, reverse=True)
+        return self.by_pages(distinct(ranked, count))
 
     def reach(self, topics: list[Topic]) -> int:
         """The most pages that have or mention any of these keywords."""

@@ -9,6 +9,8 @@ from keywd_scrapy.report.cards import Card
 from keywd_scrapy.text.forms import best_form
 from keywd_scrapy.text.page import Kind
 
+PHRASE_FACTOR = 2
+
 
 @dataclass(eq=False, slots=True)
 class Topic:
@@ -18,11 +20,11 @@ class Topic:
     term: str
     ranks: dict[Card, int] = field(repr=False)
     weight: float
-    """The number of its pages, where a page counts the less, the lower it ranks the keyword."""
+    """Each page adds 1/√rank. A phrase says more than a word and recurs less, so it adds more."""
 
 
 def topics_of(cards: Iterable[Card]) -> dict[str, Topic]:
-    """The pages' keywords by key, ordered by their number of pages, then by weight and key.
+    """The pages' keywords by key, the weightiest first.
 
     Fronts only repeat what articles say, so they count only where there is nothing else.
     """
@@ -33,7 +35,7 @@ def topics_of(cards: Iterable[Card]) -> dict[str, Topic]:
             if pick.key:
                 ranks[pick.key].setdefault(card, rank)
     topics = [_topic(key, ranks[key]) for key in ranks]
-    topics.sort(key=lambda topic: (-len(topic.ranks), -topic.weight, topic.key))
+    topics.sort(key=lambda topic: (-topic.weight, topic.key))
     return {topic.key: topic for topic in topics}
 
 
@@ -63,5 +65,7 @@ def distinctive(
 
 
 def _topic(key: str, ranks: dict[Card, int]) -> Topic:
-    term = best_form(Counter(card.keywords[rank - 1].term for card, rank in ranks.items()))
-    return Topic(key, term, ranks, sum(rank**-0.5 for rank in ranks.values()))
+    picks = [card.keywords[rank - 1] for card, rank in ranks.items()]
+    weight = sum(rank**-0.5 for rank in ranks.values())
+    factor = PHRASE_FACTOR if picks[0].is_phrase else 1
+    return Topic(key, best_form(Counter(pick.term for pick in picks)), ranks, factor * weight)
