@@ -11,6 +11,9 @@ _INVISIBLE = re.compile(
     r"\u061c\u200e\u200f\u202a-\u202e\u2066-\u206f"  # writing direction
     r"\ud800-\udfff\ufffe\uffff]"  # no characters at all
 )
+# Putting a run of accents in order takes quadratic time, so an endless word is composed in pieces.
+_PIECE_LENGTH = 500
+_PIECE = re.compile(rf"\S{{1,{_PIECE_LENGTH}}}")
 
 
 def clean(text: str) -> str:
@@ -18,4 +21,6 @@ def clean(text: str) -> str:
     text = " ".join(text.split())
     if not text.isprintable() or "\u034f" in text:
         text = " ".join(_INVISIBLE.sub("", text).split())
-    return unicodedata.normalize("NFC", text)
+    if len(text) < _PIECE_LENGTH or unicodedata.is_normalized("NFC", text):
+        return unicodedata.normalize("NFC", text)
+    return _PIECE.sub(lambda piece: unicodedata.normalize("NFC", piece[0]), text)

@@ -1,7 +1,7 @@
 """Which lines of a page are its content."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 from keywd_scrapy.text.markup.layout import Layout, worth
 from keywd_scrapy.text.markup.outline import HEADINGS, Box, Line, size_of
@@ -20,9 +20,9 @@ def article_lines(layout: Layout) -> list[Line]:
     numbers = [*_lead(layout, box), *_body(layout, box)]
     kept = {number for number in numbers if _is_prose(layout.lines[number])}
     lines = [layout.lines[n] for n in sorted(kept) if not _heads_nothing(layout, n, kept)]
-    while len(lines) > 3 and _is_label(lines[-1]):
-        lines.pop()
-    return lines
+    # A few labels at the end are left over from widgets. Many are a list or a poem.
+    labels = sum(1 for _ in takewhile(_is_label, reversed(lines)))
+    return lines[:-labels] if 0 < labels <= min(5, len(lines) - 3) else lines
 
 
 def front_lines(layout: Layout) -> list[Line]:
@@ -84,7 +84,9 @@ def _continues(heading: Box, number: int, line: Line) -> bool:
 
 def _is_prose(line: Line) -> bool:
     mostly_links = line.linked > 0.75 and line.size * (1 - line.linked) < 40
-    return not (mostly_links and line.box.tag not in HEADINGS) and not _is_furniture(line)
+    # An address that is spelled out was written by the author, and is no menu.
+    pointer = mostly_links and line.box.tag not in HEADINGS and "://" not in line.text
+    return not pointer and not _is_furniture(line)
 
 
 def _is_furniture(line: Line) -> bool:
@@ -109,4 +111,5 @@ def _heads_nothing(layout: Layout, number: int, kept: set[int]) -> bool:
 def _is_label(line: Line) -> bool:
     if line.box.tag in HEADINGS:
         return line.size <= _MAX_HEADING_SIZE
-    return line.box.tag not in _PARAGRAPHS and line.size < 40 and line.text[-1] not in ".!?。"
+    alone = line.box.size == line.size and line.box.tag not in _PARAGRAPHS
+    return alone and line.size < 40 and line.text[-1] not in ".!?。"

@@ -44,10 +44,15 @@ def _is_front(layout: Layout, teased: set[Line], own_size: int) -> bool:
     return len(headlines) >= 15 and pointing > 8 * own_size
 
 
+def _is_barrier(tag: Element) -> bool:
+    """Free pages of the same site have an empty barrier, or one with a login link."""
+    return tag.tag == "meta" or len(tag.text.split()) > 4
+
+
 def _has_paywall(root: Element, layout: Layout) -> bool:
     data = root.select('script[type="application/ld+json"]')
     return (
         any(_NOT_FREE.search(script.text) for script in data)
-        or any(tag.tag == "meta" or any(tag.stripped_strings) for tag in root.select(_BARRIER))
+        or any(map(_is_barrier, root.select(_BARRIER)[:10]))
         or any(is_paywall_notice(line.text) for line in layout.lines[layout.headline :][:40])
     )

@@ -54,7 +54,7 @@ class Layout:
 
     def article(self) -> Box:
         """The box with the most prose and the fewest links, or a named body with most of that."""
-        candidates = [box for box in reversed(self.boxes) if _may_be_article(box)]
+        candidates = [box for box in reversed(self.boxes) if self._may_be_article(box)]
         best = max(candidates, key=self._score)
         for box in candidates:
             within = best.holds(box.start) and self.region[box] is self.region[best]
@@ -65,6 +65,15 @@ class Layout:
     def in_the_open(self, box: Box) -> bool:
         """Whether no box around this one is set apart, other than for being teasers."""
         return box not in self._covered
+
+    def _may_be_article(self, box: Box) -> bool:
+        if box.parent is None:
+            return True
+        if self.headline is not None and box.end <= self.headline + 1:
+            return False
+        # A paragraph or a list never is: its shorter neighbours belong with it.
+        is_paragraph = box.end - box.start == 1 and box.role is Role.PLAIN
+        return not is_paragraph and box.tag not in _PARTS_OF_A_TEXT
 
     def _score(self, box: Box) -> float:
         # The head start lets a few words in the open beat a whole paragraph in a side column.
@@ -108,11 +117,11 @@ class Layout:
         gain = self._gain
         paragraphs: Counter[Box | None] = Counter()
         prose = 0.0
-        for line in self.lines:
-            value = worth(line)
+        for number, line in enumerate(self.lines):
+            value = 0 if number == self.headline else worth(line)
             gain[line.box] += value
             prose += max(value, 0)
-            if line.box.size == line.size and line.box.role <= Role.BODY and value > _SENTENCE / 2:
+            if value > _SENTENCE / 2 and line.box.size < 2 * line.size and not line.box.role:
                 paragraphs[line.box.parent] += 1
         for box in self.boxes:
             if box.role > Role.TEASER and self._is_misnamed(box, paragraphs[box.parent], prose):
@@ -122,7 +131,7 @@ class Layout:
     def _is_misnamed(self, box: Box, paragraphs_beside: int, prose_on_page: float) -> bool:
         gain = self._gain[box]
         if box.holds(self.headline):
-            return gain > min(2 * _SENTENCE, prose_on_page / 2)
+            return gain > min(2 * _SENTENCE, prose_on_page / 2) or box.size > 10 * _SENTENCE
         if box.role is Role.ASIDE and box.tag != "aside" and paragraphs_beside:
             return gain > box.size / 4  # A manual's box of notes between its paragraphs.
         most = gain > max(5 * _SENTENCE, prose_on_page / 2) or gain >= prose_on_page > 0
@@ -139,9 +148,3 @@ class Layout:
             self._trust[box], self.region[box] = trust, region
             if box.role > Role.TEASER or box.parent in self._covered:
                 self._covered.add(box)
-
-
-def _may_be_article(box: Box) -> bool:
-    """A paragraph or a list never is: its shorter neighbours belong with it."""
-    is_paragraph = box.end - box.start == 1 and box.role is Role.PLAIN and box.parent is not None
-    return not is_paragraph and box.tag not in _PARTS_OF_A_TEXT

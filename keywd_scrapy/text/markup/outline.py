@@ -10,13 +10,13 @@ from keywd_scrapy.text.markup.roles import Role, is_hidden, role_of
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 _UNSEEN = frozenset(
-    """head title script style template svg canvas iframe noembed noframes video audio object
+    """head title script style template svg canvas iframe noembed noframes video audio
     select datalist textarea button input img source wbr annotation rt rp""".split()  # noqa: SIM905
 )
 _BLOCKS = HEADINGS.union(
     """address article aside blockquote body br caption center dd details dialog dir div dl dt
-    fieldset figcaption figure footer form header hgroup hr legend li main menu nav noscript ol p
-    pre search section summary table tbody td tfoot th thead tr ul""".split()  # noqa: SIM905
+    fieldset figcaption figure footer form header hgroup hr legend li main menu nav noscript object
+    ol p pre search section summary table tbody td tfoot th thead tr ul""".split()  # noqa: SIM905
 )
 _INLINE_WITH_ROLE = frozenset(("span", "small", "time", "label", "cite"))
 # What a run of text stands in. Plain numbers, since this is the innermost loop of all of keywd.

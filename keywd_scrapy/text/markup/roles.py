@@ -32,7 +32,7 @@ _TAGS = _table(
     {
         Role.BODY: "article main",
         Role.ASIDE: "aside",
-        Role.CLUTTER: "nav menu form figcaption noscript address time label",
+        Role.CLUTTER: "nav menu form figcaption noscript object address time label",
         Role.FOREIGN: "footer dialog",
     }
 )
@@ -51,7 +51,7 @@ _WORDS = _table(
             postcontent posttext storybody storycontent storytext newstext""",
         Role.TEASER: "excerpt",
         Role.ASIDE: "aside side rail widget widgets",
-        Role.CLUTTER: """ad ads anzeige meta postmeta metadata tags taglist tagcloud taglinks
+        Role.CLUTTER: """ad ads anzeige meta postmeta tags taglist tagcloud taglinks
             categories date datum time published autor authors cta abo offer search skip toc
             btn button foot contact kontakt actions tools utility rating ratings signup
             mostread readmore readnext readalso morestories morearticles morenews morefrom
@@ -66,7 +66,7 @@ _STEMS = {
     Role.CLUTTER: """navi$ nav$ ^nav(?!y|al) navigation menu crumb pagina pager masthead toolbar
         shar(e|ing)(?!d$|hold) social follow subscri login register donat spenden paywall
         promo(?!ted) advert sponsor werbung affiliate banner caption credit copyright
-        bildunterschrift byline author$ timestamp dateline popular trending similar recirc
+        bildunterschrift byline author$ timestamp dateline metadata popular trending similar recirc
         feedback disclaimer disclosure tooltip dropdown flyout overlay""",
     Role.ASIDE: "sidebar",
     Role.TEASER: "teaser",

@@ -7,8 +7,8 @@ from turbohtml import Element
 
 from keywd_scrapy.text.page import UnreadablePage
 
-MAX_CHARACTERS = 20_000_000
-MAX_TAGS = 500_000
+MAX_CHARACTERS = 10_000_000
+MAX_TAGS = 250_000
 
 _SIGNATURES = ("%PDF-", "%!PS-", "{\\rtf", "PK\x03\x04", "GIF87a", "GIF89a")
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
