@@ -14,7 +14,7 @@ _BREAKS = re.compile(r"[\t\r\n]")
 _PARTS = re.compile(r"(?:([a-zA-Z][a-zA-Z0-9+.-]*):)?(?://([^/?]*))?([^?]*)(?:\?(.*))?", re.DOTALL)
 _HOST_AND_PORT = re.compile(r"(\[[0-9a-fA-F:.]+\]|[^:]+)(?::([0-9]{0,5}))?")
 _HOST_NAME = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?")
-_TO_RESPELL = re.compile(r"%[0-9a-fA-F]{2}|[^A-Za-z0-9._~!$&'()*+,;=:@/?\[\]|-]")
+_TO_RESPELL = re.compile(r"%[0-9a-fA-F]{2}|[^A-Za-z0-9._~!$&'()*+,;=:@/?-]")
 _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
 _SESSION = re.compile(r";jsessionid=[^/;]*", re.IGNORECASE)
 _TRACKING = re.compile(
@@ -105,7 +105,7 @@ def _respell(url: str) -> str | None:
         return None
     try:
         path = _without_dots(_SESSION.sub("", _TO_RESPELL.sub(_escape, path)))
-        query = _parameters(_TO_RESPELL.sub(_escape, query)) if query else ""
+        query = _parameters(_TO_RESPELL.sub(_escape, query).replace("'", "%27")) if query else ""
         url = f"{scheme}://{_authority(scheme, authority)}{path}{'?' if query else ''}{query}"
     except ValueError:
         return None

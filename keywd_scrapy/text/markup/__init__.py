@@ -7,7 +7,7 @@ from keywd_scrapy.text.clean import clean
 from keywd_scrapy.text.markup.content import article_lines, front_lines, spare_lines
 from keywd_scrapy.text.markup.kind import kind_of
 from keywd_scrapy.text.markup.layout import Layout
-from keywd_scrapy.text.markup.links import read_links, robots_directives
+from keywd_scrapy.text.markup.links import canonical_url, read_links, robots_directives
 from keywd_scrapy.text.markup.outline import outline
 from keywd_scrapy.text.markup.title import find_title
 from keywd_scrapy.text.markup.tree import parse_tree
@@ -29,11 +29,11 @@ def parse_html(html: str, url: str, *, fast: bool = False) -> Page:
     """
     root = parse_tree(html)
     directives = robots_directives(root)
-    links, canonical = read_links(root, url, follow="nofollow" not in directives)
+    links = read_links(root, url, follow="nofollow" not in directives)
     page = outline(root, skim=fast)
     title, headline = find_title(root, page, url)
     kind, blocks = _content(root, Layout(page, headline)) if page.lines else (Kind.ARTICLE, ())
-    return Page(title, blocks, links, kind, canonical, noindex="noindex" in directives)
+    return Page(title, blocks, links, kind, canonical_url(root, url), "noindex" in directives)
 
 
 def parse_text(text: str, title: str = "") -> Page:

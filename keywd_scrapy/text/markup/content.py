@@ -73,7 +73,8 @@ def _body(layout: Layout, box: Box) -> Iterator[int]:
 def _first_line(layout: Layout, box: Box) -> int:
     """Short lines above a headline near the top are a kicker, a path or the site's motto."""
     headline = layout.headline or 0
-    return headline if size_of(layout.lines[box.start : headline]) < 0.3 * box.size else 0
+    above = size_of(layout.lines[box.start : headline])
+    return headline if above < max(300, 0.3 * box.size) else 0
 
 
 def _continues(heading: Box, number: int, line: Line) -> bool:

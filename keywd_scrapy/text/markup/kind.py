@@ -20,7 +20,7 @@ def kind_of(root: Element, layout: Layout, article: list[Line]) -> Kind:
     """`article` is what the page would say if it were an article."""
     teased = {
         line
-        for box in layout.teasers
+        for box in layout.teasers.cards
         if layout.in_the_open(box)
         for line in layout.lines[box.start : box.end]
     }

@@ -4,25 +4,15 @@ from collections import Counter, defaultdict
 
 from keywd_scrapy.text.markup.outline import HEADINGS, Box, Line, Outline
 from keywd_scrapy.text.markup.roles import Role
+from keywd_scrapy.text.markup.teasers import find_teasers
 from keywd_scrapy.text.markup.wording import is_signpost
 
-_PARTS_OF_A_TEXT = HEADINGS | {
-    "p",
-    "ul",
-    "ol",
-    "dl",
-    "dd",
-    "li",
-    "blockquote",
-    "pre",
-    "tr",
-    "tbody",
-}
-_TRUST = {Role.FOREIGN: 0.05}
-_DEFAULT_TRUST = 0.3
+_PARTS_OF_A_TEXT = HEADINGS.union(("p", "ul", "ol", "dl", "dd", "li", "blockquote", "pre", "tr"))
+# What prose counts for in a box that is set apart.
+_TRUST = 0.3
+_TRUST_IF_FOREIGN = 0.05
 # Sizes and worths are in bytes, as `Line.size` is.
 _SENTENCE = 100
-_MAX_TEASER_SIZE = 700
 _COST_OF_CLUTTER = 15
 
 
@@ -39,11 +29,8 @@ class Layout:
 
     def __init__(self, page: Outline, headline: int | None) -> None:
         self.lines, self.boxes, self.headline = page.lines, page.boxes, headline
-        self.teasers: list[Box] = []
-        """Boxes that only point to another page, with a headline and perhaps a few words."""
-        self._pointers: set[Box] = set()
-        self._find_teasers()
-        self._mark_signposted()
+        self.teasers = find_teasers(page, headline)
+        self._mark_by_position()
         self._gain: defaultdict[Box | None, float] = defaultdict(float)
         self._weigh()
         self._trust: dict[Box | None, float] = {None: 1}
@@ -79,38 +66,16 @@ class Layout:
         # The head start lets a few words in the open beat a whole paragraph in a side column.
         return (max(self._gain[box], 0) + _SENTENCE) * self._trust[box]
 
-    def _find_teasers(self) -> None:
-        alike: defaultdict[tuple[Box, str], list[Box]] = defaultdict(list)
+    def _mark_by_position(self) -> None:
+        """A header outside any article is the site's. A box under "Comments" is what it says."""
         for box in self.boxes:
-            if box.parent and self._is_card(box):
-                alike[box.parent, box.tag].append(box)
-                if box.role is Role.TEASER or box.tag == "article":
-                    self._pointers.add(box)
-        for (parent, _), cards in alike.items():
-            if len(cards) > 1:
-                self.teasers += cards
-                only_cards = sum(card.size for card in cards) > 0.7 * parent.size
-                if only_cards and not parent.holds(self.headline):
-                    self._pointers.add(parent)
-
-    def _is_card(self, box: Box) -> bool:
-        if (
-            not 2 <= box.end - box.start <= 8
-            or box.size > _MAX_TEASER_SIZE
-            or box.holds(self.headline)
-        ):
-            return False
-        opening = self.lines[box.start : min(box.end, box.start + 3)]
-        return any(line.linked > 0.9 and line.size > 15 for line in opening)
-
-    def _mark_signposted(self) -> None:
-        """A box that opens with a heading such as "Comments" is what the heading says."""
-        for box in self.boxes:
+            if box.role is Role.BODY or box.holds(self.headline):
+                continue
             first = self.lines[box.start]
-            headed = first.box.tag in HEADINGS and first.box.parent is box
-            named = box.role is Role.BODY or box.holds(self.headline)
-            if headed and not named and is_signpost(first.text):
+            if first.box.tag in HEADINGS and first.box.parent is box and is_signpost(first.text):
                 box.role = Role.FOREIGN
+            elif box.tag == "header" and box.is_top_level:
+                box.role = max(box.role, Role.CLUTTER)
 
     def _weigh(self) -> None:
         """Sum up each box's lines. What is no content counts for itself, but not for its parent."""
@@ -131,20 +96,22 @@ class Layout:
     def _is_misnamed(self, box: Box, paragraphs_beside: int, prose_on_page: float) -> bool:
         gain = self._gain[box]
         if box.holds(self.headline):
-            return gain > min(2 * _SENTENCE, prose_on_page / 2) or box.size > 10 * _SENTENCE
+            return gain >= min(2 * _SENTENCE, prose_on_page / 2) or box.size > 10 * _SENTENCE
         if box.role is Role.ASIDE and box.tag != "aside" and paragraphs_beside:
-            return gain > box.size / 4  # A manual's box of notes between its paragraphs.
+            # A manual's box of notes between its paragraphs.
+            return gain > box.size / 4 and not box.is_top_level
         most = gain > max(5 * _SENTENCE, prose_on_page / 2) or gain >= prose_on_page > 0
         return most and box.role is not Role.FOREIGN
 
     def _is_apart(self, box: Box) -> bool:
-        return box.role > Role.TEASER or box in self._pointers
+        return box.role > Role.TEASER or box in self.teasers.apart
 
     def _find_regions(self) -> None:
         for box in reversed(self.boxes):
             trust, region = self._trust[box.parent], self.region[box.parent]
             if self._is_apart(box):
-                trust, region = min(0.8 * trust, _TRUST.get(box.role, _DEFAULT_TRUST)), box
+                own = _TRUST_IF_FOREIGN if box.role is Role.FOREIGN else _TRUST
+                trust, region = min(own, 0.8 * trust), box
             self._trust[box], self.region[box] = trust, region
             if box.role > Role.TEASER or box.parent in self._covered:
                 self._covered.add(box)

@@ -7,6 +7,7 @@ from itertools import islice
 from turbohtml import Element, Text
 
 from keywd_scrapy.text.clean import clean
+from keywd_scrapy.text.markup.tree import MAX_CHARACTERS
 from keywd_scrapy.text.page import Link, UnreadablePage
 from keywd_scrapy.text.urls import file_url, normalise
 
@@ -25,26 +26,31 @@ def robots_directives(root: Element) -> set[str]:
     return found | {"noindex", "nofollow"} if "none" in found else found
 
 
-def read_links(root: Element, url: str, *, follow: bool) -> tuple[tuple[Link, ...], str | None]:
-    """The links to other pages, each target once and in order, and the canonical URL.
+def read_links(root: Element, url: str, *, follow: bool) -> tuple[Link, ...]:
+    """The links to other pages, each target once and in order. Raises `UnreadablePage`.
 
     A target has its longest anchor, and may be followed if any link to it may.
     """
-    base = _base(root, url)
-    local = url.startswith("file:")
+    base, local = _base(root, url), url.startswith("file:")
     itself = _resolve(url, url, local)
     links: dict[str, Link] = {}
+    length = 0
     for reference, anchor, allowed in _references(root):
         target = _resolve(reference, base, local)
-        if target is None or target == itself:
-            continue
-        if known := links.get(target):
-            anchor, allowed = max(known.anchor, anchor, key=len), allowed or known.follow
-        links[target] = Link(target, anchor, allowed and follow)
-        if len(links) > MAX_LINKS:
-            raise UnreadablePage(f"more than {MAX_LINKS:,} links")
-    canonical = root.select_one('link[rel~="canonical" i][href]')
-    return tuple(links.values()), normalise(_value(canonical, "href"), base) if canonical else None
+        if target and target != itself:
+            if known := links.get(target):
+                anchor, allowed = max(known.anchor, anchor, key=len), allowed or known.follow
+            links[target] = Link(target, anchor, allowed and follow)
+        length += len(reference)  # The parser repeats an unclosed link in each paragraph.
+        if len(links) > MAX_LINKS or length > MAX_CHARACTERS:
+            raise UnreadablePage(f"more than {MAX_LINKS:,} links, or overlong ones")
+    return tuple(links.values())
+
+
+def canonical_url(root: Element, url: str) -> str | None:
+    """The address under which the page asks to be known."""
+    tag = root.select_one('link[rel~="canonical" i][href]')
+    return normalise(_value(tag, "href"), _base(root, url)) if tag else None
 
 
 def _base(root: Element, url: str) -> str:

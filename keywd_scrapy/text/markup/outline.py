@@ -35,6 +35,11 @@ class Box:
     size: int = 0
     """The sum of its lines' sizes."""
 
+    @property
+    def is_top_level(self) -> bool:
+        """Whether the box stands directly in the body, and so is a part of the site's frame."""
+        return self.parent is not None and self.parent.tag == "body"
+
     def holds(self, line: int | None) -> bool:
         """Whether the line of this number stands in the box, at any depth."""
         return line is not None and self.start <= line < self.end

@@ -7,6 +7,7 @@ from turbohtml import Element
 from keywd_scrapy.text.clean import clean
 from keywd_scrapy.text.markup.outline import HEADINGS, Line, Outline
 from keywd_scrapy.text.markup.roles import Role
+from keywd_scrapy.text.markup.wording import opens_comments
 from keywd_scrapy.text.urls import site_of
 
 MAX_TITLE_LENGTH = 300
@@ -32,6 +33,7 @@ def find_title(root: Element, page: Outline, url: str) -> tuple[str, int | None]
         number: _agreement(line, keys) if titles else _prominence(line, names)
         for number, line in enumerate(page.lines)
         if line.box.tag in HEADINGS and len(line.text) <= MAX_TITLE_LENGTH
+        if not opens_comments(line.text)  # That heading often quotes the title.
     }
     best = max(scores, key=scores.__getitem__, default=None)
     if best is not None and scores[best] > 0:
@@ -42,12 +44,15 @@ def find_title(root: Element, page: Outline, url: str) -> tuple[str, int | None]
 def _agreement(heading: Line, titles: list[str]) -> float:
     key = _key(heading.text)
     share = max(_overlap(key, title) for title in titles)
-    if share < 0.3 and not (share and heading.box.tag == "h1" and titles[0].startswith(key)):
+    opens = any(title.startswith(key) for title in titles)
+    ends = not opens and any(title.endswith(key) for title in titles)
+    first_rank = heading.box.tag == "h1" and heading.linked < 0.5
+    if not share or (share < 0.3 and not (opens and first_rank)):
         return 0
-    # A title that ends in a name which the page shows as a heading ends in the site's name.
-    ending = any(title.endswith(key) and title != key for title in titles)
-    rank = 0.5 * (heading.box.tag == "h1")
-    return 1 + share + rank - 0.3 * heading.linked - 0.6 * ending - 0.2 * _is_covered(heading)
+    if ends and _in_masthead(heading):
+        return 0  # The site's name.
+    bonus = 0.5 * (first_rank and not ends) + 0.1 * opens
+    return 1 + share + bonus - 0.3 * heading.linked - 0.2 * _is_covered(heading)
 
 
 def _prominence(heading: Line, site_names: set[str]) -> float:
@@ -60,6 +65,12 @@ def _overlap(heading: str, title: str) -> float:
     """The share of the longer one that the shorter makes up, if it stands in it."""
     shorter, longer = sorted((heading, title), key=len)
     return len(shorter) / len(longer) if shorter and shorter in longer else 0
+
+
+def _in_masthead(heading: Line) -> bool:
+    parent = heading.box.parent
+    in_header = parent is not None and parent.tag == "header" and parent.is_top_level
+    return in_header or (heading.box.tag == "h1" and heading.linked > 0.5)
 
 
 def _is_covered(line: Line) -> bool:

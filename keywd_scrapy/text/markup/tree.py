@@ -1,6 +1,7 @@
 """HTML to a tree, within limits that bound the time and memory that a page can cost."""
 
 import re
+from itertools import islice
 
 import turbohtml
 from turbohtml import Element
@@ -28,6 +29,9 @@ def parse_tree(html: str) -> Element:
         html = _SELF_CLOSED.sub(r"<\1\2></\1>", html)
     root = turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False).root
     assert root is not None  # The parser supplies one.
+    # The parser opens unclosed formatting tags anew in each paragraph, which multiplies them.
+    if next(islice(root.iter_elements(), MAX_TAGS, None), None):
+        raise UnreadablePage(f"more than {MAX_TAGS:,} elements")
     return root
 
 

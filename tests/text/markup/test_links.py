@@ -1,0 +1,84 @@
+import pytest
+
+from keywd_scrapy.text.markup import parse_html
+from keywd_scrapy.text.markup.links import MAX_ANCHOR_LENGTH
+from keywd_scrapy.text.page import Link
+
+SITE = "https://bote.test"
+
+
+def read(html, url=f"{SITE}/politik/rat.html"):
+    return parse_html(html, url)
+
+
+def targets(html, **options):
+    return [link.url.removeprefix(SITE) for link in read(html, **options).links]
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        (
+            '<a href="a.html">a</a><a href="/wiki/Node.js">b</a>',
+            ["/politik/a.html", "/wiki/Node.js"],
+        ),
+        (f'<a href="a">a</a><!--{"x" * 5000}--><base href="../sport/">', ["/sport/a"]),
+        ('<html><body></body></html><a href="/spät">a</a>', ["/sp%C3%A4t"]),
+        ('<map><area href="/a"></map><iframe src="/b"></iframe>', ["/a", "/b"]),
+        ('<frameset><frame src="/a"></frameset>', ["/a"]),
+        ("""<meta http-equiv="Refresh" content="0; URL='/neu'">""", ["/neu"]),
+        ('<meta http-equiv="refresh" content="5;/neu">', ["/neu"]),
+        ('<meta http-equiv="refresh" content="60">', []),
+        ('<meta http-equiv="refresh" content="60; url=rat.html">', []),
+        ('<noscript><meta http-equiv="refresh" content="0; url=/ohne"></noscript>', []),
+        ('<a href="#oben">a</a><a href="">b</a><a href>c</a><a href="rat.html#x">d</a>', []),
+        ('<a href="javascript:x()">a</a><a href="file://bote.test/etc/passwd">b</a>', []),
+        ('<base href="file:///etc/"><a href="passwd">a</a>', ["/politik/passwd"]),
+    ],
+)
+def test_which_links_a_page_has(html, expected):
+    assert targets(html) == expected
+
+
+def test_links_between_files():
+    html = '<a href="../b c.html">a</a><a href="https://andere.test/">b</a>'
+    assert targets(html, url="file:///x/a/i.html") == [
+        "file:///x/b%20c.html",
+        "https://andere.test/",
+    ]
+
+
+def test_a_target_stands_once_with_its_longest_anchor():
+    html = """<a href="/a" rel="nofollow">mehr</a> <a href="/a#x">Der <b>Rat</b> tagt</a>
+        <a href="/b" rel="ugc NoFollow"><img alt="Ein Bild"></a>
+        <a href="/c"><style>a{}</style><h3>Titel</h3><p>Text</p></a>"""
+    assert read(html).links == (
+        Link(f"{SITE}/a", "Der Rat tagt"),
+        Link(f"{SITE}/b", "Ein Bild", follow=False),
+        Link(f"{SITE}/c", "Titel Text"),
+    )
+
+
+def test_anchors_are_cut():
+    assert read(f'<a href="/a">{"x" * 9000}</a>').links[0].anchor == "x" * MAX_ANCHOR_LENGTH
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "noindex", "follow"),
+    [
+        ("robots", "noindex,follow", True, True),
+        ("ROBOTS", "NoFollow", False, False),
+        ("keywd", "none", True, False),
+        ("robots", "index, max-image-preview: none", False, True),
+        ("googlebot", "none", False, True),
+    ],
+)
+def test_meta_robots(name, content, noindex, follow):
+    page = read(f'<meta name="{name}" content="{content}"><a href="/a">a</a>')
+    assert (page.noindex, page.links[0].follow) == (noindex, follow)
+
+
+def test_canonical():
+    assert read('<link rel="Canonical" href="../a?utm_source=x">').canonical == f"{SITE}/a"
+    assert read('<link rel="canonical" href="javascript:x()">').canonical is None
+    assert read("<p>Text").canonical is None
