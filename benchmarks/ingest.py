@@ -1,0 +1,92 @@
+"""The speed of `keywd ingest`: beside warcio + trafilatura + YAKE, by workers, and by size."""
+
+import argparse
+import gzip
+import random
+import re
+import sys
+from html import escape
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.processes import Cost, measure
+from tests.support.archives import response
+from tests.support.command import KEYWD, exported, keywd
+from tests.support.corpora import html_page
+
+ARCHIVES = {"pages.warc.gz": "de", "articles.warc.gz": "en"}
+SIZES = (2_000, 20_000)
+RUNS = 3
+
+
+def ingest(paths: list[Path], *options: object, export: bool = True) -> Cost:
+    """The cost of ingesting into a new corpus, and of exporting it."""
+    with TemporaryDirectory() as folder:
+        commands = [["ingest", *paths, "--no-report", *options], *[["export"]] * export]
+        return measure(*([*KEYWD, *command, "--corpus", folder] for command in commands))
+
+
+def beside_the_peer(data: Path) -> None:
+    """CPU seconds for each archive alone and for both."""
+    print(f"{'CPU seconds':18}{'peer':>8}{'keywd':>8}{'ratio':>7}{'--fast':>8}{'ratio':>7}")
+    script = [sys.executable, "-m", "benchmarks.glued_by_hand"]
+    peer = {name: measure([*script, lang, data / name]).cpu for name, lang in ARCHIVES.items()}
+    for label, names in {**{name: [name] for name in ARCHIVES}, "both": list(ARCHIVES)}.items():
+        theirs, paths = sum(peer[name] for name in names), [data / name for name in names]
+        ours = [ingest(paths, *options).cpu for options in ([], ["--fast"])]
+        print(f"{label:18}{theirs:8.1f}" + "".join(f"{s:8.2f}{theirs / s:7.1f}" for s in ours))
+
+
+def by_workers(data: Path) -> None:
+    """Wall time of the ingest of both archives, the best of a few runs."""
+    paths = [data / name for name in ARCHIVES]
+    one, two = (
+        min(ingest(paths, "--workers", workers, export=False).wall for _ in range(RUNS))
+        for workers in (1, 2)
+    )
+    print(f"1 worker {one:.2f} s, 2 workers {two:.2f} s: {one / two:.2f} times the throughput")
+
+
+def by_size(data: Path) -> None:
+    """Time and memory for made-up sites of distinct pages."""
+    with TemporaryDirectory() as folder:
+        keywd("ingest", data / "pages.warc.gz", "--no-report", "--corpus", folder)
+        texts = [document["text"] for document in exported(folder) if document["lang"] == "de"]
+        costs = [ingest([made_up_site(Path(folder), texts, size)]) for size in SIZES]
+    for size, cost in zip(SIZES, costs, strict=True):
+        print(f"{size:,} pages: {cost.cpu:.0f} s CPU, {cost.wall:.0f} s, {cost.memory:.0f} MB")
+    print(f"CPU time grows {costs[1].cpu / costs[0].cpu:.1f}-fold")
+
+
+def made_up_site(folder: Path, texts: list[str], size: int) -> Path:
+    """An archive of pages with 40 real sentences in new order, new words and 100 links each."""
+    rng = random.Random(size)
+    sentences = [escape(s) for text in texts for s in re.findall(r"\w[^.\n]{40,300}\.", text)]
+    nouns = re.findall(r"\b[A-Z][a-z]{4,9}\b", " ".join(sentences))
+
+    def paragraph() -> str:
+        compound = rng.choice(nouns) + rng.choice(nouns).lower()
+        return f"{compound}: " + " ".join(rng.sample(sentences, 4))
+
+    path = folder / f"{size}.warc.gz"
+    with path.open("wb") as archive:
+        for number in range(size):
+            paragraphs = [paragraph() for _ in range(10)]
+            html = html_page(rng.choice(nouns), *paragraphs, links=rng.sample(range(size), 100))
+            archive.write(gzip.compress(response(f"https://site.example/{number}", html), 1))
+    return path
+
+
+def main() -> None:
+    parts = {"peer": beside_the_peer, "workers": by_workers, "size": by_size}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds text/pages.warc.gz")
+    parser.add_argument("--only", choices=parts)
+    arguments = parser.parse_args()
+    for name, part in parts.items():
+        if arguments.only in (None, name):
+            part(arguments.data / "text")
+
+
+if __name__ == "__main__":
+    main()

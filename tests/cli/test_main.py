@@ -1,0 +1,68 @@
+import csv
+import io
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.command import KEYWD, exported, keywd
+from tests.support.corpora import html_page, make_corpus, prose
+
+HOSTILE = '=SUMME(1;2) "<b>", Größe'
+
+
+@pytest.fixture
+def project(tmp_path):
+    folder = tmp_path / "Mein Büro"
+    title = HOSTILE.replace("<", "&lt;")
+    make_corpus(folder / "output", {"http://a.example/": html_page(title, prose(1))})
+    return folder
+
+
+@pytest.mark.parametrize("flag", ["--help", "--version"])
+def test_help_and_version_import_no_heavy_library(flag):
+    command = [sys.executable, "-X", "importtime", *KEYWD[1:], flag]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "keywd" in done.stdout
+    assert not imported & {"scrapy", "numpy", "jinja2", "tantivy", "turbohtml", "pyspark"}
+
+
+@pytest.mark.parametrize("arguments", [[], ["exprot"], ["export", "--format", "xls"]])
+def test_wrong_usage_gets_one_line(arguments):
+    assert len(keywd(*arguments, expect=2).stderr.splitlines()) == 1
+
+
+def test_csv_keeps_text_as_text_even_in_the_c_locale(project):
+    locale = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    keywd("ingest", "demo", "--corpus", project / "output", env=locale)
+    table = keywd("export", "--format", "CSV", cwd=project, env=locale).stdout
+    rows = {row["url"]: row for row in csv.DictReader(io.StringIO(table))}
+    assert rows["http://a.example/"]["title"] == f"'{HOSTILE}"
+    assert rows["http://a.example/"]["text"] == prose(1)
+
+
+def test_a_reader_that_stops_early_is_no_error(project):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*KEYWD, "export"], cwd=project, **pipes) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+def test_init_writes_files_that_take_effect_and_never_overwrites(project):
+    assert "gewartet" in str(exported(project / "output")[0]["keywords"])
+    keywd("init", cwd=project)
+    with (project / "res/stopwords.txt").open("a", encoding="utf-8") as stop_list:
+        stop_list.write("\nGewartet\n")
+    keywd("init", cwd=project)
+    assert (project / "templates/base.html").is_file()
+    assert "gewartet" not in keywd("export", cwd=project).stdout.partition('"keywords"')[2]
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [("nowhere.Mine", "cannot load"), ("builtins.dict", "is no extractor"), ("", "names no")],
+)
+def test_a_wrong_extractor_is_named(project, path, cause):
+    assert cause in keywd("export", "-s", f"KEYWD_EXTRACTORS={path}", cwd=project, expect=2).stderr
