@@ -10,7 +10,7 @@ from keywd_scrapy.search.fields import Field
 from keywd_scrapy.search.limits import Rank
 
 K1 = 1.2
-B = 0.75
+B = 0.5
 """BM25's parameters, for every field. The idf is Lucene's, ln(1 + (N - df + .5) / (df + .5))."""
 PAGERANK_BOOST = 0.1
 """A BM25 score is multiplied by 1 + PAGERANK_BOOST × p / (p + 1), where p = PageRank × N."""
@@ -51,7 +51,7 @@ class Compound:
 
     def is_in(self, term: str) -> bool:
         """Whether a term has this part."""
-        return self.part in term and re.fullmatch(self.pattern, term) is not None
+        return re.fullmatch(self.pattern, term) is not None
 
 
 @dataclass(frozen=True)
@@ -77,11 +77,13 @@ class Branch(NamedTuple):
 
     condition: Condition
     """Which pages are hits. It adds nothing to their scores."""
-    weights: Mapping[Term, float]
-    """For `bm25`, what each term's BM25 score is multiplied by before they are summed.
+    weights: Mapping[Term | Phrase, float]
+    """For `bm25`, what each term's or phrase's BM25 score is multiplied by in the sum.
 
     For `cosine`, each term's count in the query. For `pagerank`, nothing.
     """
+    support: float = 0
+    """A score gains this × cosine × the score of each of the record's similar pages."""
 
 
 class Record(NamedTuple):

@@ -7,11 +7,12 @@ from keywd_scrapy.errors import UsageError
 from keywd_scrapy.search.answer import Answer, Result
 from keywd_scrapy.search.backend import Backend, Found, Record
 from keywd_scrapy.search.limits import MAX_QUERY_LENGTH, PAGE_SIZE, Rank
-from keywd_scrapy.search.plan import COMPOUNDING, Reading, plan
+from keywd_scrapy.search.plan import plan
 from keywd_scrapy.search.query import Query, parse
+from keywd_scrapy.search.reading import COMPOUNDING, Reading
 from keywd_scrapy.search.snippets import Marker
 from keywd_scrapy.search.spelling import compound_parts, correction
-from keywd_scrapy.search.terms import plain, terms_of, words_of
+from keywd_scrapy.search.terms import pieces_of, plain, terms_of, words_of
 from keywd_scrapy.text.clean import clean
 
 SUGGESTIONS = 8
@@ -30,7 +31,7 @@ class Engine:
         readings = self._readings(query)
         found = self.backend.find(plan(readings, rank), rank, (page - 1) * PAGE_SIZE, PAGE_SIZE)
         langs = {record.lang for record, _ in found.hits}
-        markers = {lang: Marker(readings[lang], lang) for lang in langs}
+        markers = {reading.lang: Marker(reading) for reading in readings if reading.lang in langs}
         results = [_result(record, score, markers[record.lang]) for record, score in found.hits]
         return Answer(found.total, results, self._without_typos(clean(text), query))
 
@@ -53,11 +54,11 @@ class Engine:
     def _find(self, query: Query, rank: Rank, start: int, count: int) -> Found:
         return self.backend.find(plan(self._readings(query), rank), rank, start, count)
 
-    def _readings(self, query: Query) -> dict[str, Reading]:
+    def _readings(self, query: Query) -> list[Reading]:
         langs = self.backend.facts.languages
         words = words_of(" ".join(query.words), "de") if COMPOUNDING.intersection(langs) else []
-        parts = compound_parts(map(plain, words), self.backend)
-        return {lang: Reading(query, lang, parts) for lang in langs}
+        splits = compound_parts((plain(p) for word in words for p in pieces_of(word)), self.backend)
+        return [Reading(query, lang, splits) for lang in langs]
 
     def _without_typos(self, text: str, query: Query) -> str | None:
         words = dict.fromkeys(re.findall(r"\w+", " ".join(query.words + query.phrases)))

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from keywd_scrapy.search.answer import Span
-from keywd_scrapy.search.plan import Reading, Sought
+from keywd_scrapy.search.reading import Reading, Sought
 from keywd_scrapy.search.terms import plain, terms_of
 from keywd_scrapy.text.language import MAX_WORD_LENGTH
 from keywd_scrapy.text.words import HAN, HAN_RUN
@@ -38,8 +38,8 @@ class Snippet(NamedTuple):
 class Marker:
     """Finds the words of one reading in texts of its language."""
 
-    def __init__(self, reading: Reading, lang: str) -> None:
-        self._lang = lang
+    def __init__(self, reading: Reading) -> None:
+        self._lang = reading.lang
         sought = reading.phrases + reading.words + [p for w in reading.words for p in w.parts]
         self._patterns = {word: re.compile(_pattern(word)) for word in sought}
 

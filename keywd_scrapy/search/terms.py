@@ -20,7 +20,7 @@ class Terms(NamedTuple):
     """One word's terms. None of them holds white space."""
 
     keys: tuple[str, ...]
-    """A stem for each part between hyphens; for Chinese, each character."""
+    """A stem for each piece; for Chinese, each character."""
     plain: str
     grams: tuple[str, ...]
     """Each stem's runs of four letters, with `_` for its ends. None for Chinese."""
@@ -38,10 +38,14 @@ def terms_of(word: str, lang: str) -> Terms:
     rules = language(lang)
     if HAN_RUN.match(word):
         return Terms(tuple(word), plain(word), (), rules.is_stop_word(word))
-    parts = _HYPHEN.split(word[:MAX_WORD_LENGTH])
-    keys = tuple(plain(rules.key(part)) for part in parts if part)
+    keys = tuple(plain(rules.key(piece)) for piece in pieces_of(word))
     grams = tuple(gram for key in keys for gram in _grams(f"_{key}_"))
     return Terms(keys, plain(word), grams, rules.is_stop_word(word))
+
+
+def pieces_of(word: str) -> list[str]:
+    """A word's parts between hyphens."""
+    return [piece for piece in _HYPHEN.split(word[:MAX_WORD_LENGTH]) if piece]
 
 
 def character_pairs(text: str) -> list[str]:

@@ -57,12 +57,12 @@ class LocalIndex:
         return self._is_current()
 
     def _record(self, number: int) -> Record:
-        url, title, lang, text, keywords, neighbours = self._db.execute(
-            "SELECT url, title, lang, text, keywords, similar"
-            " FROM pages JOIN extras USING (number) WHERE number = ?",
-            (number,),
-        ).fetchone()
-        similar = [self._similar(*neighbour) for neighbour in json.loads(neighbours)]
+        query = "SELECT url, title, lang, text, keywords FROM pages NATURAL JOIN keywords"
+        row = self._db.execute(f"{query} WHERE number = ?", (number,)).fetchone()
+        url, title, lang, text, keywords = row
+        page = self._figures.columns[number]
+        neighbours = zip(page["similar"].tolist(), page["cosines"].tolist(), strict=True)
+        similar = [self._similar(other, cosine) for other, cosine in neighbours if cosine]
         text = zlib.decompress(text).decode()
         return Record(url, title, lang, text, json.loads(keywords), similar)
 

@@ -15,6 +15,8 @@ from keywd_scrapy.search.fields import Field
 PAGE, COUNT, PLACE = np.dtype("<u4"), np.dtype("<u2"), np.dtype("<i8")
 POSITION_BITS = 32
 
+Places = NDArray[np.int64]
+Counts = tuple[NDArray[np.intp], NDArray[np.integer]]
 Row = tuple[str, str, bytes, bytes, bytes | None]
 
 
@@ -54,16 +56,14 @@ class Batch:
             own_places = places[number] if places else None
             yield self._field, term, columns[0][number], columns[1][number], own_places
 
-    def _places(self) -> NDArray[np.int64]:
+    def _places(self) -> Places:
         starts = np.cumsum(self._lengths) - self._lengths
         bases = (np.array(self._pages, np.int64) << POSITION_BITS) - starts
-        places: NDArray[np.int64] = np.repeat(bases, self._lengths) + np.arange(len(self))
+        places: Places = np.repeat(bases, self._lengths) + np.arange(len(self))
         return places.astype(PLACE)
 
 
-def read_counts(
-    db: sqlite3.Connection, field: Field, term: str
-) -> tuple[NDArray[np.intp], NDArray[np.uint16]]:
+def read_counts(db: sqlite3.Connection, field: Field, term: str) -> Counts:
     """The pages that hold a term, dead ones among them, and how often each does."""
     query = "SELECT pages, counts FROM postings WHERE field = ? AND term = ?"
     rows = db.execute(query, (field, term)).fetchall()
@@ -80,20 +80,21 @@ def read_pages(db: sqlite3.Connection, terms: list[str]) -> NDArray[np.uint32]:
     return np.frombuffer(b"".join(row[0] for row in db.execute(query, (json.dumps(terms),))), PAGE)
 
 
-def read_phrase(db: sqlite3.Connection, terms: tuple[str, ...]) -> NDArray[np.intp]:
-    """The pages whose text has the terms in a row, some of them more than once."""
-    places = {term: _read_places(db, term) for term in set(terms)}
-    (first, rarest), *others = sorted(enumerate(terms), key=lambda pair: len(places[pair[1]]))
-    starts = places[rarest] - first
-    for offset, term in others:
-        wanted = starts + offset
-        starts = starts[places[term].take(places[term].searchsorted(wanted), mode="clip") == wanted]
-    return (starts >> POSITION_BITS).astype(np.intp)
-
-
-def _read_places(db: sqlite3.Connection, term: str) -> NDArray[np.int64]:
+def read_places(db: sqlite3.Connection, term: str) -> Places:
+    """Where a term stands in the pages' texts."""
     query = "SELECT places FROM postings WHERE field = 'text' AND term = ? ORDER BY rowid"
     return np.frombuffer(b"".join(row[0] for row in db.execute(query, (term,))), PLACE)
+
+
+def phrase_counts(places: list[Places]) -> Counts:
+    """The pages in which the terms with these places stand in a row, and how often they do."""
+    (first, rarest), *others = sorted(enumerate(places), key=lambda pair: len(pair[1]))
+    starts = rarest - first
+    for offset, own in others:
+        wanted = starts + offset
+        starts = starts[own.take(own.searchsorted(wanted), mode="clip") == wanted]
+    pages, counts = np.unique(starts >> POSITION_BITS, return_counts=True)
+    return pages, counts
 
 
 def _cut(values: NDArray[np.generic], bounds: NDArray[np.intp]) -> list[bytes]:

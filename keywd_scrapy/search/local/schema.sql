@@ -25,7 +25,7 @@ CREATE INDEX postings_by_term ON postings (field, term);
 
 -- The tables below depend on the corpus as a whole, and each update writes them anew.
 
-CREATE TABLE extras (number INTEGER PRIMARY KEY, keywords TEXT NOT NULL, similar TEXT NOT NULL);
+CREATE TABLE keywords (number INTEGER PRIMARY KEY, keywords TEXT NOT NULL);  -- JSON
 
 CREATE TABLE vocabulary (plain TEXT PRIMARY KEY, text TEXT NOT NULL, pages INTEGER NOT NULL)
     WITHOUT ROWID;

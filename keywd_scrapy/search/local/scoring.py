@@ -3,7 +3,7 @@
 import re
 import sqlite3
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property, partial
 from math import hypot, log
 
 import numpy as np
@@ -21,7 +21,13 @@ from keywd_scrapy.search.backend import (
 )
 from keywd_scrapy.search.fields import Field
 from keywd_scrapy.search.limits import Rank
-from keywd_scrapy.search.local.postings import read_counts, read_pages, read_phrase
+from keywd_scrapy.search.local.postings import (
+    Counts,
+    phrase_counts,
+    read_counts,
+    read_pages,
+    read_places,
+)
 from keywd_scrapy.search.local.tables import read_columns, read_meta
 
 Mask = NDArray[np.bool_]
@@ -64,16 +70,17 @@ class Scoring:
 
     def __init__(self, figures: Figures) -> None:
         self._of = figures
-        self._postings: dict[Term, tuple[Numbers, NDArray[np.uint16]]] = {}
-        self._bm25_of: dict[Term, Scores] = {}
+        self._postings: dict[Term | Phrase, Counts] = {}
+        self._places = cache(partial(read_places, figures.db))
+        self._unweighted: dict[Term | Phrase, Scores] = {}
 
     def best(self, branches: list[Branch], rank: Rank, count: int) -> tuple[int, Numbers, Scores]:
         """The number of hits, and the best hits' numbers and scores."""
         hits, scores = np.zeros_like(self._of.live), np.zeros(len(self._of.live))
-        for condition, weights in branches:
-            if (meets := self._meets(condition) & self._of.live).any():
+        for branch in branches:
+            if (meets := self._meets(branch.condition) & self._of.live).any():
                 hits |= meets
-                scores[meets] = self._scores(weights, rank)[meets]
+                scores[meets] = self._scores(branch, rank)[meets]
         numbers = np.flatnonzero(hits)
         # Rounded, so that equal scores are equal whatever the order of their sums.
         total, scores = len(numbers), scores[numbers].round(12)
@@ -86,10 +93,8 @@ class Scoring:
     def _meets(self, condition: Condition) -> Mask:
         mask = np.zeros_like(self._of.live)
         match condition:
-            case Term():
+            case Term() | Phrase():
                 mask[self._read(condition)[0]] = True
-            case Phrase(terms):
-                mask[read_phrase(self._of.db, terms)] = True
             case Compound():
                 mask[read_pages(self._of.db, self._of.compounds(condition))] = True
             case AnyOf(conditions):
@@ -101,25 +106,30 @@ class Scoring:
                     mask = mask & self._meets(required) if mask.any() else mask
         return mask
 
-    def _scores(self, weights: Mapping[Term, float], rank: Rank) -> Scores:
-        if rank == "pagerank" or (rank == "bm25" and not weights):
-            return self._of.columns["pagerank"]
-        return self._cosine(weights) if rank == "cosine" else self._bm25(weights)
+    def _scores(self, branch: Branch, rank: Rank) -> Scores:
+        columns = self._of.columns
+        if rank == "cosine":
+            return self._cosine(branch.weights)
+        if not branch.weights:
+            return columns["pagerank"]
+        scores = self._bm25(branch.weights)
+        if branch.support:
+            scores += branch.support * (scores[columns["similar"]] * columns["cosines"]).sum(axis=1)
+        return scores
 
-    def _bm25(self, weights: Mapping[Term, float]) -> Scores:
+    def _bm25(self, weights: Mapping[Term | Phrase, float]) -> Scores:
         scores = np.zeros(len(self._of.live))
         for term, weight in weights.items():
             pages, counts = self._read(term)
-            if len(pages):
-                if term not in self._bm25_of:
-                    idf = log(1 + (self._of.size - len(pages) + 0.5) / (len(pages) + 0.5))
-                    damping = self._of.damping[term.field][pages]
-                    self._bm25_of[term] = idf * counts / (counts + damping)
-                scores[pages] += weight * self._bm25_of[term]
+            if term not in self._unweighted:
+                idf = log(1 + (self._of.size - len(pages) + 0.5) / (len(pages) + 0.5))
+                damping = self._of.damping[term.field if isinstance(term, Term) else Field.TEXT]
+                self._unweighted[term] = idf * counts / (counts + damping[pages])
+            scores[pages] += weight * self._unweighted[term]
         scores *= self._of.boost
         return scores
 
-    def _cosine(self, query: Mapping[Term, float]) -> Scores:
+    def _cosine(self, query: Mapping[Term | Phrase, float]) -> Scores:
         products, vector = np.zeros(len(self._of.live)), []
         for term, count in query.items():
             pages, counts = self._read(term)
@@ -130,9 +140,12 @@ class Scoring:
         lengths = self._of.columns["norm"] * hypot(*vector)
         return products / np.where(lengths, lengths, 1)
 
-    def _read(self, term: Term) -> tuple[Numbers, NDArray[np.uint16]]:
+    def _read(self, term: Term | Phrase) -> Counts:
         if term not in self._postings:
-            pages, counts = read_counts(self._of.db, term.field, term.term)
+            if isinstance(term, Term):
+                pages, counts = read_counts(self._of.db, term.field, term.term)
+            else:
+                pages, counts = phrase_counts([*map(self._places, term.terms)])
             live = self._of.live[pages]
             self._postings[term] = pages[live], counts[live]
         return self._postings[term]

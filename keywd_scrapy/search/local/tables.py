@@ -8,11 +8,17 @@ from numpy.typing import NDArray
 
 from keywd_scrapy.search.fields import Field
 
+SIMILAR = 3
+
 COLUMNS = np.dtype(
     [("live", "?"), ("url_order", "<u4"), ("pagerank", "<f8"), ("norm", "<f8")]
+    + [("similar", "<u4", SIMILAR), ("cosines", "<f8", SIMILAR)]
     + [(field.value, "<u4") for field in Field]
 )
-"""What scoring needs of each page number. A field's column is its length in terms."""
+"""What scoring needs of each page number.
+
+A field's column is its length in terms. Where a page has fewer similar ones, the cosines are 0.
+"""
 
 Columns = NDArray[np.void]
 

@@ -18,14 +18,13 @@ from keywd_scrapy.extractors.phrases import Phrases
 from keywd_scrapy.search.backend import KEYWORDS, MAX_SITES
 from keywd_scrapy.search.fields import Field, anchor_text, fields_of, spellings_of, vocabulary
 from keywd_scrapy.search.local.postings import Batch
-from keywd_scrapy.search.local.tables import COLUMNS, Columns, read_columns, read_meta
-from keywd_scrapy.search.plan import COMPOUNDING
+from keywd_scrapy.search.local.tables import COLUMNS, SIMILAR, Columns, read_columns, read_meta
+from keywd_scrapy.search.reading import COMPOUNDING
 from keywd_scrapy.text.urls import site_of
 
 BATCH_TERMS = 6_000_000
 """How many terms are inverted at once. It bounds the memory."""
 MAX_UPDATES = 20
-SIMILAR = 3
 
 
 def create(db: sqlite3.Connection) -> None:
@@ -43,7 +42,9 @@ def is_worn(db: sqlite3.Connection) -> bool:
 def update(db: sqlite3.Connection, corpus: Corpus, recipe: str) -> None:
     """Make the index that of the corpus, and commit."""
     columns = _update_pages(db, corpus)
-    _update_the_whole(db, corpus, columns)
+    _update_columns(db, corpus, columns)
+    _write_vocabulary(db, _write_keywords(db, corpus))
+    _write_facts(db)
     revision, updates = corpus.library.get("revision"), read_meta(db, "updates") + 1
     _write_meta(db, columns=columns.tobytes(), recipe=recipe, revision=revision, updates=updates)
     db.commit()
@@ -90,31 +91,35 @@ class _PageWriter:
         _write_meta(self._db, parts="\n".join(sorted(self._compounds)))
 
 
-def _update_the_whole(db: sqlite3.Connection, corpus: Corpus, columns: Columns) -> None:
-    """Write what depends on other pages: ranks, keywords, neighbours and the vocabulary."""
+def _update_columns(db: sqlite3.Connection, corpus: Corpus, columns: Columns) -> None:
     numbers = dict(db.execute("SELECT url, number FROM pages ORDER BY url"))
-    in_order = list(numbers.values())
-    counts, keywords = {}, {}
+    live = list(numbers.values())
+    pages = {page.url: (page.analysis.counts, page.pagerank) for page in corpus}
+    vectors = Vectors(pages[url][0] for url in numbers)
+    columns["live"], columns["cosines"] = False, 0
+    columns["live"][live] = True
+    columns["url_order"][live] = range(len(live))
+    columns["pagerank"][live] = [pages[url][1] for url in numbers]
+    columns["norm"][live] = vectors.lengths
+    for place, page in enumerate(map(columns.__getitem__, live)):
+        for slot, (other, cosine) in enumerate(vectors.nearest(place, SIMILAR)):
+            page["similar"][slot], page["cosines"][slot] = live[other], cosine
+
+
+def _write_keywords(db: sqlite3.Connection, corpus: Corpus) -> list[str]:
+    """Returns every page's keywords, in one list."""
+    db.execute("DELETE FROM keywords")
+    every = []
     for page in corpus:
-        counts[page.url] = page.analysis.counts
-        keywords[page.url] = [k.term for k in Phrases().extract(page, corpus, KEYWORDS)]
-        columns["pagerank"][numbers[page.url]] = page.pagerank
-    vectors = Vectors(counts[url] for url in numbers)
-    columns["live"] = False
-    columns["live"][in_order] = True
-    columns["url_order"][in_order] = range(len(in_order))
-    columns["norm"][in_order] = vectors.lengths
-    db.execute("DELETE FROM extras")
-    for place, (url, number) in enumerate(numbers.items()):
-        similar = [(in_order[other], cosine) for other, cosine in vectors.nearest(place, SIMILAR)]
-        row = (number, json.dumps(keywords[url]), json.dumps(similar))
-        db.execute("INSERT INTO extras VALUES (?,?,?)", row)
-    _write_vocabulary(db, keywords.values())
-    _write_facts(db)
+        keywords = [keyword.term for keyword in Phrases().extract(page, corpus, KEYWORDS)]
+        query = "INSERT INTO keywords SELECT number, ? FROM pages WHERE url = ?"
+        db.execute(query, (json.dumps(keywords), page.url))
+        every += keywords
+    return every
 
 
-def _write_vocabulary(db: sqlite3.Connection, keywords: Iterable[list[str]]) -> None:
-    spellings = Counter(phrase for found in keywords for phrase in found if " " in phrase)
+def _write_vocabulary(db: sqlite3.Connection, keywords: list[str]) -> None:
+    spellings = Counter(keyword for keyword in keywords if " " in keyword)
     for (packed,) in db.execute("SELECT spellings FROM pages"):
         spellings.update(inflate(packed).splitlines())
     db.execute("DELETE FROM vocabulary")
