@@ -3,6 +3,7 @@
 Templates are written in English. `templates/*.de.toml` give the German for each message.
 """
 
+import time
 import tomllib
 import traceback
 from pathlib import Path
@@ -34,8 +35,8 @@ def is_web(url: str) -> bool:
 class Renderer:
     """The templates in one language, a user's own before the bundled ones.
 
-    Templates get `ui_lang`, `_` (which is `say`), the filters `number` and `percent`, and the
-    test `web`. Everything is escaped, and an undefined name is an error.
+    Templates get `ui_lang`, `_` (which is `say`), the filters `number`, `percent` and `date`,
+    and the test `web`. Everything is escaped, and an undefined name is an error.
     """
 
     def __init__(self, language: str) -> None:
@@ -51,7 +52,7 @@ class Renderer:
             auto_reload=False,
         )
         self._jinja.globals.update(ui_lang=language, _=self.say)
-        self._jinja.filters.update(number=self.number, percent=self.percent)
+        self._jinja.filters.update(number=self.number, percent=self.percent, date=self.date)
         self._jinja.tests.update(web=is_web)
 
     def share(self, **values: object) -> None:
@@ -85,6 +86,11 @@ class Renderer:
     def percent(self, share: float, decimals: int = 0) -> str:
         """A share from 0 to 1 as a percentage."""
         return self.number(100 * share, decimals) + ("\xa0%" if self.language == "de" else "%")
+
+    def date(self, unix_time: float) -> str:
+        """Day and minute, in local time."""
+        pattern = "%d.%m.%Y, %H:%M" if self.language == "de" else "%Y-%m-%d %H:%M"
+        return time.strftime(pattern, time.localtime(unix_time))
 
 
 def _catalogue(folders: list[Path], language: str) -> dict[str, str]:

@@ -1,12 +1,17 @@
 """A keyword with the words around it."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.report.cards import Card
+from keywd_scrapy.report.usage import Usage
+
 CONTEXT_LENGTH = 70
-PLACES_COMPARED = 12
+PLACES_COMPARED = 8
 
 _NOT_PROSE = re.compile(r"[\d_]|[^\w\s,.，。、’']")
 _SIGN_PENALTY = 10
@@ -20,7 +25,21 @@ class Line(NamedTuple):
     after: str
 
 
-def best_lines(text: str, offsets: Sequence[int], count: int) -> list[Line]:
+def concordance(
+    corpus: Corpus, usage: Usage, wanted: Iterable[tuple[Card, str]]
+) -> dict[tuple[Card, str], list[Line]]:
+    """The lines for each page and key. Each text is read once."""
+    keys: defaultdict[Card, set[str]] = defaultdict(set)
+    for card, key in wanted:
+        keys[card].add(key)
+    lines: dict[tuple[Card, str], list[Line]] = {}
+    for card in keys:
+        text = corpus[card.url].text
+        lines |= {(card, key): _best_lines(text, usage.offsets[card][key]) for key in keys[card]}
+    return lines
+
+
+def _best_lines(text: str, offsets: Sequence[int]) -> list[Line]:
     """Lines for some of a keyword's places (start, end, start, end…) that don't overlap.
 
     Running prose says more than a heading or a line of code, so it comes first.
@@ -31,7 +50,7 @@ def best_lines(text: str, offsets: Sequence[int], count: int) -> list[Line]:
         if start >= covered:
             lines.append(_line(text, start, end))
             covered = end + len(lines[-1].after)
-    return sorted(lines, key=_prose, reverse=True)[:count]
+    return sorted(lines, key=_prose, reverse=True)
 
 
 def _line(text: str, start: int, end: int) -> Line:

@@ -4,6 +4,7 @@ import csv
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from keywd_scrapy.corpus.changes.compare import Changes
 from keywd_scrapy.report.export import as_cell
 from keywd_scrapy.report.profile import Profile
 
@@ -19,7 +20,9 @@ def write_csv(path: Path, table: Table) -> None:
 def tables(profile: Profile) -> dict[str, Table]:
     """The tables by file name. Unlike those on the pages, they are never cut short."""
     duplicates = ((url, card.url) for card in profile.cards for url in card.duplicates)
+    changes = {"changes": _changes(profile.changes)} if profile.changes else {}
     return {
+        **changes,
         "documents": _documents(profile),
         "document-keywords": _document_keywords(profile),
         "keywords": _keywords(profile),
@@ -59,7 +62,7 @@ def _keywords(profile: Profile) -> Iterator[Iterable[object]]:
     yield "keyword", "keyword_of_pages", "df", "occurrences"
     usage = profile.usage
     for key, topic in profile.leading.items():
-        yield topic.term, len(topic.ranks), usage.df[key], usage.habits[key].forms.total()
+        yield topic.term, len(topic.ranks), usage.df[key], usage.total(key)
 
 
 def _competing_pages(profile: Profile) -> Iterator[Iterable[object]]:
@@ -72,6 +75,17 @@ def _missing_links(profile: Profile) -> Iterator[Iterable[object]]:
     yield "from", "to", "keyword", "tf"
     for source, target, subject, tf in profile.missing_links:
         yield source.url, target.url, subject.term, tf
+
+
+def _changes(changes: Changes) -> Iterator[Iterable[object]]:
+    yield "change", "url", "title", "reason", "keyword", "before", "after", "score"
+    for name in ("new", "changed", "gone", "unlinked"):
+        yield from (
+            (name, page.url, page.title, page.reason, *[""] * 4) for page in getattr(changes, name)
+        )
+    for name in ("rising", "falling"):
+        for shift in getattr(changes, name):
+            yield name, "", "", "", shift.term, shift.before, shift.after, shift.score
 
 
 def _cell(value: object) -> object:

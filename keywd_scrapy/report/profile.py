@@ -1,20 +1,24 @@
 """What a corpus is about: everything that the report's pages show, worked out once."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 from math import inf, log
 from statistics import fmean
 from typing import NamedTuple
 
+from keywd_scrapy.corpus.changes.compare import compare
+from keywd_scrapy.corpus.changes.shifts import Shift
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.omissions import Omission, omissions
 from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.report.advice import missing_links, specific, subjects_of
 from keywd_scrapy.report.cards import Card, by_strength, read_cards
-from keywd_scrapy.report.context import Line, best_lines
-from keywd_scrapy.report.sections import described, sections, sites
+from keywd_scrapy.report.context import concordance
+from keywd_scrapy.report.matching import identify
+from keywd_scrapy.report.sections import Part, described, sections, sites
 from keywd_scrapy.report.topics import Topic, distinct, topics_of
+from keywd_scrapy.report.trends import trends
 from keywd_scrapy.report.usage import Usage
 
 LEADING_KEYWORDS = 200
@@ -33,27 +37,42 @@ class Host(NamedTuple):
 class Profile:
     """The corpus as a whole. It holds no texts, so it fits into memory where they would not."""
 
+    PLACES_SHOWN = 30
+    LINKS_SHOWN = 100
+
     def __init__(self, corpus: Corpus, extractors: Extractors) -> None:
         self.corpus = corpus
         self.extractors = extractors.names
         self.by_url = read_cards(corpus, extractors)
         self.cards = list(self.by_url.values())
         self.omissions = omissions(corpus.library)
-        self.all_sites = sites(self.cards)
+        self.changes = compare(corpus)
 
         topics = topics_of(self.cards)
+        self.all_sites = sites(self.cards)
         self.sites = described(self.all_sites, topics, len(corpus))
         self.sections = described(sections(self.cards), topics, len(corpus))
-        leading = set(distinct(topics.values(), LEADING_KEYWORDS))
-        leading.update(topic for part in self.sites + self.sections for topic in part.topics)
-        self.leading = {key: topic for key, topic in topics.items() if topic in leading}
-        """The keywords that get a page, by key, the weightiest first."""
+        self.leading = _leading(topics, self.sites + self.sections)
 
         subjects = subjects_of(self.cards)
-        self.usage = Usage(corpus, self.by_url, set(self.leading), {s.key for s in subjects})
+        shifts = self.changes.rising + self.changes.falling if self.changes else []
+        shifting = set(map(self.key_of, shifts))
+        followed = shifting | {subject.key for subject in subjects}
+        self.usage = Usage(corpus, self.by_url, set(self.leading), followed)
+        self.trends = trends(
+            corpus, {key: self.usage.total(key) for key in {*self.leading, *shifting}}
+        )
+
         subjects = specific(subjects, self.usage, len(corpus))
         self.rivalries = [subject for subject in subjects if len(subject.cards) > 1]
         self.missing_links = missing_links(subjects, self.usage)
+        self.places = {topic: self._places(topic) for topic in self.leading.values()}
+        self.lines = concordance(corpus, self.usage, self._quoted())
+
+    def key_of(self, shift: Shift) -> str:
+        """The key of a rising or falling term, in the language of the page that moved it most."""
+        page = self.card_at(shift.pages[0][0])
+        return identify(shift.term, page.lang if page else self.corpus.lang)[0]
 
     def card_at(self, url: str) -> Card | None:
         """The card of the document that a link leads to."""
@@ -107,17 +126,6 @@ class Profile:
         """The most pages that have or mention any of these keywords."""
         return max((max(len(t.ranks), self.usage.df[t.key]) for t in topics), default=1)
 
-    def places(self, topic: Topic) -> list[Card]:
-        """The pages that have or mention a leading keyword: by its rank there, then by tf."""
-        return sorted(
-            dict.fromkeys([*topic.ranks, *self.usage.mentions[topic.key]]),
-            key=lambda card: (topic.ranks.get(card, inf), -self.usage.tf(card, topic.key)),
-        )
-
-    def lines(self, card: Card, key: str, count: int) -> list[Line]:
-        """A keyword in the context of one page."""
-        return best_lines(self.corpus[card.url].text, self.usage.offsets[card][key], count)
-
     def neighbours(self, topic: Topic) -> list[Topic]:
         """The leading keywords that share most paragraphs with one, by Dice's coefficient."""
         habits = self.usage.habits
@@ -128,6 +136,26 @@ class Profile:
 
         others = (key for key in sorted(company) if key not in topic.key and topic.key not in key)
         return [self.leading[key] for key in sorted(others, key=dice, reverse=True)[:NEIGHBOURS]]
+
+    def _places(self, topic: Topic) -> list[Card]:
+        """The pages that have or mention a leading keyword: by its rank there, then by tf."""
+        return sorted(
+            dict.fromkeys([*topic.ranks, *self.usage.mentions[topic.key]]),
+            key=lambda card: (topic.ranks.get(card, inf), -self.usage.tf(card, topic.key)),
+        )
+
+    def _quoted(self) -> Iterator[tuple[Card, str]]:
+        for topic, cards in self.places.items():
+            yield from ((card, topic.key) for card in cards[: self.PLACES_SHOWN])
+        for link in self.missing_links[: self.LINKS_SHOWN]:
+            yield link.source, link.subject.key
+
+
+def _leading(topics: dict[str, Topic], parts: list[Part]) -> dict[str, Topic]:
+    """The keywords that get a page, by key, the weightiest first."""
+    chosen = set(distinct(topics.values(), LEADING_KEYWORDS))
+    chosen.update(topic for part in parts for topic in part.topics)
+    return {key: topic for key, topic in topics.items() if topic in chosen}
 
 
 def _overlap(card: Card, one: str, other: str) -> float:

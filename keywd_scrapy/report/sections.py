@@ -30,7 +30,9 @@ class Part(NamedTuple):
 def sites(cards: list[Card]) -> list[Part]:
     """The sites, largest first. Documents whose URL has no host belong to none."""
     groups = _grouped(cards, lambda card: card.site)
-    return _largest_first(Part(site, group, _front(group)) for site, group in groups.items() if site)
+    return _largest_first(
+        Part(site, group, _front(group)) for site, group in groups.items() if site
+    )
 
 
 def sections(cards: list[Card]) -> list[Part]:

@@ -66,6 +66,8 @@ class _Pages:
         yield from self._overview()
         for name in _AS_THEY_ARE:
             yield f"{REPORT}/{name}", self._render(name)
+        if self._profile.changes:
+            yield f"{REPORT}/changes.html", self._render("changes.html")
         for number, cards in enumerate(self._lists, 1):
             yield paths.list_path(number), self._render("list.html", cards=cards, number=number)
         for key, topic in self._profile.leading.items():

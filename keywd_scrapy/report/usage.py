@@ -40,7 +40,7 @@ class Usage:
         self.habits = {key: Habits() for key in leading}
         self.offsets: dict[Card, dict[str, Sequence[int]]] = {}
         """Start, end, start, end… of keywords in a page's text, by key."""
-        finder = Finder(chain.from_iterable(card.finders() for card in cards.values()))
+        finder = Finder(followed | {key for card in cards.values() for key in card.finders()})
         for document in corpus:
             found = finder.find(document.text, document.lang)
             self._note_places(cards[document.url], found)
@@ -49,6 +49,10 @@ class Usage:
     def tf(self, card: Card, key: str) -> int:
         """How often a keyword whose places are kept stands in a page's text."""
         return len(self.offsets[card].get(key, ())) // 2
+
+    def total(self, key: str) -> int:
+        """How often a leading or followed keyword stands in all texts."""
+        return sum(self.tf(card, key) for card in self.mentions[key])
 
     def _note_places(self, card: Card, found: dict[str, list[Span]]) -> None:
         self.df.update(found.keys())
