@@ -10,11 +10,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.processes import Cost, measure
+from keywd_scrapy.resources import BUNDLED
 from tests.support.archives import response
 from tests.support.command import KEYWD, exported, keywd
 from tests.support.corpora import html_page
 
 ARCHIVES = {"pages.warc.gz": "de", "articles.warc.gz": "en"}
+PEER = [sys.executable, "-m", "benchmarks.glued_by_hand"]
+SAMPLE = BUNDLED / "res/demo.warc.gz"
 SIZES = (2_000, 20_000)
 RUNS = 3
 
@@ -29,8 +32,7 @@ def ingest(paths: list[Path], *options: object, export: bool = True) -> Cost:
 def beside_the_peer(data: Path) -> None:
     """CPU seconds for each archive alone and for both."""
     print(f"{'CPU seconds':18}{'peer':>8}{'keywd':>8}{'ratio':>7}{'--fast':>8}{'ratio':>7}")
-    script = [sys.executable, "-m", "benchmarks.glued_by_hand"]
-    peer = {name: measure([*script, lang, data / name]).cpu for name, lang in ARCHIVES.items()}
+    peer = {name: measure([*PEER, lang, data / name]).cpu for name, lang in ARCHIVES.items()}
     for label, names in {**{name: [name] for name in ARCHIVES}, "both": list(ARCHIVES)}.items():
         theirs, paths = sum(peer[name] for name in names), [data / name for name in names]
         ours = [ingest(paths, *options).cpu for options in ([], ["--fast"])]
@@ -83,6 +85,8 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder that holds text/pages.warc.gz")
     parser.add_argument("--only", choices=parts)
     arguments = parser.parse_args()
+    ingest([SAMPLE])  # both sides start warm
+    measure([*PEER, "de", SAMPLE])
     for name, part in parts.items():
         if arguments.only in (None, name):
             part(arguments.data / "text")

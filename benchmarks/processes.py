@@ -5,6 +5,10 @@ import subprocess
 import time
 from typing import NamedTuple
 
+_QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+# An installed program has its bytecode compiled.
+_AS_INSTALLED = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+
 
 class Cost(NamedTuple):
     """CPU and wall time in seconds, and the peak memory of the largest process in MB."""
@@ -18,8 +22,7 @@ def measure(*commands: list[object]) -> Cost:
     """Run commands one after another, with their output discarded."""
     cpu, memory, start = 0.0, 0.0, time.perf_counter()
     for command in commands:
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        with subprocess.Popen(list(map(str, command)), **quiet) as process:
+        with subprocess.Popen(list(map(str, command)), **_QUIET, env=_AS_INSTALLED) as process:
             _, status, usage = os.wait4(process.pid, 0)
         if status:
             raise SystemExit(f"failed: {command}")

@@ -1,8 +1,15 @@
 """Messages for the person at the terminal."""
 
+import io
+import logging
+import os
 import re
 import sys
+from collections.abc import Callable
 
+from keywd_scrapy.errors import EXPECTED, explain
+
+_INTERRUPTED = 130
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
@@ -14,3 +21,45 @@ def printable(text: str) -> str:
 def say(message: str) -> None:
     """Write one line to standard error, in the place of a progress bar if there is one."""
     print("\r\x1b[K" * sys.stderr.isatty() + printable(message), file=sys.stderr)
+
+
+def run_as_command(job: Callable[[], None]) -> int:
+    """Run a job with notices on standard error and a failure as one line. Returns the exit code."""
+    _set_up_streams()
+    try:
+        job()
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has all it wants, as in `keywd export | head`.
+        _discard_output()
+    except EXPECTED as error:
+        failure = explain(error)
+        say(f"keywd: {failure}")
+        _discard_output()
+        return failure.exit_code
+    except KeyboardInterrupt:
+        say("keywd: stopped; run the same command again to go on")
+        return _INTERRUPTED
+    return 0
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
+def _set_up_streams() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    logger = logging.getLogger("keywd_scrapy")
+    logger.handlers, logger.propagate = [_Notices()], False
+    logger.setLevel(logging.INFO)
+
+
+def _discard_output() -> None:
+    """Keep Python from complaining at exit about output that cannot be written."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -4,16 +4,12 @@ Those modules import what they need inside `run`, so that `keywd --help` answers
 """
 
 import argparse
-import io
-import logging
-import os
-import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from keywd_scrapy.errors import EXPECTED, UsageError, explain
-from keywd_scrapy.terminal import say
+from keywd_scrapy.errors import UsageError
+from keywd_scrapy.terminal import run_as_command
 
 COMMANDS = (
     "crawl",
@@ -24,28 +20,16 @@ COMMANDS = (
     "init",
     "search",
 )
-_INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command. Returns 0 if it is done, 1 if it failed and 2 for wrong usage."""
-    _set_up_streams()
-    try:
+
+    def parse_and_run() -> None:
         arguments = build_parser().parse_args(argv)
         arguments.run(arguments)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader has all it wants, as in `keywd export | head`.
-        _discard_output()
-    except EXPECTED as error:
-        failure = explain(error)
-        say(f"keywd: {failure}")
-        _discard_output()
-        return failure.exit_code
-    except KeyboardInterrupt:
-        say("keywd: stopped; run the same command again to go on")
-        return _INTERRUPTED
-    return 0
+
+    return run_as_command(parse_and_run)
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -74,25 +58,3 @@ class _Version(argparse.Action):
 
         print(f"keywd {version('keywd')}")
         parser.exit()
-
-
-class _Notices(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        say(record.getMessage())
-
-
-def _set_up_streams() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
-    logger = logging.getLogger("keywd_scrapy")
-    logger.handlers, logger.propagate = [_Notices()], False
-    logger.setLevel(logging.INFO)
-
-
-def _discard_output() -> None:
-    """Keep Python from complaining at exit about output that cannot be written."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -45,7 +45,7 @@ def add_keywords(parser: argparse.ArgumentParser) -> None:
         "--keywords",
         type=whole_number(1, MAX_KEYWORDS),
         metavar="N",
-        help="keywords for each page and extractor (default: as the corpus was made)",
+        help="keywords for each page and extractor (default: as configured, or as last time)",
     )
 
 
@@ -68,12 +68,14 @@ def setting(arguments: argparse.Namespace, name: str) -> str:
 
 def extractors_for(arguments: argparse.Namespace, options: "Options") -> "Extractors":
     """The extractors that the settings name."""
+    from keywd_scrapy.config import read_config
     from keywd_scrapy.extractors.registry import Extractors
 
     # A user's own extractor may stand in the working folder.
     sys.path.append(str(Path.cwd()))
     paths = setting(arguments, "KEYWD_EXTRACTORS").split(",")
-    return Extractors(filter(None, paths), arguments.keywords or options.keywords)
+    count = arguments.keywords or read_config().keywords or options.keywords
+    return Extractors(filter(None, paths), count)
 
 
 def _name_and_value(text: str) -> tuple[str, str]:

@@ -69,8 +69,10 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
 
 def choices_from(arguments: argparse.Namespace) -> dict[str, object]:
     """The corpus options that the command line or else the properties file sets."""
+    from keywd_scrapy.config import read_config
+
     given = {"dedupe": arguments.dedupe, "keywords": arguments.keywords}
-    return {**{name: v for name, v in given.items() if v}}
+    return read_config().choices() | {name: value for name, value in given.items() if value}
 
 
 def run(arguments: argparse.Namespace) -> None:

@@ -8,12 +8,9 @@ from typing import cast
 from scrapy.commands import crawl
 from scrapy.crawler import Crawler, CrawlerProcessBase
 
-from keywd_scrapy.cli import _set_up_streams
-from keywd_scrapy.errors import EXPECTED, KeywdError, explain
+from keywd_scrapy.errors import KeywdError, explain
 from keywd_scrapy.spiders.keywd import KeywdSpider
-from keywd_scrapy.terminal import say
-
-INTERRUPTED = 130
+from keywd_scrapy.terminal import run_as_command
 
 
 class Command(crawl.Command):
@@ -23,17 +20,11 @@ class Command(crawl.Command):
         """Run the spider. A failure is one line on standard error."""
         if args != [KeywdSpider.name]:
             return super().run(args, opts)
-        assert self.crawler_process
-        _set_up_streams()
-        try:
-            run_crawl(self.crawler_process, self._create_crawler(KeywdSpider), opts.spargs)
-        except EXPECTED as error:
-            failure = explain(error)
-            say(f"keywd: {failure}")
-            self.exitcode = failure.exit_code
-        except KeyboardInterrupt:
-            say("keywd: stopped; run the same command again to go on")
-            self.exitcode = INTERRUPTED
+        process = self.crawler_process
+        assert process
+        self.exitcode = run_as_command(
+            lambda: run_crawl(process, self._create_crawler(KeywdSpider), opts.spargs)
+        )
         return None
 
 
