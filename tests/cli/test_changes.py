@@ -15,11 +15,11 @@ PLANTED = "Der Zeppelin ist da, und mit dem Zeppelin kam ein Luftschiffer aus de
 
 def site_pages(banner, day, texts, linked):
     """A site whose banner and date line stand inside the article, like any paragraph."""
-    pages = {
-        f"/{name}": html_page(name, banner, f"Stand: {day}.03.2026", *text, links=linked)
-        for name, text in texts.items()
-    }
-    return pages | {"/": pages["/start"]}
+
+    def page(name, links=()):
+        return html_page(name, banner, f"Stand: {day}.03.2026", *texts[name], links=links)
+
+    return {f"/{name}": page(name) for name in texts} | {"/": page("start", linked)}
 
 
 def crawl(site, corpus, *options):
