@@ -23,7 +23,7 @@ def folder(tmp_path):
 
 def test_its_documents_links_and_duplicates_are_whole(folder):
     bridge, harbour, note, start = exported(folder)
-    assert (bridge["url"], bridge["duplicates"]) == (SITE + "druck", [SITE + "bruecke"])
+    assert (bridge["url"], bridge["duplicates"]) == (SITE + "bruecke", [SITE + "druck"])
     assert harbour["text"] == "Im Hafen liegen die Boote der Segler, wenn es auf dem See stürmt."
     assert (note["url"], note["title"], note["lang"]) == ("note-1", "Harbour", "en")
     assert [link["anchor"] for link in start["links"]] == ["bruecke", "druck", "alt", "muehle"]

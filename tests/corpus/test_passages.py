@@ -20,10 +20,17 @@ def test_a_passage_is_cut_to_the_words_that_differ():
     assert changed_passages(old, new) == [("Der Rat tagt am ", "Montag ", "Freitag ", "im Saal. ")]
 
 
+def test_edits_that_lie_apart_are_passages_of_their_own():
+    lines = "Der Rat tagt am {} im Saal des Rathauses.\nDanach gibt es für alle Gäste {} im Foyer."
+    old, new = (text([lines.format(*words)]) for words in (("Montag", "Tee"), ("Freitag", "Wein")))
+    edits = [(passage.removed, passage.added) for passage in changed_passages(old, new)]
+    assert edits == [("Montag ", "Freitag "), ("Tee ", "Wein ")]
+
+
 @given(LINES, LINES)
 def test_passages_account_for_the_whole_difference_in_length(old, new):
     passages = changed_passages(text(old), text(new))
-    assert bool(passages) == (old != new)
+    assert bool(passages) == (" ".join(old) != " ".join(new))
     growth = sum(len(passage.added) - len(passage.removed) for passage in passages)
     assert growth == len(text(new).text) - len(text(old).text)
 

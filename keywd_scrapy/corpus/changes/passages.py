@@ -1,14 +1,17 @@
 """Where two versions of a text differ."""
 
 import re
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from keywd_scrapy.corpus.records import Text
 
 CONTEXT_WORDS = 12
-_MAX_ALIGNED_LINES = 3000
-"""Aligning is quadratic at worst. Beyond this, all between the common ends is one passage."""
+_MIN_WORDS_BETWEEN = 5
+"""Fewer words that two versions share are chance, and don't part two passages."""
+_MAX_ALIGNED = 3000
+"""Aligning is quadratic. With more lines or words, all between the common ends is one passage."""
 _WORD = re.compile(r"[\u3400-\u9fff]\s*|[^\s\u3400-\u9fff]+\s*|\s+")
 
 
@@ -22,34 +25,44 @@ class Passage(NamedTuple):
 
 
 def changed_passages(old: Text, new: Text) -> list[Passage]:
-    """The edited paragraphs in order, the title first, each cut to the words that differ."""
+    """The edits in reading order, those of the title first, each cut to the words that differ."""
     earlier, later = ([text.title, *text.text.split("\n")] for text in (old, new))
-    start, end = _common_ends(earlier, later)
-    earlier, later = earlier[start : len(earlier) - end], later[start : len(later) - end]
-    if len(earlier) + len(later) > _MAX_ALIGNED_LINES:
-        return [_passage(earlier, later)]
-    steps = SequenceMatcher(None, earlier, later).get_opcodes()
-    return [_passage(earlier[a:b], later[c:d]) for step, a, b, c, d in steps if step != "equal"]
+    return [
+        passage
+        for removed, added in _differences(earlier, later, least_between=1)
+        for passage in _passages(_words(earlier[removed]), _words(later[added]))
+    ]
 
 
-def _passage(old_lines: list[str], new_lines: list[str]) -> Passage:
-    old, new = (
-        _WORD.findall("\n".join(lines) + " " * bool(lines)) for lines in (old_lines, new_lines)
-    )
-    start, end = _common_ends(old, new)
-    before, after = old[:start], old[len(old) - end :]
-    return Passage(
-        before="… " * (start > CONTEXT_WORDS) + "".join(before[-CONTEXT_WORDS:]),
-        removed="".join(old[start : len(old) - end]),
-        added="".join(new[start : len(new) - end]),
-        after="".join(after[:CONTEXT_WORDS]) + "…" * (end > CONTEXT_WORDS),
-    )
+def _words(lines: list[str]) -> list[str]:
+    return _WORD.findall("".join(f"{line} " for line in lines))
 
 
-def _common_ends(old: list[str], new: list[str]) -> tuple[int, int]:
-    """How many elements both start with, and how many of the others both end with."""
+def _passages(old: list[str], new: list[str]) -> Iterator[Passage]:
+    for removed, added in _differences(old, new, _MIN_WORDS_BETWEEN):
+        start, end = max(added.start - CONTEXT_WORDS, 0), added.stop + CONTEXT_WORDS
+        yield Passage(
+            before="… " * (start > 0) + "".join(new[start : added.start]),
+            removed="".join(old[removed]),
+            added="".join(new[added]),
+            after="".join(new[added.stop : end]) + "…" * (end < len(new)),
+        )
+
+
+def _differences(old: list[str], new: list[str], least_between: int) -> list[tuple[slice, slice]]:
+    """Each stretch of `old` that was edited, with what it has become in `new`."""
     start = _common_start(old, new)
-    return start, _common_start(old[start:][::-1], new[start:][::-1])
+    end = _common_start(old[start:][::-1], new[start:][::-1])
+    old, new = old[start : len(old) - end], new[start : len(new) - end]
+    small = len(old) + len(new) <= _MAX_ALIGNED
+    common = SequenceMatcher(None, old, new).get_matching_blocks() if small else []
+    shared = [(a, b, size) for a, b, size in common if size >= least_between]
+    stretches, i, j = [], 0, 0
+    for a, b, size in [*shared, (len(old), len(new), 0)]:
+        if (a, b) != (i, j):
+            stretches.append((slice(start + i, start + a), slice(start + j, start + b)))
+        i, j = a + size, b + size
+    return stretches
 
 
 def _common_start(old: list[str], new: list[str]) -> int:

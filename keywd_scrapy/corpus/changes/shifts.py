@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from keywd_scrapy.corpus.changes.edits import Edit
 from keywd_scrapy.text.analysis import Analysis, analyse
+from keywd_scrapy.text.forms import best_form
 
 
 class Shift(NamedTuple):
@@ -26,15 +27,19 @@ def term_shifts(edits: list[Edit], unchanged: Iterable[Analysis]) -> list[Shift]
     for analysis in unchanged:
         before.update(analysis.counts)
     after = before.copy()
-    forms: dict[str, str] = {}
+    forms: defaultdict[str, Counter[str]] = defaultdict(Counter)
     moves: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for url, sign, analysis in _versions(edits):
         (after if sign > 0 else before).update(analysis.counts)
-        forms.update(zip(analysis.counts, analysis.forms.splitlines(), strict=True))
-        for key, count in analysis.counts.items():
+        for (key, count), form in zip(
+            analysis.counts.items(), analysis.forms.split("\n"), strict=False
+        ):
+            forms[key][form] += count
             moves[key][url] += sign * count
     sizes = before.total(), after.total()
-    shifts = (_shift(forms[key], before[key], after[key], sizes, moves[key]) for key in moves)
+    shifts = (
+        _shift(best_form(forms[key]), before[key], after[key], sizes, moves[key]) for key in moves
+    )
     return sorted(filter(None, shifts), key=lambda shift: (-shift.score, shift.term))
 
 
