@@ -19,6 +19,7 @@ COMMANDS = (
     "changes",
     "init",
     "search",
+    "serve",
 )
 
 

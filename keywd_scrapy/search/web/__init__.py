@@ -1,0 +1,1 @@
+"""`keywd serve`: the search page, the JSON API and the report."""

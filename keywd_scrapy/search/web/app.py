@@ -1,0 +1,39 @@
+"""The ASGI application, and how it refuses."""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, Response
+from starlette.exceptions import HTTPException
+
+from keywd_scrapy.errors import KeywdError, UsageError
+from keywd_scrapy.search.web.api import api_routes
+from keywd_scrapy.search.web.live import Live
+from keywd_scrapy.search.web.pages import Pages
+
+
+def make_app(live: Live, pages: Pages) -> FastAPI:
+    """The API and the pages. A refusal is JSON under `/api/`, and a page elsewhere."""
+    # FastAPI's own documentation pages would load their scripts from another host.
+    app = FastAPI(title="keywd", version=version("keywd"), docs_url=None, redoc_url=None)
+    app.include_router(api_routes(live))
+    app.include_router(pages.routes())
+
+    def refuse(request: Request, error: Exception) -> Response:
+        status, reason = _explain(error)
+        if request.url.path.startswith("/api/"):
+            return JSONResponse({"detail": reason}, status)
+        return pages.refusal(status, reason)
+
+    for kind in (HTTPException, RequestValidationError, KeywdError):
+        app.add_exception_handler(kind, refuse)
+    return app
+
+
+def _explain(error: Exception) -> tuple[int, str]:
+    if isinstance(error, HTTPException):
+        return error.status_code, error.detail
+    if isinstance(error, RequestValidationError):
+        return 422, "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
+    return 422 if isinstance(error, UsageError) else 503, str(error)

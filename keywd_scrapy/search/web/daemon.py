@@ -1,0 +1,70 @@
+"""The socket, the signals and the log of a running server."""
+
+import ipaddress
+import logging
+import signal
+import socket
+import sys
+from contextlib import suppress
+
+import uvicorn
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.types import ASGIApp
+
+from keywd_scrapy.errors import KeywdError
+
+GRACE_SECONDS = 5
+_HEADERS = {
+    # The report draws its bars with style attributes.
+    "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline';"
+    " img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-cache",
+}
+
+logger = logging.getLogger(__name__)
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Take an address, and let SIGTERM end the process with status 0. Raises `KeywdError`."""
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except (OSError, TypeError) as error:  # TypeError is for a name that IDNA cannot encode
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise KeywdError(f"cannot listen on {host}, port {port}: {cause}") from None
+    # asyncio does this only for its own sockets. Without it, each answer waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def serve(app: ASGIApp, listener: socket.socket, host: str) -> None:
+    """Answer until SIGTERM or Ctrl-C, then finish the requests that are under way."""
+    address, port = listener.getsockname()[:2]
+    name = f"[{host}]" if ":" in host else host
+    if ipaddress.ip_address(address).is_loopback:
+        # Or else any website could read the corpus, by pointing a name of its own at 127.0.0.1.
+        app = TrustedHostMiddleware(app, ["localhost", "127.0.0.1", "[::1]", name])
+    _log_requests()
+    config = uvicorn.Config(
+        app,
+        log_config=None,
+        lifespan="off",
+        ws="none",
+        server_header=False,
+        headers=list(_HEADERS.items()),
+        timeout_graceful_shutdown=GRACE_SECONDS,
+    )
+    logger.info("Search page: http://%s:%d/ (Ctrl-C stops it)", name, port)
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
+
+
+def _log_requests() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message).2000s", "%Y-%m-%d %H:%M:%S"))
+    access = logging.getLogger("uvicorn.access")
+    access.handlers, access.propagate = [handler], False
+    access.setLevel(logging.INFO)
