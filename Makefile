@@ -16,7 +16,7 @@ test:
 	$(RUN) pytest
 
 docs:
-	$(RUN) python -W error::UserWarning -m pdoc keywd_scrapy --output-directory build/api
+	$(RUN) python -W error::UserWarning docs/build_api.py
 
 demo:
 	$(RUN) scrapy crawl keywd -a seeds=demo -a corpus=build/demo

@@ -37,4 +37,5 @@ def __getattr__(name: str) -> object:
     # Imported on first use, so that `keywd --help` answers at once.
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    value = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return globals().setdefault(name, value)
