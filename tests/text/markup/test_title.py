@@ -9,7 +9,7 @@ SITE_NAME = '<meta property="og:site_name" content="Der Bote">'
     "html",
     [
         "<title>Der Rat tagt</title>",
-        "<title>Blatt: Der Rat tagt</title><h1><a href=/x>Blatt</a></h1><h2><a href=/y>Der Rat tagt",
+        "<title>Blatt: Der Rat tagt</title><h1><a href=x>Blatt</a></h1><h2><a href=y>Der Rat tagt",
         "<title>Der Rat tagt | Nachrichten aus Stadt, Land und Welt</title><h1>Der Rat tagt</h1>",
         "<title>Stadtblatt: Der Rat tagt</title><h1><a href=/x>Stadtblatt</a></h1><h2>Der Rat tagt",
         "<title>Der Rat tagt – Stadtblatt</title><h1>Stadtblatt</h1><h2>Der Rat tagt</h2>",
