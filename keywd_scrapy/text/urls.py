@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 from ipaddress import IPv6Address
-from urllib.parse import quote, unquote, unquote_to_bytes, urlsplit
+from urllib.parse import quote, unquote, unquote_to_bytes
 
 MAX_URL_LENGTH = 2083
 """Scrapy's own limit, which it takes from browsers."""
@@ -12,6 +12,7 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 _BLANKS = "".join(map(chr, range(0x21))) + "\xa0"
 _BREAKS = re.compile(r"[\t\r\n]")
 _PARTS = re.compile(r"(?:([a-zA-Z][a-zA-Z0-9+.-]*):)?(?://([^/?]*))?([^?]*)(?:\?(.*))?", re.DOTALL)
+_ORIGIN = re.compile(r"([a-zA-Z]+)://([^/?#]+)")
 _HOST_AND_PORT = re.compile(r"(\[[0-9a-fA-F:.]+\]|[^:]+)(?::([0-9]{0,5}))?")
 _HOST_NAME = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?")
 _TO_RESPELL = re.compile(r"%[0-9a-fA-F]{2}|[^A-Za-z0-9._~!$&'()*+,;=:@/?-]")
@@ -24,7 +25,7 @@ _TRACKING = re.compile(
 )
 # Most links need no change. This knows them at a tenth of the cost of taking them apart.
 _PLAIN = re.compile(
-    r"https?://(?:[a-z0-9-]{1,63}\.)+[a-z]{1,63}(?:/(?!\.)[A-Za-z0-9._~,+=:@-]*+)++"
+    r"(?:https?://(?:[a-z0-9-]{1,63}+\.)+[a-z]{1,63}|(?!//))(?:/(?!\.)[A-Za-z0-9._~,+=:@-]*+)++"
 )
 
 
@@ -34,10 +35,14 @@ def normalise(url: str, base: str = "") -> str | None:
     It has no fragment, credentials, session id or tracking parameters. Its other parameters keep
     their order, which may matter to a server. A result is its own normal form.
     """
-    url = _join(_trim(url), base)
     if len(url) > MAX_URL_LENGTH:
         return None
-    return url if _PLAIN.fullmatch(url) else _respell(url)
+    if not _PLAIN.fullmatch(url):
+        return _respell(_join(_trim(url), base))
+    if url[0] != "/":
+        return url
+    root = _root_of(base)
+    return root + url[1:] if root and len(root) + len(url) - 1 <= MAX_URL_LENGTH else None
 
 
 def file_url(url: str, base: str) -> str | None:
@@ -50,9 +55,14 @@ def file_url(url: str, base: str) -> str | None:
 
 def site_of(url: str) -> str:
     """The host without `www.`, with its port unless that is the default. Empty if there is none."""
+    origin = _ORIGIN.match(url)
+    return _site(origin[1], origin[2]) if origin else ""
+
+
+@lru_cache(maxsize=4096)
+def _site(scheme: str, authority: str) -> str:
     try:
-        parts = urlsplit(url)
-        return _authority(parts.scheme, parts.netloc).removeprefix("www.")
+        return _authority(scheme.lower(), authority).removeprefix("www.")
     except ValueError:
         return ""
 
@@ -79,6 +89,11 @@ def _split(url: str) -> tuple[str, str | None, str, str | None]:
 def _split_base(base: str) -> tuple[str, str, str, str]:
     scheme, authority, path, query = _split(_trim(base))
     return scheme, f"{scheme}://{authority or ''}", path or "/", query or ""
+
+
+@lru_cache(maxsize=16)
+def _root_of(base: str) -> str | None:
+    return _respell(_join("/", base))
 
 
 def _join(url: str, base: str) -> str:

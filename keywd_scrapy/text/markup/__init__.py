@@ -8,7 +8,7 @@ from keywd_scrapy.text.markup.content import article_lines, front_lines, spare_l
 from keywd_scrapy.text.markup.kind import kind_of
 from keywd_scrapy.text.markup.layout import Layout
 from keywd_scrapy.text.markup.links import canonical_url, read_links, robots_directives
-from keywd_scrapy.text.markup.outline import outline
+from keywd_scrapy.text.markup.outline import Outline, outline
 from keywd_scrapy.text.markup.title import find_title
 from keywd_scrapy.text.markup.tree import parse_tree
 from keywd_scrapy.text.page import Block, Kind, Page
@@ -25,14 +25,14 @@ def decode(body: bytes, content_type: str = "") -> str:
 def parse_html(html: str, url: str, *, fast: bool = False) -> Page:
     """Read a page. Raises `UnreadablePage` for binary data and past a limit.
 
-    `fast` doesn't look into boxes that call themselves menus, footers and the like.
+    `fast` gives the same links, but skims the page for its text and keeps stock phrases.
     """
     root = parse_tree(html)
     directives = robots_directives(root)
     links = read_links(root, url, follow="nofollow" not in directives)
     page = outline(root, skim=fast)
     title, headline = find_title(root, page, url)
-    kind, blocks = _content(root, Layout(page, headline)) if page.lines else (Kind.ARTICLE, ())
+    kind, blocks = _content(root, page, headline, fast)
     return Page(title, blocks, links, kind, canonical_url(root, url), "noindex" in directives)
 
 
@@ -41,12 +41,17 @@ def parse_text(text: str, title: str = "") -> Page:
     return Page(clean(title), tuple(Block(line) for line in map(clean, text.splitlines()) if line))
 
 
-def _content(root: Element, layout: Layout) -> tuple[Kind, tuple[Block, ...]]:
-    lines = article_lines(layout)
+def _content(
+    root: Element, page: Outline, headline: int | None, fast: bool
+) -> tuple[Kind, tuple[Block, ...]]:
+    if not page.lines:
+        return Kind.ARTICLE, ()
+    layout = Layout(page, headline)
+    lines = article_lines(layout, by_wording=not fast)
     kind = kind_of(root, layout, lines)
     if kind is Kind.FRONT:
         lines = front_lines(layout)
     spare = spare_lines(layout, lines)
-    if not lines and layout.headline is not None:
-        lines = [layout.lines[layout.headline]]
+    if not lines and headline is not None:
+        lines = [page.lines[headline]]
     return kind, (*(Block(x.text) for x in lines), *(Block(x.text, main=False) for x in spare))

@@ -5,7 +5,7 @@ from itertools import islice, takewhile
 
 from keywd_scrapy.text.markup.layout import Layout, worth
 from keywd_scrapy.text.markup.outline import HEADINGS, Box, Line, size_of
-from keywd_scrapy.text.markup.wording import is_dateline, is_notice, is_signpost, opens_comments
+from keywd_scrapy.text.markup.wording import is_stock_phrase, opens_comments
 
 _PARAGRAPHS = ("p", "li", "td", "dd", "pre")
 # In bytes, as `Line.size` is.
@@ -14,11 +14,15 @@ _MAX_DISTANCE_TO_HEADLINE = 3000
 _MAX_SPARE_LINES = 10
 
 
-def article_lines(layout: Layout) -> list[Line]:
-    """The article's lead and body, without its headline."""
+def article_lines(layout: Layout, *, by_wording: bool) -> list[Line]:
+    """The article's lead and body, without its headline.
+
+    With `by_wording`, each line is also read to see whether it is a credit, a date or an offer.
+    """
     box = layout.article()
     numbers = [*_lead(layout, box), *_body(layout, box)]
-    kept = {number for number in numbers if _is_prose(layout.lines[number])}
+    is_content = _is_prose if by_wording else _is_text
+    kept = {number for number in numbers if is_content(layout.lines[number])}
     lines = [layout.lines[n] for n in sorted(kept) if not _heads_nothing(layout, n, kept)]
     # A few labels at the end are left over from widgets. Many are a list or a poem.
     labels = sum(1 for _ in takewhile(_is_label, reversed(lines)))
@@ -30,7 +34,8 @@ def front_lines(layout: Layout) -> list[Line]:
     return [
         line
         for number, line in enumerate(layout.lines)
-        if number != layout.headline and layout.in_the_open(line.box) and not _is_furniture(line)
+        if number != layout.headline and layout.in_the_open(line.box)
+        if line.cluttered < 0.6 and not is_stock_phrase(line.text)
     ]
 
 
@@ -83,18 +88,16 @@ def _continues(heading: Box, number: int, line: Line) -> bool:
     return not outranks and heading.parent is not None and heading.parent.holds(number)
 
 
+def _is_text(line: Line) -> bool:
+    """Whether a line is more than a link or a caption."""
+    if line.linked > 0.75 and line.size * (1 - line.linked) < 40:
+        # An address that is spelled out was written by the author, and is no menu.
+        return line.box.tag in HEADINGS or "://" in line.text
+    return line.cluttered < 0.6 or line.size > 400
+
+
 def _is_prose(line: Line) -> bool:
-    mostly_links = line.linked > 0.75 and line.size * (1 - line.linked) < 40
-    # An address that is spelled out was written by the author, and is no menu.
-    pointer = mostly_links and line.box.tag not in HEADINGS and "://" not in line.text
-    return not pointer and not _is_furniture(line)
-
-
-def _is_furniture(line: Line) -> bool:
-    if line.size > 400:
-        return False
-    text = line.text
-    return line.cluttered > 0.6 or is_signpost(text) or is_notice(text) or is_dateline(text)
+    return _is_text(line) and not is_stock_phrase(line.text)
 
 
 def _heads_nothing(layout: Layout, number: int, kept: set[int]) -> bool:

@@ -78,7 +78,8 @@ def _references(root: Element) -> Iterator[tuple[str, str, bool]]:
 
 def _anchor(tag: Element) -> str:
     # A link around a whole teaser has a heading and a paragraph, and maybe no space between them.
-    if tag.select_one("p, div, br, h2, h3, h4, style, script, a"):
+    only_text = len(tag) == 1 and type(tag[0]) is Text
+    if not only_text and tag.select_one("p, div, br, h2, h3, h4, style, script, a"):
         pieces = (node for node in islice(tag.descendants, 50) if type(node) is Text)
         text = " ".join(piece.data for piece in pieces if _is_shown(piece))
     else:

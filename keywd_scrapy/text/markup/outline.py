@@ -73,8 +73,21 @@ def size_of(lines: Iterable[Line]) -> int:
 
 
 def outline(root: Element, *, skim: bool = False) -> Outline:
-    """Flatten a tree. With `skim`, boxes that call themselves clutter are taken at their word."""
-    return _Walk(skim).run(root)
+    """Flatten a tree.
+
+    With `skim`, only the part around the headline and the densest text is read, and boxes that
+    call themselves clutter are taken at their word.
+    """
+    return _Walk(skim).run(_around_the_text(root) if skim else root)
+
+
+def _around_the_text(root: Element) -> Element:
+    densest, headline = root.main_content(), root.select_one("h1")
+    if densest is None or headline is None:
+        return root
+    around_headline = set(headline.ancestors)
+    common = next(box for box in (densest, *densest.ancestors) if box in around_headline)
+    return common if isinstance(common, Element) else root
 
 
 class _Walk:
@@ -132,7 +145,8 @@ class _Walk:
         if not len(element):
             return False
         role = role_of(element, tag)
-        if self.skim and role >= Role.CLUTTER and not element.select_one("h1, main, p + p + p"):
+        skipped = self.skim and (role >= Role.CLUTTER or tag == "aside")
+        if skipped and not element.select_one("h1, main, p + p + p"):
             return False
         self.box = Box(tag, role, self.box, len(self.page.lines))
         return True

@@ -3,7 +3,6 @@
 import re
 from enum import IntEnum
 from functools import lru_cache
-from itertools import pairwise
 
 from turbohtml import Element
 
@@ -119,9 +118,17 @@ def _named(names: str) -> Role:
 def _by_name(name: str) -> Role:
     if name == "hidden":
         return Role.CLUTTER
-    words = [word.lower() for word in _WORD.findall(_BESIDE_THE_POINT.sub("", name))]
-    pairs = [_WORDS[pair] for pair in map("".join, pairwise(words)) if pair in _WORDS]
-    return max((Role.PLAIN, *pairs, *map(_by_word, words)))
+    role = _by_words(name)
+    return role and _by_words(_BESIDE_THE_POINT.sub("", name))
+
+
+def _by_words(name: str) -> Role:
+    role, previous = Role.PLAIN, ""
+    for word in map(str.lower, _WORD.findall(name)):
+        if found := _WORDS.get(previous + word) or _by_word(word):
+            role = max(role, found)
+        previous = word
+    return role
 
 
 @lru_cache(maxsize=16384)

@@ -1,6 +1,7 @@
 """A page's headline, without the name of its site."""
 
 import re
+from itertools import islice
 
 from turbohtml import Element
 
@@ -15,7 +16,7 @@ MAX_TITLE_LENGTH = 300
 _SEPARATOR = re.compile(r"( (?:[–—·•»«›/-]|::) | ?[|｜] ?)")
 _NO_LETTERS = re.compile(r"[\W_]+")
 _MASTHEAD = """a[href="/"], [rel~=home], .logo, #logo, .brand, .site-title, .site-name,
-    body > header > :is(a, p, div, span)"""
+    body > header > :not(h1), body > header > h1 > a"""
 
 
 def find_title(root: Element, page: Outline, url: str) -> tuple[str, int | None]:
@@ -81,7 +82,8 @@ def _is_covered(line: Line) -> bool:
 def _site_names(root: Element, url: str) -> set[str]:
     """The keys of what the site may call itself."""
     host = site_of(url)
-    shown = (tag.text for tag in root.select(_MASTHEAD)[:10])
+    top = islice(root.iter_elements(("a", "div", "h1", "p", "span")), 60)
+    shown = (tag.text for tag in top if tag.matches(_MASTHEAD))
     names = (_property(root, "og:site_name"), host, host.rpartition(".")[0], *map(_short, shown))
     return set(map(_key, names)) - {""}
 

@@ -83,9 +83,9 @@ def is_signpost(text: str) -> bool:
     return len(text) < 160 and bool(_SIGNPOST.match(text.lower()))
 
 
-def is_notice(text: str) -> bool:
-    """Whether a line is a picture credit, or an offer or request of the publisher's."""
-    return _says(_NOTICE, text)
+def is_stock_phrase(text: str) -> bool:
+    """Whether a line is a signpost, a credit, a date line, or the publisher's offer or request."""
+    return is_signpost(text) or _says(_NOTICE, text) or _is_dateline(text)
 
 
 def is_paywall_notice(text: str) -> bool:
@@ -93,7 +93,7 @@ def is_paywall_notice(text: str) -> bool:
     return _says(_PAYWALL_NOTICE, text)
 
 
-def is_dateline(text: str) -> bool:
+def _is_dateline(text: str) -> bool:
     """Whether a line only says who wrote a text, or when."""
     if len(text) > 100:
         return False

@@ -39,6 +39,16 @@ def article(inside="", outside="", text=BODY):
         f"<figure><figcaption>{OTHER}</figcaption></figure>",
         f'<div hidden>{OTHER}</div><p style="display: none">{OTHER}</p>',
         f"<script>{OTHER}</script><style>{OTHER}</style><template>{OTHER}</template>",
+    ],
+)
+def test_what_is_not_the_article_stays_out(clutter, place, fast):
+    page = read(article(**{place: clutter}), fast)
+    assert (page.title, main_text(page.blocks), page.kind) == ("Der Rat tagt", TEXT, Kind.ARTICLE)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
         '<p>Lesen Sie auch: <a href="/a">Etwas ganz anderes</a></p>',
         "<p>Wir verwenden Cookies, um Ihnen das beste Erlebnis zu bieten.</p>",
         "<p>Abonnieren Sie unseren täglichen Newsletter, er kostet nichts.</p>",
@@ -46,9 +56,8 @@ def article(inside="", outside="", text=BODY):
         "<p>Zuletzt aktualisiert am 3.4.2026 um 12:00 Uhr.</p><p>Stand: 2026-04-03</p>",
     ],
 )
-def test_what_is_not_the_article_stays_out(clutter, place, fast):
-    page = read(article(**{place: clutter}), fast)
-    assert (page.title, main_text(page.blocks), page.kind) == ("Der Rat tagt", TEXT, Kind.ARTICLE)
+def test_stock_phrases_stay_out(lines):
+    assert main_text(read(article(lines)).blocks) == TEXT
 
 
 def test_comments_end_at_the_next_heading_of_their_rank():
