@@ -1,19 +1,31 @@
-"""Write the documents and their keywords to standard output."""
+"""Write the documents and their keywords to standard output, or load them into OpenSearch."""
 
 import argparse
 import sys
+from typing import TYPE_CHECKING
 
 from keywd_scrapy.cli.arguments import add_corpus, add_keywords, add_settings, extractors_for
+
+if TYPE_CHECKING:
+    from keywd_scrapy.search.opensearch.server import Server
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """The options of `keywd export`."""
-    parser.add_argument(
+    target = parser.add_mutually_exclusive_group()
+    target.add_argument(
         "--format", type=str.lower, choices=("jsonl", "csv"), default="jsonl", help="default: jsonl"
     )
+    add_opensearch(target, "load the documents for searching")
     add_corpus(parser)
     add_keywords(parser)
     add_settings(parser)
+
+
+def add_opensearch(parser: "argparse._ActionsContainer", purpose: str) -> None:
+    """`--opensearch URL`, which gives a `Server`."""
+    text = f"{purpose}: http(s)://HOST:PORT[/NAME]"
+    parser.add_argument("--opensearch", type=_server, metavar="URL", help=text)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -23,5 +35,17 @@ def run(arguments: argparse.Namespace) -> None:
 
     with Corpus.open(arguments.corpus) as corpus:
         require_documents(corpus)
-        write = write_csv if arguments.format == "csv" else write_jsonl
-        write(corpus, extractors_for(arguments, corpus.options), sys.stdout)
+        extractors = extractors_for(arguments, corpus.options)
+        if arguments.opensearch:
+            from keywd_scrapy.search.opensearch.export import export
+
+            export(corpus, extractors, arguments.opensearch)
+        else:
+            write = write_csv if arguments.format == "csv" else write_jsonl
+            write(corpus, extractors, sys.stdout)
+
+
+def _server(address: str) -> "Server":
+    from keywd_scrapy.search.opensearch.server import Server
+
+    return Server.at(address)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from keywd_scrapy.cli.arguments import add_corpus, whole_number
+from keywd_scrapy.cli.export import add_opensearch
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.resources import read_text
 from keywd_scrapy.search.answer import Answer, Span, pieces
@@ -43,7 +44,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help='read {"id", "query"} lines and write {"id", "results"} lines',
     )
-    parser.add_argument("--server", metavar="URL", help="ask a running `keywd serve`")
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--server", metavar="URL", help="ask a running `keywd serve`")
+    add_opensearch(source, "search what was loaded there")
     add_corpus(parser)
 
 
@@ -72,6 +75,11 @@ def _searcher(arguments: argparse.Namespace) -> "Engine | Client":
 
         return Client(arguments.server)
     from keywd_scrapy.search.engine import Engine
+
+    if arguments.opensearch:
+        from keywd_scrapy.search.opensearch.index import OpenSearchIndex
+
+        return Engine(OpenSearchIndex(arguments.opensearch))
     from keywd_scrapy.search.local.store import open_index
 
     return Engine(open_index(arguments.corpus))
