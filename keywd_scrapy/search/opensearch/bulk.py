@@ -66,10 +66,14 @@ def _send_some(server: Server, alias: str, batch: list[_Item]) -> list[_Item]:
     """The items that the server was too busy for. Raises `Busy` if that is all of them."""
     # Without `require_alias`, a late request would bring a deleted index back.
     path = f"{alias}/_bulk?require_alias=true&filter_path=items.*.status,items.*.error"
-    results = server.call("POST", path, b"".join(item.lines for item in batch))["items"]
+    results = server.call("POST", path, b"".join(item.lines for item in batch)).get("items", [])
+    if len(results) != len(batch):
+        raise server.refusal(HTTPStatus.OK, None)
     left = []
     for item, result in zip(batch, (result["create"] for result in results), strict=True):
         if result["status"] not in (HTTPStatus.CREATED, HTTPStatus.CONFLICT):
+            if result["status"] == HTTPStatus.NOT_FOUND:
+                raise KeywdError(f"the new index is gone; has another load into {server} finished?")
             refusal = server.refusal(result["status"], result)
             if not isinstance(refusal, Busy):
                 raise KeywdError(f"cannot load {item.name[:200]}: {refusal}")

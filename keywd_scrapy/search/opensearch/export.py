@@ -10,7 +10,8 @@ from keywd_scrapy.corpus.similar import similar_pages
 from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.search.answer import Similar
 from keywd_scrapy.search.fields import vocabulary
-from keywd_scrapy.search.local.update import SIMILAR, _incoming_anchors
+from keywd_scrapy.search.local.tables import SIMILAR
+from keywd_scrapy.search.local.update import _incoming_anchors
 from keywd_scrapy.search.opensearch.layout import Page, offered_spellings
 from keywd_scrapy.search.opensearch.load import Load, replace
 from keywd_scrapy.search.opensearch.server import Server

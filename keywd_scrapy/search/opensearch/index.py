@@ -6,7 +6,7 @@ from contextlib import suppress
 from math import hypot, log
 
 from keywd_scrapy.errors import KeywdError
-from keywd_scrapy.search.backend import Branch, Found, Record, Spelling, Term
+from keywd_scrapy.search.backend import Branch, Found, Phrase, Record, Spelling, Term
 from keywd_scrapy.search.limits import Rank
 from keywd_scrapy.search.opensearch.layout import FORMAT, Json, record_of, words_alias
 from keywd_scrapy.search.opensearch.marks import facts_of, marks
@@ -68,13 +68,13 @@ class OpenSearchIndex:
         """Each term's count in the query becomes its share of the unit vector, times its idf."""
         idf = self._idf({term for branch in branches for term in branch.weights})
         weighted = []
-        for condition, counts in branches:
+        for condition, counts, _ in branches:
             vector = {term: count * idf[term] for term, count in counts.items() if term in idf}
             length = hypot(*vector.values()) or 1
             weighted.append(Branch(condition, {t: w / length * idf[t] for t, w in vector.items()}))
         return weighted
 
-    def _idf(self, terms: Collection[Term]) -> dict[Term, float]:
+    def _idf(self, terms: Collection[Term | Phrase]) -> dict[Term | Phrase, float]:
         counts = ({"query": matching(term), "size": 0, "track_total_hits": True} for term in terms)
         df = (found["total"]["value"] for found in self._search(self._server.alias, counts))
         # Just after a switch, the size may still be that of the load before.

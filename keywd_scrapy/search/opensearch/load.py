@@ -60,8 +60,12 @@ class Load:
         for index, served_as in zip(own, _aliases(self.server), strict=True):
             actions.append({"remove": {"index": index, "alias": _inlet(index)}})
             actions.append({"add": {"index": index, "alias": served_as}})
-        if not self._call("POST", "_aliases", {"actions": actions})["acknowledged"]:
-            raise KeywdError(f"{self.server.url} has not confirmed the switch; load again")
+        try:
+            self._call("POST", "_aliases", {"actions": actions})
+        except KeywdError:
+            # An attempt also fails if only the answer to the one before was lost.
+            if self.pages not in marks(self.server, alias):
+                raise
 
     def discard(self) -> None:
         """Delete the indices if that can be done at once. If not, the next load does it."""
@@ -92,7 +96,7 @@ def replace(server: Server, size: int, fill: Callable[[Load], int]) -> None:
     try:
         load.create(size)
         load.seal(size, fill(load))
-        check(server)
+        patiently(check, server)
     except BaseException:
         load.discard()
         raise

@@ -1,7 +1,5 @@
 """Conditions and weights in OpenSearch's query language. A user's words are only ever values."""
 
-from collections.abc import Mapping
-
 from keywd_scrapy.search.backend import AllOf, AnyOf, Branch, Compound, Condition, Phrase, Term
 from keywd_scrapy.search.fields import Field
 from keywd_scrapy.search.limits import Rank
@@ -13,9 +11,10 @@ MAX_CLAUSES = 1000
 
 def scored(branch: Branch, rank: Rank) -> Json:
     """The query for a branch. For `cosine`, a term's weight is what one use of it adds."""
-    condition, weights = branch
-    by_pagerank = rank == "pagerank" or (rank == "bm25" and not weights)
-    terms = _heaviest(weights, MAX_CLAUSES - _clauses(condition))
+    condition, weights = branch.condition, branch.weights
+    by_pagerank = rank != "cosine" and not weights
+    room = max(MAX_CLAUSES - _clauses(condition), 0)
+    terms = sorted(weights, key=lambda term: -weights[term])[:room]
     parts = {"filter": matching(condition), "should": [_term(t, weights[t]) for t in terms]}
     return {
         "function_score": {
@@ -29,10 +28,8 @@ def scored(branch: Branch, rank: Rank) -> Json:
 def matching(condition: Condition) -> Json:
     """The query for the pages that meet a condition."""
     match condition:
-        case Term():
+        case Term() | Phrase():
             return _term(condition)
-        case Phrase(terms):
-            return {"match_phrase": {f"search.{Field.TEXT}": " ".join(terms)}}
         case Compound():
             return {"regexp": {f"search.{Field.TEXT}": condition.pattern}}
         case AnyOf(conditions):
@@ -43,12 +40,12 @@ def matching(condition: Condition) -> Json:
             return {"bool": parts}
 
 
-def _term(term: Term, weight: float = 1) -> Json:
+def _term(term: Term | Phrase, weight: float = 1) -> Json:
+    if isinstance(term, Phrase):
+        # Lucene's idf for a phrase is the sum of its terms'.
+        phrase = {"query": " ".join(term.terms), "boost": weight / len(term.terms)}
+        return {"match_phrase": {f"search.{Field.TEXT}": phrase}}
     return {"term": {f"search.{term.field}": {"value": term.term, "boost": weight}}}
-
-
-def _heaviest(weights: Mapping[Term, float], count: int) -> list[Term]:
-    return sorted(weights, key=lambda term: -weights[term])[: max(count, 0)]
 
 
 def _clauses(condition: Condition) -> int:
