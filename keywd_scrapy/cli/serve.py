@@ -1,10 +1,20 @@
 """Serve the search page, its JSON API and the report."""
 
 import argparse
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from threading import Thread
+from typing import TYPE_CHECKING
 
 from keywd_scrapy.cli.arguments import add_corpus, add_settings, setting, whole_number
+from keywd_scrapy.cli.export import add_opensearch
+
+if TYPE_CHECKING:
+    from keywd_scrapy.search.backend import Backend
+    from keywd_scrapy.search.opensearch.server import Server
+
+_Opener = Callable[[], "Backend"]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,25 +29,39 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="default: 8000; 0 takes any free one",
     )
+    add_opensearch(parser, "serve what was loaded there")
     add_corpus(parser)
     add_settings(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    """Serve until stopped. Without a corpus, wait for one."""
-    from keywd_scrapy.corpus.folder import LIBRARY
-    from keywd_scrapy.corpus.library import Library
-    from keywd_scrapy.search.local.store import open_index, reopen_index
+    """Serve until stopped. Without a corpus in the folder, wait for one."""
     from keywd_scrapy.search.web.app import make_app
     from keywd_scrapy.search.web.daemon import listen, serve
     from keywd_scrapy.search.web.live import Live
     from keywd_scrapy.search.web.pages import Pages
 
-    folder, live = arguments.corpus, Live()
-    if (folder / LIBRARY).exists():
-        Library.for_reading(folder).close()  # waiting would not make a foreign library readable
+    folder, live = None if arguments.opensearch else arguments.corpus, Live()
+    open_first, open_again = _embedded(folder) if folder else _remote(arguments.opensearch)
     pages = Pages(live, folder, setting(arguments, "KEYWD_REPORT_LANGUAGE"))
     with listen(arguments.host, arguments.port) as listener:
-        live.refresh(partial(open_index, folder))
-        Thread(target=live.follow, args=[partial(reopen_index, folder)], daemon=True).start()
+        live.refresh(open_first)
+        Thread(target=live.follow, args=[open_again], daemon=True).start()
         serve(make_app(live, pages), listener, arguments.host)
+
+
+def _embedded(folder: Path) -> tuple[_Opener, _Opener]:
+    from keywd_scrapy.corpus.folder import LIBRARY
+    from keywd_scrapy.corpus.library import Library
+    from keywd_scrapy.search.local.store import open_index, reopen_index
+
+    if (folder / LIBRARY).exists():
+        Library.for_reading(folder).close()  # waiting would not make a foreign library readable
+    return partial(open_index, folder), partial(reopen_index, folder)
+
+
+def _remote(server: "Server") -> tuple[_Opener, _Opener]:
+    from keywd_scrapy.search.opensearch.index import OpenSearchIndex
+
+    first = OpenSearchIndex(server)  # waiting would not correct an address or a password
+    return lambda: first, partial(OpenSearchIndex, server)

@@ -134,6 +134,8 @@ def test_the_last_page_can_be_asked_for(remote):
 
 
 def test_the_command_needs_no_corpus_folder(server, tmp_path):
-    done = keywd("search", "Arbeitsmarkt", "--json", "--opensearch", server, cwd=tmp_path)
+    done = keywd(
+        "search", '"Häuser am Arbeitsmarkt"', "--json", "--opensearch", server, cwd=tmp_path
+    )
     assert json.loads(done.stdout)["results"][0]["url"] == "no address"
     assert not list(tmp_path.iterdir())

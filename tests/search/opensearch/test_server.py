@@ -59,7 +59,7 @@ def test_credentials_come_as_a_pair_and_stay_out_of_sight(monkeypatch):
     assert "YWRh" not in f"{server} {server!r}"
 
 
-@pytest.mark.parametrize("command", [["export"], ["search", "Haus"]])
+@pytest.mark.parametrize("command", [["export"], ["search", "Haus"], ["serve", "--port", "0"]])
 def test_an_unreachable_server_gives_one_line_at_once(tmp_path, command):
     make_corpus(tmp_path, {"https://a.example/": html_page("Haus", prose(1))})
     with socket.socket() as deaf:
