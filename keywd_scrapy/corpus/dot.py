@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
 from keywd_scrapy.terminal import printable
-from keywd_scrapy.text.page import Kind
 from keywd_scrapy.text.urls import site_of
 
 if TYPE_CHECKING:
@@ -120,9 +119,8 @@ def _branch(graph: Graph, corpus: "Corpus", level: dict[int, "Document"]) -> dic
     links = {node: {corpus.resolve(link.url) for link in level[node].links} for node in level}
     sharers = Counter(url for urls in links.values() for url in urls)
 
-    def rank(url: str) -> tuple[int, bool, float, str]:
-        page = corpus[url]
-        return sharers[url], page.kind is not Kind.FRONT, -page.pagerank, url
+    def rank(url: str) -> tuple[int, float, str]:
+        return sharers[url], -corpus[url].pagerank, url
 
     children = {}
     for parent, urls in links.items():

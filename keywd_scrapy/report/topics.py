@@ -20,7 +20,7 @@ class Topic:
     term: str
     ranks: dict[Card, int] = field(repr=False)
     weight: float
-    """Each page adds 1/√rank. A phrase says more than a word and recurs less, so it adds more."""
+    """Each page adds 1/√rank. A phrase that recurs says more than a word that does, and adds more."""
 
 
 def topics_of(cards: Iterable[Card]) -> dict[str, Topic]:
@@ -67,5 +67,5 @@ def distinctive(
 def _topic(key: str, ranks: dict[Card, int]) -> Topic:
     picks = [card.keywords[rank - 1] for card, rank in ranks.items()]
     weight = sum(rank**-0.5 for rank in ranks.values())
-    factor = PHRASE_FACTOR if picks[0].is_phrase else 1
+    factor = PHRASE_FACTOR if picks[0].is_phrase and len(picks) > 1 else 1
     return Topic(key, best_form(Counter(pick.term for pick in picks)), ranks, factor * weight)
