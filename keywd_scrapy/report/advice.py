@@ -6,7 +6,6 @@ from itertools import chain
 from typing import NamedTuple
 
 from keywd_scrapy.report.cards import Card, Pick, by_strength
-from keywd_scrapy.report.matching import Finder
 from keywd_scrapy.report.usage import Usage
 from keywd_scrapy.text.page import Kind
 
@@ -66,18 +65,20 @@ def missing_links(subjects: list[Subject], usage: Usage) -> list[MissingLink]:
 
 def _main_keyphrase(card: Card) -> Pick | None:
     """A phrase from the title; else one of the first words, if from the title; else a phrase."""
-    in_title = Finder(pick.key for pick in card.keywords).find(card.label, card.lang)
     candidates = chain(
-        (pick for pick in card.keywords if pick.is_phrase and pick.key in in_title),
-        (pick for pick in card.keywords[:SUBJECT_RANKS] if pick.key in in_title),
+        (pick for pick in card.keywords if pick.is_phrase and pick.key in card.in_title),
+        (pick for pick in card.keywords[:SUBJECT_RANKS] if pick.key in card.in_title),
         (pick for pick in card.keywords[:1] if pick.is_phrase),
     )
     return next(candidates, None)
 
 
 def _links_to(subject: Subject, usage: Usage) -> Iterable[MissingLink]:
-    """From pages that say no more about it than its own page, and more than a passing word."""
-    target = max(subject.cards, key=lambda card: usage.tf(card, subject.key))
+    """To a page that has it in its title, from those that say less, yet more than a word."""
+    titled = [card for card in subject.cards if subject.key in card.in_title]
+    if not titled:
+        return
+    target = max(titled, key=lambda card: usage.tf(card, subject.key))
     served = {*subject.cards, *(source for card in subject.cards for source in card.linked_from)}
     least, most = 1 if subject.is_phrase else 2, max(1, usage.tf(target, subject.key))
     for source in usage.mentions[subject.key]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.document import Document
 from keywd_scrapy.extractors.registry import Extractors
-from keywd_scrapy.report.matching import identify
+from keywd_scrapy.report.matching import Finder, identify
 from keywd_scrapy.report.paths import document_path
 from keywd_scrapy.text.page import Kind
 from keywd_scrapy.text.urls import site_of
@@ -42,6 +42,8 @@ class Card:
     """Each extractor's keywords."""
     other_sites: tuple[str, ...]
     """The other sites that it links to."""
+    in_title: tuple[str, ...]
+    """The keys of the keywords that the title names."""
     links: list["Card"] = field(default_factory=list, repr=False)
     linked_from: list["Card"] = field(default_factory=list, repr=False)
 
@@ -80,6 +82,11 @@ def by_strength(card: Card) -> tuple[float, str]:
 
 
 def _card(document: Document, corpus: Corpus, extractors: Extractors) -> Card:
+    picks = {
+        name: [Pick(term, score, *identify(term, document.lang)) for term, score in keywords]
+        for name, keywords in extractors.keywords(document, corpus).items()
+    }
+    finder = Finder(pick.key for found in picks.values() for pick in found)
     label = document.title or document.url
     site = site_of(document.url)
     linked = {site_of(link.url) for link in document.links} - {site}
@@ -93,8 +100,6 @@ def _card(document: Document, corpus: Corpus, extractors: Extractors) -> Card:
         kind=document.kind,
         pagerank=document.pagerank,
         duplicates=document.duplicates,
-        picks={
-            name: [Pick(term, score, *identify(term, document.lang)) for term, score in keywords]
-            for name, keywords in extractors.keywords(document, corpus).items()
-        },
+        picks=picks,
+        in_title=tuple(finder.find(document.title[:MAX_LABEL_LENGTH], document.lang)),
     )

@@ -62,7 +62,7 @@ def _keywords(profile: Profile) -> Iterator[Iterable[object]]:
     yield "keyword", "keyword_of_pages", "df", "occurrences"
     usage = profile.usage
     for key, topic in profile.leading.items():
-        yield topic.term, len(topic.ranks), usage.df[key], usage.total(key)
+        yield topic.term, len(topic.pages), usage.df[key], usage.total(key)
 
 
 def _competing_pages(profile: Profile) -> Iterator[Iterable[object]]:

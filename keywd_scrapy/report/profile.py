@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import combinations
-from math import inf, log
+from math import log
 from statistics import fmean
 from typing import NamedTuple
 
@@ -110,7 +110,7 @@ class Profile:
 
     def by_pages(self, topics: Iterable[Topic]) -> list[Topic]:
         """Ordered by the pages that have them as a keyword, then by those that mention them."""
-        return sorted(topics, key=lambda topic: (-len(topic.ranks), -self.usage.df[topic.key]))
+        return sorted(topics, key=lambda topic: (-len(topic.pages), -self.usage.df[topic.key]))
 
     def highlights(self, count: int) -> list[Topic]:
         """The leading keywords that say most: not one page's concern, nor every page's word."""
@@ -124,7 +124,7 @@ class Profile:
 
     def reach(self, topics: list[Topic]) -> int:
         """The most pages that have or mention any of these keywords."""
-        return max((max(len(t.ranks), self.usage.df[t.key]) for t in topics), default=1)
+        return max((max(len(t.pages), self.usage.df[t.key]) for t in topics), default=1)
 
     def neighbours(self, topic: Topic) -> list[Topic]:
         """The leading keywords that share most paragraphs with one, by Dice's coefficient."""
@@ -138,10 +138,10 @@ class Profile:
         return [self.leading[key] for key in sorted(others, key=dice, reverse=True)[:NEIGHBOURS]]
 
     def _places(self, topic: Topic) -> list[Card]:
-        """The pages that have or mention a leading keyword: by its rank there, then by tf."""
+        """The pages that have or mention a leading keyword: by its weight there, then by tf."""
         return sorted(
-            dict.fromkeys([*topic.ranks, *self.usage.mentions[topic.key]]),
-            key=lambda card: (topic.ranks.get(card, inf), -self.usage.tf(card, topic.key)),
+            dict.fromkeys([*topic.pages, *self.usage.mentions[topic.key]]),
+            key=lambda card: (-topic.pages.get(card, 0), -self.usage.tf(card, topic.key)),
         )
 
     def _quoted(self) -> Iterator[tuple[Card, str]]:

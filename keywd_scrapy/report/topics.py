@@ -5,38 +5,42 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from math import log
 
-from keywd_scrapy.report.cards import Card
+from keywd_scrapy.report.cards import Card, Pick
 from keywd_scrapy.text.forms import best_form
 from keywd_scrapy.text.page import Kind
 
 PHRASE_FACTOR = 2
+"""A phrase that recurs says more than a word that does."""
 
 
 @dataclass(eq=False, slots=True)
 class Topic:
-    """A keyword, with its rank (from 1) on each page that has it."""
+    """A keyword, with what it weighs on each page that has it, and in all."""
 
     key: str
     term: str
-    ranks: dict[Card, int] = field(repr=False)
+    pages: dict[Card, float] = field(repr=False)
     weight: float
-    """Each page adds 1/√rank. A phrase that recurs says more than a word that does, and adds more."""
 
 
-def topics_of(cards: Iterable[Card]) -> dict[str, Topic]:
-    """The pages' keywords by key, the weightiest first.
+def topics_of(cards: list[Card]) -> dict[str, Topic]:
+    """The first extractor's keywords by key, the weightiest first, then by key.
 
-    Fronts only repeat what articles say, so they count only where there is nothing else.
+    On a page a keyword weighs 1/√rank, and 1 more if the title names it. The title also counts
+    where only another extractor found it, so that a word on every page can still lead. Fronts
+    repeat what articles say, and count only where there is nothing else.
     """
-    cards = list(cards)
-    ranks: defaultdict[str, dict[Card, int]] = defaultdict(dict)
-    for card in [card for card in cards if card.kind is not Kind.FRONT] or cards:
+    cards = [card for card in cards if card.kind is not Kind.FRONT] or cards
+    picks: defaultdict[str, list[Pick]] = defaultdict(list)
+    pages: defaultdict[str, dict[Card, float]] = defaultdict(dict)
+    for card in cards:
         for rank, pick in enumerate(card.keywords, 1):
-            if pick.key:
-                ranks[pick.key].setdefault(card, rank)
-    topics = [_topic(key, ranks[key]) for key in ranks]
-    topics.sort(key=lambda topic: (-topic.weight, topic.key))
-    return {topic.key: topic for topic in topics}
+            picks[pick.key].append(pick)
+            pages[pick.key].setdefault(card, rank**-0.5)
+        for key in card.in_title:
+            pages[key][card] = pages[key].get(card, 0) + 1
+    topics = [_topic(found, pages[key]) for key, found in picks.items() if key]
+    return {topic.key: topic for topic in sorted(topics, key=lambda t: (-t.weight, t.key))}
 
 
 def distinct(topics: Iterable[Topic], count: int) -> list[Topic]:
@@ -64,8 +68,7 @@ def distinctive(
     return distinct(sorted((t for t in scores if scores[t] > 0), key=lambda t: -scores[t]), count)
 
 
-def _topic(key: str, ranks: dict[Card, int]) -> Topic:
-    picks = [card.keywords[rank - 1] for card, rank in ranks.items()]
-    weight = sum(rank**-0.5 for rank in ranks.values())
-    factor = PHRASE_FACTOR if picks[0].is_phrase and len(picks) > 1 else 1
-    return Topic(key, best_form(Counter(pick.term for pick in picks)), ranks, factor * weight)
+def _topic(picks: list[Pick], pages: dict[Card, float]) -> Topic:
+    factor = PHRASE_FACTOR if picks[0].is_phrase and len(pages) > 1 else 1
+    term = best_form(Counter(pick.term for pick in picks))
+    return Topic(picks[0].key, term, pages, factor * sum(pages.values()))
