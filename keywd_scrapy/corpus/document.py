@@ -47,7 +47,7 @@ class Document:
 
     def to_dot(self) -> str:
         """DOT source of the page with its ten most frequent terms and up to ten of its links."""
-        return document_graph(self, frequent_terms(self)).to_dot()
+        return document_graph(self, frequent_terms(self), self.links).to_dot()
 
     def __hash__(self) -> int:
         return hash(self.url)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
 from keywd_scrapy.terminal import printable
+from keywd_scrapy.text.page import Link
 from keywd_scrapy.text.urls import site_of
 
 if TYPE_CHECKING:
@@ -72,13 +73,13 @@ def frequent_terms(document: "Document") -> list[str]:
     return [term for term, _ in Counter(document.terms).most_common(MAX_TERMS)]
 
 
-def document_graph(document: "Document", terms: Sequence[str]) -> Graph:
+def document_graph(document: "Document", terms: Sequence[str], links: Sequence[Link]) -> Graph:
     """Terms lead to the page, and the page to some of its links, taken from each site in turn."""
     graph = Graph()
     page = graph.add("seed", document.title, _address(document.url), url=document.url)
     graph.edges += [(graph.add("term", term), page) for term in terms[:MAX_TERMS]]
-    anchors = {link.url: link.anchor for link in reversed(document.links)}
-    urls = list(dict.fromkeys(link.url for link in document.links))
+    anchors = {link.url: link.anchor for link in reversed(links)}
+    urls = list(dict.fromkeys(link.url for link in links))
     for url in _from_each_site(urls)[:MAX_LINKS]:
         graph.add("page", anchors[url], _address(url), url=url, parent=page)
     if len(urls) > MAX_LINKS:

@@ -42,8 +42,8 @@ class Card:
     """Each extractor's keywords."""
     other_sites: tuple[str, ...]
     """The other sites that it links to."""
-    in_title: tuple[str, ...]
-    """The keys of the keywords that the title names."""
+    in_title: dict[str, Pick]
+    """Any extractor's keywords that the title names, by key."""
     links: list["Card"] = field(default_factory=list, repr=False)
     linked_from: list["Card"] = field(default_factory=list, repr=False)
 
@@ -86,7 +86,6 @@ def _card(document: Document, corpus: Corpus, extractors: Extractors) -> Card:
         name: [Pick(term, score, *identify(term, document.lang)) for term, score in keywords]
         for name, keywords in extractors.keywords(document, corpus).items()
     }
-    finder = Finder(pick.key for found in picks.values() for pick in found)
     label = document.title or document.url
     site = site_of(document.url)
     linked = {site_of(link.url) for link in document.links} - {site}
@@ -101,5 +100,11 @@ def _card(document: Document, corpus: Corpus, extractors: Extractors) -> Card:
         pagerank=document.pagerank,
         duplicates=document.duplicates,
         picks=picks,
-        in_title=tuple(finder.find(document.title[:MAX_LABEL_LENGTH], document.lang)),
+        in_title=_in_title(document, picks),
     )
+
+
+def _in_title(document: Document, picks: dict[str, list[Pick]]) -> dict[str, Pick]:
+    by_key = {pick.key: pick for found in picks.values() for pick in found}
+    named = Finder(by_key).find(document.title[:MAX_LABEL_LENGTH], document.lang)
+    return {by_key[key].key: by_key[key] for key in named}

@@ -2,18 +2,17 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.document import Document
 from keywd_scrapy.corpus.dot import corpus_graph, document_graph
 from keywd_scrapy.corpus.folder import OVERVIEW, REPORT
 from keywd_scrapy.corpus.similar import similar_pages
 from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.rendering import Renderer, choose_language
 from keywd_scrapy.report import paths
+from keywd_scrapy.report.cards import Card
 from keywd_scrapy.report.downloads import tables, write_csv
 from keywd_scrapy.report.drawing import lay_out
 from keywd_scrapy.report.profile import Profile
@@ -23,7 +22,7 @@ from keywd_scrapy.text.page import Link
 
 ROWS_PER_LIST = 200
 
-_AS_THEY_ARE = (
+_SINGLE_FILES = (
     "style.css",
     "report.css",
     "report.js",
@@ -42,9 +41,9 @@ def write_report(corpus: Corpus, extractors: Extractors, language: str = "auto")
     Returns the overview's path. Raises `KeywdError`, and then leaves the last report as it was.
     """
     renderer = Renderer(choose_language(language, corpus.lang))
-    profile = Profile(corpus, extractors)
     folder = corpus.library.path.parent
     with staged(folder) as stage:
+        profile = Profile(corpus, extractors)
         for path, text in _Pages(profile, renderer).files():
             (stage / path).write_bytes(text.encode(errors="replace"))
         for name, table in tables(profile).items():
@@ -64,7 +63,7 @@ class _Pages:
 
     def files(self) -> Files:
         yield from self._overview()
-        for name in _AS_THEY_ARE:
+        for name in _SINGLE_FILES:
             yield f"{REPORT}/{name}", self._render(name)
         if self._profile.changes:
             yield f"{REPORT}/changes.html", self._render("changes.html")
@@ -89,16 +88,17 @@ class _Pages:
         similar = similar_pages(profile.corpus)
         for document in profile.corpus:
             card = profile.by_url[document.url]
-            graph = document_graph(self._navigation_last(document), card.terms)
-            context = {"document": document, "card": card, "similar": similar.get(card.url, [])}
-            yield card.path, self._render("document.html", graph=graph, **context)
+            links = [(link, profile.card_at(link.url)) for link in document.links]
+            graph = document_graph(document, card.terms, _navigation_last(links))
+            context = {"card": card, "links": links, "similar": similar.get(card.url, [])}
+            yield (
+                card.path,
+                self._render("document.html", document=document, graph=graph, **context),
+            )
             yield paths.document_path(card.url, "dot"), graph.to_dot()
 
-    def _navigation_last(self, document: Document) -> Document:
-        """A graph has room for few links, and those that most pages have say least."""
 
-        def sharers(link: Link) -> int:
-            target = self._profile.card_at(link.url)
-            return len(target.linked_from) if target else 0
-
-        return replace(document, links=tuple(sorted(document.links, key=sharers)))
+def _navigation_last(links: list[tuple[Link, Card | None]]) -> list[Link]:
+    """A graph has room for few links, and those that most pages have say least."""
+    ordered = sorted(links, key=lambda pair: len(pair[1].linked_from) if pair[1] else 0)
+    return [link for link, _ in ordered]

@@ -6,7 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from keywd_scrapy.corpus.folder import OVERVIEW, REPORT
+from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.report.paths import PASSING_NAME
+
+_SIGNATURE = b'<meta name="generator" content="keywd">'
 
 
 @contextmanager
@@ -15,6 +18,7 @@ def staged(folder: Path) -> Iterator[Path]:
 
     Its files are moved over one by one, so that a user's own files in `report/` stay.
     """
+    _refuse_foreign_overview(folder)
     stage = folder / f".{REPORT}.partial"
     shutil.rmtree(stage, ignore_errors=True)  # left by a run that was killed
     (stage / REPORT).mkdir(parents=True)
@@ -23,6 +27,13 @@ def staged(folder: Path) -> Iterator[Path]:
         _publish(stage, folder)
     finally:
         shutil.rmtree(stage, ignore_errors=True)
+
+
+def _refuse_foreign_overview(folder: Path) -> None:
+    """A corpus made with --no-report has left the name free for someone else's file."""
+    path = folder / OVERVIEW
+    if path.exists() and not (folder / REPORT).exists() and _SIGNATURE not in path.read_bytes():
+        raise KeywdError(f"{path} is not keywd's; move it away to get a report")
 
 
 def _publish(stage: Path, folder: Path) -> None:

@@ -11,6 +11,9 @@ from keywd_scrapy.text.page import Kind
 
 PHRASE_FACTOR = 2
 """A phrase that recurs says more than a word that does."""
+MIN_TITLES = 3
+"""From so many titles on, another extractor's keyword counts too: a word on every page is no
+page's keyphrase, yet it is what the site is about."""
 
 
 @dataclass(eq=False, slots=True)
@@ -26,20 +29,20 @@ class Topic:
 def topics_of(cards: list[Card]) -> dict[str, Topic]:
     """The first extractor's keywords by key, the weightiest first, then by key.
 
-    On a page a keyword weighs 1/√rank, and 1 more if the title names it. The title also counts
-    where only another extractor found it, so that a word on every page can still lead. Fronts
-    repeat what articles say, and count only where there is nothing else.
+    On a page a keyword weighs 1/√rank, and 1 more if the title names it. Fronts repeat what
+    articles say, and count only where there is nothing else.
     """
-    cards = [card for card in cards if card.kind is not Kind.FRONT] or cards
     picks: defaultdict[str, list[Pick]] = defaultdict(list)
     pages: defaultdict[str, dict[Card, float]] = defaultdict(dict)
-    for card in cards:
-        for rank, pick in enumerate(card.keywords, 1):
+    chosen: set[str] = set()
+    for card in [card for card in cards if card.kind is not Kind.FRONT] or cards:
+        chosen.update(pick.key for pick in card.keywords)
+        ranked = ((pick, rank**-0.5) for rank, pick in enumerate(card.keywords, 1))
+        for pick, weight in [*ranked, *((pick, 1) for pick in card.in_title.values())]:
             picks[pick.key].append(pick)
-            pages[pick.key].setdefault(card, rank**-0.5)
-        for key in card.in_title:
-            pages[key][card] = pages[key].get(card, 0) + 1
-    topics = [_topic(found, pages[key]) for key, found in picks.items() if key]
+            pages[pick.key][card] = pages[pick.key].get(card, 0) + weight
+    chosen.update(key for key in pages if len(pages[key]) >= MIN_TITLES)
+    topics = [_topic(picks[key], pages[key]) for key in chosen if key]
     return {topic.key: topic for topic in sorted(topics, key=lambda t: (-t.weight, t.key))}
 
 
