@@ -20,8 +20,8 @@ class SiteTemplate(NamedTuple):
         """Compare the pages of one site. Pages with the same text count as one."""
         blocks_by_text: dict[str, set[int]] = {}
         for page in pages:
-            keys = blocks_by_text.setdefault(digest_of(main_text(page.blocks)), set())
-            keys.update(block_key(block.text) for block in page.blocks)
+            version, keys = compared_form(page)
+            blocks_by_text.setdefault(version, set()).update(keys)
         counts = Counter(key for keys in blocks_by_text.values() for key in keys)
         size = len(blocks_by_text)
         return cls(
@@ -31,3 +31,8 @@ class SiteTemplate(NamedTuple):
     def main_text(self, page: Page) -> str:
         """A page's content, a block a line."""
         return main_text(page.blocks, self.keys, self.pages)
+
+
+def compared_form(page: Page) -> tuple[str, set[int]]:
+    """The digest of the text that a page alone shows, and the keys of all its blocks."""
+    return digest_of(main_text(page.blocks)), {block_key(block.text) for block in page.blocks}

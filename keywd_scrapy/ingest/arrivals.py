@@ -1,6 +1,8 @@
 """One item to what the corpus stores of it. This is a worker's whole job, and Spark's map."""
 
 import zlib
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -10,6 +12,7 @@ from keywd_scrapy.corpus.records import Content, Outcome, Visit
 from keywd_scrapy.ingest.items import Form, Item, Skip, Unreadable
 from keywd_scrapy.ingest.jsonl import parse_line
 from keywd_scrapy.ingest.plain import decode_text_file, parse_plain
+from keywd_scrapy.ingest.pool import Pool
 from keywd_scrapy.ingest.responses import NOT_HTML, Response, is_html
 from keywd_scrapy.text.language import detect
 from keywd_scrapy.text.markup import decode
@@ -18,6 +21,7 @@ from keywd_scrapy.text.urls import normalise, site_of
 
 OTHER_DOMAIN = "domain not chosen by --tld"
 OTHER_LANGUAGE = "language not chosen by --lang"
+SUPERSEDED = "another capture of the same URL"
 
 
 class Recipe(NamedTuple):
@@ -37,6 +41,11 @@ class Arrival(NamedTuple):
     entry: steps.Entry | None = None
     skip: Skip | None = None
     """Why it is no page, if it is none."""
+
+
+def arrive_all(items: Iterable[Item | Skip], recipe: Recipe, pool: Pool) -> Iterator[Arrival]:
+    """Each item's arrival, in order. One that hangs or crashes its worker is a failure."""
+    return pool.map(partial(arrive, recipe=recipe), items, _lost)
 
 
 def arrive(item: Item | Skip, recipe: Recipe) -> Arrival:
@@ -60,6 +69,10 @@ def failure(item: Item, reason: str) -> Arrival:
 def precedence(visit: Visit) -> tuple[bool, float, str]:
     """Of two visits to one URL the greater stays: a page, then the later, then by checksum."""
     return visit.content is not None, visit.fetched, visit.etag or ""
+
+
+def _lost(item: Item | Skip, reason: str) -> Arrival:
+    return failure(item, reason) if isinstance(item, Item) else Arrival(skip=item)
 
 
 def _read(item: Item, recipe: Recipe) -> Arrival:

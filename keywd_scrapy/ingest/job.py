@@ -11,7 +11,7 @@ from typing import NamedTuple
 from keywd_scrapy.corpus.records import Text, Visit, digest_of
 from keywd_scrapy.corpus.steps import Entry
 from keywd_scrapy.corpus.writer import CorpusWriter
-from keywd_scrapy.ingest.arrivals import Arrival, Recipe, arrive, failure, precedence
+from keywd_scrapy.ingest.arrivals import SUPERSEDED, Arrival, Recipe, arrive_all, precedence
 from keywd_scrapy.ingest.items import Item, Skip
 from keywd_scrapy.ingest.pool import Pool
 from keywd_scrapy.ingest.sources import READ_ERRORS, Source
@@ -19,7 +19,6 @@ from keywd_scrapy.text.markup import EXTRACTION_VERSION
 
 _WHOLE = -1
 """In the table `sources`: every record has been ingested."""
-_SUPERSEDED = "another capture of the same URL"
 
 logger = logging.getLogger(__name__)
 
@@ -73,7 +72,7 @@ class Ingest:
         """Read what has not been read yet, and settle the corpus."""
         with Pool(workers) as pool:
             items = (item for source in sources for item in self._items(source))
-            for arrival in pool.map(partial(arrive, recipe=self._recipe), items, _lost):
+            for arrival in arrive_all(items, self._recipe, pool):
                 self._take(arrival, self._bookmarks.popleft(), name_empty=len(sources) > 1)
             self._writer.finish(partial(_tokenize_in, pool))
         return self._total
@@ -127,7 +126,7 @@ class Ingest:
                 self._writer.add(visit, *((arrival.content, arrival.entry) if is_page else ()))
                 self._current.pages += is_page
             elif visit.content:
-                skip = Skip(_SUPERSEDED)
+                skip = Skip(SUPERSEDED)
         if skip and skip.reason:
             self._current.skipped[skip.reason] += 1
             if skip.place:
@@ -147,10 +146,6 @@ def _replaces(visit: Visit, stored: Visit | None) -> bool:
     if stored and stored.crawl:  # a crawl's own pages are what its next refresh compares with
         return stored.content is None and visit.content is not None
     return stored is None or precedence(visit) >= precedence(stored)
-
-
-def _lost(item: Item | Skip, reason: str) -> Arrival:
-    return failure(item, reason) if isinstance(item, Item) else Arrival(skip=item)
 
 
 def _tokenize_in(

@@ -70,6 +70,11 @@ def find_sources(paths: Iterable[str], base_url: str | None = None) -> list[Sour
     return list({source.url: source for source in sources}.values())
 
 
+def is_wanted(name: str) -> bool:
+    """Whether a file of this name is read when it is found in a folder."""
+    return name[0] != "." and any(kind.search(name) for kind in _IN_FOLDERS)
+
+
 def _expand(name: str, base_url: str | None) -> Iterable[Source]:
     if _REMOTE.match(name):
         source = Source(name, name)
@@ -107,8 +112,7 @@ def _walk(root: Path) -> Iterator[Source]:
         subfolders[:] = sorted(name for name in subfolders if not (is_corpus or name[0] == "."))
         for name in sorted(names):
             path = Path(folder, name)
-            wanted = name[0] != "." and any(kind.search(name) for kind in _IN_FOLDERS)
-            if wanted and not is_corpus and (path.is_file() or not path.exists()):
+            if is_wanted(name) and not is_corpus and (path.is_file() or not path.exists()):
                 yield _local(path)
 
 

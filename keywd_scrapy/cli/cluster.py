@@ -1,0 +1,53 @@
+"""Read web archives on Apache Spark, and write documents, index and PageRank as Parquet."""
+
+import argparse
+from importlib.util import find_spec
+from typing import Any
+
+from keywd_scrapy.cli.arguments import extractors_for
+from keywd_scrapy.cli.ingest import add_reading_arguments, choices_from
+from keywd_scrapy.corpus.options import Options
+from keywd_scrapy.errors import KeywdError
+from keywd_scrapy.terminal import say
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """The options of `keywd cluster`."""
+    parser.add_argument(
+        "paths",
+        nargs="+",
+        metavar="PATH",
+        help="as for `keywd ingest`, or a URL of one of Spark's file systems, such as hdfs://",
+    )
+    parser.add_argument(
+        "--master",
+        metavar="URL",
+        help="spark://HOST:PORT, yarn, k8s://URL or local[N]; not needed under spark-submit",
+    )
+    parser.add_argument(
+        "--out", required=True, metavar="DIR", help="a new folder that all executors can write to"
+    )
+    add_reading_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    """Run the stages that are not finished yet."""
+    if not find_spec("pyspark"):
+        raise KeywdError("this needs Spark; install it with `pip install 'keywd[spark]'`")
+    from keywd_scrapy.cluster.inputs import Inputs
+    from keywd_scrapy.cluster.job import Job
+    from keywd_scrapy.cluster.session import spark_session
+    from keywd_scrapy.cluster.summary import summary
+    from keywd_scrapy.cluster.tables import Tables
+    from keywd_scrapy.ingest.arrivals import Recipe
+
+    choices: dict[str, Any] = choices_from(arguments)
+    options = Options(**choices)
+    extractors = extractors_for(arguments, options)
+    recipe = Recipe(options.dedupe, arguments.fast, arguments.lang, arguments.tld)
+    with spark_session(arguments.master) as spark:
+        inputs = Inputs.find(spark, arguments.paths, arguments.base_url)
+        tables = Tables(spark, arguments.out)
+        Job(inputs, recipe, options, extractors).run(tables)
+        for line in summary(tables):
+            say(line)

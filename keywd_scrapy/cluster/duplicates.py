@@ -1,0 +1,120 @@
+"""`corpus.duplicates.find_duplicates` in joins. The rules themselves are those of that package."""
+
+from pyspark.sql import DataFrame, Window
+from pyspark.sql import functions as sql
+
+from keywd_scrapy.cluster.tables import Tables
+from keywd_scrapy.corpus.duplicates import canonical, matching
+from keywd_scrapy.corpus.duplicates.choice import precedence
+from keywd_scrapy.corpus.duplicates.pointers import root_of
+from keywd_scrapy.corpus.duplicates.rules import Rule, near_rule
+from keywd_scrapy.corpus.duplicates.sketches import Sketch
+from keywd_scrapy.corpus.options import Options
+
+
+def duplicates(tables: Tables, drafts: DataFrame, options: Options) -> DataFrame:
+    """Each duplicate's `url`, with the `document` that stands for it."""
+    if options.dedupe == "none":
+        return drafts.selectExpr("url", "url AS document").limit(0)
+    digest = sql.udf(lambda sketch: Sketch.unpack(sketch).digest, "binary")("sketch")
+    pages = tables.keep(drafts.select("url", "canonical", "length", "sketch", digest.alias("text")))
+    named = _roots(tables, _canonical_pointers(tables, pages), canonical.MAX_STEPS)
+    grouped = _regroup(pages.selectExpr("url", "canonical", "length", "text AS group"), named)
+    if rule := near_rule(options):
+        texts = pages.select("text", "length", "sketch").distinct().join(named, "text", "anti")
+        pointers = _match_pointers(tables, texts, rule)
+        grouped = _regroup(grouped, _roots(tables, pointers, matching.MAX_STEPS))
+    return _fold(tables.keep(grouped))
+
+
+def _canonical_pointers(tables: Tables, pages: DataFrame) -> DataFrame:
+    targets = pages.selectExpr("url AS canonical", "text AS target", "sketch AS target_sketch")
+    is_related = sql.udf(
+        lambda a, b: canonical.is_related(Sketch.unpack(a), Sketch.unpack(b)), "boolean"
+    )
+    links = tables.keep(
+        pages.where("canonical != url")
+        .join(targets, "canonical")
+        .where("text != target")
+        .select(
+            "text", "canonical", "target", is_related("sketch", "target_sketch").alias("related")
+        )
+        .distinct()
+    )
+    strangers = links.groupBy("canonical").agg(sql.count_if(~links.related).alias("strangers"))
+    return (
+        links.join(strangers, "canonical")
+        .where(sql.udf(canonical.is_believed, "boolean")("canonical", "related", "strangers"))
+        .groupBy("text")
+        .agg(sql.min("target").alias("target"))
+    )
+
+
+def _match_pointers(tables: Tables, texts: DataFrame, rule: Rule) -> DataFrame:
+    texts = texts.selectExpr("struct(-length AS shortness, text) AS one", "sketch")
+    alike = sql.udf(lambda a, b: rule.alike(Sketch.unpack(a), Sketch.unpack(b)), "boolean")
+    matches = tables.keep(
+        _candidates(tables, texts, rule)
+        .join(texts, "one")
+        .join(texts.selectExpr("one AS other", "sketch AS other_sketch"), "other")
+        .where(alike("sketch", "other_sketch"))
+        .select("one", "other")
+    )
+    direct = matches.groupBy("one").agg(sql.min("other").alias("first"))
+    borrowed = (
+        matches.join(direct, "one")
+        .where("other != first")
+        .selectExpr("other AS one", "first")
+        .join(direct, "one", "anti")
+        .groupBy("one")
+        .agg(sql.min("first"))
+    )
+    return direct.union(borrowed).selectExpr("one.text AS text", "first.text AS target")
+
+
+def _candidates(tables: Tables, texts: DataFrame, rule: Rule) -> DataFrame:
+    keys = sql.udf(lambda sketch: rule.keys(Sketch.unpack(sketch)), "array<binary>")("sketch")
+    buckets = tables.keep(texts.select("one", keys.alias("keys")))
+    buckets = buckets.select("one", sql.explode("keys").alias("key"))
+    # Spark applies this limit before the shuffle too, so a huge bucket is no huge task.
+    place = sql.row_number().over(Window.partitionBy("key").orderBy("one"))
+    heads = buckets.withColumn("place", place).where(sql.col("place") <= matching.BUCKET_HEAD)
+    pairs = buckets.join(heads.selectExpr("key", "one AS other"), "key").where("other < one")
+    return pairs.select("one", "other").distinct()
+
+
+def _roots(tables: Tables, pointers: DataFrame, max_steps: int) -> DataFrame:
+    pointers = tables.keep(pointers)
+    step = pointers.selectExpr("text AS at", "target")
+    walks = pointers.selectExpr("text", "array(text, target) AS path", "target AS at")
+    for _ in range(max_steps):
+        walks = walks.join(step, "at", "left").selectExpr("text", "path", "nvl(target, at) AS at")
+        walks = walks.withColumn("path", sql.array_append("path", sql.col("at")))
+    roots = walks.select("text", sql.udf(root_of, "binary")("path").alias("root"))
+    return tables.keep(roots).where("root != text")
+
+
+def _regroup(pages: DataFrame, roots: DataFrame) -> DataFrame:
+    joined = pages.join(roots.withColumnRenamed("text", "group"), "group", "left")
+    return joined.withColumn("group", sql.coalesce("root", "group")).drop("root")
+
+
+def _fold(pages: DataFrame) -> DataFrame:
+    sizes = pages.groupBy("group").agg(
+        sql.max("length").alias("longest"), sql.count("*").alias("n")
+    )
+    links = pages.where("canonical != url").join(
+        pages.selectExpr("group", "url AS canonical"), ["group", "canonical"]
+    )
+    key = sql.udf(precedence, "string")(
+        "url", sql.expr("defers IS TRUE"), sql.expr("named IS TRUE"), sql.expr("length / longest")
+    )
+    originals = (
+        pages.join(sizes.where("n > 1"), "group")
+        .join(links.selectExpr("url", "true AS defers"), "url", "left")
+        .join(links.selectExpr("canonical AS url", "true AS named").distinct(), "url", "left")
+        .withColumn("key", key)
+        .groupBy("group")
+        .agg(sql.min_by("url", "key").alias("document"))
+    )
+    return pages.join(originals, "group").where("url != document").select("url", "document")

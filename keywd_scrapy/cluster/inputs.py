@@ -1,0 +1,99 @@
+"""The job's input files, and their items."""
+
+import io
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from math import ceil
+from pathlib import Path
+from typing import IO, NamedTuple, Self
+
+from pyspark import RDD
+from pyspark.sql import Row, SparkSession
+
+from keywd_scrapy.cluster.tables import hadoop_path
+from keywd_scrapy.errors import UsageError
+from keywd_scrapy.ingest.items import Item, Skip
+from keywd_scrapy.ingest.sources import READ_ERRORS, Source, find_sources, is_wanted
+
+PAGES_PER_TASK = 500
+USUAL_DOWNLOAD_BYTES = 2**30
+MAX_STORED_BYTES = 2**31 - 2**20
+"""Spark hands a file to Python as one array."""
+
+_STORED = re.compile(r"(?!https?:)[a-z][a-z0-9+.-]+:/", re.IGNORECASE)
+_GLOB = re.compile(r"[][{}*?\\]")
+
+
+class Inputs(NamedTuple):
+    """Files that executors open themselves, and those that Spark's file systems read for them."""
+
+    streamed: list[Source]
+    stored: list[Source]
+
+    @classmethod
+    def find(cls, spark: SparkSession, paths: Sequence[str], base_url: str | None) -> Self:
+        """Raises `UsageError` for a path that is missing, or if there are no files."""
+        plain = find_sources((path for path in paths if not _STORED.match(path)), base_url)
+        stored = {source for path in paths if _STORED.match(path) for source in _list(spark, path)}
+        if not (plain or stored):
+            raise UsageError(f"no archive, JSON Lines, HTML or text file in {', '.join(paths)}")
+        return cls(sorted(map(_from_anywhere, plain)), sorted(stored))
+
+    @property
+    def size(self) -> int:
+        """Their bytes, with a guess for downloads."""
+        sources = self.streamed + self.stored
+        return sum(s.size if s.modified else s.size or USUAL_DOWNLOAD_BYTES for s in sources)
+
+    def items(self, spark: SparkSession) -> "RDD[Item | Skip]":
+        """Every item, an archive a task. A file that cannot be read gives a skip."""
+        context = spark.sparkContext
+        tasks = ceil(sum(1 / PAGES_PER_TASK if s.is_one_page else 1 for s in self.streamed))
+        items = context.parallelize(self.streamed, tasks or 1).flatMap(lambda s: _read(s, s.open))
+        return items.union(_stored_items(spark, self.stored)) if self.stored else items
+
+
+def _from_anywhere(source: Source) -> Source:
+    is_local = source.url.startswith("file:")
+    return source._replace(name=str(Path(source.name).absolute())) if is_local else source
+
+
+def _list(spark: SparkSession, name: str) -> Iterator[Source]:
+    files, path = hadoop_path(spark, name)
+    if not files.exists(path):
+        raise UsageError(f"there is no file or folder {name}")
+    listing = files.listFiles(path, True)
+    while listing.hasNext():
+        status = listing.next()
+        if is_wanted(status.getPath().getName()):
+            url = status.getPath().toUri().toString()
+            modified = status.getModificationTime() / 1000
+            yield Source(status.getPath().toString(), url, status.getLen(), modified)
+
+
+def _stored_items(spark: SparkSession, sources: list[Source]) -> "RDD[Item | Skip]":
+    reader = spark.read.format("binaryFile").option("ignoreCorruptFiles", True)
+    files = reader.load([_GLOB.sub(r"\\\g<0>", source.name) for source in sources])
+    files = files.where(files.length <= MAX_STORED_BYTES)
+    # Spark passes over a file that it cannot read, so each file that it did read says so.
+    read = files.rdd.map(lambda file: (file.path, None))
+    wanted = spark.sparkContext.parallelize(
+        [(source.url, source) for source in sources if source.size]
+    )
+    unread = wanted.subtractByKey(read).values()
+    skips = unread.map(lambda source: Skip("unreadable, or larger than 2 GiB", source.name))
+    return files.rdd.flatMap(_read_stored).union(skips)
+
+
+def _read_stored(file: Row) -> Iterator[Item | Skip]:
+    source = Source(file.path, file.path, file.length, file.modificationTime.timestamp())
+    return _read(source, partial(io.BytesIO, file.content))
+
+
+def _read(source: Source, opener: Callable[[], IO[bytes]]) -> Iterator[Item | Skip]:
+    try:
+        with opener() as stream:
+            yield from source.items(stream)
+    except READ_ERRORS as error:
+        yield Skip(getattr(error, "strerror", None) or str(error), source.name)

@@ -1,0 +1,53 @@
+"""Where links lead, once redirects and duplicates are known."""
+
+from pyspark.sql import DataFrame, Window
+from pyspark.sql import functions as sql
+
+from keywd_scrapy.cluster.tables import Tables
+from keywd_scrapy.corpus.settle import MAX_REDIRECT_CHAIN
+
+MAX_ANCHORS = 100
+
+
+def aliases(
+    tables: Tables, visits: DataFrame, documents: DataFrame, duplicates: DataFrame
+) -> DataFrame:
+    """Each `url` that leads to another `document`, and whether it `is_duplicate` or a redirect."""
+    redirects = visits.where("target IS NOT NULL").select("url", "target")
+    found = duplicates.withColumn("is_duplicate", sql.lit(True))
+    reached = documents.selectExpr("url", "url AS document").union(duplicates)
+    # Walking backwards from the documents never enters a loop of redirects.
+    for _ in range(MAX_REDIRECT_CHAIN + 1):
+        step = redirects.join(reached.withColumnRenamed("url", "target"), "target")
+        reached = tables.keep(step.select("url", "document"))
+        if reached.isEmpty():
+            break
+        found = found.union(reached.withColumn("is_duplicate", sql.lit(False)))
+    return found
+
+
+def links(documents: DataFrame, aliased: DataFrame) -> DataFrame:
+    """A row for each link: `source`, `target`, `anchor` and `nofollow`."""
+    written = documents.select(sql.col("url").alias("source"), sql.inline("links"))
+    return written.join(aliased, "url", "left").selectExpr(
+        "source", "nvl(document, url) AS target", "anchor", "nofollow"
+    )
+
+
+def anchors(resolved: DataFrame, documents: DataFrame) -> DataFrame:
+    """For each `url`, how many other documents link to it with each of the commonest texts."""
+    counts = (
+        resolved.where("source != target AND anchor != '' AND NOT nofollow")
+        .selectExpr("source", "target AS url", "anchor")
+        .distinct()
+        .groupBy("url", "anchor")
+        .count()
+        .join(documents, "url", "semi")
+    )
+    place = sql.row_number().over(Window.partitionBy("url").orderBy(sql.desc("count"), "anchor"))
+    return (
+        counts.withColumn("place", place)
+        .where(sql.col("place") <= MAX_ANCHORS)
+        .groupBy("url")
+        .agg(sql.map_from_entries(sql.collect_list(sql.struct("anchor", "count"))).alias("anchors"))
+    )
