@@ -43,7 +43,9 @@ def _pagerank(tables: Tables, nodes: DataFrame, edges: DataFrame) -> DataFrame:
     weights = tables.keep(_weights(edges))
     # What a node keeps is the share of its rank that no edge passes on.
     keeps = weights.select("node", sql.lit(1 - DAMPING).alias("keeps")).distinct()
-    ones = tables.keep(named.join(keeps, "node", "left").selectExpr("node", "nvl(keeps, 1) AS keeps"))
+    ones = tables.keep(
+        named.join(keeps, "node", "left").selectExpr("node", "nvl(keeps, 1) AS keeps")
+    )
     ranks = ones.withColumn("rank", sql.lit(1.0))
     while True:
         ranks = _round(tables, ranks, ones, weights)
@@ -65,7 +67,9 @@ def _round(tables: Tables, start: DataFrame, nodes: DataFrame, weights: DataFram
     # Planning anew after each step takes longer than the steps, and finds no skew to mend: a
     # node's incoming shares are summed before they are shuffled.
     with configured(tables.spark, "spark.sql.adaptive.enabled", "false"):
-        return tables.keep(compared.selectExpr("node", "keeps", "rank", "abs(rank - before) AS change"))
+        return tables.keep(
+            compared.selectExpr("node", "keeps", "rank", "abs(rank - before) AS change")
+        )
 
 
 def _weights(edges: DataFrame) -> DataFrame:

@@ -32,7 +32,7 @@ def archives(tmp_path):
         *(post(f"{n}", prose(n), f"/{n + 1}", "/older", "/print/1", SAMPLE_SITE) for n in range(6)),
         post("print/1", reworded(prose(1))),
         post("mobile", prose(20), head='<link rel="canonical" href="/2">'),
-        post("guests", prose(21), "/3", "https://spam.example/", head=unfollowed),
+        post("guests", f"{prose(21)} Quastenflosser Dorsch", "/3", "https://spam.example/", head=unfollowed),
         post("4", prose(22), "https://far.example/", date="2026-04-01T12:00:00Z"),
         *(moved("older", "old"), moved("old", "mobile"), moved("x", "y"), moved("y", "x")),
         response(BLOG + "5", "gone", 404, date="2027-01-01T12:00:00Z"),
@@ -48,7 +48,7 @@ def archives(tmp_path):
 def test_the_job_agrees_with_ingest_although_a_worker_dies(cluster, archives, tmp_path):
     (tmp_path / "res").mkdir()
     (tmp_path / "res/keywd.properties").write_text("seeds = demo\ndepth = 1\n", encoding="utf-8")
-    stop_words = (BUNDLED / "res/stopwords.txt").read_text(encoding="utf-8") + "\nErlenfurt\n"
+    stop_words = (BUNDLED / "res/stopwords.txt").read_text(encoding="utf-8") + "\nQuastenflosser\n"
     (tmp_path / "res/stopwords.txt").write_text(stop_words, encoding="utf-8")
     (archives / "lost.warc").symlink_to("nowhere")
     command = [*KEYWD, "cluster", "archives", "--master", cluster.url, "--out", "out"]
@@ -65,7 +65,8 @@ def test_the_job_agrees_with_ingest_although_a_worker_dies(cluster, archives, tm
     assert documents[BLOG + "1"]["duplicates"] == [BLOG + "print/1"]
     assert documents[BLOG + "2"]["anchors"] == {"Verweis": 4}
     assert documents[BLOG + "4"]["text"] == prose(22)
-    assert "erlenfurt" not in {row["term"] for row in table(out, "df")}
+    terms = [row["term"] for row in table(out, "df")]
+    assert [term for term in terms if term.startswith(("quasten", "dorsch"))] == ["dorsch"]
 
     code, messages = run_job(cluster, [*command, "--fast"], cwd=tmp_path)
     assert code == 1
