@@ -7,6 +7,8 @@ from keywd_scrapy.search.fields import scope
 from keywd_scrapy.text.clean import clean
 
 _QUOTES = '"„“”'
+# The tokenizer knows C++, C# and S&P by their capitals, which people don't type.
+_SYMBOL = re.compile(r"\b[a-z](?:\+\+|#)|\b[a-z\d]{1,3}&[a-z\d]{1,3}\b")
 _PART = re.compile(
     rf"(?P<minus>(?<!\S)-(?![\s-]))?"
     rf"(?:[{_QUOTES}](?P<phrase>[^{_QUOTES}]*)[{_QUOTES}]"
@@ -35,7 +37,7 @@ class Query(NamedTuple):
 def parse(text: str) -> Query:
     """Read words, "phrases", -exclusions, `site:` and `lang:`. A lone quote is passed over."""
     words, phrases, exclusions, filters = [], [], [], []
-    for part in _PART.finditer(clean(text)):
+    for part in _PART.finditer(_SYMBOL.sub(lambda symbol: symbol[0].upper(), clean(text))):
         if part["filter"]:
             filters.append(_filter(part["filter"].lower(), part["value"], bool(part["minus"])))
         elif part["minus"]:

@@ -69,7 +69,7 @@ class Marker:
         return sorted(places)
 
     def _is(self, word: Sought, found: str) -> bool:
-        if HAN_RUN.search(found):
+        if HAN_RUN.search(found) or word.keys == (found,):
             return True
         parts = [terms_of(part, self._lang) for part in re.findall(f"{_LETTER}+", found)]
         keys = tuple(key for terms in parts for key in terms.keys)
@@ -79,17 +79,25 @@ class Marker:
 
 
 def _pattern(word: Sought) -> str:
+    if word.inside:
+        return "".join(_letters(word.inside.part))
     *others, last = word.keys
     rest = f"{_LETTERS.pattern}+"
     whole = (key if HAN_RUN.match(key) else _beginning(key) + rest for key in others)
-    return r"[^\w\n]*+".join([*whole, _beginning(last)])
+    return r"[^\w\n]*+".join([*whole, last if HAN_RUN.match(last) else _beginning(last)])
 
 
 def _beginning(key: str) -> str:
-    """What any form of a stem begins with. A stemmer may have changed its last two letters."""
-    letters = key[: max(3, len(key) - 2)] if key.isalpha() else key
-    letters = re.sub("(?<=[aou])e|(?<=s)s", "", letters)
-    return "".join(map(_letter, letters))
+    """What a word with this stem begins with. A stemmer may have changed its last letter."""
+    first, *others = _letters(key[:-1] if len(key) > 2 and key.isalpha() else key)
+    # The search for a first letter is quick only if no assertion stands before it.
+    first, closing, second = first.partition("]")
+    return f"{first}{closing}(?<!{_LETTER}.){second}{''.join(others)}"
+
+
+def _letters(key: str) -> list[str]:
+    """A pattern for each letter, which also takes it with an accent, and ü as ue or ß as ss."""
+    return [_letter(letter) for letter in re.sub("(?<=[aou])e|(?<=s)s", "", key)]
 
 
 def _letter(letter: str) -> str:

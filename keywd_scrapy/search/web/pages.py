@@ -5,7 +5,6 @@ import re
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
-from typing import Literal
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, HTTPException
@@ -20,6 +19,7 @@ from keywd_scrapy.search.web.api import PageNumber, QueryText
 from keywd_scrapy.search.web.live import Live
 from keywd_scrapy.text.urls import site_of
 
+_STATIC = ("style.css", "search.css", "search.js")
 _DEMO_DOMAIN = ".keywd.example"
 _REPORT_FILE = re.compile(r"[\w-]{1,100}\.(html|css|js|csv|dot)", re.ASCII)
 
@@ -81,7 +81,9 @@ class Pages:
         facts = self._live.edition().backend.facts if self._live.pages else None
         return self._page("search-help.html", {"facts": facts})
 
-    def _static(self, name: Literal["style.css", "search.css", "search.js"]) -> Response:
+    def _static(self, name: str) -> Response:
+        if name not in _STATIC:
+            raise HTTPException(404)
         return Response(self._renderer().render(name), media_type=mimetypes.guess_type(name)[0])
 
     def _overview(self) -> Response:

@@ -1,0 +1,120 @@
+"""How fast `keywd serve` answers, and whether it keeps answering during an ingest.
+
+Each FOLDER holds HTML pages; together they make the corpus. The queries are a seeded sample from
+all sets in DATA_DIR/search, each asked once, so that none comes from the cache. The pages that
+are ingested during the load are DATA_DIR/search/piaf-fr/docs.jsonl.
+"""
+
+import argparse
+import json
+import random
+import subprocess
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection, HTTPException
+from itertools import count
+from pathlib import Path
+from statistics import quantiles
+from tempfile import TemporaryDirectory
+from threading import Event
+from time import perf_counter
+from urllib.parse import urlencode
+
+from tests.support.command import KEYWD
+from tests.support.searching import Server, eventually, serving
+
+SAMPLE = 1000
+REQUESTS = 5000
+CLIENTS = 32
+
+
+def search_paths(data: Path) -> list[str]:
+    queries = {
+        json.loads(line)["query"]
+        for path in data.glob("search/*/queries.jsonl")
+        for line in path.read_text(encoding="utf-8").splitlines()
+    }
+    shuffled = random.Random(0).sample(sorted(queries), len(queries))
+    return [f"/api/search?{urlencode({'q': query})}" for query in shuffled]
+
+
+def ingest(corpus: Path, *inputs: Path) -> None:
+    command = [*KEYWD, "ingest", *inputs, "--dedupe", "none", "--no-report", "--corpus", corpus]
+    subprocess.run(command, check=True, capture_output=True)
+
+
+def status_of(connection: HTTPConnection, path: str) -> int | str:
+    try:
+        connection.request("GET", path)
+        response = connection.getresponse()
+        response.read()
+    except (OSError, HTTPException) as error:
+        connection.close()
+        return type(error).__name__
+    return response.status
+
+
+def latency(server: Server, paths: list[str]) -> None:
+    """One client asks for a search and for the bare route by turns."""
+    times: dict[str, list[float]] = {"search": [], "health": []}
+    with closing(HTTPConnection("127.0.0.1", server.port)) as connection:
+        for path in paths:
+            for name, asked in (("search", path), ("health", "/health")):
+                started = perf_counter()
+                assert status_of(connection, asked) == 200
+                times[name].append(1000 * (perf_counter() - started))
+    for name, values in times.items():
+        cuts = quantiles(values, n=100)
+        print(f"{name}: median {cuts[49]:.1f} ms, 95th {cuts[94]:.1f} ms, 99th {cuts[98]:.1f} ms")
+
+
+def load(server: Server, paths: list[str], corpus: Path, more: Path) -> None:
+    """The clients go on past `REQUESTS` until the server has switched to the new pages."""
+    before, numbers, switched = server.json("/health")["pages"], count(), Event()
+
+    def client() -> Counter:
+        statuses = Counter()
+        with closing(HTTPConnection("127.0.0.1", server.port, timeout=60)) as connection:
+            while (number := next(numbers)) < REQUESTS or not switched.is_set():
+                statuses[status_of(connection, paths[number % len(paths)])] += 1
+        return statuses
+
+    started = perf_counter()
+    with ThreadPoolExecutor(CLIENTS) as pool:
+        clients = [pool.submit(client) for _ in range(CLIENTS)]
+        try:
+            ingest(corpus, more)
+            eventually(lambda: server.json("/health")["pages"] > before, seconds=900)
+        finally:
+            switched.set()
+    statuses = sum((client.result() for client in clients), Counter())
+    print(
+        f"{CLIENTS} clients during an ingest: {statuses.total():,} requests,"
+        f" {statuses.total() / (perf_counter() - started):.0f} a second,"
+        f" {statuses.total() - statuses[200]} errors {dict(statuses)}"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, metavar="DATA_DIR")
+    parser.add_argument("folders", type=Path, nargs="+", metavar="FOLDER")
+    arguments = parser.parse_args()
+    paths = search_paths(arguments.data)
+    with TemporaryDirectory() as name:
+        corpus = Path(name)
+        ingest(corpus, *arguments.folders)
+        started = perf_counter()
+        with serving("--corpus", corpus) as server:
+            size = sum(path.stat().st_size for path in (corpus / "search").iterdir())
+            print(
+                f"{server.json('/health')['pages']:,} pages, indexed in"
+                f" {perf_counter() - started:.0f} s into {size / 1e6:.0f} MB"
+            )
+            latency(server, paths[:SAMPLE])
+            load(server, paths[SAMPLE:], corpus, arguments.data / "search/piaf-fr/docs.jsonl")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,53 @@
+import json
+import socket
+
+import pytest
+
+from tests.support.command import keywd
+from tests.support.server import serve
+
+
+def test_hits_go_to_standard_output_and_the_rest_to_standard_error(corpus):
+    done = keywd("search", "Obst", "Münhcen", "--corpus", corpus)
+    assert done.stdout.startswith(" 1. Markt am Samstag\n    https://a.test/markt ")
+    assert done.stderr.endswith("1 page matches.\nDid you mean: Obst München\n")
+
+
+def test_a_file_of_queries_may_be_saved_any_way(corpus, tmp_path):
+    path = tmp_path / "queries.jsonl"
+    lines = '{"id": 1, "query": "Äpfel"}\r\n\r\n {"id": "b", "query": ""} \r\n'
+    path.write_bytes(lines.encode("utf-8-sig"))
+    done = keywd("search", "--queries", path, "--corpus", corpus)
+    assert [json.loads(line) for line in done.stdout.splitlines()] == [
+        {"id": 1, "results": ["https://a.test/markt"]},
+        {"id": "b", "results": []},
+    ]
+
+
+@pytest.mark.parametrize(
+    "line", ["Obst", '{"id": 2}', '{"id": 2, "query": 7}', pytest.param("[" * 100_000, id="deep")]
+)
+def test_a_bad_line_is_named_before_any_answer(corpus, tmp_path, line):
+    path = tmp_path / "queries.jsonl"
+    path.write_text('{"id": 1, "query": "Obst"}\n' + line, encoding="utf-8")
+    done = keywd("search", "--queries", path, "--corpus", corpus, expect=2)
+    assert "line 2" in done.stderr and not done.stdout
+
+
+def test_no_query_is_wrong_usage(corpus):
+    assert "either a query or --queries" in keywd("search", "--corpus", corpus, expect=2).stderr
+
+
+def test_without_a_corpus_it_says_how_to_make_one(tmp_path):
+    assert "keywd crawl demo" in keywd("search", "Obst", "--corpus", tmp_path, expect=1).stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_server_that_is_down_or_another_gets_one_line():
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        done = keywd("search", "Obst", "--server", f"127.0.0.1:{deaf.getsockname()[1]}", expect=1)
+    assert "is `keywd serve` running?" in done.stderr
+    with serve({}) as site:
+        done = keywd("search", "Obst", "--server", site.url("/"), expect=1)
+    assert "does not answer like `keywd serve`" in done.stderr
