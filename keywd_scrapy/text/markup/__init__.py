@@ -1,17 +1,9 @@
 """HTML or plain text to a `Page`."""
 
-from turbohtml import Element
 from w3lib.encoding import html_to_unicode
 
 from keywd_scrapy.text.clean import clean
-from keywd_scrapy.text.markup.content import article_lines, front_lines, spare_lines
-from keywd_scrapy.text.markup.kind import kind_of
-from keywd_scrapy.text.markup.layout import Layout
-from keywd_scrapy.text.markup.links import canonical_url, read_links, robots_directives
-from keywd_scrapy.text.markup.outline import Outline, outline
-from keywd_scrapy.text.markup.title import find_title
-from keywd_scrapy.text.markup.tree import parse_tree
-from keywd_scrapy.text.page import Block, Kind, Page
+from keywd_scrapy.text.page import Block, Page
 
 EXTRACTION_VERSION = 1
 """Raised whenever the same HTML gives another `Page`, so that stored pages are read again."""
@@ -27,31 +19,12 @@ def parse_html(html: str, url: str, *, fast: bool = False) -> Page:
 
     `fast` gives the same links, but skims the page for its text and keeps stock phrases.
     """
-    root = parse_tree(html)
-    directives = robots_directives(root)
-    links = read_links(root, url, follow="nofollow" not in directives)
-    page = outline(root, skim=fast)
-    title, headline = find_title(root, page, url)
-    kind, blocks = _content(root, page, headline, fast)
-    return Page(title, blocks, links, kind, canonical_url(root, url), "noindex" in directives)
+    # Commands that only open a corpus are spared the parser's start-up.
+    from keywd_scrapy.text.markup.reader import read_page
+
+    return read_page(html, url, fast)
 
 
 def parse_text(text: str, title: str = "") -> Page:
     """Read plain text, a block a line."""
     return Page(clean(title), tuple(Block(line) for line in map(clean, text.splitlines()) if line))
-
-
-def _content(
-    root: Element, page: Outline, headline: int | None, fast: bool
-) -> tuple[Kind, tuple[Block, ...]]:
-    if not page.lines:
-        return Kind.ARTICLE, ()
-    layout = Layout(page, headline)
-    lines = article_lines(layout, by_wording=not fast)
-    kind = kind_of(root, layout, lines)
-    if kind is Kind.FRONT:
-        lines = front_lines(layout)
-    spare = spare_lines(layout, lines)
-    if not lines and headline is not None:
-        lines = [page.lines[headline]]
-    return kind, (*(Block(x.text) for x in lines), *(Block(x.text, main=False) for x in spare))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from keywd_scrapy.text.markup.outline import Box, Outline
 from keywd_scrapy.text.markup.roles import Role
+from keywd_scrapy.text.markup.wording import is_signpost
 
 _MAX_LINES = 8
 _MAX_SIZE = 700
@@ -16,7 +17,7 @@ class Teasers(NamedTuple):
     cards: list[Box]
     """Those that stand beside others of their kind."""
     apart: set[Box]
-    """Lists of nothing but cards, and cards that say what they are. No article holds these.
+    """Lists of nothing but cards, and cards that are announced. No article holds these.
 
     It may hold other cards: a manual's linked subheading and its paragraph have the same shape.
     """
@@ -36,6 +37,8 @@ def find_teasers(page: Outline, headline: int | None) -> Teasers:
             found.cards.extend(cards)
             if sum(card.size for card in cards) > 0.7 * parent.size and not parent.holds(headline):
                 found.apart.add(parent)
+            elif cards[0].start and is_signpost(page.lines[cards[0].start - 1].text):
+                found.apart.update(cards)
     return found
 
 
@@ -43,4 +46,4 @@ def _is_card(box: Box, page: Outline) -> bool:
     if not 2 <= box.end - box.start <= _MAX_LINES or box.size > _MAX_SIZE:
         return False
     opening = page.lines[box.start : min(box.end, box.start + 3)]
-    return any(line.linked > 0.9 and line.size > 15 for line in opening)
+    return any(line.linked > 0.9 and line.size > 15 and "://" not in line.text for line in opening)

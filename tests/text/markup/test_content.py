@@ -35,6 +35,7 @@ def article(inside="", outside="", text=BODY):
         f'<div role="dialog">{OTHER}</div>',
         f'<div class="abo-box"><p>{OTHER}</p></div>',
         f"<div>{CARDS}</div>",
+        f"<h2>Mehr zum Thema</h2>{CARDS}",
         f"<aside><p>{OTHER}</p></aside><footer><p>{OTHER}</p></footer>",
         f"<figure><figcaption>{OTHER}</figcaption></figure>",
         f'<div hidden>{OTHER}</div><p style="display: none">{OTHER}</p>',
