@@ -17,6 +17,8 @@ PAGERANK_BOOST = 0.1
 MAX_SITES = 50
 KEYWORDS = 5
 """How many of the `phrases` extractor's keywords a record has."""
+SIMILAR = 3
+"""How many similar pages a record has at most."""
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from keywd_scrapy.search.backend import SIMILAR
 from keywd_scrapy.search.fields import Field
-
-SIMILAR = 3
 
 COLUMNS = np.dtype(
     [("live", "?"), ("url_order", "<u4"), ("pagerank", "<f8"), ("norm", "<f8")]

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import zlib
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -15,10 +15,11 @@ from keywd_scrapy.corpus.document import Document
 from keywd_scrapy.corpus.records import digest_of, inflate
 from keywd_scrapy.corpus.similar import Vectors
 from keywd_scrapy.extractors.phrases import Phrases
-from keywd_scrapy.search.backend import KEYWORDS, MAX_SITES
+from keywd_scrapy.search.anchors import incoming_anchors
+from keywd_scrapy.search.backend import KEYWORDS, MAX_SITES, SIMILAR
 from keywd_scrapy.search.fields import Field, anchor_text, fields_of, spellings_of, vocabulary
 from keywd_scrapy.search.local.postings import Batch
-from keywd_scrapy.search.local.tables import COLUMNS, SIMILAR, Columns, read_columns, read_meta
+from keywd_scrapy.search.local.tables import COLUMNS, Columns, read_columns, read_meta
 from keywd_scrapy.search.reading import COMPOUNDING
 from keywd_scrapy.text.urls import site_of
 
@@ -51,7 +52,7 @@ def update(db: sqlite3.Connection, corpus: Corpus, recipe: str) -> None:
 
 
 def _update_pages(db: sqlite3.Connection, corpus: Corpus) -> Columns:
-    anchors = _incoming_anchors(corpus)
+    anchors = incoming_anchors(corpus)
     stored = set(db.execute("SELECT url, digest FROM pages"))
     wanted = {(page.url, _digest(page, anchors[page.url])) for page in corpus}
     db.executemany("DELETE FROM pages WHERE url = ?", sorted((url,) for url, _ in stored - wanted))
@@ -132,16 +133,6 @@ def _write_facts(db: sqlite3.Connection) -> None:
     sites = _largest(filter(None, (site_of(url) for url, _ in pages)))[:MAX_SITES]
     (words,) = db.execute("SELECT count(*) FROM vocabulary").fetchone()
     _write_meta(db, facts=json.dumps([dict(languages), dict(sites), words]))
-
-
-def _incoming_anchors(corpus: Corpus) -> defaultdict[str, Counter[str]]:
-    anchors: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for page in corpus:
-        links = {(corpus.resolve(link.url), link.anchor) for link in page.links if link.follow}
-        for target, anchor in links:
-            if anchor and target and target != page.url:
-                anchors[target][anchor] += 1
-    return anchors
 
 
 def _largest(names: Iterable[str]) -> list[tuple[str, int]]:

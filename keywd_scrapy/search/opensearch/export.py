@@ -8,10 +8,10 @@ from tqdm import tqdm
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.similar import similar_pages
 from keywd_scrapy.extractors.registry import Extractors
+from keywd_scrapy.search.anchors import incoming_anchors
 from keywd_scrapy.search.answer import Similar
+from keywd_scrapy.search.backend import SIMILAR
 from keywd_scrapy.search.fields import vocabulary
-from keywd_scrapy.search.local.tables import SIMILAR
-from keywd_scrapy.search.local.update import _incoming_anchors
 from keywd_scrapy.search.opensearch.layout import Page, offered_spellings
 from keywd_scrapy.search.opensearch.load import Load, replace
 from keywd_scrapy.search.opensearch.server import Server
@@ -34,7 +34,7 @@ def export(corpus: Corpus, extractors: Extractors, server: Server) -> None:
 
 
 def _pages(corpus: Corpus, extractors: Extractors) -> Iterator[Page]:
-    anchors, neighbours = _incoming_anchors(corpus), similar_pages(corpus, SIMILAR)
+    anchors, neighbours = incoming_anchors(corpus), similar_pages(corpus, SIMILAR)
     titles = {document.url: document.title for document in corpus}
     for document in tqdm(corpus, "Loading", unit=" pages", leave=False, disable=None, delay=1):
         found = extractors.keywords(document, corpus)
