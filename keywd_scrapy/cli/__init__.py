@@ -20,6 +20,7 @@ COMMANDS = (
     "init",
     "search",
     "serve",
+    "cluster",
 )
 
 
