@@ -11,7 +11,7 @@ import Stemmer
 
 from keywd_scrapy.text.detection import detect
 from keywd_scrapy.text.stopwords import SUPPORTED, StopList
-from keywd_scrapy.text.words import HAN_RUN, chinese_class, fold, is_letter_run, split_words
+from keywd_scrapy.text.words import HAN_RUN, chinese_class, fold, is_letter_run, split_units, word_spans
 
 __all__ = ["SUPPORTED", "Language", "Token", "detect", "language"]
 
@@ -27,7 +27,7 @@ class Token(NamedTuple):
     """A word at `text[start:end]`. `key` is the same for all its inflected forms.
 
     `stop` marks all that is no term: stop words, single letters, words with digits or symbols
-    ("2024", "MP3", "C++"), and words of more than `MAX_WORD_LENGTH` characters.
+    ("2024", "MP3", "C++"), addresses, and words of more than `MAX_WORD_LENGTH` characters.
     """
 
     key: str
@@ -45,28 +45,35 @@ class Language:
         self.segments_han = code != "ja"
         self._stemmer = Stemmer.Stemmer(_STEMMERS[code], 0) if code in _STEMMERS else None
         self._stemming = threading.Lock()  # a stemmer has state, and the server has threads
-        self._cached_judge = lru_cache(CACHED_WORDS)(self.judge)
+        self._cached_words = lru_cache(CACHED_WORDS)(self.words)
 
     def key(self, word: str) -> str:
         """The index key of one word, in any case or inflection."""
-        return self._stem(fold(word).removesuffix("'s"))
+        return self._stem(fold(word))
 
     def tokens(self, text: str) -> list[Token]:
         """Every word of a clean text, in order."""
-        parts = split_words(text, chinese=self.segments_han)
-        offsets = list(accumulate(map(len, parts)))
-        spans = zip(map(self._cached_judge, parts[1::2]), offsets[::2], offsets[1::2], strict=False)
-        return [Token(key, start, end, stop) for (key, stop), start, end in spans]
+        parts = split_units(text, chinese=self.segments_han)
+        offsets = list(accumulate(map(len, parts)))[:-1:2]
+        return [
+            Token(key, offset + start, offset + end, stop)
+            for offset, words in zip(offsets, map(self._cached_words, parts[1::2]), strict=True)
+            for key, start, end, stop in words
+        ]
+
+    def words(self, unit: str) -> list[Token]:
+        """`tokens` for one unit of `split_units`."""
+        tokens = []
+        for start, end in [(0, len(unit))] if unit.isalpha() else word_spans(unit):
+            word = unit[start:end]
+            folded = fold(word)
+            stop = self.stop_list.stops(word, folded) or not _can_be_term(folded)
+            tokens.append(Token(sys.intern(self._stem(folded)), start, end, stop))
+        return tokens
 
     def is_stop_word(self, word: str) -> bool:
         """Whether the stop lists name a word. "MP3" is no term, yet no stop word either."""
-        return self.stop_list.stops(word, fold(word).removesuffix("'s"))
-
-    def judge(self, word: str) -> tuple[str, bool]:
-        """A word's `Token.key` and `Token.stop`."""
-        folded = fold(word).removesuffix("'s")
-        stop = self.stop_list.stops(word, folded) or not _can_be_term(folded)
-        return sys.intern(self._stem(folded)), stop
+        return self.stop_list.stops(word, fold(word))
 
     def _stem(self, word: str) -> str:
         if self._stemmer is None or len(word) > MAX_WORD_LENGTH:

@@ -13,6 +13,7 @@ Features = list[tuple[str, float]]
 
 _OPEN = "NXInaegvz"
 _CAPITAL = "NXI"
+_QUOTES = tuple('"„“”«»《》')
 _SHORTEST_PREFIX = 4
 _AFTER_ARTICLE = re.compile("[Da] (?=[NXI])")
 _TWO_CAPITALS = re.compile("[NI](?= N(?! N))")
@@ -40,7 +41,12 @@ class Evidence:
         passage, count, length = self._passage, len(starts), len(keys)
         place = starts[0] - passage.title_length
         found = self._word(keys[0], count) if length == 1 else self._words(keys, count)
-        found.append(("characters", log(len(passage.spelling(starts[0], length)))))
+        characters = len(passage.spelling(starts[0], length))
+        found.append(("characters", log(characters)))
+        if passage.grammar.name == "zh":
+            found.append(("3 or 4 Han characters", characters in (3, 4)))
+        if passage.parts[2 * starts[0]].endswith(_QUOTES):
+            found.append(("quoted", passage.parts[2 * (starts[0] + length)].startswith(_QUOTES)))
         if place >= 0:
             found.append(("position", log(1 + place / 10)))
         else:

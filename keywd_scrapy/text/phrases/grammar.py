@@ -18,11 +18,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from keywd_scrapy.text.language import CACHED_WORDS, MAX_WORD_LENGTH, language
-from keywd_scrapy.text.words import HAN_RUN, chinese_class, fold, split_units, split_words
+from keywd_scrapy.text.words import HAN_RUN, chinese_class, fold, split_units
 
 GRAMMAR_PATH = Path(__file__).with_name("grammar.toml")
 
 _FUNCTION_CLASSES = "DPCMBO"
+_ADDRESS = re.compile(r"://|@|^www\.")
 _POSSESSIVE = re.compile("['’][sS]$")
 
 
@@ -63,19 +64,19 @@ class Grammar:
         return self._endings[ending[0][::-1]] if ending else self._default
 
     def _unit(self, text: str) -> Unit:
+        words = self.language.words(text)
         if text.isalpha():
-            key, stop = self.language.judge(text)
+            key, _, _, stop = words[0]
             return Unit(key, self._classify(text, stop), () if stop else ((key, text),))
-        judged = [(word, *self.language.judge(word)) for word in split_words(text)[1::2]]
-        terms = ((key, _POSSESSIVE.sub("", word)) for word, key, stop in judged if not stop)
-        key = "-".join(key for _, key, _ in judged)
+        terms = ((w.key, _POSSESSIVE.sub("", text[w.start : w.end])) for w in words if not w.stop)
+        key = "-".join(word.key for word in words)
         return Unit(key, self._classify(text, stop=True), tuple(terms))
 
     def _classify(self, text: str, stop: bool) -> str:
         """`stop` is False for what is known to be a term, which saves most words the checks."""
         if stop:
             listed = self._words.get(fold(text), "S")
-            if self.language.is_stop_word(text) or len(text) > MAX_WORD_LENGTH:
+            if self.language.is_stop_word(text) or len(text) > MAX_WORD_LENGTH or _ADDRESS.search(text):
                 return listed if listed in _FUNCTION_CLASSES else "S"
             if not any(map(str.isalpha, text)):
                 return "9"
