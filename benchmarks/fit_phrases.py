@@ -21,13 +21,11 @@ from keywd_scrapy.text.analysis import analyse
 from keywd_scrapy.text.clean import clean
 from keywd_scrapy.text.phrases.features import Evidence
 from keywd_scrapy.text.phrases.passage import Passage
-from keywd_scrapy.text.phrases.shortlist import WEIGHTS_PATH, shortlist, unpack
+from keywd_scrapy.text.phrases.shortlist import WEIGHTS_PATH, Weights, shortlist, unpack
 
 FOLDS = 5
-SHARED_RIDGE, OWN_RIDGE = 10.0, 15.0
+RIDGE = 10.0
 CORPUS_FEATURE = "common in corpus"
-
-Weights = dict[str, float]
 
 
 class Case(NamedTuple):
@@ -60,20 +58,21 @@ def _case(
     rows, hits = np.zeros((len(phrases), 128), np.float32), np.zeros(len(phrases), np.float32)
     for row, (keys, starts) in enumerate(phrases.items()):
         common = commonness(max(map(corpus.df_of_key, keys)), len(corpus))
-        for feature, value in (*evidence.features(keys, starts), (CORPUS_FEATURE, common)):
-            rows[row, columns.setdefault(feature, len(columns))] += value
+        for features, value in (*evidence.features(keys, starts), (CORPUS_FEATURE, common)):
+            for feature in features.split("|"):
+                rows[row, columns.setdefault(feature, len(columns))] += value
         spelling = passage.spelling(starts[0], len(keys))
         hits[row] = bool(normal_forms([spelling], example.lang) & example.gold)
     return Case(name, example, passage, corpus, rows, hits)
 
 
-def fit(cases: Sequence[Case], prior: np.ndarray, ridge: float) -> np.ndarray:
+def fit(cases: Sequence[Case], prior: np.ndarray) -> np.ndarray:
     """Newton's method. Each set counts alike, and each hit by what it adds to F1."""
     worth = np.array([1 / len(case.corpus) / (TOP + len(case.example.gold)) for case in cases])
     worth = (worth / worth.mean()).astype(np.float32)
     weights = prior.copy()
     for step in (0.5, 0.5, 1, 1, 1):
-        gradient, hessian = ridge * (weights - prior), ridge * np.eye(len(prior))
+        gradient, hessian = RIDGE * (weights - prior), RIDGE * np.eye(len(prior))
         for case, factor in zip(cases, worth, strict=True):
             odds = np.exp(case.rows @ weights)
             chances = odds / odds.sum()
@@ -87,12 +86,12 @@ def fit(cases: Sequence[Case], prior: np.ndarray, ridge: float) -> np.ndarray:
 def fit_tables(cases: Sequence[Case], columns: dict[str, int]) -> dict[str, Weights]:
     """The weights of each language, and the shared ones as `other`."""
     cases = [case for case in cases if case.hits.any()]
-    shared = fit(cases, np.zeros(cases[0].rows.shape[1], np.float32), SHARED_RIDGE)
+    shared = fit(cases, np.zeros(cases[0].rows.shape[1], np.float32))
     vectors = {"other": shared}
     for lang in sorted({case.example.lang for case in cases}):
-        vectors[lang] = fit([c for c in cases if c.example.lang == lang], shared, OWN_RIDGE)
+        vectors[lang] = fit([c for c in cases if c.example.lang == lang], shared)
     return {
-        lang: {name: round(float(vector[columns[name]]), 2) for name in sorted(columns)}
+        lang: Weights({name: round(float(vector[columns[name]]), 2) for name in sorted(columns)})
         for lang, vector in vectors.items()
     }
 
@@ -125,7 +124,7 @@ def write(tables: dict[str, Weights]) -> None:
     lines = ["# Written by benchmarks/fit_phrases.py. features.py defines the features."]
     for name in tables["other"]:
         row = ", ".join(f"{lang} = {table[name]:5.2f}" for lang, table in tables.items())
-        lines.append(f"""{f'"{name}"':22}= {{ {row} }}""")
+        lines.append(f"""{f'"{name}"':23} = {{ {row} }}""")
     WEIGHTS_PATH.write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 

@@ -10,8 +10,6 @@ from keywd_scrapy.corpus.statistics import Statistics
 from keywd_scrapy.extractors.protocol import Keyword
 from keywd_scrapy.text.phrases.shortlist import Candidate, unpack, weights_for
 
-MAX_USES_OF_A_WORD = 3
-
 # Set by hand: the data that the weights are fitted on has no site, and so no site's own name.
 _EVERYWHERE_FROM, _EVERYWHERE_WEIGHT = 0.35, 12.0
 
@@ -53,17 +51,27 @@ def rank(candidates: Iterable[Candidate], corpus: Statistics, weight: float) -> 
 
 
 def without_variants(ranked: Iterable[Candidate], lang: str) -> Iterator[Candidate]:
-    """Skip a phrase that holds a better one or is held in one, or that overuses a word.
-
-    Chinese may nest: its phrases are compounds, which differ from their parts as "Arbeitsmarkt"
-    does from "Markt".
-    """
+    """Skip a phrase that is a variant of a better one, or has a word that better ones use up."""
+    most_uses = 2 if lang == "fr" else 3
     taken: list[set[str]] = []
+    seen: set[frozenset[str]] = set()
+    uses: dict[str, int] = {}
     for candidate in ranked:
-        words = set("-".join(candidate[2]).split("-"))
-        overlapping = [other for other in taken if not words.isdisjoint(other)]
-        if any(o == words or (lang != "zh" and (o < words or words < o)) for o in overlapping):
+        keys = set(candidate[2])
+        words = frozenset("-".join(keys).split("-"))
+        if words in seen or any(uses.get(word) == most_uses for word in words):
             continue
-        if all(sum(word in other for other in overlapping) < MAX_USES_OF_A_WORD for word in words):
-            taken.append(words)
+        if not any(_is_variant(keys, better, lang) for better in taken):
+            taken.append(keys)
+            seen.add(words)
+            uses.update({word: uses.get(word, 0) + 1 for word in words})
             yield candidate
+
+
+def _is_variant(keys: set[str], better: set[str], lang: str) -> bool:
+    """Whether one phrase holds the other.
+
+    French and Chinese have phrases where German has compounds, and "système de fichiers" is no
+    more a variant of "système" than "Dateisystem" is of "System".
+    """
+    return (keys < better and lang != "zh") or (keys > better and lang not in ("fr", "zh"))

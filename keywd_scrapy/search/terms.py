@@ -29,7 +29,7 @@ class Terms(NamedTuple):
 
 def words_of(text: str, lang: str) -> list[str]:
     """The words of a clean text, as written."""
-    return split_words(text, chinese=language(lang).segments_han)[1::2]
+    return split_words(text, chinese=language(lang).segments_han)
 
 
 @lru_cache(maxsize=100_000)

@@ -1,7 +1,6 @@
 """A text's terms and phrase candidates, found in one pass."""
 
 from collections import Counter
-from collections.abc import Iterable
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ import Stemmer
 from keywd_scrapy.resources import read_text
 from keywd_scrapy.text.forms import best_form
 from keywd_scrapy.text.language import detect
-from keywd_scrapy.text.phrases.grammar import GRAMMAR_PATH, Unit
+from keywd_scrapy.text.phrases.grammar import GRAMMAR_PATH
 from keywd_scrapy.text.phrases.passage import Passage
 from keywd_scrapy.text.phrases.shortlist import WEIGHTS_PATH, shortlist, weights_for
 from keywd_scrapy.text.stopwords import stop_list_paths
@@ -35,7 +34,7 @@ def analyse(title: str, text: str, lang: str | None = None) -> Analysis:
     """Tokenize a clean text. Its language is detected unless given."""
     lang = lang or detect(f"{title}\n{text}")
     passage = Passage(title, text, lang)
-    terms = _terms(passage.units[passage.title_length :])
+    terms = _terms(passage)
     counts = {key: sum(forms.values()) for key, forms in terms.items()}
     forms = "\n".join(map(best_form, terms.values()))
     return Analysis(lang, counts, forms, shortlist(passage, weights_for(lang)))
@@ -49,11 +48,13 @@ def analyser_fingerprint() -> str:
     return digest.hexdigest()
 
 
-def _terms(units: Iterable[Unit]) -> dict[str, dict[str, int]]:
+def _terms(passage: Passage) -> dict[str, dict[str, int]]:
     """How often each form stands in the text, under its key."""
     terms: dict[str, dict[str, int]] = {}
-    for unit_terms, count in Counter(unit.terms for unit in units).items():
-        for key, form in unit_terms:
-            forms = terms.setdefault(key, {})
-            forms[form] = forms.get(form, 0) + count
+    for text, count in Counter(passage.parts[2 * passage.title_length + 1 :: 2]).items():
+        for key, form in passage.grammar.unit(text).terms:
+            if forms := terms.get(key):
+                forms[form] = forms.get(form, 0) + count
+            else:
+                terms[key] = {form: count}
     return terms

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
-from keywd_scrapy.text.words import HAN_RUN
+from keywd_scrapy.text.words import HAN, HAN_RUN
 
-_SLICES, _SLICE_LENGTH = 12, 200
+_SLICES, _SLICE_LENGTH = 12, 150
 _LETTERS_PER_HAN = 4
 _MARKER_SHARE = 0.08
 _SHORT = 12  # words; trigrams of fewer are mostly chance
@@ -30,16 +30,16 @@ _ISO_639_1 = dict(
     rus:ru sin:si slk:sk slv:sl sna:sn spa:es srp:sr swe:sv tam:ta tel:te tgl:tl tha:th tuk:tk
     tur:tr ukr:uk urd:ur uzb:uz vie:vi yid:yi zul:zu""".split()  # noqa: SIM905
 )
-_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
+_WORD = re.compile(rf"[^\W\d_{HAN}]++(?:'\w+)?")
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
 
 
 def detect(text: str) -> str:
     """The ISO 639-1 code of a text's main language, or `und`."""
     sample = _sample(text)
-    words = _WORD.findall(HAN_RUN.sub(" ", sample).lower().replace("’", "'"))
+    words = _WORD.findall(sample.lower().replace("’", "'"))
     han = sum(map(len, HAN_RUN.findall(sample)))
-    if han * _LETTERS_PER_HAN > sum(map(len, words)):
+    if han and han * _LETTERS_PER_HAN > sum(map(len, words)):
         return "ja" if len(_KANA.findall(sample)) * 5 > han else "zh"
     if not words:
         return "und"

@@ -2,7 +2,10 @@
 
 from collections.abc import Mapping
 
-_ENDINGS = ("", "s", "n", "e", "x", "es", "en")
+_ENDINGS = ("", "s", "n", "e", "x", "es", "en", "'s", "’s")
+_ADJECTIVE_ENDINGS = (*_ENDINGS, "r", "m")
+_PLURALS = ("", "n", "e", "en", "er", "ern")
+_WITHOUT_UMLAUTS = str.maketrans("äöüÄÖÜ", "aouAOU")
 
 
 def best_form(counts: Mapping[str, int]) -> str:
@@ -13,13 +16,23 @@ def best_form(counts: Mapping[str, int]) -> str:
     if len(counts) == 1:
         return next(iter(counts))
     usual = max(counts, key=lambda form: (counts[form], -len(form), form))
-    bases = (form for form in counts if _is_base_of(form, usual))
+    bases = [form for form in counts if form == usual or _is_base_of(form, usual)]
     return min(bases, key=lambda form: (len(form), form))
 
 
 def _is_base_of(base: str, inflected: str) -> bool:
+    if not inflected.isascii() and _has_umlaut_plural(base, inflected):
+        return True
     words, others = base.split(" "), inflected.split(" ")
+    endings = [_ADJECTIVE_ENDINGS] * (len(words) - 1) + [_ENDINGS]
     return len(words) == len(others) and all(
-        other.startswith(word) and other[len(word) :] in _ENDINGS
-        for word, other in zip(words, others, strict=True)
+        other.startswith(word) and other[len(word) :] in allowed
+        for word, other, allowed in zip(words, others, endings, strict=True)
     )
+
+
+def _has_umlaut_plural(base: str, plural: str) -> bool:
+    """Garten and Gärten, Haus and Häusern."""
+    stem, ending = plural[: len(base)], plural[len(base) :]
+    same = stem.translate(_WITHOUT_UMLAUTS) == base.translate(_WITHOUT_UMLAUTS)
+    return same and stem > base and ending in _PLURALS  # umlauts sort after their vowels

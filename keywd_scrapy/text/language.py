@@ -11,7 +11,14 @@ import Stemmer
 
 from keywd_scrapy.text.detection import detect
 from keywd_scrapy.text.stopwords import SUPPORTED, StopList
-from keywd_scrapy.text.words import HAN_RUN, chinese_class, fold, is_letter_run, split_units, word_spans
+from keywd_scrapy.text.words import (
+    HAN_RUN,
+    chinese_class,
+    fold,
+    is_letter_run,
+    split_units,
+    word_spans,
+)
 
 __all__ = ["SUPPORTED", "Language", "Token", "detect", "language"]
 
@@ -63,13 +70,14 @@ class Language:
 
     def words(self, unit: str) -> list[Token]:
         """`tokens` for one unit of `split_units`."""
-        tokens = []
-        for start, end in [(0, len(unit))] if unit.isalpha() else word_spans(unit):
-            word = unit[start:end]
-            folded = fold(word)
-            stop = self.stop_list.stops(word, folded) or not _can_be_term(folded)
-            tokens.append(Token(sys.intern(self._stem(folded)), start, end, stop))
-        return tokens
+        judged = ((self.judge(unit[start:end]), start, end) for start, end in word_spans(unit))
+        return [Token(key, start, end, stop) for (key, stop), start, end in judged]
+
+    def judge(self, word: str) -> tuple[str, bool]:
+        """One word's `Token.key` and `Token.stop`."""
+        folded = fold(word)
+        stop = self.stop_list.stops(word, folded) or not _can_be_term(folded)
+        return sys.intern(self._stem(folded)), stop
 
     def is_stop_word(self, word: str) -> bool:
         """Whether the stop lists name a word. "MP3" is no term, yet no stop word either."""
@@ -87,9 +95,9 @@ class Language:
 
 
 def _can_be_term(word: str) -> bool:
-    if len(word) == 1:
-        return HAN_RUN.match(word) is not None and chinese_class(word).startswith("n")
-    return len(word) <= MAX_WORD_LENGTH and is_letter_run(word)
+    if 1 < len(word) <= MAX_WORD_LENGTH:
+        return word.isalpha() or is_letter_run(word)
+    return len(word) == 1 and bool(HAN_RUN.match(word)) and chinese_class(word).startswith("n")
 
 
 @lru_cache(maxsize=100)

@@ -23,15 +23,18 @@ class StopList:
     """
 
     def __init__(self, code: str) -> None:
-        foreign = (entry for other in SUPPORTED if other != code for entry in _entries(other))
-        self.entries = {fold(entry) for entry in foreign if not entry.startswith("!")}
-        """Words and phrases, folded."""
+        entries = (entry for other in SUPPORTED if other != code for entry in _entries(other))
+        self.foreign = {fold(entry) for entry in entries if not entry.startswith("!")}
+        """The entries that only other languages' lists have."""
+        self.entries = set(self.foreign)
+        """All words and phrases, folded."""
         exempt: dict[str, str] = {}
         for entry in _entries(code):
             if entry.startswith("!"):
                 exempt[fold(entry[1:])] = entry[1:]
             else:
                 self.entries.add(fold(entry))
+                self.foreign.discard(fold(entry))
                 exempt.pop(fold(entry), None)
         self._exempt = set(exempt.values())
 

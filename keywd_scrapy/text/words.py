@@ -7,7 +7,6 @@ holds "COVID" and "19", and "Node.js" holds "Node" and "js".
 
 import re
 import unicodedata
-from collections.abc import Iterator
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufad9\U00020000-\U000323af"
 HAN_RUN = re.compile(f"[{HAN}]+")
@@ -16,25 +15,25 @@ HAN_RUN = re.compile(f"[{HAN}]+")
 _MARK = "[{}]".format(
     "".join(c for c in map(chr, range(0x300, 0x2000)) if unicodedata.category(c)[0] == "M")
 )
-_NOT_SPACED_WORD = rf"\W_²³¹¼-¾⁰-⁹ぁ-ゖァ-ヺー{HAN}"
-_LETTER, _SIGN = rf"[^\d{_NOT_SPACED_WORD}]", f"[^{_NOT_SPACED_WORD}]"
-_LETTERS = f"{_LETTER}++(?:{_MARK}++{_LETTER}*+)*+"
-_SIGNS = f"{_SIGN}++(?:{_MARK}++{_SIGN}*+)*+"
+_NO_SIGN = r"\W_²³¹¼-¾⁰-⁹"
+_KANA = "ぁ-ゖ", "ァ-ヺー"
 _HYPHEN = "[-‐‑]"
-
-_PLAIN = r"[a-zA-ZÄÖÜß-öø-ÿ]++(?=[ \n]|[.,] )"  # only a short cut, for nine words in ten
-_ADDRESS = r"(?:(?:https?|ftp)://|www\.)[!-~]*[A-Za-z\d/]|[A-Za-z\d.+_-]{1,64}+@[A-Za-z\d.-]+\.[a-z]+"
-_ELIDED = "(?i:[cdjlmnst]|(?:jus|lors|puis|quoi|quel)?qu)(?=['’])"
+_ADDRESS = r"(?:(?:https?|ftp)://|www\.)[!-~]*[A-Za-z\d/]|[\w.+-]{1,64}+@[A-Za-z\d.-]+\.[a-z]+"
 _SYMBOL = r"[A-Z](?:\+\+|#)|[A-Z\d]{1,3}&[A-Z\d]{1,3}\b|(?:[A-Za-z]\.){2,}+(?!\w)"
-_PIECE = f"(?:{_SYMBOL}|{_SIGNS})"
-_GLUE = rf"(?:{_HYPHEN}|[_'’]|[*:](?=in)|\.(?=[a-z\d])|(?<=\d),(?=\d))"
-_UNSPACED = f"[{HAN}]++|[ぁ-ゖ]++|[ァ-ヺー]++"
-_UNIT = re.compile(f"({_PLAIN}|{_ADDRESS}|{_ELIDED}|{_PIECE}(?:{_GLUE}{_PIECE})*+|{_UNSPACED})")
 
-_ENDING = r"['’](?i:s|t|d|m|re|ve|ll|hui)\b"
-_GENDERED = r"[*:_]in(?:nen)?\b"
-_HYPHENATED = rf"{_LETTERS}(?!\d)(?:{_HYPHEN}{_LETTERS}(?!\d))*+(?:{_ENDING}|{_GENDERED})?"
-_WORD = re.compile(rf"{_ADDRESS}|{_SYMBOL}|{_HYPHENATED}|\d++(?:[.,]\d++)++|{_SIGNS}|{_UNSPACED}")
+_PLAIN = r"[a-zA-ZÄÖÜß-öø-ÿ]++(?=[ \n]|, |\.\n|(?<=\w{3})\. )"  # only a short cut, for most words
+_ELIDED = "(?i:[cdjlmnst]|(?:jus|lors|puis|quoi|quel)?qu)(?=['’])"
+_PIECE = f"(?:{_SYMBOL}|(?:[^{_NO_SIGN}{''.join(_KANA)}{HAN}]++{_MARK}*+)++)"
+_GLUE = rf"(?:{_HYPHEN}|[_'’]|[*:](?=in)|(?<=[A-Z]{{2}})/(?=[A-Z])|\.(?=[a-z\d])|(?<=\d),(?=\d))"
+_GLUED = rf"(?:St\. )?{_PIECE}(?:{_GLUE}{_PIECE})*+"
+_UNSPACED = "|".join(f"[{script}]++" for script in (HAN, *_KANA))
+_UNIT = re.compile(rf"(?=\w)({_PLAIN}|(?a:{_ADDRESS})|{_ELIDED}|{_GLUED}|{_UNSPACED})")
+
+_LETTERS = rf"(?:[^\d{_NO_SIGN}]++{_MARK}*+)++(?!\d)"
+_ENDING = r"['’](?i:s|t|d|m|re|ve|ll|hui)\b|[*:_]in(?:nen)?\b"
+_HYPHENATED = rf"{_LETTERS}(?:{_HYPHEN}{_LETTERS})*+(?:{_ENDING})?"
+_NUMBER = r"\d++(?:[.,]\d++)++"
+_WORD = re.compile(rf"(?a:{_ADDRESS})|{_SYMBOL}|{_HYPHENATED}|{_NUMBER}|[^{_NO_SIGN}]++")
 _LETTER_RUN = re.compile(_HYPHENATED)
 _GENDER_SIGN = re.compile(r"[*:_](?=in(?:nen)?$)")
 
@@ -42,7 +41,7 @@ _GENDER_SIGN = re.compile(r"[*:_](?=in(?:nen)?$)")
 def split_units(text: str, *, chinese: bool = True) -> list[str]:
     """The text cut into gap, unit, gap, …, gap. `chinese` segments runs of Han characters."""
     parts = _UNIT.split(text)
-    if not (chinese and HAN_RUN.search(text)):
+    if not chinese or text.isascii() or not HAN_RUN.search(text):
         return parts
     import rjieba  # loads its dictionary, which most corpora never need
 
@@ -54,14 +53,22 @@ def split_units(text: str, *, chinese: bool = True) -> list[str]:
     return segmented
 
 
-def word_spans(unit: str) -> Iterator[tuple[int, int]]:
+def word_spans(unit: str) -> list[tuple[int, int]]:
     """Where a unit's words begin and end. A web or mail address is one word."""
-    return (match.span() for match in _WORD.finditer(unit))
+    return [(0, len(unit))] if unit.isalpha() else [match.span() for match in _WORD.finditer(unit)]
+
+
+def split_words(text: str, *, chinese: bool = True) -> list[str]:
+    """A text's words, as written."""
+    words = []
+    for unit in split_units(text, chinese=chinese)[1::2]:
+        words += [unit] if unit.isalpha() else _WORD.findall(unit)
+    return words
 
 
 def is_letter_run(word: str) -> bool:
     """Whether a word is letters alone, with or without hyphens."""
-    return word.isalpha() or _LETTER_RUN.fullmatch(word) is not None
+    return _LETTER_RUN.fullmatch(word) is not None
 
 
 def fold(word: str) -> str:

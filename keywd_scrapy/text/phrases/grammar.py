@@ -1,14 +1,13 @@
 """A word class for each unit, from short lists and endings: no tagger, no model.
 
-| Never in a phrase      | May be in one                                            |
-|------------------------|----------------------------------------------------------|
-| D determiner           | N capitalised, X acronym or code, I capitalised by place |
-| P preposition          | n noun, a adjective, v verb, e participle, g gerund      |
-| C conjunction          | z single Chinese character                               |
-| M precedes a verb      | 9 number                                                 |
-| B auxiliary            | O "of"                                                   |
-| V plain verb or adverb |                                                          |
-| S any other stop word  |                                                          |
+| Never in a phrase            | May be in one                                            |
+|------------------------------|----------------------------------------------------------|
+| D determiner, P preposition  | N capitalised, X acronym or code, I capitalised by place |
+| C conjunction, B auxiliary   | n noun, s plural noun, a adjective before a noun         |
+| M word before a verb         | v verb, e participle, g gerund or other modifier         |
+| V plain verb or adverb       | z single Chinese character                               |
+| F another language's stop    | 9 number                                                 |
+| S any other stop word        | O "of"                                                   |
 """
 
 import re
@@ -22,8 +21,12 @@ from keywd_scrapy.text.words import HAN_RUN, chinese_class, fold, split_units
 
 GRAMMAR_PATH = Path(__file__).with_name("grammar.toml")
 
+OPEN_CLASSES = "NXInsaegvz"
+
 _FUNCTION_CLASSES = "DPCMBO"
-_ADDRESS = re.compile(r"://|@|^www\.")
+_NEVER = "(?!)"
+_NUMBER = re.compile(r"[\d.,]+")
+_NO_NAME = re.compile(r".*(?:://|@)|www\.|[A-Z]\.\d|[\W\d]+[a-z]*$")  # addresses, "A.4", "20th"
 _POSSESSIVE = re.compile("['’][sS]$")
 
 
@@ -44,18 +47,21 @@ class Grammar:
         self.name = code if code in _sections() else "other"
         section = _sections()[self.name]
         self.phrase = re.compile(section["phrase"])
+        self.doubtful = re.compile(section["doubtful"])
+        self.noun = re.compile(section.get("noun", _NEVER))
+        self.noun_uses: int = section.get("noun_uses", 1)
         self.vague = frozenset(map(self.language.key, section.get("vague", "").split()))
         self.places = frozenset(map(self.language.key, section.get("places", "").split()))
         self._default: str = section.get("default", "n")
         self._words = _inverted(section.get("words", {}))
         self._endings = _inverted(section.get("endings", {}))
         backwards = sorted((ending[::-1] for ending in self._endings), key=len, reverse=True)
-        self._ending = re.compile("|".join(backwards) or "(?!)")
+        self._ending = re.compile("|".join(backwards) or _NEVER)
         self.unit = lru_cache(CACHED_WORDS)(self._unit)
         self.stop_phrases = self._stop_phrases()
 
     def open_class(self, word: str) -> str:
-        """The class of a folded word that is no stop word."""
+        """The class of a lower-case word that is no stop word."""
         if listed := self._words.get(word):
             return listed
         if self.name == "other" and len(word) <= 3:
@@ -64,29 +70,46 @@ class Grammar:
         return self._endings[ending[0][::-1]] if ending else self._default
 
     def _unit(self, text: str) -> Unit:
-        words = self.language.words(text)
         if text.isalpha():
-            key, _, _, stop = words[0]
-            return Unit(key, self._classify(text, stop), () if stop else ((key, text),))
+            key, stop = self.language.judge(text)
+            if stop:
+                return Unit(key, self._classify_other(text), ())
+            return Unit(key, self._classify(text), ((key, text),))
+        words = self.language.words(text)
         terms = ((w.key, _POSSESSIVE.sub("", text[w.start : w.end])) for w in words if not w.stop)
         key = "-".join(word.key for word in words)
-        return Unit(key, self._classify(text, stop=True), tuple(terms))
+        return Unit(key, self._classify_other(text), tuple(terms))
 
-    def _classify(self, text: str, stop: bool) -> str:
-        """`stop` is False for what is known to be a term, which saves most words the checks."""
-        if stop:
-            listed = self._words.get(fold(text), "S")
-            if self.language.is_stop_word(text) or len(text) > MAX_WORD_LENGTH or _ADDRESS.search(text):
-                return listed if listed in _FUNCTION_CLASSES else "S"
-            if not any(map(str.isalpha, text)):
-                return "9"
-        if text >= "\u3040" and HAN_RUN.match(text):
+    def _classify(self, text: str) -> str:
+        if text >= "\u3400" and HAN_RUN.match(text):
             return self._classify_han(text)
-        if len(text) == 1:
-            return self._words.get(text.lower(), "S")
-        if text.istitle() or (text[0].isupper() and text[1:].islower()):
-            return "N"
-        return self.open_class(fold(text)) if text == text.lower() else "X"
+        if text == text.lower():
+            return self.open_class(text)
+        if (
+            "-" in text
+            and (tail := text.rpartition("-")[2]).islower()
+            and self.open_class(tail) in "ae"
+        ):
+            return "a"  # "EU-weite", "Debian-based"
+        return "N" if text.istitle() or (text[0].isupper() and text[1:].islower()) else "X"
+
+    def _classify_other(self, text: str) -> str:
+        """The class of a unit that is not simply a term."""
+        folded = fold(text)
+        listed = self._words.get(folded, "S")
+        if self.language.is_stop_word(text) or (
+            len(text) == 1 and folded < "\u3400" and text.isalpha()
+        ):
+            if listed in _FUNCTION_CLASSES:
+                return listed
+            return (
+                "F" if self.name != "other" and folded in self.language.stop_list.foreign else "S"
+            )
+        if _NUMBER.fullmatch(text):
+            return "9"
+        if len(text) > MAX_WORD_LENGTH or _NO_NAME.match(text):
+            return "S"
+        return self._classify(text)
 
     def _classify_han(self, word: str) -> str:
         if not self.language.segments_han:

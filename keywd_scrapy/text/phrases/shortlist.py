@@ -2,7 +2,7 @@
 
 import tomllib
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -17,25 +17,31 @@ Candidate = tuple[float, str, list[str]]
 """A phrase's score, its spelling, and the keys of its units other than "of"."""
 
 
+class Weights(dict[str, float]):
+    """Each feature's weight. Names joined by "|" weigh their sum, and unknown ones nothing."""
+
+    def __missing__(self, names: str) -> float:
+        self[names] = total = sum(self.get(name, 0.0) for name in names.split("|"))
+        return total
+
+
 @lru_cache(maxsize=100)
-def weights_for(lang: str) -> dict[str, float]:
-    """Each feature's weight for any language code. `benchmarks/fit_phrases.py` writes them."""
-    return {name: row.get(lang, row["other"]) for name, row in _table().items()}
+def weights_for(lang: str) -> Weights:
+    """The weights for any language code, which `benchmarks/fit_phrases.py` wrote."""
+    return Weights({name: row.get(lang, row["other"]) for name, row in _table().items()})
 
 
-def shortlist(passage: Passage, weights: Mapping[str, float]) -> str:
-    """A line for each phrase, best first; ties go to the one that stands first."""
+def shortlist(passage: Passage, weights: Weights) -> str:
+    """A line for each phrase, best first. Ties keep the order of `Passage.phrases`."""
     evidence, phrases = Evidence(passage), passage.phrases()
     scores = {}
     for keys, starts in phrases.items():
         score = 0.0
         for name, value in evidence.features(keys, starts):
-            score += weights.get(name, 0.0) * value
+            score += weights[name] * value
         scores[keys] = score
     best = sorted(scores, key=scores.__getitem__, reverse=True)[:SHORTLIST_LENGTH]
-    return "\n".join(
-        f"{scores[keys]:.2f}\t{_describe(passage, keys, phrases[keys])}" for keys in best
-    )
+    return "\n".join([_line(passage, keys, phrases[keys], scores[keys]) for keys in best])
 
 
 def unpack(packed: str) -> Iterator[Candidate]:
@@ -45,16 +51,23 @@ def unpack(packed: str) -> Iterator[Candidate]:
         yield float(score), spelling, keys.split(" ")
 
 
-def _describe(passage: Passage, keys: Keys, starts: list[int]) -> str:
-    spellings = [passage.spelling(start, len(keys)) for start in starts]
-    form = best_form(Counter(spellings)) if len(set(spellings)) > 1 else spellings[0]
-    classes = passage.classes[2 * starts[0] + 1 : 2 * (starts[0] + len(keys)) : 2]
-    words = (
-        keys
-        if "O" not in classes
-        else [k for k, c in zip(keys, classes, strict=True) if c not in "OD"]
-    )
-    return f"{form}\t{' '.join(words)}"
+def _line(passage: Passage, keys: Keys, starts: list[int], score: float) -> str:
+    length = len(keys)
+    spellings = [passage.spelling(start, length) for start in starts]
+    spelling = _base_form(passage, starts, spellings) if len(set(spellings)) > 1 else spellings[0]
+    if length > 2:
+        classes = passage.word_classes(starts[0], length)
+        keys = tuple(key for key, c in zip(keys, classes, strict=True) if c not in "OD")
+    return f"{score:.2f}\t{spelling}\t{' '.join(keys)}"
+
+
+def _base_form(passage: Passage, starts: list[int], spellings: list[str]) -> str:
+    """A German adjective has its dictionary form where no article precedes: "Grüner Strom"."""
+    if passage.grammar.name == "de" and " " in spellings[0]:
+        uses = zip(starts, spellings, strict=True)
+        bare = {spelling.lower() for start, spelling in uses if passage.classes[2 * start] == "."}
+        spellings = [spelling for spelling in spellings if spelling.lower() in bare] or spellings
+    return best_form(Counter(spellings))
 
 
 @cache

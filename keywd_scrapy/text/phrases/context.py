@@ -1,0 +1,111 @@
+"""Word classes corrected by what stands around a unit, and by its other uses on the page."""
+
+import re
+from collections import Counter
+
+from keywd_scrapy.text.phrases.grammar import Grammar, Unit
+
+_SENTENCE_END = re.compile(r"[.!?:\n。！？|„“«•]")
+_CODE_BEFORE = ("/", "\\", "%", "=", "$", "<", "{", "_", "--", " .", "*.")
+_CODE_AFTER = ("/", "\\", "=", "_", "[")
+_CUT_OFF = ("- ", "-,", "-/")
+_GAP_CLASSES = {" ": " ", "": " ", "'": " ", "’": " ", ", ": ",", ". ": ".", ".\n": ".", "\n": "."}
+_TITLE_SEPARATOR = re.compile(r"\s[-–—·•»›]\s|\||::")
+_SENTENCE = re.compile("[^.]+")
+_CAPITAL_AT_START = re.compile(r"\.N")
+_LOWER_CASE = "nsaegv"
+
+
+def classify(grammar: Grammar, parts: list[str], units: list[Unit], title_length: int) -> str:
+    """`Passage.classes`. Whatever may be in no phrase becomes an S."""
+    keys = [unit.key for unit in units]
+    classes = ["."] * len(parts)
+    classes[1::2] = [unit.word_class for unit in units]
+    _classify_gaps(classes, parts)
+    masked = _stop_phrases(grammar, keys) + _site_names(parts, units, title_length)
+    for indexes in masked:
+        classes[2 * indexes.start + 1 : 2 * indexes.stop : 2] = "S" * len(indexes)
+    _doubt_capitals(classes, grammar, parts, keys)
+    _find_nouns(classes, grammar, parts)
+    _skip_foreign_sentences(classes)
+    return "".join(classes).replace("F", "S")
+
+
+def _classify_gaps(classes: list[str], parts: list[str]) -> None:
+    """Also masks pieces of code ("/usr/bin") and of compounds ("Hoch- und Tiefbau")."""
+    usual = list(map(_GAP_CLASSES.get, parts[2:-1:2]))
+    classes[2:-1:2] = [gap_class or "," for gap_class in usual]
+    for at in [2 * n + 2 for n, gap_class in enumerate(usual) if not gap_class]:
+        gap = parts[at]
+        if _SENTENCE_END.search(gap):
+            classes[at] = "."
+        if gap.startswith(_CUT_OFF) or (gap.startswith(_CODE_AFTER) and parts[at - 1].islower()):
+            classes[at - 1] = "S"
+        if gap.endswith(_CODE_BEFORE) and parts[at + 1].islower():
+            classes[at + 1] = "S"
+
+
+def _stop_phrases(grammar: Grammar, keys: list[str]) -> list[range]:
+    if grammar.stop_phrases.keys().isdisjoint(keys):
+        return []
+    return [
+        range(start, start + len(phrase))
+        for start, key in enumerate(keys)
+        for phrase in grammar.stop_phrases.get(key, ())
+        if keys[start : start + len(phrase)] == phrase
+    ]
+
+
+def _site_names(parts: list[str], units: list[Unit], title_length: int) -> list[range]:
+    """The pieces of a title like "Subject | Site" that the text does not take up.
+
+    A name that stands in every title but in no text has no df to give it away.
+    """
+    cuts = [i for i in range(1, title_length) if _TITLE_SEPARATOR.search(parts[2 * i])]
+    if not cuts:
+        return []
+    in_text = {unit.key for unit in units[title_length:]}
+    pieces = list(map(range, [0, *cuts], [*cuts, title_length]))
+    unused = [
+        piece
+        for piece in pieces
+        if sum(1 if units[i].key in in_text else -1 for i in piece if units[i].terms) <= 0
+    ]
+    return unused[1:] if unused == pieces else unused
+
+
+def _doubt_capitals(
+    classes: list[str], grammar: Grammar, parts: list[str], keys: list[str]
+) -> None:
+    """A capital at a sentence's start says nothing; the word's other uses may."""
+    starts = [match.end() - 1 for match in _CAPITAL_AT_START.finditer("".join(classes))]
+    for at in starts:
+        classes[at] = "I"
+    capitals = {key for key, c in zip(keys, classes[1::2], strict=True) if c == "N"}
+    spellings = set(parts)
+    for at in starts:
+        lower = parts[at].lower()
+        if keys[at // 2] in capitals:
+            classes[at] = "N"
+        elif (word_class := grammar.open_class(lower)) == "V" or lower in spellings:
+            classes[at] = word_class
+
+
+def _find_nouns(classes: list[str], grammar: Grammar, parts: list[str]) -> None:
+    """A word that only looks like a verb or an adjective: "le président", "mit dpkg"."""
+    uses = Counter(parts[match.end() - 1] for match in grammar.noun.finditer("".join(classes)))
+    if nouns := {word for word, count in uses.items() if count >= grammar.noun_uses}:
+        for at in range(1, len(parts), 2):
+            if parts[at] in nouns and classes[at] in _LOWER_CASE:
+                classes[at] = "n"
+
+
+def _skip_foreign_sentences(classes: list[str]) -> None:
+    """The page's grammar would make nonsense of them. Only their names count."""
+    if "F" not in classes:
+        return
+    for match in _SENTENCE.finditer("".join(classes)):
+        foreign = match[0].count("F")
+        if foreign and foreign > sum(map(match[0].count, "DPCMBOS")):
+            masked = ["S" if c in _LOWER_CASE else c for c in match[0]]
+            classes[match.start() : match.end()] = masked
