@@ -60,7 +60,7 @@ def word_spans(unit: str) -> list[tuple[int, int]]:
 
 def split_words(text: str, *, chinese: bool = True) -> list[str]:
     """A text's words, as written."""
-    words = []
+    words: list[str] = []
     for unit in split_units(text, chinese=chinese)[1::2]:
         words += [unit] if unit.isalpha() else _WORD.findall(unit)
     return words
