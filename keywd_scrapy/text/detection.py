@@ -8,7 +8,8 @@ from keywd_scrapy.text.words import HAN, HAN_RUN
 _SLICES, _SLICE_LENGTH = 12, 150
 _LETTERS_PER_HAN = 4
 _MARKER_SHARE = 0.08
-_SHORT = 12  # words; trigrams of fewer are mostly chance
+_SURE = 0.7
+_FEW_WORDS = 15
 
 # Frequent in one language and rare in all others. Not taken from the stop lists, which users edit.
 _MARKERS = {
@@ -31,6 +32,9 @@ _ISO_639_1 = dict(
     tur:tr ukr:uk urd:ur uzb:uz vie:vi yid:yi zul:zu""".split()  # noqa: SIM905
 )
 _WORD = re.compile(rf"[^\W\d_{HAN}]++(?:'\w+)?")
+_SHORT_WORD = re.compile(r"(?<!\S)(?:[A-Z][a-z]|[a-z]{1,3})(?!\S)")
+_OUR_SHORT_WORDS = {*_LANGUAGE_OF, *"der die das den of for to in on is le les des du".split()}
+_FOREIGN_LETTER = re.compile("[áãåæìíðñòóõøúýþ\u0100-\u0151\u0154-\u024f\u1ea0-\u1ef9]")
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
 
 
@@ -46,7 +50,7 @@ def detect(text: str) -> str:
     votes = Counter(filter(None, map(_LANGUAGE_OF.get, words)))
     if votes.total() >= _MARKER_SHARE * len(words):
         return max(_MARKERS, key=votes.__getitem__)
-    return _by_trigrams(sample, len(words))
+    return _by_trigrams(sample, len(set(words)))
 
 
 def _sample(text: str) -> str:
@@ -57,10 +61,21 @@ def _sample(text: str) -> str:
     return " ".join(text[n * step : n * step + _SLICE_LENGTH] for n in range(_SLICES))
 
 
-def _by_trigrams(sample: str, words: int) -> str:
+def _by_trigrams(sample: str, different_words: int) -> str:
+    """On a few words or a list of names, trigrams pick some rare language by chance."""
     from turbohtml.detect import LanguageDetection, detect_language
 
     match = detect_language(sample)
-    if match.script == "Latin" and match.confidence < 0.5 and words < _SHORT:
+    capitalised = 2 * sum(word[0].isupper() for word in sample.split()) > len(sample.split())
+    sure = match.confidence >= _SURE and different_words > 5 and not capitalised
+    if match.script == "Latin" and not sure and not _looks_foreign(sample, different_words):
+        if capitalised and different_words < _FEW_WORDS:
+            return "de"  # the one language in which any list of nouns looks like this
         match = detect_language(sample, LanguageDetection(allowed=frozenset({"deu", "eng", "fra"})))
     return _ISO_639_1.get(match.language or "", "und")
+
+
+def _looks_foreign(sample: str, different_words: int) -> bool:
+    """Whether a text has letters, or enough short words, that German, English and French lack."""
+    short = set(map(str.lower, _SHORT_WORD.findall(sample))) - _OUR_SHORT_WORDS
+    return len(short) >= 2 + different_words // 20 or _FOREIGN_LETTER.search(sample) is not None

@@ -58,12 +58,13 @@ class Passage:
             for keys, starts in found.items()
         }
         best = sorted(promise, key=promise.__getitem__, reverse=True)[:MAX_PHRASES]
-        doubtful = self.grammar.doubtful.fullmatch
-        return {
-            keys: found[keys]
-            for keys in best
-            if len(found[keys]) > 1 or not doubtful(self.word_classes(found[keys][0], len(keys)))
-        }
+        return {keys: found[keys] for keys in best if self._is_sound(keys, found[keys])}
+
+    def _is_sound(self, keys: Keys, starts: list[int]) -> bool:
+        if len(keys) == 1:
+            return True
+        doubtful = self.grammar.doubtful.fullmatch(self.word_classes(starts[0], len(keys)))
+        return len(set(keys)) == len(keys) and (len(starts) > 1 or not doubtful)
 
     def _find(self, phrase: re.Pattern[str]) -> dict[Keys, list[int]]:
         found: dict[Keys, list[int]] = {}

@@ -4,6 +4,7 @@ import tomllib
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from math import inf
 from pathlib import Path
 
 from keywd_scrapy.text.forms import best_form
@@ -40,6 +41,9 @@ def shortlist(passage: Passage, weights: Weights) -> str:
         for name, value in evidence.features(keys, starts):
             score += weights[name] * value
         scores[keys] = score
+    for keys, starts in phrases.items():
+        if len(keys) > 1 and _is_subject(passage, starts):
+            scores[keys] = max(scores[keys], scores.get(keys[-1:], -inf) + 0.1)
     best = sorted(scores, key=scores.__getitem__, reverse=True)[:SHORTLIST_LENGTH]
     return "\n".join([_line(passage, keys, phrases[keys], scores[keys]) for keys in best])
 
@@ -49,6 +53,12 @@ def unpack(packed: str) -> Iterator[Candidate]:
     for line in packed.splitlines():
         score, spelling, keys = line.split("\t")
         yield float(score), spelling, keys.split(" ")
+
+
+def _is_subject(passage: Passage, starts: list[int]) -> bool:
+    """An adjective and its noun, in title and text. The bare noun must not displace them."""
+    in_both = starts[0] < passage.title_length <= starts[-1]
+    return in_both and any(passage.word_classes(start, 1) == "a" for start in starts)
 
 
 def _line(passage: Passage, keys: Keys, starts: list[int], score: float) -> str:

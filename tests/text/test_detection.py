@@ -1,0 +1,34 @@
+import pytest
+
+from keywd_scrapy.text.detection import detect
+
+GERMAN = "Der Stadtrat hat sich nach langer Debatte für eine neue Brücke entschieden. "
+ENGLISH = "The council has decided that the town would build a new bridge. "
+
+
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        ("de", "Der Hund bellt."),
+        ("de", "Katze Hund Maus"),
+        ("en", "The dog barks."),
+        ("fr", "Le chat mange la souris."),
+        ("zh", "用 Samba 设置 Windows 共享"),
+        ("ja", "猫がソファで寝ています。"),
+        ("ko", "고양이가 소파에서 잔다"),
+        ("es", "El gato come pescado en la casa de mi abuela."),
+        ("it", "Il gatto dorme sul divano della nonna."),
+        ("nl", "De kat slaapt op de bank van mijn oma."),
+        ("ru", "Городской совет решил, что в следующем году будет построен новый мост."),
+        ("und", "12 + 34 = 46"),
+        ("und", ""),
+    ],
+)
+def test_short_texts(code, text):
+    assert detect(text) == code
+
+
+def test_the_larger_part_decides_wherever_it_stands():
+    assert detect(ENGLISH * 50 + GERMAN * 150) == "de"
+    assert detect(GERMAN * 50 + ENGLISH * 150) == "en"
+    assert detect(GERMAN * 3 + "自由软件") == "de"
