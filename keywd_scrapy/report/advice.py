@@ -82,9 +82,10 @@ def _links_to(subject: Subject, usage: Usage) -> Iterable[MissingLink]:
     served = {*subject.cards, *(source for card in subject.cards for source in card.linked_from)}
     least, most = 1 if subject.is_phrase else 2, max(1, usage.tf(target, subject.key))
     for source in usage.mentions[subject.key]:
-        tf = usage.tf(source, subject.key)
-        if least <= tf <= most and source not in served and _could_link(source, target):
-            yield MissingLink(source, target, subject, tf)
+        if _could_link(source, target) and source not in served:
+            tf = usage.tf(source, subject.key)
+            if least <= tf <= most:
+                yield MissingLink(source, target, subject, tf)
 
 
 def _could_link(source: Card, target: Card) -> bool:

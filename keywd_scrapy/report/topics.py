@@ -7,10 +7,13 @@ from math import log
 
 from keywd_scrapy.report.cards import Card, Pick
 from keywd_scrapy.text.forms import best_form
+from keywd_scrapy.text.language import SUPPORTED
 from keywd_scrapy.text.page import Kind
 
 PHRASE_FACTOR = 2
 """A phrase that recurs says more than a word that does."""
+UNSUPPORTED_FACTOR = 0.1
+"""Without a stop list, a few pages would bring "el" and "de" to the top of a German corpus."""
 MIN_TITLES = 3
 """From so many titles on, another extractor's keyword counts too: a word on every page is no
 page's keyphrase, yet it is what the site is about."""
@@ -29,20 +32,20 @@ class Topic:
 def topics_of(cards: list[Card]) -> dict[str, Topic]:
     """The first extractor's keywords by key, the weightiest first, then by key.
 
-    On a page a keyword weighs 1/√rank, and 1 more if the title names it. Fronts repeat what
-    articles say, and count only where there is nothing else.
+    Fronts repeat what articles say, and count only where there is nothing else.
     """
     picks: defaultdict[str, list[Pick]] = defaultdict(list)
+    titled: defaultdict[str, list[Pick]] = defaultdict(list)
     pages: defaultdict[str, dict[Card, float]] = defaultdict(dict)
-    chosen: set[str] = set()
     for card in [card for card in cards if card.kind is not Kind.FRONT] or cards:
-        chosen.update(pick.key for pick in card.keywords)
-        ranked = ((pick, rank**-0.5) for rank, pick in enumerate(card.keywords, 1))
-        for pick, weight in [*ranked, *((pick, 1) for pick in card.in_title.values())]:
+        for pick in card.keywords:
             picks[pick.key].append(pick)
-            pages[pick.key][card] = pages[pick.key].get(card, 0) + weight
-    chosen.update(key for key in pages if len(pages[key]) >= MIN_TITLES)
-    topics = [_topic(picks[key], pages[key]) for key in chosen if key]
+        for pick in card.in_title.values():
+            titled[pick.key].append(pick)
+        for key, weight in _weights(card).items():
+            pages[key][card] = weight
+    chosen = {key: found for key, found in titled.items() if len(found) >= MIN_TITLES} | picks
+    topics = [_topic(found, pages[key]) for key, found in chosen.items() if key]
     return {topic.key: topic for topic in sorted(topics, key=lambda t: (-t.weight, t.key))}
 
 
@@ -69,6 +72,15 @@ def distinctive(
         if key in whole
     }
     return distinct(sorted((t for t in scores if scores[t] > 0), key=lambda t: -scores[t]), count)
+
+
+def _weights(card: Card) -> dict[str, float]:
+    """A keyword weighs 1/√rank, and 1 more if the title names it."""
+    weights = dict.fromkeys(card.in_title, 1.0)
+    for rank, pick in enumerate(card.keywords, 1):
+        weights[pick.key] = weights.get(pick.key, 0) + rank**-0.5
+    factor = 1 if card.lang in SUPPORTED else UNSUPPORTED_FACTOR
+    return {key: factor * weight for key, weight in weights.items()}
 
 
 def _topic(picks: list[Pick], pages: dict[Card, float]) -> Topic:
