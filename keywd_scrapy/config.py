@@ -20,6 +20,7 @@ MAX_PAGES = 10_000_000
 Patterns = tuple[re.Pattern[str], ...]
 
 _ESCAPE = re.compile(r"\\(?:([\\:=#!\n]|u[0-9a-fA-F]{4})|[ \t]+(\n))?")
+_INDENTED_URL = re.compile(r"(?<!\\)\n[ \t]+(?=https?:|[\w-]+\.\w)")
 _BETWEEN_PATTERNS = re.compile(r"\s+|[,;](?![^{\[]*[}\]])")
 
 
@@ -46,6 +47,8 @@ def read_config(path: Path | None = None) -> Config:
     values: dict[str, Any] = {}
     for written, text in _pairs(resources.read_text(path)):
         key = written.lower().replace("-", "_")
+        if key in ("http", "https"):
+            raise UsageError(f"{path}: {key}:{text} has no key; indent it below `seeds`")
         if key not in _PARSERS:
             raise UsageError(f"{path}: {unknown('key', written, _PARSERS)}")
         if text:
@@ -74,9 +77,10 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
 def _pairs(text: str) -> Iterable[tuple[str, str]]:
     # Java would silently read the pattern `\d` as `d`, and end a line at a backslash and a space.
     text = _ESCAPE.sub(lambda match: "\\" + (match[1] or match[2] or "\\"), text)
+    text = _INDENTED_URL.sub(" ", text.replace("\xa0", " "))
     for key, value in javaproperties.loads(text, object_pairs_hook=list):
         if key.strip() or value.strip():
-            yield key.strip(), re.sub(r"(^|\s)#.*", "", value).strip()
+            yield key.strip(), re.sub(r"(^|\s)#.*", "", value).strip().strip("\"'")
 
 
 def _whole_number(least: int, most: int, text: str) -> int:

@@ -79,7 +79,7 @@ def of_error(url: str, error: BaseException) -> Visit:
 
 def validators(visit: Visit | None) -> dict[str, bytes]:
     """The headers that spare the server sending a stored page again."""
-    if not (visit and visit.content):
+    if not (visit and visit.content and visit.crawl):
         return {}
     known = {"If-None-Match": visit.etag, "If-Modified-Since": visit.last_modified}
     return {name: value.encode("latin-1") for name, value in known.items() if value}

@@ -31,7 +31,7 @@ def conclude(walk: Walk, *, complete: bool) -> None:
                 ledger.amend(stored, depth=seen.depth, reason=_reason(walk, stored))
         if complete:
             _mark_walls(walk)
-            _forget_mistyped_seeds(walk)
+            _forget_past_failures(walk)
 
 
 def seed_failure(walk: Walk) -> KeywdError:
@@ -81,11 +81,11 @@ def _mark_walls(walk: Walk) -> None:
         )
 
 
-def _forget_mistyped_seeds(walk: Walk) -> None:
-    kept = walk.frontier.depths
-    failed = (visit for visit in walk.ledger.crawled() if not (visit.content or visit.target))
-    unwanted = [visit.url for visit in failed if visit.depth == 0 and visit.url not in kept]
-    crawls.forget(walk.ledger.library, unwanted)
+def _forget_past_failures(walk: Walk) -> None:
+    """Mistyped seeds, and failures that nothing leads to any more, would be listed for ever."""
+    empty = (visit for visit in walk.ledger.crawled() if not (visit.content or visit.target))
+    failed = {visit.url for visit in empty if visit.depth == 0 or visit.outcome is Outcome.FAILED}
+    crawls.forget(walk.ledger.library, failed - walk.frontier.depths.keys())
 
 
 def _bad_seeds(walk: Walk) -> Iterator[str]:

@@ -16,6 +16,7 @@ from keywd_scrapy.corpus.steps import Entry
 from keywd_scrapy.corpus.writer import write_corpus
 from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.middlewares.headers import own_headers
+from keywd_scrapy.rendering import choose_language
 from keywd_scrapy.spiders.frontier import Task
 from keywd_scrapy.spiders.ledger import LAST_CRAWL, Ledger
 from keywd_scrapy.spiders.orphans import Orphans
@@ -36,6 +37,7 @@ class Job:
         plan = Plan.of(arguments, settings)
         options = Options(**plan.config.choices())
         self.extractors = _extractors(settings, options)
+        choose_language(settings["KEYWD_REPORT_LANGUAGE"], "en")  # refuses an unknown one
         self.headers = own_headers(settings["KEYWD_HEADERS"])
         with ExitStack() as stack:
             self.writer = stack.enter_context(write_corpus(plan.folder, **options._asdict()))

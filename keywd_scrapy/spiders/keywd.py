@@ -18,6 +18,7 @@ from keywd_scrapy.spiders.frontier import Task
 from keywd_scrapy.spiders.job import Job
 from keywd_scrapy.spiders.redirects import Errand
 from keywd_scrapy.spiders.stock import ADJUSTMENTS
+from keywd_scrapy.terminal import say
 from keywd_scrapy.text.markup import decode
 from keywd_scrapy.text.page import Page
 
@@ -53,7 +54,7 @@ class KeywdSpider(Spider):
                 if task := self.job.take():
                     yield self._request(Errand(task, task.url), task.url)
                 elif self.job.waiting:
-                    await self._answered.wait()
+                    await self._wait()
             if any(feed.get("overwrite") for feed in self.settings.getdict("FEEDS").values()):
                 for item in self._stored_items():
                     yield item
@@ -84,6 +85,14 @@ class KeywdSpider(Spider):
                 self.job.done(task, visit, content, work.entry)
             self._answered.set()
 
+    async def _wait(self) -> None:
+        try:
+            await self._answered.wait()
+        except asyncio.CancelledError:
+            if not self.crawler.stats.get_value("finish_reason"):
+                say("Stopping and writing the report; press Ctrl-C again to quit at once")
+            raise
+
     def _request(self, errand: Errand, url: str) -> Request:
         stored = self.job.writer.library.visit(errand.url)
         return Request(
@@ -110,13 +119,11 @@ class KeywdSpider(Spider):
         if failure.value and not isinstance(failure.value, answers.Stopping):
             self.commit(Work(errand.task, errand.failure(failure.value, self.job.walk)))
 
-    def _item_left(self, item: PageItem) -> None:
+    def _item_left(self, item: object) -> None:
         """A page that another pipeline has kept from the index is stored for its links alone."""
-        work = item.work
-        work.visit = work.visit._replace(outcome=Outcome.SKIPPED, reason=reasons.DROPPED)
-        work.page, work.html = work.page and Page("", (), work.page.links), ""
-        work.entry = None
-        self.commit(work)
+        if isinstance(item, PageItem) and (work := item.work).task:
+            visit = Visit(item.url, Outcome.SKIPPED, reasons.DROPPED)
+            self.commit(Work(work.task, visit, page=work.page and Page("", (), work.page.links)))
 
     def _item_failed(self, item: PageItem, failure: Failure) -> None:
         self._note_error(item.work.task, item.url, failure)

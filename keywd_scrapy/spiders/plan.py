@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from scrapy.settings import SETTINGS_PRIORITIES, Settings
+from scrapy.settings import SETTINGS_PRIORITIES, Settings, default_settings
 
 from keywd_scrapy import resources
 from keywd_scrapy import settings as shipped
@@ -89,20 +89,23 @@ def _switch(text: str) -> bool:
 
 def _check_settings(settings: Settings) -> None:
     """Scrapy would meet a wrong value only midway, and answer with a traceback."""
-    known = {name: value for name, value in vars(shipped).items() if name.isupper()}
+    known = vars(default_settings) | vars(shipped)
     for name in map(str, settings):
         if re.match("keywd_", name, re.IGNORECASE) and name not in known:
             raise UsageError(unknown("setting", name, [n for n in known if n.startswith("KEYWD_")]))
-        if isinstance(known.get(name), int) and (wanted := _misfit(name, known[name], settings)):
+        if isinstance(known.get(name), int | float) and (
+            wanted := _misfit(name, known[name], settings)
+        ):
             raise UsageError(f"{name}: {settings[name]!r} is not {wanted}")
 
 
-def _misfit(name: str, usual: int, settings: Settings) -> str:
+def _misfit(name: str, usual: float, settings: Settings) -> str:
     """What a setting's value should be, if it is not."""
-    in_seconds = name.startswith(("DOWNLOAD_DELAY", "DOWNLOAD_TIMEOUT"))
+    in_seconds = isinstance(usual, float) or "DELAY" in name or "TIMEOUT" in name
     read = settings.getfloat if in_seconds else settings.getint
     with suppress(ValueError):
-        if 0 <= (settings.getbool if isinstance(usual, bool) else read)(name) < math.inf:
+        least = -math.inf if "PRIORITY" in name else 0
+        if least <= (settings.getbool if isinstance(usual, bool) else read)(name) < math.inf:
             return ""
     if isinstance(usual, bool):
         return "True or False"

@@ -129,5 +129,7 @@ class _Handler(BaseHTTPRequestHandler):
             for chunk in [body] if whole else body:
                 self.wfile.write(chunk)
 
+    do_CONNECT = do_GET  # so that the site can stand in for a proxy
+
     def log_message(self, *_):
         pass

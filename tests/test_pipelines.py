@@ -1,0 +1,54 @@
+import json
+import os
+
+from scrapy.exceptions import DropItem
+
+from keywd_scrapy import settings
+from keywd_scrapy.spiders import reasons
+from tests.support.crawling import column, documents, page, pages_of, reasons_in, scrapy_crawl
+from tests.support.server import serve
+
+
+class Choosy:
+    def process_item(self, item):
+        if item.url.endswith("/dropped"):
+            raise DropItem("not wanted")
+        if item.url.endswith("/raises"):
+            raise ValueError("a bug")
+        return item
+
+
+def run(site, folder, *more, **options):
+    common = f"-aseeds={site.url()}", f"-acorpus={folder}", "-sDOWNLOAD_DELAY=0"
+    return scrapy_crawl(*common, *more, **options)
+
+
+def test_the_feed_holds_each_page_once_even_when_nothing_is_fetched(tmp_path):
+    pages = pages_of({"/": ["/a", "/copy", "/print", "/missing"], "/a": []})
+    canonical = page("/a", head='<link rel="canonical" href="/a">').replace("</p>", " Druck.</p>")
+    feed = tmp_path / "items.jsonl"
+    with serve(pages | {"/copy": pages["/a"], "/print": canonical}, etags=True) as site:
+        feeds = []
+        for more in ([], [], ["-arefresh=1"]):
+            run(site, tmp_path, "-O", feed, *more)
+            feeds.append(list(map(json.loads, feed.read_text(encoding="utf-8").splitlines())))
+    assert feeds[0] == feeds[1] == feeds[2]
+    assert [item["url"] for item in feeds[0]] == [site.url(), site.url("/a")]
+    assert feeds[0][1].keys() == {"url", "depth", "title", "lang", "text", "links"}
+    assert (feeds[0][1]["title"], feeds[0][1]["depth"]) == ("Seite /a", 1)
+    assert documents(tmp_path, site) == {"/", "/a", "/copy", "/print"}
+    assert "/copy" in column(tmp_path, "document", site, "aliases")
+
+
+def test_a_users_pipeline_may_drop_pages_and_its_errors_fail_the_run(tmp_path):
+    pipelines = settings.ITEM_PIPELINES | {"tests.test_pipelines.Choosy": 350}
+    with serve(pages_of({"/": ["/raises", "/dropped"], "/dropped": ["/z"], "/z": []})) as site:
+        site.pages["/raises"] = page("raises")
+        more = f"-sITEM_PIPELINES={json.dumps(pipelines)}"
+        said = run(site, tmp_path, more, expect=1, env=os.environ | {"PYTHONPATH": "."})
+    assert said.splitlines()[-1].endswith("/raises: ValueError('a bug')")
+    assert documents(tmp_path, site) == {"/", "/z"}
+    assert reasons_in(tmp_path, site) == {
+        "/dropped": reasons.DROPPED,
+        "/raises": reasons.PROCESSING_ERROR,
+    }
