@@ -52,13 +52,12 @@ DOWNLOADER_MIDDLEWARES = {
     "keywd_scrapy.middlewares.pacing.PacingMiddleware": 950,
 }
 EXTENSIONS = {
+    # Each of these two would open a port.
+    "scrapy.extensions.telnet.TelnetConsole": None,
+    "scrapy.extensions.remote_control.RemoteControl": None,
     "keywd_scrapy.extensions.ProgressBar": 100,
     "keywd_scrapy.extensions.ClosingReport": 200,
 }
 
 FEED_EXPORT_ENCODING = "utf-8"
 LOG_LEVEL = "ERROR"  # "DEBUG" shows every request
-
-# Each of these would open a port.
-TELNETCONSOLE_ENABLED = False
-REMOTE_CONTROL_ENABLED = False
