@@ -36,8 +36,8 @@ class PageItem:
     source: InitVar[Work]
     title: str = ""
     lang: str = ""
-    text: str = ""
-    links: list[dict[str, str]] = field(default_factory=list)
+    text: str = field(default="", repr=False)
+    links: list[dict[str, str]] = field(default_factory=list, repr=False)
 
     def __post_init__(self, source: Work) -> None:
         self.work = source  # no field, and so in no feed

@@ -46,9 +46,17 @@ def test_a_users_pipeline_may_drop_pages_and_its_errors_fail_the_run(tmp_path):
         site.pages["/raises"] = page("raises")
         more = f"-sITEM_PIPELINES={json.dumps(pipelines)}"
         said = run(site, tmp_path, more, expect=1, env=os.environ | {"PYTHONPATH": "."})
-    assert said.splitlines()[-1].endswith("/raises: ValueError('a bug')")
+    assert said.splitlines()[-1].endswith("failed: ValueError: a bug")
     assert documents(tmp_path, site) == {"/", "/z"}
     assert reasons_in(tmp_path, site) == {
         "/dropped": reasons.DROPPED,
         "/raises": reasons.PROCESSING_ERROR,
     }
+
+
+def test_a_feed_that_cannot_be_written_fails_the_run(tmp_path):
+    (tmp_path / "items.jsonl").mkdir()
+    with serve({"/": page("/")}) as site:
+        said = run(site, tmp_path, "-O", tmp_path / "items.jsonl", expect=1)
+    assert said.splitlines()[-1].endswith("items.jsonl: Is a directory")
+    assert documents(tmp_path, site) == {"/"}

@@ -3,6 +3,7 @@
 import argparse
 
 from keywd_scrapy.cli.arguments import add_corpus, add_settings
+from keywd_scrapy.errors import UsageError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,6 +37,9 @@ def run(arguments: argparse.Namespace) -> None:
     settings.setdict(dict(arguments.settings), "cmdline")
     given = {name: getattr(arguments, name) for name in ("config", "depth", "corpus", "refresh")}
     given["seeds"] = " ".join(arguments.urls) or None
-    process = AsyncCrawlerProcess(settings)
+    try:
+        process = AsyncCrawlerProcess(settings)
+    except ValueError as error:  # such as an unknown LOG_LEVEL
+        raise UsageError(f"wrong setting: {error}") from None
     spider_arguments = {name: str(value) for name, value in given.items() if value is not None}
     run_crawl(process, process.create_crawler("keywd"), spider_arguments)

@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import logging
 from collections.abc import Mapping
 from typing import cast
 
@@ -30,6 +31,7 @@ class Command(crawl.Command):
 
 def run_crawl(process: CrawlerProcessBase, crawler: Crawler, arguments: Mapping[str, str]) -> None:
     """Crawl to the end. Raises `KeywdError`, or `KeyboardInterrupt` if a signal has stopped it."""
+    logging.getLogger("scrapy").addHandler(logged := _FirstError())
     task = process.crawl(crawler, **arguments)
     process.start()
     if isinstance(task, asyncio.Task) and task.done() and (error := task.exception()):
@@ -39,5 +41,17 @@ def run_crawl(process: CrawlerProcessBase, crawler: Crawler, arguments: Mapping[
     job = cast(KeywdSpider, crawler.spider).job
     if job.fault:
         raise explain(job.fault)
-    if job.flaw:
-        raise KeywdError(job.flaw)
+    if logged.error:
+        raise KeywdError(f"a pipeline, feed or extension failed: {logged.error}")
+
+
+class _FirstError(logging.Handler):
+    """Scrapy answers an exception in any of its components by logging it and going on."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.ERROR)
+        self.error = ""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        cause = record.exc_info and record.exc_info[1]
+        self.error = self.error or str(explain(cause) if cause else record.getMessage())

@@ -68,9 +68,9 @@ def summary(walk: Walk, corpus: Corpus, answers: int) -> Iterator[str]:
 
 
 def _reason(walk: Walk, visit: Visit) -> str:
-    if not visit.target:
+    if visit.outcome is not Outcome.REDIRECT:
         return visit.reason
-    return "" if walk.scope.covers(visit.target) else reasons.OFF_SITE
+    return "" if walk.scope.covers(visit.target or "") else reasons.OFF_SITE
 
 
 def _mark_walls(walk: Walk) -> None:
@@ -90,7 +90,7 @@ def _forget_past_failures(walk: Walk) -> None:
 
 def _bad_seeds(walk: Walk) -> Iterator[str]:
     for url, visit in sorted(walk.reached.items()):
-        if visit.depth == 0 and visit.reason and not visit.target:
+        if visit.depth == 0 and visit.reason and visit.outcome is not Outcome.REDIRECT:
             yield f"{url} gave no page: {_with_advice(visit.reason)}"
 
 

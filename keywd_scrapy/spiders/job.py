@@ -52,8 +52,6 @@ class Job:
         """How many tasks have needed a request."""
         self.fault: BaseException | None = None
         """What has made it impossible to go on."""
-        self.flaw = ""
-        """What makes the run a failure although it could go on."""
         _adjust(settings)
         say(_opening_line(self.plan, settings, ledger.refreshing))
 

@@ -125,18 +125,16 @@ class KeywdSpider(Spider):
             visit = Visit(item.url, Outcome.SKIPPED, reasons.DROPPED)
             self.commit(Work(work.task, visit, page=work.page and Page("", (), work.page.links)))
 
-    def _item_failed(self, item: PageItem, failure: Failure) -> None:
-        self._note_error(item.work.task, item.url, failure)
+    def _item_failed(self, item: PageItem) -> None:
+        self._note_error(item.work.task)
 
-    def _callback_failed(self, failure: Failure, response: Response) -> None:
-        assert response.request
-        task = response.request.cb_kwargs["errand"].task
-        self._note_error(task, task.url, failure)
+    def _callback_failed(self, response: Response) -> None:
+        self._note_error(response.cb_kwargs["errand"].task)
 
-    def _note_error(self, task: Task | None, url: str, failure: Failure) -> None:
-        """The crawl goes on with the other pages, and fails at its end."""
-        self.job.flaw = self.job.flaw or f"error while processing {url}: {failure.value!r}"
-        self.commit(Work(task, Visit(url, Outcome.FAILED, reasons.PROCESSING_ERROR)))
+    def _note_error(self, task: Task | None) -> None:
+        """The crawl goes on with the other pages. The logged error fails it at its end."""
+        if task:
+            self.commit(Work(task, Visit(task.url, Outcome.FAILED, reasons.PROCESSING_ERROR)))
 
     @contextmanager
     def _stopping_on_faults(self) -> Iterator[None]:

@@ -32,7 +32,7 @@ class Ledger:
     def __init__(self, writer: CorpusWriter, plan: Plan, terms: int) -> None:
         self.library = writer.library
         self._writer, self._plan = writer, plan
-        self._held: list[Visit] = []
+        self._held: dict[str, Visit] = {}
         self.is_new = self._starts_afresh()
         """Whether the crawl has yet to find its first page with a text."""
         self.number, self.refreshing = (1, False) if self.is_new else self._resume()
@@ -68,13 +68,14 @@ class Ledger:
         """Commit what a request has brought. Returns it with the content that the URL now has."""
         old = self.library.visit(visit.url)
         visit = visit._replace(crawl=self.number, fetched=time.time())
-        if old and old.content and not content:
-            if not old.crawl:
+        self._held.pop(visit.url, None)
+        if old and not content:
+            if old.content and not old.crawl:
                 return visit  # an ingested page gives way to nothing but a crawled one
-            if _leaves_content(visit):
-                visit = _with_content_of(old, visit)
-            elif visit.depth == 0:
-                self._held.append(visit)  # should the whole run fail, the corpus stays as it was
+            if old.crawl and _says_nothing_new(visit):
+                visit = _continued(old, visit)
+            elif old.content and visit.depth == 0:
+                self._held[visit.url] = visit  # should the run fail, the corpus stays as it was
                 return visit
         with self.library.transaction():
             if self.is_new and content and _has_text(content):
@@ -100,7 +101,7 @@ class Ledger:
 
     def finish(self) -> None:
         """End the crawl. Until `reported`, a repeated `--refresh` still means this one."""
-        for visit in self._held:
+        for visit in self._held.values():
             self.library.store(visit)
         crawls.finish(self.library)
         if self.refreshing:
@@ -163,11 +164,14 @@ def _has_text(content: Content) -> bool:
     return bool(page.blocks) and not page.noindex
 
 
-def _leaves_content(visit: Visit) -> bool:
-    """Whether the answer says nothing against the page that was read before."""
+def _says_nothing_new(visit: Visit) -> bool:
+    """Whether an answer without a page leaves standing what was at the URL before."""
     ends_it = visit.outcome in (Outcome.GONE, Outcome.UNLINKED, Outcome.REDIRECT)
     return not ends_it and visit.reason not in (reasons.FORBIDDEN, reasons.NOT_HTML)
 
 
-def _with_content_of(old: Visit, visit: Visit) -> Visit:
+def _continued(old: Visit, visit: Visit) -> Visit:
+    """A redirect that has merely failed keeps its target, lest the pages there seem unlinked."""
+    if visit.outcome is Outcome.FAILED:
+        visit = visit._replace(target=old.target)
     return visit._replace(content=old.content, etag=old.etag, last_modified=old.last_modified)

@@ -144,4 +144,4 @@ def test_a_terminal_gets_a_progress_bar(tmp_path):
         while chunk := os.read(screen, 65_536):
             shown += chunk
     os.close(screen)
-    assert b" 2/3 " in shown and shown.rstrip().endswith(b"index.html")
+    assert b" 1/3 " in shown and shown.rstrip().endswith(b"index.html")

@@ -34,9 +34,9 @@ def test_a_redirect_costs_no_depth_and_its_target_is_fetched_once(tmp_path):
 
 def test_redirects_that_set_a_cookie_and_come_back_lose_no_page(tmp_path):
     pages = {
-        "/": needs_cookie("a=1", page("/", "/b", "/c", "/d"), redirect("/", Set_Cookie="a=1")),
-        "/b": needs_cookie("b=1", page("b"), redirect("/start")),
-        "/start": redirect("/b", Set_Cookie="b=1"),
+        "/": needs_cookie("a=1", page("/", "/b", "/c", "/d"), redirect("/start")),
+        "/start": redirect("/", Set_Cookie="a=1"),
+        "/b": needs_cookie("b=1", page("b"), redirect("/b", Set_Cookie="b=1")),
         "/c": needs_cookie("c=1", page("c"), redirect("/sso?next=/c")),
         "/sso": redirect("/c", Set_Cookie="c=1"),
         "/d": redirect("/d;jsessionid=7"),
@@ -46,6 +46,8 @@ def test_redirects_that_set_a_cookie_and_come_back_lose_no_page(tmp_path):
         crawl(tmp_path, site.url(), depth=1)
         assert documents(tmp_path, site) == {"/", "/b", "/c", "/d"}
         assert "Nothing to fetch" in crawl(tmp_path, site.url(), depth=1)
+        crawl(tmp_path, site.url(), "--refresh", depth=1)
+        assert documents(tmp_path, site) == {"/", "/b", "/c", "/d"}
 
 
 def test_cookies_cause_no_request_to_anyone_else(tmp_path):

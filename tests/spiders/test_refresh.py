@@ -18,7 +18,7 @@ from tests.support.crawling import (
     start_crawl,
     stop_at,
 )
-from tests.support.server import Reply, serve
+from tests.support.server import Reply, redirect, serve
 
 GRAPH = {
     "/": ["/edited", "/flaky", "/hub", "/orphan", "/removed", "/same"],
@@ -150,3 +150,13 @@ def test_a_page_that_robots_txt_now_forbids_leaves_the_corpus(site, folder):
     crawl(folder, site.url(), "--refresh")
     assert reasons_in(folder, site) == {"/same": reasons.FORBIDDEN}
     assert documents(folder, site) == GRAPH.keys() - {"/same"}
+
+
+def test_pages_behind_a_redirect_that_fails_for_once_stay(tmp_path):
+    pages = pages_of({"/": ["/short"], "/long": ["/below"], "/below": []})
+    with serve(pages | {"/short": redirect("/long", 301)}) as site:
+        crawl(tmp_path, site.url())
+        site.pages["/short"] = Reply("", 500)
+        crawl(tmp_path, site.url(), "--refresh")
+    assert documents(tmp_path, site) == pages.keys()
+    assert reasons_in(tmp_path, site) == {"/short": "HTTP 500"}
