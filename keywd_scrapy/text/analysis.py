@@ -1,6 +1,7 @@
 """A text's terms and phrase candidates, found in one pass."""
 
 from collections import Counter
+from collections.abc import Iterable
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -34,10 +35,8 @@ def analyse(title: str, text: str, lang: str | None = None) -> Analysis:
     """Tokenize a clean text. Its language is detected unless given."""
     lang = lang or detect(f"{title}\n{text}")
     passage = Passage(title, text, lang)
-    terms = _terms(passage)
-    counts = {key: sum(forms.values()) for key, forms in terms.items()}
-    forms = "\n".join(map(best_form, terms.values()))
-    return Analysis(lang, counts, forms, shortlist(passage, weights_for(lang)))
+    counts, forms = _terms(passage)
+    return Analysis(lang, counts, "\n".join(forms), shortlist(passage, weights_for(lang)))
 
 
 def analyser_fingerprint() -> str:
@@ -48,13 +47,19 @@ def analyser_fingerprint() -> str:
     return digest.hexdigest()
 
 
-def _terms(passage: Passage) -> dict[str, dict[str, int]]:
-    """How often each form stands in the text, under its key."""
-    terms: dict[str, dict[str, int]] = {}
+def _terms(passage: Passage) -> tuple[dict[str, int], Iterable[str]]:
+    """Each term's count and its form."""
+    unit = passage.grammar.unit
+    counts: dict[str, int] = {}
+    forms: dict[str, str] = {}
+    rivals: dict[str, dict[str, int]] = {}  # only for the few terms with several forms
     for text, count in Counter(passage.parts[2 * passage.title_length + 1 :: 2]).items():
-        for key, form in passage.grammar.unit(text).terms:
-            if forms := terms.get(key):
-                forms[form] = forms.get(form, 0) + count
+        for key, form in unit(text).terms:
+            if key in counts:
+                uses = rivals.setdefault(key, {forms[key]: counts[key]})
+                uses[form] = uses.get(form, 0) + count
+                counts[key] += count
             else:
-                terms[key] = {form: count}
-    return terms
+                counts[key], forms[key] = count, form
+    forms.update({key: best_form(uses) for key, uses in rivals.items()})
+    return counts, forms.values()

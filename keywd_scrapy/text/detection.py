@@ -32,8 +32,9 @@ _ISO_639_1 = dict(
     tur:tr ukr:uk urd:ur uzb:uz vie:vi yid:yi zul:zu""".split()  # noqa: SIM905
 )
 _WORD = re.compile(rf"[^\W\d_{HAN}]++(?:'\w+)?")
+_SHARED_WORDS = "der die das den of for to in on is le les des du"
 _SHORT_WORD = re.compile(r"(?<!\S)(?:[A-Z][a-z]|[a-z]{1,3})(?!\S)")
-_OUR_SHORT_WORDS = {*_LANGUAGE_OF, *"der die das den of for to in on is le les des du".split()}
+_OUR_SHORT_WORDS = {*_LANGUAGE_OF, *_SHARED_WORDS.split()}
 _FOREIGN_LETTER = re.compile("[áãåæìíðñòóõøúýþ\u0100-\u0151\u0154-\u024f\u1ea0-\u1ef9]")
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
 

@@ -13,14 +13,14 @@ def best_form(counts: Mapping[str, int]) -> str:
 
     Ties go to the shorter spelling, then to the one in lower case.
     """
-    if len(counts) == 1:
-        return next(iter(counts))
     usual = max(counts, key=lambda form: (counts[form], -len(form), form))
     bases = [form for form in counts if form == usual or _is_base_of(form, usual)]
     return min(bases, key=lambda form: (len(form), form))
 
 
 def _is_base_of(base: str, inflected: str) -> bool:
+    if len(base) > len(inflected):
+        return False
     if not inflected.isascii() and _has_umlaut_plural(base, inflected):
         return True
     words, others = base.split(" "), inflected.split(" ")

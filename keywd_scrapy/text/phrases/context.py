@@ -13,6 +13,7 @@ _GAP_CLASSES = {" ": " ", "": " ", "'": " ", "’": " ", ", ": ",", ". ": ".", "
 _TITLE_SEPARATOR = re.compile(r"\s[-–—·•»›]\s|\||::")
 _SENTENCE = re.compile("[^.]+")
 _CAPITAL_AT_START = re.compile(r"\.N")
+_CAPITAL_INSIDE = re.compile(r"N(?<!\.N)")
 _LOWER_CASE = "nsaegv"
 
 
@@ -78,17 +79,15 @@ def _doubt_capitals(
     classes: list[str], grammar: Grammar, parts: list[str], keys: list[str]
 ) -> None:
     """A capital at a sentence's start says nothing; the word's other uses may."""
-    starts = [match.end() - 1 for match in _CAPITAL_AT_START.finditer("".join(classes))]
-    for at in starts:
-        classes[at] = "I"
-    capitals = {key for key, c in zip(keys, classes[1::2], strict=True) if c == "N"}
-    spellings = set(parts)
-    for at in starts:
-        lower = parts[at].lower()
-        if keys[at // 2] in capitals:
-            classes[at] = "N"
-        elif (word_class := grammar.open_class(lower)) == "V" or lower in spellings:
-            classes[at] = word_class
+    in_order = "".join(classes)
+    capitals = {keys[match.start() // 2] for match in _CAPITAL_INSIDE.finditer(in_order)}
+    spellings = set(parts[1::2])
+    for match in _CAPITAL_AT_START.finditer(in_order):
+        at = match.end() - 1
+        if keys[at // 2] not in capitals:
+            lower = parts[at].lower()
+            word_class = grammar.open_class(lower)
+            classes[at] = word_class if word_class == "V" or lower in spellings else "I"
 
 
 def _find_nouns(classes: list[str], grammar: Grammar, parts: list[str]) -> None:

@@ -81,35 +81,30 @@ class Grammar:
         return Unit(key, self._classify_other(text), tuple(terms))
 
     def _classify(self, text: str) -> str:
-        if text >= "\u3400" and HAN_RUN.match(text):
+        if not text.isascii() and HAN_RUN.match(text):
             return self._classify_han(text)
         if text == text.lower():
             return self.open_class(text)
-        if (
-            "-" in text
-            and (tail := text.rpartition("-")[2]).islower()
-            and self.open_class(tail) in "ae"
-        ):
+        head, _, tail = text.rpartition("-")
+        if head and tail.islower() and self.open_class(tail) in "ae":
             return "a"  # "EU-weite", "Debian-based"
         return "N" if text.istitle() or (text[0].isupper() and text[1:].islower()) else "X"
 
     def _classify_other(self, text: str) -> str:
         """The class of a unit that is not simply a term."""
-        folded = fold(text)
-        listed = self._words.get(folded, "S")
-        if self.language.is_stop_word(text) or (
-            len(text) == 1 and folded < "\u3400" and text.isalpha()
-        ):
-            if listed in _FUNCTION_CLASSES:
-                return listed
-            return (
-                "F" if self.name != "other" and folded in self.language.stop_list.foreign else "S"
-            )
+        is_letter = len(text) == 1 and text.isalpha() and not HAN_RUN.match(text)
+        if is_letter or self.language.is_stop_word(text):
+            return self._classify_stop_word(fold(text))
         if _NUMBER.fullmatch(text):
             return "9"
         if len(text) > MAX_WORD_LENGTH or _NO_NAME.match(text):
             return "S"
         return self._classify(text)
+
+    def _classify_stop_word(self, word: str) -> str:
+        if (listed := self._words.get(word, "S")) in _FUNCTION_CLASSES:
+            return listed
+        return "F" if self.name != "other" and word in self.language.stop_list.foreign else "S"
 
     def _classify_han(self, word: str) -> str:
         if not self.language.segments_han:
@@ -121,7 +116,7 @@ class Grammar:
         chinese = self.name == "zh"
         phrases: dict[str, list[list[str]]] = {}
         for entry in self.language.stop_list.entries:
-            if " " in entry or (chinese and len(entry) > 2 and not entry.isascii()):
+            if not entry.isalpha() or (chinese and len(entry) > 2 and not entry.isascii()):
                 keys = [self.unit(text).key for text in split_units(entry)[1::2]]
                 if len(keys) > 1:
                     phrases.setdefault(keys[0], []).append(keys)

@@ -63,17 +63,23 @@ def _is_subject(passage: Passage, starts: list[int]) -> bool:
 
 def _line(passage: Passage, keys: Keys, starts: list[int], score: float) -> str:
     length = len(keys)
-    spellings = [passage.spelling(start, length) for start in starts]
-    spelling = _base_form(passage, starts, spellings) if len(set(spellings)) > 1 else spellings[0]
+    spelling = (
+        _base_form(passage, starts, length)
+        if len(starts) > 1
+        else passage.spelling(starts[0], length)
+    )
     if length > 2:
         classes = passage.word_classes(starts[0], length)
         keys = tuple(key for key, c in zip(keys, classes, strict=True) if c not in "OD")
     return f"{score:.2f}\t{spelling}\t{' '.join(keys)}"
 
 
-def _base_form(passage: Passage, starts: list[int], spellings: list[str]) -> str:
-    """A German adjective has its dictionary form where no article precedes: "Grüner Strom"."""
-    if passage.grammar.name == "de" and " " in spellings[0]:
+def _base_form(passage: Passage, starts: list[int], length: int) -> str:
+    """`best_form`; but a German adjective has its base form with no article: "Grüner Strom"."""
+    spellings = [passage.spelling(start, length) for start in starts]
+    if len(set(spellings)) == 1:
+        return spellings[0]
+    if passage.grammar.name == "de" and length > 1:
         uses = zip(starts, spellings, strict=True)
         bare = {spelling.lower() for start, spelling in uses if passage.classes[2 * start] == "."}
         spellings = [spelling for spelling in spellings if spelling.lower() in bare] or spellings
