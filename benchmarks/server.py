@@ -1,7 +1,7 @@
 """How fast `keywd serve` answers, and whether it keeps answering during an ingest.
 
 Each FOLDER holds HTML pages; together they make the corpus. The queries are a seeded sample from
-all sets in DATA_DIR/search, each asked once, so that none comes from the cache. The pages that
+each set in DATA_DIR/search, and none is asked twice, so none comes from the cache. The pages that
 are ingested during the load are DATA_DIR/search/piaf-fr/docs.jsonl.
 """
 
@@ -24,19 +24,21 @@ from urllib.parse import urlencode
 from tests.support.command import KEYWD
 from tests.support.searching import Server, eventually, serving
 
-SAMPLE = 1000
+SAMPLE = 300
 REQUESTS = 5000
 CLIENTS = 32
 
 
-def search_paths(data: Path) -> list[str]:
-    queries = {
-        json.loads(line)["query"]
-        for path in data.glob("search/*/queries.jsonl")
-        for line in path.read_text(encoding="utf-8").splitlines()
-    }
-    shuffled = random.Random(0).sample(sorted(queries), len(queries))
-    return [f"/api/search?{urlencode({'q': query})}" for query in shuffled]
+def search_paths(data: Path) -> dict[str, list[str]]:
+    """Each set's distinct queries as requests, shuffled."""
+    sets, seen = {}, set()
+    for path in sorted(data.glob("search/*/queries.jsonl")):
+        lines = path.read_text(encoding="utf-8").splitlines()
+        queries = sorted({json.loads(line)["query"] for line in lines} - seen)
+        seen.update(queries)
+        random.Random(0).shuffle(queries)
+        sets[path.parent.name] = [f"/api/search?{urlencode({'q': query})}" for query in queries]
+    return sets
 
 
 def ingest(corpus: Path, *inputs: Path) -> None:
@@ -55,18 +57,21 @@ def status_of(connection: HTTPConnection, path: str) -> int | str:
     return response.status
 
 
-def latency(server: Server, paths: list[str]) -> None:
+def latency(server: Server, sets: dict[str, list[str]]) -> None:
     """One client asks for a search and for the bare route by turns."""
-    times: dict[str, list[float]] = {"search": [], "health": []}
+    times: dict[str, list[float]] = {name: [] for name in (*sets, "/health")}
     with closing(HTTPConnection("127.0.0.1", server.port)) as connection:
-        for path in paths:
-            for name, asked in (("search", path), ("health", "/health")):
-                started = perf_counter()
-                assert status_of(connection, asked) == 200
-                times[name].append(1000 * (perf_counter() - started))
+        for name, paths in sets.items():
+            for path in paths[:SAMPLE]:
+                for values, asked in ((times[name], path), (times["/health"], "/health")):
+                    started = perf_counter()
+                    assert status_of(connection, asked) == 200
+                    values.append(1000 * (perf_counter() - started))
+    times["all searches"] = [value for name in sets for value in times[name]]
+    print(f"{'ms':<14}{'median':>8}{'95th':>8}")
     for name, values in times.items():
-        cuts = quantiles(values, n=100)
-        print(f"{name}: median {cuts[49]:.1f} ms, 95th {cuts[94]:.1f} ms, 99th {cuts[98]:.1f} ms")
+        cuts = quantiles(values, n=20)
+        print(f"{name:<14}{cuts[9]:>8.1f}{cuts[18]:>8.1f}", flush=True)
 
 
 def load(server: Server, paths: list[str], corpus: Path, more: Path) -> None:
@@ -101,7 +106,8 @@ def main() -> None:
     parser.add_argument("data", type=Path, metavar="DATA_DIR")
     parser.add_argument("folders", type=Path, nargs="+", metavar="FOLDER")
     arguments = parser.parse_args()
-    paths = search_paths(arguments.data)
+    sets = search_paths(arguments.data)
+    rest = [path for paths in sets.values() for path in paths[SAMPLE:]]
     with TemporaryDirectory() as name:
         corpus = Path(name)
         ingest(corpus, *arguments.folders)
@@ -112,8 +118,8 @@ def main() -> None:
                 f"{server.json('/health')['pages']:,} pages, indexed in"
                 f" {perf_counter() - started:.0f} s into {size / 1e6:.0f} MB"
             )
-            latency(server, paths[:SAMPLE])
-            load(server, paths[SAMPLE:], corpus, arguments.data / "search/piaf-fr/docs.jsonl")
+            latency(server, sets)
+            load(server, rest, corpus, arguments.data / "search/piaf-fr/docs.jsonl")
 
 
 if __name__ == "__main__":

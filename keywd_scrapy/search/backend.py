@@ -1,8 +1,6 @@
 """What a back end is asked, and what it answers."""
 
-import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from keywd_scrapy.search.answer import Similar
@@ -21,23 +19,20 @@ SIMILAR = 3
 """How many similar pages a record has at most."""
 
 
-@dataclass(frozen=True)
-class Term:
+class Term(NamedTuple):
     """The field holds the term."""
 
     field: Field
     term: str
 
 
-@dataclass(frozen=True)
-class Phrase:
+class Phrase(NamedTuple):
     """`Field.TEXT` holds two or more terms in a row."""
 
     terms: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Compound:
+class Compound(NamedTuple):
     """A term of `Field.TEXT` matches `pattern` in full."""
 
     part: str
@@ -45,7 +40,7 @@ class Compound:
 
     @property
     def pattern(self) -> str:
-        """A regular expression that Python and Lucene read alike."""
+        """`is_in` as a regular expression that Python and Lucene read alike."""
         # Three letters turn up inside too many words, so they count only as the last part.
         if len(self.part) <= 3:
             return f".{{3,}}{self.part}"
@@ -53,18 +48,25 @@ class Compound:
 
     def is_in(self, term: str) -> bool:
         """Whether a term has this part."""
-        return re.fullmatch(self.pattern, term) is not None
+        # Compiling the pattern would take longer than the whole test.
+        part = self.part
+        if len(part) <= 3:
+            return term.endswith(part, 3)
+        return (
+            term == part
+            or term.endswith(part, 3)
+            or part in term[3:-3]
+            or term[:-3].startswith(part)
+        )
 
 
-@dataclass(frozen=True)
-class AnyOf:
+class AnyOf(NamedTuple):
     """At least one condition holds. Of none, none does."""
 
     conditions: tuple["Condition", ...]
 
 
-@dataclass(frozen=True)
-class AllOf:
+class AllOf(NamedTuple):
     """Every condition holds, and none of `but`."""
 
     conditions: tuple["Condition", ...]

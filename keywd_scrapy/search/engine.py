@@ -9,7 +9,7 @@ from keywd_scrapy.search.backend import Backend, Found, Record
 from keywd_scrapy.search.limits import MAX_QUERY_LENGTH, PAGE_SIZE, Rank
 from keywd_scrapy.search.plan import plan
 from keywd_scrapy.search.query import Query, parse
-from keywd_scrapy.search.reading import COMPOUNDING, Reading
+from keywd_scrapy.search.reading import COMPOUNDING, Reading, language_groups
 from keywd_scrapy.search.snippets import Marker
 from keywd_scrapy.search.spelling import compound_parts, correction
 from keywd_scrapy.search.terms import pieces_of, plain, terms_of, words_of
@@ -24,16 +24,16 @@ class Engine:
 
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
+        self._groups = language_groups(backend.facts.languages)
 
     def search(self, text: str, rank: Rank = "bm25", page: int = 1) -> Answer:
         """One page of hits."""
         query = _parse(text)
         readings = self._readings(query)
         found = self.backend.find(plan(readings, rank), rank, (page - 1) * PAGE_SIZE, PAGE_SIZE)
-        langs = {record.lang for record, _ in found.hits}
-        markers = {reading.lang: Marker(reading) for reading in readings if reading.lang in langs}
+        markers = {lang: marker for marker in map(Marker, readings) for lang in marker.langs}
         results = [_result(record, score, markers[record.lang]) for record, score in found.hits]
-        return Answer(found.total, results, self._without_typos(clean(text), query))
+        return Answer(found.total, results, self._without_typos(clean(text), query, found.total))
 
     def urls(self, text: str, rank: Rank = "bm25", page: int = 1) -> list[str]:
         """The URLs of `search`, for less work."""
@@ -58,9 +58,9 @@ class Engine:
         langs = self.backend.facts.languages
         words = words_of(" ".join(query.words), "de") if COMPOUNDING.intersection(langs) else []
         splits = compound_parts((plain(p) for word in words for p in pieces_of(word)), self.backend)
-        return [Reading(query, lang, splits) for lang in langs]
+        return [Reading(query, group, splits) for group in self._groups]
 
-    def _without_typos(self, text: str, query: Query) -> str | None:
+    def _without_typos(self, text: str, query: Query, total: int) -> str | None:
         words = dict.fromkeys(re.findall(r"\w+", " ".join(query.words + query.phrases)))
         known = self.backend.spellings([plain(word) for word in words])
         unknown = (
@@ -68,7 +68,7 @@ class Engine:
         )
         corrected = text
         for word in islice(unknown, MAX_CORRECTIONS):
-            meant = correction(word, self.backend)
+            meant = correction(word, self.backend, try_harder=not total)
             if meant and not self._find(Query((word,), (), (), ()), "pagerank", 0, 0).total:
                 corrected = re.sub(rf"(?<![\w:./]){word}\b", meant.replace("\\", r"\\"), corrected)
         return corrected if corrected != text else None

@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
-from itertools import accumulate
+from functools import lru_cache
+from itertools import accumulate, repeat
 from urllib.parse import unquote
 
 from keywd_scrapy.corpus.document import Document
@@ -65,7 +66,7 @@ def anchor_text(anchors: Mapping[str, int]) -> str:
 
 def spellings_of(document: Document) -> set[str]:
     """The words that a document adds to the vocabulary, beside its keywords of several words."""
-    words = set(words_of(f"{document.title}\n{document.text}", document.lang))
+    words = set().union(*_lines(f"{document.title}\n{document.text}", document.lang))
     offered = (word for word in words if not terms_of(word, document.lang).is_stop_word)
     return {word for word in offered if 1 < len(word) <= MAX_WORD_LENGTH}
 
@@ -100,12 +101,16 @@ def _analyse(text: str, lang: str) -> tuple[list[str], list[str], list[str]]:
     keys: list[str] = []
     words: list[str] = []
     grams = character_pairs(text)
-    for line in text.split("\n"):
-        for word in words_of(line, lang):
-            terms = terms_of(word, lang)
-            keys += terms.keys
-            if not terms.is_stop_word:
-                words.append(terms.plain)
-                grams += terms.grams
+    for line in _lines(text, lang):
+        for own_keys, spelling, own_grams, is_stop_word in map(terms_of, line, repeat(lang)):
+            keys += own_keys
+            if not is_stop_word:
+                words.append(spelling)
+                grams += own_grams
         keys.append(LINE_END)
     return keys[:-1], words, grams
+
+
+@lru_cache(maxsize=3)  # a document's three texts, the first of which `spellings_of` needs again
+def _lines(text: str, lang: str) -> list[list[str]]:
+    return [words_of(line, lang) for line in text.split("\n")]

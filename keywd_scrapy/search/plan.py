@@ -30,16 +30,8 @@ Weighted = tuple[Term | Phrase, float]
 
 
 def plan(readings: Iterable[Reading], rank: Rank) -> list[Branch]:
-    """A branch for each reading. Languages that read the query alike share one."""
-    alike: dict[object, tuple[Branch, list[Term]]] = {}
-    for reading in readings:
-        branch = _branch(reading, rank)
-        key = branch.condition, tuple(branch.weights.items())
-        alike.setdefault(key, (branch, []))[1].append(Term(Field.LANG, reading.lang))
-    return [
-        branch._replace(condition=AllOf((AnyOf(tuple(languages)), branch.condition)))
-        for branch, languages in alike.values()
-    ]
+    """A branch for each reading."""
+    return [_branch(reading, rank) for reading in readings]
 
 
 def _branch(reading: Reading, rank: Rank) -> Branch:
@@ -64,13 +56,14 @@ def _any(reading: Reading, choices: Iterable[Condition]) -> list[Condition]:
 def _condition(reading: Reading, words: list[Condition]) -> Condition:
     required = [*map(_in_text, reading.phrases), *words]
     excluded = [*map(_in_text, reading.exclusions)]
+    languages = AnyOf(tuple(Term(Field.LANG, code) for code in reading.langs))
     wanted: defaultdict[str, list[Condition]] = defaultdict(list)
     for name, value, excludes in reading.filters:
         (excluded if excludes else wanted[name]).append(Term(Field(name), value))
     if not required and (reading.text or not wanted):
         return AnyOf(())
     filters = [AnyOf(tuple(terms)) for terms in wanted.values()]
-    return AllOf((*filters, *required), but=tuple(excluded))
+    return AllOf((languages, *filters, *required), but=tuple(excluded))
 
 
 def _in_text(sought: Sought) -> Condition:

@@ -4,6 +4,7 @@ A query is too short to show its language. So it is read once in each language o
 each reading is put to the pages in that language.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from typing import NamedTuple
 from keywd_scrapy.search.backend import Compound
 from keywd_scrapy.search.query import Query
 from keywd_scrapy.search.terms import Terms, pieces_of, plain, terms_of, words_of
+from keywd_scrapy.text.language import SUPPORTED, language
 from keywd_scrapy.text.words import HAN_RUN
 
 COMPOUNDING = frozenset({"da", "de", "fi", "hu", "nb", "nl", "nn", "no", "sv", "und"})
@@ -30,15 +32,27 @@ class Sought(NamedTuple):
     """The words that it is made of, with or without hyphens."""
 
 
-class Reading:
-    """A query cut into one language's words. `splits` has the two words that a compound joins."""
+def language_groups(codes: Iterable[str]) -> list[tuple[str, ...]]:
+    """The languages in groups that read every query alike, as those without a stemmer mostly do."""
+    groups: defaultdict[object, list[str]] = defaultdict(list)
+    for code in sorted(codes):
+        rules = language(code)
+        traits = code in COMPOUNDING, rules.segments_han, frozenset(rules.stop_list.entries)
+        groups[code if code in SUPPORTED else traits].append(code)
+    return [tuple(group) for group in groups.values()]
 
-    def __init__(self, query: Query, lang: str, splits: Mapping[str, tuple[str, str]]) -> None:
-        self.lang = lang
+
+class Reading:
+    """A query as one of the `language_groups` reads it. `splits` has the parts of compounds."""
+
+    def __init__(
+        self, query: Query, langs: tuple[str, ...], splits: Mapping[str, tuple[str, str]]
+    ) -> None:
+        self.langs, self.lang = langs, langs[0]
         self.filters = query.filters
         self.text = " ".join(query.words + query.phrases)
         self.terms = self._terms(self.text)
-        self.splits = splits if lang in COMPOUNDING else {}
+        self.splits = splits if self.lang in COMPOUNDING else {}
         self.phrases = self._phrases(query.phrases)
         self.exclusions = self._phrases(query.exclusions)
         words = [word for text in query.words for word in self._words(text)]
@@ -66,11 +80,13 @@ class Reading:
         return [word for word in words if not terms_of(word, self.lang).is_stop_word]
 
     def _whole(self, word: str) -> Sought:
-        pieces = [self.splits.get(plain(piece), (piece,)) for piece in pieces_of(word)]
-        parts = [part for piece in pieces for part in piece]
+        parts = pieces_of(word)
+        if self.splits:
+            parts = [part for piece in parts for part in self.splits.get(plain(piece), (piece,))]
         # "E-Mail" is not found by "Mail", nor "Know-how" by "know".
         is_divisible = len(parts) > 1 and self._telling(parts) == parts and min(map(len, parts)) > 1
-        return self._part(word)._replace(parts=tuple(map(self._part, parts)) * is_divisible)
+        whole = self._part(word)
+        return whole._replace(parts=tuple(map(self._part, parts))) if is_divisible else whole
 
     def _part(self, word: str) -> Sought:
         keys, spelling, _, is_stop_word = terms_of(word, self.lang)

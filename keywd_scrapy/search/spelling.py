@@ -25,14 +25,17 @@ def compound_parts(words: Iterable[str], backend: Backend) -> dict[str, tuple[st
     return parts
 
 
-def correction(word: str, backend: Backend) -> str | None:
-    """The most common word that is one slip away, or else a close one with the same beginning."""
+def correction(word: str, backend: Backend, *, try_harder: bool) -> str | None:
+    """The most common word that is one slip away, or, trying harder, one that starts alike."""
     typed = plain(word)
     if len(typed) < SHORTEST_CORRECTED or not _is_word(typed):
         return None
-    if near := backend.spellings({plain(slip) for slip in _slips(word.lower())}):
+    if near := backend.spellings(set(_slips(word))):
         return min(near.values(), key=lambda spelling: (-spelling.pages, spelling.text)).text
-    others = {plain(text): text for text, _ in backend.completions(typed[:3], _NEIGHBOURS)}
+    if not try_harder:
+        return None
+    neighbours = (text for text, _ in backend.completions(typed[:3], _NEIGHBOURS))
+    others = {plain(text): text for text in neighbours if abs(len(text) - len(word)) <= 2}
     close = get_close_matches(typed, others, n=1, cutoff=0.82)
     return others[close[0]] if close else None
 
@@ -52,11 +55,12 @@ def _splits(word: str) -> Iterator[tuple[str, str]]:
 
 
 def _slips(word: str) -> Iterator[str]:
-    letters = {*ascii_lowercase, *"äöüß", *word}
-    for cut in range(len(word) + 1):
-        head, tail = word[:cut], word[cut:]
-        yield head + tail[1:]
-        yield head + tail[1:2] + tail[:1] + tail[2:]
-        for letter in letters:
-            yield head + letter + tail
-            yield head + letter + tail[1:]
+    """The plain spellings of all that is one letter less, more or other, or two swapped."""
+    own = [plain(letter) for letter in word]
+    letters = {*ascii_lowercase, "ae", "oe", "ue", "ss", *own}
+    for cut in range(len(own) + 1):
+        head, this, following = "".join(own[:cut]), "".join(own[cut : cut + 1]), own[cut + 1 :]
+        tail = "".join(following)
+        yield head + tail
+        yield "".join([head, *following[:1], this, *following[1:]])
+        yield from (head + letter + rest for letter in letters for rest in (tail, this + tail))

@@ -8,7 +8,7 @@ FILLER = "Davon handelt dieser Satz nicht. "
 
 
 def snippet(query, text, lang="de"):
-    return Marker(Reading(parse(query), lang, {})).snippet(text)
+    return Marker(Reading(parse(query), (lang,), {})).snippet(text)
 
 
 def marked(found):

@@ -12,9 +12,11 @@ from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.search.answer import Similar
 from keywd_scrapy.search.backend import Branch, Facts, Found, Record, Spelling
 from keywd_scrapy.search.limits import Rank
-from keywd_scrapy.search.local.scoring import Figures, Scoring
-from keywd_scrapy.search.local.tables import read_meta
+from keywd_scrapy.search.local.postings import Reader
+from keywd_scrapy.search.local.scoring import Ranking
+from keywd_scrapy.search.local.tables import read_columns, read_meta
 
+_CACHE_KILOBYTES = 32_000
 _LAST_CHARACTER = "\U0010ffff"
 
 
@@ -25,13 +27,17 @@ class LocalIndex:
         # A server cannot know when the last request has let go of an index that it replaced.
         weakref.finalize(self, db.close)
         self._db, self._is_current, self._lock = db, is_current, threading.Lock()
-        self._figures = Figures(db)
+        db.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
+        self._columns = read_columns(db)
+        self._ranking = Ranking(self._columns)
         self.facts = Facts(*json.loads(read_meta(db, "facts")))
 
     def find(self, branches: list[Branch], rank: Rank, start: int, count: int) -> Found:
         """See `Backend`."""
         with self._reading():
-            total, numbers, scores = Scoring(self._figures).best(branches, rank, start + count)
+            total, numbers, scores = self._ranking.best(
+                Reader(self._db), branches, rank, start + count
+            )
             records = map(self._record, numbers[start:].tolist())
             return Found(total, list(zip(records, scores[start:].tolist(), strict=True)))
 
@@ -60,7 +66,7 @@ class LocalIndex:
         query = "SELECT url, title, lang, text, keywords FROM pages NATURAL JOIN keywords"
         row = self._db.execute(f"{query} WHERE number = ?", (number,)).fetchone()
         url, title, lang, text, keywords = row
-        page = self._figures.columns[number]
+        page = self._columns[number]
         neighbours = zip(page["similar"].tolist(), page["cosines"].tolist(), strict=True)
         similar = [self._similar(other, cosine) for other, cosine in neighbours if cosine]
         text = zlib.decompress(text).decode()

@@ -1,151 +1,108 @@
-"""Conditions and scores, as arrays with one entry for each page number."""
+"""Ranking. All terms of all branches are scored in one pass over their joined posting lists."""
 
-import re
-import sqlite3
-from collections.abc import Mapping
-from functools import cache, cached_property, partial
-from math import hypot, log
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from keywd_scrapy.search import backend
-from keywd_scrapy.search.backend import (
-    AllOf,
-    AnyOf,
-    Branch,
-    Compound,
-    Condition,
-    Phrase,
-    Term,
-)
+from keywd_scrapy.search.backend import K1, PAGERANK_BOOST, B, Branch, Term
 from keywd_scrapy.search.fields import Field
 from keywd_scrapy.search.limits import Rank
-from keywd_scrapy.search.local.postings import (
-    Counts,
-    phrase_counts,
-    read_counts,
-    read_pages,
-    read_places,
-)
-from keywd_scrapy.search.local.tables import read_columns, read_meta
+from keywd_scrapy.search.local.matching import Matching
+from keywd_scrapy.search.local.postings import COUNT, PAGE, Reader
+from keywd_scrapy.search.local.tables import Columns
 
-Mask = NDArray[np.bool_]
 Scores = NDArray[np.float64]
 Numbers = NDArray[np.intp]
 
-
-class Figures:
-    """What is known of an index before any query."""
-
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self.db = db
-        self.columns = read_columns(db)
-        self.live = self.columns["live"].copy()
-        self.size = int(self.live.sum())
-        rank = self.columns["pagerank"] * self.size
-        self.boost = 1 + backend.PAGERANK_BOOST * rank / (rank + 1)
-        self.damping = {field: self._damping(self.columns[field]) for field in Field}
-
-    def compounds(self, compound: Compound) -> list[str]:
-        """The terms that have a part."""
-        terms, found = self._terms_of_compounding_languages, set()
-        for match in re.finditer(compound.part, terms):
-            found.add(
-                terms[terms.rfind("\n", 0, match.start()) + 1 : terms.find("\n", match.end())]
-            )
-        return list(filter(re.compile(compound.pattern).fullmatch, found))
-
-    @cached_property
-    def _terms_of_compounding_languages(self) -> str:
-        return f"{read_meta(self.db, 'parts')}\n"
-
-    def _damping(self, lengths: NDArray[np.uint32]) -> Scores:
-        mean = max(int(lengths[self.live].sum()), 1) / max(self.size, 1)
-        return backend.K1 * (1 - backend.B + backend.B * lengths / mean)
+_FIELD_NUMBERS = {field: number for number, field in enumerate(Field)}
 
 
-class Scoring:
-    """One search. It reads each posting list once, however many branches ask for it."""
+class _Postings(NamedTuple):
+    """The hits' postings of a search's terms. The first three run parallel."""
 
-    def __init__(self, figures: Figures) -> None:
-        self._of = figures
-        self._postings: dict[Term | Phrase, Counts] = {}
-        self._places = cache(partial(read_places, figures.db))
-        self._unweighted: dict[Term | Phrase, Scores] = {}
+    terms: Numbers
+    pages: Numbers
+    counts: NDArray[np.uint16]
+    df: Numbers
+    fields: Numbers
+    weights: Scores
+    """By branch and term."""
 
-    def best(self, branches: list[Branch], rank: Rank, count: int) -> tuple[int, Numbers, Scores]:
+
+class Ranking:
+    """Finds and orders the pages of one index."""
+
+    def __init__(self, columns: Columns) -> None:
+        self._columns = columns
+        self._live = columns["live"].copy()
+        self._size = int(self._live.sum())
+        rank = columns["pagerank"] * self._size
+        self._boost = 1 + PAGERANK_BOOST * rank / (rank + 1)
+        lengths = np.array([columns[field] for field in Field])
+        means = lengths[:, self._live].sum(axis=1, keepdims=True).clip(min=1) / self._size
+        self._damping = (K1 * (1 - B + B * lengths / means)).ravel()
+
+    def best(
+        self, reader: Reader, branches: list[Branch], rank: Rank, count: int
+    ) -> tuple[int, Numbers, Scores]:
         """The number of hits, and the best hits' numbers and scores."""
-        hits, scores = np.zeros_like(self._of.live), np.zeros(len(self._of.live))
-        for branch in branches:
-            if (meets := self._meets(branch.condition) & self._of.live).any():
-                hits |= meets
-                scores[meets] = self._scores(branch, rank)[meets]
-        numbers = np.flatnonzero(hits)
+        matching, branch_of = Matching(reader, len(self._live)), np.full(len(self._live), -1)
+        for number, branch in enumerate(branches):
+            branch_of[matching.mask(branch.condition) & self._live] = number
+        hits = np.flatnonzero(branch_of >= 0)
+        if not (count and len(hits)):
+            return len(hits), hits[:0], np.empty(0)
         # Rounded, so that equal scores are equal whatever the order of their sums.
-        total, scores = len(numbers), scores[numbers].round(12)
-        if 0 < count < total:
-            good = scores >= np.partition(scores, -count)[-count]
-            numbers, scores = numbers[good], scores[good]
-        order = np.lexsort((self._of.columns["url_order"][numbers], -scores))[:count]
-        return total, numbers[order], scores[order]
+        scores = self._scores(reader, branches, branch_of, rank)[hits].round(12)
+        good = np.flatnonzero(scores >= np.sort(scores)[-count:][0])
+        best = good[np.lexsort((self._columns["url_order"][hits[good]], -scores[good]))[:count]]
+        return len(hits), hits[best], scores[best]
 
-    def _meets(self, condition: Condition) -> Mask:
-        mask = np.zeros_like(self._of.live)
-        match condition:
-            case Term() | Phrase():
-                mask[self._read(condition)[0]] = True
-            case Compound():
-                mask[read_pages(self._of.db, self._of.compounds(condition))] = True
-            case AnyOf(conditions):
-                for choice in conditions:
-                    mask |= self._meets(choice)
-            case AllOf(conditions, but):
-                mask = ~self._meets(AnyOf(but))
-                for required in conditions:
-                    mask = mask & self._meets(required) if mask.any() else mask
-        return mask
-
-    def _scores(self, branch: Branch, rank: Rank) -> Scores:
-        columns = self._of.columns
+    def _scores(
+        self, reader: Reader, branches: list[Branch], branch_of: Numbers, rank: Rank
+    ) -> Scores:
+        if not any(branch.weights for branch in branches):
+            return np.zeros(len(self._live)) if rank == "cosine" else self._columns["pagerank"]
+        postings = self._postings(reader, branches, branch_of)
         if rank == "cosine":
-            return self._cosine(branch.weights)
-        if not branch.weights:
-            return columns["pagerank"]
-        scores = self._bm25(branch.weights)
-        if branch.support:
-            scores += branch.support * (scores[columns["similar"]] * columns["cosines"]).sum(axis=1)
+            return self._cosine(postings, branch_of)
+        scores = self._bm25(postings, branch_of)
+        if (support := np.array([branch.support for branch in branches])).any():
+            similar = scores.take(self._columns["similar"]) * self._columns["cosines"]
+            scores += support[branch_of] * similar.sum(axis=1)
         return scores
 
-    def _bm25(self, weights: Mapping[Term | Phrase, float]) -> Scores:
-        scores = np.zeros(len(self._of.live))
-        for term, weight in weights.items():
-            pages, counts = self._read(term)
-            if term not in self._unweighted:
-                idf = log(1 + (self._of.size - len(pages) + 0.5) / (len(pages) + 0.5))
-                damping = self._of.damping[term.field if isinstance(term, Term) else Field.TEXT]
-                self._unweighted[term] = idf * counts / (counts + damping[pages])
-            scores[pages] += weight * self._unweighted[term]
-        scores *= self._of.boost
+    def _postings(self, reader: Reader, branches: list[Branch], branch_of: Numbers) -> _Postings:
+        sought = list({term: None for branch in branches for term in branch.weights})
+        lists = list(map(reader.counts, sought))
+        pages = np.frombuffer(b"".join([pages for pages, _ in lists]), PAGE).astype(np.intp)
+        counts = np.frombuffer(b"".join([counts for _, counts in lists]), COUNT)
+        df = np.array([len(counts) // COUNT.itemsize for _, counts in lists])
+        terms = np.repeat(np.arange(len(sought)), df)
+        if self._size < len(self._live):
+            df -= np.bincount(terms[~self._live.take(pages)], minlength=len(sought))
+        of_hits = np.flatnonzero((branch_of >= 0).take(pages))
+        fields = [_FIELD_NUMBERS[t.field if isinstance(t, Term) else Field.TEXT] for t in sought]
+        weights = [[branch.weights.get(term, 0.0) for term in sought] for branch in branches]
+        kept = terms.take(of_hits), pages.take(of_hits), counts.take(of_hits)
+        return _Postings(*kept, df, np.array(fields), np.array(weights))
+
+    def _bm25(self, of: _Postings, branch_of: Numbers) -> Scores:
+        idf = np.log(1 + (self._size - of.df + 0.5) / (of.df + 0.5))
+        damping = self._damping.take((of.fields * len(self._live)).take(of.terms) + of.pages)
+        scores = _sums(of, of.weights * idf, of.counts / (of.counts + damping), branch_of)
+        scores *= self._boost
         return scores
 
-    def _cosine(self, query: Mapping[Term | Phrase, float]) -> Scores:
-        products, vector = np.zeros(len(self._of.live)), []
-        for term, count in query.items():
-            pages, counts = self._read(term)
-            if len(pages):
-                idf = log(self._of.size / len(pages))
-                vector.append(count * idf)
-                products[pages] += count * idf * idf * counts
-        lengths = self._of.columns["norm"] * hypot(*vector)
+    def _cosine(self, of: _Postings, branch_of: Numbers) -> Scores:
+        idf = np.log(self._size / np.where(of.df, of.df, self._size))
+        lengths = np.linalg.norm(of.weights * idf, axis=1)[branch_of] * self._columns["norm"]
+        products = _sums(of, of.weights * idf * idf, of.counts.astype(float), branch_of)
         return products / np.where(lengths, lengths, 1)
 
-    def _read(self, term: Term | Phrase) -> Counts:
-        if term not in self._postings:
-            if isinstance(term, Term):
-                pages, counts = read_counts(self._of.db, term.field, term.term)
-            else:
-                pages, counts = phrase_counts([*map(self._places, term.terms)])
-            live = self._of.live[pages]
-            self._postings[term] = pages[live], counts[live]
-        return self._postings[term]
+
+def _sums(of: _Postings, weights: Scores, values: Scores, branch_of: Numbers) -> Scores:
+    """For each page, its postings' values times the weights that its own branch gives them."""
+    cells = (branch_of * weights.shape[1]).take(of.pages) + of.terms
+    return np.bincount(of.pages, weights.take(cells) * values, len(branch_of)).astype(float)

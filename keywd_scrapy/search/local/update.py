@@ -18,24 +18,23 @@ from keywd_scrapy.extractors.phrases import Phrases
 from keywd_scrapy.search.anchors import incoming_anchors
 from keywd_scrapy.search.backend import KEYWORDS, MAX_SITES, SIMILAR
 from keywd_scrapy.search.fields import Field, anchor_text, fields_of, spellings_of, vocabulary
-from keywd_scrapy.search.local.postings import Batch
+from keywd_scrapy.search.local.compounds import add_compounds
+from keywd_scrapy.search.local.inverter import Inverter
 from keywd_scrapy.search.local.tables import COLUMNS, Columns, read_columns, read_meta
 from keywd_scrapy.search.reading import COMPOUNDING
 from keywd_scrapy.text.urls import site_of
 
-BATCH_TERMS = 6_000_000
-"""How many terms are inverted at once. It bounds the memory."""
 MAX_UPDATES = 20
 
 
 def create(db: sqlite3.Connection) -> None:
     """Make an empty database an index of no pages."""
     db.executescript(Path(__file__).with_name("schema.sql").read_text(encoding="utf-8"))
-    _write_meta(db, columns=b"", parts="", updates=0)
+    _write_meta(db, columns=b"", updates=0)
 
 
 def is_worn(db: sqlite3.Connection) -> bool:
-    """Whether so many batches or dead postings have piled up that a new index is better."""
+    """Whether so many rows a term or dead postings have piled up that a new index is better."""
     live = read_columns(db)["live"]
     return bool(read_meta(db, "updates") >= MAX_UPDATES or 2 * live.sum() < len(live))
 
@@ -56,40 +55,34 @@ def _update_pages(db: sqlite3.Connection, corpus: Corpus) -> Columns:
     stored = set(db.execute("SELECT url, digest FROM pages"))
     wanted = {(page.url, _digest(page, anchors[page.url])) for page in corpus}
     db.executemany("DELETE FROM pages WHERE url = ?", sorted((url,) for url, _ in stored - wanted))
-    old, new = read_columns(db), sorted(wanted - stored)
-    columns = np.concatenate([old, np.zeros(len(new), COLUMNS)])
-    writer = _PageWriter(db, columns)
-    progress = tqdm(new, "Indexing for search", unit=" pages", leave=False, disable=None, delay=1)
-    for number, (url, digest) in enumerate(progress, len(old)):
-        writer.add(number, corpus[url], anchors[url], digest)
-    writer.flush()
+    old = read_columns(db)
+    columns = np.concatenate([old, np.zeros(len(wanted - stored), COLUMNS)])
+    _add_pages(db, corpus, anchors, dict(enumerate(sorted(wanted - stored), len(old))), columns)
     return columns
 
 
-class _PageWriter:
-    def __init__(self, db: sqlite3.Connection, columns: Columns) -> None:
-        self._db, self._columns = db, columns
-        self._batches = {field: Batch(field) for field in Field}
-        self._compounds = set(read_meta(db, "parts").split())
-
-    def add(self, number: int, page: Document, anchors: Mapping[str, int], digest: str) -> None:
-        fields = fields_of(page, anchors)
+def _add_pages(
+    db: sqlite3.Connection,
+    corpus: Corpus,
+    anchors: Mapping[str, Mapping[str, int]],
+    new: dict[int, tuple[str, str]],
+    columns: Columns,
+) -> None:
+    inverter, stems = Inverter(db), set[str]()
+    for number in tqdm(new, "Indexing", unit=" pages", leave=False, disable=None, delay=1):
+        url, digest = new[number]
+        page = corpus[url]
+        fields = fields_of(page, anchors[url])
+        inverter.add(number, fields)
         for field, terms in fields.items():
-            self._batches[field].add(number, terms)
-            self._columns[field][number] = len(terms)
+            columns[field][number] = len(terms)
         if page.lang in COMPOUNDING:
-            self._compounds.update(fields[Field.TEXT])
-        texts = (page.text, "\n".join(sorted(spellings_of(page))))
-        row = (number, page.url, digest, page.title, page.lang, *map(_deflate, texts))
-        self._db.execute("INSERT INTO pages VALUES (?,?,?,?,?,?,?)", row)
-        if sum(map(len, self._batches.values())) > BATCH_TERMS:
-            self.flush()
-
-    def flush(self) -> None:
-        for field, batch in self._batches.items():
-            self._db.executemany("INSERT INTO postings VALUES (?,?,?,?,?)", batch.rows())
-            self._batches[field] = Batch(field)
-        _write_meta(self._db, parts="\n".join(sorted(self._compounds)))
+            stems.update(fields[Field.TEXT])
+        texts = map(_deflate, (page.text, "\n".join(sorted(spellings_of(page)))))
+        row = (number, url, digest, page.title, page.lang, *texts)
+        db.execute("INSERT INTO pages VALUES (?,?,?,?,?,?,?)", row)
+    inverter.finish()
+    add_compounds(db, stems)
 
 
 def _update_columns(db: sqlite3.Connection, corpus: Corpus, columns: Columns) -> None:

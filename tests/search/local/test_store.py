@@ -6,7 +6,7 @@ import pytest
 from keywd_scrapy.corpus.writer import write_corpus
 from keywd_scrapy.search.engine import Engine
 from keywd_scrapy.search.limits import RANKS
-from keywd_scrapy.search.local import update
+from keywd_scrapy.search.local import inverter, update
 from keywd_scrapy.search.local.files import IndexFiles
 from keywd_scrapy.search.local.store import open_index
 from tests.support.command import KEYWD, keywd
@@ -53,7 +53,7 @@ def test_an_updated_index_answers_exactly_like_a_fresh_one(folder, tmp_path, mon
 
 def test_the_size_of_a_batch_changes_nothing(folder, tmp_path, monkeypatch):
     whole = answers(folder)
-    monkeypatch.setattr(update, "BATCH_TERMS", 50)
+    monkeypatch.setattr(inverter, "BATCH_TERMS", 50)
     assert answers(make_corpus(tmp_path / "batches", PAGES, dedupe="none")) == whole
 
 
@@ -62,7 +62,7 @@ def test_updates_do_not_pile_up(folder, monkeypatch):
     numbers = []
     for edit in range(5):
         make_corpus(folder, {"https://a.test/5": html_page("Traube", f"Die {edit}. Traube.")})
-        numbers.append(len(open_index(folder)._figures.live))
+        numbers.append(len(open_index(folder)._columns))
     assert numbers == [6, 7, 8, 6, 7]
     assert len(IndexFiles(folder).all()) == 1
 

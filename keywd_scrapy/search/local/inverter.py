@@ -1,0 +1,99 @@
+"""Inverting pages into posting lists."""
+
+import sqlite3
+from array import array
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import count, groupby, pairwise
+from operator import itemgetter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keywd_scrapy.search.fields import Field
+from keywd_scrapy.search.local.postings import PAGE, PLACE, POSITION_BITS, Places, as_counts
+
+BATCH_TERMS = 4_000_000
+"""How many terms are inverted at once."""
+
+Row = tuple[str, str, bytes, bytes, bytes]
+
+
+class Inverter:
+    """Inverts any number of pages in bounded memory, by way of a temporary table."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self._batches = {field: _Batch(field) for field in Field}
+        db.execute("CREATE TEMP TABLE batches AS SELECT * FROM postings LIMIT 0")
+
+    def add(self, page: int, fields: dict[Field, list[str]]) -> None:
+        """Take in a page. Numbers must rise."""
+        for field, terms in fields.items():
+            self._batches[field].add(page, terms)
+        if sum(map(len, self._batches.values())) > BATCH_TERMS:
+            self._flush()
+
+    def finish(self) -> None:
+        """Add one row for each term to the table `postings`."""
+        self._flush()
+        rows = self._db.execute("SELECT * FROM batches ORDER BY field, term, rowid")
+        merged = (
+            (*key, *map(b"".join, list(zip(*same, strict=True))[2:]))
+            for key, same in groupby(rows, itemgetter(0, 1))
+        )
+        self._db.executemany("INSERT INTO postings VALUES (?,?,?,?,?)", merged)
+        self._db.execute("DROP TABLE batches")
+
+    def _flush(self) -> None:
+        for field, batch in self._batches.items():
+            self._db.executemany("INSERT INTO batches VALUES (?,?,?,?,?)", batch.rows())
+            self._batches[field] = _Batch(field)
+
+
+class _Batch:
+    """One field of some pages with rising numbers, kept as numbers until it is written."""
+
+    def __init__(self, field: Field) -> None:
+        self._field = field
+        self._ids: defaultdict[str, int] = defaultdict(count().__next__)
+        self._terms = array("I")
+        self._pages: list[int] = []
+        self._lengths: list[int] = []
+
+    def __len__(self) -> int:
+        return len(self._terms)
+
+    def add(self, page: int, terms: list[str]) -> None:
+        """Take in one page's terms, in order."""
+        self._terms.fromlist([*map(self._ids.__getitem__, terms)])
+        self._pages.append(page)
+        self._lengths.append(len(terms))
+
+    def rows(self) -> Iterator[Row]:
+        """The rows for the table `postings`, by term."""
+        if not self._terms:
+            return
+        terms = np.frombuffer(self._terms, np.uint32)
+        order = np.argsort(terms, kind="stable")
+        terms, pages = terms[order], np.repeat(np.array(self._pages, PAGE), self._lengths)[order]
+        is_new = np.concatenate([[True], (np.diff(terms) != 0) | (np.diff(pages) != 0), [True]])
+        runs = np.flatnonzero(is_new)
+        counts = as_counts(np.diff(runs))
+        first_runs = np.searchsorted(terms[runs[:-1]], np.arange(len(self._ids) + 1))
+        columns = [_cut(pages[runs[:-1]], first_runs), _cut(counts, first_runs)]
+        places = _cut(self._places()[order], runs[first_runs]) if self._field is Field.TEXT else []
+        for term, number in sorted(self._ids.items()):
+            own_places = places[number] if places else b""
+            yield self._field.value, term, columns[0][number], columns[1][number], own_places
+
+    def _places(self) -> Places:
+        starts = np.cumsum(self._lengths) - self._lengths
+        bases = (np.array(self._pages, np.int64) << POSITION_BITS) - starts
+        places: Places = np.repeat(bases, self._lengths) + np.arange(len(self))
+        return places.astype(PLACE)
+
+
+def _cut(values: NDArray[np.generic], bounds: NDArray[np.intp]) -> list[bytes]:
+    data = values.tobytes()
+    return [data[start:end] for start, end in pairwise((bounds * values.itemsize).tolist())]
