@@ -6,6 +6,7 @@ cross-validated column is the one that predicts results on others.
 """
 
 import argparse
+import gc
 import json
 import subprocess
 import sys
@@ -47,8 +48,9 @@ def keywd_f1(examples: Sequence[Example]) -> list[float]:
 
 def run_yake(examples: Sequence[Example], words: int) -> tuple[float, float]:
     """F1 and CPU seconds, with phrases of up to so many words."""
-    start = time.process_time()
     extractor = yake.KeywordExtractor(lan=examples[0].lang, n=words, top=TOP)
+    gc.collect()
+    start = time.process_time()
     found = [extractor.extract_keywords(f"{e.title}\n{e.text}") for e in examples]
     seconds = time.process_time() - start
     scores = (f1(e, [term for term, _ in k]) for e, k in zip(examples, found, strict=True))
@@ -56,7 +58,9 @@ def run_yake(examples: Sequence[Example], words: int) -> tuple[float, float]:
 
 
 def time_phrases(examples: Sequence[Example]) -> float:
-    """CPU seconds to detect, tokenize, count df and extract."""
+    """CPU seconds to detect, tokenize, count df and extract. Start-up counts for neither side."""
+    analyse("", "", examples[0].lang)
+    gc.collect()
     start = time.process_time()
     documents = [
         Document(url=e.id, title=e.title, text=e.text, analysis=analyse(e.title, e.text))

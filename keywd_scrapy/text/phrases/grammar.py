@@ -74,7 +74,7 @@ class Grammar:
             key, stop = self.language.judge(text)
             if stop:
                 return Unit(key, self._classify_other(text), ())
-            return Unit(key, self._classify(text), ((key, text),))
+            return Unit(key, "N" if text.istitle() else self._classify(text), ((key, text),))
         words = self.language.words(text)
         terms = ((w.key, _POSSESSIVE.sub("", text[w.start : w.end])) for w in words if not w.stop)
         key = "-".join(word.key for word in words)
