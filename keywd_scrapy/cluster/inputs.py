@@ -8,10 +8,11 @@ from math import ceil
 from pathlib import Path
 from typing import IO, NamedTuple, Self
 
+from py4j.protocol import Py4JJavaError
 from pyspark import RDD
 from pyspark.sql import Row, SparkSession
 
-from keywd_scrapy.cluster.tables import hadoop_path
+from keywd_scrapy.cluster.tables import hadoop_path, literal
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.ingest.items import Item, Skip
 from keywd_scrapy.ingest.sources import READ_ERRORS, Source, find_sources, is_wanted
@@ -22,7 +23,6 @@ MAX_STORED_BYTES = 2**31 - 2**20
 """Spark hands a file to Python as one array."""
 
 _STORED = re.compile(r"(?!https?:)[a-z][a-z0-9+.-]+:/", re.IGNORECASE)
-_GLOB = re.compile(r"[][{}*?\\]")
 
 
 class Inputs(NamedTuple):
@@ -67,23 +67,31 @@ def _list(spark: SparkSession, name: str) -> Iterator[Source]:
     while listing.hasNext():
         status = listing.next()
         if is_wanted(status.getPath().getName()):
-            url = status.getPath().toUri().toString()
-            modified = status.getModificationTime() / 1000
-            yield Source(status.getPath().toString(), url, status.getLen(), modified)
+            url = status.getPath().toString()
+            yield Source(url, url, status.getLen(), status.getModificationTime() / 1000)
 
 
 def _stored_items(spark: SparkSession, sources: list[Source]) -> "RDD[Item | Skip]":
-    reader = spark.read.format("binaryFile").option("ignoreCorruptFiles", True)
-    files = reader.load([_GLOB.sub(r"\\\g<0>", source.name) for source in sources])
-    files = files.where(files.length <= MAX_STORED_BYTES)
-    # Spark passes over a file that it cannot read, so each file that it did read says so.
-    read = files.rdd.map(lambda file: (file.path, None))
-    wanted = spark.sparkContext.parallelize(
-        [(source.url, source) for source in sources if source.size]
-    )
-    unread = wanted.subtractByKey(read).values()
-    skips = unread.map(lambda source: Skip("unreadable, or larger than 2 GiB", source.name))
-    return files.rdd.flatMap(_read_stored).union(skips)
+    faults = {source.name: _fault(spark, source) for source in sources}
+    skips: list[Item | Skip] = [Skip(fault, name) for name, fault in faults.items() if fault]
+    items = spark.sparkContext.parallelize(skips, 1)
+    if readable := [literal(name) for name, fault in faults.items() if not fault]:
+        return items.union(spark.read.format("binaryFile").load(readable).rdd.flatMap(_read_stored))
+    return items
+
+
+def _fault(spark: SparkSession, source: Source) -> str:
+    """Why Spark would fail on a file, or pass over it without a word."""
+    if source.size > MAX_STORED_BYTES:
+        return "larger than 2 GiB"
+    files, path = hadoop_path(spark, source.name)
+    if path.getName().startswith("_"):
+        return "Spark reads no file whose name starts with _"
+    try:
+        files.open(path).close()
+    except Py4JJavaError:
+        return "cannot be opened"
+    return ""
 
 
 def _read_stored(file: Row) -> Iterator[Item | Skip]:

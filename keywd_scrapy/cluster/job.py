@@ -1,13 +1,11 @@
 """The job's stages, in order."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from pyspark.sql import DataFrame
 
 from keywd_scrapy.cluster import arrivals, documents, links, pagerank
-from keywd_scrapy.cluster.analyser import analyser_version, ship_stop_lists
+from keywd_scrapy.cluster.analyser import analyser_version
 from keywd_scrapy.cluster.drafts import drafts
 from keywd_scrapy.cluster.duplicates import duplicates
 from keywd_scrapy.cluster.inputs import Inputs
@@ -35,9 +33,7 @@ class Job(NamedTuple):
         tables.claim(digest_of(ascii(choices), analyser_version()))
         if not all(map(tables.is_finished, RESULTS)):
             fit_partitions(tables.spark, self.inputs.size)
-            with TemporaryDirectory() as scratch:
-                ship_stop_lists(tables.spark.sparkContext, Path(scratch))
-                self._reduce(tables, *self._map(tables))
+            self._reduce(tables, *self._map(tables))
         tables.drop_work()
 
     def _map(self, tables: Tables) -> tuple[DataFrame, DataFrame]:

@@ -10,7 +10,7 @@ from keywd_scrapy.text.urls import site_of
 
 TOLERANCE = 5e-7
 """No rank is further than this from its exact value, nor are all together further than twice."""
-STEPS_PER_ROUND = 8
+STEPS_PER_ROUND = 6
 _SHRINK = DAMPING**STEPS_PER_ROUND
 """A round leaves at most this share of the error."""
 

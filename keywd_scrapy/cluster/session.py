@@ -9,12 +9,14 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 from py4j.protocol import Py4JError
 from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
+from keywd_scrapy.cluster.analyser import ship_stop_lists
 from keywd_scrapy.errors import KeywdError, UsageError
 
 CONNECT_SECONDS = 5
@@ -35,7 +37,7 @@ _CAUSE = re.compile(r"^(?:: |Caused by: )?(?:\w+\.)*\w*(?:Error|Exception): (.+)
 
 @contextmanager
 def spark_session(master: str | None) -> Iterator[SparkSession]:
-    """A session that is stopped on leaving. Spark's failures leave as `KeywdError`.
+    """A session whose executors have the driver's stop lists. Failures leave as `KeywdError`.
 
     Under `spark-submit`, `master` may be None.
     """
@@ -47,8 +49,10 @@ def spark_session(master: str | None) -> Iterator[SparkSession]:
     warnings.filterwarnings("ignore", "Cannot infer the eval type")  # of any annotated function
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     try:
-        with (builder.master(master) if master else builder).getOrCreate() as spark:
+        builder = builder.master(master) if master else builder
+        with TemporaryDirectory() as scratch, builder.getOrCreate() as spark:
             _set_defaults(spark, _SQL_DEFAULTS)
+            ship_stop_lists(spark.sparkContext, Path(scratch))
             yield spark
     except (Py4JError, PySparkException) as error:
         raise KeywdError(f"Spark failed: {_cause(error)}") from None

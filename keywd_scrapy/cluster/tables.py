@@ -1,6 +1,7 @@
 """The output folder: a Parquet table for each stage, on any file system that Spark reaches."""
 
 import logging
+import re
 from collections.abc import Callable
 from itertools import count
 from typing import Any
@@ -13,6 +14,7 @@ WORK = "_work"
 """The subfolder for tables that only later stages need."""
 
 _MARK = "_keywd-"
+_GLOB = re.compile(r"[][{}*?\\]")
 
 logger = logging.getLogger(__name__)
 
@@ -22,6 +24,11 @@ def hadoop_path(spark: SparkSession, name: str) -> tuple[Any, Any]:
     context: Any = spark.sparkContext
     path = context._jvm.org.apache.hadoop.fs.Path(name)
     return path.getFileSystem(context._jsc.hadoopConfiguration()), path
+
+
+def literal(name: str) -> str:
+    """A name for Spark's readers, which would take `[1]` or `*` in it for a pattern."""
+    return _GLOB.sub(r"\\\g<0>", name)
 
 
 class Tables:
@@ -39,7 +46,8 @@ class Tables:
         if self._files.exists(mark):
             return
         if self._files.exists(root) and self._files.listStatusIterator(root).hasNext():
-            is_ours = len(self._files.globStatus(self._path(f"{_MARK}*")) or ())
+            _, marks = hadoop_path(self.spark, f"{literal(self.folder)}/{_MARK}*")
+            is_ours = len(self._files.globStatus(marks) or ())
             holds = "a job with other inputs, options or stop lists" if is_ours else "other files"
             raise KeywdError(f"{self.folder} holds {holds}; choose another folder for --out")
         self._files.create(mark).close()
@@ -50,7 +58,7 @@ class Tables:
 
     def read(self, name: str) -> DataFrame:
         """A finished table."""
-        return self.spark.read.parquet(f"{self.folder}/{name}")
+        return self.spark.read.parquet(literal(f"{self.folder}/{name}"))
 
     def stage(self, name: str, build: Callable[..., DataFrame], *arguments: object) -> DataFrame:
         """A table, which is made by `build(*arguments)` unless an earlier run has finished it."""
@@ -67,7 +75,7 @@ class Tables:
         """A step's result, computed once. Unlike Spark's cache, it outlives a lost worker."""
         name = f"{WORK}/steps/{next(self._numbers)}"
         self._write(name, frame)
-        return self.spark.read.schema(frame.schema).parquet(f"{self.folder}/{name}")
+        return self.spark.read.schema(frame.schema).parquet(literal(f"{self.folder}/{name}"))
 
     def drop_work(self) -> None:
         """Delete all but the results."""

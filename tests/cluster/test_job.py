@@ -1,5 +1,6 @@
 """Whole jobs on a standalone master with two workers. Each takes a while, so each shows much."""
 
+import random
 import shutil
 
 import pytest
@@ -23,6 +24,19 @@ def moved(path, target):
     return response(BLOG + path, "", 301, {"Location": BLOG + target})
 
 
+def tangle():
+    """Copies of copies, in buckets that overflow, with canonical links of every kind."""
+    rng, words = random.Random(1), prose(30, 400).split()
+    texts = [" ".join(words[20 * n : 19 * n + 200]) for n in range(8)]
+    texts += [reworded(prose(31 + n % 2), rng.choice([13, 19, 50]), n % 13) for n in range(30)]
+    texts += [prose(40 + n % 16, 60) for n in range(20)]
+    urls = [f"https://s{n}.example/{rng.choice(['', 'a', 'print'])}" for n in range(len(texts))]
+    links = {n: rng.choice(urls[-24:]) for n in rng.sample(range(8, len(urls)), 24)}
+    for n, (url, text) in enumerate(zip(urls, texts, strict=True)):
+        head = f'<link rel="canonical" href="{links[n]}">' if n in links else ""
+        yield response(url, html_page("Kopie", text, head=head))
+
+
 @pytest.fixture
 def archives(tmp_path):
     folder = tmp_path / "archives"
@@ -32,13 +46,20 @@ def archives(tmp_path):
         *(post(f"{n}", prose(n), f"/{n + 1}", "/older", "/print/1", SAMPLE_SITE) for n in range(6)),
         post("print/1", reworded(prose(1))),
         post("mobile", prose(20), head='<link rel="canonical" href="/2">'),
-        post("guests", f"{prose(21)} Quastenflosser Dorsch", "/3", "https://spam.example/", head=unfollowed),
+        post(
+            "guests",
+            f"{prose(21)} Quastenflosser Dorsch",
+            "/3",
+            "https://spam.example/",
+            head=unfollowed,
+        ),
         post("4", prose(22), "https://far.example/", date="2026-04-01T12:00:00Z"),
         *(moved("older", "old"), moved("old", "mobile"), moved("x", "y"), moved("y", "x")),
         response(BLOG + "5", "gone", 404, date="2027-01-01T12:00:00Z"),
         response(BLOG + "empty", html_page("")),
     ]
     write_warc(folder / "blog [1].warc", blog)
+    write_warc(folder / "tangle.warc.gz", tangle())
     *whole, last = members(demo_records())
     (folder / "news.warc.gz").write_bytes(b"".join(whole) + last[:200])
     (folder / "junk.warc").write_bytes(b"no archive")
@@ -51,7 +72,7 @@ def test_the_job_agrees_with_ingest_although_a_worker_dies(cluster, archives, tm
     stop_words = (BUNDLED / "res/stopwords.txt").read_text(encoding="utf-8") + "\nQuastenflosser\n"
     (tmp_path / "res/stopwords.txt").write_text(stop_words, encoding="utf-8")
     (archives / "lost.warc").symlink_to("nowhere")
-    command = [*KEYWD, "cluster", "archives", "--master", cluster.url, "--out", "out"]
+    command = [*KEYWD, "cluster", "archives", "--master", cluster.url, "--out", "out [1]"]
 
     code, messages = run_job(cluster, command, kill_at="texts", cwd=tmp_path)
 
@@ -59,7 +80,7 @@ def test_the_job_agrees_with_ingest_although_a_worker_dies(cluster, archives, tm
     assert "Lost executor" in messages
     assert all(name in messages for name in ("junk.warc", "news.warc.gz", "lost.warc"))
     keywd("ingest", "archives", "--no-report", "--corpus", "local", cwd=tmp_path, expect=1)
-    out = tmp_path / "out"
+    out = tmp_path / "out [1]"
     assert_same_results(out, tmp_path / "local", cwd=tmp_path)
     documents = {row["url"]: row for row in table(out, "documents")}
     assert documents[BLOG + "1"]["duplicates"] == [BLOG + "print/1"]

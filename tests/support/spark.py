@@ -24,8 +24,12 @@ ENVIRONMENT = {
     "SPARK_LOCAL_HOSTNAME": "127.0.0.1",
     "SPARK_MASTER_OPTS": "-Dspark.master.rest.enabled=false",
     "PYSPARK_PYTHON": sys.executable,
-    # Short jobs end before Java's optimising compiler has paid off.
-    "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+}
+# Tiny jobs end before the work of Java's and Spark's optimising compilers has paid off.
+FOR_TINY_JOBS = {
+    "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+    " -Dspark.sql.codegen.wholeStage=false -Dspark.ui.enabled=false -Dspark.locality.wait=0"
+    " -Dspark.shuffle.io.maxRetries=0"
 }
 
 
@@ -43,9 +47,11 @@ def spark_program(name):
 class Cluster:
     """A master and its workers. Drivers need `environment`."""
 
-    def __init__(self, folder, stack):
+    def __init__(self, folder, stack, environment):
         self._folder, self._stack = folder, stack
-        self.environment = os.environ | ENVIRONMENT | {"SPARK_LOCAL_DIRS": str(folder)}
+        self.environment = (
+            os.environ | ENVIRONMENT | {"SPARK_LOCAL_DIRS": str(folder)} | environment
+        )
         self.workers = []
         with (
             socket.create_server(("127.0.0.1", 0)) as a,
@@ -97,10 +103,10 @@ class Cluster:
 
 
 @contextmanager
-def standalone_cluster(folder):
+def standalone_cluster(folder, environment=FOR_TINY_JOBS):
     """A `Cluster` with two workers of one core, which is gone on leaving."""
     with ExitStack() as stack:
-        cluster = Cluster(folder, stack)
+        cluster = Cluster(folder, stack, environment)
         cluster.fill_up()
         yield cluster
 
