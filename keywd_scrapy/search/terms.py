@@ -13,6 +13,7 @@ GRAM_LENGTH = 4
 
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "œ": "oe", "æ": "ae"})
 _ACCENT = re.compile("[\u0300-\u036f]")
+_SIGN = re.compile(r"[\W_]")
 _HYPHEN = re.compile("[-‐‑]")
 
 
@@ -44,8 +45,9 @@ def terms_of(word: str, lang: str) -> Terms:
 
 
 def pieces_of(word: str) -> list[str]:
-    """A word's parts between hyphens."""
-    return [piece for piece in _HYPHEN.split(word[:MAX_WORD_LENGTH]) if piece]
+    """A word's parts between hyphens, or a web or mail address's between any signs."""
+    joint = _SIGN if "@" in word or "://" in word or word.startswith("www.") else _HYPHEN
+    return [piece for piece in joint.split(word[:MAX_WORD_LENGTH]) if piece]
 
 
 def character_pairs(text: str) -> list[str]:

@@ -29,6 +29,7 @@ def found(engine, query, rank="bm25"):
         ("Zellbreite", ["shop.a.test/zelle"]),
         ("Württemberg", ["b.test:8080/land"]),
         ("covid-19", ["b.test:8080/land"]),
+        ('"tab.test"', ["shop.a.test/zelle"]),
         ("c++", ["b.test:8080/kind"]),
         ("Immobilien", ["a.test/blog/haus"]),
         ("Kinder", ["b.test:8080/kind"]),
