@@ -74,11 +74,14 @@ def _reason(walk: Walk, visit: Visit) -> str:
 
 
 def _mark_walls(walk: Walk) -> None:
-    library = walk.ledger.library
-    for visit in filter(None, map(library.visit, set(behind_walls(walk.reached, library)))):
-        walk.ledger.amend(
-            visit, outcome=Outcome.SKIPPED, reason=reasons.WALL, target=None, content=None
-        )
+    ledger = walk.ledger
+    for url in set(behind_walls(walk.reached, ledger.library)):
+        visit = Visit(url, Outcome.SKIPPED, reasons.WALL, depth=walk.reached[url].depth)
+        walk.reached[url] = visit
+        if stored := ledger.library.visit(url):
+            ledger.amend(
+                stored, outcome=visit.outcome, reason=visit.reason, target=None, content=None
+            )
 
 
 def _forget_past_failures(walk: Walk) -> None:

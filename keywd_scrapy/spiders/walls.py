@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from keywd_scrapy.corpus.library import Library
 from keywd_scrapy.corpus.records import Visit
+from keywd_scrapy.text.page import Page
 from keywd_scrapy.text.urls import normalise
 
 _MIN_REDIRECTS = 3
@@ -36,19 +37,23 @@ def is_gate(url: str, target: str) -> bool:
 
 
 def behind_walls(visits: Mapping[str, Visit], library: Library) -> Iterator[str]:
-    """The walls that no URL gives away, and the URLs that led to them.
+    """The walls that a single redirect did not give away, and the URLs that led to them.
 
-    Such a wall is a page that several others redirect to, and that opens with its demand.
+    It takes two of three signs: a gate's address, several pages that redirect there, and a text
+    that opens with the demand.
     """
-    redirects: defaultdict[str, list[tuple[Visit, Visit]]] = defaultdict(list)
+    redirects: defaultdict[str, list[tuple[str, Visit]]] = defaultdict(list)
     for visit in visits.values():
-        if (end := visits.get(visit.target or "")) and end.content and end.depth:
-            redirects[end.url.partition("?")[0]].append((visit, end))
+        end = visits.get(visit.target or "")
+        # Many sites send removed pages to the front page, which may well offer a login.
+        if end and end.content and (end.depth or not visit.depth):
+            redirects[end.url.partition("?")[0]].append((visit.url, end))
     for pairs in redirects.values():
-        if len({urlsplit(visit.url).path for visit, _ in pairs}) >= _MIN_REDIRECTS:
-            for visit, end in pairs:
-                if _demands(end, library):
-                    yield from (visit.url, end.url)
+        several = len({urlsplit(url).path for url, _ in pairs}) >= _MIN_REDIRECTS
+        for url, end in pairs:
+            signs = several + is_gate(url, end.url)
+            if signs == 2 or (signs and _demands(library.page(end.content or ""))):
+                yield from (url, end.url)
 
 
 def _has_gate_name(url: str) -> bool:
@@ -56,7 +61,6 @@ def _has_gate_name(url: str) -> bool:
     return bool(_GATE_NAME.search(parts.netloc) or _GATE_NAME.search(parts.path))
 
 
-def _demands(visit: Visit, library: Library) -> bool:
-    page = library.page(visit.content or "")
+def _demands(page: Page) -> bool:
     opening = " ".join([page.title, *(block.text for block in page.blocks)])[:_OPENING]
-    return _has_gate_name(visit.url) or bool(_DEMAND.search(opening))
+    return bool(_DEMAND.search(opening))

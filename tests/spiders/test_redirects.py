@@ -93,6 +93,12 @@ def test_a_wall_is_not_indexed_and_the_users_cookie_opens_it(tmp_path, wall, sta
         assert not reasons_in(tmp_path)
 
 
+def test_seeds_that_all_lead_to_one_wall_give_no_corpus(tmp_path):
+    with serve(dict.fromkeys(ARTICLES, redirect("/willkommen")) | {"/willkommen": CONSENT}) as site:
+        assert "wants consent" in crawl(tmp_path, *map(site.url, ARTICLES), expect=1)
+    assert not documents(tmp_path)
+
+
 def test_a_seed_does_not_make_another_hosts_login_page_its_site(tmp_path):
     with serve({"/login": CONSENT}) as other, serve({"/": redirect(other.url("/login"))}) as site:
         assert "wants consent" in crawl(tmp_path, site.url(), expect=1)
