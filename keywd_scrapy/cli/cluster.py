@@ -5,6 +5,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from keywd_scrapy.cli.arguments import extractors_for
+from keywd_scrapy.cli.export import add_opensearch
 from keywd_scrapy.cli.ingest import add_reading_arguments, choices_from
 from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.errors import KeywdError
@@ -27,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", required=True, metavar="DIR", help="a new folder that all executors can write to"
     )
+    add_opensearch(parser, "also load the documents for searching")
     add_reading_arguments(parser)
 
 
@@ -36,18 +38,24 @@ def run(arguments: argparse.Namespace) -> None:
         raise KeywdError("this needs Spark; install it with `pip install 'keywd[spark]'`")
     from keywd_scrapy.cluster.inputs import Inputs
     from keywd_scrapy.cluster.job import Job
+    from keywd_scrapy.cluster.opensearch import load_tables
     from keywd_scrapy.cluster.session import spark_session
     from keywd_scrapy.cluster.summary import summary
     from keywd_scrapy.cluster.tables import Tables
     from keywd_scrapy.ingest.arrivals import Recipe
+    from keywd_scrapy.search.opensearch.load import check
 
     choices: dict[str, Any] = choices_from(arguments)
     options = Options(**choices)
     extractors = extractors_for(arguments, options)
     recipe = Recipe(options.dedupe, arguments.fast, arguments.lang, arguments.tld)
+    if arguments.opensearch:
+        check(arguments.opensearch)  # now, and not after hours of work
     with spark_session(arguments.master) as spark:
         inputs = Inputs.find(spark, arguments.paths, arguments.base_url)
         tables = Tables(spark, arguments.out)
         Job(inputs, recipe, options, extractors).run(tables)
         for line in summary(tables):
             say(line)
+        if arguments.opensearch:
+            load_tables(tables, arguments.opensearch)

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from keywd_scrapy.corpus.records import digest_of
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.search.opensearch.layout import Json
-from keywd_scrapy.search.opensearch.server import Busy, Server, Unreachable, json_lines
+from keywd_scrapy.search.opensearch.server import BusyError, Server, UnreachableError, json_lines
 
 BATCH_BYTES = 2_000_000
 WAITS = (0.25, 0.5, 1, 2, 4, 8, 15, 30, 30, 30)
@@ -43,7 +43,7 @@ def patiently(action: Callable[..., T], *arguments: object) -> T:
     for wait in WAITS:
         try:
             return action(*arguments)
-        except (Busy, Unreachable):
+        except (BusyError, UnreachableError):
             if wait >= 1:
                 logger.info("OpenSearch is busy or away; trying again within %g s", wait)
             _pause(wait)
@@ -63,7 +63,7 @@ def _batches(items: Iterable[_Item]) -> Iterator[list[_Item]]:
 
 
 def _send_some(server: Server, alias: str, batch: list[_Item]) -> list[_Item]:
-    """The items that the server was too busy for. Raises `Busy` if that is all of them."""
+    """The items that the server was too busy for. Raises `BusyError` if that is all of them."""
     # Without `require_alias`, a late request would bring a deleted index back.
     path = f"{alias}/_bulk?require_alias=true&filter_path=items.*.status,items.*.error"
     results = server.call("POST", path, b"".join(item.lines for item in batch)).get("items", [])
@@ -75,7 +75,7 @@ def _send_some(server: Server, alias: str, batch: list[_Item]) -> list[_Item]:
             if result["status"] == HTTPStatus.NOT_FOUND:
                 raise KeywdError(f"the new index is gone; has another load into {server} finished?")
             refusal = server.refusal(result["status"], result)
-            if not isinstance(refusal, Busy):
+            if not isinstance(refusal, BusyError):
                 raise KeywdError(f"cannot load {item.name[:200]}: {refusal}")
             left.append(item)
     if len(left) == len(batch):

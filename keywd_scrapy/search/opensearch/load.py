@@ -12,7 +12,7 @@ from keywd_scrapy.search.opensearch import layout
 from keywd_scrapy.search.opensearch.bulk import patiently, send
 from keywd_scrapy.search.opensearch.layout import Json, Page
 from keywd_scrapy.search.opensearch.marks import mark, marks
-from keywd_scrapy.search.opensearch.server import Busy, Server
+from keywd_scrapy.search.opensearch.server import BusyError, Server
 
 MAX_LANGUAGES = 1000
 
@@ -109,7 +109,7 @@ def check(server: Server) -> None:
     """Raise `KeywdError` unless the server answers, and its aliases are free or keywd's own."""
     try:
         served = marks(server, *_aliases(server))
-    except Busy:  # only a server that has been heard from is worth waiting for
+    except BusyError:  # only a server that has been heard from is worth waiting for
         served = patiently(marks, server, *_aliases(server))
     if foreign := [index for index in served if not served[index]]:
         raise KeywdError(

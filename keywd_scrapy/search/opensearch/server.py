@@ -27,11 +27,11 @@ _LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|\[::1\]")
 logger = logging.getLogger(__name__)
 
 
-class Busy(KeywdError):
+class BusyError(KeywdError):
     """The server asks to be tried again later."""
 
 
-class Unreachable(KeywdError):
+class UnreachableError(KeywdError):
     """The connection could not be made, or broke."""
 
 
@@ -73,7 +73,7 @@ class Server:
         """The error for a failed request, or for a failed part of one."""
         cause = _cause(answer)
         if status in PASSING:
-            return Busy(f"{self.url} is busy ({cause or f'HTTP {status}'}); try again later")
+            return BusyError(f"{self.url} is busy ({cause or f'HTTP {status}'}); try again later")
         # The server's own words may name the user.
         if status in (401, 403) and not cause.startswith(("cluster_block", "index_create_block")):
             return KeywdError(
@@ -103,7 +103,7 @@ class Server:
             ) from None
         except HTTPError as error:
             cause = getattr(error.__context__, "strerror", None) or "no answer"
-            raise Unreachable(
+            raise UnreachableError(
                 f"cannot reach {self.url}: {cause};"
                 " start OpenSearch, or check host, port and http or https in --opensearch"
             ) from None

@@ -1,0 +1,84 @@
+"""Loading the finished tables into OpenSearch. Each executor sends its own rows."""
+
+import logging
+from collections.abc import Iterable
+from functools import partial
+from operator import add, or_
+
+from pyspark.sql import DataFrame, Row
+from pyspark.sql import functions as sql
+
+from keywd_scrapy.cluster.analyser import analyser_version, require_analyser
+from keywd_scrapy.cluster.tables import Tables
+from keywd_scrapy.corpus.document import Document
+from keywd_scrapy.corpus.statistics import Statistics
+from keywd_scrapy.errors import KeywdError
+from keywd_scrapy.search.fields import vocabulary
+from keywd_scrapy.search.opensearch.layout import Json, Page, offered_spellings
+from keywd_scrapy.search.opensearch.load import Load, replace
+from keywd_scrapy.search.opensearch.server import Server
+from keywd_scrapy.search.terms import plain
+from keywd_scrapy.text.analysis import Analysis
+from keywd_scrapy.text.page import Kind
+
+logger = logging.getLogger(__name__)
+
+
+def load_tables(tables: Tables, server: Server) -> None:
+    """Make the job's documents the corpus that the server's alias serves. Raises `KeywdError`."""
+    logger.info("Stage opensearch")
+    tables.spark.sparkContext.setJobDescription("opensearch")
+    documents = tables.read("documents").drop("links")
+    if not (size := documents.count()):
+        raise KeywdError(f"the job found no pages, so {server} stays as it is")
+
+    def fill(load: Load) -> int:
+        rows = documents.join(_own_terms(tables), "url", "left").rdd
+        rows.foreachPartition(partial(_add_pages, load, size, analyser_version()))
+        return _add_words(load, documents)
+
+    replace(server, size, fill)
+
+
+def _own_terms(tables: Tables) -> DataFrame:
+    """For each `url`, its `terms` with their counts and df."""
+    postings = tables.read("index").join(tables.read("df"), "term")
+    terms = sql.sort_array(sql.collect_list(sql.struct("term", "count", "df")))
+    return postings.groupBy("url").agg(terms.alias("terms"))
+
+
+def _add_pages(load: Load, size: int, version: str, rows: Iterable[Row]) -> None:
+    require_analyser(version)
+    load.add_pages(_page(row, size) for row in rows)
+
+
+def _add_words(load: Load, documents: DataFrame) -> int:
+    offers = documents.rdd.flatMap(lambda row: offered_spellings(_document(row), _keywords(row)))
+    pages = offers.map(lambda spelling: (spelling, 1)).reduceByKey(add)
+    alike = pages.map(lambda pair: (plain(pair[0]), dict([pair]))).reduceByKey(or_)
+    words = alike.values().flatMap(vocabulary)
+    return words.mapPartitions(lambda part: [load.add_words(part)]).sum()
+
+
+def _page(row: Row, size: int) -> Page:
+    terms = row.terms or ()
+    document = _document(row, ((term, count) for term, count, _ in terms))
+    corpus = Statistics(size, {term: df for term, _, df in terms}, row.lang)
+    return Page(document, _keywords(row), row.anchors, corpus, similar=[])
+
+
+def _document(row: Row, counts: Iterable[tuple[str, int]] = ()) -> Document:
+    return Document(
+        url=row.url,
+        title=row.title,
+        text=row.text,
+        analysis=Analysis(row.lang, dict(counts), forms="", candidates=""),
+        kind=Kind(row.kind),
+        depth=row.depth,
+        duplicates=tuple(row.duplicates),
+        pagerank=row.pagerank,
+    )
+
+
+def _keywords(row: Row) -> dict[str, list[Json]]:
+    return {name: [keyword.asDict() for keyword in found] for name, found in row.keywords.items()}

@@ -1,0 +1,58 @@
+import pytest
+
+from keywd_scrapy.search.engine import Engine
+from keywd_scrapy.search.limits import RANKS
+from keywd_scrapy.search.opensearch.index import OpenSearchIndex
+from keywd_scrapy.search.opensearch.server import PASSWORD, USER
+from tests.support.archives import demo_records, write_warc
+from tests.support.command import KEYWD, keywd
+from tests.support.opensearch import indices, opensearch, proxy, stored_pages
+from tests.support.spark import run_job
+
+FULL = {"error": {"type": "cluster_block_exception", "reason": "the disk is full"}}
+
+
+@pytest.fixture
+def server():
+    with opensearch() as server:
+        yield server
+
+
+def scores(server, query, rank):
+    return {r.url: r.score for r in Engine(OpenSearchIndex(server)).search(query, rank).results}
+
+
+def test_executors_load_what_export_does_and_a_rerun_mends_a_failure(server, cluster, tmp_path):
+    write_warc(tmp_path / "news.warc.gz", demo_records())
+    keywd("ingest", "news.warc.gz", "--no-report", cwd=tmp_path)
+    exported = server.at(f"{server}-exported")
+    keywd("export", "--opensearch", exported, cwd=tmp_path)
+    before, refusing, credentials = indices(server), True, set()
+
+    def answer(request):
+        credentials.add(request.headers["Authorization"])
+        return (403, FULL) if refusing and "_bulk" in request.path else request.forward()
+
+    with proxy(server, answer) as front, pytest.MonkeyPatch.context() as patch:
+        patch.setitem(cluster.environment, USER, "ada")
+        patch.setitem(cluster.environment, PASSWORD, "secret")
+        command = [*KEYWD, "cluster", "news.warc.gz", "--master", cluster.url, "--out", "out"]
+        code, failure = run_job(cluster, [*command, "--opensearch", front], cwd=tmp_path)
+        assert (code, indices(server)) == (1, before), failure
+        assert failure.endswith("refuses: cluster_block_exception: the disk is full\n"), failure
+        refusing = False
+        code, messages = run_job(cluster, [*command, "--opensearch", front], cwd=tmp_path)
+        assert code == 0, messages
+
+    assert credentials == {"Basic YWRhOnNlY3JldA=="}
+    assert "secret" not in failure + messages and "YWRh" not in failure + messages
+    for page, expected in zip(stored_pages(server), stored_pages(exported), strict=True):
+        assert page == expected | {
+            "similar": [],
+            "pagerank": pytest.approx(expected["pagerank"], abs=1e-6),
+        }
+    ours, theirs = OpenSearchIndex(server), OpenSearchIndex(exported)
+    assert (ours.facts, ours.completions("", 9999)) == (theirs.facts, theirs.completions("", 9999))
+    for rank in RANKS:
+        expected = scores(exported, "Wärme Stadt", rank)
+        assert scores(server, "Wärme Stadt", rank) == pytest.approx(expected, rel=1e-4) != {}
