@@ -6,6 +6,7 @@ Each folder in DATA_DIR/search holds docs.jsonl ({"id", "lang", "title", "text"}
 
 import argparse
 import json
+from collections.abc import Iterator
 from math import log2
 from pathlib import Path
 from statistics import mean
@@ -34,12 +35,21 @@ def ndcg(relevant: dict[str, int], results: list[str]) -> float:
     return discounted([relevant.get(name, 0) for name in results]) / ideal if ideal else 0.0
 
 
-def run_keywd(folder: Path) -> list[list[str]]:
+def run_keywd(folder: Path, opensearch: str | None) -> Iterator[list[list[str]]]:
+    """The embedded index's run, and then OpenSearch's if there is a server."""
     with TemporaryDirectory() as corpus:
         keywd(
             "ingest", folder / "docs.jsonl", "--dedupe", "none", "--no-report", "--corpus", corpus
         )
-        done = keywd("search", "--queries", folder / "queries.jsonl", "--corpus", corpus)
+        yield ask(folder, "--corpus", corpus)
+        if opensearch:
+            url = f"{opensearch.rstrip('/')}/keywd-benchmark"
+            keywd("export", "--corpus", corpus, "--opensearch", url)
+            yield ask(folder, "--opensearch", url)
+
+
+def ask(folder: Path, *options: str) -> list[list[str]]:
+    done = keywd("search", "--queries", folder / "queries.jsonl", *options)
     return [line["results"] for line in read_lines(done.stdout)]
 
 
@@ -77,17 +87,18 @@ def analyser(lang: str):
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA_DIR")
-    print(f"{'set':<14}{'queries':>8}{'keywd':>8}{'tantivy':>9}")
-    for folder in sorted((parser.parse_args().data / "search").iterdir()):
+    parser.add_argument("--opensearch", metavar="URL", help="also load and search there")
+    arguments = parser.parse_args()
+    columns = ["queries", "keywd", *["OpenSearch"] * bool(arguments.opensearch), "tantivy"]
+    print(f"{'set':<14}", *(f"{name:>10}" for name in columns))
+    for folder in sorted((arguments.data / "search").iterdir()):
         documents, queries = (
             read_lines((folder / name).read_text(encoding="utf-8"))
             for name in ("docs.jsonl", "queries.jsonl")
         )
-        ours, theirs = (
-            mean(map(ndcg, (query["relevant"] for query in queries), run))
-            for run in (run_keywd(folder), run_tantivy(documents, queries))
-        )
-        print(f"{folder.name:<14}{len(queries):>8}{ours:>8.3f}{theirs:>9.3f}", flush=True)
+        runs = (*run_keywd(folder, arguments.opensearch), run_tantivy(documents, queries))
+        scores = (mean(map(ndcg, (query["relevant"] for query in queries), run)) for run in runs)
+        print(f"{folder.name:<14} {len(queries):>10}", *(f"{s:>10.3f}" for s in scores), flush=True)
 
 
 if __name__ == "__main__":
