@@ -10,7 +10,13 @@ from typing import NamedTuple, TypeVar
 from keywd_scrapy.corpus.records import digest_of
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.search.opensearch.layout import Json
-from keywd_scrapy.search.opensearch.server import BusyError, Server, UnreachableError, json_lines
+from keywd_scrapy.search.opensearch.server import (
+    PASSING,
+    BusyError,
+    Server,
+    UnreachableError,
+    json_lines,
+)
 
 BATCH_BYTES = 2_000_000
 WAITS = (0.25, 0.5, 1, 2, 4, 8, 15, 30, 30, 30)
@@ -69,20 +75,25 @@ def _send_some(server: Server, alias: str, batch: list[_Item]) -> list[_Item]:
     results = server.call("POST", path, b"".join(item.lines for item in batch)).get("items", [])
     if len(results) != len(batch):
         raise server.refusal(HTTPStatus.OK, None)
-    left = []
-    for item, result in zip(batch, (result["create"] for result in results), strict=True):
-        if result["status"] not in (HTTPStatus.CREATED, HTTPStatus.CONFLICT):
-            if result["status"] == HTTPStatus.NOT_FOUND:
-                raise KeywdError(f"the new index is gone; has another load into {server} finished?")
-            refusal = server.refusal(result["status"], result)
-            if not isinstance(refusal, BusyError):
-                raise KeywdError(f"cannot load {item.name[:200]}: {refusal}")
-            left.append(item)
+    pairs = zip(batch, (result["create"] for result in results), strict=True)
+    left = [item for item, result in pairs if not _is_stored(server, item, result)]
     if len(left) == len(batch):
-        raise refusal
+        raise server.refusal(HTTPStatus.TOO_MANY_REQUESTS, results[0]["create"])
     if left:
         _pause(WAITS[0])
     return left
+
+
+def _is_stored(server: Server, item: _Item, result: Json) -> bool:
+    """Raises `KeywdError` if sending it again would not help."""
+    status = result["status"]
+    if status in (HTTPStatus.CREATED, HTTPStatus.CONFLICT):
+        return True
+    if status in PASSING:
+        return False
+    if status == HTTPStatus.NOT_FOUND:
+        raise KeywdError(f"the new index is gone; has another load into {server} finished?")
+    raise KeywdError(f"cannot load {item.name[:200]}: {server.refusal(status, result)}")
 
 
 def _pause(seconds: float) -> None:

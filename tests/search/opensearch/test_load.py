@@ -8,7 +8,7 @@ from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.search.engine import Engine
-from keywd_scrapy.search.opensearch import bulk
+from keywd_scrapy.search.opensearch import bulk, layout
 from keywd_scrapy.search.opensearch.export import export
 from keywd_scrapy.search.opensearch.index import OpenSearchIndex
 from keywd_scrapy.search.opensearch.load import replace
@@ -81,6 +81,17 @@ def test_the_old_load_is_served_until_the_new_one_is_whole(corpora, server):
     assert served(server) == NEW
 
 
+def test_scores_do_not_depend_on_the_number_of_shards(corpora, server, monkeypatch):
+    query, scores = f"Rathaus {prose(NEW[0])[:40]}", []
+    for pages_per_shard in (100, 2):
+        monkeypatch.setattr(layout, "PAGES_PER_SHARD", pages_per_shard)
+        load(corpora[1], server)
+        results = Engine(OpenSearchIndex(server)).search(query).results
+        scores.append({result.url: result.score for result in results})
+    assert server.call("GET", f"{server.alias}/_count")["_shards"]["total"] == 4
+    assert scores[1] == pytest.approx(scores[0]) != {}
+
+
 def test_it_waits_ever_longer_for_a_busy_server(corpora, server, pauses):
     calls = count()
     with proxy(server, lambda r: r.forward() if next(calls) % 4 == 3 else (429, REJECTED)) as front:
@@ -134,6 +145,7 @@ def drop_an_item(request):
         (spoil_an_item, r"cannot load https://a.example/2: .* mapper_parsing_exception"),
         (drop_an_item, "holds 5 of 6 items"),
         (lambda request: (429, REJECTED), "is busy"),
+        (lambda r: (200, {"items": [{"create": REJECTED}] * 6}), r"is busy \(rejected_execution"),
         (lambda request: None, "cannot reach"),
         (lambda request: (200, {}), "does not answer like OpenSearch"),
     ],
