@@ -113,11 +113,10 @@ class Profile:
         return sorted(topics, key=lambda topic: (-len(topic.pages), -self.usage.df[topic.key]))
 
     def highlights(self, count: int) -> list[Topic]:
-        """The leading keywords that say most: not one page's concern, nor every page's word."""
+        """The weightiest keywords, preferring those that other pages mention too."""
 
         def score(topic: Topic) -> float:
-            df = self.usage.df[topic.key] or 1
-            return topic.weight * log(1 + df) * log(1 + len(self.cards) / df)
+            return topic.weight * log(1 + self.usage.df[topic.key])
 
         ranked = sorted(self.leading.values(), key=score, reverse=True)
         return self.by_pages(distinct(ranked, count))
