@@ -82,10 +82,9 @@ def test_a_crawl(tmp_path, bomb):
         capped("crawl", site.url(), "--corpus", tmp_path, *(f"--set={s}" for s in settings))
     assert_the_sound_pages_are_whole(tmp_path)
     found = reasons(tmp_path)
-    causes = {"links": "50,000 links", "bomb": "large", "drip": "time", "endless": "large"}
-    assert {name: cause in found[name] for name, cause in causes.items()} == dict.fromkeys(
-        found, True
-    )
+    causes = {"links": "50,000 links", "bomb": "large", "drip": "TIMEOUT", "endless": "large"}
+    assert found.keys() == causes.keys()
+    assert all(cause in found[name] for name, cause in causes.items()), found
 
 
 def test_an_ingest(tmp_path, bomb):

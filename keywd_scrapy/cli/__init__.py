@@ -4,6 +4,7 @@ Those modules import what they need inside `run`, so that `keywd --help` answers
 """
 
 import argparse
+import re
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
@@ -51,6 +52,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        message = re.sub(r"//[^\s/]*@", "//", message)  # a stray URL may hold a password
         raise UsageError(f"{message} (see `{self.prog} --help`)")
 
 

@@ -6,6 +6,8 @@ from keywd_scrapy.corpus.library import Library
 from keywd_scrapy.corpus.records import Outcome
 
 NO_TEXT = "no main text"
+NOINDEX = "marked noindex"
+NOT_HTML = "not HTML"
 
 
 class Omission(NamedTuple):

@@ -5,8 +5,9 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import IO
 
+from keywd_scrapy.corpus.omissions import NOT_HTML
 from keywd_scrapy.ingest.items import TOO_LARGE, Form, Item, Skip
-from keywd_scrapy.ingest.responses import NOT_HTML, is_html
+from keywd_scrapy.ingest.responses import is_html
 from keywd_scrapy.ingest.warc import Damage, Record, read_records
 
 _CHUNK_BYTES = 2**16

@@ -8,12 +8,13 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from keywd_scrapy.corpus import steps
+from keywd_scrapy.corpus.omissions import NOINDEX, NOT_HTML
 from keywd_scrapy.corpus.records import Content, Outcome, Visit
 from keywd_scrapy.ingest.items import Form, Item, Skip, Unreadable
 from keywd_scrapy.ingest.jsonl import parse_line
 from keywd_scrapy.ingest.plain import decode_text_file, parse_plain
 from keywd_scrapy.ingest.pool import Pool
-from keywd_scrapy.ingest.responses import NOT_HTML, Response, is_html
+from keywd_scrapy.ingest.responses import Response, is_html
 from keywd_scrapy.text.language import detect
 from keywd_scrapy.text.markup import decode
 from keywd_scrapy.text.page import Page, UnreadablePage
@@ -116,7 +117,7 @@ def _page(
     item: Item, page: Page, recipe: Recipe, depth: int = 0, copies: list[str] | None = None
 ) -> Arrival:
     if page.noindex:
-        return _no_page(item, Outcome.SKIPPED, "noindex")
+        return _no_page(item, Outcome.SKIPPED, NOINDEX)
     text = steps.text_alone(page)
     if recipe.languages and (text.lang or detect(text.text)) not in recipe.languages:
         return Arrival(skip=Skip(OTHER_LANGUAGE))

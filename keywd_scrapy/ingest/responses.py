@@ -16,8 +16,6 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-NOT_HTML = "not HTML"
-
 _STATUS_LINE = re.compile(rb"HTTP/[\d.]+ +(\d{3})")
 _CHUNK_HEAD = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,16})[ \t]*(?:;[^\r\n]*)?\r?\n")
 _LIMIT = MAX_ITEM_BYTES + 1

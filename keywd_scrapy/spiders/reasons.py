@@ -1,10 +1,12 @@
 """Why a URL gave no page. The report and the summary group by these words."""
 
+from keywd_scrapy.corpus import omissions
+
 EXCLUDED = "excluded by the configuration"
 PAGE_LIMIT = "past max_pages"
 FORBIDDEN = "forbidden by robots.txt"
-NOINDEX = "marked noindex"
-NOT_HTML = "not HTML"
+NOINDEX = omissions.NOINDEX
+NOT_HTML = omissions.NOT_HTML
 TOO_LARGE = "larger than DOWNLOAD_MAXSIZE"
 DROPPED = "dropped by a pipeline or middleware"
 WALL = "the site wants consent or a login"

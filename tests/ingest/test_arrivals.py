@@ -82,7 +82,7 @@ def test_a_wet_record_is_a_page():
         (record("resource", URL, b"PNG", "image/png"), "not HTML"),
         (response(URL, b"{}", headers={"Content-Type": "application/json"}), "not HTML"),
         (response(URL, HTML, status=404), "HTTP 404"),
-        (response(URL, HTML, headers={"X-Robots-Tag": "keywd: noindex"}), "noindex"),
+        (response(URL, HTML, headers={"X-Robots-Tag": "keywd: noindex"}), "marked noindex"),
     ],
 )
 def test_what_is_no_page_has_its_reason(data, reason):

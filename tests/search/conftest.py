@@ -9,7 +9,11 @@ PAGES = {
     "a.test/markt": ("de", "Markt am Samstag", "Auf dem Markt gibt es Obst.\nRote Äpfel locken."),
     "a.test/blog/haus": ("de", "Wohnen", "Das rote Haus steht an der großen Straße."),
     "a.test/blog/marke": ("de", "Werbung", "Eine Marke braucht ein Markenzeichen, sagt Markus."),
-    "shop.a.test/zelle": ("de", "Tabellen", "Die Breite einer Zelle folgt dem Inhalt: www.tab.test/x"),
+    "shop.a.test/zelle": (
+        "de",
+        "Tabellen",
+        "Die Breite einer Zelle folgt dem Inhalt: www.tab.test/x",
+    ),
     "b.test:8080/land": ("de", "Südwesten", "Baden-Württemberg meldet COVID-19 per E-Mail."),
     "b.test:8080/kind": ("de", "Schule", "Die Kinder lernen C++ und fahren Fahrrad."),
     "c.test/kind": ("en", "Manners", "Kind people in München were running the cities."),

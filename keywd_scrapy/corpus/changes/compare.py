@@ -10,6 +10,7 @@ from keywd_scrapy.corpus.changes.passages import Passage, changed_passages
 from keywd_scrapy.corpus.changes.shifts import Shift, term_shifts
 from keywd_scrapy.corpus.changes.snapshot import Snapshot, State, snapshots
 from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.omissions import NO_TEXT
 from keywd_scrapy.corpus.records import Outcome, Text
 
 SHIFTS_SHOWN = 25
@@ -101,4 +102,4 @@ def _is_unlinked(state: State | None) -> bool:
 def _why(state: State) -> str:
     if state.outcome is Outcome.REDIRECT:
         return f"moved to {state.target}"
-    return state.reason or "no main text"
+    return state.reason or NO_TEXT
