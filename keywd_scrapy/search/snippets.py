@@ -11,7 +11,7 @@ from keywd_scrapy.search.reading import Reading
 
 SNIPPET_LENGTH = 240
 _LEAD = 60
-_PLACES = 3
+_PLACES = 2
 
 
 class Snippet(NamedTuple):
@@ -50,7 +50,8 @@ class Marker:
     def _focus(self, text: str) -> int:
         """Of each word's first places, the one with the most other words around it."""
         bare_text = bare(text)
-        firsts = {f: [*islice(f.spans(text, bare_text), _PLACES)] for f in self._finders}
+        finders = [f for f in self._finders if any(map(bare_text.__contains__, f.needles))]
+        firsts = {f: [*islice(f.spans(text, bare_text), _PLACES)] for f in finders}
         present = [finder for finder, spans in firsts.items() if spans]
 
         def richness(place: int) -> int:

@@ -7,16 +7,19 @@ import weakref
 import zlib
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from functools import lru_cache, partial
 
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.search.answer import Similar
 from keywd_scrapy.search.backend import Branch, Facts, Found, Record, Spelling
 from keywd_scrapy.search.limits import Rank
+from keywd_scrapy.search.local.compounds import pages_with_part
 from keywd_scrapy.search.local.postings import Reader
 from keywd_scrapy.search.local.scoring import Ranking
 from keywd_scrapy.search.local.tables import read_columns, read_meta
 
-_CACHE_KILOBYTES = 32_000
+_CACHE_KILOBYTES = 64_000
+_CACHED_PARTS = 1000
 _LAST_CHARACTER = "\U0010ffff"
 
 
@@ -29,6 +32,8 @@ class LocalIndex:
         self._db, self._is_current, self._lock = db, is_current, threading.Lock()
         db.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
         self._columns = read_columns(db)
+        # A common word is a part of hundreds of others, each with its own posting list.
+        self._pages_with_part = lru_cache(_CACHED_PARTS)(partial(pages_with_part, db))
         self._ranking = Ranking(self._columns)
         self.facts = Facts(*json.loads(read_meta(db, "facts")))
 
@@ -36,7 +41,7 @@ class LocalIndex:
         """See `Backend`."""
         with self._reading():
             total, numbers, scores = self._ranking.best(
-                Reader(self._db), branches, rank, start + count
+                Reader(self._db, self._pages_with_part), branches, rank, start + count
             )
             records = map(self._record, numbers[start:].tolist())
             return Found(total, list(zip(records, scores[start:].tolist(), strict=True)))

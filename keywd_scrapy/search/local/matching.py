@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keywd_scrapy.search.backend import AllOf, AnyOf, Compound, Condition, Phrase, Term
-from keywd_scrapy.search.local.compounds import read_compounds
 from keywd_scrapy.search.local.postings import PAGE, Reader
 
 Mask = NDArray[np.bool_]
@@ -15,7 +14,6 @@ class Matching:
 
     def __init__(self, reader: Reader, size: int) -> None:
         self._reader, self._size = reader, size
-        self._compounds: dict[Compound, bytes] = {}
 
     def mask(self, condition: Condition) -> Mask:
         """True for the pages that meet the condition."""
@@ -37,9 +35,6 @@ class Matching:
             case AnyOf(choices):
                 return b"".join(map(self._pages, choices))
             case Compound():
-                if condition not in self._compounds:
-                    terms = read_compounds(self._reader.db, condition)
-                    self._compounds[condition] = self._reader.pages_with_any(terms)
-                return self._compounds[condition]
+                return self._reader.pages_with_part(condition)
             case AllOf():
                 return np.flatnonzero(self.mask(condition)).astype(PAGE).tobytes()

@@ -1,12 +1,12 @@
 """Posting lists, as `schema.sql` describes them, and how one search reads them."""
 
-import json
 import sqlite3
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from keywd_scrapy.search.backend import Phrase, Term
+from keywd_scrapy.search.backend import Compound, Phrase, Term
 
 PAGE, COUNT, PLACE = np.dtype("<u4"), np.dtype("<u2"), np.dtype("<i8")
 POSITION_BITS = 32
@@ -17,8 +17,11 @@ Places = NDArray[np.int64]
 class Reader:
     """Reads each list once, however many branches ask for it. Dead pages are left in."""
 
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self.db = db
+    def __init__(
+        self, db: sqlite3.Connection, pages_with_part: Callable[[Compound], bytes]
+    ) -> None:
+        self._db = db
+        self.pages_with_part = pages_with_part
         self._counts: dict[Term | Phrase, tuple[bytes, bytes]] = {}
         self._places: dict[str, Places] = {}
 
@@ -30,18 +33,9 @@ class Reader:
             )
         return self._counts[sought]
 
-    def pages_with_any(self, terms: list[str]) -> bytes:
-        """The pages whose text has any of the terms, some of them more than once."""
-        query = (
-            "SELECT pages FROM postings WHERE field = 'text'"
-            " AND term IN (SELECT value FROM json_each(?))"
-        )
-        rows = self.db.execute(query, (json.dumps(terms),))
-        return b"".join([pages for (pages,) in rows])
-
     def _term(self, term: Term) -> tuple[bytes, bytes]:
         query = "SELECT pages, counts FROM postings WHERE field = ? AND term = ?"
-        rows = self.db.execute(query, (str(term.field), term.term)).fetchall()
+        rows = self._db.execute(query, (str(term.field), term.term)).fetchall()
         return b"".join([row[0] for row in rows]), b"".join([row[1] for row in rows])
 
     def _phrase(self, phrase: Phrase) -> tuple[bytes, bytes]:
@@ -59,7 +53,7 @@ class Reader:
     def _places_of(self, term: str) -> Places:
         if term not in self._places:
             query = "SELECT places FROM postings WHERE field = 'text' AND term = ? ORDER BY rowid"
-            rows = self.db.execute(query, (term,))
+            rows = self._db.execute(query, (term,))
             self._places[term] = np.frombuffer(b"".join([places for (places,) in rows]), PLACE)
         return self._places[term]
 

@@ -48,13 +48,16 @@ class Ranking:
     ) -> tuple[int, Numbers, Scores]:
         """The number of hits, and the best hits' numbers and scores."""
         matching, branch_of = Matching(reader, len(self._live)), np.full(len(self._live), -1)
-        for number, branch in enumerate(branches):
-            branch_of[matching.mask(branch.condition) & self._live] = number
+        found: list[Branch] = []
+        for branch in branches:
+            if (meets := matching.mask(branch.condition) & self._live).any():
+                branch_of[meets] = len(found)
+                found.append(branch)
         hits = np.flatnonzero(branch_of >= 0)
         if not (count and len(hits)):
             return len(hits), hits[:0], np.empty(0)
         # Rounded, so that equal scores are equal whatever the order of their sums.
-        scores = self._scores(reader, branches, branch_of, rank)[hits].round(12)
+        scores = self._scores(reader, found, branch_of, rank)[hits].round(12)
         good = np.flatnonzero(scores >= np.sort(scores)[-count:][0])
         best = good[np.lexsort((self._columns["url_order"][hits[good]], -scores[good]))[:count]]
         return len(hits), hits[best], scores[best]

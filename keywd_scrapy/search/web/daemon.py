@@ -1,5 +1,6 @@
 """The socket, the signals and the log of a running server."""
 
+import gc
 import ipaddress
 import logging
 import signal
@@ -58,6 +59,7 @@ def serve(app: ASGIApp, listener: socket.socket, host: str) -> None:
         timeout_graceful_shutdown=GRACE_SECONDS,
     )
     logger.info("Search page: http://%s:%d/ (Ctrl-C stops it)", name, port)
+    gc.freeze()  # or each full collection walks all that was imported, and delays an answer
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 
