@@ -3,7 +3,6 @@
 import csv
 import itertools
 import json
-import os
 import sys
 import time
 import zlib
@@ -33,8 +32,7 @@ def capped(*arguments):
     def cap():
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
 
-    # OpenBLAS reserves memory for each core.
-    return keywd(*arguments, preexec_fn=cap, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"})
+    return keywd(*arguments, preexec_fn=cap)
 
 
 @pytest.fixture(scope="module")

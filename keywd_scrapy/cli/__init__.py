@@ -4,6 +4,8 @@ Those modules import what they need inside `run`, so that `keywd --help` answers
 """
 
 import argparse
+import gc
+import os
 import re
 from collections.abc import Sequence
 from importlib import import_module
@@ -27,6 +29,10 @@ COMMANDS = (
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command. Returns 0 if it is done, 1 if it failed and 2 for wrong usage."""
+    # Reading a page makes thousands of short-lived objects and few cycles.
+    gc.set_threshold(20_000)
+    # No step uses numpy's linear algebra, whose idle threads would spin on every core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     def parse_and_run() -> None:
         arguments = build_parser().parse_args(argv)

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple, Self
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.text.page import Block, Kind, Link, Page
 
+_to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+
 
 class Outcome(StrEnum):
     """What came of a URL."""
@@ -115,4 +117,4 @@ def inflate(packed: bytes) -> str:
 
 
 def _pack(value: Any) -> bytes:
-    return zlib.compress(json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(), 1)
+    return zlib.compress(_to_json(value).encode(), 1)

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from keywd_scrapy.text.analysis import analyse
 from keywd_scrapy.text.clean import clean
 from keywd_scrapy.text.language import language
-from keywd_scrapy.text.phrases.shortlist import SHORTLIST_LENGTH, unpack
+from keywd_scrapy.text.phrases.passage import MAX_PHRASES
+from keywd_scrapy.text.phrases.shortlist import unpack
 from tests.support.corpora import prose
 from tests.support.keywords import document
 
@@ -37,7 +38,7 @@ def test_terms_count_the_text_and_not_the_title():
 
 
 def test_a_long_page_keeps_a_short_list():
-    assert len(list(unpack(analyse("", prose(1, 200)).candidates))) == SHORTLIST_LENGTH
+    assert len(list(unpack(analyse("", prose(1, 200)).candidates))) == MAX_PHRASES
 
 
 @given(TEXTS, TEXTS, st.sampled_from([None, "de", "en", "fr", "zh", "es"]))

@@ -8,7 +8,7 @@ from keywd_scrapy.text.phrases.grammar import OPEN_CLASSES, grammar
 from keywd_scrapy.text.words import split_units
 
 MAX_PHRASE_LENGTH = 4
-MAX_PHRASES = 100
+MAX_PHRASES = 64
 
 Keys = tuple[str, ...]
 """The keys of a phrase's units: the same for all its inflected forms."""

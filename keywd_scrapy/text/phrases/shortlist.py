@@ -12,7 +12,6 @@ from keywd_scrapy.text.phrases.features import Evidence
 from keywd_scrapy.text.phrases.passage import Keys, Passage
 
 WEIGHTS_PATH = Path(__file__).with_name("weights.toml")
-SHORTLIST_LENGTH = 80
 
 Candidate = tuple[float, str, list[str]]
 """A phrase's score, its spelling, and the keys of its units other than "of"."""
@@ -44,7 +43,7 @@ def shortlist(passage: Passage, weights: Weights) -> str:
     for keys, starts in phrases.items():
         if len(keys) > 1 and _is_subject(passage, starts):
             scores[keys] = max(scores[keys], scores.get(keys[-1:], -inf) + 0.1)
-    best = sorted(scores, key=scores.__getitem__, reverse=True)[:SHORTLIST_LENGTH]
+    best = sorted(scores, key=scores.__getitem__, reverse=True)
     return "\n".join([_line(passage, keys, phrases[keys], scores[keys]) for keys in best])
 
 
