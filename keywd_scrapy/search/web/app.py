@@ -1,5 +1,6 @@
 """The ASGI application, and how it refuses."""
 
+import logging
 from importlib.metadata import version
 
 from fastapi import FastAPI, Request
@@ -12,6 +13,10 @@ from keywd_scrapy.search.web.api import api_routes
 from keywd_scrapy.search.web.live import Live
 from keywd_scrapy.search.web.pages import Pages
 
+_UNAVAILABLE = "the search is not available at the moment; the server's log says why"
+
+logger = logging.getLogger(__name__)
+
 
 def make_app(live: Live, pages: Pages) -> FastAPI:
     """The API and the pages. A refusal is JSON under `/api/`, and a page elsewhere."""
@@ -22,6 +27,10 @@ def make_app(live: Live, pages: Pages) -> FastAPI:
 
     def refuse(request: Request, error: Exception) -> Response:
         status, reason = _explain(error)
+        if status == 503 and live.pages:
+            # A back end's failure may name the address of OpenSearch, which visitors needn't know.
+            logger.warning("%s", reason)
+            reason = _UNAVAILABLE
         if request.url.path.startswith("/api/"):
             return JSONResponse({"detail": reason}, status)
         return pages.refusal(status, reason)

@@ -53,7 +53,8 @@ def test_the_daemon_outlives_an_outage_and_picks_up_a_new_load(server, tmp_path)
         assert site.json("/api/search", q="Markt")["total"] == 12
         away.set()
         refused = site.get("/api/search", q="München")
-        assert (refused.status, "cannot reach" in refused.text) == (503, True)
+        assert (refused.status, "127.0.0.1" in refused.text) == (503, False)
+        assert "cannot reach" in site.log
         away.clear()
         keywd("export", "--corpus", ingest(tmp_path, pages(13)), "--opensearch", server)
         eventually(lambda: site.json("/api/search", q="Markt")["total"] == 13)

@@ -1,10 +1,16 @@
+import asyncio
 import json
 import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.search.local.files import IndexFiles
+from keywd_scrapy.search.local.store import open_index
+from keywd_scrapy.search.web.app import make_app
+from keywd_scrapy.search.web.live import Live
+from keywd_scrapy.search.web.pages import Pages
 from tests.support.command import keywd
 from tests.support.searching import eventually, ingest, serving
 
@@ -86,6 +92,24 @@ def test_only_loopback_names_are_answered_and_scripts_are_confined(server):
     response = server.get("/", {"Host": f"localhost:{server.port}"})
     assert response.status == 200
     assert "default-src 'self'" in response.getheader("Content-Security-Policy")
+
+
+@pytest.mark.parametrize("path", ["/", "/api/search"])
+def test_only_the_log_says_why_a_back_end_fails(folder, path, caplog):
+    index, live, sent = open_index(folder), Live(), []
+
+    def fail(*_):
+        raise KeywdError("cannot reach http://inside.test:9200")
+
+    async def send(message):
+        sent.append(message)
+
+    index.find = fail
+    live.refresh(lambda: index)
+    request = {"type": "http", "method": "GET", "path": path, "query_string": b"q=a", "headers": []}
+    asyncio.run(make_app(live, Pages(live, None, "en"))(request, None, send))
+    assert sent[0]["status"] == 503
+    assert b"inside.test" not in sent[1]["body"] and "inside.test" in caplog.text
 
 
 def test_a_server_follows_the_corpus_from_nothing_and_through_damage(tmp_path):
