@@ -1,13 +1,15 @@
 """How fast `keywd serve` answers, and whether it keeps answering during an ingest.
 
-Each FOLDER holds HTML pages; together they make the corpus. The queries are a seeded sample from
-each set in DATA_DIR/search, and none is asked twice, so none comes from the cache. The pages that
-are ingested during the load are DATA_DIR/search/piaf-fr/docs.jsonl.
+Each FOLDER holds HTML pages, which are ingested into CORPUS. That is kept, so a later run needs no
+folders. The queries are a seeded sample from each set in DATA_DIR/search, and none is asked twice,
+so none comes from the cache. During the load, DATA_DIR/search/piaf-fr/docs.jsonl is ingested into
+a copy of the corpus.
 """
 
 import argparse
 import json
 import random
+import shutil
 import subprocess
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -104,22 +106,23 @@ def load(server: Server, paths: list[str], corpus: Path, more: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA_DIR")
-    parser.add_argument("folders", type=Path, nargs="+", metavar="FOLDER")
+    parser.add_argument("corpus", type=Path, metavar="CORPUS")
+    parser.add_argument("folders", type=Path, nargs="*", metavar="FOLDER")
+    parser.add_argument("--no-load", action="store_true", help="only time single answers")
     arguments = parser.parse_args()
-    sets = search_paths(arguments.data)
-    rest = [path for paths in sets.values() for path in paths[SAMPLE:]]
-    with TemporaryDirectory() as name:
-        corpus = Path(name)
+    sets, corpus = search_paths(arguments.data), arguments.corpus
+    if arguments.folders:
         ingest(corpus, *arguments.folders)
-        started = perf_counter()
-        with serving("--corpus", corpus) as server:
-            size = sum(path.stat().st_size for path in (corpus / "search").iterdir())
-            print(
-                f"{server.json('/health')['pages']:,} pages, indexed in"
-                f" {perf_counter() - started:.0f} s into {size / 1e6:.0f} MB"
-            )
-            latency(server, sets)
-            load(server, rest, corpus, arguments.data / "search/piaf-fr/docs.jsonl")
+    with serving("--corpus", corpus) as server:
+        size = sum(path.stat().st_size for path in (corpus / "search").iterdir())
+        print(f"{server.json('/health')['pages']:,} pages, an index of {size / 1e6:.0f} MB")
+        latency(server, sets)
+    if not arguments.no_load:
+        rest = [path for paths in sets.values() for path in paths[SAMPLE:]]
+        with TemporaryDirectory() as name:
+            copy = shutil.copytree(corpus, Path(name, "corpus"))
+            with serving("--corpus", copy) as server:
+                load(server, rest, copy, arguments.data / "search/piaf-fr/docs.jsonl")
 
 
 if __name__ == "__main__":
