@@ -39,10 +39,14 @@ class Compound(NamedTuple):
     """Letters only."""
 
     @property
+    def is_only_last(self) -> bool:
+        """Three letters turn up inside too many words, so they count only as the last part."""
+        return len(self.part) <= 3
+
+    @property
     def pattern(self) -> str:
         """`is_in` as a regular expression that Python and Lucene read alike."""
-        # Three letters turn up inside too many words, so they count only as the last part.
-        if len(self.part) <= 3:
+        if self.is_only_last:
             return f".{{3,}}{self.part}"
         return f"(.{{3,}})?{self.part}(.{{3,}})?"
 
@@ -50,7 +54,7 @@ class Compound(NamedTuple):
         """Whether a term has this part."""
         # Compiling the pattern would take longer than the whole test.
         part = self.part
-        if len(part) <= 3:
+        if self.is_only_last:
             return term.endswith(part, 3)
         return (
             term == part

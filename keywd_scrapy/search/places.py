@@ -24,7 +24,8 @@ _ALPHABETS_END = 0x2000
 _ROOM = 40
 """How many characters a neighbour in a phrase may take, with the gap before it."""
 
-_LETTERS = re.compile(rf"[^\W_{HAN}]{{0,{MAX_WORD_LENGTH}}}")
+_LETTER = re.compile(rf"[^\W_{HAN}]")
+_LETTERS = re.compile(rf"{_LETTER.pattern}{{0,{MAX_WORD_LENGTH}}}")
 _PIECE = re.compile(rf"[^\W_{HAN}]+|[{HAN}]|\n")
 
 
@@ -32,9 +33,8 @@ def bare(text: str) -> str:
     """The text in lower case and without accents, each character in its place."""
     if text.isascii():
         return text.lower()
-    codes = np.frombuffer(text.encode("utf-32-le"), "<u4")
-    mapped = np.where(codes < _ALPHABETS_END, _bare_codes().take(codes, mode="clip"), codes)
-    return mapped.tobytes().decode("utf-32-le")
+    codes = np.frombuffer(text.encode("utf-16-le"), "<u2")
+    return _bare_codes().take(codes).tobytes().decode("utf-16-le")
 
 
 class Finder:
@@ -49,24 +49,23 @@ class Finder:
         )
         """Chinese, and symbols such as C++, have one form only."""
         key = word.keys[self._anchor]
-        self.needles = (whole,) if self._is_literal else _needles(key, word.inside is not None)
+        self.needles = (whole,) if self._is_literal else _needles(key, bool(word.inside), lang)
 
     def spans(self, text: str, bare_text: str) -> Iterator[Span]:
         """The start and end of each place, one at a time. A compound is taken whole."""
         for needle in self.needles:
-            start = bare_text.find(needle)
+            start = -1
             for _ in range(MAX_TRIES):
-                if start < 0:
+                if (start := bare_text.find(needle, start + 1)) < 0:
                     break
                 if span := self._span(text, start, start + len(needle)):
                     yield span
-                start = bare_text.find(needle, start + 1)
 
     def _span(self, text: str, start: int, end: int) -> Span | None:
         if self._is_literal:
             return start, end
         before = 0
-        if start and _letters(text[start - 1], 0):
+        if start and _LETTER.match(text, start - 1):
             if not self._word.inside:
                 return None
             before = _letters(text[max(0, start - MAX_WORD_LENGTH) : start][::-1], 0)
@@ -87,14 +86,13 @@ class Finder:
 
 
 @lru_cache(maxsize=10_000)
-def _needles(key: str, is_whole: bool) -> tuple[str, ...]:
+def _needles(key: str, is_whole: bool, lang: str) -> tuple[str, ...]:
     """What the bare forms of a stem begin with. A stemmer may have changed its last letter."""
     stem = key[:-1] if len(key) > 2 and key.isalpha() and not is_whole else key
     short = re.sub("(?<=[aou])e", "", stem)
-    spelled_out = [
-        f"{short[:n]}e{short[n:]}" for n in range(1, len(short)) if short[n - 1] in "aou"
-    ]
-    forms = (stem, short, short.replace("ss", "s"), *spelled_out)
+    forms = [stem, short, short.replace("ss", "s")]
+    if lang == "de":  # its stemmer drops the e of "Muenchen"
+        forms += [f"{short[:n]}e{short[n:]}" for n in range(1, len(short)) if short[n - 1] in "aou"]
     return tuple(dict.fromkeys(map(bare, forms)))
 
 
@@ -104,5 +102,7 @@ def _letters(text: str, place: int) -> int:
 
 
 @cache
-def _bare_codes() -> NDArray[np.uint32]:
-    return np.array([ord(plain(chr(code))[0]) for code in range(_ALPHABETS_END)], "<u4")
+def _bare_codes() -> NDArray[np.uint16]:
+    codes = np.arange(1 << 16, dtype="<u2")
+    codes[:_ALPHABETS_END] = [ord(plain(chr(code))[0]) for code in range(_ALPHABETS_END)]
+    return codes

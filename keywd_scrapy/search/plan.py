@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, pairwise
 
 from keywd_scrapy.search.backend import AllOf, AnyOf, Branch, Condition, Phrase, Term
@@ -24,6 +25,9 @@ PART_SHARE = 0.4
 LONG_QUERY = 6
 SUPPORT = 0.2
 """A long query describes a topic and not one page, and pages on one topic resemble each other."""
+
+_CACHED_TERMS = 1000
+"""The readings of one query have most of their terms in common."""
 
 Weights = dict[Term | Phrase, float]
 Weighted = tuple[Term | Phrase, float]
@@ -70,6 +74,7 @@ def _in_text(sought: Sought) -> Condition:
     return Phrase(sought.keys) if len(sought.keys) > 1 else Term(Field.TEXT, sought.keys[0])
 
 
+@lru_cache(_CACHED_TERMS)
 def _anywhere(word: Sought) -> Condition:
     choices = [_in_text(word), Term(Field.WORDS, word.plain)]
     if len(word.keys) == 1:
@@ -82,27 +87,36 @@ def _anywhere(word: Sought) -> Condition:
 
 
 def _weights(reading: Reading) -> Weights:
-    weights: Weights = defaultdict(float)
-    for term, weight in chain(_stems(reading), _letters(reading), _pairs(reading.terms)):
-        weights[term] += weight
-    return dict(weights)
+    weights: Weights = {}
+    for term, weight in chain(*_stems(reading), *_letters(reading), _pairs(reading.terms)):
+        weights[term] = weights.get(term, 0) + weight
+    return weights
 
 
-def _stems(reading: Reading) -> Iterator[Weighted]:
+def _stems(reading: Reading) -> list[list[Weighted]]:
     words = [(word, STOP_WORD_SHARE if word.is_stop_word else 1) for word in reading.terms]
     parts = [part for word in reading.terms for part in reading.splits.get(word.plain, ())]
-    for word, share in words + [(terms_of(part, reading.lang), PART_SHARE) for part in parts]:
-        for field, weight in STEM_WEIGHTS.items():
-            yield from ((Term(field, key), share * weight) for key in word.keys)
+    words += [(terms_of(part, reading.lang), PART_SHARE) for part in parts]
+    return [_stem(key, share) for word, share in words for key in word.keys]
 
 
-def _letters(reading: Reading) -> Iterator[Weighted]:
+@lru_cache(_CACHED_TERMS)
+def _stem(key: str, share: float) -> list[Weighted]:
+    return [(Term(field, key), share * weight) for field, weight in STEM_WEIGHTS.items()]
+
+
+def _letters(reading: Reading) -> list[list[Weighted]]:
     words = [word for word in reading.terms if not word.is_stop_word]
-    yield from ((Term(Field.WORDS, word.plain), SPELLING_WEIGHT) for word in words)
     weight = GRAM_WEIGHTS.get(reading.lang, OTHER_GRAM_WEIGHT)
-    for gram in character_pairs(reading.text) + [gram for word in words for gram in word.grams]:
-        yield Term(Field.GRAMS, gram), weight
-        yield Term(Field.TITLE_GRAMS, gram), weight * TITLE_GRAM_SHARE
+    grams = character_pairs(reading.text) + [gram for word in words for gram in word.grams]
+    spellings: list[Weighted] = [(Term(Field.WORDS, word.plain), SPELLING_WEIGHT) for word in words]
+    return [spellings, *[_gram(gram, weight) for gram in grams]]
+
+
+@lru_cache(_CACHED_TERMS)
+def _gram(gram: str, weight: float) -> list[Weighted]:
+    in_title = Term(Field.TITLE_GRAMS, gram), weight * TITLE_GRAM_SHARE
+    return [(Term(Field.GRAMS, gram), weight), in_title]
 
 
 def _pairs(words: list[Terms]) -> Iterator[Weighted]:

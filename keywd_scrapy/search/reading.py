@@ -6,18 +6,22 @@ each reading is put to the pages in that language.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
 from keywd_scrapy.search.backend import Compound
 from keywd_scrapy.search.query import Query
-from keywd_scrapy.search.terms import Terms, pieces_of, plain, terms_of, words_of
+from keywd_scrapy.search.terms import Terms, pieces_of, plain, terms_of
 from keywd_scrapy.text.language import SUPPORTED, language
-from keywd_scrapy.text.words import HAN_RUN
+from keywd_scrapy.text.words import HAN_RUN, split_words
 
 COMPOUNDING = frozenset({"da", "de", "fi", "hu", "nb", "nl", "nn", "no", "sv", "und"})
 """The languages that write compounds as one word."""
 SHORTEST_PART = 3
+
+_split_words = lru_cache(1000)(split_words)
+"""Nearly all languages cut a query alike."""
 
 
 class Sought(NamedTuple):
@@ -60,8 +64,11 @@ class Reading:
         self.words = [self._whole(word) for word in dict.fromkeys(telling)]
         """Without stop words, unless the query has nothing else."""
 
+    def _split(self, text: str) -> list[str]:
+        return _split_words(text, chinese=language(self.lang).segments_han)
+
     def _terms(self, text: str) -> list[Terms]:
-        return [terms_of(word, self.lang) for word in words_of(text, self.lang)]
+        return [terms_of(word, self.lang) for word in self._split(text)]
 
     def _phrases(self, texts: Iterable[str]) -> list[Sought]:
         runs = (tuple(key for terms in self._terms(text) for key in terms.keys) for text in texts)
@@ -69,7 +76,10 @@ class Reading:
 
     def _words(self, text: str) -> Iterator[str]:
         """Chinese characters that the segmenter left single are taken for one unknown word."""
-        for alone, words in groupby(words_of(text, self.lang), self._is_lone_character):
+        if not HAN_RUN.search(text):
+            yield from self._split(text)
+            return
+        for alone, words in groupby(self._split(text), self._is_lone_character):
             group = list(words)
             yield from ["".join(group)] if alone and "".join(group) in text else group
 

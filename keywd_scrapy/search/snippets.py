@@ -31,7 +31,8 @@ class Marker:
     def marks(self, text: str) -> list[Span]:
         """Every place in a short text, in order and without overlap."""
         bare_text = bare(text)
-        return _merged(sorted(s for finder in self._finders for s in finder.spans(text, bare_text)))
+        finders = {finder for needle, finder in self._needles if needle in bare_text}
+        return _merged(sorted([s for finder in finders for s in finder.spans(text, bare_text)]))
 
     def snippet(self, text: str) -> Snippet:
         """An early passage with many different words of the query, or else the text's start."""
@@ -42,21 +43,22 @@ class Marker:
         return Snippet(passage, [(a + len(lead), b + len(lead)) for a, b in marks])
 
     @cached_property
-    def _finders(self) -> list[Finder]:
+    def _needles(self) -> list[tuple[str, Finder]]:
         reading = self._reading
         parts = [part for word in reading.words for part in word.parts]
-        return [Finder(word, reading.lang) for word in reading.phrases + reading.words + parts]
+        finders = [Finder(word, reading.lang) for word in reading.phrases + reading.words + parts]
+        return [(needle, finder) for finder in finders for needle in finder.needles]
 
     def _focus(self, text: str) -> int:
         """Of each word's first places, the one with the most other words around it."""
         bare_text = bare(text)
-        finders = [f for f in self._finders if any(map(bare_text.__contains__, f.needles))]
-        firsts = {f: [*islice(f.spans(text, bare_text), _PLACES)] for f in finders}
-        present = [finder for finder, spans in firsts.items() if spans]
+        needles = [(needle, finder) for needle, finder in self._needles if needle in bare_text]
+        firsts = {f: [*islice(f.spans(text, bare_text), _PLACES)] for f in {f for _, f in needles}}
+        needles = [(needle, finder) for needle, finder in needles if firsts[finder]]
 
         def richness(place: int) -> int:
             window = bare_text[max(0, place - _LEAD) : place + SNIPPET_LENGTH - 2 * _LEAD]
-            return sum([any(map(window.__contains__, finder.needles)) for finder in present])
+            return len({finder for needle, finder in needles if needle in window})
 
         starts = sorted(start for spans in firsts.values() for start, _ in spans)
         return max(starts, key=richness, default=0)

@@ -63,4 +63,5 @@ def _slips(word: str) -> Iterator[str]:
         tail = "".join(following)
         yield head + tail
         yield "".join([head, *following[:1], this, *following[1:]])
-        yield from (head + letter + rest for letter in letters for rest in (tail, this + tail))
+        for rest in (tail, this + tail):
+            yield from [f"{head}{letter}{rest}" for letter in letters]

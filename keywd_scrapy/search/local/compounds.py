@@ -1,14 +1,10 @@
 """Which of the index's stems have a given word as a part."""
 
-import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable
 
-import numpy as np
-
 from keywd_scrapy.search.backend import Compound
-from keywd_scrapy.search.local.postings import PAGE
 from keywd_scrapy.search.reading import SHORTEST_PART
 
 
@@ -24,19 +20,11 @@ def add_compounds(db: sqlite3.Connection, stems: Iterable[str]) -> None:
         db.execute("REPLACE INTO compounds VALUES (?, ?)", (start, f"\n{terms}\n"))
 
 
-def pages_with_part(db: sqlite3.Connection, compound: Compound) -> bytes:
-    """The pages whose text has the part in a longer word, like the column `pages`."""
-    query = (
-        "SELECT pages FROM json_each(?) CROSS JOIN postings WHERE field = 'text' AND term = value"
-    )
-    rows = db.execute(query, (json.dumps(_with_part(db, compound)),))
-    has_part = np.bincount(np.frombuffer(b"".join([pages for (pages,) in rows]), PAGE))
-    return np.flatnonzero(has_part).astype(PAGE).tobytes()
-
-
-def _with_part(db: sqlite3.Connection, compound: Compound) -> list[str]:
+def stems_with_part(db: sqlite3.Connection, compound: Compound) -> list[str]:
+    """The longer words that have the part."""
     terms, found, end = _terms(db, compound.part[:SHORTEST_PART]), [], 0
-    while (place := terms.find(compound.part, end)) >= 0:
+    needle = compound.part + "\n" * compound.is_only_last
+    while (place := terms.find(needle, end)) >= 0:
         end = terms.index("\n", place)
         found.append(terms[terms.rindex("\n", 0, place) + 1 : end])
     return list(filter(compound.is_in, found))

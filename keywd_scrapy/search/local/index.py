@@ -7,19 +7,16 @@ import weakref
 import zlib
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from functools import lru_cache, partial
 
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.search.answer import Similar
 from keywd_scrapy.search.backend import Branch, Facts, Found, Record, Spelling
 from keywd_scrapy.search.limits import Rank
-from keywd_scrapy.search.local.compounds import pages_with_part
 from keywd_scrapy.search.local.postings import Reader
 from keywd_scrapy.search.local.scoring import Ranking
 from keywd_scrapy.search.local.tables import read_columns, read_meta
 
 _CACHE_KILOBYTES = 64_000
-_CACHED_PARTS = 1000
 _LAST_CHARACTER = "\U0010ffff"
 
 
@@ -32,23 +29,21 @@ class LocalIndex:
         self._db, self._is_current, self._lock = db, is_current, threading.Lock()
         db.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
         self._columns = read_columns(db)
-        # A common word is a part of hundreds of others, each with its own posting list.
-        self._pages_with_part = lru_cache(_CACHED_PARTS)(partial(pages_with_part, db))
+        self._reader = Reader(db)
         self._ranking = Ranking(self._columns)
         self.facts = Facts(*json.loads(read_meta(db, "facts")))
 
     def find(self, branches: list[Branch], rank: Rank, start: int, count: int) -> Found:
         """See `Backend`."""
         with self._reading():
-            total, numbers, scores = self._ranking.best(
-                Reader(self._db, self._pages_with_part), branches, rank, start + count
-            )
+            self._reader.trim()
+            total, numbers, scores = self._ranking.best(self._reader, branches, rank, start + count)
             records = map(self._record, numbers[start:].tolist())
             return Found(total, list(zip(records, scores[start:].tolist(), strict=True)))
 
     def spellings(self, plains: Collection[str]) -> dict[str, Spelling]:
         """See `Backend`."""
-        query = "SELECT * FROM vocabulary WHERE plain IN (SELECT value FROM json_each(?))"
+        query = "SELECT vocabulary.* FROM json_each(?) CROSS JOIN vocabulary ON plain = value"
         with self._reading():
             rows = self._db.execute(query, (json.dumps(list(plains)),))
             return {plain: Spelling(text, pages) for plain, text, pages in rows}

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from keywd_scrapy.search.backend import AllOf, AnyOf, Compound, Condition, Phrase, Term
+from keywd_scrapy.search.backend import AllOf, AnyOf, Condition
 from keywd_scrapy.search.local.postings import PAGE, Reader
 
 Mask = NDArray[np.bool_]
@@ -21,20 +21,16 @@ class Matching:
             mask = np.zeros(self._size, bool)
             mask[np.frombuffer(self._pages(condition), PAGE).astype(np.intp)] = True
             return mask
-        mask = ~self.mask(AnyOf(condition.but))
+        mask = ~self.mask(AnyOf(condition.but)) if condition.but else np.ones(self._size, bool)
         for required in condition.conditions:
-            if mask.any():
+            if np.count_nonzero(mask):
                 mask &= self.mask(required)
         return mask
 
     def _pages(self, condition: Condition) -> bytes:
         """The same as numbers, some of them more than once. Joining these is quicker than masks."""
-        match condition:
-            case Term() | Phrase():
-                return self._reader.counts(condition)[0]
-            case AnyOf(choices):
-                return b"".join(map(self._pages, choices))
-            case Compound():
-                return self._reader.pages_with_part(condition)
-            case AllOf():
-                return np.flatnonzero(self.mask(condition)).astype(PAGE).tobytes()
+        if isinstance(condition, AnyOf):
+            return b"".join([self._pages(choice) for choice in condition.conditions])
+        if isinstance(condition, AllOf):
+            return np.flatnonzero(self.mask(condition)).astype(PAGE).tobytes()
+        return self._reader.counts(condition)[0]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
+from fastapi.concurrency import run_in_threadpool
 
 from keywd_scrapy.search.answer import Answer, Refusal
 from keywd_scrapy.search.limits import MAX_PAGE, MAX_QUERY_LENGTH, Rank
@@ -43,9 +44,10 @@ def api_routes(live: Live) -> APIRouter:
     }
 
     @router.get("/api/search", responses=refusals)
-    def search(q: QueryText, page: PageNumber = 1, rank: Rank = "bm25") -> Answer:
+    async def search(q: QueryText, page: PageNumber = 1, rank: Rank = "bm25") -> Answer:
         """Ten hits a page, best first, then by URL."""
-        return live.edition().search(q, rank, page)
+        # For a plain `def`, FastAPI would go to a thread a second time, to check the answer.
+        return await run_in_threadpool(live.edition().search, q, rank, page)
 
     @router.get("/api/suggest", responses=refusals)
     def suggest(q: QueryText) -> Suggestions:

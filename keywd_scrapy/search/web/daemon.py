@@ -15,6 +15,7 @@ from starlette.types import ASGIApp
 from keywd_scrapy.errors import KeywdError
 
 GRACE_SECONDS = 5
+_YOUNG_OBJECTS = 20_000
 _HEADERS = {
     # The report draws its bars with style attributes.
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline';"
@@ -60,6 +61,7 @@ def serve(app: ASGIApp, listener: socket.socket, host: str) -> None:
     )
     logger.info("Search page: http://%s:%d/ (Ctrl-C stops it)", name, port)
     gc.freeze()  # or each full collection walks all that was imported, and delays an answer
+    gc.set_threshold(_YOUNG_OBJECTS)  # a search makes thousands, and frees them itself
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 

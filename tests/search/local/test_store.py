@@ -6,7 +6,7 @@ import pytest
 from keywd_scrapy.corpus.writer import write_corpus
 from keywd_scrapy.search.engine import Engine
 from keywd_scrapy.search.limits import RANKS
-from keywd_scrapy.search.local import inverter, update
+from keywd_scrapy.search.local import inverter, postings, update
 from keywd_scrapy.search.local.files import IndexFiles
 from keywd_scrapy.search.local.store import open_index
 from tests.support.command import KEYWD, keywd
@@ -55,6 +55,12 @@ def test_the_size_of_a_batch_changes_nothing(folder, tmp_path, monkeypatch):
     whole = answers(folder)
     monkeypatch.setattr(inverter, "BATCH_TERMS", 50)
     assert answers(make_corpus(tmp_path / "batches", PAGES, dedupe="none")) == whole
+
+
+def test_kept_posting_lists_change_nothing(folder, monkeypatch):
+    kept = answers(folder)
+    monkeypatch.setattr(postings, "KEPT_BYTES", 0)
+    assert answers(folder) == kept
 
 
 def test_updates_do_not_pile_up(folder, monkeypatch):
