@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     """Run the stages that are not finished yet."""
     if not find_spec("pyspark"):
-        raise KeywdError("this needs Spark; install it with `pip install 'keywd[spark]'`")
+        raise KeywdError("this needs keywd[spark]; run `pip install '.[spark]'` in keywd's folder")
     from keywd_scrapy.cluster.inputs import Inputs
     from keywd_scrapy.cluster.job import Job
     from keywd_scrapy.cluster.opensearch import load_tables
