@@ -1,7 +1,6 @@
 """The options that several commands share."""
 
 import argparse
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -71,11 +70,9 @@ def extractors_for(arguments: argparse.Namespace, options: "Options") -> "Extrac
     from keywd_scrapy.config import read_config
     from keywd_scrapy.extractors.registry import Extractors
 
-    # A user's own extractor may stand in the working folder.
-    sys.path.append(str(Path.cwd()))
     paths = setting(arguments, "KEYWD_EXTRACTORS").split(",")
     count = arguments.keywords or read_config().keywords or options.keywords
-    return Extractors(filter(None, paths), count)
+    return Extractors(paths, count)
 
 
 def _name_and_value(text: str) -> tuple[str, str]:

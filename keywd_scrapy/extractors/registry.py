@@ -1,7 +1,9 @@
 """The extractors that a run uses."""
 
+import sys
 from collections.abc import Iterable
 from itertools import islice
+from pathlib import Path
 from pkgutil import resolve_name
 
 from keywd_scrapy.corpus.document import Document
@@ -16,7 +18,8 @@ class Extractors:
     def __init__(self, paths: Iterable[str], count: int) -> None:
         self.count = count
         self._by_name: dict[str, Extractor] = {}
-        for extractor in map(_load, paths):
+        sys.path.append(str(Path.cwd()))  # a user's own extractor may stand in the working folder
+        for extractor in map(_load, filter(None, paths)):
             if self._by_name.setdefault(extractor.name, extractor) is not extractor:
                 raise UsageError(f"KEYWD_EXTRACTORS has two extractors named {extractor.name!r}")
         if not self._by_name:

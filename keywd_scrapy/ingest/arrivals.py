@@ -14,9 +14,9 @@ from keywd_scrapy.ingest.items import Form, Item, Skip, Unreadable
 from keywd_scrapy.ingest.jsonl import parse_line
 from keywd_scrapy.ingest.plain import decode_text_file, parse_plain
 from keywd_scrapy.ingest.pool import Pool
-from keywd_scrapy.ingest.responses import Response, is_html
+from keywd_scrapy.ingest.responses import Response
 from keywd_scrapy.text.language import detect
-from keywd_scrapy.text.markup import decode
+from keywd_scrapy.text.markup import decode, is_html
 from keywd_scrapy.text.page import Page, UnreadablePage
 from keywd_scrapy.text.urls import normalise, site_of
 

@@ -48,12 +48,6 @@ class Response(NamedTuple):
         return body
 
 
-def is_html(content_type: str) -> bool:
-    """Whether a body of this type may be HTML. One without a type may."""
-    media_type = re.split("[;,\n]", content_type)[0].strip().lower()
-    return media_type in ("", "text/html", "application/xhtml+xml")
-
-
 def _join_chunks(payload: bytes) -> bytes:
     chunks, position = [], 0
     while (head := _CHUNK_HEAD.match(payload, position)) and (size := int(head[1], 16)):

@@ -6,10 +6,10 @@ from w3lib.url import safe_url_string
 
 from keywd_scrapy.corpus.records import Outcome, Visit
 from keywd_scrapy.spiders import reasons
+from keywd_scrapy.text import markup
 from keywd_scrapy.text.urls import normalise
 
 _REDIRECTS = (301, 302, 303, 307, 308)
-_HTML = ("text/html", "application/xhtml+xml")
 _ERRORS: dict[type[BaseException], tuple[Outcome, str]] = {
     exceptions.DownloadCancelledError: (Outcome.SKIPPED, reasons.TOO_LARGE),
     exceptions.CannotResolveHostError: (Outcome.FAILED, reasons.UNKNOWN_HOST),
@@ -37,8 +37,7 @@ def header(headers: Headers, name: str) -> str:
 
 def is_html(headers: Headers) -> bool:
     """Whether a body is declared as HTML, or not declared at all."""
-    declared = header(headers, "Content-Type").lower()
-    return not declared or declared.startswith(_HTML)
+    return markup.is_html(header(headers, "Content-Type"))
 
 
 def is_redirect(response: Response) -> bool:

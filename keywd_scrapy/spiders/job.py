@@ -1,11 +1,9 @@
 """One run of the crawl, from claiming the corpus folder to letting go of it."""
 
-import sys
 import zlib
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path
 
 from scrapy.settings import Settings
 
@@ -36,7 +34,7 @@ class Job:
     def __init__(self, arguments: Mapping[str, object], settings: Settings) -> None:
         plan = Plan.of(arguments, settings)
         options = Options(**plan.config.choices())
-        self.extractors = _extractors(settings, options)
+        self.extractors = Extractors(settings.getlist("KEYWD_EXTRACTORS"), options.keywords)
         choose_language(settings["KEYWD_REPORT_LANGUAGE"], "en")  # refuses an unknown one
         self.headers = own_headers(settings["KEYWD_HEADERS"])
         with ExitStack() as stack:
@@ -89,11 +87,6 @@ class Job:
         """A page from the library, with its links."""
         library = self.writer.library
         return replace(library.page(content), links=library.links(content))
-
-
-def _extractors(settings: Settings, options: Options) -> Extractors:
-    sys.path.append(str(Path.cwd()))  # a user's own extractor may stand in the working folder
-    return Extractors(filter(None, settings.getlist("KEYWD_EXTRACTORS")), options.keywords)
 
 
 def _adjust(settings: Settings) -> None:

@@ -9,6 +9,12 @@ EXTRACTION_VERSION = 1
 """Raised whenever the same HTML gives another `Page`, so that stored pages are read again."""
 
 
+def is_html(content_type: str) -> bool:
+    """Whether a body is declared as HTML, or not declared at all."""
+    declared = content_type.strip().lower()
+    return not declared or declared.startswith(("text/html", "application/xhtml+xml"))
+
+
 def decode(body: bytes, content_type: str = "") -> str:
     """The text of a response, by its byte-order mark, its header, its markup or else its bytes."""
     return html_to_unicode(content_type, body)[1]
