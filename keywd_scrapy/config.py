@@ -13,6 +13,7 @@ from keywd_scrapy import resources
 from keywd_scrapy.corpus.options import DEDUPE_RULES, MAX_KEYWORDS, Options
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.spiders.seeds import parse_seeds
+from keywd_scrapy.terminal import as_typed
 
 MAX_DEPTH = 1_000_000
 MAX_PAGES = 10_000_000
@@ -61,7 +62,7 @@ def read_config(path: Path | None = None) -> Config:
 def parse_value(key: str, text: str, where: str = "") -> Any:
     """A key's value, from the file or from the command line. Raises `UsageError`."""
     try:
-        return _PARSERS[key](text.strip())
+        return _PARSERS[key](as_typed(text).strip())
     except ValueError as error:
         raise UsageError(f"{where}{key}: {error}") from None
 

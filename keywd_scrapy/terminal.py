@@ -11,6 +11,12 @@ from keywd_scrapy.errors import EXPECTED, explain
 
 _INTERRUPTED = 130
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_UNDECODED = re.compile(r"[\udc80-\udcff]+")
+
+
+def as_typed(text: str) -> str:
+    """An argument or a file's name, with the bytes that a C locale left undecoded read as UTF-8."""
+    return _UNDECODED.sub(lambda run: _as_utf8(run[0]), text)
 
 
 def printable(text: str) -> str:
@@ -20,7 +26,7 @@ def printable(text: str) -> str:
 
 def say(message: str) -> None:
     """Write one line to standard error, in the place of a progress bar if there is one."""
-    print("\r\x1b[K" * sys.stderr.isatty() + printable(message), file=sys.stderr)
+    print("\r\x1b[K" * sys.stderr.isatty() + printable(as_typed(message)), file=sys.stderr)
 
 
 def run_as_command(job: Callable[[], None]) -> int:
@@ -46,6 +52,10 @@ def run_as_command(job: Callable[[], None]) -> int:
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         say(record.getMessage())
+
+
+def _as_utf8(escaped: str) -> str:
+    return escaped.encode(errors="surrogateescape").decode(errors="replace")
 
 
 def _set_up_streams() -> None:

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from keywd_scrapy.config import Config, read_config
+from keywd_scrapy.config import Config, parse_value, read_config
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.spiders.seeds import DEMO
 
@@ -76,3 +76,8 @@ def test_a_wrong_file_is_refused_with_the_cause(read, text, message):
 def test_other_commands_can_read_the_configuration_without_scrapy():
     code = "import sys, keywd_scrapy.config, keywd_scrapy.settings; exit('scrapy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_seed_typed_in_the_c_locale_keeps_its_umlauts():
+    typed = "http://a.example/köln/".encode().decode("ascii", "surrogateescape")
+    assert parse_value("seeds", typed) == ("http://a.example/k%C3%B6ln/",)

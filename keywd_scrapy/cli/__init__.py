@@ -7,6 +7,7 @@ import argparse
 import gc
 import os
 import re
+import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
@@ -35,7 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     def parse_and_run() -> None:
-        arguments = build_parser().parse_args(argv)
+        arguments = build_parser().parse_args(_shield(sys.argv[1:] if argv is None else argv))
         arguments.run(arguments)
 
     return run_as_command(parse_and_run)
@@ -54,6 +55,13 @@ def build_parser() -> argparse.ArgumentParser:
         module.add_arguments(command)
         command.set_defaults(run=module.run)
     return parser
+
+
+def _shield(argv: Sequence[str]) -> Sequence[str]:
+    """A space before a search's `-exclusion` keeps argparse from taking it for an option."""
+    if argv and argv[0] == "search":
+        return [re.sub(r"^(?=-(?!h$)[^-])", " ", word) for word in argv]
+    return argv
 
 
 class _Parser(argparse.ArgumentParser):

@@ -18,7 +18,7 @@ from keywd_scrapy.cli.arguments import (
 from keywd_scrapy.cli.report import report_on
 from keywd_scrapy.corpus.options import DEDUPE_RULES
 from keywd_scrapy.errors import KeywdError, UsageError
-from keywd_scrapy.terminal import say
+from keywd_scrapy.terminal import as_typed, say
 
 if TYPE_CHECKING:
     from keywd_scrapy.corpus.corpus import Corpus
@@ -158,4 +158,4 @@ def _endings(text: str) -> tuple[str, ...]:
 
 
 def _listed(text: str) -> list[str]:
-    return re.findall(r"[^\s,;]+", text.lower())
+    return re.findall(r"[^\s,;]+", as_typed(text).lower())

@@ -15,7 +15,7 @@ from keywd_scrapy.errors import UsageError
 from keywd_scrapy.resources import read_text
 from keywd_scrapy.search.answer import Answer, Span, pieces
 from keywd_scrapy.search.limits import MAX_PAGE, MAX_QUERY_LENGTH, PAGE_SIZE, RANKS
-from keywd_scrapy.terminal import printable, say
+from keywd_scrapy.terminal import as_typed, printable, say
 
 if TYPE_CHECKING:
     from keywd_scrapy.search.client import Client
@@ -25,7 +25,11 @@ if TYPE_CHECKING:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """The options of `keywd search`."""
     parser.add_argument(
-        "query", nargs="*", metavar="QUERY", help='words, "phrases", -exclusions, site: and lang:'
+        "query",
+        nargs="*",
+        type=as_typed,
+        metavar="QUERY",
+        help='words, "phrases", -exclusions, site: and lang:',
     )
     parser.add_argument(
         "--rank", type=str.lower, choices=RANKS, default="bm25", help="default: bm25"

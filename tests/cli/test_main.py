@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 import os
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from tests.support.command import KEYWD, exported, keywd
 from tests.support.corpora import html_page, make_corpus, prose
 
 HOSTILE = '=SUMME(1;2) "<b>", Größe'
+C_LOCALE = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 
 
 @pytest.fixture
@@ -35,9 +37,8 @@ def test_wrong_usage_gets_one_line(arguments):
 
 
 def test_csv_keeps_text_as_text_even_in_the_c_locale(project):
-    locale = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    keywd("ingest", "demo", "--corpus", project / "output", env=locale)
-    table = keywd("export", "--format", "CSV", cwd=project, env=locale).stdout
+    keywd("ingest", "demo", "--corpus", project / "output", env=C_LOCALE)
+    table = keywd("export", "--format", "CSV", cwd=project, env=C_LOCALE).stdout
     rows = {row["url"]: row for row in csv.DictReader(io.StringIO(table))}
     assert rows["http://a.example/"]["title"] == f"'{HOSTILE}"
     assert rows["http://a.example/"]["text"] == prose(1)
@@ -66,3 +67,16 @@ def test_init_writes_files_that_take_effect_and_never_overwrites(project):
 )
 def test_a_wrong_extractor_is_named(project, path, cause):
     assert cause in keywd("export", "-s", f"KEYWD_EXTRACTORS={path}", cwd=project, expect=2).stderr
+
+
+def test_umlauts_in_arguments_and_messages_survive_the_c_locale(project):
+    options = {"cwd": project, "env": C_LOCALE}
+    assert "http://a.example/" in keywd("search", "Größe", **options).stdout
+    assert "Mein Büro" in keywd("report", **options).stderr
+
+
+@pytest.mark.parametrize(
+    ("query", "hits"), [(["Größe", "-gewartet"], 0), (["Größe", "-hafen"], 1), (["-haus Größe"], 1)]
+)
+def test_an_exclusion_is_not_taken_for_an_option(project, query, hits):
+    assert json.loads(keywd("search", *query, "--json", cwd=project).stdout)["total"] == hits
