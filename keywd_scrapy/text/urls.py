@@ -25,7 +25,8 @@ _TRACKING = re.compile(
 )
 # Most links need no change. This knows them at a tenth of the cost of taking them apart.
 _PLAIN = re.compile(
-    r"(?:https?://(?:[a-z0-9-]{1,63}+\.)+[a-z]{1,63}|(?!//))(?:/(?!\.)[A-Za-z0-9._~,+=:@-]*+)++"
+    r"(?:https?://(?:[a-z0-9-]{1,63}+\.)+[a-z]{1,63}|(?!//))"
+    r"(?>(?:/(?!\.)[A-Za-z0-9._~,+=:@-]*+)+)"
 )
 
 

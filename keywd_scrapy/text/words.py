@@ -19,20 +19,21 @@ _NO_SIGN = r"\W_²³¹¼-¾⁰-⁹"
 _KANA = "ぁ-ゖ", "ァ-ヺー"
 _HYPHEN = "[-‐‑]"
 _ADDRESS = r"(?:(?:https?|ftp)://|www\.)[!-~]*[A-Za-z\d/]|[\w.+-]{1,64}+@[A-Za-z\d.-]+\.[a-z]+"
-_SYMBOL = r"[A-Z](?:\+\+|#)|[A-Z\d]{1,3}&[A-Z\d]{1,3}\b|(?:[A-Za-z]\.){2,}+(?!\w)"
+# Groups are atomic and never possessive, which Python before 3.11.5 matches wrongly.
+_SYMBOL = r"[A-Z](?:\+\+|#)|[A-Z\d]{1,3}&[A-Z\d]{1,3}\b|(?>(?:[A-Za-z]\.){2,})(?!\w)"
 
 _PLAIN = r"[a-zA-ZÄÖÜß-öø-ÿ]++(?=[ \n]|, |\.\n|(?<=\w{3})\. )"  # only a short cut, for most words
 _ELIDED = "(?i:[cdjlmnst]|(?:jus|lors|puis|quoi|quel)?qu)(?=['’])"
-_PIECE = f"(?:{_SYMBOL}|(?:[^{_NO_SIGN}{''.join(_KANA)}{HAN}]++{_MARK}*+)++)"
+_PIECE = f"(?:{_SYMBOL}|(?>(?:[^{_NO_SIGN}{''.join(_KANA)}{HAN}]++{_MARK}*+)+))"
 _GLUE = rf"(?:{_HYPHEN}|[_'’]|[*:](?=in)|(?<=[A-Z]{{2}})/(?=[A-Z])|\.(?=[a-z\d])|(?<=\d),(?=\d))"
-_GLUED = rf"(?:St\. )?{_PIECE}(?:{_GLUE}{_PIECE})*+"
+_GLUED = rf"(?:St\. )?{_PIECE}(?>(?:{_GLUE}{_PIECE})*)"
 _UNSPACED = "|".join(f"[{script}]++" for script in (HAN, *_KANA))
 _UNIT = re.compile(rf"(?=\w)({_PLAIN}|(?a:{_ADDRESS})|{_ELIDED}|{_GLUED}|{_UNSPACED})")
 
-_LETTERS = rf"(?:[^\d{_NO_SIGN}]++{_MARK}*+)++(?!\d)"
+_LETTERS = rf"(?>(?:[^\d{_NO_SIGN}]++{_MARK}*+)+)(?!\d)"
 _ENDING = r"['’](?i:s|t|d|m|re|ve|ll|hui)\b|[*:_]in(?:nen)?\b"
-_HYPHENATED = rf"{_LETTERS}(?:{_HYPHEN}{_LETTERS})*+(?:{_ENDING})?"
-_NUMBER = r"\d++(?:[.,]\d++)++"
+_HYPHENATED = rf"{_LETTERS}(?>(?:{_HYPHEN}{_LETTERS})*)(?:{_ENDING})?"
+_NUMBER = r"\d++(?>(?:[.,]\d++)+)"
 _WORD = re.compile(rf"(?a:{_ADDRESS})|{_SYMBOL}|{_HYPHENATED}|{_NUMBER}|[^{_NO_SIGN}]++")
 _LETTER_RUN = re.compile(_HYPHENATED)
 _GENDER_SIGN = re.compile(r"[*:_](?=in(?:nen)?$)")

@@ -1,0 +1,15 @@
+import re
+
+import pytest
+
+from keywd_scrapy.text import detection, urls, words
+
+POSSESSIVE_GROUP = re.compile(r"[^(]\)(?:[*+?]|{[\d,]+})\+")
+
+
+@pytest.mark.parametrize("module", [detection, urls, words])
+def test_no_group_is_possessive(module):
+    """Debian 12's Python 3.11.2 would cut "Freibad" to "Freiba"."""
+    patterns = [value.pattern for value in vars(module).values() if isinstance(value, re.Pattern)]
+    assert patterns
+    assert not [pattern for pattern in patterns if POSSESSIVE_GROUP.search(pattern)]
