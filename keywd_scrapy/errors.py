@@ -26,5 +26,12 @@ def explain(error: BaseException) -> KeywdError:
     if isinstance(error, OSError) and error.strerror:
         return KeywdError(f"{error.filename or 'cannot write'}: {error.strerror}")
     if isinstance(error, sqlite3.Error):
-        return KeywdError(f"cannot use the page library: {error}")
+        return KeywdError(f"cannot use the page library: {with_remedy(error)}")
     return KeywdError(f"{type(error).__name__}: {error}")
+
+
+def with_remedy(error: sqlite3.Error) -> str:
+    """SQLite's message, and what to do if it is about a damaged file."""
+    if getattr(error, "sqlite_errorcode", 0) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        return f"{error}; restore it from a backup, or start again with another --corpus"
+    return str(error)

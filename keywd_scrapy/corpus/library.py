@@ -17,7 +17,7 @@ from keywd_scrapy.corpus.records import (
     unpack_links,
     unpack_page,
 )
-from keywd_scrapy.errors import KeywdError
+from keywd_scrapy.errors import KeywdError, with_remedy
 from keywd_scrapy.text.page import Link, Page
 
 FORMAT_VERSION = 1
@@ -133,7 +133,7 @@ class Library:
                 " FROM pragma_application_id, pragma_user_version"
             ).fetchone()
         except sqlite3.DatabaseError as error:
-            problem = f"cannot be opened: {error}"
+            problem = f"cannot be opened: {with_remedy(error)}"
         else:
             if not tables or (application == _APPLICATION_ID and version == FORMAT_VERSION):
                 return bool(tables)

@@ -80,3 +80,12 @@ def test_umlauts_in_arguments_and_messages_survive_the_c_locale(project):
 )
 def test_an_exclusion_is_not_taken_for_an_option(project, query, hits):
     assert json.loads(keywd("search", *query, "--json", cwd=project).stdout)["total"] == hits
+
+
+@pytest.mark.parametrize("intact", [0, 8192])
+def test_a_damaged_library_gets_one_line_with_a_remedy(project, intact):
+    library = project / "output/pages.sqlite"
+    data = library.read_bytes()
+    library.write_bytes(data[:intact].ljust(len(data), b"x"))
+    (line,) = keywd("export", cwd=project, expect=1).stderr.splitlines()
+    assert "restore it from a backup" in line
