@@ -62,8 +62,7 @@ def parse_line(line: bytes) -> JsonDocument:
         lang=_language(_field(fields, "lang", "")),
     )
     copies = [_url(copy) for copy in _field(fields, "duplicates", list[Any]())]
-    depth = min(max(_field(fields, "depth", 0), 0), _MAX_DEPTH)
-    return JsonDocument(_url(str(name)), page, depth, copies)
+    return JsonDocument(_url(str(name)), page, _depth(fields), copies)
 
 
 def _object(line: bytes) -> dict[str, Any]:
@@ -83,6 +82,13 @@ def _field(fields: dict[str, Any], name: str, default: _T) -> _T:
     if not isinstance(value, type(default)):
         raise Unreadable(f'"{name}" is not {_TYPE_NAMES[type(default)]}')
     return value
+
+
+def _depth(fields: dict[str, Any]) -> int:
+    """Data frames and spreadsheets write a depth of 1 as `1.0` or `"1"`."""
+    spelled = re.fullmatch(r"(\d{1,9})(?:\.0+)?", str(fields.get("depth")).strip())
+    depth = int(spelled[1]) if spelled else _field(fields, "depth", 0)
+    return min(max(depth, 0), _MAX_DEPTH)
 
 
 def _link(link: object) -> Link:
