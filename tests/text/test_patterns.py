@@ -3,11 +3,12 @@ import re
 import pytest
 
 from keywd_scrapy.text import detection, urls, words
+from keywd_scrapy.text.phrases import passage
 
 POSSESSIVE_GROUP = re.compile(r"[^(]\)(?:[*+?]|{[\d,]+})\+")
 
 
-@pytest.mark.parametrize("module", [detection, urls, words])
+@pytest.mark.parametrize("module", [detection, passage, urls, words])
 def test_no_group_is_possessive(module):
     """Debian 12's Python 3.11.2 would cut "Freibad" to "Freiba"."""
     patterns = [value.pattern for value in vars(module).values() if isinstance(value, re.Pattern)]

@@ -14,6 +14,8 @@ from keywd_scrapy.corpus.omissions import NO_TEXT
 from keywd_scrapy.corpus.records import Outcome, Text
 
 SHIFTS_SHOWN = 25
+MIN_SCORE = 0.5
+"""Below this a shift is chance, such as that from 79 to 80 uses."""
 TREND_CRAWLS = 12
 
 _Key = TypeVar("_Key")
@@ -92,7 +94,7 @@ def trend(
 def _shifts(corpus: Corpus, edits: list[Edit], after: Snapshot) -> list[Shift]:
     edited = {corpus.resolve(edit.url) for edit in edits if edit.new}
     others = (d.analysis for d in corpus if d.url in after.states and d.url not in edited)
-    return term_shifts(edits, others) if edits else []
+    return [s for s in term_shifts(edits, others) if s.score >= MIN_SCORE] if edits else []
 
 
 def _is_unlinked(state: State | None) -> bool:

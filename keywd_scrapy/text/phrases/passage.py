@@ -14,7 +14,7 @@ Keys = tuple[str, ...]
 """The keys of a phrase's units: the same for all its inflected forms."""
 
 # Bounded, so that the cache of `_matches` is.
-_RUN = re.compile(f"[{OPEN_CLASSES}](?: (?:O (?:D )?)?[{OPEN_CLASSES}9]){{0,30}}+")
+_RUN = re.compile(f"[{OPEN_CLASSES}](?>(?: (?:O (?:D )?)?[{OPEN_CLASSES}9]){{0,30}})")
 _JOINED = re.compile(f"[{OPEN_CLASSES}] (?=[{OPEN_CLASSES}])")
 _ANY_WORD = re.compile(f"[{OPEN_CLASSES}]")
 
