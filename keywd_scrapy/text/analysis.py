@@ -1,6 +1,5 @@
 """A text's terms and phrase candidates, found in one pass."""
 
-from collections import Counter
 from collections.abc import Iterable
 from hashlib import blake2b
 from typing import NamedTuple
@@ -49,12 +48,12 @@ def analyser_fingerprint() -> str:
 
 def _terms(passage: Passage) -> tuple[dict[str, int], Iterable[str]]:
     """Each term's count and its form."""
-    unit = passage.grammar.unit
+    unit_of = passage.unit_of
     counts: dict[str, int] = {}
     forms: dict[str, str] = {}
     rivals: dict[str, dict[str, int]] = {}  # only for the few terms with several forms
-    for text, count in Counter(passage.parts[2 * passage.title_length + 1 :: 2]).items():
-        for key, form in unit(text).terms:
+    for text, count in passage.uses.items():
+        for key, form in unit_of[text].terms:
             if key in counts:
                 uses = rivals.setdefault(key, {forms[key]: counts[key]})
                 uses[form] = uses.get(form, 0) + count

@@ -23,7 +23,7 @@ from keywd_scrapy.text.words import (
 __all__ = ["SUPPORTED", "Language", "Token", "detect", "language"]
 
 MAX_WORD_LENGTH = 80
-CACHED_WORDS = 50_000
+CACHED_WORDS = 100_000
 
 # The Latin words on a Chinese page are mostly English.
 _STEMMERS = {"de": "german", "en": "english", "fr": "french", "zh": "english"}

@@ -1,7 +1,10 @@
 """A page's title and text as a row of classified units, and the phrases that it holds."""
 
 import re
-from functools import lru_cache
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
+from operator import attrgetter
 
 from keywd_scrapy.text.phrases.context import classify
 from keywd_scrapy.text.phrases.grammar import OPEN_CLASSES, grammar
@@ -34,8 +37,13 @@ class Passage:
         head, body = split_units(title, chinese=chinese), split_units(text, chinese=chinese)
         self.parts = [*head[:-1], "\n", *body[1:]]
         self.title_length = len(head) // 2
-        self.units = list(map(self.grammar.unit, self.parts[1::2]))
-        self.keys = tuple([unit.key for unit in self.units])
+        self.uses = Counter(body[1::2])
+        """How often each unit stands in the text."""
+        # The grammar's cache is too large for the processor's, so it is asked once for each unit.
+        spellings = [*head[1::2], *self.uses]
+        self.unit_of = dict(zip(spellings, map(self.grammar.unit, spellings), strict=True))
+        self.units = list(map(self.unit_of.__getitem__, self.parts[1::2]))
+        self.keys = tuple(map(attrgetter("key"), self.units))
         self.classes = classify(self.grammar, self.parts, self.units, self.title_length)
         self.joined = {match.end() // 2 for match in _JOINED.finditer(self.classes)}
 
@@ -67,16 +75,22 @@ class Passage:
         return len(set(keys)) == len(keys) and (len(starts) > 1 or not doubtful)
 
     def _find(self, phrase: re.Pattern[str]) -> dict[Keys, list[int]]:
-        found: dict[Keys, list[int]] = {}
+        found: defaultdict[Keys, list[int]] = defaultdict(list)
+        keys, matches = self.keys, _matches_of(phrase)
         for run in _RUN.finditer(self.classes):
-            offset = run.start() // 2
-            for start, end in _matches(phrase, run[0]):
-                keys = self.keys[offset + start : offset + end]
-                found.setdefault(keys, []).append(offset + start)
+            if spans := matches(run[0]):
+                offset = run.start() // 2
+                for start, end in spans:
+                    found[keys[offset + start : offset + end]].append(offset + start)
         return found
 
 
-@lru_cache(maxsize=10_000)
+@cache
+def _matches_of(phrase: re.Pattern[str]) -> Callable[[str], list[tuple[int, int]]]:
+    # One cache for each pattern, since hashing a pattern takes longer than looking up a run.
+    return lru_cache(maxsize=10_000)(partial(_matches, phrase))
+
+
 def _matches(phrase: re.Pattern[str], run: str) -> list[tuple[int, int]]:
     words = run[::2]
     return [
