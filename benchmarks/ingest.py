@@ -31,21 +31,21 @@ def ingest(paths: list[Path], *options: object, export: bool = True) -> Cost:
 
 def beside_the_peer(data: Path) -> None:
     """CPU seconds for each archive alone and for both."""
-    print(f"{'CPU seconds':18}{'peer':>8}{'keywd':>8}{'ratio':>7}{'--fast':>8}{'ratio':>7}")
+    print(f"{'CPU seconds':19}workers{'peer':>8}{'keywd':>8}{'ratio':>7}{'--fast':>8}{'ratio':>7}")
     peer = {name: measure([*PEER, lang, data / name]).cpu for name, lang in ARCHIVES.items()}
     for label, names in {**{name: [name] for name in ARCHIVES}, "both": list(ARCHIVES)}.items():
         theirs, paths = sum(peer[name] for name in names), [data / name for name in names]
-        ours = [ingest(paths, *options).cpu for options in ([], ["--fast"])]
-        print(f"{label:18}{theirs:8.1f}" + "".join(f"{s:8.2f}{theirs / s:7.1f}" for s in ours))
+        for workers in (1, 2):
+            ours = [ingest(paths, "--workers", workers, *fast).cpu for fast in ([], ["--fast"])]
+            ratios = "".join(f"{seconds:8.2f}{theirs / seconds:7.1f}" for seconds in ours)
+            print(f"{label:18}{workers:8}{theirs:8.1f}{ratios}")
 
 
 def by_workers(data: Path) -> None:
-    """Wall time of the ingest of both archives, the best of a few runs."""
+    """Wall time of the ingest of both archives, the best of a few runs by turns."""
     paths = [data / name for name in ARCHIVES]
-    one, two = (
-        min(ingest(paths, "--workers", workers, export=False).wall for _ in range(RUNS))
-        for workers in (1, 2)
-    )
+    runs = [[ingest(paths, "--workers", n, export=False).wall for n in (1, 2)] for _ in range(RUNS)]
+    one, two = map(min, zip(*runs, strict=True))
     print(f"1 worker {one:.2f} s, 2 workers {two:.2f} s: {one / two:.2f} times the throughput")
 
 
