@@ -1,6 +1,7 @@
 """The HTML report as a whole."""
 
 import json
+import logging
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -21,6 +22,7 @@ from keywd_scrapy.text.language import SUPPORTED
 from keywd_scrapy.text.page import Link
 
 ROWS_PER_LIST = 200
+_WORTH_A_NOTICE = 300  # pages, which take some seconds
 
 _SINGLE_FILES = (
     "style.css",
@@ -34,6 +36,8 @@ _SINGLE_FILES = (
 Files = Iterator[tuple[str, str]]
 """Each file's path in the corpus folder, and its text."""
 
+logger = logging.getLogger(__name__)
+
 
 def write_report(corpus: Corpus, extractors: Extractors, language: str = "auto") -> Path:
     """Write the report into the corpus's folder, which the caller has claimed.
@@ -42,6 +46,8 @@ def write_report(corpus: Corpus, extractors: Extractors, language: str = "auto")
     """
     renderer = Renderer(choose_language(language, corpus.lang))
     folder = corpus.library.path.parent
+    if len(corpus) >= _WORTH_A_NOTICE:
+        logger.info("Writing the report on %s pages", f"{len(corpus):,}")
     with staged(folder) as stage:
         profile = Profile(corpus, extractors)
         for path, text in _Pages(profile, renderer).files():
