@@ -5,8 +5,7 @@ from pyspark.sql import functions as sql
 
 from keywd_scrapy.cluster.tables import Tables
 from keywd_scrapy.corpus.settle import MAX_REDIRECT_CHAIN
-
-MAX_ANCHORS = 100
+from keywd_scrapy.search.fields import MAX_ANCHORS
 
 
 def aliases(
