@@ -81,7 +81,7 @@ def test_every_page_can_be_reached_without_javascript(browser, five_pages_in_thr
         assert not page.get_by_role("searchbox").is_visible()
         page.locator(".pager a").last.click()
         page.locator(".pages a").click()
-        assert page.inner_text("h1") == titles[-1]
+        expect(page.locator("h1")).to_have_text(titles[-1])
 
 
 @pytest.mark.parametrize("corpus", ["demo", "odd"])

@@ -36,6 +36,8 @@ def server(tmp_path_factory):
 def page(browser, server):
     with watched_page(browser, "http://127.0.0.1:") as opened:
         opened.goto(server.url)
+        # Chromium applies `autofocus` with a frame, which may come after the load event.
+        expect(opened.locator("[name=q]")).to_be_focused()
         yield opened
 
 
@@ -45,6 +47,7 @@ def test_typing_searching_filtering_paging_and_opening_a_hit(page):
     expect(page.locator("#total")).to_have_text("14 Seiten passen.")
     expect(page.locator(".hits mark", has_text="Arbeitsmarkt").first).to_be_visible()
 
+    page.wait_for_load_state()  # the hits show before the script that applies a filter has run
     page.select_option("[name=site]", "a.test")
     expect(page.locator("#total")).to_have_text("12 Seiten passen.")
     page.click("[rel=next]")
