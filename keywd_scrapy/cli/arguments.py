@@ -11,6 +11,7 @@ from keywd_scrapy.corpus.options import MAX_KEYWORDS
 if TYPE_CHECKING:
     from keywd_scrapy.corpus.options import Options
     from keywd_scrapy.extractors.registry import Extractors
+    from keywd_scrapy.search.opensearch.server import Server
 
 
 def add_corpus(parser: argparse.ArgumentParser) -> None:
@@ -48,6 +49,12 @@ def add_keywords(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_opensearch(parser: "argparse._ActionsContainer", purpose: str) -> None:
+    """`--opensearch URL`, which gives a `Server`."""
+    text = f"{purpose}: http(s)://HOST:PORT[/NAME]"
+    parser.add_argument("--opensearch", type=_server, metavar="URL", help=text)
+
+
 def whole_number(least: int, most: int) -> Callable[[str], int]:
     """An argument type for a number in a range."""
 
@@ -80,3 +87,9 @@ def _name_and_value(text: str) -> tuple[str, str]:
     if not equals:
         raise argparse.ArgumentTypeError(f"{text!r} is not NAME=VALUE")
     return name.strip(), value
+
+
+def _server(address: str) -> "Server":
+    from keywd_scrapy.search.opensearch.server import Server
+
+    return Server.at(address)

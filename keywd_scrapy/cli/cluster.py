@@ -4,8 +4,7 @@ import argparse
 from importlib.util import find_spec
 from typing import Any
 
-from keywd_scrapy.cli.arguments import extractors_for
-from keywd_scrapy.cli.export import add_opensearch
+from keywd_scrapy.cli.arguments import add_opensearch, extractors_for
 from keywd_scrapy.cli.ingest import add_reading_arguments, choices_from
 from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.errors import KeywdError

@@ -2,12 +2,14 @@
 
 import argparse
 import sys
-from typing import TYPE_CHECKING
 
-from keywd_scrapy.cli.arguments import add_corpus, add_keywords, add_settings, extractors_for
-
-if TYPE_CHECKING:
-    from keywd_scrapy.search.opensearch.server import Server
+from keywd_scrapy.cli.arguments import (
+    add_corpus,
+    add_keywords,
+    add_opensearch,
+    add_settings,
+    extractors_for,
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,12 +22,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_corpus(parser)
     add_keywords(parser)
     add_settings(parser)
-
-
-def add_opensearch(parser: "argparse._ActionsContainer", purpose: str) -> None:
-    """`--opensearch URL`, which gives a `Server`."""
-    text = f"{purpose}: http(s)://HOST:PORT[/NAME]"
-    parser.add_argument("--opensearch", type=_server, metavar="URL", help=text)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -43,9 +39,3 @@ def run(arguments: argparse.Namespace) -> None:
         else:
             write = write_csv if arguments.format == "csv" else write_jsonl
             write(corpus, extractors, sys.stdout)
-
-
-def _server(address: str) -> "Server":
-    from keywd_scrapy.search.opensearch.server import Server
-
-    return Server.at(address)

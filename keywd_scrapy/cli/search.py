@@ -9,8 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from keywd_scrapy.cli.arguments import add_corpus, whole_number
-from keywd_scrapy.cli.export import add_opensearch
+from keywd_scrapy.cli.arguments import add_corpus, add_opensearch, whole_number
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.resources import read_text
 from keywd_scrapy.search.answer import Answer, Span, pieces

@@ -7,8 +7,13 @@ from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING
 
-from keywd_scrapy.cli.arguments import add_corpus, add_settings, setting, whole_number
-from keywd_scrapy.cli.export import add_opensearch
+from keywd_scrapy.cli.arguments import (
+    add_corpus,
+    add_opensearch,
+    add_settings,
+    setting,
+    whole_number,
+)
 
 if TYPE_CHECKING:
     from keywd_scrapy.search.backend import Backend
