@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from os.path import expanduser
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,7 @@ def add_corpus(parser: argparse.ArgumentParser) -> None:
     """`--corpus DIR`"""
     parser.add_argument(
         "--corpus",
-        type=lambda name: Path(name).expanduser(),
+        type=lambda name: Path(expanduser(name)),  # noqa: PTH111 (Path's fails on ~unknown)
         default="output",
         metavar="DIR",
         help="the corpus folder (default: output)",
