@@ -8,7 +8,7 @@ from keywd_scrapy.report.paths import document_path
 from tests.support.command import keywd
 from tests.support.corpora import html_page, make_corpus, prose
 from tests.support.reports import dead_links, files, report, select, table, texts
-from tests.support.server import serve
+from tests.support.server import Reply, serve
 
 SITE = "https://a.test/"
 
@@ -139,8 +139,8 @@ def test_changes_lead_to_their_pages_and_three_crawls_give_a_trend(tmp_path):
     def edit(*harbours):
         site.pages["/a"] = html_page("Anleger", prose("a"), *harbours)
 
-    pages = {f"/{name}": html_page(name, prose(name)) for name in "abc"}
-    with serve(pages | {"/": html_page("Start", prose(0), links="abc")}) as site:
+    pages = {f"/{name}": html_page(name, prose(name)) for name in "abcd"}
+    with serve(pages | {"/": html_page("Start", prose(0), links="abcd")}) as site:
         crawl = ["crawl", site.url(), "--corpus", tmp_path, "-s", "DOWNLOAD_DELAY=0"]
         edit()
         keywd(*crawl)
@@ -150,14 +150,16 @@ def test_changes_lead_to_their_pages_and_three_crawls_give_a_trend(tmp_path):
         assert not select(tmp_path / "report/changes.html", ".trend")
         edit("Der Hafen wächst, sagte der Minister am Montag in der Stadt.", "Hafen um Hafen. " * 4)
         del site.pages["/b"]
-        site.pages["/"] = html_page("Start", prose(0), links="ab")
+        site.pages["/"] = html_page("Start", prose(0), links="abd")
+        site.pages["/d"] = Reply("", 301, {"Location": "/a"})
         keywd(*crawl, "--refresh")
     page = tmp_path / "report/changes.html"
-    assert texts(page, "dd") == ["0", "1", "1", "1"]
+    assert texts(page, "dd") == ["0", "1", "2", "1"]
+    assert texts(page, "li > .badge")[-2:] == ["HTTP 404", f"umgezogen: {site.url('/a')}"]
     assert texts(page, "ins") == [("Hafen um Hafen. " * 4).strip()]
     assert texts(page, "summary")[0] == "Hafen"
     assert texts(page, "details li")[0] == "Anleger +8"
     assert select(page, ".trend")[0].attrs["aria-label"] == "0 → 1 → 9"
-    gone = {row["change"]: row["reason"] for row in table(tmp_path, "changes")}
-    assert (gone["gone"], gone["unlinked"]) == ("HTTP 404", "")
+    rows = {row["url"]: (row["change"], row["reason"]) for row in table(tmp_path, "changes")}
+    assert (rows[site.url("/b")], rows[site.url("/c")]) == (("gone", "HTTP 404"), ("unlinked", ""))
     assert dead_links(tmp_path) == []

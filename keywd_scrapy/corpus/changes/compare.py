@@ -103,5 +103,5 @@ def _is_unlinked(state: State | None) -> bool:
 
 def _why(state: State) -> str:
     if state.outcome is Outcome.REDIRECT:
-        return f"moved to {state.target}"
+        return f"moved: {state.target}"
     return state.reason or NO_TEXT

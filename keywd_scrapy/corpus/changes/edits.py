@@ -1,7 +1,7 @@
 """The pages whose own content differs between two crawls."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from keywd_scrapy.corpus.changes.snapshot import Snapshot
@@ -21,9 +21,9 @@ class Edit(NamedTuple):
 
 def edits_between(before: Snapshot, after: Snapshot) -> list[Edit]:
     """Every edit, by URL. Copies of one page are one edit, under the shortest URL."""
-    urls = sorted(before.states.keys() | after.states.keys())
+    urls = sorted(before.states.keys() | after.states.keys(), key=lambda url: (len(url), url))
     differing = (url for url in urls if before.content(url) != after.content(url))
-    edits = [edit for url in differing for edit in _edit_at(url, before, after)]
+    edits = sorted(_distinct(edit for url in differing for edit in _edit_at(url, before, after)))
     retitled = Counter(map(_title_edit, edits))
     return [
         edit
@@ -52,9 +52,15 @@ def _revision(url: str, old: Page, new: Page, before: Snapshot, after: Snapshot)
     template = SiteTemplate(earlier.keys | later.keys, max(earlier.pages, later.pages))
     edit = Edit(url, _text(old, template), _text(new, template))
     if edit.old != edit.new:
-        twins = set(before.copies(url))
-        if url == next(copy for copy in after.copies(url) if copy in twins):
-            yield edit
+        yield edit
+
+
+def _distinct(edits: Iterable[Edit]) -> Iterable[Edit]:
+    """The first of those that turn the same text into the same other one."""
+    first: dict[tuple[str | None, ...], Edit] = {}
+    for edit in edits:
+        first.setdefault(tuple(side.text if side else None for side in (edit.old, edit.new)), edit)
+    return first.values()
 
 
 def _stands_alone(url: str, here: Snapshot, there: Snapshot) -> bool:
