@@ -1,5 +1,6 @@
 """What keywords and links together suggest to an editor."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from heapq import nsmallest
 from itertools import chain
@@ -21,6 +22,7 @@ class Subject(NamedTuple):
     key: str
     term: str
     is_phrase: bool
+    site: str
     cards: list[Card]
 
 
@@ -38,7 +40,7 @@ def subjects_of(cards: Iterable[Card]) -> list[Subject]:
     subjects: dict[tuple[str, str], Subject] = {}
     for card in sorted(cards, key=by_strength):
         if card.kind is not Kind.FRONT and (pick := _main_keyphrase(card)):
-            new = Subject(pick.key, pick.term, pick.is_phrase, [])
+            new = Subject(pick.key, pick.term, pick.is_phrase, card.site, [])
             subjects.setdefault((card.site, pick.key), new).cards.append(card)
     return list(subjects.values())
 
@@ -59,7 +61,13 @@ def missing_links(subjects: list[Subject], usage: Usage) -> list[MissingLink]:
     def rank(link: MissingLink) -> tuple[bool, float]:
         return not link.subject.is_phrase, -link.tf / usage.df[link.subject.key]
 
-    best = (nsmallest(LINKS_PER_SUBJECT, _links_to(found, usage), rank) for found in subjects)
+    # Thousands of sites may share a subject, such as "privacy policy".
+    mentions: defaultdict[tuple[str, str], list[Card]] = defaultdict(list)
+    for key in {found.key for found in subjects}:
+        for card in usage.mentions[key]:
+            mentions[card.site, key].append(card)
+    links = (_links_to(found, mentions[found.site, found.key], usage) for found in subjects)
+    best = (nsmallest(LINKS_PER_SUBJECT, some, rank) for some in links)
     return sorted(chain.from_iterable(best), key=rank)
 
 
@@ -73,7 +81,7 @@ def _main_keyphrase(card: Card) -> Pick | None:
     return next(candidates, None)
 
 
-def _links_to(subject: Subject, usage: Usage) -> Iterable[MissingLink]:
+def _links_to(subject: Subject, sources: list[Card], usage: Usage) -> Iterable[MissingLink]:
     """To a page that has it in its title, from those that say less, yet more than a word."""
     titled = [card for card in subject.cards if subject.key in card.in_title]
     if not titled:
@@ -81,7 +89,7 @@ def _links_to(subject: Subject, usage: Usage) -> Iterable[MissingLink]:
     target = max(titled, key=lambda card: usage.tf(card, subject.key))
     served = {*subject.cards, *(source for card in subject.cards for source in card.linked_from)}
     least, most = 1 if subject.is_phrase else 2, max(1, usage.tf(target, subject.key))
-    for source in usage.mentions[subject.key]:
+    for source in sources:
         if _could_link(source, target) and source not in served:
             tf = usage.tf(source, subject.key)
             if least <= tf <= most:
@@ -90,5 +98,5 @@ def _links_to(subject: Subject, usage: Usage) -> Iterable[MissingLink]:
 
 def _could_link(source: Card, target: Card) -> bool:
     """Plain texts cannot, and a front's links change by the hour."""
-    is_alike = (source.site, source.lang) == (target.site, target.lang)
+    is_alike = source.lang == target.lang
     return is_alike and source.kind is not Kind.FRONT and bool(source.links or target.linked_from)
