@@ -1,5 +1,6 @@
 """Finding any number of keywords, in any inflection, in one pass over a text."""
 
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable
@@ -21,6 +22,14 @@ def identify(term: str, lang: str) -> tuple[str, bool]:
     tokens = language(lang).tokens(term)
     steps = [_step(term, *pair) for pair in pairwise(tokens)]
     return sys.intern("".join([*map(_word, tokens[:1]), *steps])), bool(steps)
+
+
+def overlap(key: str, other: str) -> bool:
+    """Whether one keyword is among the other's words. "Rat" is not among those of "Stadtrat"."""
+    part, whole = sorted((key, other), key=len)
+    if part not in whole:
+        return False
+    return part >= _UNSPACED or bool(re.search(rf"(?<![\w-]){re.escape(part)}(?![\w-])", whole))
 
 
 class Finder:

@@ -15,7 +15,7 @@ from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.report.advice import missing_links, specific, subjects_of
 from keywd_scrapy.report.cards import Card, by_strength, read_cards
 from keywd_scrapy.report.context import concordance
-from keywd_scrapy.report.matching import identify
+from keywd_scrapy.report.matching import identify, overlap
 from keywd_scrapy.report.sections import Part, described, sections, sites
 from keywd_scrapy.report.topics import Topic, distinct, topics_of
 from keywd_scrapy.report.trends import trends
@@ -97,7 +97,7 @@ class Profile:
     def agreement(self) -> dict[tuple[str, str], float]:
         """The share of a page's keywords that each two extractors have in common, on average."""
         return {
-            pair: fmean([_overlap(card, *pair) for card in self.cards] or [0])
+            pair: fmean([_common_share(card, *pair) for card in self.cards] or [0])
             for pair in combinations(self.extractors, 2)
         }
 
@@ -133,7 +133,7 @@ class Profile:
         def dice(key: str) -> float:
             return 2 * company[key] / (company[topic.key] + habits[key].company[key])
 
-        others = (key for key in sorted(company) if key not in topic.key and topic.key not in key)
+        others = (key for key in sorted(company) if not overlap(key, topic.key))
         return [self.leading[key] for key in sorted(others, key=dice, reverse=True)[:NEIGHBOURS]]
 
     def _places(self, topic: Topic) -> list[Card]:
@@ -157,6 +157,6 @@ def _leading(topics: dict[str, Topic], parts: list[Part]) -> dict[str, Topic]:
     return {key: topic for key, topic in topics.items() if topic in chosen}
 
 
-def _overlap(card: Card, one: str, other: str) -> float:
+def _common_share(card: Card, one: str, other: str) -> float:
     first, second = ({pick.key for pick in card.picks[name]} for name in (one, other))
     return len(first & second) / max(len(first), len(second), 1)

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keywd_scrapy.report.context import _best_lines
-from keywd_scrapy.report.matching import Finder, identify
+from keywd_scrapy.report.matching import Finder, identify, overlap
 from keywd_scrapy.text.language import language
 
 WORDS = st.sampled_from(["Haus", "Häuser", "alte", "alten", "der", "Markt", "2024", "MP3"])
@@ -29,6 +29,20 @@ def found(term, text, lang="de"):
 )
 def test_a_keyword_is_found_in_any_form_but_not_across_a_break(term, text, lang, expected):
     assert found(term, text, lang) == expected
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "lang", "expected"),
+    [
+        ("Häfen", "alter Hafen", "de", True),
+        ("GNU/Linux", "Linux", "de", True),
+        ("银行", "中央银行", "zh", True),
+        ("Eis", "Preis", "de", False),
+        ("APT", "apt-get", "de", False),
+    ],
+)
+def test_keywords_overlap_in_whole_words_only(one, other, lang, expected):
+    assert overlap(identify(one, lang)[0], identify(other, lang)[0]) is expected
 
 
 @given(st.lists(WORDS, max_size=30), st.lists(st.lists(WORDS, min_size=1, max_size=3), max_size=6))
