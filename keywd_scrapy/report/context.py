@@ -57,9 +57,9 @@ def _line(text: str, start: int, end: int) -> Line:
     before = text[max(0, start - CONTEXT_LENGTH) : start].rpartition("\n")[2]
     after = text[end : end + CONTEXT_LENGTH].partition("\n")[0]
     if len(before) == CONTEXT_LENGTH:
-        before = "… " + (before.partition(" ")[2] or before)
+        before = "…\xa0" + (before.partition(" ")[2] or before)
     if len(after) == CONTEXT_LENGTH:
-        after = (after.rpartition(" ")[0] or after) + " …"
+        after = (after.rpartition(" ")[0] or after) + "\xa0…"
     return Line(before, text[start:end], after)
 
 

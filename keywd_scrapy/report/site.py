@@ -63,7 +63,8 @@ class _Pages:
     def __init__(self, profile: Profile, renderer: Renderer) -> None:
         self._profile = profile
         cards = profile.cards
-        self._lists = [cards[at : at + ROWS_PER_LIST] for at in range(0, len(cards), ROWS_PER_LIST)]
+        starts = range(0, len(cards), ROWS_PER_LIST) if len(cards) > ROWS_PER_LIST else ()
+        self._lists = [cards[at : at + ROWS_PER_LIST] for at in starts]
         renderer.share(profile=profile, paths=paths, lay_out=lay_out, supported=SUPPORTED)
         self._render = partial(renderer.render, root="../", lists=len(self._lists))
 

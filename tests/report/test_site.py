@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from keywd_scrapy import Corpus, KeywdError, Keyword
-from keywd_scrapy.report.paths import document_path
+from keywd_scrapy.report.paths import document_path, list_path
 from tests.support.command import keywd
 from tests.support.corpora import html_page, make_corpus, prose
 from tests.support.reports import dead_links, files, report, select, table, texts
@@ -104,6 +104,34 @@ def test_the_report_is_the_same_under_another_hash_seed(demo, tmp_path):
 
 def test_an_empty_corpus_gets_an_overview(tmp_path):
     assert texts(report(small_corpus(tmp_path, "")), "dd")[0] == "0"
+
+
+def test_a_table_that_fits_the_overview_has_no_list_pages(demo):
+    assert not (demo / list_path(1)).exists()
+
+
+def test_a_list_page_links_to_its_neighbours_and_both_ends(tmp_path, monkeypatch):
+    monkeypatch.setattr("keywd_scrapy.report.site.ROWS_PER_LIST", 1)
+    report(small_corpus(tmp_path, "abcdefghijklmnop"))
+    assert texts(tmp_path / "index.html", ".pager") == ["1 2 3 4 5 6 … 16"]
+    assert texts(tmp_path / list_path(9), ".pager") == ["1 … 4 5 6 7 8 9 10 11 12 13 14 … 16"]
+    assert dead_links(tmp_path) == []
+
+
+@pytest.mark.parametrize(("other", "heading"), [("a", "Linked hosts"), ("b", "Strongest hosts")])
+def test_hosts_have_a_pagerank_only_among_several_sites(tmp_path, other, heading):
+    urls = [SITE, f"https://{other}.test/2"]
+    pages = {url: html_page("Hafen", prose(url), links=["https://c.test/"]) for url in urls}
+    overview = report(make_corpus(tmp_path, pages))
+    [row] = [row for row in select(overview, "tr") if row.text.startswith("c.test")]
+    assert heading in texts(overview, "h2")
+    assert ("%" in row.text) == (other == "b")
+
+
+def test_competing_pages_with_one_title_are_told_apart(tmp_path):
+    pages = {f"{SITE}{n}": html_page("Hafen", "Der Hafen wächst. " * 5, prose(n)) for n in (1, 2)}
+    report(make_corpus(tmp_path, pages))
+    assert texts(tmp_path / "report/advice.html", "li li small") == list(pages)
 
 
 def test_stale_pages_go_and_foreign_files_stay(tmp_path):
