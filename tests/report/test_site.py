@@ -40,7 +40,7 @@ def test_the_overview_accounts_for_every_url(demo):
     assert {"Übersichtsseite", "Bezahlschranke"} == set(texts(overview, ".pages .badge"))
     assert texts(overview, ".tiles h3") == ["Politik", "Wirtschaft", "Kultur", "Wissen", "Sport"]
     assert "kommunale Wärmeplanung" in texts(overview, ".chart a")
-    assert "von robots.txt verboten 1" in texts(demo / "report/skipped.html", "summary")
+    assert "von robots.txt verboten (1)" in texts(demo / "report/skipped.html", "summary")
     assert any("/druck/" in text for text in texts(demo / "report/skipped.html", "#duplicates a"))
 
 
