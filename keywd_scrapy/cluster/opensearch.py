@@ -12,7 +12,6 @@ from keywd_scrapy.cluster.analyser import analyser_version, require_analyser
 from keywd_scrapy.cluster.tables import Tables
 from keywd_scrapy.corpus.document import Document
 from keywd_scrapy.corpus.statistics import Statistics
-from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.search.fields import vocabulary
 from keywd_scrapy.search.opensearch.layout import Json, Page, offered_spellings
 from keywd_scrapy.search.opensearch.load import Load, replace
@@ -29,8 +28,7 @@ def load_tables(tables: Tables, server: Server) -> None:
     logger.info("Stage opensearch")
     tables.spark.sparkContext.setJobDescription("opensearch")
     documents = tables.read("documents").drop("links")
-    if not (size := documents.count()):
-        raise KeywdError(f"the job found no pages, so {server} stays as it is")
+    size = documents.count()
 
     def fill(load: Load) -> int:
         rows = documents.join(_own_terms(tables), "url", "left").rdd

@@ -47,3 +47,11 @@ def test_a_folder_with_other_files_is_left_alone(tmp_path):
     (tmp_path / "documents").write_text("mine", encoding="utf-8")
     assert "holds other files" in refusal("demo", "--master", "local", "--out", tmp_path)[-1]
     assert [path.name for path in tmp_path.iterdir()] == ["documents"]
+
+
+def test_a_job_without_a_page_fails_and_names_its_files(tmp_path):
+    (tmp_path / "junk.warc").write_bytes(b"no archive")
+    options = ("--master", "local", "--dedupe", "none", "--out", tmp_path / "out")
+    *_, named, failure = refusal(tmp_path / "junk.warc", *options)
+    assert "junk.warc" in named
+    assert failure == "keywd: no pages in the input: 1 × not a WARC record"
