@@ -8,8 +8,7 @@ import pytest
 from keywd_scrapy.resources import BUNDLED
 from tests.support.archives import SAMPLE_SITE, demo_records, members, response, write_warc
 from tests.support.command import KEYWD, keywd
-from tests.support.corpora import html_page
-from tests.support.prose import prose, reworded
+from tests.support.corpora import html_page, prose, reworded
 from tests.support.spark import assert_same_results, run_job, spark_program, table
 
 BLOG = "https://blog.example/"
@@ -26,10 +25,10 @@ def moved(path, target):
 
 def tangle():
     """Copies of copies, in buckets that overflow, with canonical links of every kind."""
-    rng, words = random.Random(1), prose(30, 400).split()
+    rng, words = random.Random(1), prose(30, 29).split()
     texts = [" ".join(words[20 * n : 19 * n + 200]) for n in range(8)]
     texts += [reworded(prose(31 + n % 2), rng.choice([13, 19, 50]), n % 13) for n in range(30)]
-    texts += [prose(40 + n % 16, 60) for n in range(20)]
+    texts += [prose(40 + n % 16, 4) for n in range(20)]
     urls = [f"https://s{n}.example/{rng.choice(['', 'a', 'print'])}" for n in range(len(texts))]
     links = {n: rng.choice(urls[-24:]) for n in rng.sample(range(8, len(urls)), 24)}
     for n, (url, text) in enumerate(zip(urls, texts, strict=True)):

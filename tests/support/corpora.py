@@ -34,7 +34,7 @@ def make_corpus(folder, pages, **options):
 
 
 def prose(seed, sentences=12):
-    """German-looking text that shares few words with that of any other seed."""
+    """German-looking sentences of 14 words, whose nouns no other seed has."""
     rng = random.Random(seed)
 
     def noun():
@@ -44,3 +44,9 @@ def prose(seed, sentences=12):
         f"Die {noun()} hat mit dem {noun()} nicht auf das {noun()} gewartet, sagte der {noun()}."
         for _ in range(sentences)
     )
+
+
+def reworded(text, every=50, start=7):
+    """The text with every so-manieth word replaced."""
+    words = text.split(" ")
+    return " ".join("anders" if n % every == start else word for n, word in enumerate(words))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from keywd_scrapy.corpus.duplicates import Candidate, find_duplicates, sketch
 from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.text.analysis import analyse
-from tests.support.prose import prose, reworded
+from tests.support.corpora import prose, reworded
 
 NEAR_RULES = ["minhash", "fingerprint", "signature"]
 RULES = [*NEAR_RULES, "exact"]
@@ -32,7 +32,7 @@ def folded(texts, canonicals=None, rule="minhash", threshold=None):
 
 @pytest.mark.parametrize("rule", NEAR_RULES)
 def test_edited_and_truncated_copies_fold_into_the_original(rule):
-    text = prose(1, 400)
+    text = prose(1, 29)
     texts = {"news": text, "news-2": reworded(text), "n": text[: len(text) * 4 // 5], "b": prose(2)}
     assert folded(texts, rule=rule) == {"news-2": "news", "n": "news"}
 
@@ -74,7 +74,7 @@ def test_the_threshold_decides():
 
 
 def test_a_drifting_series_is_not_chained_together():
-    words = prose(1, 1200).split()
+    words = prose(1, 86).split()
     texts = {f"p{n:02}": " ".join(words[20 * n : 19 * n + 200]) for n in range(40)}
     found = folded(texts)
     assert found
@@ -82,8 +82,8 @@ def test_a_drifting_series_is_not_chained_together():
 
 
 def test_two_copies_fold_even_if_they_match_only_the_original():
-    text = prose(1, 150)
-    texts = {"a": text, "bb": f"{text} {prose(2, 45)}", "cc": f"{prose(3, 45)} {text}"}
+    text = prose(1, 11)
+    texts = {"a": text, "bb": f"{text} {prose(2, 3)}", "cc": f"{prose(3, 3)} {text}"}
     assert folded({"bb": texts["bb"], "cc": texts["cc"]}) == {}
     assert folded(texts) == {"a": "bb", "cc": "bb"}
 
@@ -103,7 +103,7 @@ def test_https_stands_for_http():
 
 @pytest.mark.parametrize("rule", RULES)
 def test_canonical_links_are_followed_to_their_end(rule):
-    texts = {"a": prose(1), "b": prose(2), "the-target": prose(3, 50), "c": prose(3, 50)}
+    texts = {"a": prose(1), "b": prose(2), "the-target": prose(3, 4), "c": prose(3, 4)}
     links = {"a": "b", "b": "the-target", "the-target": "the-target", "c": "elsewhere"}
     assert folded(texts, links, rule) == dict.fromkeys("abc", "the-target")
 

@@ -9,7 +9,7 @@ from keywd_scrapy.corpus.duplicates.fingerprint import Fingerprint
 from keywd_scrapy.corpus.duplicates.signature import Signature, common_subsequence
 from keywd_scrapy.corpus.duplicates.sketches import Sketch
 from keywd_scrapy.text.analysis import Analysis
-from tests.support.prose import prose
+from tests.support.corpora import prose
 
 
 def test_stored_sketches_stay_valid():
@@ -20,7 +20,7 @@ def test_stored_sketches_stay_valid():
 
 @pytest.mark.parametrize("share", [0.2, 0.5, 0.8, 1])
 def test_resemblance_estimates_jaccard(share):
-    words = prose(1, 3000).split()
+    words = prose(1, 214).split()
     part = Sketch.of(" ".join(words[: int(share * len(words))]))
     assert part.resemblance(Sketch.of(" ".join(words))) == pytest.approx(share, abs=0.08)
 

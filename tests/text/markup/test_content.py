@@ -3,15 +3,15 @@ import pytest
 from keywd_scrapy.text.markup import parse_html
 from keywd_scrapy.text.page import Block, Kind
 from keywd_scrapy.text.template import main_text
-from tests.support.prose import prose
+from tests.support.corpora import prose
 
-PARAGRAPHS = [prose(seed, 30) for seed in range(3)]
+PARAGRAPHS = [prose(seed, 2) for seed in range(3)]
 BODY = "".join(f"<p>{paragraph}</p>" for paragraph in PARAGRAPHS)
 TEXT = "\n".join(PARAGRAPHS)
-OTHER = prose("other", 25)
+OTHER = prose("other", 2)
 MENU = "".join(f'<li><a href="/{n}">Ressort {n}</a></li>' for n in range(12))
 CARDS = "".join(
-    f'<div><h3><a href="/a{n}">Eine andere Meldung, Nummer {n}</a></h3><p>{prose(n + 9, 15)}</div>'
+    f'<div><h3><a href="/a{n}">Eine andere Meldung, Nummer {n}</a></h3><p>{prose(n + 9, 1)}</div>'
     for n in range(5)
 )
 
@@ -132,7 +132,7 @@ def test_a_front_has_its_teasers_for_text(cards):
     assert page.kind is Kind.FRONT
     assert [block.text for block in page.blocks[:2]] == [
         "Eine andere Meldung, Nummer 0",
-        prose(9, 15),
+        prose(9, 1),
     ]
     assert len(page.blocks) == 10
 

@@ -9,7 +9,7 @@ from keywd_scrapy.text.clean import clean
 from keywd_scrapy.text.markup import decode, parse_html, parse_text
 from keywd_scrapy.text.page import Block, UnreadablePage
 from keywd_scrapy.text.template import main_text
-from tests.support.prose import prose
+from tests.support.corpora import prose
 
 URL = "https://bote.test/"
 SENTENCE = "<p>Schöne Grüße aus München, die Tür ist für Gäste geöffnet.</p>"
@@ -17,7 +17,7 @@ TAGS = ["p", "div", "h1", "h2", "nav", "td", "table", "svg", "title", "article",
 SOUP = [
     *(f"<{slash}{tag}>" for tag in TAGS for slash in ("", "/")),
     *("<a href=/a>", "<a href=file:///a>", "<base href=//>", "<span hidden>", "<div class=ad>"),
-    *("Kommentare", " | ", " ", "\xad", "\ud800", "&#27;", "&#x202e;", prose(0, 20)),
+    *("Kommentare", " | ", " ", "\xad", "\ud800", "&#27;", "&#x202e;", prose(0, 1)),
 ]
 
 
@@ -45,7 +45,7 @@ def test_plain_text_has_a_block_a_line():
     ("make", "reason"),
     [
         (lambda: "%PDF-1.7\n1 0 obj", "binary"),
-        (lambda: decode(gzip.compress(prose(0, 2000).encode(), mtime=0)), "binary"),
+        (lambda: decode(gzip.compress(prose(0, 143).encode(), mtime=0)), "binary"),
         (lambda: "x" * 30_000_000, "characters"),
         (lambda: "<br>" * 300_000, "tags"),
         (lambda: "<p>" + "".join(f"<b id={n}>" for n in range(99)) + "<p>x" * 30_000, "elements"),
