@@ -4,7 +4,6 @@ import json
 import sqlite3
 import threading
 import weakref
-import zlib
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
@@ -69,7 +68,6 @@ class LocalIndex:
         page = self._columns[number]
         neighbours = zip(page["similar"].tolist(), page["cosines"].tolist(), strict=True)
         similar = [self._similar(other, cosine) for other, cosine in neighbours if cosine]
-        text = zlib.decompress(text).decode()
         return Record(url, title, lang, text, json.loads(keywords), similar)
 
     def _similar(self, number: int, cosine: float) -> Similar:
@@ -82,5 +80,5 @@ class LocalIndex:
         with self._lock:
             try:
                 yield
-            except (sqlite3.Error, zlib.error) as error:
+            except sqlite3.Error as error:
                 raise KeywdError(f"the search index was damaged while in use: {error}") from None

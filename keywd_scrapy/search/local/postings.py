@@ -35,7 +35,7 @@ class Reader:
             self._counts, self._places, self._bytes = {}, {}, 0
 
     def counts(self, sought: Term | Phrase | Compound) -> Lists:
-        """The pages that have it and, unless it is a part of words, how often each does."""
+        """The pages that have it, and how often. For a part of words: pages only, with repeats."""
         if (lists := self._counts.get(sought)) is None:
             lists = self._counts[sought] = self._read(sought)
             self._bytes += _ENTRY_BYTES + len(lists[0]) + len(lists[1])
@@ -56,8 +56,7 @@ class Reader:
             return b""
         query = "SELECT pages FROM json_each(?) CROSS JOIN postings"
         rows = self._db.execute(f"{query} ON field = 'text' AND term = value", (json.dumps(stems),))
-        has_part = np.bincount(np.frombuffer(b"".join([pages for (pages,) in rows]), PAGE))
-        return np.flatnonzero(has_part).astype(PAGE).tobytes()
+        return b"".join([pages for (pages,) in rows])
 
     def _phrase(self, phrase: Phrase) -> Lists:
         places = enumerate(map(self._places_of, phrase.terms))

@@ -11,7 +11,7 @@ CREATE TABLE pages (
     digest TEXT NOT NULL,      -- of all that its postings were made from
     title TEXT NOT NULL,
     lang TEXT NOT NULL,
-    text BLOB NOT NULL,        -- zlib
+    text TEXT NOT NULL,        -- not packed, since each answer reads ten
     spellings BLOB NOT NULL    -- zlib, a word a line
 );
 

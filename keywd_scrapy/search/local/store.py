@@ -18,7 +18,7 @@ from keywd_scrapy.search.local.index import LocalIndex
 from keywd_scrapy.search.local.tables import read_meta
 from keywd_scrapy.text.analysis import analyser_fingerprint
 
-INDEX_VERSION = 2
+INDEX_VERSION = 3
 _ATTEMPTS = 10
 """A run may end while the index is being built, which is then out of date again."""
 

@@ -78,8 +78,8 @@ def _add_pages(
             columns[field][number] = len(terms)
         if page.lang in COMPOUNDING:
             stems.update(fields[Field.TEXT])
-        texts = map(_deflate, (page.text, "\n".join(sorted(spellings_of(page)))))
-        row = (number, url, digest, page.title, page.lang, *texts)
+        spellings = zlib.compress("\n".join(sorted(spellings_of(page))).encode(), 1)
+        row = (number, url, digest, page.title, page.lang, page.text, spellings)
         db.execute("INSERT INTO pages VALUES (?,?,?,?,?,?,?)", row)
     inverter.finish()
     add_compounds(db, stems)
@@ -134,10 +134,6 @@ def _largest(names: Iterable[str]) -> list[tuple[str, int]]:
 
 def _digest(page: Document, anchors: Mapping[str, int]) -> str:
     return digest_of(page.title, page.lang, page.text, anchor_text(anchors))
-
-
-def _deflate(text: str) -> bytes:
-    return zlib.compress(text.encode(), 1)
 
 
 def _write_meta(db: sqlite3.Connection, **values: object) -> None:

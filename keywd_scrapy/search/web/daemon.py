@@ -16,6 +16,7 @@ from keywd_scrapy.errors import KeywdError
 
 GRACE_SECONDS = 5
 _YOUNG_OBJECTS = 20_000
+_REUSED_BYTES = 8_000_000
 _HEADERS = {
     # The report draws its bars with style attributes.
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline';"
@@ -60,10 +61,17 @@ def serve(app: ASGIApp, listener: socket.socket, host: str) -> None:
         timeout_graceful_shutdown=GRACE_SECONDS,
     )
     logger.info("Search page: http://%s:%d/ (Ctrl-C stops it)", name, port)
-    gc.freeze()  # or each full collection walks all that was imported, and delays an answer
-    gc.set_threshold(_YOUNG_OBJECTS)  # a search makes thousands, and frees them itself
+    _tune_memory()
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
+
+
+def _tune_memory() -> None:
+    gc.freeze()  # or each full collection walks all that was imported, and delays an answer
+    gc.set_threshold(_YOUNG_OBJECTS)  # a search makes thousands, and frees them itself
+    # glibc keeps freed memory up to the largest block that it has seen freed. Without this one,
+    # it hands a search's arrays back to the system, and the next search faults them in again.
+    bytes(_REUSED_BYTES)
 
 
 def _log_requests() -> None:
