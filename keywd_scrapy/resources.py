@@ -1,5 +1,6 @@
 """Where `res/` and `templates/` are: the user's own copies first, then the bundled ones."""
 
+from os.path import expanduser
 from pathlib import Path
 
 from keywd_scrapy.errors import UsageError
@@ -23,6 +24,11 @@ def roots() -> list[Path]:
 def locate(name: str) -> Path:
     """The file that stands for a name such as `res/stopwords.txt`."""
     return next((root / name for root in roots() if (root / name).exists()), BUNDLED / name)
+
+
+def user_path(name: str | Path) -> Path:
+    """A path as a user typed it. `~` is the home folder; `~name` a plain name if no user has it."""
+    return Path(expanduser(name))  # noqa: PTH111
 
 
 def read_text(path: Path) -> str:

@@ -2,12 +2,11 @@
 
 import argparse
 from collections.abc import Callable
-from os.path import expanduser
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from keywd_scrapy import settings
 from keywd_scrapy.corpus.options import MAX_KEYWORDS
+from keywd_scrapy.resources import user_path
 
 if TYPE_CHECKING:
     from keywd_scrapy.corpus.options import Options
@@ -19,7 +18,7 @@ def add_corpus(parser: argparse.ArgumentParser) -> None:
     """`--corpus DIR`"""
     parser.add_argument(
         "--corpus",
-        type=lambda name: Path(expanduser(name)),  # noqa: PTH111 (Path's fails on ~unknown)
+        type=user_path,
         default="output",
         metavar="DIR",
         help="the corpus folder (default: output)",

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable
 from itertools import islice
+from math import isfinite
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -37,9 +38,15 @@ class Extractors:
     def _run(self, name: str, document: Document, corpus: Statistics) -> list[Keyword]:
         try:
             found = self._by_name[name].extract(document, corpus, self.count)
-            return [Keyword(*keyword) for keyword in islice(found, self.count)]
+            return [_checked(*keyword) for keyword in islice(found, self.count)]
         except Exception as error:  # it may be anybody's code
             raise KeywdError(f"the extractor {name} failed on {document.url}: {error!r}") from error
+
+
+def _checked(term: str, score: float) -> Keyword:
+    if not (isinstance(term, str) and isfinite(score)):
+        raise TypeError(f"a keyword is a string and a finite number, not {(term, score)!r:.100}")
+    return Keyword(term, score if type(score) is int else float(score))  # numpy's are no JSON
 
 
 def _load(path: str) -> Extractor:

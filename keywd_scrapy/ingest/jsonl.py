@@ -20,6 +20,7 @@ from keywd_scrapy.text.urls import MAX_URL_LENGTH
 _T = TypeVar("_T")
 _TYPE_NAMES = {str: "a string", int: "a whole number", list: "a list"}
 _MAX_DEPTH = 10**6
+_NO_TEXT = re.compile(r"[\x00\ud800-\udfff]")
 
 
 class JsonDocument(NamedTuple):
@@ -100,7 +101,8 @@ def _link(link: object) -> Link:
 def _url(value: object) -> str:
     if not isinstance(value, str) or len(value) > MAX_URL_LENGTH:
         raise Unreadable(f"a URL is not a string of at most {MAX_URL_LENGTH} characters")
-    return value.strip().encode(errors="replace").decode()
+    # Escaped and not dropped, so that two ids stay two.
+    return _NO_TEXT.sub(lambda match: ascii(match[0])[1:-1], value.strip())
 
 
 def _language(tag: str) -> str | None:

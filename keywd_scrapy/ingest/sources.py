@@ -13,7 +13,7 @@ from keywd_scrapy.errors import UsageError
 from keywd_scrapy.ingest.archives import archive_items
 from keywd_scrapy.ingest.items import MAX_ITEM_BYTES, TOO_LARGE, Form, Item, Skip
 from keywd_scrapy.ingest.jsonl import jsonl_items
-from keywd_scrapy.resources import BUNDLED
+from keywd_scrapy.resources import BUNDLED, user_path
 
 SAMPLE = "demo"
 """The path that stands for the bundled archive, unless a file has that name."""
@@ -90,7 +90,7 @@ def _expand(name: str, base_url: str | None) -> Iterable[Source]:
 
 
 def _existing(name: str) -> Path:
-    path = Path(name).expanduser()
+    path = user_path(name)
     if name and path.exists():
         return path
     if name == SAMPLE:

@@ -42,7 +42,7 @@ class Plan:
         for name in given.keys() - ARGUMENTS:
             raise UsageError(unknown("spider argument", name, ARGUMENTS))
         _check_settings(settings)
-        path = Path(given.get("config") or resources.locate(resources.PROPERTIES)).expanduser()
+        path = resources.user_path(given.get("config") or resources.locate(resources.PROPERTIES))
         config = read_config(path)
         seeds = parse_value("seeds", given["seeds"]) if "seeds" in given else config.seeds
         if not seeds:
@@ -51,7 +51,7 @@ class Plan:
             config,
             seeds,
             *_depth(given.get("depth"), config, path, settings),
-            folder=Path(given.get("corpus") or "output").expanduser(),
+            folder=resources.user_path(given.get("corpus") or "output"),
             refresh=_switch(given.get("refresh", "")),
             names_no_site=seeds == (DEMO,) and not given.keys() & {"seeds", "config"},
         )

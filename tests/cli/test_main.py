@@ -69,6 +69,21 @@ def test_a_wrong_extractor_is_named(project, path, cause):
     assert cause in keywd("export", "-s", f"KEYWD_EXTRACTORS={path}", cwd=project, expect=2).stderr
 
 
+def test_an_extractors_scores_may_be_any_finite_numbers(project):
+    def export(score, expect):
+        source = f"""import numpy
+class Mine:
+    name = "mine"
+    def extract(self, document, corpus, count): return [("Rat", {score})]"""
+        (project / f"mine{expect}.py").write_text(source, encoding="utf-8")
+        setting = f"KEYWD_EXTRACTORS=mine{expect}.Mine"
+        return keywd("export", "-s", setting, cwd=project, expect=expect)
+
+    assert '"score": 0.5' in export("numpy.float32(0.5)", 0).stdout
+    [line] = export("numpy.nan", 1).stderr.splitlines()
+    assert "finite number" in line
+
+
 def test_umlauts_in_arguments_and_messages_survive_the_c_locale(project):
     options = {"cwd": project, "env": C_LOCALE}
     assert "http://a.example/" in keywd("search", "Größe", **options).stdout

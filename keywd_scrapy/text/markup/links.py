@@ -16,6 +16,8 @@ MAX_LINKS = 50_000
 MAX_ANCHOR_LENGTH = 200
 
 _REFRESH = re.compile(r"""\s*[\d.]+\s*[;,\s]\s*(?:url\s*=\s*)?(["']?)(.*)""", re.I | re.DOTALL)
+# Between two elements, where a style sheet must be setting them apart.
+_SEAM = re.compile(r"\0(?<=[a-zß-ÿ:.!?]\0)(?=[A-ZÀ-Þ\d„»])")
 _DIRECTIVE = re.compile(r"[a-z-]+(?:\s*:\s*[\w-]+)?")
 
 
@@ -77,18 +79,20 @@ def _references(root: Element) -> Iterator[tuple[str, str, bool]]:
 
 
 def _anchor(tag: Element) -> str:
-    # A link around a whole teaser has a heading and a paragraph, and maybe no space between them.
-    only_text = len(tag) == 1 and type(tag[0]) is Text
-    if not only_text and tag.select_one("p, div, br, h2, h3, h4, style, script, a"):
-        pieces = (node for node in islice(tag.descendants, 50) if type(node) is Text)
-        text = " ".join(piece.data for piece in pieces if _is_shown(piece))
-    else:
-        text = tag.text
+    text = tag.text if len(tag) == 1 and type(tag[0]) is Text else _spaced_text(tag)
     text = clean(text.lstrip()[: 10 * MAX_ANCHOR_LENGTH])
     if not text:
         image = tag.select_one("img[alt]") or tag
         text = clean(image.attr("alt") or tag.attr("aria-label") or _value(tag, "title"))
     return text[:MAX_ANCHOR_LENGTH].rstrip()
+
+
+def _spaced_text(tag: Element) -> str:
+    """A link around a teaser has a kicker, a heading and more, and maybe no space between them."""
+    if tag.select_one("p, div, br, h2, h3, h4, style, script, a"):
+        pieces = (node for node in islice(tag.descendants, 50) if type(node) is Text)
+        return " ".join(piece.data for piece in pieces if _is_shown(piece))
+    return _SEAM.sub(" ", "\0".join(islice(tag.strings, 50))).replace("\0", "")
 
 
 def _is_shown(text: Text) -> bool:

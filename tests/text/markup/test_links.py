@@ -59,6 +59,18 @@ def test_a_target_stands_once_with_its_longest_anchor():
     )
 
 
+@pytest.mark.parametrize(
+    ("markup", "anchor"),
+    [
+        ("<span>Haushalt</span><span>Rat tagt</span>", "Haushalt Rat tagt"),
+        ("<strong>Zurück</strong>9.8. Dienste", "Zurück 9.8. Dienste"),
+        ("<b>W</b>ärme ohne CO<sub>2</sub>", "Wärme ohne CO2"),
+    ],
+)
+def test_the_parts_of_an_anchor_are_set_apart_where_a_new_one_begins(markup, anchor):
+    assert read(f'<a href="/a">{markup}</a>').links[0].anchor == anchor
+
+
 def test_anchors_are_cut():
     assert read(f'<a href="/a">{"x" * 9000}</a>').links[0].anchor == "x" * MAX_ANCHOR_LENGTH
 
