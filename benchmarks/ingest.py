@@ -5,8 +5,11 @@ import gzip
 import random
 import re
 import sys
+from collections import defaultdict
 from html import escape
+from itertools import product
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.processes import Cost, measure
@@ -19,6 +22,8 @@ ARCHIVES = {"pages.warc.gz": "de", "articles.warc.gz": "en"}
 PEER = [sys.executable, "-m", "benchmarks.glued_by_hand"]
 SAMPLE = BUNDLED / "res/demo.warc.gz"
 SIZES = (2_000, 20_000)
+WORKERS = (1, 2)
+MODES = ((), ("--fast",))
 RUNS = 3
 
 
@@ -30,21 +35,27 @@ def ingest(paths: list[Path], *options: object, export: bool = True) -> Cost:
 
 
 def beside_the_peer(data: Path) -> None:
-    """CPU seconds for each archive alone and for both."""
+    """CPU seconds for each archive alone and for both: the median of a few runs by turns."""
+    inputs = {**{name: [name] for name in ARCHIVES}, "both": list(ARCHIVES)}
+    runs: defaultdict[object, list[float]] = defaultdict(list)
+    for _ in range(RUNS):
+        for name, lang in ARCHIVES.items():
+            runs[name].append(measure([*PEER, lang, data / name]).cpu)
+        for label, workers, mode in product(inputs, WORKERS, MODES):
+            paths = [data / name for name in inputs[label]]
+            runs[label, workers, mode].append(ingest(paths, "--workers", workers, *mode).cpu)
     print(f"{'CPU seconds':19}workers{'peer':>8}{'keywd':>8}{'ratio':>7}{'--fast':>8}{'ratio':>7}")
-    peer = {name: measure([*PEER, lang, data / name]).cpu for name, lang in ARCHIVES.items()}
-    for label, names in {**{name: [name] for name in ARCHIVES}, "both": list(ARCHIVES)}.items():
-        theirs, paths = sum(peer[name] for name in names), [data / name for name in names]
-        for workers in (1, 2):
-            ours = [ingest(paths, "--workers", workers, *fast).cpu for fast in ([], ["--fast"])]
-            ratios = "".join(f"{seconds:8.2f}{theirs / seconds:7.1f}" for seconds in ours)
-            print(f"{label:18}{workers:8}{theirs:8.1f}{ratios}")
+    for label, workers in product(inputs, WORKERS):
+        theirs = sum(median(runs[name]) for name in inputs[label])
+        ours = [median(runs[label, workers, mode]) for mode in MODES]
+        ratios = "".join(f"{seconds:8.2f}{theirs / seconds:7.1f}" for seconds in ours)
+        print(f"{label:18}{workers:8}{theirs:8.1f}{ratios}")
 
 
 def by_workers(data: Path) -> None:
     """Wall time of the ingest of both archives, the best of a few runs by turns."""
     paths = [data / name for name in ARCHIVES]
-    runs = [[ingest(paths, "--workers", n, export=False).wall for n in (1, 2)] for _ in range(RUNS)]
+    runs = [[ingest(paths, "--workers", n, export=False).wall for n in WORKERS] for _ in range(RUNS)]
     one, two = map(min, zip(*runs, strict=True))
     print(f"1 worker {one:.2f} s, 2 workers {two:.2f} s: {one / two:.2f} times the throughput")
 

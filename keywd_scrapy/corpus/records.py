@@ -1,16 +1,15 @@
 """The rows of the page library, and how a page is packed into one."""
 
-import json
 import zlib
 from dataclasses import dataclass
 from enum import StrEnum
 from hashlib import blake2b
 from typing import Any, NamedTuple, Self
 
+import orjson
+
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.text.page import Block, Kind, Link, Page
-
-_to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
 class Outcome(StrEnum):
@@ -93,7 +92,7 @@ def pack_page(page: Page) -> bytes:
 
 def unpack_page(packed: bytes) -> Page:
     """The reverse of `pack_page`."""
-    fields = json.loads(inflate(packed))
+    fields = orjson.loads(inflate(packed))
     blocks = tuple(map(Block._make, fields.pop("blocks")))
     return Page(blocks=blocks, kind=Kind(fields.pop("kind")), **fields)
 
@@ -105,7 +104,7 @@ def pack_links(links: tuple[Link, ...]) -> bytes:
 
 def unpack_links(packed: bytes) -> tuple[Link, ...]:
     """The reverse of `pack_links`."""
-    return tuple(map(Link._make, json.loads(inflate(packed))))
+    return tuple(map(Link._make, orjson.loads(inflate(packed))))
 
 
 def inflate(packed: bytes) -> str:
@@ -117,4 +116,4 @@ def inflate(packed: bytes) -> str:
 
 
 def _pack(value: Any) -> bytes:
-    return zlib.compress(_to_json(value).encode(), 1)
+    return zlib.compress(orjson.dumps(value, default=list), 1)

@@ -1,8 +1,9 @@
 """Documents as JSON Lines or CSV."""
 
 import csv
-import json
 from typing import Any, TextIO
+
+import orjson
 
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.document import Document
@@ -33,7 +34,7 @@ def write_jsonl(corpus: Corpus, extractors: Extractors, out: TextIO) -> None:
     """A document a line, in corpus order."""
     for document in corpus:
         record = as_record(document, extractors.keywords(document, corpus))
-        out.write(json.dumps(record, ensure_ascii=False) + "\n")
+        out.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE).decode())
 
 
 def write_csv(corpus: Corpus, extractors: Extractors, out: TextIO) -> None:

@@ -79,7 +79,7 @@ class Mine:
         setting = f"KEYWD_EXTRACTORS=mine{expect}.Mine"
         return keywd("export", "-s", setting, cwd=project, expect=expect)
 
-    assert '"score": 0.5' in export("numpy.float32(0.5)", 0).stdout
+    assert '"score":0.5' in export("numpy.float32(0.5)", 0).stdout
     [line] = export("numpy.nan", 1).stderr.splitlines()
     assert "finite number" in line
 
