@@ -54,6 +54,7 @@ def api_routes(live: Live) -> APIRouter:
         """Ways to go on with a half-typed query."""
         return Suggestions(live.edition().suggest(q))
 
+    @router.head("/health", include_in_schema=False)
     @router.get("/health")
     async def health() -> Health:
         """Answers as long as the server runs, with or without a corpus."""

@@ -68,6 +68,12 @@ def test_a_wild_parameter_gets_its_reason(server, path, parameters, reason):
     assert response.status == 422 and reason in response.text
 
 
+def test_the_help_page_has_the_figures_of_the_corpus(server):
+    response = server.get("/help")
+    assert response.status == 200
+    assert "<dt>Seiten</dt><dd>2</dd>" in response.text and "a.test" in response.text
+
+
 def test_the_report_is_served_and_no_other_file(server, folder):
     (folder / "report" / "link.html").symlink_to(folder / "pages.sqlite")
     (folder / "notes.html").write_text("private", encoding="utf-8")
