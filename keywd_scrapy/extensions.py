@@ -72,6 +72,7 @@ class ClosingReport(_Extension):
         job.writer.finish()
         with Corpus.of(job.writer) as corpus:
             if not any(url in corpus for url in walk.reached):
+                walk.ledger.reported()
                 self._fail(is_empty=not len(corpus) and walk.ledger.number == 1)
             path = write_report(corpus, job.extractors, self._language)
             walk.ledger.reported()

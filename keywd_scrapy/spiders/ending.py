@@ -15,6 +15,7 @@ from keywd_scrapy.spiders.walls import behind_walls
 _REASONS_SHOWN = 5
 _ADVICE = {
     reasons.WALL: "pass your browser's cookie with -s KEYWD_HEADERS='Cookie: NAME=VALUE'",
+    reasons.EMPTY: "keywd runs no JavaScript",
     reasons.PAGE_LIMIT: "raise max_pages in the properties file to go on",
 }
 

@@ -38,7 +38,9 @@ class Job:
         choose_language(settings["KEYWD_REPORT_LANGUAGE"], "en")  # refuses an unknown one
         self.headers = own_headers(settings["KEYWD_HEADERS"])
         with ExitStack() as stack:
-            self.writer = stack.enter_context(write_corpus(plan.folder, **options._asdict()))
+            choices = plan.config.choices() if plan.repeats else options._asdict()
+            self.writer = stack.enter_context(write_corpus(plan.folder, **choices))
+            self.extractors.count = self.writer.options.keywords
             self.plan = plan.continuing(self.writer.library.get(LAST_CRAWL))
             terms = zlib.crc32(ascii([str(settings[name]) for name in _TERMS]).encode())
             ledger = Ledger(self.writer, self.plan, terms)

@@ -6,17 +6,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from keywd_scrapy.corpus import crawls
-from keywd_scrapy.corpus.records import Content, Outcome, Visit, unpack_page
+from keywd_scrapy.corpus.records import Content, Outcome, Visit, unpack_links, unpack_page
 from keywd_scrapy.corpus.steps import Entry
 from keywd_scrapy.corpus.writer import CorpusWriter
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.spiders import reasons
 from keywd_scrapy.spiders.plan import Plan
 from keywd_scrapy.spiders.seeds import DEMO_SITE
+from keywd_scrapy.text.page import Page
 from keywd_scrapy.text.urls import site_of
 
 LAST_CRAWL = "last_crawl"
-"""The key in `meta` of the seeds and depth of the latest run that read a page."""
+"""The key in `meta` of the seeds and limits of the latest run that read a page."""
 _SEEDS, _TERMS, _UNREPORTED = "seeds", "crawl_terms", "crawl_unreported"
 _NEVER_ASKED = (reasons.EXCLUDED, reasons.PAGE_LIMIT)
 
@@ -62,6 +63,11 @@ class Ledger:
             None if turned_away and (depth == 0 or (self.refreshing and visit.content)) else visit
         )
 
+    def is_refreshing(self, url: str) -> bool:
+        """Whether an earlier crawl has found a page or a redirect at the URL."""
+        old = self.library.visit(url)
+        return bool(self.number > 1 and old and (old.content or old.target))
+
     def store(
         self, visit: Visit, content: Content | None = None, entry: Entry | None = None
     ) -> Visit:
@@ -69,6 +75,8 @@ class Ledger:
         old = self.library.visit(visit.url)
         visit = visit._replace(crawl=self.number, fetched=time.time())
         self._held.pop(visit.url, None)
+        if content and (instead := self._as_dead_end(visit, content, old)):
+            visit, content, entry = instead, None, None
         if old and not content:
             if old.content and not old.crawl:
                 return visit  # an ingested page gives way to nothing but a crawled one
@@ -78,7 +86,7 @@ class Ledger:
                 self._held[visit.url] = visit  # should the run fail, the corpus stays as it was
                 return visit
         with self.library.transaction():
-            if self.is_new and content and _has_text(content):
+            if self.is_new and content and _has_text(unpack_page(content.page)):
                 self._take_over()
             self._writer.add(visit, content, entry)
         return visit
@@ -95,8 +103,8 @@ class Ledger:
             self.library.store(amended)
 
     def note_seeds(self) -> None:
-        """Remember this run's seeds and depth, once they have proved to lead somewhere."""
-        self.library.set(LAST_CRAWL, {"seeds": self._plan.seeds, "depth": self._plan.depth})
+        """Remember this run's seeds and limits, once they have proved to lead somewhere."""
+        self.library.set(LAST_CRAWL, self._plan.remembered())
         self.library.set(_SEEDS, sorted({*self.seeds, *self._plan.seeds}))
 
     def finish(self) -> None:
@@ -119,6 +127,18 @@ class Ledger:
             if not self._holds_only_demo():
                 self.library.set(_SEEDS, [])
                 self.library.set(LAST_CRAWL, None)
+
+    def _as_dead_end(self, visit: Visit, content: Content, old: Visit | None) -> Visit | None:
+        """What a page with neither text nor links amounts to. It is often just an outage."""
+        was_page = old and old.crawl and old.content and _has_text(self.library.page(old.content))
+        if not (was_page or visit.depth == 0):
+            return None
+        page = unpack_page(content.page)
+        if _has_text(page) or any(link.follow for link in unpack_links(content.links)):
+            return None
+        if page.noindex:
+            return visit._replace(outcome=Outcome.SKIPPED, reason=reasons.NOINDEX, content=None)
+        return visit._replace(outcome=Outcome.FAILED, reason=reasons.EMPTY, content=None)
 
     def _starts_afresh(self) -> bool:
         """Whether the corpus holds no crawl yet, or only a demo that is to be replaced."""
@@ -159,15 +179,18 @@ class Ledger:
         self.is_new = False
 
 
-def _has_text(content: Content) -> bool:
-    page = unpack_page(content.page)
+def _has_text(page: Page) -> bool:
     return bool(page.blocks) and not page.noindex
 
 
 def _says_nothing_new(visit: Visit) -> bool:
     """Whether an answer without a page leaves standing what was at the URL before."""
     ends_it = visit.outcome in (Outcome.GONE, Outcome.UNLINKED, Outcome.REDIRECT)
-    return not ends_it and visit.reason not in (reasons.FORBIDDEN, reasons.NOT_HTML)
+    return not ends_it and visit.reason not in (
+        reasons.FORBIDDEN,
+        reasons.NOINDEX,
+        reasons.NOT_HTML,
+    )
 
 
 def _continued(old: Visit, visit: Visit) -> Visit:

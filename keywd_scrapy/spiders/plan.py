@@ -19,6 +19,7 @@ from keywd_scrapy.spiders.seeds import DEMO
 ARGUMENTS = ("config", "seeds", "depth", "corpus", "refresh")
 COMMAND_LINE = "command line"
 
+_PATTERN_KEYS = ("include", "exclude")
 _SWITCH = dict.fromkeys(("1", "true", "yes"), True) | dict.fromkeys(("0", "false", "no", ""), False)
 
 
@@ -56,11 +57,27 @@ class Plan:
             names_no_site=seeds == (DEMO,) and not given.keys() & {"seeds", "config"},
         )
 
+    @property
+    def repeats(self) -> bool:
+        """Whether this is a refresh that names no site, and so means the corpus's last run."""
+        return self.refresh and self.names_no_site
+
+    def remembered(self) -> dict[str, Any]:
+        """What `continuing` needs of this run, as JSON."""
+        patterns = {key: [p.pattern for p in getattr(self.config, key)] for key in _PATTERN_KEYS}
+        limits = {"depth": self.depth, "max_pages": self.config.max_pages}
+        return {"seeds": self.seeds, **limits, **patterns}
+
     def continuing(self, last: Mapping[str, Any] | None) -> Self:
-        """A refresh that names no site is one of the corpus's last seeds, to their depth."""
-        if not (last and self.refresh and self.names_no_site):
+        """If this run `repeats`: with the last one's seeds, and the limits that it leaves open."""
+        if not (last and self.repeats):
             return self
-        plan = replace(self, seeds=tuple(last["seeds"]))
+        limits: dict[str, Any] = {
+            key: tuple(map(re.compile, last[key])) if key in _PATTERN_KEYS else last[key]
+            for key in ("max_pages", *_PATTERN_KEYS)
+            if key in last and getattr(self.config, key) == getattr(Config(), key)
+        }
+        plan = replace(self, seeds=tuple(last["seeds"]), config=self.config._replace(**limits))
         if self.depth_source == COMMAND_LINE:
             return plan
         return replace(plan, depth=last["depth"], depth_source="the last crawl")

@@ -22,6 +22,8 @@ TIMEOUT = "slower than DOWNLOAD_TIMEOUT"
 CERTIFICATE = "no trusted TLS connection"
 BROKEN = "broken connection or response"
 SITE_DOWN = "the site stopped answering"
+MAINTENANCE = "redirects to a maintenance page"
+EMPTY = "answered with an empty page"
 LONG_WAIT = "the site asks for too long a wait"
 PROCESSING_ERROR = "error while processing"
 

@@ -8,7 +8,7 @@ from keywd_scrapy.corpus.records import Outcome, Visit
 from keywd_scrapy.spiders import answers, reasons
 from keywd_scrapy.spiders.frontier import Task
 from keywd_scrapy.spiders.walk import Walk
-from keywd_scrapy.spiders.walls import is_gate
+from keywd_scrapy.spiders.walls import is_gate, is_outage
 from keywd_scrapy.text.urls import normalise
 
 MAX_DETOUR = 5
@@ -47,7 +47,10 @@ class Errand(NamedTuple):
         target = normalise(answers.location(response) or "")
         if not target:
             return Visit(home, Outcome.SKIPPED, reasons.BAD_REDIRECT)
-        gate = response.status not in (301, 308) and is_gate(self.url, target)
+        temporary = response.status not in (301, 308)
+        if temporary and is_outage(self.url, target) and walk.ledger.is_refreshing(home):
+            return Visit(home, Outcome.FAILED, reasons.MAINTENANCE)
+        gate = temporary and is_gate(self.url, target)
         if walk.leads_to(self.url, home) and not (gate or walk.leads_to(target, home)):
             return Visit(self.url, Outcome.REDIRECT, target=target)
         if not walk.scope.covers(target):

@@ -1,4 +1,4 @@
-"""Consent and login pages that a site puts in the place of its articles."""
+"""Consent, login and maintenance pages that a site puts in the place of its articles."""
 
 import re
 from collections import defaultdict
@@ -18,6 +18,11 @@ _GATE_NAME = re.compile(
     r"|(?:wp-)?log[-_]?in|sign[-_]?in|anmeld(?:en|ung)|connexion|paywall|auth|sso)(?:[./]|$)",
     re.IGNORECASE,
 )
+_OUTAGE_NAME = re.compile(
+    r"(?:^|[/_.-])(?:wartung(?:s(?:arbeiten|modus|seite))?|maintenance|offline|unavailable|503)"
+    r"(?:[_-](?:mode|page))?(?:\.\w+|/)?$",
+    re.IGNORECASE,
+)
 _WAY_BACK = re.compile(r"ur[il]|return|redir|next|from|target|continue|goto|back|dest", re.I)
 _DEMAND = re.compile(
     r"\b(?:cookies|consent|zustimmen|stimmen sie|einwilligung|anmelden|melden sie sich|einloggen"
@@ -34,6 +39,12 @@ def is_gate(url: str, target: str) -> bool:
         _WAY_BACK.search(name) and value.startswith(("/", "http")) and normalise(value, url) == url
         for name, value in parse_qsl(urlsplit(target).query)
     )
+
+
+def is_outage(url: str, target: str) -> bool:
+    """Whether a redirect's target, and not the URL itself, is named like a maintenance page."""
+    named = [bool(_OUTAGE_NAME.search(urlsplit(address).path)) for address in (url, target)]
+    return named == [False, True]
 
 
 def behind_walls(visits: Mapping[str, Visit], library: Library) -> Iterator[str]:

@@ -20,6 +20,7 @@ from tests.support.crawling import (
 )
 from tests.support.server import Reply, redirect, serve
 
+NOINDEX = '<meta name="robots" content="noindex">'
 GRAPH = {
     "/": ["/edited", "/flaky", "/hub", "/orphan", "/removed", "/same"],
     "/flaky": ["/below-flaky"],
@@ -133,6 +134,9 @@ def test_what_a_refresh_is_kept_from_stays(site, folder, tmp_path, seed, depth, 
         {"/robots.txt": "User-agent: *\nDisallow: /"},
         dict.fromkeys(GRAPH, Reply("", 404)),
         dict.fromkeys(GRAPH, Reply("", 403)),
+        dict.fromkeys(GRAPH, redirect("/maintenance/")),
+        dict.fromkeys(GRAPH, '<title>Einen Moment</title><script src="/check.js"></script>'),
+        dict.fromkeys(GRAPH, page("Wartung", head=NOINDEX)),
     ],
 )
 def test_a_failed_refresh_leaves_the_corpus_whole_and_is_resumed(site, folder, trouble):
@@ -160,3 +164,33 @@ def test_pages_behind_a_redirect_that_fails_for_once_stay(tmp_path):
         crawl(tmp_path, site.url(), "--refresh")
     assert documents(tmp_path, site) == pages.keys()
     assert reasons_in(tmp_path, site) == {"/short": "HTTP 500"}
+
+
+@pytest.mark.parametrize(
+    ("answer", "reason"),
+    [("", reasons.EMPTY), (redirect("/wartung.html"), reasons.MAINTENANCE)],
+)
+def test_a_page_in_an_outage_keeps_its_text(site, folder, answer, reason):
+    site.pages |= {"/flaky": answer, "/wartung.html": page("Wartung")}
+    crawl(folder, site.url(), "--refresh")
+    assert reasons_in(folder, site) == {"/flaky": reason}
+    assert documents(folder, site) == GRAPH.keys()
+    assert not any(changes(folder).values())
+
+
+def test_a_site_that_said_noindex_throughout_is_asked_again(site, folder):
+    site.pages = {path: page(path, *links, head=NOINDEX) for path, links in GRAPH.items()}
+    assert "noindex" in crawl(folder, site.url(), "--refresh", expect=1)
+    site.pages = pages_of(GRAPH)
+    crawl(folder, site.url(), "--refresh")
+    assert documents(folder, site) == GRAPH.keys()
+
+
+def test_a_refresh_that_names_no_site_keeps_the_limits_and_choices(site, tmp_path):
+    config = properties(tmp_path, "exclude = /edited\nmax_pages = 4\nkeywords = 2")
+    crawl(folder := tmp_path / "corpus", site.url(), *config)
+    first, before = sorted(site.fetched), exported(folder)
+    site.forget()
+    keywd("crawl", "--refresh", "--corpus", folder, "-sDOWNLOAD_DELAY=0")
+    assert sorted(site.fetched) == first
+    assert exported(folder) == before
