@@ -55,7 +55,9 @@ def beside_the_peer(data: Path) -> None:
 def by_workers(data: Path) -> None:
     """Wall time of the ingest of both archives, the best of a few runs by turns."""
     paths = [data / name for name in ARCHIVES]
-    runs = [[ingest(paths, "--workers", n, export=False).wall for n in WORKERS] for _ in range(RUNS)]
+    runs = [
+        [ingest(paths, "--workers", n, export=False).wall for n in WORKERS] for _ in range(RUNS)
+    ]
     one, two = map(min, zip(*runs, strict=True))
     print(f"1 worker {one:.2f} s, 2 workers {two:.2f} s: {one / two:.2f} times the throughput")
 

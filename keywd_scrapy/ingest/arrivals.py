@@ -12,7 +12,7 @@ from keywd_scrapy.corpus.omissions import NOINDEX, NOT_HTML
 from keywd_scrapy.corpus.records import Content, Outcome, Visit
 from keywd_scrapy.ingest.items import Form, Item, Skip, Unreadable
 from keywd_scrapy.ingest.jsonl import parse_line
-from keywd_scrapy.ingest.plain import decode_text_file, parse_plain
+from keywd_scrapy.ingest.plain import parse_file, parse_plain
 from keywd_scrapy.ingest.pool import Pool
 from keywd_scrapy.ingest.responses import Response
 from keywd_scrapy.text.language import detect
@@ -93,7 +93,7 @@ def _parse_body(item: Item, recipe: Recipe) -> Page:
         return steps.extract(item.url, decode(item.data, item.content_type), fast=recipe.fast)
     if item.form is Form.WET:
         return parse_plain(item.data.decode(errors="replace"))
-    return parse_plain(decode_text_file(item.data), PurePosixPath(unquote(item.url)).stem)
+    return parse_file(item.data, PurePosixPath(unquote(item.url)))
 
 
 def _response(item: Item, response: Response, recipe: Recipe) -> Arrival:

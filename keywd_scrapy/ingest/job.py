@@ -64,6 +64,7 @@ class Ingest:
         self._recipe = recipe
         self._progress = progress
         self._bookmarks: deque[_Bookmark] = deque()
+        self._taken: set[str] = set()
         self._total = Tally()
         self._current = Tally()
         self._bytes_done = 0
@@ -103,7 +104,7 @@ class Ingest:
     def _take(self, arrival: Arrival, bookmark: _Bookmark, name_empty: bool) -> None:
         source, records, position = bookmark
         with self._writer.library.transaction():
-            self._store(arrival)
+            self._store(arrival, source)
             if records is not None:
                 row = (source.url, self._stamp(source), records)
                 self._writer.library.db.execute("REPLACE INTO sources VALUES (?,?,?)", row)
@@ -117,16 +118,21 @@ class Ingest:
             self._current = Tally()
             self._bytes_done += source.size
 
-    def _store(self, arrival: Arrival) -> None:
+    def _store(self, arrival: Arrival, source: Source) -> None:
         skip = arrival.skip
         for visit in arrival.visits:
-            stored = self._writer.library.visit(visit.url)
-            if _replaces(visit, stored):
-                is_page = visit.content is not None
+            stored, is_page = self._writer.library.visit(visit.url), visit.content is not None
+            if replaces := _replaces(visit, stored):
                 self._writer.add(visit, *((arrival.content, arrival.entry) if is_page else ()))
-                self._current.pages += is_page
-            elif visit.content:
+            if is_page and replaces and visit.url not in self._taken:
+                self._taken.add(visit.url)
+                self._current.pages += 1
+            elif is_page:
                 skip = Skip(SUPERSEDED)
+                if source.is_json and stored and stored.content != visit.content:
+                    logger.warning(
+                        "%s: two documents are named %s; one is kept", source.name, visit.url
+                    )
         if skip and skip.reason:
             self._current.skipped[skip.reason] += 1
             if skip.place:

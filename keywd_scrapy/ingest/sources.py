@@ -51,9 +51,14 @@ class Source(NamedTuple):
         """Whether it is an HTML or text file."""
         return bool(_HTML.search(self.name) or _TEXT.search(self.name))
 
+    @property
+    def is_json(self) -> bool:
+        """Whether it is read as JSON Lines."""
+        return bool(_JSONL.search(self.name) or _JSON.search(self.name))
+
     def items(self, stream: IO[bytes]) -> Iterator[Item | Skip]:
         """The items in its bytes, the same on every reading. Raises one of `READ_ERRORS`."""
-        if _JSONL.search(self.name) or _JSON.search(self.name):
+        if self.is_json:
             yield from jsonl_items(self.name, stream, self.modified)
         elif not self.is_one_page:
             yield from archive_items(self.name, stream)

@@ -135,3 +135,12 @@ def test_bad_input_gets_one_line(tmp_path, arguments, status, cause):
     (tmp_path / "a.jsonl").write_text(json.dumps({"id": "a", "text": prose(1)}))
     (line,) = keywd("ingest", *arguments, cwd=tmp_path, expect=status).stderr.splitlines()
     assert cause in line
+
+
+def test_documents_with_one_id_are_counted_and_named(tmp_path):
+    for name in "ab":
+        lines = [{"id": "x", "text": f"Ein Text aus {name}."}, {"id": name, "text": name * 9}]
+        (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, lines)), encoding="utf-8")
+    said = keywd("ingest", "a.jsonl", "b.jsonl", "--no-report", cwd=tmp_path).stderr
+    assert "b.jsonl: two documents are named x" in said
+    assert "Pages read: 3" in said and "1 × another capture" in said
