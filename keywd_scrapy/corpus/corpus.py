@@ -1,5 +1,6 @@
 """A stored corpus, for reading."""
 
+import operator
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -25,6 +26,7 @@ from keywd_scrapy.corpus.writer import (
 )
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.text.page import Kind
+from keywd_scrapy.text.urls import normalise
 
 
 class _Row(NamedTuple):
@@ -118,17 +120,20 @@ class Corpus(Statistics):
         return map(self._document, self._rows.values())
 
     def __getitem__(self, key: str | int) -> Document:
-        url = self._aliases.get(key, key) if isinstance(key, str) else self._urls[key]
+        url = (self._find(key) or key) if isinstance(key, str) else self._urls[operator.index(key)]
         return self._document(self._rows[url])
 
     def __contains__(self, item: str | Document) -> bool:
-        return self.resolve(item if isinstance(item, str) else item.url) is not None
+        return self._find(item if isinstance(item, str) else item.url) is not None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _find(self, url: str) -> str | None:
+        return self.resolve(url) or self.resolve(normalise(url) or url)
 
     def _document(self, row: _Row) -> Document:
         return Document(

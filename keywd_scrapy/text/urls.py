@@ -20,7 +20,8 @@ _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
 _SESSION = re.compile(r";jsessionid=[^/;]*", re.IGNORECASE)
 _TRACKING = re.compile(
     r"(?:(?:utm|mtm|pk|hsa)_[a-z_]+|wt[._]z?mc(?:_id)?|at_(?:medium|campaign)|xtor|mc_[ce]id|_ga|_gl"
-    r"|(?:fb|g|d|ms|y|tt|tw)clid|[gw]braid|igshid|_hsenc|_hsmi|mkt_tok|jsessionid|phpsessid)(?:=|$)",
+    r"|(?:fb|g|d|ms|y|tt|tw)clid|[gw]braid|igshid|_hsenc|_hsmi|mkt_tok|jsessionid|phpsessid"
+    r"|(?:osc|xtc|force_)sid)(?:=|$)|sid=[0-9a-f]{32}$",
     re.IGNORECASE,
 )
 # Most links need no change. This knows them at a tenth of the cost of taking them apart.

@@ -34,6 +34,7 @@ def test_documents_are_sorted_as_a_german_reader_expects_and_hold_no_duplicate(f
         assert corpus[-1].duplicates == (SITE + "1/copy",)
         assert "Zoo" in str(corpus[-1])
         assert corpus[0] in corpus
+        assert corpus[SITE + "1#oben"] == corpus[-1]
         assert SITE + "5" not in corpus
 
 

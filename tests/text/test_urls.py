@@ -35,6 +35,7 @@ PIECES = [
         ("/a/%2e%2E/b", "https://bote.test/b"),
         ("\\sport\\a", "https://bote.test/sport/a"),
         (" /gr\nüße du ", "https://bote.test/gr%C3%BC%C3%9Fe%20du"),
+        (f"/a?sid={'4f' * 16}&force_sid=x&sid=7", "https://bote.test/a?sid=7"),
         ("/%7eich/%c3%bc%2f100%", "https://bote.test/~ich/%C3%BC%2F100%25"),
         ("/a?utm_source=x&id=1&fbclid=y", "https://bote.test/a?id=1"),
         ("/a;JSESSIONID=1F.n2?wt_mc=rss", "https://bote.test/a"),

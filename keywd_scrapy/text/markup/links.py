@@ -18,6 +18,7 @@ MAX_ANCHOR_LENGTH = 200
 _REFRESH = re.compile(r"""\s*[\d.]+\s*[;,\s]\s*(?:url\s*=\s*)?(["']?)(.*)""", re.I | re.DOTALL)
 # Between two elements, where a style sheet must be setting them apart.
 _SEAM = re.compile(r"\0(?<=[a-zß-ÿ:.!?]\0)(?=[A-ZÀ-Þ\d„»])")
+_LATER_PAGE = re.compile(r"(?<![a-z])(?:seite|page)[-_=/]?(?:[2-9]|[1-9]\d)(?:\.html?|/)?(?:&|$)")
 _DIRECTIVE = re.compile(r"[a-z-]+(?:\s*:\s*[\w-]+)?")
 
 
@@ -52,7 +53,9 @@ def read_links(root: Element, url: str, *, follow: bool) -> tuple[Link, ...]:
 def canonical_url(root: Element, url: str) -> str | None:
     """The address under which the page asks to be known."""
     tag = root.select_one('link[rel~="canonical" i][href]')
-    return normalise(_value(tag, "href"), _base(root, url)) if tag else None
+    named = normalise(_value(tag, "href"), _base(root, url)) if tag else None
+    # The later pages of a long article often name the first, though their text is their own.
+    return None if named and _LATER_PAGE.search(url) and not _LATER_PAGE.search(named) else named
 
 
 def _base(root: Element, url: str) -> str:

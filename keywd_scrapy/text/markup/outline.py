@@ -111,7 +111,7 @@ class _Walk:
                     if (length := len(text.strip())) or parts:
                         parts.append(text)
                         lengths[mode] += length
-                elif type(node) is Element and (tag := node.tag) not in _UNSEEN:
+                elif type(node) is Element and ((tag := node.tag) not in _UNSEEN or self.asks(tag)):
                     if tag in _BLOCKS or "-" in tag:
                         if self.open(node, tag):
                             stack.append((iter(node), _LINK if mode == _LINK else _PROSE, True))
@@ -124,6 +124,10 @@ class _Walk:
                 if is_box:
                     self.close()
         return self.page
+
+    def asks(self, tag: str) -> bool:
+        """Whether this is a button that makes up a heading, as the questions of a FAQ do."""
+        return tag == "button" and self.box.tag in HEADINGS and not self.parts
 
     def inline_mode(self, element: Element, tag: str, mode: int) -> int | None:
         """What the text in an inline element stands in. None if it is not shown."""

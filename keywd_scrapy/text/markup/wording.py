@@ -53,7 +53,18 @@ _NOTICE_CUES = _any_of(
 _DATES = _any_of(
     r"""\d\d?\._?\d\d?\._?\d{2}(\d\d)?\b(?!\.\d) \d{4}[-/年]\d\d?[-/月]\d\d? \d\d?/\d\d?/\d{4}
     (\d\d?\S{,2}_)?\b(jan|jän|feb|fév|m[aä]r|a[pv]r|ma[iy]|ju[nli]|aug|aoû|sep|o[ck]t|nov|d[eé][cz])\w*\.?,?_(\d\d?\S{,2},?_)?\d{4}
-    \d\d?[:.]\d\d_uhr vor_\d+_(minuten|stunden|tagen) \d+_(minutes|hours|days)_ago"""
+    \d\d?[:.]\d\d_uhr (heute|gestern|today|yesterday),?_(um_|at_)?\d\d?:\d\d
+    vor_(\d+|eine[mr])_(sekunde|minute|stunde|tag|woche|monat)(e?n)?\b
+    \d+_(minute|hour|day|week|month)s?_ago il_y_a_\d+_(minute|heure|jour)s?"""
+)
+_COUNTERS = _any_of(
+    r"""(?<![\d.,])\d[\d.,]*_?(kommentare?|aufrufe|(mal|x|×)_(gelesen|angesehen)|comments?|views|vues)\b
+    lese(zeit|dauer):?_(ca\._)?\d+_min\w* \d+_min\w*\.?_(lesezeit|lesedauer|read|de_lecture)\b"""
+)
+# Opening hours, and a date that something is said of, are what a page has to tell.
+_APPOINTMENT = _any_of(
+    r"""\d\d?[:.]\d\d(_uhr)?_?([-–]|bis)_?\d\d?[:.]\d\d_uhr \b(ab|bis)_(\d|zum|dem)
+    geschlossen geöffnet einlass beginn entfällt abgesagt"""
 )
 _STAMPS = _any_of(
     r"""stand veröffentlicht aktualisiert geändert erstellt erzeugt geschrieben verfasst datum
@@ -66,8 +77,9 @@ _SIGNPOST = re.compile(rf"\W*({_COMMENTS}|{_SIGNPOSTS})")
 _NOTICE_CUE = re.compile(_NOTICE_CUES)
 _NOTICE = re.compile(f"{_CREDITS}|{_OFFERS}|{_PAYWALL}")
 _PAYWALL_NOTICE = re.compile(_PAYWALL)
-_DIGIT = re.compile(r"\d")
-_DATE = re.compile(_DATES)
+_DATE_CUE = re.compile(r"\d|or eine[mr] ")
+_DATE = re.compile(f"{_DATES}|{_COUNTERS}")
+_IS_APPOINTMENT = re.compile(_APPOINTMENT)
 _STAMP = re.compile(rf"\W*({_STAMPS})\b")
 _BYLINE = re.compile(r"([Vv]on|[Bb]y|[Pp]ar|Autor(in)?:|Text:)( (und|and|et|[A-ZÄÖÜÉ]\S*)){2,6}")
 _SENTENCE_ENDS = (".", "!", "?", ":", "。")
@@ -94,16 +106,18 @@ def is_paywall_notice(text: str) -> bool:
 
 
 def _is_dateline(text: str) -> bool:
-    """Whether a line only says who wrote a text, or when."""
+    """Whether a line only says who wrote a text, or when, or how often it was read."""
     if len(text) > 100:
         return False
     sentence = text.endswith(_SENTENCE_ENDS)
-    if not (_DIGIT.search(text) and (date := _DATE.search(text.lower()))):
+    low = text.lower()
+    rest, dates = _DATE.subn("", low) if _DATE_CUE.search(text) else (low, 0)
+    if not dates:
         return not sentence and bool(_BYLINE.fullmatch(text))
-    rest = len(text) - len(date[0])
-    if _STAMP.match(text.lower()) or _BYLINE.match(text):
-        return rest < 45 or not sentence
-    return rest < 5 or (rest < 25 and not sentence and ": " not in text)
+    if _STAMP.match(low) or _BYLINE.match(text):
+        return len(rest) < 45 or not sentence
+    is_bare = len(rest) < 5 or (len(rest) < 25 and not sentence and ": " not in rest)
+    return is_bare and not _IS_APPOINTMENT.search(low)
 
 
 def _says(pattern: re.Pattern[str], text: str) -> bool:

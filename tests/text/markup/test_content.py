@@ -55,10 +55,17 @@ def test_what_is_not_the_article_stays_out(clutter, place, fast):
         "<p>Abonnieren Sie unseren täglichen Newsletter, er kostet nichts.</p>",
         "<p>Von Erika Beispiel</p><p>12. März 2026, 14:32 Uhr</p><p>Foto: Bote/Archiv</p>",
         "<p>Zuletzt aktualisiert am 3.4.2026 um 12:00 Uhr.</p><p>Stand: 2026-04-03</p>",
+        "<p>Heute, 10:03 · 12 Kommentare</p><p>Veröffentlicht vor einer Stunde</p>",
+        "<p>Lesedauer: 3 Min. | 3 Kommentare</p><p>1.234 mal gelesen</p>",
     ],
 )
 def test_stock_phrases_stay_out(lines):
     assert main_text(read(article(lines)).blocks) == TEXT
+
+
+def test_the_questions_of_an_accordion_are_text_and_other_buttons_are_not():
+    faq = "<h3><button>Was kostet das?</button></h3><p>Nichts.<button>Danke</button></p>"
+    assert main_text(read(article(faq)).blocks) == f"{TEXT}\nWas kostet das?\nNichts."
 
 
 def test_comments_end_at_the_next_heading_of_their_rank():
@@ -71,6 +78,10 @@ def test_comments_end_at_the_next_heading_of_their_rank():
     [
         "Am 12. März 2026 tagt der Rat.",
         "Termin: 12.03.2026, 19 Uhr",
+        "Mo-Fr 08:00-18:00 Uhr",
+        "9:00 - 18:00 Uhr",
+        "Am 24.12.2026 geschlossen",
+        "Vor einem Jahr",
         "Von Berlin nach Hamburg",
         "Viele Websites setzen Cookies, ohne zu fragen.",
         'Mehr steht in der <a href="/s">Satzung der Stadt</a>.',

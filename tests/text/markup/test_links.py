@@ -94,3 +94,12 @@ def test_canonical():
     assert read('<link rel="Canonical" href="../a?utm_source=x">').canonical == f"{SITE}/a"
     assert read('<link rel="canonical" href="javascript:x()">').canonical is None
     assert read("<p>Text").canonical is None
+
+
+@pytest.mark.parametrize(
+    ("path", "believed"),
+    [("/a/seite-2", False), ("/a?page=12", False), ("/a?page=1", True), ("/homepage-2", True)],
+)
+def test_a_later_page_is_no_copy_of_the_first(path, believed):
+    page = read('<link rel="canonical" href="/a">', url=SITE + path)
+    assert page.canonical == (f"{SITE}/a" if believed else None)
