@@ -1,6 +1,7 @@
 """The manual names everything that users can set, and its examples run."""
 
 import argparse
+import json
 import re
 import shlex
 import subprocess
@@ -99,4 +100,4 @@ def test_python_examples_work(workplace):
     shown = subprocess.check_output([sys.executable, "-Xutf8", "-c", reading], cwd=workplace)
     assert "Wärmeplanung <http" in shown.decode()
     exported = keywd("export", "-s", "KEYWD_EXTRACTORS=longwords.LongWords", cwd=workplace).stdout
-    assert '"long": [{"term": "' in exported
+    assert json.loads(exported.splitlines()[0])["keywords"]["long"][0]["term"]

@@ -88,7 +88,7 @@ def test_a_forbidden_seed_an_empty_site_and_an_unwritable_folder_fail(tmp_path):
     with serve(pages) as site:
         for seed, folder, cause in [
             ("/privat", "corpus", "forbidden by robots.txt"),
-            ("/", "corpus", "no main text"),
+            ("/", "corpus", "an empty page"),
             ("/", "file/corpus", "cannot write to"),
         ]:
             said = scrapy_crawl(
