@@ -84,11 +84,17 @@ def test_wrong_usage_is_one_line_before_anything_is_written(tmp_path, wrong, mes
 
 def test_a_forbidden_seed_an_empty_site_and_an_unwritable_folder_fail(tmp_path):
     (tmp_path / "file").touch()
-    pages = {"/robots.txt": "User-agent: *\nDisallow: /privat", "/": "<html></html>"}
+    pages = {
+        "/robots.txt": "User-agent: *\nDisallow: /privat",
+        "/": "<html></html>",
+        "/menu": '<nav><a href="/menu?seite=2">Weiter</a></nav>',
+        "/menu?seite=2": '<nav><a href="/menu">Zurück</a></nav>',
+    }
     with serve(pages) as site:
         for seed, folder, cause in [
             ("/privat", "corpus", "forbidden by robots.txt"),
             ("/", "corpus", "an empty page"),
+            ("/menu", "corpus", "no main text"),
             ("/", "file/corpus", "cannot write to"),
         ]:
             said = scrapy_crawl(
