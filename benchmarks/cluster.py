@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from keywd_scrapy.ingest.archives import archive_items
 from keywd_scrapy.ingest.items import Item
 from keywd_scrapy.ingest.responses import Response
-from keywd_scrapy.text.markup import decode
+from keywd_scrapy.text.readers import decode
 from tests.support.archives import response, write_warc
 from tests.support.command import KEYWD, keywd
 from tests.support.spark import Cluster, assert_same_results, run_job, standalone_cluster, table

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.keyword_gold import SETS, TOP, Example, f1, normal_forms, read_set
-from keywd_scrapy.corpus.statistics import Statistics
+from keywd_scrapy.corpus.document import Statistics
 from keywd_scrapy.extractors.phrases import commonness, rank, without_variants
 from keywd_scrapy.text.analysis import analyse
 from keywd_scrapy.text.clean import clean

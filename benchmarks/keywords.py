@@ -21,8 +21,7 @@ import yake
 
 from benchmarks.fit_phrases import cross_validate, read_all
 from benchmarks.keyword_gold import SETS, TOP, Example, f1, read_set
-from keywd_scrapy.corpus.document import Document
-from keywd_scrapy.corpus.statistics import Statistics
+from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.extractors.phrases import Phrases
 from keywd_scrapy.text.analysis import analyse
 

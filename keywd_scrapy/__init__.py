@@ -14,8 +14,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from keywd_scrapy.corpus.corpus import Corpus
-    from keywd_scrapy.corpus.document import Document
-    from keywd_scrapy.corpus.statistics import Statistics
+    from keywd_scrapy.corpus.document import Document, Statistics
     from keywd_scrapy.errors import KeywdError
     from keywd_scrapy.extractors.protocol import Extractor, Keyword
     from keywd_scrapy.text.page import Link
@@ -29,7 +28,7 @@ _HOMES = {
     "KeywdError": "errors",
     "Keyword": "extractors.protocol",
     "Link": "text.page",
-    "Statistics": "corpus.statistics",
+    "Statistics": "corpus.document",
 }
 
 

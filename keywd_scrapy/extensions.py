@@ -2,44 +2,57 @@
 
 import signal
 from contextlib import closing
-from typing import NoReturn, Self, cast
+from typing import NoReturn, Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
+from scrapy.utils.asyncio import create_looping_call
 from tqdm import tqdm
 
 from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.crawl.ending import conclude, loss_failure, seed_failure, summary
+from keywd_scrapy.crawl.refresh import has_document
 from keywd_scrapy.report.site import write_report
-from keywd_scrapy.spiders.ending import conclude, seed_failure, summary
-from keywd_scrapy.spiders.job import Job
-from keywd_scrapy.spiders.keywd import KeywdSpider
+from keywd_scrapy.spiders.keywd import job_of
 from keywd_scrapy.terminal import say
+
+_PROGRESS_SECONDS = 0.1
 
 
 class _Extension:
     def __init__(self, crawler: Crawler) -> None:
-        self.job: Job = cast(KeywdSpider, crawler.spider).job
+        self.job, self.crawler = job_of(crawler), crawler
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
+        """Raises `NotConfigured` for another spider."""
         return cls(crawler)
 
 
 class ProgressBar(_Extension):
-    """Shows on a terminal how many URLs are done, of those known so far."""
+    """Shows on a terminal how many URLs are done, of those known so far, and tells of a stop."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._bar = tqdm(unit=" pages", leave=False, disable=None, dynamic_ncols=True, miniters=0)
-        crawler.signals.connect(self._update, signals.request_scheduled)
+        self._timer = create_looping_call(self._update)
+        crawler.signals.connect(self._start, signals.engine_started)
         crawler.signals.connect(self._close, signals.spider_closed)
 
+    def _start(self) -> None:
+        self._timer.start(_PROGRESS_SECONDS, now=False)
+
     def _update(self) -> None:
-        self._bar.total = self.job.answers + self.job.waiting
+        self._bar.total = self.job.answers + self.job.stage.waiting
         self._bar.update(self.job.answers - self._bar.n)
+        if not self.crawler.engine.running:
+            self._close()
+            say("Stopping and writing the report; press Ctrl-C again to quit at once")
 
     def _close(self) -> None:
         self._bar.close()
+        if self._timer.running:
+            self._timer.stop()
 
 
 class ClosingReport(_Extension):
@@ -47,8 +60,6 @@ class ClosingReport(_Extension):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._stats = crawler.stats
-        self._language = crawler.settings["KEYWD_REPORT_LANGUAGE"]
         # Not `spider_closed`: the feeds are written on that signal, and must be safe first.
         crawler.signals.connect(self._close, signals.engine_stopped)
 
@@ -56,34 +67,35 @@ class ClosingReport(_Extension):
         # Scrapy's handlers would wait until the report is done, and a kill loses nothing.
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.SIG_DFL)
-        with closing(self.job):
-            try:
-                if not self.job.fault:
-                    self._finish()
-            except Exception as error:  # Scrapy would log it and exit with 0
-                self.job.fault = error
+        with closing(self.job), self.job.stopping_on_faults():
+            if not self.job.fault:
+                self._finish()
 
     def _finish(self) -> None:
-        job, walk = self.job, self.job.walk
-        complete = not job.goes_on()
-        if walk.ledger.is_new or not job.has_read_a_page:
-            self._fail(is_empty=walk.ledger.is_new)
-        conclude(walk, complete=complete)
+        job, walk, stats = self.job, self.job.walk, self.crawler.stats
+        reason = stats.get_value("finish_reason")
+        complete = reason == "finished" or bool(walk.reached and not job.goes_on())
+        if job.state.is_new or not (job.has_read_a_page or (complete and job.state.number > 1)):
+            self._fail(is_empty=job.state.is_new, complete=complete)
+        losses = conclude(walk, complete=complete)
         job.writer.finish()
         with Corpus.of(job.writer) as corpus:
-            if not any(url in corpus for url in walk.reached):
-                walk.ledger.reported()
-                self._fail(is_empty=not len(corpus) and walk.ledger.number == 1)
-            path = write_report(corpus, job.extractors, self._language)
-            walk.ledger.reported()
+            stats.set_value("keywd/documents", len(corpus))
+            language = self.crawler.settings["KEYWD_REPORT_LANGUAGE"]
+            path = write_report(corpus, job.extractors, language) if len(corpus) else None
+            job.state.reported()
+            if losses:
+                raise loss_failure(losses)
+            if not (path and has_document(walk)):
+                self._fail(is_empty=not path and job.state.number == 1, complete=complete)
             for line in summary(walk, corpus, job.answers):
                 say(line)
-        if not complete and self._stats.get_value("finish_reason") != "shutdown":
+        if not complete and reason != "shutdown":
             say("Stopped before the end; run the same command again to go on")
         say(f"Report: {path.absolute()}")
 
-    def _fail(self, *, is_empty: bool) -> NoReturn:
-        error = seed_failure(self.job.walk)
-        if is_empty and not self.job.waiting:
-            self.job.walk.ledger.abandon()
+    def _fail(self, *, is_empty: bool, complete: bool) -> NoReturn:
+        error = seed_failure(self.job.walk, complete=complete)
+        if is_empty and complete:
+            self.job.state.abandon()
         raise error

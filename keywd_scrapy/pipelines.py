@@ -1,82 +1,120 @@
-"""The steps from a response to the index, in the order that `settings.py` gives them."""
+"""The steps from a response to the store, in the order that `settings.py` gives them."""
 
-from typing import Self, cast
+from dataclasses import fields
+from typing import Any, Self
 
+from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
-from keywd_scrapy.corpus import steps
-from keywd_scrapy.corpus.records import Outcome, Text, digest_of
-from keywd_scrapy.items import PageItem
-from keywd_scrapy.spiders.keywd import KeywdSpider
-from keywd_scrapy.text.page import UnreadablePage
+from keywd_scrapy.corpus.settle import tokenize
+from keywd_scrapy.corpus.store.pages import content_digest
+from keywd_scrapy.corpus.visit import Outcome
+from keywd_scrapy.crawl.job import Job
+from keywd_scrapy.crawl.underway import Underway
+from keywd_scrapy.spiders.keywd import job_of
+from keywd_scrapy.text import readers
+from keywd_scrapy.text.page import Page, UnreadablePage, digest_of
 
 
 class _Pipeline:
-    def __init__(self, spider: KeywdSpider) -> None:
-        self.spider = spider
+    """A step for the pages of the keywd spider. Any other item passes untouched."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(cast(KeywdSpider, crawler.spider))
+        """Raises `NotConfigured` for another spider."""
+        return cls(job_of(crawler))
 
-    def drop(self, item: PageItem, reason: str) -> DropItem:
-        """Store a page that goes no further, for its links and in case the corpus wants it."""
-        self.spider.commit(item.work)
-        return DropItem(reason, log_level="DEBUG")
+    def process_item(self, item: Any) -> Any:
+        """Raises `DropItem` for a page that goes no further, and has been stored as it is."""
+        if not (underway := self._underway(item)):
+            return item
+        with underway.step() as page:
+            self.process_page(page, underway)
+        return page
+
+    def process_page(self, page: Page, underway: Underway) -> None:
+        """The step itself."""
+        raise NotImplementedError
+
+    def commit(self, underway: Underway) -> None:
+        """Store the page."""
+        self.job.commit(underway.task, underway.visit, underway.to_store())
+
+    def _underway(self, item: Any) -> Underway | None:
+        """A pipeline may have returned a copy or a dictionary in the place of the page."""
+        if same := [each for each in self.job.pages.values() if each.page is item]:
+            return same[0]
+        values = ItemAdapter(item)
+        if not (underway := self.job.pages.get(values.get("url", ""))) or "text" not in values:
+            return None
+        for name in values.keys() & {field.name for field in fields(Page)}:
+            setattr(underway.page, name, values[name])
+        return underway
 
 
 class ExtractPipeline(_Pipeline):
-    """Finds a page's title, main text and links."""
+    """Finds a page's title, main text and metadata. The spider has read its links."""
 
-    def process_item(self, item: PageItem) -> PageItem:
+    def process_item(self, item: Any) -> Any:
         """Drops a page that cannot be read, says `noindex` or has no text."""
-        work = item.work
+        underway = self._underway(item)
         try:
-            work.page = work.page or steps.extract(item.url, work.html, work.robots_tag)
+            item = super().process_item(item)
         except UnreadablePage as error:
-            work.visit = work.visit._replace(outcome=Outcome.SKIPPED, reason=str(error))
-            raise self.drop(item, str(error)) from None
-        item.title, item.text = work.page.title, steps.text_alone(work.page).text
-        item.links = [{"url": link.url, "anchor": link.anchor} for link in work.page.links]
-        if work.page.noindex or not item.text:
-            raise self.drop(item, "nothing to index")
+            assert underway
+            visit = underway.visit._replace(outcome=Outcome.SKIPPED, reason=str(error))
+            self.job.commit(underway.task, visit)
+            raise DropItem(str(error), log_level="DEBUG") from None
+        if underway and (item.noindex or not item.text):
+            self.commit(underway)
+            raise DropItem("nothing to index", log_level="DEBUG")
         return item
+
+    def process_page(self, page: Page, underway: Underway) -> None:
+        """A page whose body is that of the last crawl has been read already."""
+        if page.tree is not None:
+            readers.read(page)
 
 
 class DedupePipeline(_Pipeline):
     """Keeps copies out of the feed. Which of them stands for the rest is settled at the end."""
 
-    def __init__(self, spider: KeywdSpider) -> None:
-        super().__init__(spider)
-        self._seen: set[str] = set()
+    def __init__(self, job: Job) -> None:
+        super().__init__(job)
+        self._first: dict[str, str] = {}
 
-    def process_item(self, item: PageItem) -> PageItem:
+    def process_page(self, page: Page, underway: Underway) -> None:
         """Drops a page whose text, or whose canonical URL and title, an earlier one had."""
-        canonical = item.work.page and item.work.page.canonical
         # Some sites give every page the same canonical link, so that alone proves nothing.
-        keys = {digest_of(item.text), digest_of(canonical or item.url, item.title)}
-        if keys & self._seen and self.spider.job.writer.options.dedupe != "none":
-            raise self.drop(item, "duplicate")
-        self._seen |= keys
-        return item
+        keys = digest_of(page.text), digest_of(page.canonical or page.url, page.title)
+        earlier = [self._first[key] for key in keys if key in self._first]
+        if earlier and self.job.writer.options.dedupe != "none":
+            # Later pipelines won't see it, and it may yet be the one that stands for the rest.
+            if (original := self.job.state.get(earlier[0])) and original.content:
+                page.with_edits_of(self.job.writer.store.pages.get(original.content))
+            self.commit(underway)
+            raise DropItem("duplicate", log_level="DEBUG")
+        self._first |= dict.fromkeys(keys, underway.visit.url)
 
 
 class TokenizePipeline(_Pipeline):
-    """Detects the language and counts the terms."""
+    """Detects the language, segments the text and counts its terms."""
 
-    def process_item(self, item: PageItem) -> PageItem:
-        """A text that the index has already is not tokenized again."""
-        writer, text = self.spider.job.writer, Text(item.title, None, item.text)
-        entry = writer.index.entries.get(text.digest) or steps.tokenize(text, writer.options.dedupe)
-        item.work.entry, item.lang = entry, entry.analysis.lang
-        return item
+    def process_page(self, page: Page, underway: Underway) -> None:
+        """A page or a text that the store has already is not tokenized again."""
+        writer = self.job.writer
+        known = writer.store.documents.lang(page.url, content_digest(page))
+        known = known or writer.store.texts.lang(page.text_digest, writer.version)
+        page.lang = known or tokenize(page, writer.options.dedupe).lang
 
 
 class IndexPipeline(_Pipeline):
-    """Commits the page to the library and its terms to the index."""
+    """Commits the page with its links and tokens to the store."""
 
-    def process_item(self, item: PageItem) -> PageItem:
+    def process_page(self, page: Page, underway: Underway) -> None:
         """From here on, no stop loses the page."""
-        self.spider.commit(item.work)
-        return item
+        self.commit(underway)

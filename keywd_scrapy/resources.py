@@ -12,13 +12,17 @@ _PACKAGE = Path(__file__).parent
 BUNDLED = _PACKAGE if (_PACKAGE / "res").is_dir() else _PACKAGE.parent
 
 
-def roots() -> list[Path]:
-    """The folders to look in, in order.
+def project_folder() -> Path | None:
+    """The working folder, if it has a properties file.
 
-    The working folder counts only if it has a properties file, so that the `templates/` of an
-    unrelated project is never taken for ours.
+    So the `templates/` of an unrelated project is never taken for ours.
     """
-    return [Path.cwd(), BUNDLED] if Path(PROPERTIES).is_file() else [BUNDLED]
+    return Path.cwd() if Path(PROPERTIES).is_file() else None
+
+
+def roots() -> list[Path]:
+    """The folders to look in, in order."""
+    return [folder, BUNDLED] if (folder := project_folder()) else [BUNDLED]
 
 
 def locate(name: str) -> Path:

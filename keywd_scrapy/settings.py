@@ -38,6 +38,10 @@ KEYWD_EXTRACTORS = [
 # The language of the report and the search page: "de", "en", or "auto" for the corpus's own.
 KEYWD_REPORT_LANGUAGE = "auto"
 
+# A spaCy model, or its folder, for each language whose names are wanted: {"de": "de_core_news_md"}.
+KEYWD_NAME_MODELS: dict[str, str] = {}
+
+# Add your own here or with -s, which adds to these. keywd's stand aside for other spiders.
 ITEM_PIPELINES = {
     "keywd_scrapy.pipelines.ExtractPipeline": 100,
     "keywd_scrapy.pipelines.DedupePipeline": 200,
@@ -45,19 +49,21 @@ ITEM_PIPELINES = {
     "keywd_scrapy.pipelines.IndexPipeline": 400,
 }
 DOWNLOADER_MIDDLEWARES = {
-    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     "keywd_scrapy.middlewares.robots.RobotsMiddleware": 100,
     "keywd_scrapy.middlewares.headers.HeadersMiddleware": 710,
     "keywd_scrapy.middlewares.demo.DemoMiddleware": 740,
     "keywd_scrapy.middlewares.pacing.PacingMiddleware": 950,
 }
 EXTENSIONS = {
-    # Each of these two would open a port.
     "scrapy.extensions.telnet.TelnetConsole": None,
     "scrapy.extensions.remote_control.RemoteControl": None,
     "keywd_scrapy.extensions.ProgressBar": 100,
     "keywd_scrapy.extensions.ClosingReport": 200,
 }
+
+# Each of these two would open a port.
+TELNETCONSOLE_ENABLED = False
+REMOTE_CONTROL_ENABLED = False
 
 FEED_EXPORT_ENCODING = "utf-8"
 LOG_LEVEL = "ERROR"  # "DEBUG" shows every request

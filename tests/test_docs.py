@@ -13,7 +13,7 @@ import pytest
 import keywd_scrapy
 from keywd_scrapy import settings
 from keywd_scrapy.cli import build_parser
-from keywd_scrapy.config import Config
+from keywd_scrapy.crawl.config import Config
 from tests.support.command import keywd
 
 ROOT = Path(__file__).parent.parent

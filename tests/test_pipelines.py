@@ -4,7 +4,7 @@ import os
 from scrapy.exceptions import DropItem
 
 from keywd_scrapy import settings
-from keywd_scrapy.spiders import reasons
+from keywd_scrapy.corpus import reasons
 from tests.support.crawling import column, documents, page, pages_of, reasons_in, scrapy_crawl
 from tests.support.server import serve
 

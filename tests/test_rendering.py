@@ -4,10 +4,10 @@ import tomllib
 import jinja2
 import pytest
 
+from keywd_scrapy.corpus import reasons
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.rendering import Renderer, choose_language
 from keywd_scrapy.resources import BUNDLED
-from keywd_scrapy.spiders import reasons
 
 TEMPLATES = BUNDLED / "templates"
 GERMAN = {

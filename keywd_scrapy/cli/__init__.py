@@ -10,6 +10,7 @@ import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from importlib.util import find_spec
 from typing import NoReturn
 
 from keywd_scrapy.errors import UsageError
@@ -18,14 +19,23 @@ from keywd_scrapy.terminal import run_as_command
 COMMANDS = (
     "crawl",
     "ingest",
+    "about",
+    "trends",
+    "changes",
+    "compare",
+    "audit",
+    "kwic",
+    "collocates",
+    "freq",
     "report",
     "export",
-    "changes",
+    "remove",
     "init",
     "search",
     "serve",
     "cluster",
 )
+COMMANDS = tuple(name for name in COMMANDS if find_spec(f"{__name__}.{name}"))  # type: ignore[assignment]
 
 
 def main(argv: Sequence[str] | None = None) -> int:

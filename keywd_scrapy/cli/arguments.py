@@ -74,7 +74,7 @@ def setting(arguments: argparse.Namespace, name: str) -> str:
 
 def extractors_for(arguments: argparse.Namespace, options: "Options") -> "Extractors":
     """The extractors that the settings name."""
-    from keywd_scrapy.config import read_config
+    from keywd_scrapy.crawl.config import read_config
     from keywd_scrapy.extractors.registry import Extractors
 
     paths = setting(arguments, "KEYWD_EXTRACTORS").split(",")

@@ -11,7 +11,7 @@ from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.terminal import printable, say
 
 if TYPE_CHECKING:
-    from keywd_scrapy.corpus.changes.compare import Changes, PageChange
+    from keywd_scrapy.analysis.changes.compare import Changes, PageChange
 
 _PAGE_LISTS = {"new": "New", "changed": "Changed", "gone": "Gone", "unlinked": "No longer linked"}
 _TERM_LISTS = {"rising": "Rising", "falling": "Falling"}
@@ -28,17 +28,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the changes."""
-    from keywd_scrapy.corpus.changes.compare import compare
+    from keywd_scrapy.analysis.changes.compare import compare
     from keywd_scrapy.corpus.corpus import Corpus
 
     with Corpus.open(arguments.corpus) as corpus:
-        changes = compare(corpus)
+        changes, latest = compare(corpus), corpus.store.crawls.latest()
+    if latest and latest.number > 1 and not latest.finished:
+        say("A refresh is unfinished; run `keywd crawl --refresh` again, and it takes effect.")
     if changes is None:
         raise KeywdError(
             f"{arguments.corpus} has no two crawls to compare; run `keywd crawl --refresh` first"
         )
-    if not changes.finished:
-        say("The last crawl is unfinished, so no page counts as gone; run it again to finish it.")
     if arguments.json:
         print(json.dumps(_as_json(changes), ensure_ascii=False))
     else:
@@ -54,13 +54,15 @@ def _as_json(changes: "Changes") -> dict[str, object]:
         ]
         for name in _TERM_LISTS
     }
-    return {**pages, **terms}
+    return {**pages, **terms, "unchecked": changes.unchecked}
 
 
 def _as_lines(changes: "Changes") -> Iterator[str]:
     yield f"From the crawl of {_date(changes.before)} to that of {_date(changes.after)}"
+    if count := changes.unchecked:
+        yield f"{count:,} page{'s' * (count > 1)} could not be checked."
     if not any(getattr(changes, name) for name in _PAGE_LISTS):
-        yield "Nothing has changed."
+        yield "No change was found on the others." if count else "Nothing has changed."
     for name, heading in _PAGE_LISTS.items():
         if pages := getattr(changes, name):
             yield from ("", f"{heading} ({len(pages):,})")

@@ -21,6 +21,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--refresh", action="store_true", help="crawl again, to find out what has changed"
     )
+    parser.add_argument(
+        "--accept-losses", action="store_true", help="let this refresh drop most of a site"
+    )
+    parser.add_argument("--max-pages", metavar="N", help="the most pages to take from each site")
+    for name, verb in (("include", "only"), ("exclude", "no")):
+        text = f"follow {verb} links that match this regular expression; may be repeated"
+        parser.add_argument(f"--{name}", action="append", metavar="PATTERN", help=text)
     add_corpus(parser)
     add_settings(parser)
 
@@ -31,12 +38,14 @@ def run(arguments: argparse.Namespace) -> None:
     from scrapy.settings import Settings
 
     from keywd_scrapy.commands.crawl import run_crawl
+    from keywd_scrapy.crawl.plan import ARGUMENTS
 
     settings = Settings()
     settings.setmodule("keywd_scrapy.settings", "project")
     settings.setdict(dict(arguments.settings), "cmdline")
-    given = {name: getattr(arguments, name) for name in ("config", "depth", "corpus", "refresh")}
-    given["seeds"] = " ".join(arguments.urls) or None
+    given = {name: getattr(arguments, name) for name in ARGUMENTS if name != "seeds"}
+    given["seeds"] = arguments.urls or None
+    given = {name: " ".join(v) if isinstance(v, list) else v for name, v in given.items()}
     try:
         process = AsyncCrawlerProcess(settings)
     except ValueError as error:  # such as an unknown LOG_LEVEL

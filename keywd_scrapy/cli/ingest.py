@@ -69,7 +69,7 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
 
 def choices_from(arguments: argparse.Namespace) -> dict[str, object]:
     """The corpus options that the command line or else the properties file sets."""
-    from keywd_scrapy.config import read_config
+    from keywd_scrapy.crawl.config import read_config
 
     given = {"dedupe": arguments.dedupe, "keywords": arguments.keywords}
     return read_config().choices() | {name: value for name, value in given.items() if value}
@@ -90,7 +90,7 @@ def run(arguments: argparse.Namespace) -> None:
         )
     with write_corpus(arguments.corpus, **choices_from(arguments)) as writer:
         extractors_for(arguments, writer.options)  # a wrong setting shouldn't wait for the end
-        if before := writer.library.db.execute("SELECT count(*) FROM documents").fetchone()[0]:
+        if before := writer.store.documents.count():
             say(f"Adding to the {before:,} pages in {arguments.corpus}.")
         recipe = Recipe(writer.options.dedupe, arguments.fast, arguments.lang, arguments.tld)
         with _progress_bar(sum(source.size for source in sources)) as progress:
@@ -112,8 +112,7 @@ def _summarise(tally: "Tally", corpus: "Corpus", inputs: str) -> None:
     say(f"Pages read: {tally.pages:,}")
     if tally.skipped:
         say(f"Skipped: {tally.reasons()}")
-    query = "SELECT count(*) FROM aliases WHERE is_duplicate"
-    duplicates = corpus.library.db.execute(query).fetchone()[0]
+    duplicates = corpus.store.documents.count() - len(corpus)
     say(f"Documents in the corpus: {len(corpus):,}; duplicates of them: {duplicates:,}")
 
 

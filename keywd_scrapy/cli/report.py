@@ -26,10 +26,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     """Write the report of an existing corpus."""
     from keywd_scrapy.corpus.corpus import Corpus, require_documents
-    from keywd_scrapy.corpus.library import Library
+    from keywd_scrapy.corpus.store import Store
     from keywd_scrapy.corpus.writer import write_corpus
 
-    Library.for_reading(arguments.corpus).close()  # writing would make a corpus where none is
+    Store.for_reading(arguments.corpus).close()  # writing would make a corpus where none is
     with write_corpus(arguments.corpus) as writer:
         writer.finish()
         with Corpus.of(writer) as corpus:

@@ -56,12 +56,12 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _embedded(folder: Path) -> tuple[_Opener, _Opener]:
-    from keywd_scrapy.corpus.folder import LIBRARY
-    from keywd_scrapy.corpus.library import Library
+    from keywd_scrapy.corpus.folder import STORE
+    from keywd_scrapy.corpus.store import Store
     from keywd_scrapy.search.local.store import open_index, reopen_index
 
-    if (folder / LIBRARY).exists():
-        Library.for_reading(folder).close()  # waiting would not make a foreign library readable
+    if (folder / STORE).exists():
+        Store.for_reading(folder).close()  # waiting would not make a foreign library readable
     return partial(open_index, folder), partial(reopen_index, folder)
 
 

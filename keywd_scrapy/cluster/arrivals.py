@@ -1,6 +1,7 @@
 """The map: items to visits, and then the one visit that counts for each URL."""
 
 import json
+import pickle
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
@@ -10,19 +11,21 @@ from pyspark.sql import functions as sql
 
 from keywd_scrapy.cluster.analyser import analyser_version, require_analyser
 from keywd_scrapy.cluster.inputs import Inputs
-from keywd_scrapy.corpus.omissions import NO_TEXT
-from keywd_scrapy.corpus.records import unpack_page
-from keywd_scrapy.corpus.site_template import compared_form
-from keywd_scrapy.ingest.arrivals import SUPERSEDED, Arrival, Recipe, arrive_all, precedence
+from keywd_scrapy.corpus.reasons import NO_TEXT
+from keywd_scrapy.corpus.store.pages import pack
+from keywd_scrapy.corpus.visit import precedence
+from keywd_scrapy.ingest.arrivals import SUPERSEDED, Arrival, Recipe, arrive_all
 from keywd_scrapy.ingest.items import Item, Skip
 from keywd_scrapy.ingest.pool import Pool
+from keywd_scrapy.text.template import Footprint
 from keywd_scrapy.text.urls import site_of
 
 _SCHEMA = """
     reason string, place string,
-    url string, precedence struct<is_page boolean, fetched double, checksum string>,
+    url string,
+    precedence struct<is_page boolean, is_crawled boolean, fetched double, checksum string>,
     target string, depth int,
-    page binary, links binary, digest string, analysis string, sketch binary,
+    page binary, digest string, analysis string, sketch binary,
     site string, version string, blocks array<bigint>"""
 
 
@@ -72,11 +75,11 @@ def _rows(arrival: Arrival) -> Iterator[dict[str, Any]]:
 
 
 def _page(arrival: Arrival) -> dict[str, Any]:
-    content, entry = arrival.content, arrival.entry
-    assert content and entry
-    row: dict[str, Any] = {"page": content.page, "links": content.links, "digest": entry.digest}
-    row |= {"analysis": json.dumps(entry.analysis, ensure_ascii=False), "sketch": entry.sketch}
-    if not content.has_template:
+    page = arrival.page
+    assert page
+    row: dict[str, Any] = {"page": pickle.dumps(pack(page)), "digest": page.text_digest}
+    row |= {"analysis": json.dumps(page.analysis, ensure_ascii=False), "sketch": page.sketch}
+    if not page.has_template:
         return row
-    version, blocks = compared_form(unpack_page(content.page))
-    return row | {"site": site_of(content.url), "version": version, "blocks": list(blocks)}
+    version, blocks = Footprint.of(page)
+    return row | {"site": site_of(page.url), "version": version, "blocks": list(blocks)}

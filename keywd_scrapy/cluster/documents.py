@@ -8,11 +8,10 @@ from pyspark.sql import DataFrame, Row, Window
 from pyspark.sql import functions as sql
 
 from keywd_scrapy.cluster.drafts import LINKS
-from keywd_scrapy.corpus.document import Document
-from keywd_scrapy.corpus.statistics import Statistics
+from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.text.analysis import Analysis
-from keywd_scrapy.text.page import Kind, Link
+from keywd_scrapy.text.page import Link
 
 MAX_LISTED_DUPLICATES = 10_000
 """The table `aliases` has them all."""
@@ -75,17 +74,8 @@ def _copies(duplicates: DataFrame) -> DataFrame:
 
 
 def _finish(extractors: Extractors, size: int, lang: str, row: Row) -> dict[str, Any]:
-    document = Document(
-        url=row.url,
-        title=row.title,
-        text=row.text,
-        analysis=Analysis(*json.loads(row.analysis)),
-        links=tuple(Link(link.url, link.anchor, not link.nofollow) for link in row.links),
-        kind=Kind(row.kind),
-        depth=row.depth,
-        duplicates=tuple(row.duplicates or ()),
-        pagerank=row.pagerank,
-    )
+    links = tuple(Link(link.url, link.anchor, not link.nofollow) for link in row.links)
+    document = Document.of(row.asDict() | {"links": links}, Analysis(*json.loads(row.analysis)))
     found = extractors.keywords(document, Statistics(size, row.df or {}, lang))
     keywords = {name: [(k.term, float(k.score)) for k in best] for name, best in found.items()}
     lists = {

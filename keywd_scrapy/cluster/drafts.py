@@ -1,6 +1,7 @@
 """Each page's main text, once its site's template is known."""
 
 import json
+import pickle
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -9,12 +10,12 @@ from pyspark.sql import DataFrame, Row
 from pyspark.sql import functions as sql
 
 from keywd_scrapy.cluster.analyser import analyser_version, require_analyser
-from keywd_scrapy.corpus import steps
-from keywd_scrapy.corpus.records import Text, unpack_links, unpack_page
-from keywd_scrapy.corpus.site_template import SiteTemplate
+from keywd_scrapy.corpus.settle import tokenize
+from keywd_scrapy.corpus.store import pages as stored
 from keywd_scrapy.text.analysis import Analysis
+from keywd_scrapy.text.page import Page, links_of
 from keywd_scrapy.text.phrases.shortlist import unpack
-from keywd_scrapy.text.template import is_template
+from keywd_scrapy.text.template import SiteTemplate, is_template
 
 LINKS = "links array<struct<url string, anchor string, nofollow boolean>>"
 
@@ -57,32 +58,33 @@ def _templates(pages: DataFrame, sizes: DataFrame) -> DataFrame:
 
 def _draft(dedupe: str, version: str, row: Row) -> Iterator[dict[str, Any]]:
     require_analyser(version)
-    page = unpack_page(row.page)
+    page = stored.unpack(pickle.loads(row.page))
     template = SiteTemplate(frozenset(row.template or ()), row.site_pages or 1)
-    text = Text.of(page, template.main_text(page))
-    if not text.text:
+    page.text = template.main_text(page)
+    if not page.text:
         return
-    entry = steps.Entry(row.digest, Analysis(*json.loads(row.analysis)), row.sketch)
-    if entry.digest != text.digest:
-        entry = steps.tokenize(text, dedupe)
-    yield _analysed(entry) | {
+    page.analysis, page.sketch = Analysis(*json.loads(row.analysis)), row.sketch
+    if page.text_digest != row.digest:
+        tokenize(page, dedupe)
+    yield _analysed(page) | {
         "url": row.url,
-        "title": text.title,
+        "title": page.title,
         "depth": row.depth,
         "kind": page.kind.value,
-        "text": text.text,
-        "links": [(link.url, link.anchor, not link.follow) for link in unpack_links(row.links)],
+        "text": page.text,
+        "links": [(link.url, link.anchor, not link.follow) for link in links_of(page.links)],
         "canonical": page.canonical,
-        "length": len(text.text),
+        "length": len(page.text),
     }
 
 
-def _analysed(entry: steps.Entry) -> dict[str, Any]:
-    analysis = entry.analysis
+def _analysed(page: Page) -> dict[str, Any]:
+    analysis = page.analysis
+    assert analysis
     phrase_terms = {key for _, _, keys in unpack(analysis.candidates) for key in keys}
     return {
         "lang": analysis.lang,
-        "sketch": entry.sketch,
+        "sketch": page.sketch,
         "analysis": json.dumps(analysis, ensure_ascii=False),
         "terms": analysis.counts,
         "phrase_terms": sorted(phrase_terms - analysis.counts.keys()),

@@ -12,9 +12,9 @@ from keywd_scrapy.cluster.inputs import Inputs
 from keywd_scrapy.cluster.session import fit_partitions
 from keywd_scrapy.cluster.tables import WORK, Tables
 from keywd_scrapy.corpus.options import Options
-from keywd_scrapy.corpus.records import digest_of
 from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.ingest.arrivals import Recipe
+from keywd_scrapy.text.page import digest_of
 
 RESULTS = ("skipped", "aliases", "index", "df", "hosts", "documents")
 

@@ -10,15 +10,13 @@ from pyspark.sql import functions as sql
 
 from keywd_scrapy.cluster.analyser import analyser_version, require_analyser
 from keywd_scrapy.cluster.tables import Tables
-from keywd_scrapy.corpus.document import Document
-from keywd_scrapy.corpus.statistics import Statistics
+from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.search.fields import vocabulary
 from keywd_scrapy.search.opensearch.layout import Json, Page, offered_spellings
 from keywd_scrapy.search.opensearch.load import Load, replace
 from keywd_scrapy.search.opensearch.server import Server
 from keywd_scrapy.search.terms import plain
 from keywd_scrapy.text.analysis import Analysis
-from keywd_scrapy.text.page import Kind
 
 logger = logging.getLogger(__name__)
 
@@ -66,16 +64,7 @@ def _page(row: Row, size: int) -> Page:
 
 
 def _document(row: Row, counts: Iterable[tuple[str, int]] = ()) -> Document:
-    return Document(
-        url=row.url,
-        title=row.title,
-        text=row.text,
-        analysis=Analysis(row.lang, dict(counts), forms="", candidates=""),
-        kind=Kind(row.kind),
-        depth=row.depth,
-        duplicates=tuple(row.duplicates),
-        pagerank=row.pagerank,
-    )
+    return Document.of(row.asDict(), Analysis(row.lang, dict(counts), "", "", {}))
 
 
 def _keywords(row: Row) -> dict[str, list[Json]]:

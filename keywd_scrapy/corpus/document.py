@@ -1,17 +1,23 @@
-"""One page of a corpus."""
+"""A settled page, and what an extractor may know about its corpus."""
 
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any, Self
 
-from keywd_scrapy.corpus.dot import document_graph, frequent_terms
-from keywd_scrapy.text.analysis import Analysis
-from keywd_scrapy.text.clean import clean
-from keywd_scrapy.text.language import language
-from keywd_scrapy.text.page import Kind, Link
+from keywd_scrapy.corpus.dot import MAX_TERMS, page_graph
+from keywd_scrapy.corpus.fields import FIELDS, FieldType
+from keywd_scrapy.text.analysis import Analysis, word_key
+from keywd_scrapy.text.page import Kind, Link, link_records
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Document:
-    """A page with its main text. `str()` gives its title and URL."""
+    """A page with its main text. `str()` gives its title and URL.
+
+    A date is ISO 8601, as exact as its source, and None if it is unknown.
+    """
 
     url: str
     title: str
@@ -29,6 +35,35 @@ class Document:
     """The URLs of the copies that this document stands for, sorted."""
     pagerank: float = 0.0
     """The document's share of the corpus's PageRank, which sums to 1."""
+    published: str | None = None
+    modified: str | None = None
+    fetched: str | None = field(default=None, compare=False)
+    """When the page was last received, in UTC."""
+    authors: tuple[str, ...] = ()
+    section: str | None = None
+    """The section of the site that the page says it is in."""
+    description: str | None = field(default=None, repr=False)
+    media_type: str | None = None
+    """What the text was read from, such as `text/html`."""
+    meta: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    """A user's own fields."""
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any], analysis: Analysis) -> Self:
+        """The document with those of `FIELDS` that `values` has. @private"""
+        given: dict[str, Any] = {
+            name: tuple(values[name]) if kind is FieldType.NAMES else values[name]
+            for name, kind, _ in FIELDS
+            if name != "lang" and values.get(name) is not None
+        }
+        given["kind"] = Kind(given.get("kind", Kind.ARTICLE))
+        return cls(analysis=analysis, **given)
+
+    def record(self) -> dict[str, Any]:
+        """The values of `FIELDS`, as JSON has them. @private"""
+        values = {name: getattr(self, name) for name, _, _ in FIELDS}
+        lists = {name: list(values[name]) for name, kind, _ in FIELDS if kind is FieldType.NAMES}
+        return values | lists | {"kind": self.kind.value, "links": link_records(self.links)}
 
     @property
     def lang(self) -> str:
@@ -43,14 +78,64 @@ class Document:
 
     def tf(self, word: str) -> int:
         """How often any form of the word stands in the text, in constant time."""
-        return self.analysis.counts.get(language(self.lang).key(clean(word)), 0)
+        key = word_key(word, self.lang)
+        return self.analysis.symbols.get(key) or self.analysis.counts.get(key, 0)
 
     def to_dot(self) -> str:
         """DOT source of the page with its ten most frequent terms and up to ten of its links."""
-        return document_graph(self, frequent_terms(self), self.links).to_dot()
+        return page_graph(self.url, self.title, frequent_terms(self), self.links).to_dot()
 
     def __hash__(self) -> int:
         return hash(self.url)
 
     def __str__(self) -> str:
         return f"{self.title} <{self.url}>"
+
+
+class Statistics:
+    """A corpus's size (`len()`) and document frequencies. Duplicates count in neither."""
+
+    def __init__(
+        self,
+        size: int,
+        frequencies: Mapping[str, int],
+        lang: str,
+        symbol_frequencies: Mapping[str, int] | None = None,
+    ) -> None:
+        self._size = size
+        self._frequencies = frequencies
+        self._symbol_frequencies = symbol_frequencies or {}
+        self.lang = lang
+        """The language of most documents."""
+
+    def __len__(self) -> int:
+        return self._size
+
+    def df(self, word: str, lang: str | None = None) -> int:
+        """How many documents hold any form of the word, in constant time. 0 for a stop word.
+
+        `lang` is the word's language; the default is the corpus's.
+        """
+        key = word_key(word, lang or self.lang)
+        return self._symbol_frequencies.get(key) or self.df_of_key(key)
+
+    def df_of_key(self, key: str) -> int:
+        """`df` for a term's key. @private"""
+        return self._frequencies.get(key, 0)
+
+
+def frequent_terms(document: Document) -> list[str]:
+    """The document's most frequent terms. Ties go to the one that stands first."""
+    return [term for term, _ in Counter(document.terms).most_common(MAX_TERMS)]
+
+
+def main_language(documents: Mapping[str, int]) -> str:
+    """The language with the most documents. Ties go by the alphabet."""
+    return max(sorted(documents), key=documents.__getitem__, default="und")
+
+
+def iso_time(unix_time: float | None) -> str | None:
+    """A moment in UTC, to the second. None for an unknown one, which is 0 or None."""
+    return (
+        datetime.fromtimestamp(unix_time, UTC).strftime("%Y-%m-%dT%H:%M:%SZ") if unix_time else None
+    )

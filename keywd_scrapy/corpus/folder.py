@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from keywd_scrapy.errors import KeywdError
 
-LIBRARY = "pages.sqlite"
+STORE = "pages.sqlite"
 INDEX = "corpus.pickle"
 OVERVIEW = "index.html"
 REPORT = "report"
@@ -65,7 +65,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 def _refuse_foreign_files(folder: Path) -> None:
-    if (folder / LIBRARY).exists() or (folder / LOCK).exists():
+    if (folder / STORE).exists() or (folder / LOCK).exists():
         return
     for name in (INDEX, OVERVIEW, REPORT, SEARCH):
         if (folder / name).exists():

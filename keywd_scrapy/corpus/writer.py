@@ -1,51 +1,66 @@
-"""The one process that adds to a corpus."""
+"""The one process that adds to a corpus, and how a reader gets a corpus that is up to date."""
 
 import logging
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from keywd_scrapy.corpus.folder import INDEX, claim
+from keywd_scrapy.corpus.folder import INDEX, FolderUnavailable, claim
 from keywd_scrapy.corpus.index import TermIndex
-from keywd_scrapy.corpus.library import Library
 from keywd_scrapy.corpus.options import Options
-from keywd_scrapy.corpus.records import Content, Visit, digest_of
-from keywd_scrapy.corpus.settle import Mapper, settle
-from keywd_scrapy.corpus.steps import Entry
-from keywd_scrapy.text.markup import EXTRACTION_VERSION
+from keywd_scrapy.corpus.settle import Mapper, rules_version, settle, tokenizer_version
+from keywd_scrapy.corpus.store import Store
+from keywd_scrapy.corpus.visit import Visit
+from keywd_scrapy.resources import BUNDLED, project_folder
+from keywd_scrapy.text.page import Page
+from keywd_scrapy.text.stopwords import read_stop_lists, use_stop_lists, working_stop_lists
 
 logger = logging.getLogger(__name__)
 
 
 class CorpusWriter:
-    """A claimed folder's library and index. Get one from `write_corpus`."""
+    """A claimed folder's store and index. Get one from `write_corpus`."""
 
-    def __init__(self, library: Library, options: Options) -> None:
-        self.folder = library.path.parent
-        self.library = library
-        self.options = options
-        self.index = TermIndex.load(self.folder / INDEX, options.dedupe)
+    def __init__(self, store: Store, options: Options) -> None:
+        self.folder, self.store, self.options = store.folder, store, options
+        self._stop_lists = adopt_stop_lists(store)
+        self.version = tokenizer_version(options.dedupe)
+        self.index = TermIndex(self.version)
+        """It is that of the documents once `finish` has returned."""
+        # Until the documents are settled again, the stored index must match them.
+        self._counted = sorted(store.documents.original_texts()) if store.get("tokenizer") else None
 
-    def add(self, visit: Visit, content: Content | None = None, entry: Entry | None = None) -> None:
-        """Commit a visit with its page and links, and keep its tokenized text for the index."""
-        self.library.store(visit, content)
-        if entry:
-            self.index.add(entry)
+    def put(self, page: Page) -> str:
+        """Store a page that has been read, and its tokens if it has them. Returns its key."""
+        with self.store.transaction():
+            if page.analysis:
+                self.store.texts.put_analysis(page, self.version)
+            return self.store.pages.put(page)
+
+    def add(self, visit: Visit, page: Page | None = None) -> None:
+        """Commit a visit with its page."""
+        with self.store.transaction():
+            self.store.visits.put(visit._replace(content=self.put(page)) if page else visit)
+
+    def settle(self, mapper: Mapper = map) -> None:
+        """Make the documents those of the visits, unless they are."""
+        with self.store.transaction():
+            self.store.set("options", self.options._asdict())
+            self.store.set("stop_lists", self._stop_lists)
+            if not is_settled(self.store, self.options):
+                settle(self.store, self.options, mapper)
 
     def finish(self, mapper: Mapper = map) -> None:
-        """Settle what has been added and save the index. Readers see all of it or none."""
-        library, index = self.library, self.index
-        settled = is_settled(library, index, self.options)
-        in_step = is_in_step(library, index)
-        if library.get("revision") and (index.fault or (settled and not in_step)):
-            logger.warning("%s %s; rebuilding it", self.folder / INDEX, index.fault or "is stale")
-        with library.transaction():
-            library.set("options", self.options._asdict())
-            if not (settled and in_step):
-                settle(library, index, self.options, mapper)
-                library.set("settled", _recipe(index, self.options))
-            index.save(self.folder / INDEX)
-        index.fault = ""
+        """Settle what has been added, and save the index. Readers see all of it or none."""
+        path = self.folder / INDEX
+        self.index = index = TermIndex.load(path, self.version)
+        if self._counted is not None and sorted(index.counted.elements()) != self._counted:
+            logger.warning("%s %s; rebuilding it", path, index.fault or "is stale")
+        with self.store.transaction():
+            self.settle(mapper)
+            if update_index(self.store, index) or index.fault:
+                index.save(path)
+        self._counted = sorted(index.counted.elements())
 
 
 @contextmanager
@@ -55,28 +70,62 @@ def write_corpus(folder: Path, **choices: object) -> Iterator[CorpusWriter]:
     `choices` are fields of `Options`; the others stay as the corpus remembers them. What is added
     is safe at once, and shows in the documents after `finish`.
     """
-    with claim(folder), closing(Library.for_writing(folder)) as library:
-        options = Options(**library.get("options", {}) | choices)
-        if not library.get("options"):
-            library.set("options", options._asdict())
-        yield CorpusWriter(library, options)
+    with claim(folder), closing(Store.for_writing(folder)) as store:
+        options = Options(**store.get("options", {}) | choices)
+        if not store.get("options"):
+            store.set("options", options._asdict())
+        yield CorpusWriter(store, options)
 
 
-def is_settled(library: Library, index: TermIndex, options: Options) -> bool:
+def open_store(folder: Path) -> Store:
+    """A store for reading: migrated, and with the pages of an interrupted run taken in.
+
+    While another process writes the folder, it is as the last finished run left it. If it cannot
+    be written and other rules have made its documents, a temporary copy is settled.
+    """
+    store = Store.for_reading(folder)
+    options = Options(**store.get("options", {}))
+    adopt_stop_lists(store)
+    if store.is_migrated and is_settled(store, options):
+        return store
+    store.close()
+    bring_up_to_date(folder)
+    store = Store.for_reading(folder)
+    options = Options(**store.get("options", {}))
+    if store.is_migrated and store.get("rules") in (None, rules_version(options)):
+        return store
+    with closing(store):
+        copy = store.temporary_copy()
+    settle(copy, options)
+    return copy
+
+
+def bring_up_to_date(folder: Path) -> None:
+    """Migrate, settle and index a corpus, unless its folder cannot be written now."""
+    with suppress(FolderUnavailable), write_corpus(folder) as writer:
+        writer.finish()
+
+
+def is_settled(store: Store, options: Options) -> bool:
     """Whether settling again would give the same documents."""
-    return bool(library.get("settled") == _recipe(index, options))
+    return bool(store.get("settled") is True and store.get("rules") == rules_version(options))
 
 
-def is_in_step(library: Library, index: TermIndex) -> bool:
-    """Whether the index counts exactly the library's documents."""
-    return sorted(index.counted.elements()) == sorted(counted_texts(library))
+def update_index(store: Store, index: TermIndex) -> bool:
+    """Make an index that of the store's documents. Returns whether it has changed."""
+    texts = store.documents.original_texts()
+    return index.count(texts, lambda text: store.texts.analysis(text, index.version))
 
 
-def counted_texts(library: Library) -> list[str]:
-    """The digest of each text that counts in df, once for each document that has it."""
-    query = "SELECT text FROM documents WHERE url NOT IN (SELECT url FROM aliases)"
-    return [digest for (digest,) in library.db.execute(query)]
+def adopt_stop_lists(store: Store) -> dict[str, object] | None:
+    """Put a corpus's stop lists in force in this process. Returns them as the store keeps them.
 
-
-def _recipe(index: TermIndex, options: Options) -> str:
-    return digest_of(index.recipe, str(options.dedupe_threshold), str(EXTRACTION_VERSION))
+    They are those that it carries, unless the working folder is where it got them, or has edited
+    ones of its own.
+    """
+    carried, folder, lists = store.get("stop_lists"), project_folder(), working_stop_lists()
+    is_edited = not lists.items() <= read_stop_lists(BUNDLED).items()
+    if folder and (not carried or carried["folder"] == str(folder) or is_edited):
+        carried = {"folder": str(folder), "lists": lists}
+    use_stop_lists(carried["lists"] if carried else {})
+    return dict(carried) if carried else None

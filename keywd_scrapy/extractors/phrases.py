@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from math import exp, log
 
-from keywd_scrapy.corpus.document import Document
-from keywd_scrapy.corpus.statistics import Statistics
+from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.extractors.protocol import Keyword
 from keywd_scrapy.text.phrases.shortlist import Candidate, unpack, weights_for
 

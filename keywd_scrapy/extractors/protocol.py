@@ -2,8 +2,7 @@
 
 from typing import NamedTuple, Protocol
 
-from keywd_scrapy.corpus.document import Document
-from keywd_scrapy.corpus.statistics import Statistics
+from keywd_scrapy.corpus.document import Document, Statistics
 
 
 class Keyword(NamedTuple):

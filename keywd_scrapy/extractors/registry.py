@@ -7,8 +7,7 @@ from math import isfinite
 from pathlib import Path
 from pkgutil import resolve_name
 
-from keywd_scrapy.corpus.document import Document
-from keywd_scrapy.corpus.statistics import Statistics
+from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.errors import KeywdError, UsageError
 from keywd_scrapy.extractors.protocol import Extractor, Keyword
 

@@ -3,8 +3,7 @@
 import heapq
 from math import log
 
-from keywd_scrapy.corpus.document import Document
-from keywd_scrapy.corpus.statistics import Statistics
+from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.extractors.protocol import Keyword
 
 

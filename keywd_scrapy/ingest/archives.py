@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import IO
 
-from keywd_scrapy.corpus.omissions import NOT_HTML
+from keywd_scrapy.corpus.reasons import NOT_HTML
 from keywd_scrapy.ingest.items import TOO_LARGE, Form, Item, Skip
 from keywd_scrapy.ingest.warc import Damage, Record, read_records
-from keywd_scrapy.text.markup import is_html
+from keywd_scrapy.text.readers import is_html
 
 _CHUNK_BYTES = 2**16
 _WITHOUT_PAGES = ("request", "revisit", "metadata", "warcinfo", "continuation")

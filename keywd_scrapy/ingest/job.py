@@ -8,14 +8,14 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from keywd_scrapy.corpus.records import Text, Visit, digest_of
-from keywd_scrapy.corpus.steps import Entry
+from keywd_scrapy.corpus.visit import precedence
 from keywd_scrapy.corpus.writer import CorpusWriter
-from keywd_scrapy.ingest.arrivals import SUPERSEDED, Arrival, Recipe, arrive_all, precedence
+from keywd_scrapy.ingest.arrivals import SUPERSEDED, Arrival, Recipe, arrive_all
 from keywd_scrapy.ingest.items import Item, Skip
 from keywd_scrapy.ingest.pool import Pool
 from keywd_scrapy.ingest.sources import READ_ERRORS, Source
-from keywd_scrapy.text.markup import EXTRACTION_VERSION
+from keywd_scrapy.text.page import Page, digest_of
+from keywd_scrapy.text.readers import READER_VERSION
 
 _WHOLE = -1
 """In the table `sources`: every record has been ingested."""
@@ -80,7 +80,7 @@ class Ingest:
 
     def _items(self, source: Source) -> Iterator[Item | Skip]:
         """A source's new items and an empty skip for its end, each with its bookmark queued."""
-        done = self._records_done(source)
+        done = self._writer.store.sources.records_done(source.url, self._stamp(source))
         if done == _WHOLE:
             self._total.known_files += 1
             self._bytes_done += source.size
@@ -103,11 +103,10 @@ class Ingest:
 
     def _take(self, arrival: Arrival, bookmark: _Bookmark, name_empty: bool) -> None:
         source, records, position = bookmark
-        with self._writer.library.transaction():
+        with self._writer.store.transaction():
             self._store(arrival, source)
             if records is not None:
-                row = (source.url, self._stamp(source), records)
-                self._writer.library.db.execute("REPLACE INTO sources VALUES (?,?,?)", row)
+                self._writer.store.sources.note(source.url, self._stamp(source), records)
         self._progress(self._total.pages + self._current.pages, self._bytes_done + position)
         if records in (_WHOLE, None):
             if name_empty and records and not (self._current.pages or source.is_one_page):
@@ -121,9 +120,9 @@ class Ingest:
     def _store(self, arrival: Arrival, source: Source) -> None:
         skip = arrival.skip
         for visit in arrival.visits:
-            stored, is_page = self._writer.library.visit(visit.url), visit.content is not None
-            if replaces := _replaces(visit, stored):
-                self._writer.add(visit, *((arrival.content, arrival.entry) if is_page else ()))
+            stored, is_page = self._writer.store.visits.get(visit.url), visit.content is not None
+            if replaces := not stored or precedence(visit) >= precedence(stored):
+                self._writer.add(visit, arrival.page if is_page else None)
             if is_page and replaces and visit.url not in self._taken:
                 self._taken.add(visit.url)
                 self._current.pages += 1
@@ -138,23 +137,10 @@ class Ingest:
             if skip.place:
                 logger.warning("%s: %s; skipped", skip.place, skip.reason)
 
-    def _records_done(self, source: Source) -> int:
-        query = "SELECT records FROM sources WHERE name = ? AND stamp = ?"
-        row = self._writer.library.db.execute(query, (source.url, self._stamp(source))).fetchone()
-        return int(row[0]) if row else 0
-
     def _stamp(self, source: Source) -> str:
         recipe = tuple(self._recipe._replace(dedupe=""))
-        return digest_of(repr((source.size, source.modified, recipe, EXTRACTION_VERSION)))
+        return digest_of(repr((source.size, source.modified, recipe, READER_VERSION)))
 
 
-def _replaces(visit: Visit, stored: Visit | None) -> bool:
-    if stored and stored.crawl:  # a crawl's own pages are what its next refresh compares with
-        return stored.content is None and visit.content is not None
-    return stored is None or precedence(visit) >= precedence(stored)
-
-
-def _tokenize_in(
-    pool: Pool, step: Callable[[Text], Entry], texts: Iterable[Text]
-) -> Iterator[Entry]:
+def _tokenize_in(pool: Pool, step: Callable[[Page], Page], texts: Iterable[Page]) -> Iterator[Page]:
     return pool.map(step, texts, lambda text, _: step(text))

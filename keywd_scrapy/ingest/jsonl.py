@@ -5,31 +5,21 @@ import io
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
-from typing import IO, Any, NamedTuple, TypeVar, cast
+from typing import IO, Any, TypeVar, cast
 
 from w3lib.encoding import read_bom
 
 from keywd_scrapy.ingest.items import MAX_ITEM_BYTES, TOO_LARGE, Form, Item, Skip, Unreadable
 from keywd_scrapy.text.clean import clean
-from keywd_scrapy.text.markup import parse_text
-from keywd_scrapy.text.page import Kind, Link, Page
+from keywd_scrapy.text.page import Kind, Link, Page, link_records
+from keywd_scrapy.text.readers.plain import read_lines
 from keywd_scrapy.text.urls import MAX_URL_LENGTH
 
 _T = TypeVar("_T")
 _TYPE_NAMES = {str: "a string", int: "a whole number", list: "a list"}
 _MAX_DEPTH = 10**6
 _NO_TEXT = re.compile(r"[\x00\ud800-\udfff]")
-
-
-class JsonDocument(NamedTuple):
-    """One line's document. `copies` are the URLs of duplicates that it stood for."""
-
-    url: str
-    page: Page
-    depth: int
-    copies: list[str]
 
 
 def jsonl_items(name: str, stream: IO[bytes], modified: float) -> Iterator[Item | Skip]:
@@ -50,20 +40,22 @@ def jsonl_items(name: str, stream: IO[bytes], modified: float) -> Iterator[Item 
             yield Item(place, Form.JSON, line.encode(errors="surrogateescape"), modified)
 
 
-def parse_line(line: bytes) -> JsonDocument:
-    """Read one line. Raises `Unreadable`."""
+def parse_line(line: bytes) -> tuple[Page, list[str]]:
+    """One line's page, and the URLs of the duplicates that it stood for. Raises `Unreadable`."""
     fields = _object(line)
     name = fields.get("url") or fields.get("id")
     if not isinstance(fields.get("text"), str) or not isinstance(name, str | int) or name == "":
         raise Unreadable('needs "text", and "url" or "id"')
-    page = replace(
-        parse_text(fields["text"], _field(fields, "title", "")),
-        links=tuple(map(_link, _field(fields, "links", list[Any]()))),
+    page = Page(
+        _url(str(name)),
+        _depth(fields),
+        clean(_field(fields, "title", "")),
+        links=link_records(map(_link, _field(fields, "links", list[Any]()))),
         kind=next((kind for kind in Kind if kind == fields.get("kind")), Kind.ARTICLE),
-        lang=_language(_field(fields, "lang", "")),
     )
+    page.stated_lang, page.has_template = _language(_field(fields, "lang", "")), False
     copies = [_url(copy) for copy in _field(fields, "duplicates", list[Any]())]
-    return JsonDocument(_url(str(name)), page, _depth(fields), copies)
+    return read_lines(page, fields["text"]), copies
 
 
 def _object(line: bytes) -> dict[str, Any]:

@@ -13,6 +13,8 @@ from itertools import count, islice
 from multiprocessing.connection import Connection, wait
 from typing import Any, Self, TypeVar
 
+from keywd_scrapy.text.stopwords import StopLists, stop_lists, use_stop_lists
+
 TASK_SECONDS = 30
 _BATCH = 8
 _MAX_AHEAD = 512
@@ -105,7 +107,9 @@ class _Worker:
 
     def _start(self) -> None:
         self.pipe, theirs = _context.Pipe()
-        self._process = _context.Process(target=_serve, args=(theirs, self.pipe), daemon=True)
+        self._process = _context.Process(
+            target=_serve, args=(theirs, self.pipe, stop_lists()), daemon=True
+        )
         self._process.start()
         theirs.close()
 
@@ -117,7 +121,8 @@ class _Worker:
         return [(number, on_loss(task, reason))]
 
 
-def _serve(pipe: Connection, other_end: Connection) -> None:
+def _serve(pipe: Connection, other_end: Connection, lists: StopLists) -> None:
+    use_stop_lists(lists)  # a spawned process would look in its working folder
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     other_end.close()  # or else a killed parent would go unnoticed
     try:

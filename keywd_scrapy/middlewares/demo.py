@@ -10,7 +10,7 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 
 from keywd_scrapy import resources
-from keywd_scrapy.spiders.seeds import DEMO
+from keywd_scrapy.crawl.seeds import DEMO
 
 
 class DemoMiddleware:

@@ -1,24 +1,13 @@
 """The user's own cookie and other headers."""
 
-import re
-from typing import Any, Self
+from typing import Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from keywd_scrapy.errors import UsageError
+from keywd_scrapy.spiders.keywd import job_of
 from keywd_scrapy.text.urls import site_of
-
-_HEADER = re.compile(r"([A-Za-z0-9_-]+)\s*:\s*([^\x00-\x1f]*)")
-
-
-def own_headers(setting: str) -> dict[str, str]:
-    """The headers in `KEYWD_HEADERS`. Raises `UsageError`, which repeats no secret."""
-    matches = [_HEADER.fullmatch(line.strip()) for line in setting.splitlines() if line.strip()]
-    if not all(matches):
-        raise UsageError("KEYWD_HEADERS: each line must look like `Cookie: NAME=VALUE`")
-    return {match[1].title(): match[2] for match in matches if match}
 
 
 class HeadersMiddleware:
@@ -30,11 +19,11 @@ class HeadersMiddleware:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        """Raises `NotConfigured` if there are no such headers."""
-        spider: Any = crawler.spider
-        if not spider.job.headers:
+        """Raises `NotConfigured` if there are no such headers, or for another spider."""
+        plan = job_of(crawler).plan
+        if not plan.headers:
             raise NotConfigured
-        return cls(spider.job.headers, spider.job.plan.seeds)
+        return cls(plan.headers, plan.seeds)
 
     def process_request(self, request: Request) -> None:
         """Cookies that the site has set are sent as well, unless the user's have their names."""

@@ -5,7 +5,7 @@ import logging
 import math
 from collections import Counter
 from time import monotonic
-from typing import Self, cast
+from typing import Self
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -13,10 +13,10 @@ from scrapy.exceptions import DownloadCancelledError
 from scrapy.http import Response
 from scrapy.robotstxt import RobotParser
 
-from keywd_scrapy.corpus.records import Outcome
-from keywd_scrapy.middlewares.pace import Pace, seconds_to_wait
-from keywd_scrapy.spiders.answers import NotAsked, Stopping, header
-from keywd_scrapy.spiders.keywd import KeywdSpider
+from keywd_scrapy.corpus.visit import Outcome
+from keywd_scrapy.crawl.answers import NotAsked, Stopping, header
+from keywd_scrapy.crawl.pacing import Pace, seconds_to_wait
+from keywd_scrapy.spiders.keywd import job_of
 from keywd_scrapy.text.urls import site_of
 
 _GLANCE = 0.1  # seconds between looks at whether the run is being stopped
@@ -33,13 +33,13 @@ class PacingMiddleware:
         self._paces: dict[str, Pace] = {}
         self._under_way: Counter[str] = Counter()
         # An earlier run may have made its last request a moment ago.
-        resumed = cast(KeywdSpider, crawler.spider).job.walk.ledger.seeds
+        resumed = job_of(crawler).state.seeds
         self._began = monotonic() if resumed else -math.inf
         crawler.signals.connect(self._obey_crawl_delay, signals.robots_parsed)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        """The middleware for one crawl."""
+        """Raises `NotConfigured` for another spider."""
         return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
@@ -59,7 +59,9 @@ class PacingMiddleware:
         """Start the site's clock, and obey `Retry-After`."""
         if pace := self._release(request):
             asked = seconds_to_wait(*(header(response.headers, n) for n in ("Retry-After", "Date")))
-            pace.answered(monotonic(), response.status, asked if response.status >= 300 else None)
+            # On any other answer, the header speaks of the one page and not of the site.
+            is_about_site = response.status == 429 or response.status // 100 in (3, 5)
+            pace.answered(monotonic(), response.status, asked if is_about_site else None)
             wait = pace.due - monotonic()
             if wait > max(pace.delay, _WORTH_A_NOTICE) and not pace.refusal:
                 logger.info("%s asks for a pause; waiting %.0f s", site_of(request.url), wait)

@@ -13,9 +13,12 @@ from scrapy.robotstxt import RobotParser
 from scrapy.utils.httpobj import urlparse_cached
 from scrapy.utils.misc import load_object
 
-from keywd_scrapy.corpus.records import Outcome
-from keywd_scrapy.spiders import answers, reasons
-from keywd_scrapy.spiders.answers import NotAsked, Stopping
+from keywd_scrapy.corpus import reasons
+from keywd_scrapy.corpus.visit import Outcome
+from keywd_scrapy.crawl import answers
+from keywd_scrapy.crawl.answers import NotAsked, Stopping
+from keywd_scrapy.crawl.robots import rules_for
+from keywd_scrapy.spiders.keywd import job_of
 
 MAX_BYTES = 1_000_000
 MAX_REDIRECTS = 5
@@ -26,6 +29,7 @@ class RobotsMiddleware:
     """Unlike Scrapy's, it stays out of a host whose rules cannot be read."""
 
     def __init__(self, crawler: Crawler) -> None:
+        job_of(crawler)
         if not crawler.settings.getbool("ROBOTSTXT_OBEY"):
             raise NotConfigured
         self._crawler = crawler
@@ -35,7 +39,7 @@ class RobotsMiddleware:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        """Raises `NotConfigured` unless `ROBOTSTXT_OBEY` is on."""
+        """Raises `NotConfigured` unless `ROBOTSTXT_OBEY` is on, or for another spider."""
         return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
@@ -63,7 +67,7 @@ class RobotsMiddleware:
         if response.status >= 500 or response.status == 429:
             return reasons.status(response.status)
         body = response.body[:MAX_BYTES] if response.status < 300 else b""
-        rules = self._parser.from_crawler(self._crawler, body)
+        rules = self._parser.from_crawler(self._crawler, rules_for(self._agent, body))
         await self._crawler.signals.send_catch_log_async(
             signals.robots_parsed, robotparser=rules, request=Request(url)
         )

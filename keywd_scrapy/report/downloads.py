@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from keywd_scrapy.corpus.changes.compare import Changes
+from keywd_scrapy.analysis.changes.compare import Changes
 from keywd_scrapy.report.export import as_cell
 from keywd_scrapy.report.profile import Profile
 
@@ -29,7 +29,7 @@ def tables(profile: Profile) -> dict[str, Table]:
         "competing-pages": _competing_pages(profile),
         "missing-links": _missing_links(profile),
         "hosts": [("host", "pagerank", "pages", "linking_pages"), *profile.hosts()],
-        "skipped": [("url", "outcome", "reason"), *profile.omissions],
+        "skipped": [("url", "outcome", "reason"), *(visit[:3] for visit in profile.omissions)],
         "duplicates": [("url", "copy_of"), *duplicates],
     }
 

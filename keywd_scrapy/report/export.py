@@ -9,25 +9,14 @@ from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.document import Document
 from keywd_scrapy.extractors.protocol import Keyword
 from keywd_scrapy.extractors.registry import Extractors
-from keywd_scrapy.text.page import Link
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def as_record(document: Document, keywords: dict[str, list[Keyword]]) -> dict[str, Any]:
     """A document in the exported form, which `keywd ingest` also reads."""
-    return {
-        "url": document.url,
-        "title": document.title,
-        "lang": document.lang,
-        "depth": document.depth,
-        "kind": document.kind.value,
-        "text": document.text,
-        "links": [_link_record(link) for link in document.links],
-        "duplicates": list(document.duplicates),
-        "pagerank": document.pagerank,
-        "keywords": {name: [k._asdict() for k in found] for name, found in keywords.items()},
-    }
+    lists = {name: [keyword._asdict() for keyword in found] for name, found in keywords.items()}
+    return document.record() | {"keywords": lists}
 
 
 def write_jsonl(corpus: Corpus, extractors: Extractors, out: TextIO) -> None:
@@ -52,8 +41,3 @@ def write_csv(corpus: Corpus, extractors: Extractors, out: TextIO) -> None:
 def as_cell(value: object) -> object:
     """A CSV value that a spreadsheet will not run as a formula."""
     return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
-
-
-def _link_record(link: Link) -> dict[str, object]:
-    record: dict[str, object] = {"url": link.url, "anchor": link.anchor}
-    return record if link.follow else record | {"nofollow": True}

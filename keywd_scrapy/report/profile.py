@@ -7,10 +7,10 @@ from math import log
 from statistics import fmean
 from typing import NamedTuple
 
-from keywd_scrapy.corpus.changes.compare import compare
-from keywd_scrapy.corpus.changes.shifts import Shift
+from keywd_scrapy.analysis.changes.compare import compare
+from keywd_scrapy.analysis.changes.shifts import Shift
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.omissions import Omission, omissions
+from keywd_scrapy.corpus.visit import Visit
 from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.report.advice import missing_links, specific, subjects_of
 from keywd_scrapy.report.cards import Card, by_strength, read_cards
@@ -45,7 +45,7 @@ class Profile:
         self.extractors = extractors.names
         self.by_url = read_cards(corpus, extractors)
         self.cards = list(self.by_url.values())
-        self.omissions = omissions(corpus.library)
+        self.omissions = corpus.store.visits.omitted()
         self.changes = compare(corpus)
 
         topics = topics_of(self.cards)
@@ -86,7 +86,7 @@ class Profile:
         """By PageRank, then by the number of other sites' pages that link there, then by name."""
         pages = Counter(card.site for card in self.cards)
         linking = Counter(site for card in self.cards for site in card.other_sites)
-        ranks = self.corpus.library.db.execute("SELECT name, pagerank FROM hosts")
+        ranks = self.corpus.store.documents.hosts().items()
         hosts = (Host(name, rank, pages[name], linking[name]) for name, rank in ranks)
         return sorted(hosts, key=lambda host: (-host.pagerank, -host.linking_pages, host.name))
 
@@ -101,9 +101,9 @@ class Profile:
             for pair in combinations(self.extractors, 2)
         }
 
-    def reasons(self) -> list[tuple[str, list[Omission]]]:
+    def reasons(self) -> list[tuple[str, list[Visit]]]:
         """The omissions by reason, the most frequent first."""
-        groups: defaultdict[str, list[Omission]] = defaultdict(list)
+        groups: defaultdict[str, list[Visit]] = defaultdict(list)
         for omission in self.omissions:
             groups[omission.reason].append(omission)
         return sorted(groups.items(), key=lambda group: (-len(group[1]), group[0]))

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from keywd_scrapy.analysis.similar import similar_pages
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.dot import corpus_graph, document_graph
+from keywd_scrapy.corpus.dot import page_graph
 from keywd_scrapy.corpus.folder import OVERVIEW, REPORT
-from keywd_scrapy.corpus.similar import similar_pages
+from keywd_scrapy.corpus.site_graph import corpus_graph
 from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.rendering import Renderer, choose_language
 from keywd_scrapy.report import paths
@@ -45,7 +46,7 @@ def write_report(corpus: Corpus, extractors: Extractors, language: str = "auto")
     Returns the overview's path. Raises `KeywdError`, and then leaves the last report as it was.
     """
     renderer = Renderer(choose_language(language, corpus.lang))
-    folder = corpus.library.path.parent
+    folder = corpus.store.folder
     if len(corpus) >= _WORTH_A_NOTICE:
         logger.info("Writing the report on %s pages", f"{len(corpus):,}")
     with staged(folder) as stage:
@@ -96,7 +97,7 @@ class _Pages:
         for document in profile.corpus:
             card = profile.by_url[document.url]
             links = [(link, profile.card_at(link.url)) for link in document.links]
-            graph = document_graph(document, card.terms, _navigation_last(links))
+            graph = page_graph(card.url, document.title, card.terms, _navigation_last(links))
             context = {"card": card, "links": links, "similar": similar.get(card.url, [])}
             yield (
                 card.path,

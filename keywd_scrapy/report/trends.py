@@ -3,12 +3,12 @@
 from collections import Counter
 from typing import NamedTuple
 
-from keywd_scrapy.corpus.changes.compare import trend
-from keywd_scrapy.corpus.changes.snapshot import snapshots
+from keywd_scrapy.analysis.changes.compare import trend
+from keywd_scrapy.analysis.changes.snapshot import snapshots
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.records import Text
 from keywd_scrapy.report.matching import Finder
 from keywd_scrapy.text.language import detect
+from keywd_scrapy.text.page import Page
 
 MIN_CRAWLS = 3
 
@@ -22,12 +22,12 @@ class Point(NamedTuple):
 
 def trends(corpus: Corpus, now: dict[str, int]) -> dict[str, list[Point]]:
     """The line that leads to each key's present count. There is none before `MIN_CRAWLS` crawls."""
-    if len(snapshots(corpus.library, MIN_CRAWLS)) < MIN_CRAWLS:
+    if len(snapshots(corpus.store, MIN_CRAWLS)) < MIN_CRAWLS:
         return {}
     finder = Finder(now)
 
-    def count(text: Text) -> Counter[str]:
-        found = finder.find(text.text, text.lang or detect(f"{text.title}\n{text.text}"))
+    def count(text: Page) -> Counter[str]:
+        found = finder.find(text.text, text.stated_lang or detect(f"{text.title}\n{text.text}"))
         return Counter({key: len(spans) for key, spans in found.items()})
 
     crawls = trend(corpus, Counter(now), count)

@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from keywd_scrapy.text.language import MAX_WORD_LENGTH, language
+from keywd_scrapy.text.stopwords import per_stop_lists
 from keywd_scrapy.text.words import HAN_RUN, fold, split_words
 
 GRAM_LENGTH = 4
@@ -33,7 +33,7 @@ def words_of(text: str, lang: str) -> list[str]:
     return split_words(text, chinese=language(lang).segments_han)
 
 
-@lru_cache(maxsize=100_000)
+@per_stop_lists
 def terms_of(word: str, lang: str) -> Terms:
     """The terms of one of `words_of`."""
     rules = language(lang)

@@ -1,1 +1,1 @@
-"""The spider, and the plain code that decides what it asks for."""
+"""The keywd spider. Spiders of your own may stand beside it."""

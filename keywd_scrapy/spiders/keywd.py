@@ -1,145 +1,158 @@
-"""The spider: it turns the walk's tasks into requests, and responses into visits and items."""
+"""The spider: it yields each page's links as requests, and the page as an item."""
 
-import asyncio
+import time
 from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager
 from typing import Any, Self
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import CloseSpider, StopDownload
+from scrapy.exceptions import NotConfigured, StopDownload
 from scrapy.http import Headers, Response
+from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
-from keywd_scrapy.corpus.records import Outcome, Visit
-from keywd_scrapy.items import PageItem, Work
-from keywd_scrapy.spiders import answers, reasons
-from keywd_scrapy.spiders.frontier import Task
-from keywd_scrapy.spiders.job import Job
-from keywd_scrapy.spiders.redirects import Errand
-from keywd_scrapy.spiders.stock import ADJUSTMENTS
-from keywd_scrapy.terminal import say
-from keywd_scrapy.text.markup import decode
-from keywd_scrapy.text.page import Page
+from keywd_scrapy.corpus import reasons
+from keywd_scrapy.corpus.document import iso_time
+from keywd_scrapy.corpus.visit import Outcome, Visit
+from keywd_scrapy.crawl import answers
+from keywd_scrapy.crawl.frontier import Task
+from keywd_scrapy.crawl.job import Job
+from keywd_scrapy.crawl.overrides import override
+from keywd_scrapy.crawl.redirects import CHAIN, HOPS, RedirectChain
+from keywd_scrapy.crawl.scheduler import REPLAY
+from keywd_scrapy.crawl.underway import Underway
+from keywd_scrapy.text import readers
+from keywd_scrapy.text.page import Page, UnreadablePage, links_of
 
 
 class KeywdSpider(Spider):
     """Crawls the seeds' sites into a corpus folder. See docs/configuration.md for its arguments."""
 
     name = "keywd"
-    custom_settings = ADJUSTMENTS
 
     def __init__(self, job: Job) -> None:
         super().__init__()
         self.job = job
-        self._answered = asyncio.Event()
         self._fed: set[str] = set()
+
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        """Put keywd's scheduler and components in the place of Scrapy's."""
+        override(settings)
+        super().update_settings(settings)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *_: Any, **arguments: Any) -> Self:
         """Raises `KeywdError` before any request, if the configuration or the folder is wrong."""
-        spider = super().from_crawler(crawler, Job(arguments, crawler.settings))
+        spider = super().from_crawler(crawler, Job(arguments, crawler))
         crawler.signals.connect(spider._refuse_other_types, signals.headers_received)
-        crawler.signals.connect(spider._item_left, signals.item_scraped)
-        crawler.signals.connect(spider._item_left, signals.item_dropped)
-        crawler.signals.connect(spider._item_failed, signals.item_error)
-        crawler.signals.connect(spider._callback_failed, signals.spider_error)
+        crawler.signals.connect(spider._processing_failed, signals.item_error)
+        crawler.signals.connect(spider._processing_failed, signals.spider_error)
         return spider
 
     async def start(self) -> AsyncIterator[Any]:
-        """Request each URL when the job has it due, for as long as the crawl lasts."""
-        with self._stopping_on_faults():
-            while not self.job.fault and self.job.goes_on():
-                self._answered.clear()
-                if task := self.job.take():
-                    yield self._request(Errand(task, task.url), task.url)
-                elif self.job.waiting:
-                    await self._wait()
-            if any(feed.get("overwrite") for feed in self.settings.getdict("FEEDS").values()):
-                for item in self._stored_items():
-                    yield item
-        if self.job.fault:
-            raise CloseSpider("failed")
+        """A request for each seed that the store has no answer for."""
+        for task in self.job.walk.seeds_to_request():
+            yield _request(task)
 
-    def parse(self, response: Response, **kwargs: Any) -> Request | PageItem | None:
-        """A page goes on to the pipelines. Any other answer is recorded here."""
-        errand: Errand = kwargs["errand"]
-        result = errand.answer(response, self.job.walk)
-        if isinstance(result, Errand):
-            return self._request(result, answers.location(response) or result.url)
-        work = Work(errand.task, result)
-        if result.outcome is Outcome.PAGE and response.status != 304 and self.job.wants(result.url):
-            work.html = decode(response.body, answers.header(response.headers, "Content-Type"))
-            work.robots_tag = b"\n".join(response.headers.getlist("X-Robots-Tag")).decode("latin-1")
-            self._fed.add(result.url)
-            return PageItem(result.url, errand.task.depth, work)
-        self.commit(work)
+    def parse(self, response: Response, **_: Any) -> Iterator[Request | Page]:
+        """Yield the links that need a request, and the page. Any other answer is stored here."""
+        chain: RedirectChain = response.meta[CHAIN]
+        task, job = chain.task, self.job
+        if not job.stage.has_answer(task) or REPLAY not in response.flags:
+            result = chain.answer(response, job.walk)
+            if isinstance(result, RedirectChain):
+                yield self._detour(result, response)
+                return
+            if page := self._page_or_commit(task, result, response):
+                links = links_of(page.links) if result.url == task.url else ()
+                yield from map(_request, job.stage.links_to_request(task, links))
+                yield self._item(task, result, page, time.time())
+                return
+        if not job.fault:
+            yield from map(_request, job.stage.links_to_request(task))
+            yield from self._stored_item(task)
+
+    def download_failed(self, failure: Failure) -> None:
+        """Store why a request has brought no response."""
+        chain: RedirectChain = failure.request.meta[CHAIN]  # type: ignore[attr-defined]
+        if failure.value and not isinstance(failure.value, answers.Stopping):
+            self.job.commit(chain.task, chain.failure(failure.value, self.job.walk))
+
+    def _page_or_commit(self, task: Task, visit: Visit, response: Response) -> Page | None:
+        """The page in a response, with its links read. Without one, the visit is committed."""
+        if visit.outcome is Outcome.PAGE and self.job.wants(visit.url):
+            try:
+                if page := self._page_in(response, visit.url):
+                    return page
+            except UnreadablePage as error:
+                visit = visit._replace(outcome=Outcome.SKIPPED, reason=str(error))
+        self.job.commit(task, visit)
         return None
 
-    def commit(self, work: Work) -> None:
-        """Store what has come of a task, unless that is done, and let the crawl go on."""
-        if task := work.task:
-            visit, content = work.packed()
-            work.task = None
-            with self._stopping_on_faults():
-                self.job.done(task, visit, content, work.entry)
-            self._answered.set()
+    def _page_in(self, response: Response, url: str) -> Page | None:
+        """None if the server says that the stored page still holds."""
+        pages, old = self.job.state.store.pages, self.job.state.get(url)
+        content_type = answers.header(response.headers, "Content-Type")
+        robots_tag = b"\n".join(response.headers.getlist("X-Robots-Tag")).decode("latin-1")
+        page = Page.received(url, response.body, content_type, robots_tag)
+        if response.status == 304:
+            stored = robots_tag and old and old.content and pages.as_received(old.content)
+            if not stored or stored.robots_tag == robots_tag:
+                return None
+            page.body, page.content_type = stored.body, stored.content_type
+        elif old and old.content and pages.has_body_of(old.content, page):
+            self.crawler.stats.inc_value("keywd/unchanged")
+            return self._stored_page(old.content)
+        readers.read_links(page)
+        return page
 
-    async def _wait(self) -> None:
-        try:
-            await self._answered.wait()
-        except asyncio.CancelledError:
-            if not self.crawler.stats.get_value("finish_reason"):
-                say("Stopping and writing the report; press Ctrl-C again to quit at once")
-            raise
+    def _stored_page(self, content: str) -> Page:
+        """As it was read. An edited page is read anew, since pipelines will edit it again."""
+        pages = self.job.state.store.pages
+        page = pages.get(content)
+        if page.edited and (received := pages.as_received(content)):
+            readers.read_links(page := received)
+        return page
 
-    def _request(self, errand: Errand, url: str) -> Request:
-        stored = self.job.writer.library.visit(errand.url)
+    def _stored_item(self, task: Task) -> Iterator[Page]:
+        """A page that this run had no need to download, without which `-O` would lose it."""
+        visit = self.job.walk.reached.get(task.url)
+        if self.job.plan.feeds_all and visit and visit.content and visit.url not in self._fed:
+            yield self._item(task, visit, self._stored_page(visit.content), visit.fetched)
+
+    def _item(self, task: Task, visit: Visit, page: Page, fetched: float) -> Page:
+        page.depth, page.fetched = task.depth, iso_time(fetched)
+        self.job.pages[task.url] = Underway(task, visit, page)
+        self._fed.add(visit.url)
+        return page
+
+    def _detour(self, chain: RedirectChain, response: Response) -> Request:
         return Request(
-            url,
-            headers=answers.validators(stored),
-            cb_kwargs={"errand": errand},
-            errback=self._download_failed,
+            answers.location(response) or chain.url,
+            headers=answers.validators(self.job.state.get(chain.url)),
+            meta={CHAIN: chain, "depth": chain.task.depth},
+            errback=self.download_failed,
             dont_filter=True,
         )
 
-    def _stored_items(self) -> Iterator[PageItem]:
-        """The pages that this run had no need to download, without which `-O` would lose them."""
-        for url, visit in self.job.walk.reached.items():
-            if visit.content and url not in self._fed and not self.job.fault:
-                page = self.job.stored_page(visit.content)
-                yield PageItem(url, visit.depth, Work(None, visit, page=page))
-
     def _refuse_other_types(self, headers: Headers, request: Request) -> None:
-        if "errand" in request.cb_kwargs and not answers.is_html(headers):
+        if CHAIN in request.meta and not answers.is_html(headers):
             raise StopDownload(fail=False)
 
-    def _download_failed(self, failure: Failure) -> None:
-        errand: Errand = failure.request.cb_kwargs["errand"]  # type: ignore[attr-defined]
-        if failure.value and not isinstance(failure.value, answers.Stopping):
-            self.commit(Work(errand.task, errand.failure(failure.value, self.job.walk)))
-
-    def _item_left(self, item: object) -> None:
-        """A page that another pipeline has kept from the index is stored for its links alone."""
-        if isinstance(item, PageItem) and (work := item.work).task:
-            visit = Visit(item.url, Outcome.SKIPPED, reasons.DROPPED)
-            self.commit(Work(work.task, visit, page=work.page and Page("", (), work.page.links)))
-
-    def _item_failed(self, item: PageItem) -> None:
-        self._note_error(item.work.task)
-
-    def _callback_failed(self, response: Response) -> None:
-        self._note_error(response.cb_kwargs["errand"].task)
-
-    def _note_error(self, task: Task | None) -> None:
+    def _processing_failed(self, response: Response | None) -> None:
         """The crawl goes on with the other pages. The logged error fails it at its end."""
-        if task:
-            self.commit(Work(task, Visit(task.url, Outcome.FAILED, reasons.PROCESSING_ERROR)))
+        if response and (chain := response.meta.get(CHAIN)):
+            failed = Visit(chain.task.url, Outcome.FAILED, reasons.PROCESSING_ERROR)
+            self.job.commit(chain.task, failed)
 
-    @contextmanager
-    def _stopping_on_faults(self) -> Iterator[None]:
-        """A full disk or a damaged library ends the run; Scrapy would log it and go on."""
-        try:
-            yield
-        except Exception as error:
-            self.job.fault = self.job.fault or error
+
+def job_of(crawler: Crawler) -> Job:
+    """The keywd spider's job. For another spider it raises `NotConfigured`, to stand aside."""
+    if not isinstance(crawler.spider, KeywdSpider):
+        raise NotConfigured
+    return crawler.spider.job
+
+
+def _request(task: Task) -> Request:
+    return Request(task.url, meta={"depth": task.depth, HOPS: task.hops})

@@ -7,15 +7,16 @@ from typing import NamedTuple
 import Stemmer
 
 from keywd_scrapy.resources import read_text
+from keywd_scrapy.text.clean import clean
 from keywd_scrapy.text.forms import best_form
-from keywd_scrapy.text.language import detect
-from keywd_scrapy.text.phrases.grammar import GRAMMAR_PATH
+from keywd_scrapy.text.phrases.grammar import GRAMMAR_PATH, grammar
 from keywd_scrapy.text.phrases.passage import Passage
 from keywd_scrapy.text.phrases.shortlist import WEIGHTS_PATH, shortlist, weights_for
-from keywd_scrapy.text.stopwords import stop_list_paths
+from keywd_scrapy.text.stopwords import stop_lists
+from keywd_scrapy.text.tokens import Tokens
 
-ANALYSIS_VERSION = 1
-"""Raised whenever new code gives the same text another `Analysis`."""
+ANALYSIS_VERSION = 2
+"""Raised whenever new code gives the same text other `Tokens` or another `Analysis`."""
 
 
 class Analysis(NamedTuple):
@@ -28,21 +29,29 @@ class Analysis(NamedTuple):
     """The form to show for each key of `counts`, in the same order, a form a line."""
     candidates: str
     """The best phrase candidates, packed."""
+    symbols: dict[str, int]
+    """Like `counts`, for what is neither a term nor a stop word: "MP3", "C++", "COVID-19"."""
 
 
-def analyse(title: str, text: str, lang: str | None = None) -> Analysis:
-    """Tokenize a clean text. Its language is detected unless given."""
-    lang = lang or detect(f"{title}\n{text}")
-    passage = Passage(title, text, lang)
+def analyse(tokens: Tokens) -> Analysis:
+    """Count a text's terms, and find its phrase candidates."""
+    passage = Passage(tokens)
     counts, forms = _terms(passage)
-    return Analysis(lang, counts, "\n".join(forms), shortlist(passage, weights_for(lang)))
+    candidates = shortlist(passage, weights_for(tokens.lang))
+    return Analysis(tokens.lang, counts, "\n".join(forms), candidates, _symbols(passage))
+
+
+def word_key(word: str, lang: str) -> str:
+    """The key under which `counts` or `symbols` have a word, given in any case or inflection."""
+    return grammar(lang).unit(clean(word)).key
 
 
 def analyser_fingerprint() -> str:
     """Changes whenever `analyse` would give other results: new code, weights or stop lists."""
     digest = blake2b(f"{ANALYSIS_VERSION} {Stemmer.version()}".encode(), digest_size=8)
-    for path in (GRAMMAR_PATH, WEIGHTS_PATH, *stop_list_paths()):
-        digest.update(f"{path.name}\0{read_text(path)}\0".encode())
+    rules = {path.name: read_text(path) for path in (GRAMMAR_PATH, WEIGHTS_PATH)}
+    for name, text in (rules | stop_lists()).items():
+        digest.update(f"{name}\0{text}\0".encode())
     return digest.hexdigest()
 
 
@@ -62,3 +71,11 @@ def _terms(passage: Passage) -> tuple[dict[str, int], Iterable[str]]:
                 counts[key], forms[key] = count, form
     forms.update({key: best_form(uses) for key, uses in rivals.items()})
     return counts, forms.values()
+
+
+def _symbols(passage: Passage) -> dict[str, int]:
+    counts: dict[str, int] = {}
+    for text, count in passage.uses.items():
+        for key in passage.unit_of[text].symbols:
+            counts[key] = counts.get(key, 0) + count
+    return counts

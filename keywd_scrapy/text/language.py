@@ -10,7 +10,7 @@ from typing import NamedTuple
 import Stemmer
 
 from keywd_scrapy.text.detection import detect
-from keywd_scrapy.text.stopwords import SUPPORTED, StopList
+from keywd_scrapy.text.stopwords import SUPPORTED, StopList, per_stop_lists
 from keywd_scrapy.text.words import (
     HAN_RUN,
     chinese_class,
@@ -100,7 +100,7 @@ def _can_be_term(word: str) -> bool:
     return len(word) == 1 and bool(HAN_RUN.match(word)) and chinese_class(word).startswith("n")
 
 
-@lru_cache(maxsize=100)
+@per_stop_lists
 def language(code: str) -> Language:
     """The shared `Language` for a code. Any code works; unsupported ones use letter runs."""
     return Language(code)

@@ -1,8 +1,21 @@
-"""A page as its markup describes it."""
+"""The one record of a page, from the response to the store."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from hashlib import blake2b
+from typing import Any, NamedTuple, NotRequired, Self, TypedDict
+
+from keywd_scrapy.text.analysis import Analysis
+from keywd_scrapy.text.tokens import Tokens
+
+
+class LinkRecord(TypedDict):
+    """A link as an item, a feed and an export have it."""
+
+    url: str
+    anchor: str
+    nofollow: NotRequired[bool]
 
 
 class Link(NamedTuple):
@@ -24,6 +37,13 @@ class Block(NamedTuple):
     main: bool = True
 
 
+class Heading(NamedTuple):
+    """An `h1` to `h6` of a page."""
+
+    level: int
+    text: str
+
+
 class Kind(StrEnum):
     """What a page is for."""
 
@@ -32,19 +52,113 @@ class Kind(StrEnum):
     PAYWALL = "paywall"
 
 
-@dataclass(frozen=True, slots=True)
-class Page:
-    """Everything that keywd takes from one page. Its strings are NFC, without soft hyphens."""
-
-    title: str
-    blocks: tuple[Block, ...]
-    links: tuple[Link, ...] = ()
-    kind: Kind = Kind.ARTICLE
-    canonical: str | None = None
-    noindex: bool = False
-    lang: str | None = None
-    """A language stated by whoever supplied the text. None means that it is to be detected."""
-
-
 class UnreadablePage(Exception):
     """A page is past a limit or is not what it claims to be. The message is the reason."""
+
+
+class _Internal:
+    """The attributes of a page that are no fields, so that no feed or `ItemAdapter` shows them."""
+
+    # As received.
+    body: bytes = b""
+    content_type: str = ""
+    robots_tag: str = ""
+    """The `X-Robots-Tag` headers, one a line."""
+
+    # As read.
+    tree: Any = None
+    """The parsed body, between `readers.read_links` and `readers.read`."""
+    blocks: tuple[Block, ...] = ()
+    headings: tuple[Heading, ...] = ()
+    canonical: str | None = None
+    noindex: bool = False
+    has_template: bool = True
+    """Whether a site's template may be among the blocks."""
+    stated_lang: str | None = None
+    """A language stated by whoever supplied the text. None means that it is to be detected."""
+    edited: frozenset[str] = frozenset()
+    """The fields that a user's pipeline has set. keywd never derives them again."""
+
+    # As tokenized.
+    tokens: Tokens | None = None
+    analysis: Analysis | None = None
+    sketch: bytes = b""
+    """What the duplicate rule needs to know of the text."""
+
+
+@dataclass
+class Page(_Internal):
+    """A page as far as it has been read. It is also the Scrapy item.
+
+    The fields are JSON values, and their strings are NFC without soft hyphens. `text` is the main
+    text that the page alone shows, until settling takes the site's template out of it.
+    """
+
+    url: str
+    depth: int = 0
+    title: str = ""
+    lang: str = ""
+    text: str = field(default="", repr=False)
+    links: list[LinkRecord] = field(default_factory=list, repr=False)
+    kind: Kind = Kind.ARTICLE
+    published: str | None = None
+    modified: str | None = None
+    fetched: str | None = None
+    authors: list[str] = field(default_factory=list)
+    section: str | None = None
+    description: str | None = None
+    media_type: str | None = None
+    meta: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def received(cls, url: str, body: bytes, content_type: str = "", robots_tag: str = "") -> Self:
+        """A page that is yet to be read."""
+        page = cls(url)
+        page.body, page.content_type, page.robots_tag = body, content_type, robots_tag
+        return page
+
+    @property
+    def text_digest(self) -> str:
+        """The key of all that tokenizing depends on: title, stated language and text."""
+        return digest_of(self.title, self.stated_lang or "", self.text)
+
+    @property
+    def is_indexable(self) -> bool:
+        """Whether the page has a text, and does not say `noindex`."""
+        return bool(self.blocks) and not self.noindex
+
+    def edit(self, name: str, value: Any) -> None:
+        """Set a field for good: it is stored as given, and no later reading derives it again."""
+        setattr(self, name, value)
+        self.edited |= {name}
+        if name == "text":
+            self.blocks, self.has_template = tuple(map(Block, value.splitlines())), False
+        elif name == "lang":
+            self.stated_lang = value or None
+
+    def with_edits_of(self, other: Self) -> Self:
+        """This page, once it has taken over the edited fields of an earlier reading."""
+        for name in other.edited:
+            self.edit(name, other.stated_lang or "" if name == "lang" else getattr(other, name))
+        return self
+
+
+def link_records(links: Iterable[Link]) -> list[LinkRecord]:
+    """Links in the form of `Page.links`."""
+    return [
+        {"url": url, "anchor": anchor}
+        if follow
+        else {"url": url, "anchor": anchor, "nofollow": True}
+        for url, anchor, follow in links
+    ]
+
+
+def links_of(records: Iterable[Mapping[str, Any]]) -> tuple[Link, ...]:
+    """The reverse of `link_records`."""
+    return tuple(Link(r["url"], r.get("anchor") or "", not r.get("nofollow")) for r in records)
+
+
+def digest_of(*parts: str | bytes) -> str:
+    """A short name for a value, the same on every machine."""
+    data = b"\0".join(p.encode(errors="replace") if isinstance(p, str) else p for p in parts)
+    return blake2b(data, digest_size=16).hexdigest()

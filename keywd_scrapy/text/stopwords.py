@@ -2,15 +2,25 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from pathlib import Path
+from typing import ParamSpec, TypeVar, cast
 
-from keywd_scrapy.resources import locate, read_text, roots
+from keywd_scrapy.resources import BUNDLED, project_folder, read_text
 from keywd_scrapy.text.words import fold
 
 SUPPORTED = ("de", "en", "fr", "zh")
 """The languages that come with a stop list, and with a stemmer or segmenter."""
+CACHED_RESULTS = 100_000
 
+StopLists = dict[str, str]
+"""The text of each list, by its file's name."""
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+_in_force: StopLists = {}
+_caches: list[Callable[[], None]] = []
 _COMMENT = re.compile(r"(?<!\S)#.*")
 _SEPARATOR = re.compile(r"[,;，；、\t\n]")
 
@@ -43,15 +53,41 @@ class StopList:
         return folded in self.entries and not (word in self._exempt or folded in self._exempt)
 
 
-def stop_list_paths() -> list[Path]:
-    """Every stop list in force, by name."""
-    names = {path.name for root in roots() for path in root.glob("res/stopwords*.txt")}
-    return [locate(f"res/{name}") for name in sorted(names)]
+def stop_lists() -> StopLists:
+    """The lists in force: those of `use_stop_lists`, else the working folder's or the bundled."""
+    if not _in_force:
+        use_stop_lists(working_stop_lists())
+    return dict(_in_force)
+
+
+def use_stop_lists(own: StopLists) -> None:
+    """Put lists in force in this process, in the place of the bundled ones of their names."""
+    lists = dict(sorted((read_stop_lists(BUNDLED) | own).items()))
+    if lists != _in_force:
+        _in_force.clear()
+        _in_force.update(lists)
+        for clear in _caches:
+            clear()
+
+
+def working_stop_lists() -> StopLists:
+    """The lists in the working folder, if that is set up for keywd. Raises `UsageError`."""
+    return read_stop_lists(folder) if (folder := project_folder()) else {}
+
+
+def read_stop_lists(root: Path) -> StopLists:
+    """The lists in a folder's `res/`. Raises `UsageError`."""
+    return {path.name: read_text(path) for path in root.glob("res/stopwords*.txt")}
+
+
+def per_stop_lists(function: Callable[_P, _R]) -> Callable[_P, _R]:
+    """A decorator that caches a function's results for as long as the lists in force stay."""
+    cached = lru_cache(maxsize=CACHED_RESULTS)(function)
+    _caches.append(cached.cache_clear)
+    return cast(Callable[_P, _R], cached)
 
 
 def _entries(code: str) -> Iterator[str]:
-    name = "stopwords.txt" if code == "de" else f"stopwords-{code}.txt"
-    for path in stop_list_paths():
-        if path.name == name:
-            text = _COMMENT.sub("", unicodedata.normalize("NFC", read_text(path)))
-            yield from filter(None, (" ".join(entry.split()) for entry in _SEPARATOR.split(text)))
+    text = stop_lists().get("stopwords.txt" if code == "de" else f"stopwords-{code}.txt", "")
+    text = _COMMENT.sub("", unicodedata.normalize("NFC", text))
+    return filter(None, (" ".join(entry.split()) for entry in _SEPARATOR.split(text)))

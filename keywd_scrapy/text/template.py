@@ -1,12 +1,52 @@
 """What the other pages of a site tell about one page's blocks."""
 
-from collections.abc import Sequence, Set
+from collections import Counter
+from collections.abc import Iterable, Sequence, Set
 from hashlib import blake2b
+from typing import NamedTuple, Self
 
-from keywd_scrapy.text.page import Block
+from keywd_scrapy.text.page import Block, Page, digest_of
 
 _LARGE_SITE = 50
 """From so many pages on, a fifth of a site is too many pages to be copies of one article."""
+
+
+class Footprint(NamedTuple):
+    """What finding a template needs of a page: the digest of its own text, and its blocks' keys."""
+
+    own_text: str
+    keys: set[int]
+
+    @classmethod
+    def of(cls, page: Page) -> Self:
+        """The footprint of a page that has been read."""
+        return cls(digest_of(main_text(page.blocks)), {block_key(b.text) for b in page.blocks})
+
+
+class SiteTemplate(NamedTuple):
+    """The blocks that a site repeats. The default knows of no other page."""
+
+    keys: frozenset[int] = frozenset()
+    pages: int = 1
+
+    @classmethod
+    def of(cls, pages: Iterable[Footprint]) -> Self:
+        """Compare the pages of one site. Pages with the same text count as one."""
+        blocks_by_text: dict[str, set[int]] = {}
+        for own_text, keys in pages:
+            blocks_by_text.setdefault(own_text, set()).update(keys)
+        counts = Counter(key for keys in blocks_by_text.values() for key in keys)
+        size = len(blocks_by_text)
+        return cls(frozenset(key for key, n in counts.items() if is_template(n, size)), size)
+
+    def main_text(self, page: Page) -> str:
+        """A page's content, a block a line."""
+        return main_text(page.blocks, self.keys, self.pages)
+
+    def effect_on(self, page: Footprint) -> str:
+        """A digest that stays the same for as long as `main_text` does for this page."""
+        shared = sorted(page.keys & self.keys)
+        return digest_of(repr((shared, bool(self.keys), self.pages < _LARGE_SITE)))
 
 
 def block_key(text: str) -> int:

@@ -11,8 +11,8 @@ from threading import Event
 import pytest
 from scrapy.settings import Settings
 
-from keywd_scrapy.config import MAX_DEPTH
-from keywd_scrapy.spiders.plan import Plan
+from keywd_scrapy.crawl.config import MAX_DEPTH
+from keywd_scrapy.crawl.plan import Plan
 from tests.support.command import KEYWD, exported, keywd
 from tests.support.crawling import (
     arguments,

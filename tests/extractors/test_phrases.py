@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from keywd_scrapy.corpus.statistics import Statistics
+from keywd_scrapy.corpus.document import Statistics
 from keywd_scrapy.extractors.phrases import Phrases, rank, without_variants
 from tests.support.corpora import prose
 from tests.support.keywords import document, keywords, phrases

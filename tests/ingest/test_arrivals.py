@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from keywd_scrapy.corpus.records import unpack_page
+from keywd_scrapy.corpus.visit import unpack_page
 from keywd_scrapy.ingest.arrivals import Recipe, arrive
 from keywd_scrapy.ingest.items import MAX_ITEM_BYTES, TOO_LARGE
 from keywd_scrapy.ingest.responses import zstd

@@ -2,7 +2,6 @@ import textwrap
 from pathlib import PurePosixPath
 
 import pytest
-
 from keywd_scrapy.ingest.plain import parse_file
 
 PARAGRAPH = ", und ".join(["die Europäische Zentralbank senkt ihren Leitzins"] * 8) + "."

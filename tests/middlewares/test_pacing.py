@@ -1,7 +1,7 @@
 """Politeness, as the server sees it."""
 
-from keywd_scrapy.middlewares.pace import MAX_SILENCES, Pace, seconds_to_wait
-from keywd_scrapy.spiders import reasons
+from keywd_scrapy.corpus import reasons
+from keywd_scrapy.crawl.pacing import MAX_SILENCES, Pace, seconds_to_wait
 from tests.support.crawling import crawl, documents, page, pages_of, reasons_in, through
 from tests.support.server import Reply, in_turn, redirect, serve
 

@@ -1,6 +1,6 @@
 import pytest
 
-from keywd_scrapy.spiders import reasons
+from keywd_scrapy.corpus import reasons
 from tests.support.crawling import crawl, documents, page, pages_of, reasons_in
 from tests.support.server import Reply, redirect, serve
 

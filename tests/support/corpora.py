@@ -2,9 +2,11 @@
 
 import random
 
-from keywd_scrapy.corpus import steps
-from keywd_scrapy.corpus.records import Outcome, Visit
+from keywd_scrapy.corpus.settle import tokenize
+from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.corpus.writer import write_corpus
+from keywd_scrapy.text import readers
+from keywd_scrapy.text.page import Page
 
 
 def html_page(title, *paragraphs, links=(), head=""):
@@ -17,11 +19,15 @@ def html_page(title, *paragraphs, links=(), head=""):
     )
 
 
+def parse_html(html, url="http://example.org/", fast=False, robots_tag=""):
+    """The page that the readers make of some markup."""
+    page = Page.received(url, html.encode(errors="replace"), "text/html; charset=utf-8", robots_tag)
+    return readers.read(page, fast=fast)
+
+
 def add_page(writer, url, html, **visit):
-    page = steps.extract(url, html)
-    content = steps.pack(url, page, html=html)
-    entry = steps.tokenize(steps.text_alone(page), writer.options.dedupe)
-    writer.add(Visit(url, Outcome.PAGE, content=content.digest, **visit), content, entry)
+    page = tokenize(parse_html(html, url), writer.options.dedupe)
+    writer.add(Visit(url, Outcome.PAGE, **visit), page)
 
 
 def make_corpus(folder, pages, **options):

@@ -2,14 +2,15 @@
 
 from collections import Counter
 
-from keywd_scrapy.corpus.document import Document
-from keywd_scrapy.corpus.statistics import Statistics
+from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.extractors.phrases import Phrases
 from keywd_scrapy.text.analysis import analyse
+from keywd_scrapy.text.tokens import tokenize
 
 
 def document(text, title="", lang=None):
-    return Document(url="x", title=title, text=text, analysis=analyse(title, text, lang))
+    analysis = analyse(tokenize(title, text, lang))
+    return Document(url="x", title=title, text=text, analysis=analysis)
 
 
 def keywords(extractor, page, others=(), count=10):

@@ -147,8 +147,8 @@ def assert_same_results(out, folder, *settings, cwd="."):
         assert {name: found[url][name] for name in record} == record
     with chdir(cwd), Corpus.open(folder) as corpus:
         _assert_same_index(out, corpus)
-        hosts = dict(corpus.library.db.execute("SELECT * FROM hosts"))
-        aliases = sorted(corpus.library.db.execute("SELECT * FROM aliases"))
+        hosts = dict(corpus.store.db.execute("SELECT * FROM hosts"))
+        aliases = sorted(corpus.store.db.execute("SELECT * FROM aliases"))
     assert _tuples(out, "aliases") == aliases
     gaps += [abs(rank - hosts.pop(host)) for host, rank in _tuples(out, "hosts")]
     assert not hosts

@@ -17,8 +17,9 @@ from keywd_scrapy.corpus.duplicates.rules import near_rule
 from keywd_scrapy.corpus.duplicates.sketches import Sketch
 from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.text.analysis import Analysis
+from keywd_scrapy.text.tokens import Segments
 
-SKETCH_VERSION = 2
+SKETCH_VERSION = 3
 """Raised whenever `sketch` gives other bytes, so that stored sketches are made again."""
 
 
@@ -31,12 +32,12 @@ class Candidate(NamedTuple):
     sketch: bytes
 
 
-def sketch(rule: str, text: str, analysis: Analysis) -> bytes:
+def sketch(rule: str, text: Segments, analysis: Analysis) -> bytes:
     """The little that a rule needs to know of one text."""
     if rule == "none":
         return b""
     near = near_rule(Options(dedupe=rule))
-    return Sketch.of(text, near.detail(text, analysis) if near else b"").pack()
+    return Sketch.of(text, near.detail("".join(text), analysis) if near else b"").pack()
 
 
 def find_duplicates(pages: Sequence[Candidate], options: Options) -> dict[str, str]:

@@ -7,7 +7,8 @@ from string import punctuation
 from typing import NamedTuple, Self
 from zlib import crc32
 
-from keywd_scrapy.corpus.records import digest_of
+from keywd_scrapy.text.page import digest_of
+from keywd_scrapy.text.tokens import Segments
 from keywd_scrapy.text.words import HAN
 
 SAMPLE_SIZE = 192
@@ -18,7 +19,7 @@ _HEADER = struct.Struct(">16sH")
 _HASH_BYTES = 4
 # In Chinese, Japanese and Thai, which have no spaces, each character counts as a word.
 _UNSPACED = re.compile(f"([{HAN}ぁ-ヺก-๙])")
-_TYPOGRAPHY = re.compile("[\u2010-\u203a\u3000-\u303f«»，：；！？（）]")
+_TYPOGRAPHY = re.compile("[‐‑’]")
 _PUNCTUATION = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
 
 
@@ -30,13 +31,13 @@ class Sketch(NamedTuple):
     detail: bytes
 
     @classmethod
-    def of(cls, text: str, detail: bytes = b"") -> Self:
+    def of(cls, text: Segments, detail: bytes = b"") -> Self:
         """Sketch a text. One of fewer than `MIN_SHINGLES` 3-grams has an empty sample."""
         words = _words(text)
         shingles = map(b" ".join, zip(words, words[1:], words[2:], strict=False))
         hashes = sorted(set(map(crc32, shingles)))[:SAMPLE_SIZE]
         sample = struct.pack(f">{len(hashes)}I", *hashes) if len(hashes) >= MIN_SHINGLES else b""
-        return cls(bytes.fromhex(digest_of(text)), sample, detail)
+        return cls(bytes.fromhex(digest_of("".join(text))), sample, detail)
 
     @classmethod
     def unpack(cls, packed: bytes) -> Self:
@@ -64,7 +65,9 @@ class Sketch(NamedTuple):
         return shared / (bisect_right(ours, limit) + bisect_right(theirs, limit) - shared)
 
 
-def _words(text: str) -> list[bytes]:
-    # Three times as fast as finding the words with one pattern.
-    spaced = " ".join(_UNSPACED.split(_TYPOGRAPHY.sub(" ", text.lower())))
+def _words(text: Segments) -> list[bytes]:
+    """The pieces of each token in lower case, so that "E-Mail" and "e mail" are alike."""
+    spaced = " ".join(text[1::2]).lower()
+    if not spaced.isascii():
+        spaced = " ".join(_UNSPACED.split(_TYPOGRAPHY.sub(" ", spaced)))
     return spaced.encode(errors="replace").translate(_PUNCTUATION).split()

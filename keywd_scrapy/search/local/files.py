@@ -12,6 +12,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from keywd_scrapy.corpus.folder import SEARCH, exclusive
+from keywd_scrapy.corpus.store.database import sqlite_uri
 from keywd_scrapy.errors import KeywdError
 
 LONGEST_WAIT = 3600
@@ -68,7 +69,7 @@ class IndexFiles:
 
 def connect(path: Path) -> sqlite3.Connection:
     """Open a finished file for reading."""
-    uri = f"{path.absolute().as_uri()}?mode=ro&immutable=1"
+    uri = f"{sqlite_uri(path.absolute())}?mode=ro&immutable=1"
     return sqlite3.connect(uri, uri=True, check_same_thread=False)
 
 

@@ -9,8 +9,8 @@ from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
-from keywd_scrapy.corpus.folder import FolderUnavailable
-from keywd_scrapy.corpus.library import Library
+from keywd_scrapy.corpus.store import Store
+from keywd_scrapy.corpus.writer import open_store
 from keywd_scrapy.errors import EXPECTED, KeywdError, explain
 from keywd_scrapy.search.fields import FIELDS_VERSION
 from keywd_scrapy.search.local.files import IndexFiles, connect
@@ -27,13 +27,7 @@ logger = logging.getLogger(__name__)
 
 def open_index(folder: Path) -> LocalIndex:
     """The index of a corpus, with the pages of a run that was cut short. Raises `KeywdError`."""
-    with closing(Library.for_reading(folder)) as library:
-        is_settled = library.get("settled")
-    if not is_settled:
-        from keywd_scrapy.corpus.writer import write_corpus
-
-        with suppress(FolderUnavailable), write_corpus(folder) as writer:
-            writer.finish()
+    open_store(folder).close()
     return _open(folder, _update)
 
 
@@ -54,7 +48,7 @@ def _open(folder: Path, update: Callable[[Path], None]) -> LocalIndex:
             logger.warning("%s is read-only; indexing it in memory", folder)
             db = sqlite3.connect(":memory:", check_same_thread=False)
             _build(db, folder)
-            return LocalIndex(db, partial(_is_current, folder, read_meta(db, "revision")))
+            return LocalIndex(db, partial(_is_current, folder, _revision(folder)))
         update(folder)
     raise KeywdError(f"the corpus in {folder} changes faster than it can be indexed; try again")
 
@@ -124,10 +118,10 @@ def _recipe() -> str:
 
 
 def _revision(folder: Path) -> str:
-    with closing(Library.for_reading(folder)) as library:
-        if not library.db.execute("SELECT * FROM documents").fetchone():
+    with closing(Store.for_reading(folder)) as store:
+        if not store.documents.count():
             raise KeywdError(f"the corpus in {folder} has no pages")
-        return str(library.get("revision"))
+        return str(store.get("revision"))
 
 
 def _is_current(folder: Path, revision: str) -> bool:

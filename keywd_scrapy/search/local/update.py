@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
+from keywd_scrapy.analysis.similar import Vectors
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.document import Document
-from keywd_scrapy.corpus.records import digest_of, inflate
-from keywd_scrapy.corpus.similar import Vectors
+from keywd_scrapy.corpus.store.database import inflate
 from keywd_scrapy.extractors.phrases import Phrases
 from keywd_scrapy.search.anchors import incoming_anchors
 from keywd_scrapy.search.backend import KEYWORDS, MAX_SITES, SIMILAR
@@ -22,6 +22,7 @@ from keywd_scrapy.search.local.compounds import add_compounds
 from keywd_scrapy.search.local.inverter import Inverter
 from keywd_scrapy.search.local.tables import COLUMNS, Columns, read_columns, read_meta
 from keywd_scrapy.search.reading import COMPOUNDING
+from keywd_scrapy.text.page import digest_of
 from keywd_scrapy.text.urls import site_of
 
 MAX_UPDATES = 20
@@ -45,7 +46,7 @@ def update(db: sqlite3.Connection, corpus: Corpus, recipe: str) -> None:
     _update_columns(db, corpus, columns)
     _write_vocabulary(db, _write_keywords(db, corpus))
     _write_facts(db)
-    revision, updates = corpus.library.get("revision"), read_meta(db, "updates") + 1
+    revision, updates = corpus.store.get("revision"), read_meta(db, "updates") + 1
     _write_meta(db, columns=columns.tobytes(), recipe=recipe, revision=revision, updates=updates)
     db.commit()
 
@@ -115,7 +116,7 @@ def _write_keywords(db: sqlite3.Connection, corpus: Corpus) -> list[str]:
 def _write_vocabulary(db: sqlite3.Connection, keywords: list[str]) -> None:
     spellings = Counter(keyword for keyword in keywords if " " in keyword)
     for (packed,) in db.execute("SELECT spellings FROM pages"):
-        spellings.update(inflate(packed).splitlines())
+        spellings.update(inflate(packed).decode().splitlines())
     db.execute("DELETE FROM vocabulary")
     db.executemany("INSERT INTO vocabulary VALUES (?,?,?)", sorted(vocabulary(spellings)))
 

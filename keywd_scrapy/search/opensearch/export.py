@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from tqdm import tqdm
 
+from keywd_scrapy.analysis.similar import similar_pages
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.similar import similar_pages
 from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.search.anchors import incoming_anchors
 from keywd_scrapy.search.answer import Similar

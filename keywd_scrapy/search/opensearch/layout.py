@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from math import hypot, log
 from typing import Any, NamedTuple
 
-from keywd_scrapy.corpus.document import Document
-from keywd_scrapy.corpus.statistics import Statistics
+from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.search.answer import Similar
 from keywd_scrapy.search.backend import K1, KEYWORDS, PAGERANK_BOOST, B, Record
 from keywd_scrapy.search.fields import FIELDS_VERSION, Field, fields_of, spellings_of

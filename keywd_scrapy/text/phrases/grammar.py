@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from keywd_scrapy.text.language import CACHED_WORDS, MAX_WORD_LENGTH, language
+from keywd_scrapy.text.stopwords import per_stop_lists
 from keywd_scrapy.text.words import HAN_RUN, chinese_class, fold, split_units
 
 GRAMMAR_PATH = Path(__file__).with_name("grammar.toml")
@@ -37,6 +38,8 @@ class Unit(NamedTuple):
     word_class: str
     terms: tuple[tuple[str, str], ...]
     """The key and form of each term in it."""
+    symbols: tuple[str, ...] = ()
+    """The keys of its words that are no terms or stop words, and its own if it has several."""
 
 
 class Grammar:
@@ -78,7 +81,12 @@ class Grammar:
         words = self.language.words(text)
         terms = ((w.key, _POSSESSIVE.sub("", text[w.start : w.end])) for w in words if not w.stop)
         key = "-".join(word.key for word in words)
-        return Unit(key, self._classify_other(text), tuple(terms))
+        symbols = [w.key for w in words if w.stop and not text[w.start : w.end].isalpha()]
+        symbols += [key] * (len(words) > 1)
+        is_stopped = self.language.is_stop_word(text)
+        return Unit(
+            key, self._classify_other(text), tuple(terms), () if is_stopped else (*symbols,)
+        )
 
     def _classify(self, text: str) -> str:
         if not text.isascii() and HAN_RUN.match(text):
@@ -123,7 +131,7 @@ class Grammar:
         return phrases
 
 
-@lru_cache(maxsize=100)
+@per_stop_lists
 def grammar(code: str) -> Grammar:
     """The shared `Grammar` for any language code."""
     return Grammar(code)

@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from keywd_scrapy.text.phrases.context import classify
 from keywd_scrapy.text.phrases.grammar import OPEN_CLASSES, grammar
-from keywd_scrapy.text.words import split_units
+from keywd_scrapy.text.tokens import Tokens
 
 MAX_PHRASE_LENGTH = 4
 MAX_PHRASES = 64
@@ -31,10 +31,9 @@ class Passage:
     phrase that the unit before them may be part of.
     """
 
-    def __init__(self, title: str, text: str, lang: str) -> None:
+    def __init__(self, tokens: Tokens) -> None:
+        lang, head, body = tokens
         self.grammar = grammar(lang)
-        chinese = self.grammar.language.segments_han
-        head, body = split_units(title, chinese=chinese), split_units(text, chinese=chinese)
         self.parts = [*head[:-1], "\n", *body[1:]]
         self.title_length = len(head) // 2
         self.uses = Counter(body[1::2])

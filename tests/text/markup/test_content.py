@@ -1,9 +1,8 @@
 import pytest
 
-from keywd_scrapy.text.markup import parse_html
 from keywd_scrapy.text.page import Block, Kind
 from keywd_scrapy.text.template import main_text
-from tests.support.corpora import prose
+from tests.support.corpora import parse_html, prose
 
 PARAGRAPHS = [prose(seed, 2) for seed in range(3)]
 BODY = "".join(f"<p>{paragraph}</p>" for paragraph in PARAGRAPHS)

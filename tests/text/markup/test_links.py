@@ -1,8 +1,8 @@
 import pytest
 
-from keywd_scrapy.text.markup import parse_html
 from keywd_scrapy.text.markup.links import MAX_ANCHOR_LENGTH
 from keywd_scrapy.text.page import Link
+from tests.support.corpora import parse_html
 
 SITE = "https://bote.test"
 

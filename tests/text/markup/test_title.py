@@ -1,6 +1,6 @@
 import pytest
 
-from keywd_scrapy.text.markup import parse_html
+from tests.support.corpora import parse_html
 
 SITE_NAME = '<meta property="og:site_name" content="Der Bote">'
 

@@ -1,0 +1,1 @@
+"""What a corpus says as a whole. Each analysis takes data and returns data."""

@@ -1,0 +1,159 @@
+"""The tables `documents`, `aliases` and `hosts`, which settling writes."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from keywd_scrapy.corpus.duplicates import Candidate
+from keywd_scrapy.corpus.fields import READ_FIELDS
+from keywd_scrapy.corpus.store.database import Database
+from keywd_scrapy.corpus.store.pages import read_fields, unpack_links
+from keywd_scrapy.corpus.store.texts import analysis_in
+from keywd_scrapy.text.analysis import Analysis
+from keywd_scrapy.text.page import Link, Page, digest_of
+from keywd_scrapy.text.urls import site_of
+
+_IS_ORIGINAL = "documents.url NOT IN (SELECT url FROM aliases)"
+_COLUMNS = ", ".join(
+    [f"documents.{name}" for name in ("url", "site", "lang", "depth", "pagerank", "content")]
+    + ["documents.text AS text_digest", "visits.fetched", "visits.first_seen"]
+    + [f"contents.{field.name}" for field in READ_FIELDS]
+)
+_TABLES = """documents JOIN contents ON contents.digest = documents.content
+    LEFT JOIN visits ON visits.url = documents.url"""
+
+
+class Documents:
+    """The pages that have a main text. An original is one that is no duplicate."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def count(self) -> int:
+        """How many there are, duplicates included."""
+        return int(self._db.value("SELECT count(*) FROM documents"))
+
+    def originals(self) -> Iterator[dict[str, Any]]:
+        """Each original's fields but `text`, `links` and `duplicates`.
+
+        It also has its `site`, `content` and `text_digest`. `fetched` and `first_seen` are Unix
+        time.
+        """
+        rows = self._db.run(f"SELECT {_COLUMNS} FROM {_TABLES} WHERE {_IS_ORIGINAL}")
+        return (dict(zip(row.keys(), row, strict=True)) | read_fields(row) for row in rows)
+
+    def body_of(self, url: str, version: str) -> tuple[str, tuple[Link, ...], Analysis]:
+        """The text, links and analysis that `originals` leaves out."""
+        row = self._db.row(
+            "SELECT texts.text, links, analysis FROM documents"
+            " JOIN contents ON contents.digest = content"
+            " JOIN texts ON texts.digest = documents.text"
+            " JOIN analyses ON analyses.text = documents.text AND analyses.version = :version"
+            " WHERE documents.url = :url",
+            url=url,
+            version=version,
+        )
+        return row["text"], unpack_links(row["links"]), analysis_in(row)
+
+    def original_urls(self) -> set[str]:
+        """The URL of each original."""
+        return {url for (url,) in self._db.run(f"SELECT url FROM documents WHERE {_IS_ORIGINAL}")}
+
+    def original_texts(self) -> list[str]:
+        """The digest of each text that counts in df, once for each document that has it."""
+        return [
+            text for (text,) in self._db.run(f"SELECT text FROM documents WHERE {_IS_ORIGINAL}")
+        ]
+
+    def lang(self, url: str, content: str) -> str | None:
+        """A document's language, if it was settled from this very page."""
+        query = "SELECT lang FROM documents WHERE url = :url AND content = :content"
+        lang: str | None = self._db.value(query, url=url, content=content)
+        return lang
+
+    def aliases(self) -> list[sqlite3.Row]:
+        """Each `url` with its `document` and whether it `is_duplicate`, by URL."""
+        return self._db.run("SELECT * FROM aliases ORDER BY url").fetchall()
+
+    def hosts(self) -> dict[str, float]:
+        """The PageRank of each host."""
+        return {row["name"]: row["pagerank"] for row in self._db.run("SELECT * FROM hosts")}
+
+    def by_site(self) -> list[sqlite3.Row]:
+        """For each `site`, every `document` that stands on it or has a copy there."""
+        return self._db.run(
+            "SELECT DISTINCT site, coalesce(document, url) AS document"
+            " FROM documents LEFT JOIN aliases USING (url)"
+        ).fetchall()
+
+    def indexable(self) -> Iterator[sqlite3.Row]:
+        """Each visited page that does not say `noindex`, with what finding the template needs.
+
+        `template` is as last settled, or NULL if the page is new.
+        """
+        return self._db.run(
+            "SELECT visits.url, visits.content, has_template, own_text, block_keys, template"
+            " FROM visits JOIN contents ON digest = visits.content LEFT JOIN documents"
+            " ON documents.url = visits.url AND documents.content = visits.content"
+            " WHERE NOT noindex"
+        )
+
+    def put(self, url: str, content: str, template: str, page: Page) -> None:
+        """Make a page, with its settled text, the document at a URL."""
+        text = {"text": page.text_digest, "length": len(page.text)}
+        self._db.put(
+            "documents", url=url, site=site_of(url), content=content, template=template, **text
+        )
+
+    def keep_only(self, urls: set[str]) -> None:
+        """Delete all other documents."""
+        others = {url for (url,) in self._db.run("SELECT url FROM documents")} - urls
+        self._db.run_many(
+            "DELETE FROM documents WHERE url = :url", [{"url": url} for url in others]
+        )
+
+    def candidates(self, version: str) -> list[Candidate]:
+        """What the choice among duplicates needs of each document, by URL."""
+        rows = self._db.run(
+            "SELECT documents.url, canonical, length, sketch FROM documents"
+            " JOIN contents ON digest = content"
+            " JOIN analyses ON analyses.text = documents.text AND analyses.version = :version"
+            " ORDER BY documents.url",
+            version=version,
+        )
+        return [Candidate(**row) for row in rows]
+
+    def links(self, url: str) -> tuple[Link, ...]:
+        """A document's links."""
+        query = "SELECT links FROM documents JOIN contents ON digest = content"
+        return unpack_links(self._db.row(f"{query} WHERE documents.url = :url", url=url)["links"])
+
+    def set_aliases(self, aliases: Mapping[str, str], duplicates: Mapping[str, str]) -> None:
+        """Replace the table `aliases`."""
+        rows = ({"url": u, "to": to, "copy": u in duplicates} for u, to in aliases.items())
+        self._replace("aliases", "(url, document, is_duplicate) VALUES (:url, :to, :copy)", rows)
+
+    def set_ranks(self, pages: Mapping[str, float], hosts: Mapping[str, float]) -> None:
+        """Replace every PageRank."""
+        self._db.run("UPDATE documents SET pagerank = 0")
+        rows = ({"url": url, "rank": rank} for url, rank in pages.items())
+        self._db.run_many("UPDATE documents SET pagerank = :rank WHERE url = :url", rows)
+        rows = ({"name": name, "rank": rank} for name, rank in hosts.items())
+        self._replace("hosts", "(name, pagerank) VALUES (:name, :rank)", rows)
+
+    def copy_depths_and_languages(self, version: str) -> None:
+        """Give each document the depth of its visit and the language of its text."""
+        self._db.run(
+            "UPDATE documents SET depth = (SELECT depth FROM visits WHERE url = documents.url),"
+            " lang = (SELECT lang FROM analyses WHERE text = documents.text AND version = :v)",
+            v=version,
+        )
+
+    def digest(self) -> str:
+        """The same for two corpora that hold the same pages under the same addresses."""
+        documents = self._db.run("SELECT url, content, text, depth FROM documents ORDER BY url")
+        return digest_of(*(repr(tuple(row)) for row in [*documents, *self.aliases()]))
+
+    def _replace(self, table: str, values: str, rows: Iterable[Mapping[str, object]]) -> None:
+        self._db.run(f"DELETE FROM {table}")
+        self._db.run_many(f"INSERT INTO {table} {values}", rows)

@@ -1,0 +1,178 @@
+"""The tables `contents` and `bodies`: pages as read, and what they were read from."""
+
+import sqlite3
+import struct
+import zlib
+from collections.abc import Mapping
+from typing import Any
+
+import orjson
+
+from keywd_scrapy.corpus.fields import READ_FIELDS
+from keywd_scrapy.corpus.store.database import Database, inflate
+from keywd_scrapy.text.page import Block, Heading, Kind, Link, Page, digest_of, links_of
+from keywd_scrapy.text.page import link_records as as_records
+from keywd_scrapy.text.readers import READER_VERSION
+from keywd_scrapy.text.template import Footprint, main_text
+
+_REFERRING_TABLES = ("visits", "pending", "history")
+
+
+class Pages:
+    """A page's key is its `content_digest`."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def put(self, page: Page) -> str:
+        """Store a page that has been read, with its body if it has one. Returns its key."""
+        digest = content_digest(page)
+        query = "UPDATE contents SET version = :version WHERE digest = :digest"
+        if not self._db.run(query, digest=digest, version=READER_VERSION).rowcount:
+            self.put_as(digest, page, READER_VERSION)
+        elif page.body and not self.has_body_of(digest, page):
+            self._put_body(digest, page)
+        return digest
+
+    def put_as(self, digest: str, page: Page, version: int) -> None:
+        """Store a page under a given key, as read by the readers of a given version."""
+        self._db.put("contents", digest=digest, version=version, **pack(page))
+        if page.body:
+            self._put_body(digest, page)
+
+    def get(self, digest: str) -> Page:
+        """A stored page without its body."""
+        return unpack(self._db.row("SELECT * FROM contents WHERE digest = :key", key=digest))
+
+    def links(self, digest: str) -> tuple[Link, ...]:
+        """A stored page's links."""
+        row = self._db.row("SELECT links FROM contents WHERE digest = :key", key=digest)
+        return unpack_links(row["links"])
+
+    def own_text(self, digest: str) -> str | None:
+        """The digest of the text that a stored page shows alone. None if it has none to index."""
+        query = "SELECT own_text FROM contents WHERE digest = :key AND NOT noindex"
+        text: str | None = self._db.value(query, key=digest)
+        return text
+
+    def footprint(self, digest: str) -> Footprint | None:
+        """What finding a template needs of a stored page. None if it has no text to index."""
+        query = "SELECT own_text, block_keys FROM contents"
+        query += " WHERE digest = :key AND own_text NOTNULL AND NOT noindex"
+        row = self._db.run(query, key=digest).fetchone()
+        return footprint_in(row) if row else None
+
+    def as_received(self, digest: str) -> Page | None:
+        """A stored page before it was read. None if it was ingested, and so has no body."""
+        query = "SELECT url, body, content_type, robots_tag FROM bodies, contents"
+        query += " WHERE content = :key AND contents.digest = :key"
+        if row := self._db.run(query, key=digest).fetchone():
+            body = inflate(row["body"])
+            return Page.received(row["url"], body, row["content_type"], row["robots_tag"])
+        return None
+
+    def has_body_of(self, digest: str, page: Page) -> bool:
+        """Whether a stored page was read from this page's very bytes, by the present readers."""
+        query = "SELECT bodies.digest FROM bodies, contents"
+        query += " WHERE content = :key AND contents.digest = :key AND version = :version"
+        stored = self._db.value(query, key=digest, version=READER_VERSION)
+        return bool(stored == _body_digest(page))
+
+    def outdated(self) -> list[str]:
+        """The pages that other readers have read, and that have a body to read again."""
+        query = "SELECT contents.digest FROM contents JOIN bodies ON content = contents.digest"
+        rows = self._db.run(f"{query} WHERE version != :version", version=READER_VERSION)
+        return [row["digest"] for row in rows]
+
+    def replace(self, successors: Mapping[str, str]) -> None:
+        """Have every visit that refers to one of these pages refer to its successor."""
+        if successors:
+            self._db.connection.create_function(
+                "successor", 1, lambda old: successors.get(old, old)
+            )
+            for table in _REFERRING_TABLES:
+                self._db.run(f"UPDATE {table} SET content = successor(content)")
+
+    def drop_unused(self) -> None:
+        """Delete the pages that no visit refers to."""
+        used = (f"SELECT content FROM {t} WHERE content NOTNULL" for t in _REFERRING_TABLES)
+        self._db.run(f"DELETE FROM contents WHERE digest NOT IN ({' UNION '.join(used)})")
+        self._db.run("DELETE FROM bodies WHERE content NOT IN (SELECT digest FROM contents)")
+
+    def _put_body(self, digest: str, page: Page) -> None:
+        headers = {"content_type": page.content_type, "robots_tag": page.robots_tag}
+        body = zlib.compress(page.body)
+        self._db.put("bodies", content=digest, digest=_body_digest(page), body=body, **headers)
+
+
+def content_digest(page: Page) -> str:
+    """The same for two bodies that give the same page, whatever else differs in their markup."""
+    return digest_of(_dumps([_columns(page), links_of(page.links), _markup(page)]))
+
+
+def pack(page: Page) -> dict[str, Any]:
+    """A page as a row of `contents`, without `digest` and `version`."""
+    own_text, keys = Footprint.of(page)
+    return _columns(page) | {
+        "own_text": own_text if page.blocks else None,
+        "block_keys": struct.pack(f"<{len(keys)}q", *sorted(keys)),
+        "links": zlib.compress(_dumps(links_of(page.links)), 1),
+        "markup": zlib.compress(_dumps(_markup(page)), 1),
+    }
+
+
+def unpack(row: sqlite3.Row | Mapping[str, Any]) -> Page:
+    """The reverse of `pack`."""
+    page = Page(row["url"], links=as_records(unpack_links(row["links"])), **read_fields(row))
+    page.has_template, page.noindex = bool(row["has_template"]), bool(row["noindex"])
+    page.canonical = row["canonical"]
+    markup = orjson.loads(inflate(row["markup"]))
+    page.blocks = tuple(map(Block._make, markup["blocks"]))
+    page.headings = tuple(map(Heading._make, markup["headings"]))
+    page.stated_lang, page.edited = markup["stated_lang"], frozenset(markup["edited"])
+    page.text = main_text(page.blocks)
+    return page
+
+
+def read_fields(row: sqlite3.Row | Mapping[str, Any]) -> dict[str, Any]:
+    """The values of `READ_FIELDS` in a row that has their columns."""
+    values = {
+        f.name: orjson.loads(row[f.name]) if f.is_nested else row[f.name] for f in READ_FIELDS
+    }
+    return values | {"kind": Kind(values["kind"])}
+
+
+def unpack_links(packed: bytes) -> tuple[Link, ...]:
+    """The links in the column of that name."""
+    return tuple(map(Link._make, orjson.loads(inflate(packed))))
+
+
+def footprint_in(row: sqlite3.Row) -> Footprint:
+    """The footprint in a row that has `own_text` and `block_keys`."""
+    keys = row["block_keys"]
+    return Footprint(
+        row["own_text"] or digest_of(""), set(struct.unpack(f"<{len(keys) // 8}q", keys))
+    )
+
+
+def _columns(page: Page) -> dict[str, Any]:
+    columns = {
+        name: getattr(page, name) for name in ("url", "has_template", "noindex", "canonical")
+    }
+    for field in READ_FIELDS:
+        value = getattr(page, field.name)
+        columns[field.name] = _dumps(value).decode() if field.is_nested else value
+    return columns
+
+
+def _markup(page: Page) -> dict[str, Any]:
+    names = ("blocks", "headings", "stated_lang")
+    return {name: getattr(page, name) for name in names} | {"edited": sorted(page.edited)}
+
+
+def _body_digest(page: Page) -> str:
+    return digest_of(page.content_type, page.robots_tag, page.body)
+
+
+def _dumps(value: Any) -> bytes:
+    return orjson.dumps(value, default=list)

@@ -1,0 +1,124 @@
+-- The store, format version 2. Times are Unix time, and arrays are little-endian.
+
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);  -- values are JSON
+
+-- Pages as read. The digest is that of the reading, so markup that reads alike is stored once.
+CREATE TABLE contents (
+    digest TEXT PRIMARY KEY,
+    url TEXT NOT NULL,
+    version INTEGER NOT NULL,       -- of the readers that made this row
+    has_template INTEGER NOT NULL,  -- whether a site's template may be among its blocks
+    noindex INTEGER NOT NULL,
+    canonical TEXT,
+    title TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    published TEXT,                 -- ISO 8601, as exact as its source
+    modified TEXT,
+    authors TEXT NOT NULL,          -- JSON
+    section TEXT,
+    description TEXT,
+    media_type TEXT,
+    own_text TEXT,                  -- digest of the text that the page alone shows; NULL if none
+    block_keys BLOB NOT NULL,       -- int64, for finding the site's template
+    meta TEXT NOT NULL,             -- JSON: a user's own fields
+    links BLOB NOT NULL,            -- zlib, JSON: [[url, anchor, follow], ...]
+    markup BLOB NOT NULL            -- zlib, JSON: blocks, headings, stated_lang, edited
+);
+
+-- What a crawled page was read from, so that better readers need no new crawl.
+CREATE TABLE bodies (
+    content TEXT PRIMARY KEY REFERENCES contents,
+    digest TEXT NOT NULL,           -- of the three columns below, the body unpacked
+    content_type TEXT NOT NULL,
+    robots_tag TEXT NOT NULL,
+    body BLOB NOT NULL              -- zlib
+);
+
+-- What became of each URL. `visit.py` explains the columns.
+CREATE TABLE visits (
+    url TEXT PRIMARY KEY,
+    outcome TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    status INTEGER,
+    target TEXT,
+    content TEXT REFERENCES contents,
+    depth INTEGER NOT NULL,
+    crawl INTEGER NOT NULL,
+    fetched REAL NOT NULL,
+    first_seen REAL,
+    etag TEXT,
+    last_modified TEXT,
+    checksum TEXT
+);
+
+-- Visits that wait until their crawl is complete. The columns are those of `visits`.
+CREATE TABLE pending AS SELECT * FROM visits;
+CREATE UNIQUE INDEX pending_by_url ON pending (url);
+
+-- What link checking has found at images, and at targets that the crawl does not read.
+CREATE TABLE checks AS SELECT * FROM visits;
+CREATE UNIQUE INDEX checks_by_url ON checks (url);
+
+CREATE TABLE crawls (number INTEGER PRIMARY KEY, started REAL NOT NULL, finished REAL);
+
+-- `visits` as each crawl but the latest left it.
+CREATE TABLE history (
+    crawl INTEGER NOT NULL REFERENCES crawls,
+    url TEXT NOT NULL,
+    outcome TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    status INTEGER,
+    target TEXT,
+    content TEXT REFERENCES contents,
+    PRIMARY KEY (crawl, url)
+) WITHOUT ROWID;
+
+-- How many records of each input have been ingested. `stamp` tells whether it is still the same.
+CREATE TABLE sources (name TEXT PRIMARY KEY, stamp TEXT NOT NULL, records INTEGER NOT NULL);
+
+-- The tables below are derived from those above.
+
+-- Main texts. `lang` is NULL unless the input stated it.
+CREATE TABLE texts (digest TEXT PRIMARY KEY, title TEXT NOT NULL, lang TEXT, text TEXT NOT NULL);
+
+-- Every token and every gap between tokens, as it is spelled. Numbers run from 0.
+CREATE TABLE forms (number INTEGER PRIMARY KEY, form TEXT NOT NULL);
+
+-- What tokenizing has made of a text.
+CREATE TABLE analyses (
+    text TEXT NOT NULL,
+    version TEXT NOT NULL,          -- of the tokenizer, the stop lists and the duplicate rule
+    lang TEXT NOT NULL,
+    sketch BLOB NOT NULL,
+    title_tokens BLOB NOT NULL,     -- uint32 numbers of forms: gap, token, gap, ..., gap
+    text_tokens BLOB NOT NULL,
+    analysis BLOB NOT NULL,         -- JSON: term counts and phrase candidates
+    PRIMARY KEY (text, version)
+);
+
+-- What a rule outside the tokenizer has made of a text, a page or, where `text` is '', the corpus.
+CREATE TABLE annotations (
+    name TEXT NOT NULL,
+    text TEXT NOT NULL,             -- a digest of `texts` or of `contents`
+    version TEXT NOT NULL,
+    value BLOB NOT NULL,            -- JSON
+    PRIMARY KEY (name, text)
+);
+
+-- The pages that have a main text, duplicates among them.
+CREATE TABLE documents (
+    url TEXT PRIMARY KEY,
+    site TEXT NOT NULL,
+    content TEXT NOT NULL REFERENCES contents,
+    template TEXT NOT NULL,         -- digest of what the site's template means for this page
+    text TEXT NOT NULL REFERENCES texts,
+    length INTEGER NOT NULL,        -- of the text, in characters
+    lang TEXT NOT NULL DEFAULT '',
+    depth INTEGER NOT NULL DEFAULT 0,
+    pagerank REAL NOT NULL DEFAULT 0  -- 0 for a duplicate
+);
+
+-- Redirects and duplicates, each with the document that stands for it.
+CREATE TABLE aliases (url TEXT PRIMARY KEY, document TEXT NOT NULL, is_duplicate INTEGER NOT NULL);
+
+CREATE TABLE hosts (name TEXT PRIMARY KEY, pagerank REAL NOT NULL);

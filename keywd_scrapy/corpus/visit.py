@@ -1,0 +1,69 @@
+"""The record of what became of a URL, and the rules that crawl, ingest and Spark share for it."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from keywd_scrapy.corpus import reasons
+
+PAGE_STATUSES = (200, 203)
+REDIRECT_STATUSES = (301, 302, 303, 307, 308)
+MAX_REDIRECT_CHAIN = 20
+
+
+class Outcome(StrEnum):
+    """What came of a URL."""
+
+    PAGE = "page"
+    REDIRECT = "redirect"
+    SKIPPED = "skipped"
+    """Left out on purpose: forbidden, not HTML, past a limit."""
+    FAILED = "failed"
+    """A failure that may pass. The next run tries again."""
+    GONE = "gone"
+    """The server says that there is no such page."""
+    UNLINKED = "unlinked"
+    """An earlier crawl found it, but no link leads there any more."""
+
+
+class Visit(NamedTuple):
+    """The latest outcome at a URL."""
+
+    url: str
+    outcome: Outcome
+    reason: str = ""
+    """Why it gave no page, in the words of `reasons`."""
+    status: int | None = None
+    """The HTTP status, if there was a response."""
+    target: str | None = None
+    """Where it redirects."""
+    content: str | None = None
+    """The key of its stored page. A page that merely failed this time keeps its last one."""
+    depth: int = 0
+    crawl: int = 0
+    """The number of the crawl that last dealt with it; 0 if it was ingested."""
+    fetched: float = 0.0
+    """When the page, or else the answer, was received, in Unix time."""
+    first_seen: float | None = None
+    """When the URL first gave a page."""
+    etag: str | None = None
+    last_modified: str | None = None
+    checksum: str | None = None
+    """Of an ingested record, to choose between captures of the same moment."""
+
+
+def visit_for_status(url: str, status: int) -> Visit:
+    """The visit for a response that is neither a page nor a redirect."""
+    may_pass = status >= 500 or status in (408, 425, 429)
+    outcome = Outcome.FAILED if may_pass else Outcome.SKIPPED
+    return Visit(
+        url, Outcome.GONE if status in (404, 410) else outcome, reasons.status(status), status
+    )
+
+
+def precedence(visit: Visit) -> tuple[bool, bool, float, str]:
+    """Sort key that picks among captures of one URL; the greatest stays.
+
+    A page beats any other answer, a crawled one an ingested one, the later the earlier, and at
+    last the checksum decides.
+    """
+    return visit.content is not None, visit.crawl > 0, visit.fetched, visit.checksum or ""

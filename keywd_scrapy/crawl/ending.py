@@ -1,0 +1,122 @@
+"""What a crawl writes and says when its requests are over."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from keywd_scrapy.corpus import reasons
+from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.visit import Outcome, Visit
+from keywd_scrapy.crawl.refresh import take_effect_without_losses
+from keywd_scrapy.crawl.walk import Walk
+from keywd_scrapy.crawl.walls import behind_walls
+from keywd_scrapy.errors import KeywdError
+
+_REASONS_SHOWN = 5
+_ADVICE = {
+    reasons.WALL: "pass your browser's cookie with -s KEYWD_HEADERS='Cookie: NAME=VALUE'",
+    reasons.EMPTY: "keywd runs no JavaScript",
+    reasons.PAGE_LIMIT: "raise max_pages (--max-pages) to go on",
+}
+
+
+def conclude(walk: Walk, *, complete: bool) -> list[str]:
+    """Bring the stored visits in line with all that the walk has seen, and end a complete crawl.
+
+    Returns a line for each site that stays as it was, because it would have lost most of its pages.
+    """
+    state = walk.state
+    with state.store.transaction():
+        for url, seen in walk.reached.items():
+            if stored := state.get(url):
+                state.amend(stored, depth=seen.depth, reason=_reason(walk, stored))
+        if any(visit.outcome is Outcome.PAGE for visit in walk.reached.values()):
+            state.note_seeds()
+        if not complete:
+            return []
+        for url in walk.yielded.keys() - walk.frontier.depths.keys():
+            state.pass_over(url, walk.yielded[url], reasons.FILTERED)
+        _mark_walls(walk)
+        _forget_past_failures(walk)
+    return take_effect_without_losses(walk)
+
+
+def loss_failure(losses: list[str]) -> KeywdError:
+    """The error for a crawl that has left sites as they were."""
+    kept = "they stay as they were" if losses[1:] else "it stays as it was"
+    return KeywdError(f"{'; '.join(losses)}, so {kept}; --accept-losses overrides this")
+
+
+def seed_failure(walk: Walk, *, complete: bool) -> KeywdError:
+    """The error for a run that has no page to show."""
+    if not complete:
+        return KeywdError("stopped before the first page; run the same command again to go on")
+    read = [visit.content for visit in walk.reached.values() if visit.content]
+    shy = read and all(walk.state.store.pages.get(content).noindex for content in read)
+    others = Counter(visit.reason for visit in walk.reached.values() if visit.reason)
+    reason = (
+        reasons.NOINDEX
+        if shy
+        else max(sorted(others), key=others.__getitem__, default=reasons.NO_TEXT)
+    )
+    fallback = f"{walk.plan.seeds[0]} led to no page with a text: {_with_advice(reason)}"
+    return KeywdError(next(_bad_seeds(walk), fallback))
+
+
+def summary(walk: Walk, corpus: Corpus, answers: int) -> Iterator[str]:
+    """The closing lines, but for the report's path."""
+    yield from _bad_seeds(walk)
+    if not answers:
+        yield "Nothing to fetch: loaded the stored corpus. --refresh (-a refresh=1) crawls again"
+    left_out = Counter(visit.reason for visit in corpus.store.visits.omitted())
+    stored = [visit for visit in walk.state.crawled() if visit.content]
+    copies = sum(corpus.resolve(visit.url) not in (visit.url, None) for visit in stored)
+    yield (
+        f"{_count(len(corpus), 'document')}, {_count(copies, 'duplicate')}, "
+        f"{left_out.total():,} left out; {_count(answers, 'URL')} checked in this run"
+    )
+    ranked = sorted(left_out, key=lambda reason: (reason not in _ADVICE, -left_out[reason], reason))
+    for reason in ranked[:_REASONS_SHOWN]:
+        yield f"{left_out[reason]:>7,}  {_with_advice(reason)}"
+    if trap := walk.frontier.traps.worst():
+        yield f"{trap[1]:,} similar URLs gave copies or no page; to skip them: exclude = {trap[0]}"
+    if walk.state.refreshing and (unchecked := corpus.store.visits.unchecked(walk.state.number)):
+        yield f"{_count(unchecked, 'page')} could not be checked, and stay as they were"
+    elif not walk.waiting and (beyond := sum(visit.url not in walk.reached for visit in stored)):
+        yield f"Kept from earlier runs, though outside this one: {_count(beyond, 'page')}"
+
+
+def _reason(walk: Walk, visit: Visit) -> str:
+    if visit.outcome is not Outcome.REDIRECT:
+        return visit.reason
+    return "" if walk.scope.covers(visit.target or "") else reasons.OFF_SITE
+
+
+def _mark_walls(walk: Walk) -> None:
+    for url in set(behind_walls(walk.reached, walk.state.store)):
+        visit = Visit(url, Outcome.SKIPPED, reasons.WALL, depth=walk.reached[url].depth)
+        walk.reached[url] = visit
+        if stored := walk.state.get(url):
+            walk.state.amend(
+                stored, outcome=visit.outcome, reason=visit.reason, target=None, content=None
+            )
+
+
+def _forget_past_failures(walk: Walk) -> None:
+    """Mistyped seeds, and failures that nothing leads to any more, would be listed for ever."""
+    empty = (visit for visit in walk.state.crawled() if not (visit.content or visit.target))
+    failed = {visit.url for visit in empty if visit.depth == 0 or visit.outcome is Outcome.FAILED}
+    walk.state.forget(failed - walk.frontier.depths.keys() - walk.yielded.keys())
+
+
+def _bad_seeds(walk: Walk) -> Iterator[str]:
+    for url, visit in sorted(walk.reached.items()):
+        if visit.depth == 0 and visit.reason and visit.outcome is not Outcome.REDIRECT:
+            yield f"{url} gave no page: {_with_advice(visit.reason)}"
+
+
+def _with_advice(reason: str) -> str:
+    return f"{reason}; {_ADVICE[reason]}" if reason in _ADVICE else reason
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

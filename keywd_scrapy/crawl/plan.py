@@ -1,0 +1,187 @@
+"""What one run is to do: the command line over the properties file over `settings.py`."""
+
+import math
+import re
+import zlib
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+from scrapy.settings import SETTINGS_PRIORITIES, Settings, default_settings
+
+from keywd_scrapy import resources
+from keywd_scrapy import settings as shipped
+from keywd_scrapy.crawl.config import MAX_DEPTH, Config, parse_value, read_config, unknown
+from keywd_scrapy.crawl.seeds import DEMO
+from keywd_scrapy.errors import UsageError
+from keywd_scrapy.text.urls import site_of
+
+CARRIED = ("max_pages", "include", "exclude")
+"""The keys of `Config` that may be arguments too. A corpus keeps them until others are named."""
+ARGUMENTS = ("config", "seeds", "depth", "corpus", "refresh", "accept_losses", *CARRIED)
+COMMAND_LINE = "command line"
+LAST_CRAWL = "last_crawl"
+"""The key in the store's `meta` for `Plan.remembered` of the last run that read a page."""
+
+# With another value for one of these, a skipped page may be had, and a stored one may differ.
+_DECISIVE = (
+    "KEYWD_HEADERS",
+    "USER_AGENT",
+    "ROBOTSTXT_OBEY",
+    "DOWNLOAD_MAXSIZE",
+    "REDIRECT_MAX_TIMES",
+)
+_HEADER = re.compile(r"([A-Za-z0-9_-]+)\s*:\s*([^\x00-\x1f]*)")
+_SWITCH = dict.fromkeys(("1", "true", "yes"), True) | dict.fromkeys(("0", "false", "no", ""), False)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A run's seeds, limits and folder."""
+
+    config: Config
+    seeds: tuple[str, ...]
+    depth: int
+    depth_source: str
+    folder: Path
+    refresh: bool
+    accept_losses: bool
+    file: str
+    """The properties file."""
+    sources: dict[str, str]
+    """For each key of `CARRIED` that is set, the file that has set it, or `COMMAND_LINE`."""
+    headers: dict[str, str]
+    requests_per_site: int
+    max_redirects: int
+    feeds_all: bool
+    """Whether a feed is written anew, and so needs the stored pages too."""
+    settings_checksum: int
+    names_no_site: bool
+    """Whether the seed is merely the shipped file's `demo`."""
+
+    @classmethod
+    def of(cls, arguments: Mapping[str, object], settings: Settings) -> Self:
+        """Read and check the spider arguments, the file and the settings. Raises `UsageError`."""
+        given = {name.replace("-", "_"): str(value) for name, value in arguments.items()}
+        for name in given.keys() - ARGUMENTS:
+            raise UsageError(unknown("spider argument", name, ARGUMENTS))
+        _check_settings(settings)
+        path = resources.user_path(given.get("config") or resources.locate(resources.PROPERTIES))
+        config = read_config(path)
+        seeds = parse_value("seeds", given["seeds"]) if "seeds" in given else config.seeds
+        if not seeds:
+            raise UsageError(f"there are no seeds; name a URL, or set `seeds` in {path}")
+        flags = {key: parse_value(key, given[key]) for key in CARRIED if key in given}
+        file = str(path.absolute())
+        sources = {key: file for key in CARRIED if getattr(config, key) != getattr(Config(), key)}
+        return cls(
+            config._replace(**flags),
+            seeds,
+            *_depth(given.get("depth"), config, path, settings),
+            folder=resources.user_path(given.get("corpus") or "output"),
+            refresh=_switch("refresh", given),
+            accept_losses=_switch("accept_losses", given),
+            file=file,
+            sources=sources | dict.fromkeys(flags, COMMAND_LINE),
+            headers=_own_headers(settings["KEYWD_HEADERS"]),
+            requests_per_site=settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"),
+            max_redirects=settings.getint("REDIRECT_MAX_TIMES"),
+            feeds_all=any(feed.get("overwrite") for feed in settings.getdict("FEEDS").values()),
+            settings_checksum=zlib.crc32(ascii([str(settings[n]) for n in _DECISIVE]).encode()),
+            names_no_site=seeds == (DEMO,) and not given.keys() & {"seeds", "config"},
+        )
+
+    @property
+    def repeats(self) -> bool:
+        """Whether this is a refresh that names no site, and so means the corpus's last run."""
+        return self.refresh and self.names_no_site
+
+    def remembered(self) -> dict[str, Any]:
+        """What `continuing` needs of this run, as JSON."""
+        carried = {key: _as_json(getattr(self.config, key)) for key in CARRIED}
+        return {"seeds": list(self.seeds), "depth": self.depth, "sources": self.sources, **carried}
+
+    def continuing(self, last: Mapping[str, Any] | None) -> Self:
+        """This run with what it leaves open taken from the last one. Raises `UsageError`.
+
+        A key that has been deleted from the very file that had set it is back at its default.
+        """
+        if self.repeats and not last:
+            raise UsageError(
+                f"{self.folder} holds no crawl to refresh; check --corpus, or name the site's URL"
+            )
+        plan = replace(self, seeds=tuple(last["seeds"])) if last and self.repeats else self
+        if not last or set(map(site_of, plan.seeds)).isdisjoint(map(site_of, last["seeds"])):
+            return plan
+        sources = last.get("sources", {})
+        open_keys = [k for k in CARRIED if k not in self.sources and sources.get(k) != self.file]
+        config = self.config._replace(**{k: _from_json(last[k]) for k in open_keys if k in last})
+        sources = {key: sources[key] for key in open_keys if key in sources} | self.sources
+        plan = replace(plan, config=config, sources=sources)
+        if self.depth_source == COMMAND_LINE or not self.repeats:
+            return plan
+        return replace(plan, depth=last["depth"], depth_source="the last crawl")
+
+
+def source_of(name: str, settings: Settings) -> str:
+    """Where a setting's value came from."""
+    given = settings.getpriority(name) == SETTINGS_PRIORITIES["cmdline"]
+    return COMMAND_LINE if given else "settings.py"
+
+
+def _depth(given: str | None, config: Config, path: Path, settings: Settings) -> tuple[int, str]:
+    if given is not None:
+        return parse_value("depth", given), COMMAND_LINE
+    source = source_of("DEPTH_LIMIT", settings)
+    if config.depth is not None and source != COMMAND_LINE:
+        return config.depth, path.name
+    return settings.getint("DEPTH_LIMIT") or MAX_DEPTH, source
+
+
+def _switch(name: str, given: Mapping[str, str]) -> bool:
+    if (text := given.get(name, "").lower()) not in _SWITCH:
+        raise UsageError(f"{name}: {given[name]!r} is neither 1 nor 0")
+    return _SWITCH[text]
+
+
+def _own_headers(setting: str) -> dict[str, str]:
+    """The headers in `KEYWD_HEADERS`. Raises `UsageError`, which repeats no secret."""
+    matches = [_HEADER.fullmatch(line.strip()) for line in setting.splitlines() if line.strip()]
+    if not all(matches):
+        raise UsageError("KEYWD_HEADERS: each line must look like `Cookie: NAME=VALUE`")
+    return {match[1].title(): match[2] for match in matches if match}
+
+
+def _as_json(value: object) -> object:
+    return [pattern.pattern for pattern in value] if isinstance(value, tuple) else value
+
+
+def _from_json(value: object) -> Any:
+    return tuple(map(re.compile, value)) if isinstance(value, list) else value
+
+
+def _check_settings(settings: Settings) -> None:
+    """Scrapy would meet a wrong value only midway, and answer with a traceback."""
+    known = vars(default_settings) | vars(shipped)
+    for name in map(str, settings):
+        if re.match("keywd_", name, re.IGNORECASE) and name not in known:
+            raise UsageError(unknown("setting", name, [n for n in known if n.startswith("KEYWD_")]))
+        if isinstance(known.get(name), int | float) and (
+            wanted := _misfit(name, known[name], settings)
+        ):
+            raise UsageError(f"{name}: {settings[name]!r} is not {wanted}")
+
+
+def _misfit(name: str, usual: float, settings: Settings) -> str:
+    """What a setting's value should be, if it is not."""
+    in_seconds = isinstance(usual, float) or "DELAY" in name or "TIMEOUT" in name
+    read = settings.getfloat if in_seconds else settings.getint
+    with suppress(ValueError):
+        least = -math.inf if "PRIORITY" in name else 0
+        if least <= (settings.getbool if isinstance(usual, bool) else read)(name) < math.inf:
+            return ""
+    if isinstance(usual, bool):
+        return "True or False"
+    return "a number such as 0 or 1.5" if in_seconds else "a whole number from 0 up"

@@ -1,0 +1,179 @@
+"""What only a refresh does: ask for the pages that it has not come across, and refuse a loss."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+
+from keywd_scrapy.corpus import reasons
+from keywd_scrapy.corpus.store import Store
+from keywd_scrapy.corpus.visit import Outcome, Visit
+from keywd_scrapy.crawl.frontier import Task
+from keywd_scrapy.crawl.state import CrawlState
+from keywd_scrapy.crawl.walk import Walk
+from keywd_scrapy.text.page import Link, Page
+from keywd_scrapy.text.urls import site_of
+
+MIN_LOSS = 5
+"""A site that would shrink to under half, by at least so many documents, stays as it was."""
+
+
+class Orphans:
+    """Asks once for each page that the walk has missed, to tell a removed one from an unlinked.
+
+    Pages that only this run's seeds, depth, patterns or limit have kept it from are left alone.
+    It has the methods of `Walk` that the scheduler and the spider use.
+    """
+
+    def __init__(self, walk: Walk) -> None:
+        self._state = walk.state
+        missed = _missed(walk)
+        walk.state.forget(visit.url for visit in missed if not visit.content)
+        self._tasks = [Task(visit.depth, visit.url) for visit in missed if visit.content]
+        self._linked = _reachable(walk.state, walk.reached) if self._tasks else set()
+        self._answered: set[str] = set()
+        self._busy = False
+
+    @property
+    def waiting(self) -> int:
+        """How many URLs are queued or under way."""
+        return len(self._tasks) + self._busy
+
+    def take(self) -> Task | None:
+        """The next URL to request, or None until the last is released."""
+        if self._busy or not self._tasks:
+            return None
+        self._busy = True
+        return self._tasks.pop()
+
+    def links_to_request(self, task: Task, links: Iterable[Link] | None = None) -> list[Task]:
+        """None: an orphan's links are not followed."""
+        return []
+
+    def commit(self, task: Task, visit: Visit, page: Page | None = None) -> None:
+        """Store a task's answer."""
+        if visit.outcome is not Outcome.GONE and not self.is_linked(task.url):
+            visit, page = Visit(task.url, Outcome.UNLINKED, reasons.UNLINKED, visit.status), None
+        self._state.put(visit._replace(depth=task.depth), page)
+        self._answered.add(task.url)
+
+    def release(self, task: Task) -> None:
+        """Note that Scrapy is through with a task."""
+        self._busy = False
+
+    def has_answer(self, task: Task) -> bool:
+        """Whether the task's answer has been committed."""
+        return task.url in self._answered
+
+    def is_linked(self, url: str) -> bool:
+        """Whether the page has merely moved below the depth."""
+        return url in self._linked
+
+
+class _Undo(Exception):
+    """Rolls a trial back."""
+
+
+def take_effect_without_losses(walk: Walk) -> list[str]:
+    """End a complete crawl. Returns a line for each site that stays as it was for its losses.
+
+    All stays as it was if the crawl has led to no document at all.
+    """
+    state, store = walk.state, walk.state.store
+    touched = {site_of(visit.url) for visit in store.pending}
+    if walk.plan.accept_losses or not touched:
+        state.take_effect()
+        return []
+    homes = _homes(walk)
+    state.writer.settle()
+    before, urls = _sizes(store, homes), store.documents.original_urls()
+    with suppress(_Undo), store.transaction():
+        state.take_effect()
+        state.writer.settle()
+        after = _sizes(store, homes)
+        shrunk = [
+            s for s, n in sorted(before.items()) if n - after[s] >= max(MIN_LOSS, after[s] + 1)
+        ]
+        lost = urls - store.documents.original_urls()
+        lines = [_loss(store, site, before[site], after[site], lost, homes) for site in shrunk]
+        is_empty = not has_document(walk)
+        if not (shrunk or is_empty):
+            return []
+        raise _Undo
+    state.take_effect(but={site for site in touched if is_empty or homes.get(site, site) in shrunk})
+    return lines
+
+
+def has_document(walk: Walk) -> bool:
+    """Whether a page that the walk has reached has answered, and is among the documents."""
+    store = walk.state.store
+    read = (visit for visit in walk.reached.values() if visit.outcome is Outcome.PAGE)
+    return any(v.content and store.documents.lang(v.url, v.content) is not None for v in read)
+
+
+def _homes(walk: Walk) -> dict[str, str]:
+    """For each site that a seed redirects or has redirected to, that seed's site."""
+    store = walk.state.store
+    homes = {site: site for site in map(site_of, walk.plan.seeds)}
+    for seed in walk.plan.seeds:
+        for look_up in (store.visits.get, walk.state.get):
+            url = seed
+            for _ in range(walk.plan.max_redirects):
+                if (visit := look_up(url)) and visit.target:
+                    homes.setdefault(site_of(url := visit.target), site_of(seed))
+    return homes
+
+
+def _sizes(store: Store, homes: dict[str, str]) -> Counter[str]:
+    """How many documents each site has. Copies of one count once."""
+    documents: defaultdict[str, set[str]] = defaultdict(set)
+    for row in store.documents.by_site():
+        documents[homes.get(row["site"], row["site"])].add(row["document"])
+    return Counter({site: len(urls) for site, urls in documents.items()})
+
+
+def _loss(
+    store: Store, site: str, before: int, after: int, lost: set[str], homes: dict[str, str]
+) -> str:
+    why = {visit.url: visit.reason for visit in store.visits.omitted()}
+    why |= dict.fromkeys(store.visits.redirects(), "redirects")
+    own = (url for url in sorted(lost) if homes.get(site_of(url), site_of(url)) == site)
+    seen = Counter(why.get(url, "now the copy of another page") for url in own).most_common(2)
+    causes = ", ".join(f"{count:,} × {reason}" for reason, count in seen)
+    return f"{site} would shrink from {before:,} documents to {after:,} ({causes})"
+
+
+def _missed(walk: Walk) -> list[Visit]:
+    state, scope = walk.state, walk.scope
+    met = walk.frontier.depths.keys() | walk.yielded.keys()
+    # An interrupted run may have asked already, and perhaps in an outage.
+    missed = [
+        visit
+        for visit in state.store.visits
+        if visit.crawl and visit.url not in met
+        if visit.crawl < state.number or state.store.pending.get(visit.url)
+    ]
+    if not missed:
+        return []
+    not_entered = [url for url in [*state.seeds, *met] if url not in walk.reached]
+    spared = _reachable(state, not_entered, walk.reached)
+    return [
+        visit
+        for visit in missed
+        if visit.depth <= walk.plan.depth
+        and visit.url not in spared
+        and site_of(visit.url) in scope.sites - walk.full_sites
+        and not scope.excludes(visit.url)
+    ]
+
+
+def _reachable(state: CrawlState, starts: Iterable[str], around: Iterable[str] = ()) -> set[str]:
+    """Where stored links and redirects lead at any depth, without passing through `around`."""
+    pending = list(starts)
+    seen = {*pending, *around}
+    while pending:
+        if visit := state.get(pending.pop()):
+            links = state.store.pages.links(visit.content) if visit.content else ()
+            targets = {visit.target} if visit.target else {k.url for k in links if k.follow}
+            pending += targets - seen
+            seen |= targets
+    return seen

@@ -1,0 +1,226 @@
+"""Which URLs a crawl has fetched, which stored pages it may reuse, and what it may overwrite."""
+
+import logging
+import time
+from collections.abc import Container, Iterable, Iterator
+from typing import Any
+
+from keywd_scrapy.corpus import reasons
+from keywd_scrapy.corpus.visit import Outcome, Visit
+from keywd_scrapy.corpus.writer import CorpusWriter
+from keywd_scrapy.crawl.plan import LAST_CRAWL, Plan
+from keywd_scrapy.crawl.seeds import DEMO_SITE
+from keywd_scrapy.errors import UsageError
+from keywd_scrapy.text.page import Page
+from keywd_scrapy.text.urls import site_of
+
+# Keys in the store's table `meta`.
+_SEEDS, _SETTINGS = "seeds", "crawl_terms"
+_UNREPORTED, _WITHOUT_EFFECT = "crawl_unreported", "crawl_without_effect"
+_NEVER_ASKED = (reasons.EXCLUDED, reasons.PAGE_LIMIT, reasons.FILTERED)
+
+logger = logging.getLogger(__name__)
+
+
+class CrawlState:
+    """Begins or resumes a crawl. Raises `UsageError` if the corpus is of unrelated sites.
+
+    A refresh's visits, and any that would replace a crawled page, are pending until `take_effect`.
+    """
+
+    def __init__(self, writer: CorpusWriter, plan: Plan) -> None:
+        self.writer, self.store = writer, writer.store
+        self._plan = plan
+        self._forgotten: set[str] = set()
+        self.is_new = self._starts_afresh()
+        """Whether the crawl has yet to find its first page with a text."""
+        self.number, self.refreshing = (1, False) if self.is_new else self._resume()
+        if self.store.get(_SETTINGS) != plan.settings_checksum:
+            with self.store.transaction():
+                self.store.visits.ask_again()
+                self.store.pending.ask_again()
+                self.store.set(_SETTINGS, plan.settings_checksum)
+
+    @property
+    def seeds(self) -> list[str]:
+        """The seeds of every run that has added to this corpus."""
+        return list(self.store.get(_SEEDS, []))
+
+    def get(self, url: str) -> Visit | None:
+        """The latest visit at a URL, pending or not."""
+        return self.store.pending.get(url) or self.store.visits.get(url)
+
+    def crawled(self) -> Iterator[Visit]:
+        """The latest visit at every URL that was not ingested."""
+        visits = {visit.url: visit for visit in [*self.store.visits, *self.store.pending]}
+        return (visit for visit in visits.values() if visit.crawl)
+
+    def reusable(self, url: str, depth: int) -> Visit | None:
+        """The stored visit at a URL, if it makes a request needless."""
+        visit = self.get(url)
+        if not visit or not visit.crawl or (self.refreshing and visit.crawl < self.number):
+            return None
+        if visit.outcome in (Outcome.FAILED, Outcome.UNLINKED) or visit.reason in _NEVER_ASKED:
+            return None
+        # A seed that was turned away, or a page that was in an interrupted refresh, gets a new try.
+        if visit.outcome in (Outcome.SKIPPED, Outcome.GONE):
+            return None if depth == 0 or (self.refreshing and self.had_page(url)) else visit
+        return visit
+
+    def had_page(self, url: str) -> bool:
+        """Whether a crawl that has taken effect found a page or a redirect at the URL."""
+        old = self.store.visits.get(url)
+        return bool(old and old.crawl and (old.content or old.target))
+
+    def text_of(self, content: str) -> str | None:
+        """What a stored page's exact copies share with it. None if it cannot have any."""
+        return None if self.writer.options.dedupe == "none" else self.store.pages.own_text(content)
+
+    def put(self, visit: Visit, page: Page | None = None) -> Visit:
+        """Commit what a request has brought. Returns it with the content that the URL now has."""
+        old = self.get(visit.url)
+        visit = visit._replace(crawl=self.number, fetched=time.time())
+        if page and (instead := self._as_dead_end(visit, page, old)):
+            visit, page = instead, None
+        if old and not page:
+            if old.content and not old.crawl:
+                return visit  # an ingested page gives way to nothing but a crawled one
+            if old.crawl and _says_nothing_new(visit):
+                visit = _continued(self.store.visits.get(visit.url) or old, visit)
+        with self.store.transaction():
+            if self.is_new and page and page.is_indexable:
+                self._take_over()
+            visit = visit._replace(content=self.writer.put(page)) if page else visit
+            self._write(visit)
+        return visit
+
+    def pass_over(self, url: str, depth: int, reason: str) -> None:
+        """Note why a URL is not asked for, unless an earlier run did ask."""
+        old = self.get(url)
+        if not old or (old.reason in _NEVER_ASKED and (old.reason, old.depth) != (reason, depth)):
+            self.put(Visit(url, Outcome.SKIPPED, reason, depth=depth))
+
+    def amend(self, visit: Visit, **fields: Any) -> None:
+        """Correct a crawled visit."""
+        if visit.crawl and (amended := visit._replace(**fields)) != visit:
+            self._write(amended)
+
+    def forget(self, urls: Iterable[str]) -> None:
+        """Have these visits dropped when the crawl takes effect."""
+        self._forgotten.update(urls)
+
+    def note_seeds(self) -> None:
+        """Remember this run's seeds and limits, once they have proved to lead somewhere."""
+        self.store.set(LAST_CRAWL, self._plan.remembered())
+        self.store.set(_SEEDS, sorted({*self.seeds, *self._plan.seeds}))
+
+    def take_effect(self, but: Container[str] = ()) -> None:
+        """End the crawl, and make its pending visits the corpus's, but for those on some sites.
+
+        Until `reported`, a repeated `--refresh` still means this one. So it does if all its visits
+        were left out.
+        """
+        store, pending = self.store, list(self.store.pending)
+        accepted = [visit for visit in pending if site_of(visit.url) not in but]
+        with store.transaction():
+            if self.refreshing:
+                store.crawls.keep_history(self.number - 1)
+                store.set(_UNREPORTED, True)
+                store.set(_WITHOUT_EFFECT, not accepted)
+            for visit in accepted:
+                store.visits.put(visit)
+            store.visits.remove(url for url in self._forgotten if site_of(url) not in but)
+            store.pending.remove(visit.url for visit in pending)
+            store.crawls.finish()
+
+    def reported(self) -> None:
+        """Note that the user has been shown the result."""
+        self.store.set(_UNREPORTED, False)
+
+    def abandon(self) -> None:
+        """Forget a first crawl that gave no document, so that it binds the folder to no site."""
+        with self.store.transaction():
+            own = [visit.url for visit in self.crawled() if site_of(visit.url) != DEMO_SITE]
+            self.store.visits.remove(own)
+            self.store.pending.remove(own)
+            if not self._holds_only_demo():
+                self.store.set(_SEEDS, [])
+                self.store.set(LAST_CRAWL, None)
+
+    def _write(self, visit: Visit) -> None:
+        is_pending = self.refreshing or (not self.is_new and self.had_page(visit.url))
+        (self.store.pending if is_pending else self.store.visits).put(visit)
+
+    def _as_dead_end(self, visit: Visit, page: Page, old: Visit | None) -> Visit | None:
+        """What a page with neither text nor links amounts to. It is often just an outage."""
+        if page.is_indexable or not all(link.get("nofollow") for link in page.links):
+            return None
+        was_page = old and old.crawl and old.content and self.store.pages.own_text(old.content)
+        if visit.outcome is not Outcome.PAGE or not (was_page or visit.depth == 0):
+            return None
+        if page.noindex:
+            return visit._replace(outcome=Outcome.SKIPPED, reason=reasons.NOINDEX)
+        return visit._replace(outcome=Outcome.FAILED, reason=reasons.EMPTY)
+
+    def _starts_afresh(self) -> bool:
+        """Whether the corpus holds no crawl yet, or only a demo that is to be replaced."""
+        pages = [visit for visit in self.store.visits if visit.content]
+        if ingested := sum(not visit.crawl for visit in pages):
+            logger.info("The corpus also holds %s ingested pages; they stay", f"{ingested:,}")
+        read = {site_of(visit.url) for visit in pages if visit.crawl}
+        sites = set(map(site_of, self._plan.seeds))
+        if not self.seeds or (self._holds_only_demo() and DEMO_SITE not in sites):
+            return True
+        if not sites & {*map(site_of, self.seeds), *read}:
+            raise UsageError(
+                f"{self._plan.folder} holds a crawl of {', '.join(sorted(read)[:3])}; choose "
+                "another corpus folder, or name the old seeds with the new to have both in one"
+            )
+        return False
+
+    def _holds_only_demo(self) -> bool:
+        return set(map(site_of, self.seeds)) == {DEMO_SITE}
+
+    def _resume(self) -> tuple[int, bool]:
+        """The number of the crawl that this run belongs to, and whether it is an open refresh."""
+        store, crawl = self.store, self.store.crawls.latest()
+        assert crawl  # It is begun together with the first seeds.
+        if not crawl.finished:
+            return crawl.number, crawl.number > 1
+        if is_repeated := store.get(_WITHOUT_EFFECT):
+            number = crawl.number
+        elif self._plan.refresh and not store.get(_UNREPORTED):
+            number = crawl.number + 1
+        else:
+            return crawl.number, False
+        with store.transaction():
+            if is_repeated:
+                store.crawls.drop_history(number - 1)
+            store.crawls.begin(number)
+        return number, True
+
+    def _take_over(self) -> None:
+        """The first page with a text begins the crawl, and only now does the demo make way."""
+        if self._holds_only_demo():
+            logger.info("Replacing the demo's corpus")
+            self.store.visits.remove(v.url for v in self.crawled() if site_of(v.url) == DEMO_SITE)
+        self.store.crawls.begin(1)
+        for key, value in {_SEEDS: [], _UNREPORTED: False, _WITHOUT_EFFECT: False}.items():
+            self.store.set(key, value)
+        self.note_seeds()
+        self.is_new = False
+
+
+def _says_nothing_new(visit: Visit) -> bool:
+    """Whether an answer without a page leaves standing what was at the URL before."""
+    ends_it = visit.outcome in (Outcome.GONE, Outcome.UNLINKED, Outcome.REDIRECT)
+    return not (ends_it or visit.reason in (reasons.FORBIDDEN, reasons.NOINDEX, reasons.NOT_HTML))
+
+
+def _continued(old: Visit, visit: Visit) -> Visit:
+    """A redirect that has merely failed keeps its target, lest the pages there seem unlinked."""
+    if visit.outcome is Outcome.FAILED:
+        visit = visit._replace(target=old.target)
+    if old.content and visit.outcome is not Outcome.PAGE:
+        visit = visit._replace(fetched=old.fetched)
+    return visit._replace(content=old.content, etag=old.etag, last_modified=old.last_modified)

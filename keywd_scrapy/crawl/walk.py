@@ -1,0 +1,203 @@
+"""The breadth-first walk from the seeds.
+
+Every run walks the whole way, and asks the server only where the store has no answer. So a first
+crawl, a resumed one, a deeper one and a refresh are all the same, and there is no queue on disk
+that a kill could damage.
+
+A link that needs a request must leave the spider's `parse`, where middlewares see it. If it stands
+on a stored page, that page is replayed: it is handed to `parse` without a download.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from keywd_scrapy.corpus import reasons
+from keywd_scrapy.corpus.visit import Outcome, Visit
+from keywd_scrapy.crawl.frontier import Frontier, Scope, Task
+from keywd_scrapy.crawl.plan import Plan
+from keywd_scrapy.crawl.state import CrawlState
+from keywd_scrapy.text.page import Link, Page
+from keywd_scrapy.text.urls import site_of
+
+MISSES_PER_PAGE, SPARE_MISSES = 2, 50
+"""A site gets so many requests that give a copy or no page, for each of `max_pages` and on top."""
+
+
+class Walk:
+    """Hands out the URLs to request or replay. Each is `take`n, `commit`ted and `release`d."""
+
+    def __init__(self, plan: Plan, state: CrawlState) -> None:
+        self.plan, self.state = plan, state
+        self.scope = Scope(plan.seeds, plan.config)
+        self.frontier = Frontier()
+        self.reached: dict[str, Visit] = {}
+        """What came of each URL so far, be it from the server or from the store."""
+        self.yielded: dict[str, int] = {}
+        """The depth of each link that `parse` has yielded, whether or not it was then filtered."""
+        self.full_sites: set[str] = set()
+        """The sites that have more pages than `max_pages`."""
+        self._taken: dict[str, set[str]] = {}
+        """The URLs under way, each with the links that `parse` has yielded for it."""
+        self._parsed: set[str] = set()
+        self._busy: Counter[str] = Counter()
+        self._texts: defaultdict[str, set[str]] = defaultdict(set)
+        self._misses: Counter[str] = Counter()
+        self._linking_out: defaultdict[str, set[str]] = defaultdict(set)
+
+    @property
+    def waiting(self) -> int:
+        """How many URLs are queued or under way. At 0 the walk is over."""
+        return self.frontier.waiting(self.scope.sites) + len(self._taken)
+
+    def seeds_to_request(self) -> list[Task]:
+        """The seeds that need a request. The others are queued."""
+        return self._yield(self._follow([Task(0, seed) for seed in self.plan.seeds], source=""))
+
+    def links_to_request(self, task: Task, links: Iterable[Link] | None = None) -> list[Task]:
+        """Those of a page's links that need a request. The others are queued.
+
+        Without `links`, they are the stored ones of the task's URL, or its redirect.
+        """
+        leads = self._leads(task) if links is None else self._one_deeper(task.url, links)
+        wanted = self._follow(leads, task.url)
+        self._taken[task.url].update(lead.url for lead in wanted)
+        self._parsed.add(task.url)
+        return self._yield(wanted)
+
+    def take(self) -> Task | None:
+        """The next URL, or None until another is released. One that is `reached` is a replay."""
+        while task := self.frontier.pop(filter(self._has_room, self.scope.sites)):
+            if task.url not in self._taken and not self._pass_without_spider(task):
+                self._taken[task.url] = set()
+                self._busy[site_of(task.url)] += 1
+                return task
+        return None
+
+    def commit(self, task: Task, visit: Visit, page: Page | None = None) -> None:
+        """Store a task's answer.
+
+        The visit is of another URL if redirects have led back to one that had led to the task's.
+        """
+        depths = self.frontier.depths
+        self._reach(self.state.put(visit._replace(depth=depths[visit.url]), page))
+        if visit.url != task.url:
+            back = Visit(task.url, Outcome.REDIRECT, target=visit.url, depth=depths[task.url])
+            self._reach(self.state.put(back))
+            self.frontier.repeat(Task(depths[visit.url], visit.url))
+
+    def release(self, task: Task) -> None:
+        """Note that Scrapy is through with a task, and queue where it leads."""
+        yielded = self._taken.pop(task.url)
+        self._busy[site_of(task.url)] -= 1
+        if task.url in self.reached:
+            task = task._replace(depth=self.frontier.depths[task.url])
+            self._reach(self.reached[task.url]._replace(depth=task.depth))
+            if self._needs_replay(task, yielded):
+                self.frontier.repeat(task)
+
+    def has_answer(self, task: Task) -> bool:
+        """Whether the task's URL needs no further download."""
+        return task.url in self.reached
+
+    def leads_to(self, url: str, goal: str) -> bool:
+        """Whether a URL is the goal, or has been seen to redirect there."""
+        for _ in range(self.plan.max_redirects):
+            visit = self.reached.get(url)
+            if url == goal or not (visit and visit.target):
+                break
+            url = visit.target
+        return url == goal
+
+    def _has_room(self, site: str) -> bool:
+        # A request may yet fail, so the last places under the limit are given out one by one.
+        places = self.plan.config.max_pages - len(self._texts[site])
+        return self._busy[site] < max(1, min(self.plan.requests_per_site, places))
+
+    def _pass_without_spider(self, task: Task) -> bool:
+        """Deal with a task with neither a request nor a replay, if that can be done."""
+        depth, url, hops = task
+        visit = self.reached.get(url)
+        if not visit and (reason := self._refusal(task)):
+            self.state.pass_over(url, depth, reason)
+            return True
+        visit = visit or self.state.reusable(url, depth)
+        if not visit and hops > self.plan.max_redirects:
+            visit = self.state.put(Visit(url, Outcome.SKIPPED, reasons.REDIRECT_LOOP, depth=depth))
+        if visit:
+            self._reach(visit._replace(depth=depth))
+        return visit is not None and not self._needs_replay(task, set())
+
+    def _needs_replay(self, task: Task, yielded: set[str]) -> bool:
+        wanted = {lead.url for lead in self._follow(self._leads(task), task.url)}
+        is_unfed = self.plan.feeds_all and task.url not in self._parsed and not yielded
+        return bool(wanted - yielded) or (is_unfed and bool(self.reached[task.url].content))
+
+    def _leads(self, task: Task) -> list[Task]:
+        visit, depth = self.reached[task.url], self.frontier.depths[task.url]
+        if visit.target:
+            return [Task(depth, visit.target, task.hops + 1)]
+        if visit.content and depth < self.plan.depth:
+            return self._one_deeper(task.url, self.state.store.pages.links(visit.content))
+        return []
+
+    def _one_deeper(self, url: str, links: Iterable[Link]) -> list[Task]:
+        """The links that may be followed, but for those that are known at their depth."""
+        depths = self.frontier.depths
+        depth = depths[url] + 1
+        new = (k.url for k in links if k.follow and depths.get(k.url, depth + 1) > depth)
+        return [Task(depth, target) for target in new] if depth <= self.plan.depth else []
+
+    def _follow(self, leads: list[Task], source: str) -> list[Task]:
+        """Queue the leads that need no request, and return the others."""
+        wanted = []
+        for lead in leads:
+            if not self.scope.covers(lead.url):
+                # A slower seed may yet redirect to that site.
+                self._linking_out[site_of(lead.url)].add(source)
+            elif self._needs_request(lead):
+                wanted.append(lead)
+            else:
+                self.frontier.offer(lead)
+        return wanted
+
+    def _needs_request(self, task: Task) -> bool:
+        is_settled = task.url in self.frontier.depths or self._refusal(task)
+        return not (is_settled or self.state.reusable(task.url, task.depth))
+
+    def _yield(self, tasks: list[Task]) -> list[Task]:
+        for depth, url, _ in tasks:
+            self.yielded[url] = min(depth, self.yielded.get(url, depth))
+        return tasks
+
+    def _refusal(self, task: Task) -> str:
+        if task.depth and self.scope.excludes(task.url):
+            return reasons.EXCLUDED
+        site, limit = site_of(task.url), self.plan.config.max_pages
+        has_missed_enough = self._misses[site] >= MISSES_PER_PAGE * limit + SPARE_MISSES
+        if len(self._texts[site]) >= limit or has_missed_enough:
+            self.full_sites.add(site)
+            return reasons.PAGE_LIMIT
+        return ""
+
+    def _reach(self, visit: Visit) -> None:
+        before = self.reached.get(visit.url)
+        self.reached[visit.url] = visit
+        if not before or (visit.content and not before.content):
+            self._count(visit)
+        if visit.target and visit.depth == 0 and not self.scope.covers(visit.target):
+            self.scope.sites.add(site := site_of(visit.target))
+            for source in self._linking_out.pop(site, set()) & self.reached.keys():
+                self.frontier.repeat(Task(self.frontier.depths[source], source))
+
+    def _count(self, visit: Visit) -> None:
+        """Copies and dead ends don't count as pages, but they are bounded too."""
+        is_followed = visit.target and self.scope.covers(visit.target)
+        is_on_the_way = is_followed and visit.target not in self.frontier.depths
+        if is_on_the_way or visit.reason == reasons.FORBIDDEN:
+            return
+        texts = self._texts[site := site_of(visit.url)]
+        known = len(texts)
+        if visit.content:
+            texts.add(self.state.text_of(visit.content) or visit.url)
+        self._misses[site] += len(texts) == known
+        self.frontier.traps.note(visit.url, gave_page=len(texts) > known)

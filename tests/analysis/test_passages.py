@@ -1,0 +1,40 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from keywd_scrapy.analysis.changes.passages import changed_passages
+from keywd_scrapy.analysis.changes.shifts import log_likelihood
+from keywd_scrapy.corpus.visit import Text
+
+LINES = st.lists(
+    st.sampled_from(["ein Haus", "ein Baum", "ein altes Haus", "欧洲银行"]), min_size=1
+)
+
+
+def text(lines):
+    return Text("Titel", None, "\n".join(lines))
+
+
+def test_a_passage_is_cut_to_the_words_that_differ():
+    old, new = (text(["Eins.", f"Der Rat tagt am {day} im Saal."]) for day in ("Montag", "Freitag"))
+    assert changed_passages(old, new) == [("Der Rat tagt am ", "Montag ", "Freitag ", "im Saal. ")]
+
+
+def test_edits_that_lie_apart_are_passages_of_their_own():
+    lines = "Der Rat tagt am {} im Saal des Rathauses.\nDanach gibt es für alle Gäste {} im Foyer."
+    old, new = (text([lines.format(*words)]) for words in (("Montag", "Tee"), ("Freitag", "Wein")))
+    edits = [(passage.removed, passage.added) for passage in changed_passages(old, new)]
+    assert edits == [("Montag ", "Freitag "), ("Tee ", "Wein ")]
+
+
+@given(LINES, LINES)
+def test_passages_account_for_the_whole_difference_in_length(old, new):
+    passages = changed_passages(text(old), text(new))
+    assert bool(passages) == (" ".join(old) != " ".join(new))
+    growth = sum(len(passage.added) - len(passage.removed) for passage in passages)
+    assert growth == len(text(new).text) - len(text(old).text)
+
+
+def test_log_likelihood_equals_a_worked_example():
+    # Expected counts are 40/3 and 80/3: 2 * (30 ln 2.25 + 10 ln 0.375)
+    assert log_likelihood(30, 10, (1000, 2000)) == pytest.approx(29.0392, abs=1e-4)
