@@ -8,7 +8,7 @@ _PLURALS = ("", "n", "e", "en", "er", "ern")
 _WITHOUT_UMLAUTS = str.maketrans("äöüÄÖÜ", "aouAOU")
 
 
-def best_form(counts: Mapping[str, int]) -> str:
+def best_form(counts: Mapping[str, int], lang: str = "") -> str:
     """The most frequent spelling, or the same without an ending if the text has that too.
 
     Ties go to the shorter spelling, then to the one in lower case.

@@ -53,10 +53,19 @@ class Language:
         self._stemmer = Stemmer.Stemmer(_STEMMERS[code], 0) if code in _STEMMERS else None
         self._stemming = threading.Lock()  # a stemmer has state, and the server has threads
         self._cached_words = lru_cache(CACHED_WORDS)(self.words)
+        self.token_key = lru_cache(CACHED_WORDS)(self._token_key)
+        """`key` for any token, also one of several words, such as "COVID-19"."""
 
     def key(self, word: str) -> str:
         """The index key of one word, in any case or inflection."""
         return self._stem(fold(word))
+
+    def stem(self, word: str) -> str:
+        """One word's Snowball stem, which related words share too: Burg and Bürger."""
+        return self._stem(fold(word))
+
+    def _token_key(self, token: str) -> str:
+        return "-".join([word.key for word in self.words(token)])
 
     def tokens(self, text: str) -> list[Token]:
         """Every word of a clean text, in order."""
