@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import IO, Any, TypeVar, cast
 
-from w3lib.encoding import read_bom
-
+from keywd_scrapy.corpus.fields import FIELDS, FieldType
 from keywd_scrapy.ingest.items import MAX_ITEM_BYTES, TOO_LARGE, Form, Item, Skip, Unreadable
 from keywd_scrapy.text.clean import clean
 from keywd_scrapy.text.page import Kind, Link, Page, link_records
@@ -27,9 +26,7 @@ def jsonl_items(name: str, stream: IO[bytes], modified: float) -> Iterator[Item 
     buffered = io.BufferedReader(
         cast(io.RawIOBase, gzip.open(stream) if name.lower().endswith(".gz") else stream)  # noqa: SIM115
     )
-    encoding, bom = read_bom(buffered.peek(4))
-    buffered.read(len(bom or b""))
-    text = io.TextIOWrapper(buffered, encoding or "utf-8", errors="surrogateescape")
+    text = io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)), "surrogateescape")
     lines = iter(partial(text.readline, MAX_ITEM_BYTES), "")
     for number, line in enumerate(lines, 1):
         place = f"{name}, line {number}"
@@ -42,7 +39,8 @@ def jsonl_items(name: str, stream: IO[bytes], modified: float) -> Iterator[Item 
 
 def parse_line(line: bytes) -> tuple[Page, list[str]]:
     """One line's page, and the URLs of the duplicates that it stood for. Raises `Unreadable`."""
-    fields = _object(line)
+    spelled = _object(line)
+    fields = {key.strip().lower(): item for key, item in spelled.items()}
     name = fields.get("url") or fields.get("id")
     if not isinstance(fields.get("text"), str) or not isinstance(name, str | int) or name == "":
         raise Unreadable('needs "text", and "url" or "id"')
@@ -53,6 +51,15 @@ def parse_line(line: bytes) -> tuple[Page, list[str]]:
         links=link_records(map(_link, _field(fields, "links", list[Any]()))),
         kind=next((kind for kind in Kind if kind == fields.get("kind")), Kind.ARTICLE),
     )
+    for field in FIELDS:
+        if field.type is FieldType.DATE and isinstance(value := fields.get(field.name), str):
+            setattr(page, field.name, value if re.match(r"\d{4}-\d\d", value) else None)
+    for key in ("section", "description", "media_type"):
+        setattr(page, key, clean(_field(fields, key, "")) or None)
+    page.authors = [clean(str(author)) for author in _field(fields, "authors", list[Any]())]
+    known = {"id", "keywords", "names", *(field.name for field in FIELDS)}
+    page.meta = {key: item for key, item in spelled.items() if key.strip().lower() not in known}
+    page.meta |= fields["meta"] if isinstance(fields.get("meta"), dict) else {}
     page.stated_lang, page.has_template = _language(_field(fields, "lang", "")), False
     copies = [_url(copy) for copy in _field(fields, "duplicates", list[Any]())]
     return read_lines(page, fields["text"]), copies
@@ -67,7 +74,7 @@ def _object(line: bytes) -> dict[str, Any]:
         value = None
     if not isinstance(value, dict):
         raise Unreadable("not a JSON object on one line")
-    return {key.strip().lower(): item for key, item in value.items()}
+    return value
 
 
 def _field(fields: dict[str, Any], name: str, default: _T) -> _T:
