@@ -12,6 +12,7 @@ from keywd_scrapy.corpus.folder import STORE
 from keywd_scrapy.corpus.store import migrations
 from keywd_scrapy.corpus.store.database import Database
 from keywd_scrapy.corpus.store.documents import Documents
+from keywd_scrapy.corpus.store.entries import Entries
 from keywd_scrapy.corpus.store.pages import Pages
 from keywd_scrapy.corpus.store.sources import Sources
 from keywd_scrapy.corpus.store.texts import Annotations, Texts
@@ -29,7 +30,7 @@ class Store:
         self.visits, self.pending = Visits(db, "visits"), Visits(db, "pending")
         self.checks = Visits(db, "checks")
         self.crawls = Crawls(db)
-        self.pages = Pages(db)
+        self.pages, self.entries = Pages(db), Entries(db)
         self.texts, self.annotations = Texts(db), Annotations(db)
         self.documents = Documents(db)
         self.sources = Sources(db)

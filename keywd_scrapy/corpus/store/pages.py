@@ -10,6 +10,7 @@ import orjson
 
 from keywd_scrapy.corpus.fields import READ_FIELDS
 from keywd_scrapy.corpus.store.database import Database, inflate
+from keywd_scrapy.corpus.visit import Listing
 from keywd_scrapy.text.page import Block, Heading, Kind, Link, Page, digest_of, links_of
 from keywd_scrapy.text.page import link_records as as_records
 from keywd_scrapy.text.readers import READER_VERSION
@@ -48,6 +49,11 @@ class Pages:
         """A stored page's links."""
         row = self._db.row("SELECT links FROM contents WHERE digest = :key", key=digest)
         return unpack_links(row["links"])
+
+    def listing(self, digest: str) -> Listing | None:
+        """The kind of feed or sitemap that is stored under a key. None for any other page."""
+        kind = self._db.value("SELECT media_type FROM contents WHERE digest = :key", key=digest)
+        return Listing(kind) if kind in list(Listing) else None
 
     def own_text(self, digest: str) -> str | None:
         """The digest of the text that a stored page shows alone. None if it has none to index."""

@@ -59,6 +59,18 @@ CREATE UNIQUE INDEX pending_by_url ON pending (url);
 CREATE TABLE checks AS SELECT * FROM visits;
 CREATE UNIQUE INDEX checks_by_url ON checks (url);
 
+-- What feeds and sitemaps have said of a URL. A row stays when the URL drops out of them.
+CREATE TABLE entries (
+    url TEXT PRIMARY KEY,
+    in_feed INTEGER NOT NULL,
+    title TEXT,
+    published TEXT,
+    modified TEXT,
+    authors TEXT,                   -- JSON
+    section TEXT,
+    description TEXT
+);
+
 CREATE TABLE crawls (number INTEGER PRIMARY KEY, started REAL NOT NULL, finished REAL);
 
 -- `visits` as each crawl but the latest left it.

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.store.database import Database
-from keywd_scrapy.corpus.visit import Outcome, Visit
+from keywd_scrapy.corpus.visit import Listing, Outcome, Visit
+
+_LISTINGS = tuple(kind.value for kind in Listing)
 
 
 class Visits:
@@ -55,12 +57,12 @@ class Visits:
         return {row["url"]: row["target"] for row in rows}
 
     def omitted(self) -> list[Visit]:
-        """All but documents, duplicates and followed redirects, by URL, each with a reason."""
+        """All but documents, duplicates, listings and followed redirects, each with a reason."""
         rows = self._db.run(
             f"SELECT visit.*, noindex FROM {self._table} AS visit"
             " LEFT JOIN contents ON digest = content WHERE reason != ''"
             " OR outcome = 'page' AND visit.url NOT IN (SELECT url FROM documents)"
-            " ORDER BY visit.url"
+            f" AND coalesce(media_type, '') NOT IN {_LISTINGS} ORDER BY visit.url"
         )
         return [_with_reason(_visit(row), bool(row["noindex"])) for row in rows]
 

@@ -1,0 +1,81 @@
+"""The table `entries`: what feeds and sitemaps have said of the pages that they list."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+import orjson
+
+from keywd_scrapy.corpus.store.database import Database
+from keywd_scrapy.corpus.store.pages import Pages, unpack_links
+from keywd_scrapy.corpus.visit import Listing
+from keywd_scrapy.text.page import Page
+
+_FIELDS = ("title", "published", "modified", "authors", "section", "description")
+# The later word counts, but a sitemap's never over a feed's.
+_MERGE = ", ".join(
+    f"{name} = iif(in_feed > :in_feed, coalesce({name}, :{name}), coalesce(:{name}, {name}))"
+    for name in _FIELDS
+)
+_ADDS_SOMETHING = " OR ".join(
+    f"entries.{name} NOTNULL AND coalesce(contents.{name}, '') IN ('', '[]')" for name in _FIELDS
+)
+
+
+class Entries:
+    """An entry fills in what its page does not say itself."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def put(self, entries: Iterable[Any], *, in_feed: bool) -> None:
+        """Store entries, each of which has a `url` and the table's other columns as attributes."""
+        self._db.run_many(
+            f"INSERT INTO entries (url, in_feed, {', '.join(_FIELDS)})"
+            f" VALUES (:url, :in_feed, :{', :'.join(_FIELDS)})"
+            f" ON CONFLICT DO UPDATE SET {_MERGE}, in_feed = max(in_feed, :in_feed)",
+            (_row(entry) | {"url": entry.url, "in_feed": in_feed} for entry in entries),
+        )
+
+    def in_feeds(self) -> set[str]:
+        """The URLs that a feed has ever listed."""
+        return {url for (url,) in self._db.run("SELECT url FROM entries WHERE in_feed")}
+
+    def in_sitemaps(self) -> dict[str, list[str]]:
+        """For each URL that a sitemap lists now, those sitemaps."""
+        query = "SELECT visits.url, links FROM visits JOIN contents ON digest = content"
+        sitemaps = defaultdict(list)
+        for row in self._db.run(f"{query} WHERE media_type = :kind", kind=Listing.SITEMAP):
+            for link in unpack_links(row["links"]):
+                sitemaps[link.url].append(row["url"])
+        return dict(sitemaps)
+
+    def fill_in(self, page: Page, url: str) -> Page:
+        """The page, with what the entry at a URL knows and the page does not."""
+        row = self._db.run("SELECT * FROM entries WHERE url = :url", url=url).fetchone()
+        for name in _FIELDS if row else ():
+            if row[name] and not getattr(page, name) and name not in page.edited:
+                setattr(page, name, orjson.loads(row[name]) if name == "authors" else row[name])
+        return page
+
+    def fill_in_stored_pages(self) -> None:
+        """Do so for every stored page, also where its entry's URL redirects to it."""
+        rows = self._db.run(
+            "SELECT entries.url, page.content FROM entries JOIN visits AS listed USING (url)"
+            " JOIN visits AS page ON page.url = coalesce(listed.target, listed.url)"
+            f" JOIN contents ON digest = page.content WHERE {_ADDS_SOMETHING} ORDER BY entries.url"
+        )
+        pages, successors = Pages(self._db), {}
+        for url, content in rows.fetchall():
+            page = self.fill_in(pages.get(content), url)
+            if received := pages.as_received(content):
+                page.body, page.content_type = received.body, received.content_type
+                page.robots_tag = received.robots_tag
+            if (successor := pages.put(page)) != content:
+                successors[content] = successor
+        pages.replace(successors)
+
+
+def _row(entry: Any) -> dict[str, Any]:
+    row = {name: getattr(entry, name) or None for name in _FIELDS}
+    return row | {"authors": row["authors"] and orjson.dumps(list(row["authors"])).decode()}
