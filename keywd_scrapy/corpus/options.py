@@ -1,5 +1,6 @@
 """The choices that a corpus remembers from the run that last wrote it."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 DEDUPE_RULES = ("minhash", "fingerprint", "signature", "exact", "none")
@@ -13,3 +14,5 @@ class Options(NamedTuple):
     dedupe: str = "minhash"
     dedupe_threshold: float | None = None
     """The similarity from which `minhash` folds two pages. None is that rule's default."""
+    name_models: Mapping[str, str] | None = None
+    """The spaCy model, or its folder, that finds the names of each language."""

@@ -58,6 +58,10 @@ class Visit(NamedTuple):
     last_modified: str | None = None
     checksum: str | None = None
     """Of an ingested record, to choose between captures of the same moment."""
+    truncated: bool = False
+    """Whether an archive holds only the start of the page."""
+    as_of: float | None = None
+    """When an ingested capture counts as made, if that is not `fetched`."""
 
 
 def visit_for_status(url: str, status: int) -> Visit:
@@ -69,10 +73,11 @@ def visit_for_status(url: str, status: int) -> Visit:
     )
 
 
-def precedence(visit: Visit) -> tuple[bool, bool, float, str]:
+def precedence(visit: Visit) -> tuple[bool, bool, bool, float, float, str]:
     """Sort key that picks among captures of one URL; the greatest stays.
 
-    A page beats any other answer, a crawled one an ingested one, the later the earlier, and at
-    last the checksum decides.
+    A page beats any other answer, a crawled one an ingested one, a whole one a truncated one, the
+    later the earlier, and at last the checksum decides.
     """
-    return visit.content is not None, visit.crawl > 0, visit.fetched, visit.checksum or ""
+    kind = visit.content is not None, visit.crawl > 0, not visit.truncated
+    return *kind, visit.as_of or visit.fetched, visit.fetched, visit.checksum or ""

@@ -42,7 +42,7 @@ class Config(NamedTuple):
 
     def choices(self) -> dict[str, Any]:
         """Those fields of `Options` that the file sets."""
-        return {key: value for key in Options._fields if (value := getattr(self, key)) is not None}
+        return {k: v for k, v in self._asdict().items() if k in Options._fields and v is not None}
 
 
 def read_config(path: Path | None = None) -> Config:

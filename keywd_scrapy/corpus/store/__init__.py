@@ -10,12 +10,13 @@ from typing import Self
 
 from keywd_scrapy.corpus.folder import STORE
 from keywd_scrapy.corpus.store import migrations
+from keywd_scrapy.corpus.store.annotations import Annotations
 from keywd_scrapy.corpus.store.database import Database
 from keywd_scrapy.corpus.store.documents import Documents
 from keywd_scrapy.corpus.store.entries import Entries
 from keywd_scrapy.corpus.store.pages import Pages
 from keywd_scrapy.corpus.store.sources import Sources
-from keywd_scrapy.corpus.store.texts import Annotations, Texts
+from keywd_scrapy.corpus.store.texts import Texts
 from keywd_scrapy.corpus.store.visits import Crawls, Visits
 from keywd_scrapy.errors import KeywdError, with_remedy
 

@@ -16,7 +16,7 @@ from keywd_scrapy.text.page import link_records as as_records
 from keywd_scrapy.text.readers import READER_VERSION
 from keywd_scrapy.text.template import Footprint, main_text
 
-_REFERRING_TABLES = ("visits", "pending", "history")
+_REFERRING_TABLES = ("visits", "pending", "history", "captures")
 
 
 class Pages:

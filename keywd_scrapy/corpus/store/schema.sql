@@ -48,7 +48,9 @@ CREATE TABLE visits (
     first_seen REAL,
     etag TEXT,
     last_modified TEXT,
-    checksum TEXT
+    checksum TEXT,
+    truncated INTEGER NOT NULL DEFAULT 0,
+    as_of REAL
 );
 
 -- Visits that wait until their crawl is complete. The columns are those of `visits`.
@@ -88,13 +90,36 @@ CREATE TABLE history (
 -- How many records of each input have been ingested. `stamp` tells whether it is still the same.
 CREATE TABLE sources (name TEXT PRIMARY KEY, stamp TEXT NOT NULL, records INTEGER NOT NULL);
 
+-- Every ingested visit, also those that another capture of the URL supersedes in `visits`.
+CREATE TABLE captures (
+    source TEXT NOT NULL,           -- the name in `sources`
+    record TEXT NOT NULL,           -- digest of the record, line or file
+    url TEXT NOT NULL,
+    stamp TEXT NOT NULL,            -- of the source, when the record was last seen in it
+    rules TEXT NOT NULL,            -- the options and readers that it was read with
+    keys TEXT NOT NULL,             -- a line each: what a revisit may call it, or what one refers to
+    content TEXT REFERENCES contents,
+    visit BLOB NOT NULL,            -- JSON: the other columns of `visits`
+    PRIMARY KEY (source, record, url)
+);
+CREATE INDEX captures_by_url ON captures (url);
+
 -- The tables below are derived from those above.
 
 -- Main texts. `lang` is NULL unless the input stated it.
 CREATE TABLE texts (digest TEXT PRIMARY KEY, title TEXT NOT NULL, lang TEXT, text TEXT NOT NULL);
 
--- Every token and every gap between tokens, as it is spelled. Numbers run from 0.
+-- Every token and every gap between tokens, as it is spelled. A row holds those that one text added:
+-- `form` is a JSON list, and `number` is that of its first item. Numbers run from 0.
 CREATE TABLE forms (number INTEGER PRIMARY KEY, form TEXT NOT NULL);
+
+-- The lemma key of each form in the texts of a language. A row holds the forms that one text added.
+CREATE TABLE form_keys (
+    lang TEXT NOT NULL,
+    version TEXT NOT NULL,          -- as in `analyses`
+    forms BLOB NOT NULL,            -- uint32 numbers of forms
+    keys TEXT NOT NULL              -- a line for each
+);
 
 -- What tokenizing has made of a text.
 CREATE TABLE analyses (
