@@ -3,11 +3,12 @@
 import operator
 import re
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Container, Iterator
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from keywd_scrapy.corpus.document import (
     Document,
@@ -19,12 +20,17 @@ from keywd_scrapy.corpus.document import (
 from keywd_scrapy.corpus.folder import INDEX
 from keywd_scrapy.corpus.index import TermIndex
 from keywd_scrapy.corpus.options import Options
+from keywd_scrapy.corpus.query import parse
+from keywd_scrapy.corpus.selection import Selection, select
 from keywd_scrapy.corpus.site_graph import corpus_graph
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.writer import CorpusWriter, bring_up_to_date, open_store, update_index
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.text.tokens import Tokens
 from keywd_scrapy.text.urls import normalise
+
+if TYPE_CHECKING:
+    from keywd_scrapy.corpus.positions import Positions, Vocabulary
 
 _NO_LETTERS = re.compile(r"[\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
@@ -40,16 +46,20 @@ class Corpus(Statistics):
 
     def __init__(self, store: Store, index: TermIndex) -> None:
         """@private"""
-        self._store, self._version = store, index.version
+        self._store, self._index, self._version = store, index, index.version
+        self._parent: Corpus | None = None
+        self.selection = Selection()
+        """@private"""
         rows = sorted(store.documents.originals(), key=lambda r: title_order(r["title"], r["url"]))
         self._rows = {row["url"]: row for row in rows}
         self._urls = list(self._rows)
         self._aliases: dict[str, str] = {}
-        self._duplicates: defaultdict[str, list[str]] = defaultdict(list)
+        for row in rows:
+            row["duplicates"] = []
         for alias in store.documents.aliases():
             self._aliases[alias["url"]] = alias["document"]
             if alias["is_duplicate"]:
-                self._duplicates[alias["document"]].append(alias["url"])
+                self._rows[alias["document"]]["duplicates"].append(alias["url"])
         lang = main_language(Counter(row["lang"] for row in rows))
         super().__init__(len(rows), index.df, lang, index.symbol_df)
 
@@ -75,6 +85,42 @@ class Corpus(Statistics):
         """How often any form of the word stands in the document, in constant time."""
         return document.tf(word)
 
+    def select(self, query: str) -> "Corpus":
+        """The documents that match a query, such as `Merkel after:2024-03 -section:Sport`.
+
+        Every word must occur, in some inflection, and nothing is corrected. `len` and `df` of the
+        result are its own, and it may be empty. It can be read until this corpus is closed.
+        Raises `KeywdError` for a filter that is misspelt or cannot be read.
+        """
+        urls, own = select(parse(query, strict=True), self._rows, _TextSearch(self))
+        before = self.selection
+        both = Selection(
+            f"{before.query} {own.query}".strip(),
+            before.undated + own.undated,
+            before.emptied_by or own.emptied_by,
+        )
+        return SelectedCorpus(self, urls, both)
+
+    def only(self, urls: Container[str]) -> "Corpus":
+        """The documents at these URLs. @private"""
+        return SelectedCorpus(self, urls, self.selection)
+
+    @property
+    def whole(self) -> "Corpus":
+        """The corpus that a selection is part of, against which a page's keywords are weighed."""
+        return self if self._parent is None else self._parent.whole
+
+    def made_with(self) -> dict[str, Any]:
+        """What it takes to make a figure again: version, revision and selection. @private"""
+        from importlib.metadata import version
+
+        return {
+            "version": version("keywd"),
+            "revision": self._store.get("revision"),
+            "selection": self.selection.query,
+            "undated_left_out": self.selection.undated,
+        }
+
     def to_dot(self) -> str:
         """DOT source of the seeds, the strongest pages that they lead to, and their terms."""
         return corpus_graph(self, frequent_terms).to_dot()
@@ -96,6 +142,18 @@ class Corpus(Statistics):
     def column(self, name: str) -> dict[str, Any]:
         """One value of `Documents.originals` for each URL, in order. It reads no text. @private"""
         return {url: row[name] for url, row in self._rows.items()}
+
+    @property
+    def urls(self) -> list[str]:
+        """Each document's URL, in order. @private"""
+        return self._urls
+
+    def positions(self, titles: bool = False) -> "Positions":
+        """The stored tokens of all documents, in order. @private"""
+        from keywd_scrapy.corpus.positions import Positions  # numpy is slow to import
+
+        texts = list(self.column("text_digest").values())
+        return Positions(self._vocabulary, texts, self._version, titles)
 
     def tokens(self, url: str) -> Tokens:
         """The stored segmentation of a document's title and text. @private"""
@@ -127,12 +185,74 @@ class Corpus(Statistics):
     def _document(self, url: str) -> Document:
         row = self._rows[url]
         text, links, analysis = self._store.documents.body_of(url, self._version)
-        others = {"duplicates": self._duplicates.get(url), "fetched": iso_time(row["fetched"])}
-        return Document.of(row | others | {"text": text, "links": links}, analysis)
+        others = {"text": text, "links": links, "fetched": iso_time(row["fetched"])}
+        return Document.of(row | others, analysis)
+
+    @cached_property
+    def _vocabulary(self) -> "Vocabulary":
+        from keywd_scrapy.corpus.positions import Vocabulary
+
+        return Vocabulary(self._store) if self._parent is None else self._parent._vocabulary
+
+
+class SelectedCorpus(Corpus):
+    """Some documents of a corpus. It shares that one's store, and counts its own df."""
+
+    def __init__(self, parent: Corpus, urls: Container[str], selection: Selection) -> None:
+        self._store, self._index, self._version = parent._store, parent._index, parent._version
+        self._parent, self.selection = parent, selection
+        self._rows = {url: row for url, row in parent._rows.items() if url in urls}
+        self._urls = list(self._rows)
+        self._aliases = {url: to for url, to in parent._aliases.items() if to in urls}
+        lang = main_language(Counter(self.column("lang").values()))
+        Statistics.__init__(self, len(self._urls), {}, lang)
+
+    def df(self, word: str, lang: str | None = None) -> int:
+        """How many of the selected documents hold any form of the word."""
+        return self._statistics.df(word, lang)
+
+    def df_of_key(self, key: str) -> int:
+        """`df` for a term's key."""
+        return self._statistics.df_of_key(key)
+
+    def close(self) -> None:
+        """Do nothing: the folder is held by the corpus that this one was selected from."""
+
+    @cached_property
+    def _statistics(self) -> Statistics:
+        terms, symbols = Counter[str](), Counter[str]()
+        for text in self.column("text_digest").values():
+            for df, lines in zip((terms, symbols), self._index.tf[text][:2], strict=True):
+                df.update(lines.split("\n") if lines else ())
+        return Statistics(len(self), terms, self.lang, symbols)
+
+
+class _TextSearch:
+    """Finds the pages whose title or text holds some words, in any inflection."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+
+    @cached_property
+    def _positions(self) -> "Positions":
+        return self._corpus.positions(titles=True)
+
+    def __call__(self, text: str, *, quoted: bool = False, in_title: bool = False) -> set[str]:
+        positions = self._positions
+        is_exact = quoted and " " not in text
+        at = positions.find(text, positions.in_paragraph, any_form=not is_exact).first
+        if in_title:
+            at = at[at < positions.text_starts[positions.documents[at]]]
+        urls = self._corpus.urls
+        return {urls[number] for number in set(positions.documents[at].tolist())}
 
 
 def require_documents(corpus: Corpus) -> None:
-    """Raise `KeywdError` if the corpus is empty."""
+    """Raise `KeywdError` if the corpus is empty. For a selection it says which part emptied it."""
+    if cause := corpus.selection.emptied_by:
+        undated = corpus.selection.undated
+        left_out = f" ({undated:,} left out for having no date)" if undated else ""
+        raise KeywdError(f"the selection is empty: {cause}{left_out}")
     if not len(corpus):
         raise KeywdError(f"the corpus in {corpus.store.folder} has no pages")
 

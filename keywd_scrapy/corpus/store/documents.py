@@ -1,8 +1,10 @@
 """The tables `documents`, `aliases` and `hosts`, which settling writes."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
+
+import orjson
 
 from keywd_scrapy.corpus.duplicates import Candidate
 from keywd_scrapy.corpus.fields import READ_FIELDS
@@ -54,6 +56,16 @@ class Documents:
             version=version,
         )
         return row["text"], unpack_links(row["links"]), analysis_in(row)
+
+    def tokens_of(self, texts: Sequence[str], version: str, titles: bool) -> dict[str, Any]:
+        """For each text: its language, its title's packed tokens if wanted, and its own."""
+        rows = self._db.run(
+            f"SELECT text, lang, {'title_tokens, ' * titles}text_tokens FROM analyses"
+            " WHERE version = :version AND text IN (SELECT value FROM json_each(:texts))",
+            version=version,
+            texts=orjson.dumps(texts).decode(),
+        )
+        return {row["text"]: row[1:] for row in rows}
 
     def original_urls(self) -> set[str]:
         """The URL of each original."""

@@ -1,0 +1,181 @@
+"""What the commands that answer with a table share: their options, and how they print."""
+
+import argparse
+import csv
+import json
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from keywd_scrapy.cli.arguments import add_corpus, whole_number
+from keywd_scrapy.terminal import as_typed, printable, say
+
+if TYPE_CHECKING:
+    from keywd_scrapy.corpus.corpus import Corpus
+
+MAX_LIMIT = 1_000_000_000
+_GUTTER = "  "
+_NARROWEST = 8
+
+
+class Column(NamedTuple):
+    """A column of a table for people. Numbers are never cut."""
+
+    heading: str
+    align: Literal["left", "right", "number"] = "left"
+    """Too long a text loses its end if it is aligned left, and its beginning if right."""
+    format: str = ""
+    """As `format()` takes it, such as `,` or `.1f`."""
+    optional: bool = False
+    """Whether it is left out where the terminal is too narrow for the others."""
+
+
+def add_where(parser: argparse.ArgumentParser) -> None:
+    """`--where QUERY`"""
+    parser.add_argument(
+        "--where",
+        type=as_typed,
+        action="append",
+        default=[],
+        metavar="QUERY",
+        help="only the pages with these words and filters, such as 'Merkel after:2024-03'",
+    )
+
+
+def add_table_options(parser: argparse.ArgumentParser, limit: str, where: bool = True) -> None:
+    """`--where`, `--json`, `--csv`, `--limit` and `--corpus`. `limit` words the default limit."""
+    if where:
+        add_where(parser)
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print one JSON object")
+    form.add_argument("--csv", action="store_true", help="print the rows as CSV")
+    parser.add_argument(
+        "--limit",
+        type=whole_number(0, MAX_LIMIT),
+        metavar="N",
+        help=f"at most so many rows, 0 for all (default: {limit})",
+    )
+    add_corpus(parser)
+
+
+def limit_of(arguments: argparse.Namespace, table: int, data: int | None = None) -> int:
+    """`--limit`, or else the default for a table or for JSON and CSV. 0 stands for all."""
+    if arguments.limit is not None:
+        return int(arguments.limit)
+    return data if data is not None and (arguments.json or arguments.csv) else table
+
+
+@contextmanager
+def open_selection(arguments: argparse.Namespace) -> Iterator["Corpus"]:
+    """The pages of `--corpus` that `--where` selects. Raises `KeywdError` if there are none."""
+    from keywd_scrapy.corpus.corpus import Corpus
+
+    with Corpus.open(arguments.corpus) as corpus:
+        for query in getattr(arguments, "where", ()):
+            corpus = corpus.select(query)
+        yield announced(corpus)
+
+
+def announced(corpus: "Corpus") -> "Corpus":
+    """Say how many undated pages a selection has left out. Raises `KeywdError` if it is empty."""
+    from keywd_scrapy.corpus.corpus import require_documents
+
+    require_documents(corpus)
+    if undated := corpus.selection.undated:
+        say(f"The date filter left out {counted(undated, 'undated page')}.")
+    return corpus
+
+
+def counted(number: int, noun: str) -> str:
+    """Such as "1 page" and "1,200 pages"."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def note(message: str) -> None:
+    """Write a line to standard error, after what has been printed."""
+    sys.stdout.flush()
+    say(message)
+
+
+def print_json(answer: Mapping[str, Any]) -> None:
+    """One object on one line."""
+    print(json.dumps(answer, ensure_ascii=False))
+
+
+def print_csv(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
+    """A header and these fields of each row. Lists are joined, and no cell is a formula."""
+    from keywd_scrapy.analysis.cells import write_rows
+
+    write_rows(csv.writer(sys.stdout), columns, rows)
+
+
+def print_line(text: str = "") -> None:
+    """A heading or a sentence, wrapped to the terminal."""
+    from wcwidth import wrap
+
+    width = terminal_width()
+    print("\n".join(wrap(printable(text), width)) if width else printable(text))
+
+
+def print_table(columns: Sequence[Column], rows: Iterable[Sequence[object]]) -> None:
+    """Headings and rows, with the widest texts cut to fit the terminal. None is an empty cell."""
+    lines = [[column.heading for column in columns]]
+    lines += [[_cell(*pair) for pair in zip(row, columns, strict=True)] for row in rows]
+    widths = _fitted(columns, [max(map(_width, cells)) for cells in zip(*lines, strict=True)])
+    for line in lines:
+        cells = (_padded(line[at], width, columns[at].align) for at, width in widths.items())
+        print(_GUTTER.join(cells).rstrip())
+
+
+def terminal_width() -> int | None:
+    """`COLUMNS`, or the width of the terminal, also behind `| head`. None if there is neither."""
+    if (stated := os.environ.get("COLUMNS", "")).isdecimal() and int(stated):
+        return int(stated)
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError):
+            return os.get_terminal_size(stream.fileno()).columns or None
+    return None
+
+
+def _cell(value: object, column: Column) -> str:
+    return "" if value is None else printable(format(value, column.format))
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return max(0, int(wcswidth(text)))
+
+
+def _fitted(columns: Sequence[Column], wanted: Sequence[int]) -> dict[int, int]:
+    """The width of each column that is shown, by its place."""
+    widths, room = dict(enumerate(wanted)), terminal_width()
+    if room is None:
+        return widths
+
+    def total(cap: int) -> int:
+        return sum(capped(cap).values()) + len(_GUTTER) * (len(widths) - 1)
+
+    def capped(cap: int) -> dict[int, int]:
+        return {at: w if columns[at].align == "number" else min(w, cap) for at, w in widths.items()}
+
+    for at in reversed(range(len(columns))):
+        if columns[at].optional and total(3 * _NARROWEST) > room:
+            del widths[at]
+    while len(widths) > 1 and total(_NARROWEST) > room:
+        widths.popitem()
+    return capped(next((cap for cap in range(room, 1, -1) if total(cap) <= room), 1))
+
+
+def _padded(text: str, width: int, align: str) -> str:
+    if _width(text) > width:
+        text = text[:width] if align == "left" else text[-width:]
+        while _width(text) >= width:
+            text = text[:-1] if align == "left" else text[1:]
+        text = f"{text}…" if align == "left" else f"…{text}"
+    padding = " " * (width - _width(text))
+    return text + padding if align == "left" else padding + text
