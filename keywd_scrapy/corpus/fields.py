@@ -20,6 +20,8 @@ class FieldType(Enum):
     INTEGER = auto()
     NUMBER = auto()
     LINKS = auto()
+    ENTITIES = auto()
+    """A list of `{"name", "type", "count"}`."""
     OBJECT = auto()
 
 
@@ -34,7 +36,7 @@ class Field(NamedTuple):
     @property
     def is_nested(self) -> bool:
         """Whether its value is a list or an object."""
-        return self.type in (FieldType.NAMES, FieldType.LINKS, FieldType.OBJECT)
+        return self.type in (FieldType.NAMES, FieldType.LINKS, FieldType.ENTITIES, FieldType.OBJECT)
 
 
 FIELDS = (
