@@ -4,12 +4,11 @@ import os
 import random
 import sqlite3
 import subprocess
-import sys
 import time
 from contextlib import closing
 from pathlib import Path
 
-from tests.support.command import KEYWD, keywd
+from tests.support.command import KEYWD, keywd, run_module
 from tests.support.corpora import html_page
 
 PROJECT = Path(__file__).parents[2]
@@ -63,10 +62,7 @@ def start_crawl(folder, *more, **settings):
 
 def scrapy_crawl(*more, expect=0, **options):
     """Run `scrapy crawl keywd` in the project's folder."""
-    command = [sys.executable, "-m", "scrapy", "crawl", "keywd", *map(str, more)]
-    done = subprocess.run(
-        command, cwd=PROJECT, capture_output=True, encoding="utf-8", timeout=300, **options
-    )
+    done = run_module("scrapy", "crawl", "keywd", *more, cwd=PROJECT, **options)
     assert done.returncode == expect, done.stderr
     return done.stderr
 
