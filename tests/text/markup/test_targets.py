@@ -1,0 +1,58 @@
+import orjson
+import pytest
+
+from keywd_scrapy.text.markup import targets
+from keywd_scrapy.text.markup.targets import image_urls, read_tags
+from keywd_scrapy.text.markup.tree import parse_tree
+from keywd_scrapy.text.tags import Tags
+
+URL = "https://a.test/dir/page"
+
+
+def tags(html):
+    return read_tags(parse_tree(html), URL)
+
+
+def test_images_come_from_src_srcset_and_lazy_attributes():
+    html = """<img src="a.png"><img src="a.png"><img src=""><img src="data:image/gif;base64,AA"
+        data-src="/b.png"><picture><source srcset="c,1.webp 1x,d.webp 2x"></picture>
+        <img srcset="e.png, f.png 9w"><video><source src="film.mp4"></video>"""
+    paths = ["dir/a.png", "b.png", "dir/c,1.webp", "dir/d.webp", "dir/e.png", "dir/f.png"]
+    assert image_urls(parse_tree(html), URL) == [f"https://a.test/{path}" for path in paths]
+
+
+def test_the_base_counts_for_images_and_fragments():
+    found = tags('<base href="/other/"><img src="a.png" alt="Bild"><a href="#x">dort</a>')
+    assert found.images == {"https://a.test/other/a.png": "Bild"}
+    assert found.fragments == {"https://a.test/other/#x": "dort"}
+
+
+def test_links_within_the_page_have_no_url():
+    found = tags('<a href="#a">A</a><a href="page#b">B</a><a href="next#c"><img alt="C"></a>')
+    assert found.fragments == {"#a": "A", "#b": "B", "https://a.test/dir/next#c": "C"}
+
+
+@pytest.mark.parametrize(
+    "attributes",
+    [f'href="#{f}"' for f in ("", "top", "!/route", "/route", "page=2", ":~:text=Wort")]
+    + ['href="#menu" onclick="go()"', 'href="mailto:a@a.test#x"'],
+)
+def test_fragments_that_need_no_id_are_left_out(attributes):
+    assert tags(f"<a {attributes}>x</a>").fragments == {}
+
+
+def test_the_head_is_read_word_for_word():
+    found = tags(
+        """<html lang="de-AT"><title> Hafen | Blatt </title><meta name="Description" content="Kurz">
+        <h1></h1><h1><img alt="Logo"></h1><p id="p"><a name="n"></a><input name="q">"""
+    )
+    assert found[:6] == ("Hafen | Blatt", "Logo", "Kurz", "de-AT", False, ["n", "p"])
+    assert Tags.from_json(orjson.loads(orjson.dumps(list(found)))) == found
+    assert tags("<svg><title>Symbol</title></svg>")[:4] == ("", "", "", "")
+    assert tags('<meta http-equiv="refresh" content="0; URL=/neu">').forwards
+
+
+def test_targets_are_bounded(monkeypatch):
+    monkeypatch.setattr(targets, "MAX_TARGETS", 3)
+    found = tags("".join(f'<a id="i{n}" href="#f{n}"><img src="{n}.png"></a>' for n in range(4)))
+    assert (found.ids, len(found.fragments), len(found.images)) == (None, 3, 3)
