@@ -15,6 +15,7 @@ from time import process_time
 from keywd_scrapy.corpus.duplicates import Candidate, find_duplicates, sketch
 from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.text.analysis import analyse
+from keywd_scrapy.text.tokens import tokenize
 from tests.support.command import exported, keywd
 
 RULES = ("minhash", "fingerprint", "signature")
@@ -43,11 +44,12 @@ def quality(rows: list[dict], found: list[list[str]]) -> dict[str, float]:
 def cost(rows: list[dict], rule: str) -> float:
     """The CPU time of sketching and matching, as a share of that of tokenizing."""
     start = process_time()
-    analyses = [analyse("", row["text"]) for row in rows]
+    texts = [tokenize("", row["text"]) for row in rows]
+    analyses = list(map(analyse, texts))
     tokenized = process_time()
     pages = [
-        Candidate(row["id"], None, len(row["text"]), sketch(rule, row["text"], analysis))
-        for row, analysis in zip(rows, analyses, strict=True)
+        Candidate(row["id"], None, len(row["text"]), sketch(rule, tokens.text, analysis))
+        for row, tokens, analysis in zip(rows, texts, analyses, strict=True)
     ]
     find_duplicates(pages, Options(dedupe=rule))
     return (process_time() - tokenized) / (tokenized - start)

@@ -6,21 +6,22 @@ the texts of one root are one group. No step needs more than a join, so that
 `cluster/duplicates.py` comes to the same result.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from keywd_scrapy.corpus.duplicates import canonical, matching
-from keywd_scrapy.corpus.duplicates.choice import precedence
-from keywd_scrapy.corpus.duplicates.pointers import roots
+from keywd_scrapy.corpus.duplicates import pointers
 from keywd_scrapy.corpus.duplicates.rules import near_rule
-from keywd_scrapy.corpus.duplicates.sketches import Sketch
+from keywd_scrapy.corpus.duplicates.sketches import VARIANT, Sketch
 from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.text.analysis import Analysis
-from keywd_scrapy.text.tokens import Segments
+from keywd_scrapy.text.tokens import Segments, Tokens
 
-SKETCH_VERSION = 3
+SKETCH_VERSION = 4
 """Raised whenever `sketch` gives other bytes, so that stored sketches are made again."""
+MIN_COMPLETE = 0.9
+"""A text under this share of its group's longest is a truncated copy."""
 
 
 class Candidate(NamedTuple):
@@ -32,12 +33,13 @@ class Candidate(NamedTuple):
     sketch: bytes
 
 
-def sketch(rule: str, text: Segments, analysis: Analysis) -> bytes:
-    """The little that a rule needs to know of one text."""
+def sketch(rule: str, text: Segments, analysis: Analysis, title: Segments | None = None) -> bytes:
+    """The little that a rule needs to know of one text and its title."""
     if rule == "none":
         return b""
     near = near_rule(Options(dedupe=rule))
-    return Sketch.of(text, near.detail("".join(text), analysis) if near else b"").pack()
+    detail = near.detail(Tokens(analysis.lang, title or [""], text), analysis) if near else b""
+    return Sketch.of(text, detail).pack()
 
 
 def find_duplicates(pages: Sequence[Candidate], options: Options) -> dict[str, str]:
@@ -46,16 +48,31 @@ def find_duplicates(pages: Sequence[Candidate], options: Options) -> dict[str, s
         return {}
     texts = {page.url: Sketch.unpack(page.sketch) for page in pages}
     links = [(texts[p.url], p.canonical, texts[p.canonical]) for p in pages if p.canonical in texts]
-    named = roots(canonical.pointers(links), canonical.MAX_STEPS)
+    named = pointers.roots(pointers.canonical_pointers(links), pointers.CANONICAL_STEPS)
     matched: Mapping[bytes, bytes] = {}
     if rule := near_rule(options):
-        lengths = {texts[p.url]: p.length for p in pages if texts[p.url].digest not in named}
-        matched = roots(matching.pointers(lengths, rule), matching.MAX_STEPS)
+        # One text under several titles has several sketches. The lowest speaks for it.
+        lowest = {texts[p.url].digest: p for p in sorted(pages, key=lambda p: p.sketch)[::-1]}
+        lengths = {texts[p.url]: p.length for digest, p in lowest.items() if digest not in named}
+        matched = pointers.roots(pointers.match_pointers(lengths, rule), pointers.MATCH_STEPS)
     groups: defaultdict[bytes, list[Candidate]] = defaultdict(list)
     for page in pages:
         digest = named.get(texts[page.url].digest, texts[page.url].digest)
         groups[matched.get(digest, digest)].append(page)
     return dict(pair for group in groups.values() if len(group) > 1 for pair in _fold(group))
+
+
+def precedence(url: str, defers: bool, named: bool, completeness: float) -> str:
+    """A sort key; the lowest page stands for its group. It is a string so that Spark can sort it.
+
+    `defers` says that the page's canonical link names another page of the group, and `named` that
+    another's names this one. `completeness` is its length as a share of the longest's.
+    """
+    secure = url.startswith("https:")
+    flaws = (defers, not named, bool(VARIANT.search(url)), completeness < MIN_COMPLETE)
+    return (
+        f"{''.join(str(int(flaw)) for flaw in flaws)} {len(url) - secure:09} {not secure:d} {url}"
+    )
 
 
 def _fold(group: list[Candidate]) -> Iterator[tuple[str, str]]:

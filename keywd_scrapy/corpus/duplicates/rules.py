@@ -1,19 +1,36 @@
-"""The near-duplicate rules, by name."""
+"""The rules that tell whether two different texts are copies of one another."""
 
-from typing import Protocol
+import re
+import struct
+from heapq import nsmallest
+from itertools import combinations, islice
+from typing import NamedTuple, Protocol
+from zlib import crc32
 
-from keywd_scrapy.corpus.duplicates.fingerprint import Fingerprint
-from keywd_scrapy.corpus.duplicates.minhash import DEFAULT_THRESHOLD, MinHash
-from keywd_scrapy.corpus.duplicates.signature import Signature
-from keywd_scrapy.corpus.duplicates.sketches import Sketch
+from keywd_scrapy.corpus.duplicates.sketches import Sketch, Subject
 from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.text.analysis import Analysis
+from keywd_scrapy.text.tokens import Tokens
+
+DEFAULT_THRESHOLD = 0.7
+BANDS = 16
+
+TERMS = 10
+MIN_SHARED = 7
+
+REACH = 3
+"""Characters that a signature takes on each side of a comma."""
+MIN_COMMAS = 2
+MAX_COMMAS = 100
+MIN_COMMON = 0.6
+
+_COMMA = re.compile("[,，]")
 
 
 class Rule(Protocol):
     """A way to tell that two different texts are copies of one another."""
 
-    def detail(self, text: str, analysis: Analysis) -> bytes:
+    def detail(self, tokens: Tokens, analysis: Analysis) -> bytes:
         """What the rule needs of a text, beyond what every `Sketch` holds."""
 
     def keys(self, sketch: Sketch) -> list[bytes]:
@@ -31,3 +48,89 @@ def near_rule(options: Options) -> Rule | None:
         "signature": Signature(),
     }
     return rules.get(options.dedupe)
+
+
+class MinHash(NamedTuple):
+    """Texts are copies from this Jaccard similarity on, unless their subjects differ."""
+
+    threshold: float
+
+    def detail(self, tokens: Tokens, analysis: Analysis) -> bytes:
+        """The page's subject. Every sketch has a MinHash."""
+        return Subject.of(tokens).pack()
+
+    def keys(self, sketch: Sketch) -> list[bytes]:
+        """One-permutation LSH: hashes fall into bins, and a band is the minima of its bins."""
+        # Bands of two bins would miss over 1% of the pairs below a similarity of one half.
+        rows = 2 if self.threshold >= 0.5 else 1
+        bins = BANDS * rows
+        minima = [0] * bins
+        for value in reversed(sketch.hashes()):
+            minima[value % bins] = value
+        bands = (minima[start : start + rows] for start in range(0, bins, rows))
+        return [struct.pack(f">{rows}I", *band) for band in bands if any(band)]
+
+    def alike(self, one: Sketch, other: Sketch) -> bool:
+        """Whether the estimated similarity reaches the threshold, and the subjects agree."""
+        if one.resemblance(other) < self.threshold:
+            return False
+        return not Subject.unpack(one.detail).differs_from(Subject.unpack(other.detail))
+
+
+class Fingerprint:
+    """Texts are copies if they share more than 6 of their 10 most frequent terms."""
+
+    def detail(self, tokens: Tokens, analysis: Analysis) -> bytes:
+        """The most frequent terms, ties going by the alphabet. Empty if there are too few."""
+        top = nsmallest(TERMS, ((-count, key) for key, count in analysis.counts.items()))
+        if len(top) < TERMS:
+            return b""
+        return b"\n".join(sorted((key.encode() for _, key in top), key=lambda k: (crc32(k), k)))
+
+    def keys(self, sketch: Sketch) -> list[bytes]:
+        """Prefix filter: ordered alike, two copies share two of their first five terms."""
+        prefix = sketch.detail.splitlines()[: TERMS - MIN_SHARED + 2]
+        return list(map(b" ".join, combinations(prefix, 2)))
+
+    def alike(self, one: Sketch, other: Sketch) -> bool:
+        """Whether enough terms are shared."""
+        return len(set(one.detail.splitlines()) & set(other.detail.splitlines())) >= MIN_SHARED
+
+
+class Signature:
+    """Texts are copies if a common subsequence is over 0.6 of the shorter signature."""
+
+    # Any short signature is a subsequence of a long one, so alone it would fold nearly everything.
+    _candidates = MinHash(threshold=0.4)
+
+    def detail(self, tokens: Tokens, analysis: Analysis) -> bytes:
+        """The characters around each comma, joined up. Empty if there are too few commas."""
+        text = "".join("".join(tokens.text).split())
+        commas = [match.start() for match in islice(_COMMA.finditer(text), MAX_COMMAS)]
+        if len(commas) < MIN_COMMAS:
+            return b""
+        parts = (text[max(at - REACH, 0) : at] + text[at + 1 : at + 1 + REACH] for at in commas)
+        return "".join(parts).encode(errors="replace")
+
+    def keys(self, sketch: Sketch) -> list[bytes]:
+        """The buckets of a lenient MinHash."""
+        return self._candidates.keys(sketch) if sketch.detail else []
+
+    def alike(self, one: Sketch, other: Sketch) -> bool:
+        """Whether the texts are candidates, and their signatures agree."""
+        if one.resemblance(other) < self._candidates.threshold:
+            return False
+        shorter, longer = sorted((one.detail.decode(), other.detail.decode()), key=len)
+        return common_subsequence(shorter, longer) > MIN_COMMON * len(shorter)
+
+
+def common_subsequence(one: str, other: str) -> int:
+    """The length of the longest common subsequence, with a row of the table in one integer."""
+    places: dict[str, int] = {}
+    for place, character in enumerate(one):
+        places[character] = places.get(character, 0) | 1 << place
+    row = ones = (1 << len(one)) - 1
+    for character in other:
+        matches = row & places.get(character, 0)
+        row = ((row + matches) | (row - matches)) & ones
+    return len(one) - row.bit_count()

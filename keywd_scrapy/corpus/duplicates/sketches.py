@@ -8,12 +8,20 @@ from typing import NamedTuple, Self
 from zlib import crc32
 
 from keywd_scrapy.text.page import digest_of
-from keywd_scrapy.text.tokens import Segments
+from keywd_scrapy.text.tokens import Segments, Tokens
 from keywd_scrapy.text.words import HAN
 
 SAMPLE_SIZE = 192
 MIN_SHINGLES = 25
 """Below this, a shared stock phrase would outweigh the few words that tell two texts apart."""
+
+OPENING_WORDS = 400
+"""A page names its subject within so many words."""
+TITLE_WORDS = 40
+VARIANT = re.compile(
+    r"(?<![a-z])(print(able|view)?|druck(en|ansicht|version)?|imprimer|amp)(?![a-z])", re.IGNORECASE
+)
+"""What marks a print or AMP version in a URL or a title."""
 
 _HEADER = struct.Struct(">16sH")
 _HASH_BYTES = 4
@@ -63,6 +71,51 @@ class Sketch(NamedTuple):
         limit = min((h[-1] for h in (ours, theirs) if len(h) == SAMPLE_SIZE), default=2**32)
         shared = len(set(ours).intersection(theirs))
         return shared / (bisect_right(ours, limit) + bisect_right(theirs, limit) - shared)
+
+
+class Subject(NamedTuple):
+    """The words of a page's title and of the start of its text, each as a 16-bit hash."""
+
+    title: tuple[int, ...]
+    opening: tuple[int, ...]
+
+    @classmethod
+    def of(cls, tokens: Tokens) -> Self:
+        """A page's subject."""
+        title = [VARIANT.sub("", part) for part in tokens.title]
+        parts = (title, TITLE_WORDS), (tokens.text, OPENING_WORDS)
+        words = (_words(segments[: 2 * size])[:size] for segments, size in parts)
+        return cls(*(tuple(crc32(word) & 0xFFFF for word in some) for some in words))
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> Self:
+        """The reverse of `pack`."""
+        size, *words = struct.unpack(f">{len(packed) // 2}H", packed)
+        return cls(tuple(words[:size]), tuple(words[size:]))
+
+    def pack(self) -> bytes:
+        """The subject as a sketch's detail."""
+        numbers = len(self.title), *self.title, *self.opening
+        return struct.pack(f">{len(numbers)}H", *numbers)
+
+    def differs_from(self, other: Self) -> bool:
+        """Whether the titles name different things, and the texts bear that out.
+
+        Each title has a word of its own that its text uses more often than the other text does.
+        Where two titles differ in just one word, as "Sort ascending" and "Sort descending" do, it
+        is enough that one text stresses its word, or that each has it. So one story under two
+        headlines has one subject.
+        """
+        stressed = self._stresses_its_title(other), other._stresses_its_title(self)
+        swapped = [(a, b) for a, b in zip(self.title, other.title, strict=False) if a != b]
+        if len(swapped) == 1 and len(self.title) == len(other.title) > 1:
+            ours, theirs = swapped[0]
+            return any(stressed) or (ours in self.opening and theirs in other.opening)
+        return all(stressed)
+
+    def _stresses_its_title(self, other: Self) -> bool:
+        own = set(self.title).difference(other.title)
+        return any(self.opening.count(word) > other.opening.count(word) for word in own)
 
 
 def _words(text: Segments) -> list[bytes]:

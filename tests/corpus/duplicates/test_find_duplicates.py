@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from keywd_scrapy.corpus.duplicates import Candidate, find_duplicates, sketch
 from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.text.analysis import analyse
+from keywd_scrapy.text.tokens import tokenize
 from tests.support.corpora import prose, reworded
 
 NEAR_RULES = ["minhash", "fingerprint", "signature"]
@@ -16,15 +17,17 @@ SITE = "https://example.org/"
 
 
 @cache
-def sketch_of(rule, text):
-    return sketch(rule, text, analyse("", text))
+def sketch_of(rule, text, title=""):
+    tokens = tokenize(title, text)
+    return sketch(rule, tokens.text, analyse(tokens), tokens.title)
 
 
-def folded(texts, canonicals=None, rule="minhash", threshold=None):
+def folded(texts, canonicals=None, rule="minhash", threshold=None, titles=None):
     """Duplicates among {path: text}, where {path: path} are the canonical links."""
     links = {path: SITE + target for path, target in (canonicals or {}).items()}
     pages = [
-        Candidate(SITE + p, links.get(p), len(t), sketch_of(rule, t)) for p, t in texts.items()
+        Candidate(SITE + p, links.get(p), len(t), sketch_of(rule, t, (titles or {}).get(p, "")))
+        for p, t in texts.items()
     ]
     found = find_duplicates(pages, Options(dedupe=rule, dedupe_threshold=threshold))
     return {url.removeprefix(SITE): to.removeprefix(SITE) for url, to in found.items()}
@@ -64,6 +67,39 @@ def test_exact_leaves_near_copies_and_none_leaves_all():
     texts = {"a": prose(1), "b": reworded(prose(1)), "c": prose(1)}
     assert folded(texts, rule="exact") == {"c": "a"}
     assert folded(texts, {"b": "a"}, rule="none") == {}
+
+
+@pytest.mark.parametrize(
+    ("title", "ours", "theirs"),
+    [
+        ("Mit {} füllen", "Vordergrundfarbe", "Hintergrundfarbe"),
+        ("Um 90° nach {} drehen", "links", "rechts"),
+        ("{}", "Leeds", "Bath"),
+        ("Modell {}", "300", "500"),
+        ("填充{}色", "前景", "背景"),
+    ],
+)
+def test_near_copies_with_different_subjects_stay_apart(title, ours, theirs):
+    pairs = {"a": (ours, theirs), "bb": (theirs, ours)}
+    texts = {
+        p: f"Hier geht es um {a}, nur um {a}, nie um {b}. {prose(1)}" for p, (a, b) in pairs.items()
+    }
+    assert folded(texts) == {"bb": "a"}
+    assert folded(texts, titles={"a": title.format(ours), "bb": title.format(theirs)}) == {}
+
+
+def test_one_story_folds_under_any_headline():
+    text = f"Der Stadtrat gibt den Schulen mehr Geld. {prose(1)}"
+    texts = {"a": text, "bb": reworded(text, start=30), "ccc": f"Druckansicht {text}", "dddd": text}
+    titles = {"a": "Stadtrat tagt", "bb": "Geld für Schulen", "ccc": "Druckansicht", "dddd": "Neu"}
+    assert folded(texts, titles=titles) == dict.fromkeys(["bb", "ccc", "dddd"], "a")
+
+
+def test_titles_that_differ_in_one_word_of_the_text_stay_apart_but_for_a_print_version():
+    text = f"Es geht aufsteigend oder absteigend, auch in der Druckansicht vom Blatt. {prose(1)}"
+    texts = {"a": text, "bb": reworded(text, start=30)}
+    assert folded(texts, titles={"a": "Aufsteigend ordnen", "bb": "Absteigend ordnen"}) == {}
+    assert folded(texts, titles={"a": "Ordnen: Blatt", "bb": "Ordnen: Druckansicht"}) == {"bb": "a"}
 
 
 def test_the_threshold_decides():

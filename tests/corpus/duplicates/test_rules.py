@@ -4,30 +4,41 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from keywd_scrapy.corpus.duplicates import SKETCH_VERSION, matching
-from keywd_scrapy.corpus.duplicates.fingerprint import Fingerprint
-from keywd_scrapy.corpus.duplicates.signature import Signature, common_subsequence
-from keywd_scrapy.corpus.duplicates.sketches import Sketch
+from keywd_scrapy.corpus.duplicates import SKETCH_VERSION
+from keywd_scrapy.corpus.duplicates.pointers import BUCKET_HEAD, match_pointers
+from keywd_scrapy.corpus.duplicates.rules import Fingerprint, Signature, common_subsequence
+from keywd_scrapy.corpus.duplicates.sketches import Sketch, Subject
 from keywd_scrapy.text.analysis import Analysis
+from keywd_scrapy.text.tokens import segment, tokenize
 from tests.support.corpora import prose
 
 
+def sketch_of(text, detail=b""):
+    return Sketch.of(segment(text, "de"), detail)
+
+
+def test_a_subject_survives_packing_and_is_bounded():
+    subject = Subject.of(tokenize("Wort " * 99, prose(1, 99)))
+    assert Subject.unpack(subject.pack()) == subject
+    assert len(subject.pack()) == 882
+
+
 def test_stored_sketches_stay_valid():
-    packed = Sketch.of(" ".join(f"Wört{n}，文" for n in range(300)), b"detail").pack()
+    packed = sketch_of(" ".join(f"Wört{n}，文" for n in range(300)), b"detail").pack()
     assert Sketch.unpack(packed).pack() == packed
-    assert (SKETCH_VERSION, sha256(packed).hexdigest()[:12]) == (2, "a0517c3ef815")
+    assert (SKETCH_VERSION, sha256(packed).hexdigest()[:12]) == (4, "a0517c3ef815")
 
 
 @pytest.mark.parametrize("share", [0.2, 0.5, 0.8, 1])
 def test_resemblance_estimates_jaccard(share):
     words = prose(1, 214).split()
-    part = Sketch.of(" ".join(words[: int(share * len(words))]))
-    assert part.resemblance(Sketch.of(" ".join(words))) == pytest.approx(share, abs=0.08)
+    part = sketch_of(" ".join(words[: int(share * len(words))]))
+    assert part.resemblance(sketch_of(" ".join(words))) == pytest.approx(share, abs=0.08)
 
 
 def test_case_and_punctuation_do_not_count():
     text = prose(1)
-    assert Sketch.of(text).resemblance(Sketch.of(text.upper().replace(",", "“ –"))) == 1
+    assert sketch_of(text).resemblance(sketch_of(text.upper().replace(",", "“ –"))) == 1
 
 
 TERMS = st.sets(st.sampled_from("abcdefghijklmnop"), min_size=10, max_size=10)
@@ -38,7 +49,9 @@ def test_fingerprints_fold_from_seven_shared_terms_and_the_index_misses_none(our
     rule = Fingerprint()
     one, other = (
         Sketch(
-            b"", b"", rule.detail("", Analysis("de", dict.fromkeys(terms, 2) | {"z": 1}, "", ""))
+            b"",
+            b"",
+            rule.detail(None, Analysis("de", dict.fromkeys(terms, 2) | {"z": 1}, "", "", {})),
         )
         for terms in (ours, theirs)
     )
@@ -48,7 +61,8 @@ def test_fingerprints_fold_from_seven_shared_terms_and_the_index_misses_none(our
 
 def test_the_signature_is_the_text_around_each_comma():
     assert (
-        Signature().detail("Ja, sagte er. 今天下雨，我们回家", None).decode() == "Jasag天下雨我们回"
+        Signature().detail(tokenize("", "Ja, sagte er. 今天下雨，我们回家"), None).decode()
+        == "Jasag天下雨我们回"
     )
 
 
@@ -74,5 +88,5 @@ def test_one_huge_bucket_takes_linear_work():
             return False
 
     rule = OneBucket()
-    assert matching.pointers({Sketch(n.to_bytes(2), b"", b""): 1 for n in range(2000)}, rule) == {}
-    assert 2000 < rule.checks <= 2000 * matching.BUCKET_HEAD
+    assert match_pointers({Sketch(n.to_bytes(2), b"", b""): 1 for n in range(2000)}, rule) == {}
+    assert 2000 < rule.checks <= 2000 * BUCKET_HEAD
