@@ -6,7 +6,6 @@ the texts of one root are one group. No step needs more than a join, so that
 `cluster/duplicates.py` comes to the same result.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
