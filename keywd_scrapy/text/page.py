@@ -7,6 +7,7 @@ from hashlib import blake2b
 from typing import Any, NamedTuple, NotRequired, Self, TypedDict
 
 from keywd_scrapy.text.analysis import Analysis
+from keywd_scrapy.text.tags import Tags
 from keywd_scrapy.text.tokens import Tokens
 
 
@@ -44,6 +45,18 @@ class Heading(NamedTuple):
     text: str
 
 
+class Entry(NamedTuple):
+    """What a feed or a sitemap says of a page. The fields are those of `Page`."""
+
+    url: str
+    title: str = ""
+    published: str | None = None
+    modified: str | None = None
+    authors: tuple[str, ...] = ()
+    section: str | None = None
+    description: str | None = None
+
+
 class Kind(StrEnum):
     """What a page is for."""
 
@@ -68,14 +81,22 @@ class _Internal:
     # As read.
     tree: Any = None
     """The parsed body, between `readers.read_links` and `readers.read`."""
+    redirect: str | None = None
+    """Where an immediate meta refresh leads. It is among the links too."""
+    is_shell: bool = False
+    """Whether the page is all but empty until its scripts have run."""
     blocks: tuple[Block, ...] = ()
     headings: tuple[Heading, ...] = ()
+    tags: Tags | None = None
+    """What an HTML page's tags state. None for other media types, and if it was read fast."""
     canonical: str | None = None
     noindex: bool = False
     has_template: bool = True
     """Whether a site's template may be among the blocks."""
     stated_lang: str | None = None
     """A language stated by whoever supplied the text. None means that it is to be detected."""
+    stated_names: tuple[tuple[str, str, int], ...] = ()
+    """The name, type and count of each name that whoever supplied the text has found in it."""
     edited: frozenset[str] = frozenset()
     """The fields that a user's pipeline has set. keywd never derives them again."""
 
@@ -135,6 +156,14 @@ class Page(_Internal):
             self.blocks, self.has_template = tuple(map(Block, value.splitlines())), False
         elif name == "lang":
             self.stated_lang = value or None
+
+    def fill_in(self, entry: Entry) -> None:
+        """Take from a feed or sitemap what the page doesn't say itself, or says less exactly."""
+        for name in set(Entry._fields[1:]) - self.edited:
+            own, listed = getattr(self, name), getattr(entry, name)
+            is_date = name in ("published", "modified")
+            if listed and (not own or (is_date and listed.startswith(own))):
+                setattr(self, name, list(listed) if name == "authors" else listed)
 
     def with_edits_of(self, other: Self) -> Self:
         """This page, once it has taken over the edited fields of an earlier reading."""

@@ -7,9 +7,13 @@ from turbohtml import Element
 from keywd_scrapy.text.markup.layout import Layout
 from keywd_scrapy.text.markup.outline import Line, size_of
 from keywd_scrapy.text.markup.wording import is_paywall_notice
-from keywd_scrapy.text.page import Kind
+from keywd_scrapy.text.page import Block, Kind
 
 _MAX_STUB_SIZE = 1200
+_MAX_SHELL_LENGTH = 200
+_SCRIPTS = 'script:is(:not([type]), [type*=javascript i], [type=module], [type=""])'
+_MOUNTS = """#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #q-app, app-root, [data-reactroot],
+    [ng-app], [ng-view], router-view, main, #main, #content"""
 _NOT_FREE = re.compile(r'"isAccessibleForFree"\s*:\s*"?false', re.IGNORECASE)
 _BARRIER = """:is(div, section, aside, p):is([class*=paywall i], [id*=paywall i]),
     meta[property="article:content_tier"][content=locked],
@@ -30,6 +34,21 @@ def kind_of(root: Element, layout: Layout, article: list[Line]) -> Kind:
     if _is_front(layout, teased, size):
         return Kind.FRONT
     return Kind.PAYWALL if _has_paywall(root, layout) else Kind.ARTICLE
+
+
+def is_shell(root: Element, blocks: tuple[Block, ...]) -> bool:
+    """Whether a page has scripts, and no text but a notice or a word in the place they fill."""
+    if sum(len(block.text) for block in blocks) > _MAX_SHELL_LENGTH:
+        return False
+    if not root.select_one(_SCRIPTS):
+        return False
+    notices = " ".join(" ".join(tag.text.split()) for tag in root.select("noscript")[:5])
+    own = [b.text for b in blocks if b.text not in notices and "javascript" not in b.text.lower()]
+    if sum(map(len, own)) < 30 and not root.select_one("a[href], img, iframe, frame"):
+        return True
+    return any(
+        len(t.text.strip()) < 30 and not t.select_one("a, img") for t in root.select(_MOUNTS)[:5]
+    )
 
 
 def _is_front(layout: Layout, teased: set[Line], own_size: int) -> bool:

@@ -15,7 +15,7 @@ MAX_LINKS = 50_000
 """Distinct targets on one page: as many as a sitemap may hold."""
 MAX_ANCHOR_LENGTH = 200
 
-_REFRESH = re.compile(r"""\s*[\d.]+\s*[;,\s]\s*(?:url\s*=\s*)?(["']?)(.*)""", re.I | re.DOTALL)
+_REFRESH = re.compile(r"""\s*([\d.]+)\s*[;,\s]\s*(?:url\s*=\s*)?(["']?)(.*)""", re.I | re.DOTALL)
 # Between two elements, where a style sheet must be setting them apart.
 _SEAM = re.compile(r"\0(?<=[a-zß-ÿ:.!?]\0)(?=[A-ZÀ-Þ\d„»])")
 _LATER_PAGE = re.compile(r"(?<![a-z])(?:seite|page)[-_=/]?(?:[2-9]|[1-9]\d)(?:\.html?|/)?(?:&|$)")
@@ -58,6 +58,13 @@ def canonical_url(root: Element, url: str) -> str | None:
     return None if named and _LATER_PAGE.search(url) and not _LATER_PAGE.search(named) else named
 
 
+def redirect_url(root: Element, url: str) -> str | None:
+    """Where a meta refresh sends the reader within a second, unless that is the page itself."""
+    at_once, reference = next(_refreshes(root), (False, ""))
+    target = normalise(reference, _base(root, url)) if at_once else None
+    return target if target != normalise(url) else None
+
+
 def _base(root: Element, url: str) -> str:
     tag = root.select_one("base[href]")
     return (tag and _resolve(_value(tag, "href"), url, url.startswith("file:"))) or url
@@ -76,9 +83,17 @@ def _references(root: Element) -> Iterator[tuple[str, str, bool]]:
             yield reference, _anchor(tag), not rel or "nofollow" not in rel.lower()
     for tag in root.select("frame[src], iframe[src]"):
         yield _value(tag, "src"), clean(_value(tag, "title"))[:MAX_ANCHOR_LENGTH].rstrip(), True
+    for _, reference in _refreshes(root):
+        yield reference, "", True
+
+
+def _refreshes(root: Element) -> Iterator[tuple[bool, str]]:
+    """Whether each meta refresh takes effect at once, and its target as written."""
     for tag in root.select('meta[http-equiv="refresh" i]:not(noscript *)'):
         if match := _REFRESH.match(_value(tag, "content")):
-            yield match[2].partition(match[1])[0] if match[1] else match[2], "", True
+            seconds, quote, target = match.groups()
+            at_once = seconds.partition(".")[0].lstrip("0") in ("", "1")
+            yield at_once, target.partition(quote)[0] if quote else target
 
 
 def _anchor(tag: Element) -> str:

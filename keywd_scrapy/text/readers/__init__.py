@@ -11,11 +11,30 @@ from keywd_scrapy.text.template import main_text
 READER_VERSION = 2
 """Raised whenever the same body gives another `Page`, so that stored bodies are read again."""
 
+_ANY_DOWNLOAD = (
+    "",
+    "application/octet-stream",
+    "binary/octet-stream",
+    "application/download",
+    "application/force-download",
+    "application/x-download",
+)
+
 
 def is_html(content_type: str) -> bool:
     """Whether a body is declared as HTML, or not declared at all."""
     declared = content_type.strip().lower()
     return not declared or declared.startswith(("text/html", "application/xhtml+xml"))
+
+
+def is_pdf(content_type: str, url: str = "", body: bytes = b"") -> bool:
+    """Whether a body begins as a PDF, is declared as one, or is a download that is named so."""
+    if body.startswith(b"%PDF-"):
+        return True
+    declared = content_type.partition(";")[0].strip().lower()
+    if declared in _ANY_DOWNLOAD:
+        return url.partition("?")[0].lower().endswith(".pdf")
+    return declared in ("application/pdf", "application/x-pdf")
 
 
 def decode(body: bytes, content_type: str = "") -> str:
@@ -26,11 +45,17 @@ def decode(body: bytes, content_type: str = "") -> str:
 def read_links(page: Page) -> None:
     """Set what a crawler needs at once: `links`, `canonical` and `noindex`.
 
-    The parsed body stays with the page for `read`. Raises `UnreadablePage`.
+    The parsed body stays with the page for `read`. A body that `is_pdf` is parsed in a process of
+    its own, which may take seconds; any thread may wait for it. Raises `UnreadablePage`.
     """
-    from keywd_scrapy.text.readers import html
+    if is_pdf(page.content_type, page.url, page.body):
+        from keywd_scrapy.text.readers import pdf
 
-    html.read_links(page, decode(page.body, page.content_type))
+        pdf.read_links(page)
+    else:
+        from keywd_scrapy.text.readers import html
+
+        html.read_links(page, *html_to_unicode(page.content_type, page.body))
 
 
 def read(page: Page, *, fast: bool = False) -> Page:
@@ -38,10 +63,20 @@ def read(page: Page, *, fast: bool = False) -> Page:
 
     `fast` gives the same links, but skims the page for its text and keeps stock phrases.
     """
-    from keywd_scrapy.text.readers import html
+    is_a_pdf = is_pdf(page.content_type, page.url, page.body)
+    if page.content_type in ("text/plain", "text/markdown") and not is_a_pdf:
+        from keywd_scrapy.text.readers import plain
 
+        return plain.read_file(page)
     if page.tree is None:
         read_links(page)
-    html.read_content(page, fast)
+    if is_a_pdf:
+        from keywd_scrapy.text.readers import pdf
+
+        pdf.read_content(page)
+    else:
+        from keywd_scrapy.text.readers import html
+
+        html.read_content(page, fast)
     page.text, page.tree = main_text(page.blocks), None
     return page

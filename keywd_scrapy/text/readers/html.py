@@ -4,9 +4,10 @@ from turbohtml import Element
 
 from keywd_scrapy.text.markup import links
 from keywd_scrapy.text.markup.content import article_lines, front_lines, spare_lines
-from keywd_scrapy.text.markup.kind import kind_of
+from keywd_scrapy.text.markup.kind import is_shell, kind_of
 from keywd_scrapy.text.markup.layout import Layout
 from keywd_scrapy.text.markup.outline import HEADINGS, Outline, outline
+from keywd_scrapy.text.markup.targets import read_tags
 from keywd_scrapy.text.markup.title import MAX_TITLE_LENGTH, find_title
 from keywd_scrapy.text.markup.tree import parse_tree
 from keywd_scrapy.text.page import Block, Heading, Kind, Page, link_records
@@ -15,22 +16,25 @@ from keywd_scrapy.text.readers.robots_tag import header_directives
 MAX_HEADINGS = 200
 
 
-def read_links(page: Page, html: str) -> None:
+def read_links(page: Page, encoding: str, html: str) -> None:
     """Parse the page, and set its links and what it asks of robots. Raises `UnreadablePage`."""
     root = page.tree = parse_tree(html)
     directives = links.robots_directives(root) | header_directives(page.robots_tag)
     page.links = link_records(links.read_links(root, page.url, follow="nofollow" not in directives))
     page.canonical = links.canonical_url(root, page.url)
     page.noindex = "noindex" in directives
+    page.redirect = links.redirect_url(root, page.url)
 
 
 def read_content(page: Page, fast: bool) -> None:
     """Set the title, kind, blocks and headings of a page that `read_links` has parsed."""
+    page.tags = None if fast else read_tags(page.tree, page.url)
     shown = outline(page.tree, skim=fast)
     page.title, headline = find_title(page.tree, shown, page.url)
     page.kind, page.blocks = _content(page.tree, shown, headline, fast)
     page.headings = _headings(shown)
     page.media_type = "text/html"
+    page.is_shell = is_shell(page.tree, page.blocks)
 
 
 def _headings(page: Outline) -> tuple[Heading, ...]:

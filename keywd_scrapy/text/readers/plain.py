@@ -47,7 +47,7 @@ def read_file(page: Page) -> Page:
     """Read the body of a text or Markdown file, and return the page. Raises `UnreadablePage`."""
     path = PurePosixPath(unquote(page.url))
     text, title = "\n".join(decode_text_file(page.body).splitlines()), ""
-    if path.suffix.lower() == ".md":
+    if page.content_type == "text/markdown" or path.suffix.lower() == ".md":
         if front := _FRONT_MATTER.match(text):
             stated = _STATED_TITLE.search(front[1])
             text, title = text[front.end() :], clean(stated[1]).strip("\"'") if stated else ""

@@ -1,0 +1,90 @@
+"""A byline to the names in it."""
+
+import re
+from collections.abc import Iterable
+
+from keywd_scrapy.text.clean import clean
+
+MAX_AUTHORS = 20
+
+_MAX_BYLINE_LENGTH = 500
+_MAX_NAME_WORDS = 6
+LEAD_IN = (
+    r"(?:(?:ein(?:e)? \w+|\w*(?:beitrag|artikel|kommentar|bericht|interview|text|kolumne|analyse)"
+    r"|geschrieben|verfasst|erstellt|veröffentlicht|gepostet|publiziert|eingestellt"
+    r"|written|posted|published|reported|reporting|words|story|analysis|review|article"
+    r"|écrit|publié|rédigé|posté|propos recueillis) )?(?:von|by|par)\b:?"
+    r"|(?:autor(?:\W?in(?:nen)?|en)?|verfasser(?:in)?|authors?|auteure?s?|autrice|text) ?:"
+    r"|(?:本报|本台)?(?:作者|记者|撰文|撰稿)[:：/ ]?|文 ?[/|｜:：]"
+)
+"""A pattern for the words that announce an author, in any letter case."""
+_LEAD_IN = re.compile(rf"^\W*(?:(?:{LEAD_IN}|autor(?:in)? |author |@)\s*)+", re.IGNORECASE)
+_MAILBOX = re.compile(r"\S+@\S+ \((.+)\)")
+_ADDRESS = re.compile(r"(?:https?:)?//\S+|www\.\S+|<?\S+@\S+|\([^()]*\)|（[^（）]*）|\[[^][]*\]")
+_END = re.compile(
+    r" (?:[|·•–—-]|am|on|in|im|um|at|le|vom|aus|für|for|pour|à|posted|published|updated) .*"
+    r"|(?i:\b(?:aktualisiert|veröffentlicht|stand:|fotos?:|photos?:|updated|published)).*"
+    r"|(?:来源|编辑|责编|时间|发布).*|[|｜·•]\s.*|(?<![\w-])\d.*"
+)
+_SEPARATOR = re.compile(r"[,;/、，；]|\s(?:und|and|et|&|\+|sowie|with|mit|avec)\s", re.IGNORECASE)
+_ROLE = re.compile(
+    r"\b(?:[\w-]*(?:redakteur|korrespondent|reporter|journalist|kolumnist|leiter|volontär|autor"
+    r"|sprecher|mitarbeiter|referent)(?:in|en|e)?|editor|writer|correspondent|contributor|columnist"
+    r"|producer|critic|analyst|rédact(?:eur|rice)|correspondante?|envoyée? spéciale?)s?\b",
+    re.IGNORECASE,
+)
+_DEGREE = re.compile(r"^(?:(?:Prof|Dr|Dipl|Mag|Ing|med|phil|rer|nat|jur)\.[ -]*)+")
+_NOBODY = re.compile(
+    r"admin\w*|webmaster|root|user|benutzer|owner|unknown|unbekannt|anonym\w*|unspecified|none|null"
+    r"|undefined|default|gast|guest|author|auteur|name|n\.? ?[an]\.?|jr\.?|ph\.?d\.?|佚名|未知",
+    re.IGNORECASE,
+)
+_HAN_NAMES = re.compile(r"[一-鿿]{2,4}(?: [一-鿿]{2,4})+")
+
+
+def author_names(bylines: Iterable[str]) -> list[str]:
+    """The names in bylines such as "Von Eva Roth und Jan Beck, Berlin", each once and in order.
+
+    Lead-ins, roles, places, dates, degrees and addresses are left out.
+    """
+    names: dict[str, str] = {}
+    for byline in bylines:
+        for name in _names(clean(byline[:_MAX_BYLINE_LENGTH])):
+            names.setdefault(name.casefold(), name)
+        if len(names) >= MAX_AUTHORS:
+            break
+    return list(names.values())[:MAX_AUTHORS]
+
+
+def _names(byline: str) -> list[str]:
+    if mailbox := _MAILBOX.fullmatch(byline):
+        byline = mailbox[1]
+    byline = _END.sub("", _LEAD_IN.sub("", clean(_ADDRESS.sub(" ", byline)))).strip()
+    if _HAN_NAMES.fullmatch(byline):
+        return byline.split()
+    parts = [_name(part, n == 0) for n, part in enumerate(_SEPARATOR.split(byline))]
+    names = [name for name in parts if name]
+    if len(names) == 2 and " " not in "".join(names) and _is_inverted(byline, names):
+        return [f"{names[1]} {names[0]}"]
+    # A single word after a full name is a place, a paper or an agency.
+    return [name for name in names if " " in name] if names and " " in names[0] else names
+
+
+def _is_inverted(byline: str, names: list[str]) -> bool:
+    """Whether two words are written as in a catalogue: "Roth, Eva"."""
+    return byline == ", ".join(names) and all(name.istitle() for name in names)
+
+
+def _name(part: str, is_first: bool) -> str:
+    """The name in one part of a byline, or nothing."""
+    if role := _ROLE.search(part):
+        before, after = part[: role.start()], part[role.end() :]
+        if len(after.split()) >= 2 and is_first:
+            part = after
+        else:
+            part = " ".join(before.split()[:2]) if is_first and len(before.split()) >= 2 else ""
+    name = _DEGREE.sub("", part.strip(" :*\"'„“”«»<>|·•–—-@©"))
+    if name.endswith(".") and len(name.rpartition(" ")[2]) > 4:
+        name = name[:-1]
+    is_name = len(name) > 1 and name[0].isalpha() and len(name.split()) <= _MAX_NAME_WORDS
+    return name if is_name and len(name) <= 80 and not _NOBODY.fullmatch(name) else ""

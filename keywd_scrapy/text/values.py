@@ -1,0 +1,22 @@
+"""The text values of a page's metadata: their lengths, and what may be stuck in them."""
+
+import re
+from html import unescape
+
+from keywd_scrapy.text.clean import clean
+
+MAX_TITLE_LENGTH = 300
+MAX_DESCRIPTION_LENGTH = 1000
+
+_BLOCK_TAG = re.compile(r"</?(?:p|div|br|li|ul|ol|h\d|td|tr|img|figure|hr)\b[^<>]*>", re.IGNORECASE)
+_INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|sup|sub|code|font)\b[^<>]*>", re.IGNORECASE)
+
+
+def plain_text(value: str, limit: int) -> str:
+    """One clean line of at most `limit` characters, without the tags and entities of HTML."""
+    value = value[: 10 * limit]
+    if "<" in value:
+        value = _INLINE_TAG.sub("", _BLOCK_TAG.sub(" ", value))
+    if "&" in value and ";" in value:
+        value = unescape(value)
+    return clean(value)[:limit].rstrip()
