@@ -8,7 +8,8 @@ from typing import Any, Self
 
 from keywd_scrapy.corpus.dot import MAX_TERMS, page_graph
 from keywd_scrapy.corpus.fields import FIELDS, FieldType
-from keywd_scrapy.text.analysis import Analysis, word_key
+from keywd_scrapy.text.analysis import Analysis, word_keys
+from keywd_scrapy.text.names import Name
 from keywd_scrapy.text.page import Kind, Link, link_records
 
 
@@ -47,6 +48,10 @@ class Document:
     """What the text was read from, such as `text/html`."""
     meta: Mapping[str, Any] = field(default_factory=dict, repr=False)
     """A user's own fields."""
+    topic: int | None = None
+    """The id of the corpus's topic that the page belongs to. None if it fits none."""
+    names: tuple[Name, ...] = field(default=(), repr=False)
+    """The persons, organisations and places in the text, the most frequent first."""
 
     @classmethod
     def of(cls, values: Mapping[str, Any], analysis: Analysis) -> Self:
@@ -63,7 +68,9 @@ class Document:
         """The values of `FIELDS`, as JSON has them. @private"""
         values = {name: getattr(self, name) for name, _, _ in FIELDS}
         lists = {name: list(values[name]) for name, kind, _ in FIELDS if kind is FieldType.NAMES}
-        return values | lists | {"kind": self.kind.value, "links": link_records(self.links)}
+        names = [name._asdict() for name in self.names]
+        nested = {"links": link_records(self.links), "names": names}
+        return values | lists | nested | {"kind": self.kind.value}
 
     @property
     def lang(self) -> str:
@@ -72,14 +79,13 @@ class Document:
 
     @property
     def terms(self) -> dict[str, int]:
-        """Each term's count, under a form that stands in the text. Stop words are not terms."""
+        """Each term's count, under its usual form in the text. Stop words are not terms."""
         forms = self.analysis.forms.splitlines()
         return dict(zip(forms, self.analysis.counts.values(), strict=True))
 
     def tf(self, word: str) -> int:
         """How often any form of the word stands in the text, in constant time."""
-        key = word_key(word, self.lang)
-        return self.analysis.symbols.get(key) or self.analysis.counts.get(key, 0)
+        return _count(word_keys(word, self.lang), self.analysis.symbols, self.analysis.counts)
 
     def to_dot(self) -> str:
         """DOT source of the page with its ten most frequent terms and up to ten of its links."""
@@ -116,12 +122,16 @@ class Statistics:
 
         `lang` is the word's language; the default is the corpus's.
         """
-        key = word_key(word, lang or self.lang)
-        return self._symbol_frequencies.get(key) or self.df_of_key(key)
+        keys = word_keys(word, lang or self.lang)
+        return _count(keys, self._symbol_frequencies, self._frequencies)
 
     def df_of_key(self, key: str) -> int:
         """`df` for a term's key. @private"""
         return self._frequencies.get(key, 0)
+
+
+def _count(keys: tuple[str, ...], symbols: Mapping[str, int], terms: Mapping[str, int]) -> int:
+    return next(filter(None, (symbols.get(key) or terms.get(key) for key in keys)), 0)
 
 
 def frequent_terms(document: Document) -> list[str]:

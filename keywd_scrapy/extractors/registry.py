@@ -10,6 +10,7 @@ from pkgutil import resolve_name
 from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.errors import KeywdError, UsageError
 from keywd_scrapy.extractors.protocol import Extractor, Keyword
+from keywd_scrapy.text.aliases import aliases
 
 
 class Extractors:
@@ -35,11 +36,16 @@ class Extractors:
         return {name: self._run(name, document, corpus) for name in self._by_name}
 
     def _run(self, name: str, document: Document, corpus: Statistics) -> list[Keyword]:
+        own = aliases()
+        asked = self.count * (2 if own else 1)  # merging shortens a list
         try:
-            found = self._by_name[name].extract(document, corpus, self.count)
-            return [_checked(*keyword) for keyword in islice(found, self.count)]
+            found = self._by_name[name].extract(document, corpus, asked)
+            keywords = [_checked(*keyword) for keyword in islice(found, asked)]
         except Exception as error:  # it may be anybody's code
             raise KeywdError(f"the extractor {name} failed on {document.url}: {error!r}") from error
+        if not own:
+            return keywords
+        return [Keyword(*merged) for merged in own.merged(keywords, document.lang)][: self.count]
 
 
 def _checked(term: str, score: float) -> Keyword:

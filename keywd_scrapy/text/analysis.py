@@ -4,18 +4,17 @@ from collections.abc import Iterable
 from hashlib import blake2b
 from typing import NamedTuple
 
-import Stemmer
-
 from keywd_scrapy.resources import read_text
 from keywd_scrapy.text.clean import clean
 from keywd_scrapy.text.forms import best_form
+from keywd_scrapy.text.lexicon import edition
 from keywd_scrapy.text.phrases.grammar import GRAMMAR_PATH, grammar
 from keywd_scrapy.text.phrases.passage import Passage
 from keywd_scrapy.text.phrases.shortlist import WEIGHTS_PATH, shortlist, weights_for
 from keywd_scrapy.text.stopwords import stop_lists
 from keywd_scrapy.text.tokens import Tokens
 
-ANALYSIS_VERSION = 2
+ANALYSIS_VERSION = 3
 """Raised whenever new code gives the same text other `Tokens` or another `Analysis`."""
 
 
@@ -46,11 +45,19 @@ def word_key(word: str, lang: str) -> str:
     return grammar(lang).unit(clean(word)).key
 
 
+def word_keys(word: str, lang: str) -> tuple[str, str]:
+    """`word_key`, and the key of the noun that may have been meant: "spiele" for "Spiele"."""
+    key = word_key(word, lang)
+    is_lemma = key == word.casefold()
+    return key, word_key(word.capitalize(), lang) if word.islower() and not is_lemma else key
+
+
 def analyser_fingerprint() -> str:
     """Changes whenever `analyse` would give other results: new code, weights or stop lists."""
-    digest = blake2b(f"{ANALYSIS_VERSION} {Stemmer.version()}".encode(), digest_size=8)
+    digest = blake2b(f"{ANALYSIS_VERSION} {edition()}".encode(), digest_size=8)
     rules = {path.name: read_text(path) for path in (GRAMMAR_PATH, WEIGHTS_PATH)}
-    for name, text in (rules | stop_lists()).items():
+    lists = {name: text for name, text in stop_lists().items() if name.startswith("stopwords")}
+    for name, text in (rules | lists).items():
         digest.update(f"{name}\0{text}\0".encode())
     return digest.hexdigest()
 

@@ -2,26 +2,32 @@
 
 from collections.abc import Mapping
 
+from keywd_scrapy.text.language import language
+
 _ENDINGS = ("", "s", "n", "e", "x", "es", "en", "'s", "’s")
-_ADJECTIVE_ENDINGS = (*_ENDINGS, "r", "m")
+_ADJECTIVE_ENDINGS = ("", "s", "n", "m", "x")
 _PLURALS = ("", "n", "e", "en", "er", "ern")
 _WITHOUT_UMLAUTS = str.maketrans("äöüÄÖÜ", "aouAOU")
+_RARE = 5
 
 
 def best_form(counts: Mapping[str, int], lang: str = "") -> str:
-    """The most frequent spelling, or the same without an ending if the text has that too.
+    """The most frequent spelling, or the same without an ending unless that is far rarer.
 
-    Ties go to the shorter spelling, then to the one in lower case.
+    Ties go to the shorter spelling, then to the one in lower case. Given its language, a single
+    word also loses the ending of a genitive or dative.
     """
     usual = max(counts, key=lambda form: (counts[form], -len(form), form))
-    bases = [form for form in counts if form == usual or _is_base_of(form, usual)]
-    return min(bases, key=lambda form: (len(form), form))
+    least = counts[usual] / _RARE
+    bases = [form for form, n in counts.items() if n >= least and _is_base_of(form, usual)]
+    best = min(bases, key=lambda form: (len(form), form), default=usual)
+    return language(lang).read(best)[1] if lang and best.isalpha() else best
 
 
 def _is_base_of(base: str, inflected: str) -> bool:
     if len(base) > len(inflected):
         return False
-    if not inflected.isascii() and _has_umlaut_plural(base, inflected):
+    if base == inflected or (not inflected.isascii() and _has_umlaut_plural(base, inflected)):
         return True
     words, others = base.split(" "), inflected.split(" ")
     endings = [_ADJECTIVE_ENDINGS] * (len(words) - 1) + [_ENDINGS]

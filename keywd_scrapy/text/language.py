@@ -1,7 +1,6 @@
 """A language's words: which are stop words, and which are forms of one term."""
 
 import re
-import sys
 import threading
 from functools import lru_cache
 from itertools import accumulate
@@ -10,13 +9,16 @@ from typing import NamedTuple
 import Stemmer
 
 from keywd_scrapy.text.detection import detect
+from keywd_scrapy.text.lemmas import DICTIONARIES, lemma, nominative, without_plural_s
 from keywd_scrapy.text.stopwords import SUPPORTED, StopList, per_stop_lists
 from keywd_scrapy.text.words import (
     HAN_RUN,
     chinese_class,
     fold,
     is_letter_run,
+    simplified,
     split_units,
+    without_inclusive_ending,
     word_spans,
 )
 
@@ -27,6 +29,8 @@ CACHED_WORDS = 100_000
 
 # The Latin words on a Chinese page are mostly English.
 _STEMMERS = {"de": "german", "en": "english", "fr": "french", "zh": "english"}
+_FIRST_HAN = "\u3400"
+_POSSESSIVE = re.compile("['’][sS]$")
 _GERMAN_S = re.compile(r"(?:...[^s]|pp)s$")
 
 
@@ -44,12 +48,14 @@ class Token(NamedTuple):
 
 
 class Language:
-    """The tokenizer, stemmer and stop list for one ISO 639-1 code."""
+    """The lemmas, stems and stop list for one ISO 639-1 code."""
 
     def __init__(self, code: str) -> None:
         self.code = code
         self.stop_list = StopList(code)
         self.segments_han = code != "ja"
+        self._has_dictionary = code in DICTIONARIES
+        self._declines = code == "de"
         self._stemmer = Stemmer.Stemmer(_STEMMERS[code], 0) if code in _STEMMERS else None
         self._stemming = threading.Lock()  # a stemmer has state, and the server has threads
         self._cached_words = lru_cache(CACHED_WORDS)(self.words)
@@ -57,15 +63,32 @@ class Language:
         """`key` for any token, also one of several words, such as "COVID-19"."""
 
     def key(self, word: str) -> str:
-        """The index key of one word, in any case or inflection."""
-        return self._stem(fold(word))
+        """The index key of one word as written: its lemma, in lower case and with ß as ss."""
+        return self.read(word)[0]
 
     def stem(self, word: str) -> str:
         """One word's Snowball stem, which related words share too: Burg and Bürger."""
-        return self._stem(fold(word))
+        word = fold(word)
+        if self._stemmer is None or len(word) > MAX_WORD_LENGTH:
+            return word[:MAX_WORD_LENGTH]
+        with self._stemming:
+            stem: str = self._stemmer.stemWord(word)
+        # Snowball leaves the s of "Autos", "Europas" and "Apps".
+        if self.code == "de" and stem[-1:] == "s" and _GERMAN_S.search(stem):
+            return stem[:-1]
+        return stem
 
-    def _token_key(self, token: str) -> str:
-        return "-".join([word.key for word in self.words(token)])
+    def read(self, word: str) -> tuple[str, str, str]:
+        """One word's key, the form to print for it, and its lemma if a dictionary has one."""
+        if not self._has_dictionary or len(word) > MAX_WORD_LENGTH:
+            return fold(word)[:MAX_WORD_LENGTH], word, ""
+        if not word.isalpha():
+            return self._read_joined(word)
+        if word >= _FIRST_HAN:
+            return simplified(word).casefold(), word, ""
+        if found := lemma(word, self.code):
+            return found.casefold(), nominative(word, found) if self._declines else word, found
+        return fold(without_plural_s(word)).casefold(), word, ""
 
     def tokens(self, text: str) -> list[Token]:
         """Every word of a clean text, in order."""
@@ -77,30 +100,40 @@ class Language:
             for key, start, end, stop in words
         ]
 
-    def words(self, unit: str) -> list[Token]:
-        """`tokens` for one unit of `split_units`."""
-        judged = ((self.judge(unit[start:end]), start, end) for start, end in word_spans(unit))
-        return [Token(key, start, end, stop) for (key, stop), start, end in judged]
+    def words(self, token: str) -> list[Token]:
+        """The words in one token."""
+        spans = ((token[start:end], start, end) for start, end in word_spans(token))
+        return [Token(self.key(w), start, end, not self.is_term(w)) for w, start, end in spans]
 
-    def judge(self, word: str) -> tuple[str, bool]:
-        """One word's `Token.key` and `Token.stop`."""
+    def is_term(self, word: str) -> bool:
+        """Whether a word is counted as a term: it is letters, and no stop word."""
         folded = fold(word)
-        stop = self.stop_list.stops(word, folded) or not _can_be_term(folded)
-        return sys.intern(self._stem(folded)), stop
+        return not self._stops(word, folded) and _can_be_term(folded)
 
     def is_stop_word(self, word: str) -> bool:
         """Whether the stop lists name a word. "MP3" is no term, yet no stop word either."""
-        return self.stop_list.stops(word, fold(word))
+        return self._stops(word, fold(word))
 
-    def _stem(self, word: str) -> str:
-        if self._stemmer is None or len(word) > MAX_WORD_LENGTH:
-            return word[:MAX_WORD_LENGTH]
-        with self._stemming:
-            stem: str = self._stemmer.stemWord(word)
-        # Snowball leaves the s of "Autos", "Europas" and "Apps".
-        if self.code == "de" and stem[-1:] == "s" and _GERMAN_S.search(stem):
-            return stem[:-1]
-        return stem
+    def _stops(self, word: str, folded: str) -> bool:
+        stops = self.stop_list.stops
+        return stops(word, folded) or (word >= _FIRST_HAN and stops(word, simplified(folded)))
+
+    def _read_joined(self, word: str) -> tuple[str, str, str]:
+        """Of a hyphenated word only the last part inflects."""
+        word = without_inclusive_ending(_POSSESSIVE.sub("", word))
+        first, hyphen, last = fold(word).rpartition("-")
+        if not last.isalpha():
+            return first + hyphen + last, word, ""
+        written = word[-len(last) :]
+        if written.lower() != last:  # it has a gender star
+            return first + hyphen + self.key(last.capitalize()), word, ""
+        key, form, found = self.read(written)
+        return first.casefold() + hyphen + key, word[: -len(last)] + form, found
+
+    def _token_key(self, token: str) -> str:
+        if token.isalpha():
+            return self.key(token)
+        return "-".join([self.key(token[start:end]) for start, end in word_spans(token)])
 
 
 def _can_be_term(word: str) -> bool:

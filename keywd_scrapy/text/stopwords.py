@@ -76,8 +76,9 @@ def working_stop_lists() -> StopLists:
 
 
 def read_stop_lists(root: Path) -> StopLists:
-    """The lists in a folder's `res/`. Raises `UsageError`."""
-    return {path.name: read_text(path) for path in root.glob("res/stopwords*.txt")}
+    """The stop lists in a folder's `res/`, and its aliases. Raises `UsageError`."""
+    paths = [*root.glob("res/stopwords*.txt"), *root.glob("res/aliases.txt")]
+    return {path.name: read_text(path) for path in paths}
 
 
 def per_stop_lists(function: Callable[_P, _R]) -> Callable[_P, _R]:

@@ -1,12 +1,15 @@
 """Where words begin and end.
 
-A text is cut into units, and a unit into words. A unit is what a reader takes for one name, and
-a phrase never cuts it. A word is what the index counts. Most units are one word, but "COVID-19"
+A text is cut into tokens, and a token into words. A token is what a reader takes for one name, and
+a phrase never cuts it. A word is what the index counts. Most tokens are one word, but "COVID-19"
 holds "COVID" and "19", and "Node.js" holds "Node" and "js".
 """
 
 import re
 import unicodedata
+from collections.abc import Callable
+from functools import cache
+from itertools import accumulate, pairwise
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufad9\U00020000-\U000323af"
 HAN_RUN = re.compile(f"[{HAN}]+")
@@ -22,40 +25,46 @@ _ADDRESS = r"(?:(?:https?|ftp)://|www\.)[!-~]*[A-Za-z\d/]|[\w.+-]{1,64}+@[A-Za-z
 # Groups are atomic and never possessive, which Python before 3.11.5 matches wrongly.
 _SYMBOL = r"[A-Z](?:\+\+|#)|[A-Z\d]{1,3}&[A-Z\d]{1,3}\b|(?>(?:[A-Za-z]\.){2,})(?!\w)"
 
+# French inclusive forms: agriculteur·rice·s, étudiant.e.s, élu-e-s, auteur(trice).
+_FEMININE = "(?:t?rice|euse|esse|i?ère|ienne|enne|ive|elle|[fnltsv]?e)"
+_INCLUSIVE = (
+    rf"[·‧⋅•]{_FEMININE}(?:[·‧⋅•]?s)?\b|(?:\.{_FEMININE}\.|-{_FEMININE}-)s\b"
+    rf"|\.(?:e|t?rices?|euses?)\b|(?<=[a-zé]{{3}})\({_FEMININE}\)(?:s\b|(?!\w))"
+)
+
 _PLAIN = r"[a-zA-ZÄÖÜß-öø-ÿ]++(?=[ \n]|, |\.\n|(?<=\w{3})\. )"  # only a short cut, for most words
 _ELIDED = "(?i:[cdjlmnst]|(?:jus|lors|puis|quoi|quel)?qu)(?=['’])"
 _PIECE = f"(?:{_SYMBOL}|(?>(?:[^{_NO_SIGN}{''.join(_KANA)}{HAN}]++{_MARK}*+)+))"
 _GLUE = rf"(?:{_HYPHEN}|[_'’]|[*:](?=in)|(?<=[A-Z]{{2}})/(?=[A-Z])|\.(?=[a-z\d])|(?<=\d),(?=\d))"
-_GLUED = rf"(?:St\. )?{_PIECE}(?>(?:{_GLUE}{_PIECE})*)"
+_GLUED = rf"(?:St\. )?{_PIECE}(?>(?:{_GLUE}{_PIECE})*)(?:{_INCLUSIVE})?"
 _UNSPACED = "|".join(f"[{script}]++" for script in (HAN, *_KANA))
 _UNIT = re.compile(rf"(?=\w)({_PLAIN}|(?a:{_ADDRESS})|{_ELIDED}|{_GLUED}|{_UNSPACED})")
 
 _LETTERS = rf"(?>(?:[^\d{_NO_SIGN}]++{_MARK}*+)+)(?!\d)"
-_ENDING = r"['’](?i:s|t|d|m|re|ve|ll|hui)\b|[*:_]in(?:nen)?\b"
+_ENDING = r"['’](?i:s|t|d|m|re|ve|ll|hui)\b|[*:_]in(?:nen)?\b|" + _INCLUSIVE
 _HYPHENATED = rf"{_LETTERS}(?>(?:{_HYPHEN}{_LETTERS})*)(?:{_ENDING})?"
 _NUMBER = r"\d++(?>(?:[.,]\d++)+)"
 _WORD = re.compile(rf"(?a:{_ADDRESS})|{_SYMBOL}|{_HYPHENATED}|{_NUMBER}|[^{_NO_SIGN}]++")
 _LETTER_RUN = re.compile(_HYPHENATED)
+_INCLUSIVE_ENDING = re.compile(f"(?<=[a-zé]{{3}})(?:{_INCLUSIVE})$")
 _GENDER_SIGN = re.compile(r"[*:_](?=in(?:nen)?$)")
 
 
 def split_units(text: str, *, chinese: bool = True) -> list[str]:
-    """The text cut into gap, unit, gap, …, gap. `chinese` segments runs of Han characters."""
+    """The text cut into gap, token, gap, …, gap. `chinese` segments runs of Han characters."""
     parts = _UNIT.split(text)
     if not chinese or text.isascii() or not HAN_RUN.search(text):
         return parts
-    import rjieba  # loads its dictionary, which most corpora never need
-
     segmented = parts[:1]
     for run, gap in zip(parts[1::2], parts[2::2], strict=True):
-        for word in rjieba.cut(run) if HAN_RUN.match(run) else (run,):
+        for word in _chinese_words(run) if HAN_RUN.match(run) else (run,):
             segmented += word, ""
         segmented[-1] = gap
     return segmented
 
 
 def word_spans(unit: str) -> list[tuple[int, int]]:
-    """Where a unit's words begin and end. A web or mail address is one word."""
+    """Where a token's words begin and end. A web or mail address is one word."""
     return [(0, len(unit))] if unit.isalpha() else [match.span() for match in _WORD.finditer(unit)]
 
 
@@ -73,16 +82,51 @@ def is_letter_run(word: str) -> bool:
 
 
 def fold(word: str) -> str:
-    """A word in lower case, with one kind of hyphen, no possessive and no gender star."""
+    """A word in lower case, with one kind of hyphen, no possessive and no sign of gender."""
     word = word.lower()
     if word.isalpha():
         return word
     word = word.replace("’", "'").replace("‐", "-").replace("‑", "-").replace("i\u0307", "i")
-    return _GENDER_SIGN.sub("", word.removesuffix("'s"))
+    return _GENDER_SIGN.sub("", without_inclusive_ending(word.removesuffix("'s")))
+
+
+def without_inclusive_ending(word: str) -> str:
+    """A French inclusive form as its first word, in the same number: élu·e·s is élus."""
+    if word.isalpha() or not (ending := _INCLUSIVE_ENDING.search(word)):
+        return word
+    base = word[: ending.start()]
+    return f"{base}s" if word[-1] == "s" and base[-1] not in "sx" else base
+
+
+def simplified(text: str) -> str:
+    """A text with its traditional Chinese characters simplified. Its length stays."""
+    if text.isascii() or not HAN_RUN.search(text):
+        return text
+    converted = _simplifier()(text)
+    return converted if len(converted) == len(text) else text
 
 
 def chinese_class(word: str) -> str:
     """A Chinese word's part of speech in jieba's dictionary, such as `n`, `nr` or `vn`."""
     import rjieba
 
-    return rjieba.tag(word)[-1][1]
+    return rjieba.tag(simplified(word))[-1][1]
+
+
+def _chinese_words(run: str) -> list[str]:
+    """jieba's dictionary is in simplified characters, so their cuts are made in the run."""
+    import rjieba  # loads its dictionary, which most corpora never need
+
+    plain = simplified(run)
+    words = rjieba.cut(plain)
+    if plain == run:
+        return words
+    return [run[start:end] for start, end in pairwise(accumulate(map(len, words), initial=0))]
+
+
+@cache
+def _simplifier() -> Callable[[str], str]:
+    import opencc
+
+    convert: Callable[[str], str] = opencc.OpenCC("t2s").convert
+    return convert

@@ -3,7 +3,6 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from keywd_scrapy.text.analysis import analyse
 from keywd_scrapy.text.clean import clean
 from keywd_scrapy.text.language import language
 from keywd_scrapy.text.phrases.passage import MAX_PHRASES
@@ -38,7 +37,7 @@ def test_terms_count_the_text_and_not_the_title():
 
 
 def test_a_long_page_keeps_a_short_list():
-    assert len(list(unpack(analyse("", prose(1, 200)).candidates))) == MAX_PHRASES
+    assert len(list(unpack(document(prose(1, 200)).analysis.candidates))) == MAX_PHRASES
 
 
 @given(TEXTS, TEXTS, st.sampled_from([None, "de", "en", "fr", "zh", "es"]))

@@ -109,9 +109,9 @@ CREATE INDEX captures_by_url ON captures (url);
 -- Main texts. `lang` is NULL unless the input stated it.
 CREATE TABLE texts (digest TEXT PRIMARY KEY, title TEXT NOT NULL, lang TEXT, text TEXT NOT NULL);
 
--- Every token and every gap between tokens, as it is spelled. A row holds those that one text added:
--- `form` is a JSON list, and `number` is that of its first item. Numbers run from 0.
-CREATE TABLE forms (number INTEGER PRIMARY KEY, form TEXT NOT NULL);
+-- Every token and every gap between tokens, as it is spelled. A row holds the forms that one text
+-- added, as a JSON list, and the number of the first. Numbers run from 0.
+CREATE TABLE vocabulary (first INTEGER PRIMARY KEY, forms BLOB NOT NULL);
 
 -- The lemma key of each form in the texts of a language. A row holds the forms that one text added.
 CREATE TABLE form_keys (
@@ -129,7 +129,7 @@ CREATE TABLE analyses (
     sketch BLOB NOT NULL,
     title_tokens BLOB NOT NULL,     -- uint32 numbers of forms: gap, token, gap, ..., gap
     text_tokens BLOB NOT NULL,
-    analysis BLOB NOT NULL,         -- JSON: term counts and phrase candidates
+    analysis BLOB NOT NULL,         -- phrase candidates, NUL, then JSON: term counts
     PRIMARY KEY (text, version)
 );
 

@@ -1,15 +1,15 @@
-"""The tables `texts`, `forms`, `analyses` and `annotations`: texts and what is made of them."""
+"""The tables `texts`, `vocabulary`, `form_keys` and `analyses`: texts, tokens and terms."""
 
 import sqlite3
 import struct
 from collections.abc import Iterator
-from typing import Any
 
 import orjson
 
 from keywd_scrapy.corpus.store.database import Database
 from keywd_scrapy.text.analysis import Analysis
 from keywd_scrapy.text.page import Page
+from keywd_scrapy.text.phrases.grammar import grammar
 from keywd_scrapy.text.tokens import Segments, Tokens
 
 _ANALYSIS = "FROM analyses WHERE text = :text AND version = :version"
@@ -22,7 +22,8 @@ class Texts:
         self._db = db
         self._forms: list[str] = []
         self._numbers: dict[str, int] = {}
-        db.on_rollback += [self._forms.clear, self._numbers.clear]
+        self._keyed: dict[tuple[str, str], set[str]] = {}
+        db.on_rollback += [self._forms.clear, self._numbers.clear, self._keyed.clear]
 
     def put(self, page: Page) -> None:
         """Store a page's title and text."""
@@ -46,8 +47,9 @@ class Texts:
             sketch=page.sketch,
             title_tokens=self._encoded(page.tokens.title),
             text_tokens=self._encoded(page.tokens.text),
-            analysis=orjson.dumps(page.analysis._asdict()),
+            analysis=_packed(page.analysis),
         )
+        self._put_keys(page.tokens, version)
 
     def untokenized(self, version: str) -> Iterator[Page]:
         """A page without a URL for each text of a document that these rules have not tokenized."""
@@ -83,14 +85,30 @@ class Texts:
     def forms(self) -> list[str]:
         """Every token and gap that a text has or once had, by number."""
         if not self._forms:
-            self._forms += [f for (f,) in self._db.run("SELECT form FROM forms ORDER BY number")]
+            for (batch,) in self._db.run("SELECT forms FROM vocabulary ORDER BY first"):
+                self._forms += orjson.loads(batch)
         return self._forms
+
+    def form_keys(self, lang: str, version: str) -> tuple[bytes, list[str]]:
+        """The tokens of a language's texts as uint32 places in `forms`, and the key of each."""
+        query = "SELECT forms, keys FROM form_keys WHERE lang = :lang AND version = :version"
+        rows = self._db.run(query, lang=lang, version=version).fetchall()
+        keys = "\n".join([row["keys"] for row in rows]).split("\n") if rows else []
+        return b"".join([row["forms"] for row in rows]), keys
+
+    def candidates(self, version: str) -> Iterator[tuple[str, str]]:
+        """Each text's key and its `Analysis.candidates`."""
+        head = "substr(analysis, 1, instr(analysis, x'00') - 1)"
+        query = f"SELECT text, {head} FROM analyses WHERE version = :version"
+        for text, packed in self._db.run(query, version=version):
+            yield text, (packed or b"").decode()
 
     def drop_unused(self, version: str) -> None:
         """Delete what belongs to no document, or was made by other rules."""
         unused = "NOT IN (SELECT text FROM documents)"
         self._db.run(f"DELETE FROM texts WHERE digest {unused}")
         self._db.run(f"DELETE FROM analyses WHERE version != :v OR text {unused}", v=version)
+        self._db.run("DELETE FROM form_keys WHERE version != :v", v=version)
         self._db.run(
             f"DELETE FROM annotations WHERE text != '' AND text {unused}"
             " AND text NOT IN (SELECT digest FROM contents)"
@@ -101,35 +119,34 @@ class Texts:
         if not numbers:
             numbers.update(zip(forms, range(len(forms)), strict=True))
         if new := sorted(set(segments).difference(numbers)):
+            self._db.put("vocabulary", first=len(forms), forms=orjson.dumps(new))
             numbers.update(zip(new, range(len(forms), len(forms) + len(new)), strict=True))
             forms += new
-            rows = [{"number": numbers[form], "form": form} for form in new]
-            self._db.run_many("INSERT INTO forms (number, form) VALUES (:number, :form)", rows)
         return struct.pack(f"<{len(segments)}I", *map(numbers.__getitem__, segments))
+
+    def _put_keys(self, tokens: Tokens, version: str) -> None:
+        lang = tokens.lang
+        if (keyed := self._keyed.get((lang, version))) is None:
+            keyed = set(self._decoded(self.form_keys(lang, version)[0]))
+            self._keyed[lang, version] = keyed
+        if new := sorted({*tokens.title[1::2], *tokens.text[1::2]} - keyed):
+            keyed.update(new)
+            keys = "\n".join([unit.key for unit in map(grammar(lang).unit, new)])
+            self._db.put(
+                "form_keys", lang=lang, version=version, forms=self._encoded(new), keys=keys
+            )
 
     def _decoded(self, packed: bytes) -> Segments:
         return list(map(self.forms().__getitem__, struct.unpack(f"<{len(packed) // 4}I", packed)))
 
 
-class Annotations:
-    """JSON values that a rule has made of a text, a page or, with no digest named, the corpus."""
-
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
-    def get(self, name: str, version: str, text: str = "") -> Any:
-        """The value, or None unless this version of the rule has made it."""
-        query = "SELECT value FROM annotations WHERE name = :name AND text = :text AND version = :v"
-        value = self._db.value(query, name=name, text=text, v=version)
-        return value and orjson.loads(value)
-
-    def put(self, name: str, version: str, value: Any, text: str = "") -> None:
-        """Store a value in the place of any that another version has made."""
-        self._db.put(
-            "annotations", name=name, text=text, version=version, value=orjson.dumps(value)
-        )
-
-
 def analysis_in(row: sqlite3.Row) -> Analysis:
     """The analysis in a row that has that column."""
-    return Analysis(**orjson.loads(row["analysis"]))
+    candidates, _, others = row["analysis"].partition(b"\0")
+    return Analysis(candidates=candidates.decode(), **orjson.loads(others))
+
+
+def _packed(analysis: Analysis) -> bytes:
+    """The candidates stand first, so that they can be read without parsing the rest."""
+    fields = analysis._asdict()
+    return f"{fields.pop('candidates')}\0".encode() + orjson.dumps(fields)

@@ -28,7 +28,6 @@ _FUNCTION_CLASSES = "DPCMBO"
 _NEVER = "(?!)"
 _NUMBER = re.compile(r"[\d.,]+")
 _NO_NAME = re.compile(r".*(?:://|@)|www\.|[A-Z]\.\d|[\W\d]+[a-z]*$")  # addresses, "A.4", "20th"
-_POSSESSIVE = re.compile("['’][sS]$")
 
 
 class Unit(NamedTuple):
@@ -74,12 +73,12 @@ class Grammar:
 
     def _unit(self, text: str) -> Unit:
         if text.isalpha():
-            key, stop = self.language.judge(text)
-            if stop:
+            key, form, _ = self.language.read(text)
+            if not self.language.is_term(text):
                 return Unit(key, self._classify_other(text), ())
-            return Unit(key, "N" if text.istitle() else self._classify(text), ((key, text),))
+            return Unit(key, "N" if text.istitle() else self._classify(text), ((key, form),))
         words = self.language.words(text)
-        terms = ((w.key, _POSSESSIVE.sub("", text[w.start : w.end])) for w in words if not w.stop)
+        terms = (self.language.read(text[w.start : w.end])[:2] for w in words if not w.stop)
         key = "-".join(word.key for word in words)
         symbols = [w.key for w in words if w.stop and not text[w.start : w.end].isalpha()]
         symbols += [key] * (len(words) > 1)

@@ -1,10 +1,11 @@
 import pytest
 
 from keywd_scrapy.text.phrases.passage import Passage
+from keywd_scrapy.text.tokens import tokenize
 
 
 def candidates(text, lang, title=""):
-    passage = Passage(title, text, lang)
+    passage = Passage(tokenize(title, text, lang))
     return {passage.spelling(starts[0], len(keys)) for keys, starts in passage.phrases().items()}
 
 
