@@ -2,7 +2,6 @@
 
 import argparse
 import csv
-import json
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -73,17 +72,18 @@ def open_selection(arguments: argparse.Namespace) -> Iterator["Corpus"]:
     from keywd_scrapy.corpus.corpus import Corpus
 
     with Corpus.open(arguments.corpus) as corpus:
-        for query in getattr(arguments, "where", ()):
-            corpus = corpus.select(query)
-        yield announced(corpus)
+        yield selected(corpus, getattr(arguments, "where", ()))
 
 
-def announced(corpus: "Corpus") -> "Corpus":
-    """Say how many undated pages a selection has left out. Raises `KeywdError` if it is empty."""
+def selected(corpus: "Corpus", queries: Iterable[str]) -> "Corpus":
+    """What all queries select, with a notice of undated pages. Raises `KeywdError` if nothing."""
     from keywd_scrapy.corpus.corpus import require_documents
 
+    known = corpus.selection.undated
+    for query in filter(str.strip, queries):
+        corpus = corpus.select(query)
     require_documents(corpus)
-    if undated := corpus.selection.undated:
+    if undated := corpus.selection.undated - known:
         say(f"The date filter left out {counted(undated, 'undated page')}.")
     return corpus
 
@@ -99,9 +99,33 @@ def note(message: str) -> None:
     say(message)
 
 
-def print_json(answer: Mapping[str, Any]) -> None:
-    """One object on one line."""
-    print(json.dumps(answer, ensure_ascii=False))
+def note_limit(shown: int, total: int, noun: str) -> None:
+    """Say so if a list has been cut."""
+    if shown < total:
+        note(f"Showing {shown:,} of {counted(total, noun)}; --limit 0 shows all.")
+
+
+def cells(rows: Iterable[object], fields: Iterable[str]) -> Iterator[list[object]]:
+    """These attributes of each row."""
+    return ([getattr(row, field) for field in fields] for row in rows)
+
+
+def print_data(
+    arguments: argparse.Namespace, answer: object, fields: Sequence[str], rows: Iterable[object]
+) -> bool:
+    """Print the answer for `--json`, or its rows for `--csv`. False if neither is given."""
+    if arguments.json:
+        print_json(answer)
+    elif arguments.csv:
+        print_csv(fields, map(vars, rows))
+    return bool(arguments.json or arguments.csv)
+
+
+def print_json(answer: object) -> None:
+    """A dictionary or a dataclass as one object on one line."""
+    import orjson
+
+    print(orjson.dumps(answer, default=list).decode())
 
 
 def print_csv(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:

@@ -92,7 +92,7 @@ class Corpus(Statistics):
         result are its own, and it may be empty. It can be read until this corpus is closed.
         Raises `KeywdError` for a filter that is misspelt or cannot be read.
         """
-        urls, own = select(parse(query, strict=True), self._rows, _TextSearch(self))
+        urls, own = select(parse(query, strict=True), self._rows, TextSearch(self))
         before = self.selection
         both = Selection(
             f"{before.query} {own.query}".strip(),
@@ -154,6 +154,15 @@ class Corpus(Statistics):
 
         texts = list(self.column("text_digest").values())
         return Positions(self._vocabulary, texts, self._version, titles)
+
+    def candidates(self) -> list[str]:
+        """Each document's packed phrase candidates, in order. @private"""
+        texts = self.column("text_digest").values()
+        return [self._store.texts.analysis(text, self._version).candidates for text in texts]
+
+    def text(self, url: str) -> str:
+        """A document's text alone. @private"""
+        return self._store.documents.text(self._rows[url]["text_digest"])
 
     def tokens(self, url: str) -> Tokens:
         """The stored segmentation of a document's title and text. @private"""
@@ -227,7 +236,7 @@ class SelectedCorpus(Corpus):
         return Statistics(len(self), terms, self.lang, symbols)
 
 
-class _TextSearch:
+class TextSearch:
     """Finds the pages whose title or text holds some words, in any inflection."""
 
     def __init__(self, corpus: Corpus) -> None:
@@ -240,7 +249,7 @@ class _TextSearch:
     def __call__(self, text: str, *, quoted: bool = False, in_title: bool = False) -> set[str]:
         positions = self._positions
         is_exact = quoted and " " not in text
-        at = positions.find(text, positions.in_paragraph, any_form=not is_exact).first
+        at = positions.find(text, any_form=not is_exact, across_sentences=True).first
         if in_title:
             at = at[at < positions.text_starts[positions.documents[at]]]
         urls = self._corpus.urls
@@ -259,5 +268,10 @@ def require_documents(corpus: Corpus) -> None:
 
 def title_order(title: str, url: str) -> tuple[str, str, str]:
     """A sort key after DIN 5007-1: Ä with A, ß as ss, case and punctuation aside, then by URL."""
-    letters = _ACCENT.sub("", unicodedata.normalize("NFKD", title.casefold()))
-    return _NO_LETTERS.sub(" ", letters).strip(), title, url
+    return _NO_LETTERS.sub(" ", dictionary_order(title)).strip(), title, url
+
+
+def dictionary_order(text: str) -> str:
+    """A sort key that has Ä with A and ß as ss, in any case."""
+    text = text.casefold()
+    return text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text))

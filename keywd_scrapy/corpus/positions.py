@@ -1,9 +1,8 @@
 """The stored tokens of many documents in one array, and where given words stand in it."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.text.analysis import word_key
+from keywd_scrapy.text.language import language
 from keywd_scrapy.text.tokens import segment
 from keywd_scrapy.text.words import HAN, HAN_RUN
 
@@ -48,12 +48,6 @@ class Vocabulary:
         """Each form as `lower` spells it."""
         return lower("\0".join(self.forms)).split("\0")
 
-    @cached_property
-    def caseless(self) -> Numbers:
-        """For each form, the number of the first that differs from it in case alone."""
-        first: dict[str, int] = {}
-        return np.fromiter(map(first.setdefault, self.lowered, count()), np.int32)
-
     def keys(self, lang: str, wanted: Numbers) -> Numbers:
         """The number of each form's key in a language. It is right for the wanted forms."""
         keys = self._keys.setdefault(lang, np.zeros(len(self.forms), np.int32))
@@ -61,6 +55,14 @@ class Vocabulary:
         for form in wanted[(keys[wanted] == 0) & (wanted != self.end)].tolist():
             keys[form] = numbers.setdefault(word_key(self.forms[form], lang), len(numbers))
         return keys
+
+    def stop_words(self, lang: str) -> Mask:
+        """Which forms are stop words in a language."""
+        rules = language(lang)
+        found = np.fromiter(map(rules.stop_list.entries.__contains__, self.lowered), bool)
+        listed = np.flatnonzero(found)
+        found[listed] = [rules.is_stop_word(self.forms[number]) for number in listed.tolist()]
+        return found
 
     def matching(self, word: str, case: bool = False) -> Mask:
         """Which forms are this word, in which `*` stands for any characters."""
@@ -136,6 +138,14 @@ class Positions:
         return keys
 
     @cached_property
+    def is_stop_word(self) -> Mask:
+        """Whether the stop lists name each token, in its document's language."""
+        found = np.zeros(len(self.tokens), bool)
+        for lang, here in self._languages():
+            found[here] = self.vocabulary.stop_words(lang)[self.tokens[here]]
+        return found
+
+    @cached_property
     def in_paragraph(self) -> Mask:
         """Whether each token is a word that goes on with the paragraph of the word before it."""
         return self._goes_on(self.vocabulary.where(self.gaps, re.compile("\n")))
@@ -152,11 +162,18 @@ class Positions:
         ends[at[where(before, _ABBREVIATION, True) | where(before, _ORDINAL, True) & is_german]] = 0
         return self._goes_on(ends)
 
-    def find(self, text: str, joined: Mask, any_form: bool = False, case: bool = False) -> Matches:
-        """Where the words of a text stand in a row. `joined` is `in_sentence` or `in_paragraph`.
+    def find(
+        self, text: str, any_form: bool = False, case: bool = False, across_sentences: bool = False
+    ) -> Matches:
+        """Where the words of a text stand in a row, within one sentence or else one paragraph.
 
         A word with a `*` is matched by its letters, even with `any_form`.
         """
+
+        def joined() -> Mask:  # a single word needs none
+            crosses = across_sentences or _SENTENCE_END.search(text)
+            return self.in_paragraph if crosses else self.in_sentence
+
         found: Matches | None = None
         for word in words_of(text):
             if HAN_RUN.fullmatch(word):
@@ -167,12 +184,6 @@ class Positions:
                 here = self.vocabulary.matching(word, case)[self.tokens]
                 found = self._extended(found, here, joined)
         return _merged([found] if found else [])
-
-    def spelled(self, start: int, stop: int) -> str:
-        """The tokens at these positions, each with the gap before it."""
-        forms = self.vocabulary.forms
-        pairs = zip(self.gaps[start:stop].tolist(), self.tokens[start:stop].tolist(), strict=True)
-        return "".join([forms[gap] + forms[token] for gap, token in pairs])
 
     def _languages(self) -> Iterator[tuple[str, Mask | slice]]:
         langs = sorted(set(self.langs))
@@ -189,20 +200,19 @@ class Positions:
             found[here] |= keys[here] == self.vocabulary.key_numbers.get(word_key(word, lang), -1)
         if case:
             at = np.flatnonzero(found)
-            found[at] = self.vocabulary.where(
-                self.tokens[at], re.compile(f"^[^{_other_case(word)}]")
-            )
+            forms = map(self.vocabulary.forms.__getitem__, self.tokens[at].tolist())
+            found[at] = [form[0].isupper() == word[0].isupper() for form in forms]
         return found
 
-    def _extended(self, found: Matches | None, here: Mask, joined: Mask) -> Matches:
+    def _extended(self, found: Matches | None, here: Mask, joined: Callable[[], Mask]) -> Matches:
         """The matches that a token of `here` follows, each with that token."""
         if found is None:
             return Matches(*[np.flatnonzero(here)] * 2)
         following = found.last + 1
-        goes_on = here[following] & joined[following]
+        goes_on = here[following] & joined()[following]
         return Matches(found.first[goes_on], following[goes_on])
 
-    def _characters(self, run: str, found: Matches | None, joined: Mask) -> Matches:
+    def _characters(self, run: str, found: Matches | None, joined: Callable[[], Mask]) -> Matches:
         """Chinese characters in a row, however the segmenter has cut them into whole words."""
         numbers = {form: n for n, form in enumerate(self.vocabulary.forms) if form and form in run}
         reached = [found]
@@ -235,12 +245,17 @@ def words_of(text: str) -> list[str]:
     return words
 
 
-def _other_case(word: str) -> str:
-    return "a-zß-öø-ÿ" if word[0].isupper() else "A-ZÀ-ÖØ-Þ"
-
-
 def _merged(parts: Iterable[Matches]) -> Matches:
     nothing = Matches(np.zeros(0, np.int64), np.zeros(0, np.int64))
     first, last = map(np.concatenate, zip(nothing, *parts, strict=True))
     order = np.argsort(first, kind="stable")
     return Matches(first[order], last[order])
+
+
+def distinct(numbers: Numbers) -> tuple[Numbers, Numbers]:
+    """The distinct numbers in order, and how often each occurs. Faster than `numpy.unique`."""
+    ordered = np.sort(numbers)
+    is_first = np.ones(len(ordered), bool)
+    is_first[1:] = ordered[1:] != ordered[:-1]
+    firsts = np.flatnonzero(is_first)
+    return ordered[firsts], np.diff(firsts, append=len(ordered))

@@ -58,6 +58,7 @@ _COMMAND = re.compile(
 )
 # The tokenizer knows C++, C# and S&P by their capitals, which people don't type.
 _SYMBOL = re.compile(r"\b[a-z](?:\+\+|#)|\b[a-z\d]{1,3}&[a-z\d]{1,3}\b")
+_BARE = re.compile(r"\w{2,}[^\WA-Z]")  # what reads as neither an option nor a filter
 _GENDER_ENDING = re.compile(r"in(?:nen)?\b")  # "Autor:innen"
 _DATES = (
     re.compile(r"(?P<year>\d{4})(?:[-/](?P<month>\d\d?)(?:[-/](?P<day>\d\d?))?)?"),
@@ -105,9 +106,7 @@ class Query(NamedTuple):
 
     def __str__(self) -> str:
         phrases = [f'"{phrase}"' for phrase in self.phrases]
-        exclusions = [
-            f'-"{text}"' if " " in text or len(text) < 3 else f"-{text}" for text in self.exclusions
-        ]
+        exclusions = [f"-{t}" if _BARE.fullmatch(t) else f'-"{t}"' for t in self.exclusions]
         return " ".join([*self.words, *phrases, *exclusions, *map(str, self.filters)])
 
 
@@ -197,11 +196,8 @@ def _filter(part: re.Match[str], strict: bool, today: date | None) -> Filter | N
         meant = _SYNONYMS.get(name) or next(iter(get_close_matches(name, FILTERS, 1, 0.8)), None)
         if may_be_prose or not (strict or meant) or _GENDER_ENDING.match(value):
             return None
-        hint = (
-            f"did you mean {meant}:?"
-            if meant
-            else f"there are {':, '.join(FILTERS)}:, meta.FIELD:."
-        )
+        known = f"there are {':, '.join(FILTERS)}: and {META}FIELD:."
+        hint = f"did you mean {meant}:?" if meant else known
         raise QueryError(f"{part['name']}: is no filter; {hint} Put it in quotes if it is text")
     if may_be_prose and (not value or (name not in ("site", "lang") and part["name"] != name)):
         return None

@@ -24,7 +24,7 @@ class Selection(NamedTuple):
     """If no page is left, a sentence that says which part of the query left none."""
 
 
-class TextSearch(Protocol):
+class Search(Protocol):
     """Finds the pages with some words."""
 
     def __call__(self, text: str, *, quoted: bool = False, in_title: bool = False) -> set[str]:
@@ -32,7 +32,7 @@ class TextSearch(Protocol):
         ...
 
 
-def select(query: Query, rows: Mapping[str, Row], search: TextSearch) -> tuple[set[str], Selection]:
+def select(query: Query, rows: Mapping[str, Row], search: Search) -> tuple[set[str], Selection]:
     """The URLs of the rows that a query selects."""
     urls, undated = set(rows), 0
     passed: list[str] = []
@@ -62,14 +62,13 @@ def passes(row: Row, one: Filter) -> bool:
         return any(_has_words(found["name"], value) for found in row.get("names") or ())
     if name == "topic" and not value.isdecimal():
         return _has_words(row.get("topic_label") or "", value)
-    own = (
-        _own_field(row["meta"], name.removeprefix(META)) if name.startswith(META) else row.get(name)
-    )
+    field = name.removeprefix(META)
+    own = row.get(name) if field == name else _own_field(row["meta"], field)
     return value.casefold() in map(_spelled, own if isinstance(own, list) else [own])
 
 
 def _parts(
-    query: Query, rows: Mapping[str, Row], search: TextSearch
+    query: Query, rows: Mapping[str, Row], search: Search
 ) -> Iterator[tuple[str, Callable[[set[str]], set[str]], bool]]:
     """Each part as spelled, what it keeps of some URLs, and whether it is a date filter.
 

@@ -57,6 +57,10 @@ class Documents:
         )
         return row["text"], unpack_links(row["links"]), analysis_in(row)
 
+    def text(self, digest: str) -> str:
+        """The main text with a digest."""
+        return str(self._db.row("SELECT text FROM texts WHERE digest = :key", key=digest)["text"])
+
     def tokens_of(self, texts: Sequence[str], version: str, titles: bool) -> dict[str, Any]:
         """For each text: its language, its title's packed tokens if wanted, and its own."""
         rows = self._db.run(

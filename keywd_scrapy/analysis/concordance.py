@@ -1,0 +1,207 @@
+"""A word in its contexts: concordance lines, and the words that stand near it."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, Literal
+
+import numpy as np
+
+from keywd_scrapy.analysis import measures
+from keywd_scrapy.analysis.frequency import WordList, best
+from keywd_scrapy.corpus.corpus import Corpus, dictionary_order
+from keywd_scrapy.corpus.positions import Matches, Numbers, Positions, distinct, words_of
+from keywd_scrapy.errors import UsageError
+from keywd_scrapy.text.clean import clean
+
+MAX_WIDTH = 1000
+MAX_WINDOW = 20
+MAX_WORDS = 30
+"""In what is looked for. Each Chinese character counts."""
+
+_SORTED_WORDS = 3
+
+
+@dataclass(frozen=True)
+class Line:
+    """A match with the text around it. It begins at `document.text[position]`."""
+
+    url: str
+    left: str
+    match: str
+    right: str
+    title: str
+    date: str | None
+    position: int
+
+
+@dataclass(frozen=True)
+class Concordance:
+    """What `kwic` returns. `total` and `pages` count all matches, whichever the rows show."""
+
+    total: int
+    pages: int
+    rows: list[Line]
+    made_with: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Collocate:
+    """A word that stands `count` times near the node, and `total` times in the texts."""
+
+    term: str
+    count: int
+    total: int
+    log_dice: float
+    mi: float
+    g2: float
+    left: int
+    right: int
+
+
+@dataclass(frozen=True)
+class Collocates:
+    """What `collocates` returns. The node has `matches` occurrences among `words` words."""
+
+    matches: int
+    words: int
+    total: int
+    """The number of rows before the limit."""
+    rows: list[Collocate]
+    made_with: dict[str, Any]
+
+
+def kwic(
+    corpus: Corpus,
+    words: str,
+    *,
+    any_form: bool = False,
+    case: bool = False,
+    sort: Literal["left", "right"] | None = None,
+    width: int = 50,
+    sample: int | None = None,
+    seed: int = 0,
+    limit: int = 0,
+) -> Concordance:
+    """Each place where the words stand in a row, with up to `width` characters on either side.
+
+    Words match in their exact form and any case, and `*` stands for any characters of one word.
+    Rows are in corpus order, or sorted by the three words on one side. `sample` draws so many
+    matches, the same ones for the same `seed`. A `limit` of 0 keeps all rows.
+    """
+    if not 0 <= width <= MAX_WIDTH or sort not in (None, "left", "right"):
+        raise UsageError(f"width is a number up to {MAX_WIDTH}, and sort is left or right")
+    positions = corpus.positions()
+    first, last = _matches(positions, words, any_form, case)
+    shown: Numbers = np.arange(len(first))
+    if sample is not None and sample < len(first):
+        shown = np.array(sorted(random.Random(seed).sample(range(len(first)), sample)), np.int64)
+    if sort:
+        edges, step = (first, -1) if sort == "left" else (last, 1)
+        shown = shown[_order(positions, edges[shown], step)]
+    shown = shown[: limit or None]
+    rows = list(_lines(corpus, positions, Matches(first[shown], last[shown]), width))
+    pages = len(distinct(positions.documents[first])[0])
+    return Concordance(len(first), pages, rows, corpus.made_with())
+
+
+def collocates(
+    corpus: Corpus,
+    word: str,
+    *,
+    window: int | tuple[int, int] = 5,
+    min_count: int = 2,
+    any_form: bool = False,
+    case: bool = False,
+    stop_words: bool = True,
+    limit: int = 0,
+) -> Collocates:
+    """The exact forms near a word and in its sentence, by logDice, then by the alphabet.
+
+    `window` is how many words count on each side, or on the left and the right. The word is
+    matched as in `kwic`. A `limit` of 0 keeps all rows.
+    """
+    before, after = (window, window) if isinstance(window, int) else window
+    if not (0 <= before <= MAX_WINDOW and 0 <= after <= MAX_WINDOW and before + after):
+        raise UsageError(f"a window has from 1 to {MAX_WINDOW} words on a side, or 0 on one")
+    positions = corpus.positions()
+    first, last = _matches(positions, word, any_form, case)
+    words, size = WordList(positions, case), int(positions.sizes.sum())
+    left, right = _neighbours(words, first, -1, before), _neighbours(words, last, 1, after)
+    near = left + right
+    slots = int(near.sum())
+    if not stop_words:
+        near[words.of_form[positions.tokens[positions.is_stop_word]]] = 0
+    found = np.flatnonzero(near >= max(1, min_count))
+    kept = found[best(measures.log_dice(near[found], len(first), words.counts[found]), limit)]
+    count, total = near[kept], words.counts[kept]
+    scores = (
+        measures.log_dice(count, len(first), total),
+        measures.mutual_information(count, len(first) or 1, total, size),
+        measures.g2(count, np.maximum(total - count, 0), slots, np.maximum(size - slots, total)),
+    )
+    columns = count, total, *(score.round(4) for score in scores), left[kept], right[kept]
+    rows = list(map(Collocate, words.spellings(kept), *(column.tolist() for column in columns)))
+    return Collocates(len(first), size, len(found), rows, corpus.made_with())
+
+
+def checked_words(text: str) -> str:
+    """A typed word or phrase, cleaned. Raises `UsageError` if it has no word, or too many."""
+    words = words_of(text := clean(text))
+    if not words:
+        raise UsageError(f"there is no word to look for in {text!r}")
+    if sum(len(word) if word[0] >= "\u3400" else 1 for word in words) > MAX_WORDS:
+        raise UsageError(f"look for at most {MAX_WORDS} words in a row")
+    return text
+
+
+def _matches(positions: Positions, text: str, any_form: bool, case: bool) -> Matches:
+    return positions.find(checked_words(text), any_form=any_form, case=case)
+
+
+def _order(positions: Positions, edges: Numbers, step: int) -> Numbers:
+    """The order of matches by the words that go out from these ends of them."""
+    vocabulary = positions.vocabulary
+    columns, at = [], edges
+    for _ in range(_SORTED_WORDS):
+        at = np.where(positions.is_word[at], at + step, at)  # it stays on the end of a text
+        columns.append(positions.tokens[at])
+    used = vocabulary.used(np.concatenate(columns))
+    keys = [(dictionary_order(word), word) for word in map(vocabulary.lowered.__getitem__, used)]
+    places = {key: place for place, key in enumerate(sorted(set(keys)))}
+    ranks = np.zeros(vocabulary.end + 1, np.int32)
+    ranks[used] = list(map(places.__getitem__, keys))
+    return np.lexsort([ranks[column] for column in reversed(columns)])
+
+
+def _lines(corpus: Corpus, positions: Positions, matches: Matches, width: int) -> Iterator[Line]:
+    lengths = np.fromiter(map(len, positions.vocabulary.forms), np.int64)
+    titles, dates = corpus.column("title"), corpus.column("published")
+
+    @lru_cache(maxsize=1)
+    def layout(document: int) -> tuple[int, str, Numbers, Numbers]:
+        """A document's first position, its text, and where each token begins and ends in it."""
+        start, stop = positions.starts[document : document + 2].tolist()
+        sizes = lengths[positions.tokens[start:stop]]
+        ends = np.cumsum(sizes + lengths[positions.gaps[start:stop]])
+        return start, corpus.text(corpus.urls[document]).replace("\n", " "), ends - sizes, ends
+
+    lines = {}
+    for first, last in sorted(zip(matches.first.tolist(), matches.last.tolist(), strict=True)):
+        url = corpus.urls[document := int(positions.documents[first])]
+        offset, text, starts, ends = layout(document)
+        start, end = int(starts[first - offset]), int(ends[last - offset])
+        left = text[starts[starts.searchsorted(start - width)] if start > width else 0 : start]
+        right = text[end : ends[ends.searchsorted(end + width, "right") - 1]]
+        lines[first] = Line(url, left, text[start:end], right, titles[url], dates[url], start)
+    return map(lines.__getitem__, matches.first.tolist())
+
+
+def _neighbours(words: WordList, at: Numbers, step: int, window: int) -> Any:
+    """How often each word stands within so many steps of these positions, in their sentence."""
+    positions, counts = words.positions, np.zeros(len(words.words), np.int64)
+    for _ in range(window):
+        at = at[positions.in_sentence[at + (step > 0)]] + step
+        counts += np.bincount(words.of_form[positions.tokens[at]], minlength=len(counts))
+    return counts

@@ -1,0 +1,172 @@
+"""What rose and fell in a period, and the course of given terms over time."""
+
+from collections import Counter
+from collections.abc import Iterable, Set
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any
+
+import numpy as np
+
+from keywd_scrapy.analysis.concordance import checked_words
+from keywd_scrapy.analysis.periods import (
+    BASELINE,
+    FEW_PAGES,
+    By,
+    DatedBy,
+    Timeline,
+    named_period,
+    period_label,
+    period_number,
+    utc_day,
+)
+from keywd_scrapy.analysis.phrase_table import Leads, PhraseTable
+from keywd_scrapy.analysis.rising import MIN_FACTOR, MIN_PAGES, Story, rising
+from keywd_scrapy.corpus.corpus import Corpus, TextSearch, require_documents
+from keywd_scrapy.corpus.query import read_date
+from keywd_scrapy.errors import KeywdError, UsageError
+
+
+@dataclass(frozen=True)
+class Trends:
+    """What `trends` returns. A story's `pages` are the period's if it rose, else earlier ones."""
+
+    period: str
+    by: By
+    dated_by: DatedBy
+    pages: int
+    baseline_pages: int
+    """In the eight periods before."""
+    undated: int
+    """How many pages belong to no period."""
+    unfinished: bool
+    """Whether the period was not over when the last page was fetched."""
+    thin: bool
+    """Whether the period or its baseline has fewer than five pages."""
+    rising: list[Story]
+    falling: list[Story]
+    made_with: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Point:
+    """In one period, a term stands on so many `pages` `of` all."""
+
+    period: str
+    pages: int
+    of: int
+
+
+@dataclass(frozen=True)
+class Series:
+    """What `series` returns. The fields beside `series` are those of `Trends`, for its end."""
+
+    series: dict[str, list[Point]]
+    by: By
+    dated_by: DatedBy
+    undated: int
+    unfinished: bool
+    made_with: dict[str, Any]
+
+
+def trends(
+    corpus: Corpus, *, by: By | None = None, at: str | date | None = None, limit: int = 0
+) -> Trends:
+    """The stories that rose and fell in a period, against the eight periods before it.
+
+    The period is that of `at`, such as `2024-03`, or else the last that has a document. `by`
+    defaults to what `at` names, or to the shortest period that has enough pages. A `limit` of 0
+    keeps all. Raises `KeywdError` if no page has a date.
+    """
+    timeline, period = _timeline(corpus, by, at)
+    now = {url for url, number in timeline.numbers.items() if number == period}
+    before = {url for url, number in timeline.numbers.items() if 0 < period - number <= BASELINE}
+    up, down = _stories(corpus.only(now | before), now, before) if now and before else ([], [])
+    label = period_label(period, timeline.by)
+    return Trends(
+        period=label,
+        by=timeline.by,
+        dated_by=timeline.dated_by,
+        pages=len(now),
+        baseline_pages=len(before),
+        undated=timeline.undated,
+        unfinished=_is_unfinished(corpus, period, timeline.by),
+        thin=min(len(now), len(before)) < FEW_PAGES,
+        rising=up[: limit or None],
+        falling=down[: limit or None],
+        made_with=corpus.made_with() | {"by": timeline.by, "at": label},
+    )
+
+
+def series(
+    corpus: Corpus,
+    terms: str | Iterable[str],
+    *,
+    by: By | None = None,
+    at: str | date | None = None,
+    limit: int = 0,
+) -> Series:
+    """For each period, how many pages have each term in their title or text, in any inflection.
+
+    No period between the first page and the last is skipped. They end with that of `at`, and a
+    `limit` keeps so many of the last. `by` is as in `trends`.
+    """
+    wanted = {term: checked_words(term) for term in ([terms] if isinstance(terms, str) else terms)}
+    timeline, last = _timeline(corpus, by, at)
+    last = min(last, max(timeline.numbers.values()))
+    periods = timeline.periods[: max(0, last - min(timeline.numbers.values()) + 1)][-limit:]
+    search, found = TextSearch(corpus), {}
+    for term, words in wanted.items():
+        pages = Counter(map(timeline.period_of.get, search(words)))
+        found[term] = [Point(period, pages[period], timeline.sizes[period]) for period in periods]
+    unfinished = _is_unfinished(corpus, last, timeline.by)
+    made_with = corpus.made_with() | {"by": timeline.by}
+    return Series(found, timeline.by, timeline.dated_by, timeline.undated, unfinished, made_with)
+
+
+def _timeline(corpus: Corpus, by: By | None, at: str | date | None) -> tuple[Timeline, int]:
+    """The pages by period, and the period that is asked for."""
+    require_documents(corpus)
+    if isinstance(at, str):
+        try:
+            by, at = by or named_period(at), read_date(at)
+        except ValueError as error:
+            raise UsageError(f"cannot read the date {at!r}: {error}") from None
+    timeline = Timeline(corpus, by, at)
+    if not timeline.numbers:
+        raise KeywdError("none of these pages has a date, so they have no trends")
+    return timeline, period_number(at, timeline.by) if at else max(timeline.numbers.values())
+
+
+def _is_unfinished(corpus: Corpus, period: int, by: By) -> bool:
+    fetched = max(filter(None, corpus.whole.column("fetched").values()), default=None)
+    return period >= period_number(utc_day(fetched) if fetched else date.today(), by)
+
+
+def _stories(corpus: Corpus, now: Set[str], before: Set[str]) -> tuple[list[Story], list[Story]]:
+    """What rose and what fell, among the phrases that lead several of these pages."""
+    leads = Leads(corpus)
+    phrases = leads.on_pages(MIN_PAGES)
+    table = PhraseTable(corpus, phrases)
+
+    def risen(here: Set[str], there: Set[str]) -> list[Story]:
+        own, other = table.counts(here), table.counts(there)
+        pages, counts, weights = {}, {}, {}
+        for place in np.flatnonzero(own * len(there) >= MIN_FACTOR * other * len(here)).tolist():
+            led = {url: w for url, w in leads.weights(phrases[place]).items() if url in here}
+            if len(led) >= MIN_PAGES:
+                term = leads.spelling(phrases[place])
+                pages[term] = {url for url in table.pages(place) if url in here}
+                counts[term], weights[term] = int(other[place]), led
+        # A word that its pages are about goes before one that they merely use.
+        shares = {t: min(1, sum(weights[t].values()) / max(1, len(pages[t]))) for t in pages}
+        stories = rising(
+            pages, counts, len(here), len(there), {t: s**0.5 for t, s in shares.items()}
+        )
+        return [_best_page_first(story, weights[story.term]) for story in stories]
+
+    return risen(now, before), risen(before, now)
+
+
+def _best_page_first(story: Story, weights: dict[str, float]) -> Story:
+    return replace(story, pages=sorted(story.pages, key=lambda url: -weights.get(url, 0)))
