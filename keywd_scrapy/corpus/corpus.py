@@ -4,7 +4,7 @@ import operator
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -21,7 +21,7 @@ from keywd_scrapy.corpus.folder import INDEX
 from keywd_scrapy.corpus.index import TermIndex
 from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.corpus.query import parse
-from keywd_scrapy.corpus.selection import Selection, select
+from keywd_scrapy.corpus.selection import Row, Selection, select
 from keywd_scrapy.corpus.site_graph import corpus_graph
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.writer import CorpusWriter, bring_up_to_date, open_store, update_index
@@ -138,6 +138,10 @@ class Corpus(Statistics):
     def options(self) -> Options:
         """@private"""
         return Options(**self._store.get("options", {}))
+
+    def rows(self) -> Mapping[str, Row]:
+        """What filters read of each document, by URL. @private"""
+        return self._rows
 
     def column(self, name: str) -> dict[str, Any]:
         """One value of `Documents.originals` for each URL, in order. It reads no text. @private"""

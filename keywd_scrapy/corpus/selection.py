@@ -64,7 +64,7 @@ def passes(row: Row, one: Filter) -> bool:
         return _has_words(row.get("topic_label") or "", value)
     field = name.removeprefix(META)
     own = row.get(name) if field == name else _own_field(row["meta"], field)
-    return value.casefold() in map(_spelled, own if isinstance(own, list) else [own])
+    return value.casefold() in map(spelled, own if isinstance(own, list) else [own])
 
 
 def _parts(
@@ -119,7 +119,8 @@ def _own_field(meta: Mapping[str, Any], name: str) -> Any:
     return fields.get(name.casefold())
 
 
-def _spelled(value: object) -> str | None:
+def spelled(value: object) -> str | None:
+    """A field's value as a filter compares it: in lower case, and a number as JSON has it."""
     if value is None:
         return None
     text = value if isinstance(value, str) else orjson.dumps(value).decode()

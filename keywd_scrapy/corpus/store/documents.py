@@ -91,6 +91,11 @@ class Documents:
         """Each `url` with its `document` and whether it `is_duplicate`, by URL."""
         return self._db.run("SELECT * FROM aliases ORDER BY url").fetchall()
 
+    def duplicate_titles(self) -> dict[str, str]:
+        """The title of each duplicate, by URL."""
+        query = "SELECT documents.url, title FROM documents JOIN contents ON digest = content"
+        return {url: title for url, title in self._db.run(f"{query} WHERE NOT {_IS_ORIGINAL}")}
+
     def hosts(self) -> dict[str, float]:
         """The PageRank of each host."""
         return {row["name"]: row["pagerank"] for row in self._db.run("SELECT * FROM hosts")}
