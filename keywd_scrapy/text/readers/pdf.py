@@ -29,7 +29,7 @@ _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _LOOSE_UMLAUT = re.compile("¨ ?([aouAOU])")  # as old TeX fonts draw it
 _NO_TITLE = re.compile(
     r"microsoft \w+ - .*|.*\.(?:docx?|odt|rtf|pdf|indd|qx[dp]|pptx?|xlsx?|tex|dvi|txt|html?)"
-    r"|\S*_\S*|\(?(?:untitled|unbenannt|ohne titel|sans titre|无标题|unspecified|anonymous|about:blank"
+    r"|\S*_\S*|about:blank|\(?(?:untitled|unbenannt|ohne titel|sans titre|无标题|unspecified"
     r"|do[ck]ument|layout|folie|slide|powerpoint.\w+)?[\W\d]*",
     re.IGNORECASE,
 )
