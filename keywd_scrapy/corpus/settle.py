@@ -1,7 +1,7 @@
 """The two halves of the work: `tokenize` for a page alone, and `settle` once the input has ended.
 
-Settling finds each site's template, the duplicates and PageRank. It works from stored numbers,
-and reads a page again only if it is new, or if the template has changed for it.
+Settling finds each site's template, the duplicates, PageRank, topics and names. It works from
+stored numbers, and reads a page again only if it is new, or if the template has changed for it.
 """
 
 from collections import defaultdict
@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 
+from keywd_scrapy.corpus.annotations import annotate, annotator_version, keep_stated_names
 from keywd_scrapy.corpus.duplicates import SKETCH_VERSION, find_duplicates, sketch
 from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.corpus.store import Store
@@ -39,7 +40,7 @@ def tokenizer_version(dedupe: str) -> str:
 
 def rules_version(options: Options) -> str:
     """Changes with everything but the visits that `settle` depends on."""
-    others = options.dedupe_threshold, readers.READER_VERSION
+    others = options.dedupe_threshold, readers.READER_VERSION, annotator_version(options)
     return digest_of(tokenizer_version(options.dedupe), repr(others))
 
 
@@ -55,6 +56,7 @@ def settle(store: Store, options: Options, mapper: Mapper = map) -> None:
             store.texts.put_analysis(page, version)
         store.documents.copy_depths_and_languages(version)
         _fold_and_rank(store, options, version)
+        annotate(store, options, version)
         store.texts.drop_unused(version)
         store.pages.drop_unused()
         revision = digest_of(rules, store.documents.digest())
@@ -88,6 +90,7 @@ def _take_out_templates(store: Store) -> None:
                 if not page.text:
                     continue
                 store.texts.put(page)
+                keep_stated_names(store, row["content"], page)
                 store.documents.put(row["url"], row["content"], effect, page)
             urls.add(row["url"])
     store.documents.keep_only(urls)

@@ -1,0 +1,189 @@
+"""Each document's topic and names: `annotate` settles them, and `StoredAnnotations` reads them."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from keywd_scrapy.corpus.options import Options
+from keywd_scrapy.corpus.store import Store
+from keywd_scrapy.errors import UsageError
+from keywd_scrapy.text.aliases import aliases, phrase_key
+from keywd_scrapy.text.names import TAGGING_VERSION, Name, find_names, merged_names, renamed
+from keywd_scrapy.text.page import Page, digest_of
+
+logger = logging.getLogger(__name__)
+
+TOPICS_VERSION = 1
+"""Raised whenever new code finds other topics in the same texts."""
+LABEL_KEYWORDS = 3
+
+_ANY = ""  # the version of what every settling writes anew, and of what no rule has made
+_ANNOUNCED_FROM = 100  # texts to tag
+
+Row = Mapping[str, Any]
+
+
+class StoredTopic(NamedTuple):
+    """A topic's label and keywords, under the user's aliases."""
+
+    label: str
+    keywords: tuple[str, ...]
+
+
+class StoredAnnotations:
+    """A settled store's topics and names, by text digest. Nothing is read until it is asked for."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def fields(self, text: str) -> dict[str, Any]:
+        """A document's `topic` and `names`."""
+        return {"topic": self.topic_of.get(text), "names": self.names_of(text)}
+
+    @cached_property
+    def topics(self) -> dict[int, StoredTopic]:
+        """Each topic, by its id."""
+        stored = self._topics["topics"]
+        return {number: StoredTopic(label, tuple(keywords)) for number, label, keywords in stored}
+
+    @cached_property
+    def topic_of(self) -> dict[str, int]:
+        """The topic of each text that has one."""
+        return {text: topic for text, (topic, _) in self._topics["texts"].items() if topic}
+
+    def strength_of(self, text: str) -> float:
+        """How typical a text is of its topic, from 0 to 1."""
+        return float(self._topics["texts"][text][1])
+
+    def names_of(self, text: str) -> tuple[Name, ...]:
+        """A text's names, the most frequent first."""
+        return tuple(map(Name._make, self._names["texts"].get(text, ())))
+
+    def with_topic(self, value: str) -> set[str]:
+        """The texts of the topic with this id, or of those with these words in their label."""
+        if value.isdecimal():
+            wanted = {number for number in self.topics if str(number) == value.lstrip("0")}
+        else:
+            labels = {number: topic.label for number, topic in self.topics.items()}
+            found = _holding(labels.values(), value, self._topics["lang"])
+            wanted = {number for number, label in labels.items() if label in found}
+        return {text for text, topic in self.topic_of.items() if topic in wanted}
+
+    def with_name(self, value: str) -> set[str]:
+        """The texts with a name that has these words, or that the aliases make of them."""
+        texts = self._names["texts"]
+        known = {name for names in texts.values() for name, _, _ in names}
+        wanted = _holding(known, value, self._names["lang"])
+        return {text for text, names in texts.items() if any(n[0] in wanted for n in names)}
+
+    @cached_property
+    def _topics(self) -> dict[str, Any]:
+        stored = self._store.annotations.get("topics", _ANY)
+        return stored or {"lang": "und", "topics": [], "texts": {}}
+
+    @cached_property
+    def _names(self) -> dict[str, Any]:
+        return self._store.annotations.get("names", _ANY) or {"lang": "und", "texts": {}}
+
+
+def annotator_version(options: Options) -> str:
+    """Changes with everything but the documents that `annotate` depends on."""
+    models = sorted((options.name_models or {}).items())
+    return digest_of(repr((TOPICS_VERSION, TAGGING_VERSION, models, aliases().entries)))
+
+
+def keep_stated_names(store: Store, content: str, page: Page) -> None:
+    """Note the names that came with a page. They count where its language has no model."""
+    if page.stated_names:
+        store.annotations.put("stated names", _ANY, page.stated_names, content)
+
+
+def annotate(store: Store, options: Options, version: str) -> None:
+    """Give the documents their topics and names. `version` is the tokenizer's."""
+    rows = sorted(store.documents.originals(), key=lambda row: row["url"])
+    langs = Counter(sorted(row["lang"] for row in rows))
+    lang = max(langs, key=langs.__getitem__, default="und")
+    keywords, texts = _topics(store, {row["text_digest"] for row in rows}, version)
+    topics = [[number, *labelled(terms, lang)] for number, terms in keywords]
+    store.annotations.put("topics", _ANY, {"lang": lang, "topics": topics, "texts": texts})
+    found = _names(store, rows, options.name_models or {}, version)
+    table = merged_names(Counter(name[:2] for names in found.values() for name in names), lang)
+    merged = {text: renamed(names, table) for text, names in found.items() if names}
+    store.annotations.put("names", _ANY, {"lang": lang, "texts": merged})
+
+
+def labelled(keywords: Iterable[str], lang: str) -> StoredTopic:
+    """A topic with these keywords. Its first ones are its label."""
+    shown = tuple(dict.fromkeys(aliases().shown(keyword, lang) for keyword in keywords))
+    return StoredTopic(", ".join(shown[:LABEL_KEYWORDS]), shown)
+
+
+def _topics(store: Store, texts: set[str], version: str) -> tuple[list[Any], dict[str, Any]]:
+    """Each topic's id and keywords, and each text's topic and strength.
+
+    While the sample stays, so do the model and all that it has assigned.
+    """
+    from keywd_scrapy.corpus import topics  # numpy is slow to import
+
+    sample = topics.sample_of(texts)
+    key = digest_of(version, str(TOPICS_VERSION), *sample)
+    analyses = {}
+    if (stored := store.annotations.get("topic model", key)) is None:
+        analyses = {text: store.texts.analysis(text, version) for text in sample}
+        fitted = topics.fit_topics(list(analyses.values()))
+        stored = fitted.packed() if fitted else {}
+        store.annotations.put("topic model", key, stored)
+    if not stored:
+        return [], {}
+    model = topics.TopicModel.unpacked(stored)
+    known = store.annotations.get("assigned topics", key) or {}
+    assigned = {
+        text: known.get(text)
+        or model.assign(analyses.get(text) or store.texts.analysis(text, version))
+        for text in sorted(texts)
+    }
+    store.annotations.put("assigned topics", key, assigned)
+    return list(model.keywords.items()), assigned
+
+
+def _names(
+    store: Store, rows: list[Row], models: Mapping[str, str], version: str
+) -> dict[str, list[Name]]:
+    """The names of each text as it has them alone."""
+    stated = dict(store.annotations.all("stated names", _ANY))
+    found = {row["text_digest"]: stated[row["content"]] for row in rows if row["content"] in stated}
+    for lang, model in models.items():
+        texts = {row["text_digest"] for row in rows if row["lang"] == lang}
+        found |= _tagged(store, texts, model, version)
+    return {text: list(map(Name._make, names)) for text, names in found.items()}
+
+
+def _tagged(store: Store, texts: set[str], model: str, version: str) -> dict[str, Any]:
+    """What a model finds in each text. It reads only those that it has not seen."""
+    rule = digest_of(str(TAGGING_VERSION), model)
+    found = {text: names for text, names in store.annotations.all("tags", rule) if text in texts}
+    new = sorted(texts - found.keys())
+    if len(new) >= _ANNOUNCED_FROM:
+        logger.info("Finding names in %s texts", f"{len(new):,}")
+    try:
+        for text in new:
+            tokens = store.texts.tokens(text, version)
+            found[text] = find_names("".join(tokens.title), "".join(tokens.text), model)
+            store.annotations.put("tags", rule, found[text], text)
+    except UsageError as error:  # the corpus remembers a model that this machine lacks
+        logger.warning("Texts left without names: %d (%s)", len(texts) - len(found), error)
+    return found
+
+
+def _holding(phrases: Iterable[str], value: str, lang: str) -> set[str]:
+    """The phrases that have these words in a row, in any inflection, or that are their alias."""
+    alias, wanted = aliases().shown(value, lang), phrase_key(value, lang)
+    start = value.casefold()[:1]
+    return {
+        phrase
+        for phrase in phrases
+        if phrase == alias
+        or (wanted and start in phrase.casefold() and f" {wanted} " in f" {phrase_key(phrase, lang)} ")
+    }
