@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.corpus.store import Store
+from keywd_scrapy.corpus.tally import read_sample, sample_of
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.text.aliases import aliases, phrase_key
 from keywd_scrapy.text.names import TAGGING_VERSION, Name, find_names, merged_names, renamed
@@ -15,7 +16,7 @@ from keywd_scrapy.text.page import Page, digest_of
 
 logger = logging.getLogger(__name__)
 
-TOPICS_VERSION = 1
+TOPICS_VERSION = 2
 """Raised whenever new code finds other topics in the same texts."""
 LABEL_KEYWORDS = 3
 
@@ -127,12 +128,10 @@ def _topics(store: Store, texts: set[str], version: str) -> tuple[list[Any], dic
     """
     from keywd_scrapy.corpus import topics  # numpy is slow to import
 
-    sample = topics.sample_of(texts)
+    sample = sample_of(texts)
     key = digest_of(version, str(TOPICS_VERSION), *sample)
-    analyses = {}
     if (stored := store.annotations.get("topic model", key)) is None:
-        analyses = {text: store.texts.analysis(text, version) for text in sample}
-        fitted = topics.fit_topics(list(analyses.values()))
+        fitted = topics.fit_topics(read_sample(store, sample, version))
         stored = fitted.packed() if fitted else {}
         store.annotations.put("topic model", key, stored)
     if not stored:
@@ -140,8 +139,7 @@ def _topics(store: Store, texts: set[str], version: str) -> tuple[list[Any], dic
     model = topics.TopicModel.unpacked(stored)
     known = store.annotations.get("assigned topics", key) or {}
     assigned = {
-        text: known.get(text)
-        or model.assign(analyses.get(text) or store.texts.analysis(text, version))
+        text: known.get(text) or model.assign(store.texts.analysis(text, version))
         for text in sorted(texts)
     }
     store.annotations.put("assigned topics", key, assigned)
@@ -185,5 +183,9 @@ def _holding(phrases: Iterable[str], value: str, lang: str) -> set[str]:
         phrase
         for phrase in phrases
         if phrase == alias
-        or (wanted and start in phrase.casefold() and f" {wanted} " in f" {phrase_key(phrase, lang)} ")
+        or (
+            wanted
+            and start in phrase.casefold()
+            and f" {wanted} " in f" {phrase_key(phrase, lang)} "
+        )
     }

@@ -29,7 +29,7 @@ def tokenize(page: Page, dedupe: str) -> Page:
     """Set a page's language, tokens, analysis and sketch for a duplicate rule, and return it."""
     page.tokens = tokens.tokenize(page.title, page.text, page.stated_lang)
     page.lang, page.analysis = page.tokens.lang, analyse(page.tokens)
-    page.sketch = sketch(dedupe, page.tokens.text, page.analysis)
+    page.sketch = sketch(dedupe, page.tokens.text, page.analysis, page.tokens.title)
     return page
 
 

@@ -1,23 +1,59 @@
-"""The phrase candidates of many texts, added up. Topic labels and the profile choose from them."""
+"""The phrase candidates of a sample of texts, added up. Topics and the profile choose from them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import compress, count, islice
 from math import log
+from typing import NamedTuple
 
+from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.text.analysis import Analysis
 from keywd_scrapy.text.forms import best_form
-from keywd_scrapy.text.matching import keyword_key, overlap
 from keywd_scrapy.text.phrases.shortlist import unpack
+from keywd_scrapy.text.tokens import Segments, segment
 
+SAMPLE = 1000
 CANDIDATES_PER_TEXT = 25
+MAX_SAMPLED_TOKENS = 2000
+"""Of each text."""
+
+_MAX_SEGMENTS = 2 * MAX_SAMPLED_TOKENS + 1
+_CONTEXT = 2  # tokens on either side
+_WHOLE_NAME = 0.6  # from this share of a word's texts on, a phrase takes the word's place
+
+
+class Sampled(NamedTuple):
+    """What is read of a text in the sample."""
+
+    analysis: Analysis
+    segments: Segments
+    """The text's, of which the first `MAX_SAMPLED_TOKENS` count."""
+
+
+class Candidate(NamedTuple):
+    """A keyword of some texts: its words' keys, its printed form, and its usual language."""
+
+    key: str
+    term: str
+    lang: str
+    texts: int
+    """How many have it among their best candidates."""
+
+
+class Usage(NamedTuple):
+    """How often a spelling stands in some texts, and in how many different contexts."""
+
+    uses: int
+    contexts: int
+
+    @property
+    def variety(self) -> float:
+        """1 for a word of running text, and near 0 for furniture, whose neighbours never change."""
+        return ((self.contexts + 1) / (self.uses + 1)) ** 2
 
 
 class Tally:
-    """What each candidate weighs in some texts, by the keys of its words with spaces between.
-
-    A text's best candidate weighs 1, and its n-th 1/√n.
-    """
+    """What each candidate weighs in some texts: a text's best one 1, and its n-th 1/√n."""
 
     def __init__(self, analyses: Iterable[Analysis] = ()) -> None:
         self.size = 0
@@ -35,39 +71,110 @@ class Tally:
             self.weights[key] += rank**-0.5
             self._uses[key].append((spelling, analysis.lang))
 
-    def texts(self, key: str) -> int:
-        """How many texts have the candidate among their best."""
-        return len(self._uses[key])
+    def best(self, scores: Mapping[str, float], limit: int) -> list[Candidate]:
+        """The candidates that score highest. Those of a single text come last."""
+        ranked = sorted(scores, key=lambda key: (len(self._uses[key]) < 2, -scores[key], key))
+        return [self._candidate(key) for key in ranked[:limit]]
 
-    def spelled(self, key: str) -> tuple[str, str]:
-        """The form to print for a candidate, and the language of most texts that have it."""
+    def _candidate(self, key: str) -> Candidate:
         spellings, langs = map(Counter, zip(*self._uses[key], strict=True))
-        return best_form(spellings), max(sorted(langs), key=langs.__getitem__)
+        lang = max(sorted(langs), key=langs.__getitem__)
+        return Candidate(key, best_form(spellings), lang, langs.total())
 
 
-def distinctive_keywords(groups: Mapping[int, Tally], count: int) -> dict[int, list[str]]:
-    """The keywords that set each group of texts apart from the others, best first."""
+def sample_of(digests: Iterable[str]) -> list[str]:
+    """The texts that speak for all. Digests are as good as random, and need no seed."""
+    return sorted(set(digests))[:SAMPLE]
+
+
+def read_sample(store: Store, digests: Iterable[str], version: str) -> list[Sampled]:
+    """The stored analysis and tokens of some texts."""
+    texts = store.texts
+    return [
+        Sampled(texts.analysis(text, version), texts.tokens(text, version).text[:_MAX_SEGMENTS])
+        for text in digests
+    ]
+
+
+def usage_of(candidates: Iterable[Candidate], sample: Iterable[Sampled]) -> dict[str, Usage]:
+    """The usage of each candidate's printed form, by that form."""
+    contexts: dict[str, list[object]] = {}
+    lengths: defaultdict[str, set[int]] = defaultdict(set)
+    for candidate in candidates:
+        contexts[candidate.term] = []
+        if parts := segment(candidate.term, candidate.lang)[1:-1]:
+            lengths[parts[0]].add(len(parts))
+    for _, segments in sample:
+        for start in compress(count(1, 2), map(lengths.__contains__, segments[1:_MAX_SEGMENTS:2])):
+            for length in lengths[segments[start]]:
+                found = contexts.get("".join(segments[start : start + length]))
+                if found is not None:
+                    found.append(_context(segments, start, start + length))
+    return {term: Usage(len(found), len(set(found))) for term, found in contexts.items()}
+
+
+def without_repeats(ranked: Sequence[Candidate]) -> Iterator[tuple[Candidate, Candidate]]:
+    """Each candidate that repeats no better one, with the one to print in its place.
+
+    That is itself, or the phrase in which it mostly stands: "Angela Merkel" for "Merkel".
+    """
+    words = {candidate: frozenset(candidate.key.split(" ")) for candidate in ranked}
+    having: defaultdict[str, list[Candidate]] = defaultdict(list)
+    for candidate in ranked:
+        for word in words[candidate]:
+            having[word].append(candidate)
+    taken: set[Candidate] = set()
+    for candidate in ranked:
+        own = words[candidate]
+        related = dict.fromkeys(other for word in sorted(own) for other in having[word])
+        if not any(own <= words[other] or own > words[other] for other in taken & related.keys()):
+            longer = (other for other in related if words[other] > own and other.texts > 1)
+            whole = next((c for c in longer if c.texts >= _WHOLE_NAME * candidate.texts), candidate)
+            taken.update((candidate, whole))
+            yield candidate, whole
+
+
+def distinctive_keywords(
+    groups: Mapping[int, Tally], sample: Sequence[Sampled], limit: int
+) -> dict[int, list[str]]:
+    """The keywords that set each group of a sample's texts apart from the others, best first."""
     totals: Counter[str] = Counter()
     for tally in groups.values():
         totals.update(tally.weights)
     size = sum(tally.size for tally in groups.values())
-    return {name: _distinctive(tally, totals, size, count) for name, tally in groups.items()}
+    scores = {name: _distinctiveness(tally, totals, size) for name, tally in groups.items()}
+    shortlists = {name: groups[name].best(scores[name], 6 * limit) for name in groups}
+    usage = usage_of((candidate for found in shortlists.values() for candidate in found), sample)
+    keywords = {}
+    for name, found in shortlists.items():
+        final = {c: scores[name][c.key] * usage[c.term].variety for c in found}
+        found.sort(key=lambda candidate: (candidate.texts < 2, -final[candidate]))  # noqa: B023
+        keywords[name] = list(dict.fromkeys(c.term for _, c in without_repeats(found)))[:limit]
+    return keywords
 
 
-def _distinctive(tally: Tally, totals: Mapping[str, float], size: int, count: int) -> list[str]:
-    """A candidate scores its weight here, times the log of how much less it has elsewhere."""
+def _distinctiveness(tally: Tally, totals: Mapping[str, float], size: int) -> dict[str, float]:
+    """A candidate's weight here, times the logarithm of how much less it has elsewhere."""
+    others = size - tally.size + 1
+    return {
+        key: weight * log(1 + weight / tally.size * others / (totals[key] - weight + 1))
+        for key, weight in tally.weights.items()
+    }
 
-    def score(key: str) -> float:
-        weight = tally.weights[key]
-        elsewhere = (totals[key] - weight + 1) / (size - tally.size + 1)
-        return weight * log(weight / tally.size / elsewhere) * (1.5 if " " in key else 1)
 
-    ranked = sorted(tally.weights, key=lambda key: (tally.texts(key) < 2, -score(key), key))
-    chosen: dict[str, str] = {}
-    for term, lang in map(tally.spelled, ranked):
-        key = keyword_key(term, lang)
-        if not any(overlap(key, other) for other in chosen):
-            chosen[key] = term
-        if len(chosen) == count:
+def _context(segments: Segments, start: int, stop: int) -> object:
+    """The neighbouring tokens in the paragraph. All uses before a number have one context."""
+    after = _neighbours(segments[stop : stop + 2 * _CONTEXT])
+    if after[:1] == ("0",):
+        return None
+    return _neighbours(segments[max(0, start - 2 * _CONTEXT) : start][::-1]), after
+
+
+def _neighbours(outward: Segments) -> tuple[str, ...]:
+    """The tokens of gap, token, gap, token, up to the paragraph's end. Any number is "0"."""
+    tokens = []
+    for gap, token in zip(outward[::2], outward[1::2], strict=False):
+        if "\n" in gap:
             break
-    return list(chosen.values())
+        tokens.append("0" if token[0].isdigit() else token)
+    return tuple(tokens)

@@ -1,6 +1,6 @@
 """Topics from term counts alone: spectral clustering of a sample, and a centroid for each cluster.
 
-The rules are functions of `Analysis` values, so a cluster job can fit on its driver and assign
+The rules are functions of plain values, so a cluster job can fit on its driver and assign
 on its workers.
 """
 
@@ -14,12 +14,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from keywd_scrapy.corpus.tally import Tally, distinctive_keywords
+from keywd_scrapy.corpus.tally import Sampled, Tally, distinctive_keywords
 from keywd_scrapy.text.analysis import Analysis
 
 Matrix = NDArray[np.float32]
 
-SAMPLE = 1000
 MIN_TEXTS = 20
 MAX_TOPICS = 12
 TOPIC_KEYWORDS = 10
@@ -103,28 +102,24 @@ class TopicModel:
         return model
 
 
-def sample_of(digests: Iterable[str]) -> list[str]:
-    """The texts that topics are fitted on. Digests are as good as random, and need no seed."""
-    return sorted(set(digests))[:SAMPLE]
-
-
-def fit_topics(sample: Sequence[Analysis]) -> TopicModel | None:
-    """The topics of the texts that `sample_of` names, in its order.
+def fit_topics(sample: Sequence[Sampled]) -> TopicModel | None:
+    """The topics of the texts that `tally.sample_of` names, in its order.
 
     None if they are too few, or do not fall into at least two groups.
     """
     if len(sample) < MIN_TEXTS:
         return None
-    features = Features.of(sample)
-    centroids = _centroids(features.matrix(sample))
+    analyses = [text.analysis for text in sample]
+    features = Features.of(analyses)
+    centroids = _centroids(features.matrix(analyses))
     if len(centroids) < 2:
         return None
     model = TopicModel(features, _unit(np.array(centroids)).T)
     members: defaultdict[int, Tally] = defaultdict(Tally)
-    for analysis in sample:
+    for analysis in analyses:
         if topic := model.assign(analysis)[0]:
             members[topic].add(analysis)
-    model.keywords = distinctive_keywords(dict(sorted(members.items())), TOPIC_KEYWORDS)
+    model.keywords = dict(sorted(distinctive_keywords(members, sample, TOPIC_KEYWORDS).items()))
     return model
 
 

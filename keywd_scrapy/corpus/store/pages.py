@@ -136,6 +136,7 @@ def unpack(row: sqlite3.Row | Mapping[str, Any]) -> Page:
     page.blocks = tuple(map(Block._make, markup["blocks"]))
     page.headings = tuple(map(Heading._make, markup["headings"]))
     page.stated_lang, page.edited = markup["stated_lang"], frozenset(markup["edited"])
+    page.stated_names = tuple(map(tuple, markup.get("stated_names", ())))
     page.text = main_text(page.blocks)
     return page
 
@@ -172,7 +173,7 @@ def _columns(page: Page) -> dict[str, Any]:
 
 
 def _markup(page: Page) -> dict[str, Any]:
-    names = ("blocks", "headings", "stated_lang")
+    names = ["blocks", "headings", "stated_lang"] + ["stated_names"] * bool(page.stated_names)
     return {name: getattr(page, name) for name in names} | {"edited": sorted(page.edited)}
 
 

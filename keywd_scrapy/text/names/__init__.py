@@ -1,7 +1,7 @@
 """Persons, organisations and places: `tagging` finds them in a text, `merging` joins spellings."""
 
 from keywd_scrapy.text.names.merging import NAME_TYPES, Name, merged_names, renamed
-from keywd_scrapy.text.names.models import HOW_TO_GET_NAMES, usable_models
+from keywd_scrapy.text.names.models import HOW_TO_GET_NAMES, stated_models, usable_models
 from keywd_scrapy.text.names.tagging import TAGGING_VERSION, find_names
 
 __all__ = [
@@ -12,5 +12,6 @@ __all__ = [
     "find_names",
     "merged_names",
     "renamed",
+    "stated_models",
     "usable_models",
 ]

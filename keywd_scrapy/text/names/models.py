@@ -26,8 +26,13 @@ _UNUSED_COMPONENTS = ("parser", "senter", "lemmatizer")
 _LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_]\w+)?")
 
 
+def stated_models(setting: object) -> dict[str, str]:
+    """The model for each language, from the setting as a mapping or as JSON. Raises `UsageError`."""
+    return dict(sorted(map(_entry, _as_mapping(setting).items())))
+
+
 def usable_models(setting: object) -> dict[str, str] | None:
-    """The model for each language, from the setting as a mapping or as JSON.
+    """`stated_models`, once each has been loaded.
 
     None means that a corpus keeps the models that it has: the setting is as it ships, or spaCy
     is missing, which is logged. `{}` as JSON turns names off. Raises `UsageError` if the setting
@@ -35,7 +40,7 @@ def usable_models(setting: object) -> dict[str, str] | None:
     """
     if not setting:
         return None
-    models = dict(sorted(map(_entry, _as_mapping(setting).items())))
+    models = stated_models(setting)
     if models and not find_spec("spacy"):
         logger.warning("KEYWD_NAME_MODELS is set, but spaCy is missing: pip install 'keywd[names]'")
         return None
