@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from keywd_scrapy.analysis.profile import SiteKeyword, site_keywords
+from keywd_scrapy.corpus.annotations import StoredAnnotations
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.topics import MIN_TEXTS
 from keywd_scrapy.errors import UsageError
@@ -84,7 +85,7 @@ def about(corpus: Corpus, limit: int = 20) -> About:
 
 def topics_of(corpus: Corpus) -> list[Topic]:
     """The topics that have pages here, the largest first."""
-    stored = corpus.annotations
+    stored = StoredAnnotations(corpus.store)
     members: defaultdict[int, dict[str, float]] = defaultdict(dict)
     for url, text in corpus.column("text_digest").items():
         if topic := stored.topic_of.get(text):
@@ -98,9 +99,10 @@ def topics_of(corpus: Corpus) -> list[Topic]:
 
 def names_of(corpus: Corpus, limit: int = 0) -> list[SiteName]:
     """The names on these pages, by their number of pages, then of mentions."""
+    stored = StoredAnnotations(corpus.store)
     counts: defaultdict[tuple[str, str], dict[str, float]] = defaultdict(dict)
     for url, text in corpus.column("text_digest").items():
-        for name, kind, count in corpus.annotations.names_of(text):
+        for name, kind, count in stored.names_of(text):
             counts[name, kind][url] = count
     ranked = sorted(counts, key=lambda row: (-len(counts[row]), -sum(counts[row].values()), row))
     return [

@@ -3,7 +3,7 @@
 The frequencies of general language are wordfreq's (Robyn Speer; its data is CC BY-SA 4.0).
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from math import log
@@ -26,12 +26,13 @@ from keywd_scrapy.text.analysis import word_key
 from keywd_scrapy.text.matching import keyword_key
 from keywd_scrapy.text.page import Kind
 from keywd_scrapy.text.tokens import segment
-from keywd_scrapy.text.words import fold
+from keywd_scrapy.text.words import fold, simplified
 
 WEIGHED_CANDIDATES = 600
 """The weightiest of the pages' candidates. No other becomes a keyword of the site."""
 
 _RAREST = 1e-6  # the share of a word that the frequency lists do not have
+_MARGINAL = 0.5  # for a keyword of one text, or of the texts in another language than most
 _PHRASE_SHARE = 0.2  # of the uses of a phrase's rarest word
 
 
@@ -75,8 +76,8 @@ def rank_keywords(sample: Sequence[Sampled], lang: str) -> dict[Candidate, float
     for candidate in candidates:
         usage, expected = usages[candidate.term], words * _general_share(candidate, lang)
         keyness = log(1 + max(usage.contexts, candidate.texts) / expected)
-        spread = 0.5 if candidate.texts == 1 else 1
-        scores[candidate] = tally.weights[candidate.key] * usage.variety * keyness * spread
+        doubt = _MARGINAL if candidate.texts == 1 or candidate.lang != lang else 1
+        scores[candidate] = tally.weights[candidate.key] * usage.variety * keyness * doubt
     candidates.sort(key=lambda candidate: (-scores[candidate], candidate.key))
     return {shown: scores[candidate] for candidate, shown in without_repeats(candidates)}
 
@@ -95,8 +96,9 @@ def _under_aliases(scores: Mapping[Candidate, float]) -> list[tuple[str, float, 
 def _general_share(candidate: Candidate, main_lang: str) -> float:
     """The share of all words that a term has in general. English words stand on any site."""
     lists = [_frequencies(lang) for lang in {candidate.lang, main_lang, "en"}]
-    words = [fold(word).casefold() for word in segment(candidate.term, candidate.lang)[1::2]]
-    shares = [max(known.get(word, 0) for known in lists) for word in words]
+    words = segment(candidate.term, candidate.lang)[1::2]
+    parts = (part for word in words for part in simplified(fold(word)).casefold().split("-"))
+    shares = [max(known.get(part, 0) for known in lists) for part in parts]
     return max(_RAREST, min(shares, default=0) * (_PHRASE_SHARE if len(words) > 1 else 1))
 
 
@@ -132,21 +134,17 @@ class _PageCounter:
     def _positions(self) -> Positions:
         return self._corpus.positions()
 
-    def _pages(self, spelling: str, lang: str) -> Iterable[int]:
-        """The last word is found by its key, and what stands before it by the keyword's own rule."""
-        positions, words = self._positions, segment(spelling, lang)[1::2]
-        if not words:
-            return ()
-        keys, forms = positions.keys, positions.vocabulary.forms
-        last = np.flatnonzero(
-            keys == positions.vocabulary.key_numbers.get(word_key(words[-1], lang), -1)
-        )
-        wanted, start = keyword_key(spelling, lang), words[0][:2].lower()
-        first = last[last >= len(words) - 1] - len(words) + 1
-        return [
-            positions.documents.item(at)
-            for at, form in zip(first.tolist(), positions.tokens[first].tolist(), strict=True)
-            if forms[form][:2].lower() == start
-            and keyword_key(forms[form] + positions.spelled(at + 1, at + len(words)), lang)
-            == wanted
-        ]
+    def _pages(self, spelling: str, lang: str) -> Iterator[int]:
+        """The last word is found by its key, and those before it by the rule of `keyword_key`."""
+        positions, words = self._positions, segment(spelling, lang)[1::2] or [""]
+        keys, vocabulary = positions.keys, positions.vocabulary
+        last = np.flatnonzero(keys == vocabulary.key_numbers.get(word_key(words[-1], lang), -1))
+        firsts = last[last >= len(words) - 1] - len(words) + 1
+        wanted, start = keyword_key(spelling, lang), words[0][:1].lower()
+        for at, form in zip(firsts.tolist(), positions.tokens[firsts].tolist(), strict=True):
+            if vocabulary.forms[form][:1].lower() == start:
+                here = slice(at, at + len(words))
+                numbers = np.column_stack([positions.gaps[here], positions.tokens[here]]).ravel()
+                found = "".join([vocabulary.forms[number] for number in numbers[1:].tolist()])
+                if keyword_key(found, lang) == wanted:
+                    yield positions.documents.item(at)

@@ -16,7 +16,7 @@ from keywd_scrapy.text.page import Page, digest_of
 
 logger = logging.getLogger(__name__)
 
-TOPICS_VERSION = 2
+TOPICS_VERSION = 3
 """Raised whenever new code finds other topics in the same texts."""
 LABEL_KEYWORDS = 3
 

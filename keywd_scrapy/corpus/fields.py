@@ -57,5 +57,7 @@ FIELDS = (
     Field("links", FieldType.LINKS),
     Field("duplicates", FieldType.NAMES),
     Field("pagerank", FieldType.NUMBER),
+    Field("topic", FieldType.INTEGER),
+    Field("names", FieldType.ENTITIES),
 )
 READ_FIELDS = tuple(field for field in FIELDS if field.is_read)

@@ -18,8 +18,10 @@ MAX_SAMPLED_TOKENS = 2000
 """Of each text."""
 
 _MAX_SEGMENTS = 2 * MAX_SAMPLED_TOKENS + 1
-_CONTEXT = 2  # tokens on either side
+_CONTEXT = 3  # tokens on either side
 _WHOLE_NAME = 0.6  # from this share of a word's texts on, a phrase takes the word's place
+
+_Context = tuple[tuple[str, ...], tuple[str, ...]]
 
 
 class Sampled(NamedTuple):
@@ -41,7 +43,7 @@ class Candidate(NamedTuple):
 
 
 class Usage(NamedTuple):
-    """How often a spelling stands in some texts, and in how many different contexts."""
+    """How often a spelling stands in some texts, and its contexts on the less varied side."""
 
     uses: int
     contexts: int
@@ -79,7 +81,7 @@ class Tally:
     def _candidate(self, key: str) -> Candidate:
         spellings, langs = map(Counter, zip(*self._uses[key], strict=True))
         lang = max(sorted(langs), key=langs.__getitem__)
-        return Candidate(key, best_form(spellings), lang, langs.total())
+        return Candidate(key, best_form(spellings, lang), lang, langs.total())
 
 
 def sample_of(digests: Iterable[str]) -> list[str]:
@@ -98,7 +100,7 @@ def read_sample(store: Store, digests: Iterable[str], version: str) -> list[Samp
 
 def usage_of(candidates: Iterable[Candidate], sample: Iterable[Sampled]) -> dict[str, Usage]:
     """The usage of each candidate's printed form, by that form."""
-    contexts: dict[str, list[object]] = {}
+    contexts: dict[str, list[_Context]] = {}
     lengths: defaultdict[str, set[int]] = defaultdict(set)
     for candidate in candidates:
         contexts[candidate.term] = []
@@ -110,7 +112,12 @@ def usage_of(candidates: Iterable[Candidate], sample: Iterable[Sampled]) -> dict
                 found = contexts.get("".join(segments[start : start + length]))
                 if found is not None:
                     found.append(_context(segments, start, start + length))
-    return {term: Usage(len(found), len(set(found))) for term, found in contexts.items()}
+    return {
+        term: Usage(
+            len(found), min((len(set(side)) for side in zip(*found, strict=True)), default=0)
+        )
+        for term, found in contexts.items()
+    }
 
 
 def without_repeats(ranked: Sequence[Candidate]) -> Iterator[tuple[Candidate, Candidate]]:
@@ -148,7 +155,7 @@ def distinctive_keywords(
     keywords = {}
     for name, found in shortlists.items():
         final = {c: scores[name][c.key] * usage[c.term].variety for c in found}
-        found.sort(key=lambda candidate: (candidate.texts < 2, -final[candidate]))  # noqa: B023
+        found.sort(key=lambda candidate: (candidate.texts < 2, -final[candidate]))
         keywords[name] = list(dict.fromkeys(c.term for _, c in without_repeats(found)))[:limit]
     return keywords
 
@@ -162,11 +169,11 @@ def _distinctiveness(tally: Tally, totals: Mapping[str, float], size: int) -> di
     }
 
 
-def _context(segments: Segments, start: int, stop: int) -> object:
-    """The neighbouring tokens in the paragraph. All uses before a number have one context."""
+def _context(segments: Segments, start: int, stop: int) -> _Context:
+    """The tokens before and after. All uses before a number have one context: "Figure 3"."""
     after = _neighbours(segments[stop : stop + 2 * _CONTEXT])
     if after[:1] == ("0",):
-        return None
+        return (), ()
     return _neighbours(segments[max(0, start - 2 * _CONTEXT) : start][::-1]), after
 
 

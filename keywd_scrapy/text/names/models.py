@@ -27,7 +27,7 @@ _LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_]\w+)?")
 
 
 def stated_models(setting: object) -> dict[str, str]:
-    """The model for each language, from the setting as a mapping or as JSON. Raises `UsageError`."""
+    """The model for each language, from a mapping or from JSON. Raises `UsageError`."""
     return dict(sorted(map(_entry, _as_mapping(setting).items())))
 
 
