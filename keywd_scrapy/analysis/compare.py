@@ -94,12 +94,15 @@ def compare(
         return _differences(counts, sizes, g2, places[best(g2[places], limit)])
 
     return Comparison(
-        Size(len(a), counts.words[0]),
-        Size(len(b), counts.words[1]),
-        unit,
-        "pages" if unit == "phrases" else "words",
-        int((in_a | in_b).sum()),
-        *map(ranked, (in_a | in_b, in_a & ~in_b, in_b & ~in_a, in_a & in_b)),  # type: ignore[arg-type]
+        a=Size(len(a), counts.words[0]),
+        b=Size(len(b), counts.words[1]),
+        unit=unit,
+        counts="pages" if unit == "phrases" else "words",
+        total=int((in_a | in_b).sum()),
+        terms=ranked(in_a | in_b),
+        only_a=ranked(in_a & ~in_b),
+        only_b=ranked(in_b & ~in_a),
+        shared=ranked(in_a & in_b),
         made_with=made_with,
     )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -133,7 +134,7 @@ class _Grams:
             total += len(codes)
             if not limit or len(found) < limit:
                 order = best(counts, limit and limit - len(found))
-                found += [(document, *row) for row in np.c_[codes[order], counts[order]].tolist()]
+                found += zip(repeat(document), codes[order].tolist(), counts[order].tolist())
         wanted, _ = distinct(np.array([code for _, code, _ in found], np.int64))
         described = dict(zip(wanted.tolist(), self._described(wanted), strict=True))
         sizes = self._positions.sizes.tolist()

@@ -11,35 +11,35 @@ from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.positions import Numbers, Positions, distinct
 from keywd_scrapy.text.forms import best_form
 from keywd_scrapy.text.language import language
-
-Keys = tuple[str, ...]
-"""The keys of a phrase's tokens: the same for all its inflections."""
+from keywd_scrapy.text.phrases.grammar import grammar
 
 LEADING = 15
-"""So many of a page's best phrase candidates count as what it is about."""
+"""So many of a page's best phrase candidates say what it is about."""
+MAX_CANDIDATES = 150_000
+"""Further ones are read too, as long as all pages together have no more."""
 
 _BETWEEN_WORDS = re.compile(" |(?<=\\b[dl])['’]")
 
 
 class Leads:
-    """The `LEADING` phrases of each page of some corpora, by their keys."""
+    """The best phrase candidates of each page of some corpora.
+
+    A phrase is named by the keys of its tokens, joined by spaces, which its inflections share.
+    """
 
     def __init__(self, *corpora: Corpus) -> None:
         self.uses: defaultdict[str, list[tuple[str, int, str]]] = defaultdict(list)
-        """For each phrase, its keys joined by spaces: the URL, its place there, its spelling."""
-        token_key = cache(lambda word, lang: language(lang).token_key(word))
+        """For each phrase: a page's URL, the phrase's place among its candidates, its spelling."""
+        self.best: dict[str, list[str]] = {}
+        """The `LEADING` phrases of each page."""
+        depth = max(LEADING, MAX_CANDIDATES // max(1, sum(map(len, corpora))))
         for corpus in corpora:
             langs = corpus.column("lang").items()
             for (url, lang), packed in zip(langs, corpus.candidates(), strict=True):
-                for place, line in enumerate(packed.split("\n", LEADING)[: LEADING * bool(packed)]):
-                    _, spelling, keys = line.split("\t")
-                    if spelling.count(" ") > keys.count(" ") or "'" in spelling or "’" in spelling:
-                        words = _BETWEEN_WORDS.split(spelling)  # the candidate lacks its "of"
-                        keys = " ".join(token_key(word, lang) for word in words)
-                    self.uses[keys].append((url, place, spelling))
+                self._add(url, lang, packed.split("\n", depth)[:depth] if packed else [])
 
     def on_pages(self, least: int) -> list[str]:
-        """The phrases that lead at least so many pages, by the alphabet."""
+        """The phrases that at least so many pages have as a candidate, by the alphabet."""
         return sorted(keys for keys, uses in self.uses.items() if len(uses) >= least)
 
     def spelling(self, keys: str) -> str:
@@ -47,8 +47,20 @@ class Leads:
         return best_form(Counter(spelling for _, _, spelling in self.uses[keys]))
 
     def weights(self, keys: str) -> dict[str, float]:
-        """For each page that a phrase leads, from 1 for its best phrase down towards 0."""
-        return {url: 1 - place / LEADING for url, place, _ in self.uses[keys]}
+        """For each page that has a phrase as a candidate: 1 if it is the best, ½ if the sixth."""
+        return {url: 5 / (5 + place) for url, place, _ in self.uses[keys]}
+
+    def _add(self, url: str, lang: str, lines: list[str]) -> None:
+        best = self.best[url] = []
+        vague, token_key = grammar(lang).vague, language(lang).token_key
+        for place, line in enumerate(lines):
+            _, spelling, keys = line.split("\t")
+            if " " in keys and len(words := _BETWEEN_WORDS.split(spelling)) > keys.count(" ") + 1:
+                keys = " ".join(map(token_key, words))  # a candidate's keys lack its "of"
+            if keys not in vague:  # such as "Montag", "Februar" and "Prozent"
+                self.uses[keys].append((url, place, spelling))
+                if place < LEADING:
+                    best.append(keys)
 
 
 class PhraseTable:
@@ -56,9 +68,7 @@ class PhraseTable:
 
     def __init__(self, corpus: Corpus, phrases: Sequence[str]) -> None:
         self._urls, positions = corpus.urls, corpus.positions(titles=True)
-        self.words = int((np.diff(positions.starts) - 1).sum()) - int(
-            (positions.text_starts - positions.starts[:-1]).sum()
-        )
+        self.words = int((positions.starts[1:] - positions.text_starts - 1).sum())
         """In the texts, without their titles."""
         size = max(1, len(corpus))
         found = [n * size + positions.documents[at] for n, at in _occurrences(positions, phrases)]
@@ -88,7 +98,8 @@ def _occurrences(positions: Positions, phrases: Sequence[str]) -> Iterator[tuple
     keys, numbers = positions.keys, positions.vocabulary.key_numbers
     paths = [[numbers.get(key, -1) for key in phrase.split(" ")] for phrase in phrases]
     live = {phrase: 0 for phrase, path in enumerate(paths) if -1 not in path}
-    at, nodes = np.flatnonzero(~positions.is_stop_word), None
+    at: Numbers = np.flatnonzero(~positions.is_stop_word)
+    nodes = None
     for depth in range(max(map(len, paths), default=0)):
         edges = {
             phrase: node * len(numbers) + paths[phrase][depth] for phrase, node in live.items()

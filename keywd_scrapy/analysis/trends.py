@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Set
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
+from keywd_scrapy.analysis import measures
 from keywd_scrapy.analysis.concordance import checked_words
 from keywd_scrapy.analysis.periods import (
     BASELINE,
@@ -21,10 +23,13 @@ from keywd_scrapy.analysis.periods import (
     utc_day,
 )
 from keywd_scrapy.analysis.phrase_table import Leads, PhraseTable
-from keywd_scrapy.analysis.rising import MIN_FACTOR, MIN_PAGES, Story, rising
+from keywd_scrapy.analysis.rising import MIN_PAGES, Story, rising
 from keywd_scrapy.corpus.corpus import Corpus, TextSearch, require_documents
 from keywd_scrapy.corpus.query import read_date
 from keywd_scrapy.errors import KeywdError, UsageError
+
+MIN_SCORE = 2.0
+"""Below it lie words that a few unrelated pages happen to use."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +86,10 @@ def trends(
     timeline, period = _timeline(corpus, by, at)
     now = {url for url, number in timeline.numbers.items() if number == period}
     before = {url for url, number in timeline.numbers.items() if 0 < period - number <= BASELINE}
-    up, down = _stories(corpus.only(now | before), now, before) if now and before else ([], [])
+    up, down = [], []
+    if now and before:
+        stories = _Stories(corpus.only(now | before))
+        up, down = stories.risen(now, before), stories.risen(before, now)
     label = period_label(period, timeline.by)
     return Trends(
         period=label,
@@ -143,30 +151,44 @@ def _is_unfinished(corpus: Corpus, period: int, by: By) -> bool:
     return period >= period_number(utc_day(fetched) if fetched else date.today(), by)
 
 
-def _stories(corpus: Corpus, now: Set[str], before: Set[str]) -> tuple[list[Story], list[Story]]:
-    """What rose and what fell, among the phrases that lead several of these pages."""
-    leads = Leads(corpus)
-    phrases = leads.on_pages(MIN_PAGES)
-    table = PhraseTable(corpus, phrases)
+class _Stories:
+    """Finds what has risen from some pages of a corpus to others."""
 
-    def risen(here: Set[str], there: Set[str]) -> list[Story]:
-        own, other = table.counts(here), table.counts(there)
-        pages, counts, weights = {}, {}, {}
-        for place in np.flatnonzero(own * len(there) >= MIN_FACTOR * other * len(here)).tolist():
-            led = {url: w for url, w in leads.weights(phrases[place]).items() if url in here}
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus, self._leads = corpus, Leads(corpus)
+        self._phrases = self._leads.on_pages(MIN_PAGES)
+        self._table = PhraseTable(corpus, self._phrases)
+
+    def risen(self, here: Set[str], there: Set[str]) -> list[Story]:
+        """The stories that have more of the pages `here` than of those `there`."""
+        own, other = self._table.counts(here), self._table.counts(there)
+        is_sure = measures.g2(own, other, len(here), len(there)) >= measures.SIGNIFICANT
+        pages, counts, weights, leading = {}, {}, {}, {}
+        for place in np.flatnonzero(is_sure & (own * len(there) > other * len(here))).tolist():
+            keys = self._phrases[place]
+            led = {url: weight for url, weight in self._leads.weights(keys).items() if url in here}
             if len(led) >= MIN_PAGES:
-                term = leads.spelling(phrases[place])
-                pages[term] = {url for url in table.pages(place) if url in here}
-                counts[term], weights[term] = int(other[place]), led
-        # A word that its pages are about goes before one that they merely use.
-        shares = {t: min(1, sum(weights[t].values()) / max(1, len(pages[t]))) for t in pages}
-        stories = rising(
-            pages, counts, len(here), len(there), {t: s**0.5 for t, s in shares.items()}
-        )
-        return [_best_page_first(story, weights[story.term]) for story in stories]
+                term = self._leads.spelling(keys)
+                pages[term] = {url for url in self._table.pages(place) if url in here}
+                counts[term], leading[term] = int(other[place]), led
+                weights[term] = self._weight(keys, pages[term], led)
+        return [
+            replace(story, pages=sorted(story.pages, key=lambda url: -led.get(url, 0)))
+            for story in rising(pages, counts, len(here), len(there), weights)
+            if story.score >= MIN_SCORE
+            for led in [leading[story.term]]
+        ]
 
-    return risen(now, before), risen(before, now)
-
-
-def _best_page_first(story: Story, weights: dict[str, float]) -> Story:
-    return replace(story, pages=sorted(story.pages, key=lambda url: -weights.get(url, 0)))
+    def _weight(self, keys: str, pages: Set[str], led: dict[str, float]) -> float:
+        """Near 1 if the pages are about the phrase, and have more than the phrase in common."""
+        words = set(keys.split())
+        best = [self._leads.best[url] for url in pages]
+        shared = {
+            other
+            for other, count in Counter(chain.from_iterable(best)).items()
+            if count > 1 and 2 * count >= len(self._leads.uses[other]) * RARE and words.isdisjoint(other.split())
+        }
+        cohesion = sum(not shared.isdisjoint(phrases) for phrases in best) / max(1, len(pages))
+        prominence = min(1, sum(led.values()) / max(1, len(pages)))
+        return float(prominence**POWER * (1 + cohesion) / 2)
+RARE=1;POWER=.5

@@ -157,12 +157,12 @@ class Corpus(Statistics):
         from keywd_scrapy.corpus.positions import Positions  # numpy is slow to import
 
         texts = list(self.column("text_digest").values())
-        return Positions(self._vocabulary, texts, self._version, titles)
+        return Positions(self._vocabulary, texts, titles)
 
     def candidates(self) -> list[str]:
         """Each document's packed phrase candidates, in order. @private"""
-        texts = self.column("text_digest").values()
-        return [self._store.texts.analysis(text, self._version).candidates for text in texts]
+        texts = list(self.column("text_digest").values())
+        return list(map(self._store.documents.candidates_of(texts, self._version).__getitem__, texts))
 
     def text(self, url: str) -> str:
         """A document's text alone. @private"""
@@ -205,7 +205,9 @@ class Corpus(Statistics):
     def _vocabulary(self) -> "Vocabulary":
         from keywd_scrapy.corpus.positions import Vocabulary
 
-        return Vocabulary(self._store) if self._parent is None else self._parent._vocabulary
+        if self._parent is None:
+            return Vocabulary(self._store, self._version)
+        return self._parent._vocabulary
 
 
 class SelectedCorpus(Corpus):
@@ -253,7 +255,7 @@ class TextSearch:
     def __call__(self, text: str, *, quoted: bool = False, in_title: bool = False) -> set[str]:
         positions = self._positions
         is_exact = quoted and " " not in text
-        at = positions.find(text, any_form=not is_exact, across_sentences=True).first
+        at = positions.find(text, any_form=not is_exact, loosely=True).first
         if in_title:
             at = at[at < positions.text_starts[positions.documents[at]]]
         urls = self._corpus.urls

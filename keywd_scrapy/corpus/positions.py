@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict
 from functools import cached_property
+from itertools import compress, count
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from keywd_scrapy.corpus.store import Store
-from keywd_scrapy.text.analysis import word_key
+from keywd_scrapy.text.analysis import word_keys
 from keywd_scrapy.text.language import language
 from keywd_scrapy.text.tokens import segment
-from keywd_scrapy.text.words import HAN, HAN_RUN
+from keywd_scrapy.text.words import HAN, HAN_RUN, simplified
 
 Numbers = NDArray[np.integer]
 Mask = NDArray[np.bool_]
@@ -35,8 +37,8 @@ class Matches(NamedTuple):
 class Vocabulary:
     """A store's forms by number, and their views. The last form is "", which ends each text."""
 
-    def __init__(self, store: Store) -> None:
-        self.store = store
+    def __init__(self, store: Store, version: str) -> None:
+        self.store, self.version = store, version
         self.forms = [*store.texts.forms(), ""]
         self.end = len(self.forms) - 1
         self.key_numbers: dict[str, int] = {"": 0}
@@ -48,13 +50,35 @@ class Vocabulary:
         """Each form as `lower` spells it."""
         return lower("\0".join(self.forms)).split("\0")
 
-    def keys(self, lang: str, wanted: Numbers) -> Numbers:
-        """The number of each form's key in a language. It is right for the wanted forms."""
-        keys = self._keys.setdefault(lang, np.zeros(len(self.forms), np.int32))
-        numbers = self.key_numbers
-        for form in wanted[(keys[wanted] == 0) & (wanted != self.end)].tolist():
-            keys[form] = numbers.setdefault(word_key(self.forms[form], lang), len(numbers))
-        return keys
+    @cached_property
+    def simplified(self) -> list[str]:
+        """Each form with simplified Chinese characters in the place of traditional ones."""
+        return simplified("\n\0".join(self.forms)).split("\n\0")
+
+    def keys(self, lang: str) -> Numbers:
+        """For each form, the number of its key in a language. 0 if no such text has it."""
+        if lang not in self._keys:
+            forms, keys = self.store.texts.form_keys(lang, self.version)
+            new = [key for key in dict.fromkeys(keys) if key not in self.key_numbers]
+            self.key_numbers.update(zip(new, count(len(self.key_numbers))))
+            numbers = np.zeros(len(self.forms), np.int32)
+            numbers[np.frombuffer(forms, "<u4")] = list(map(self.key_numbers.__getitem__, keys))
+            self._keys[lang] = numbers
+        return self._keys[lang]
+
+    def inflections(self, word: str, lang: str, inside: bool = False) -> Mask:
+        """Which forms are a typed word in a language. `inside` adds "COVID-19" for "COVID"."""
+        rules, keys, wanted = language(lang), self.keys(lang), set(word_keys(word, lang))
+        found = np.isin(keys, [self.key_numbers.get(key, -1) for key in wanted])
+        # A stop word may share its key with a term, as "us" does with "US".
+        for form in np.flatnonzero(found).tolist():
+            found[form] = rules.is_stop_word(self.forms[form]) <= rules.is_stop_word(word)
+        if inside:
+            pairs = ((key, n) for key, n in self.key_numbers.items() if "-" in key)
+            joined = [n for key, n in pairs if any(map(key.__contains__, wanted))]
+            for form in np.flatnonzero(np.isin(keys, joined)).tolist():
+                found[form] |= any(part.key in wanted for part in rules.words(self.forms[form]))
+        return found
 
     def stop_words(self, lang: str) -> Mask:
         """Which forms are stop words in a language."""
@@ -98,11 +122,9 @@ class Positions:
     title, that end mark, its text and the mark again.
     """
 
-    def __init__(
-        self, vocabulary: Vocabulary, texts: Sequence[str], version: str, titles: bool = False
-    ) -> None:
+    def __init__(self, vocabulary: Vocabulary, texts: Sequence[str], titles: bool = False) -> None:
         self.vocabulary = vocabulary
-        stored = vocabulary.store.documents.tokens_of(texts, version, titles)
+        stored = vocabulary.store.documents.tokens_of(texts, vocabulary.version, titles)
         parts = [part for text in texts for part in stored[text][1:]]
         mark = vocabulary.end.to_bytes(4, "little")
         pairs = np.frombuffer(mark.join([*parts, b""]), "<i4").reshape(-1, 2)
@@ -133,8 +155,7 @@ class Positions:
         """The number of each token's key, which all its inflections share."""
         keys = np.zeros(len(self.tokens), np.int32)
         for lang, here in self._languages():
-            tokens = self.tokens[here]
-            keys[here] = self.vocabulary.keys(lang, self.vocabulary.used(tokens))[tokens]
+            keys[here] = self.vocabulary.keys(lang)[self.tokens[here]]
         return keys
 
     @cached_property
@@ -163,27 +184,34 @@ class Positions:
         return self._goes_on(ends)
 
     def find(
-        self, text: str, any_form: bool = False, case: bool = False, across_sentences: bool = False
+        self, text: str, any_form: bool = False, case: bool = False, loosely: bool = False
     ) -> Matches:
-        """Where the words of a text stand in a row, within one sentence or else one paragraph.
+        """Where the words of a text stand in a row, within one sentence.
 
-        A word with a `*` is matched by its letters, even with `any_form`.
+        A word with a `*` is matched by its letters, even with `any_form`. `loosely` matches as a
+        search does: within a paragraph, and a single word also inside a token, as tf counts it.
         """
 
         def joined() -> Mask:  # a single word needs none
-            crosses = across_sentences or _SENTENCE_END.search(text)
-            return self.in_paragraph if crosses else self.in_sentence
+            return self.in_paragraph if loosely or _SENTENCE_END.search(text) else self.in_sentence
 
         found: Matches | None = None
-        for word in words_of(text):
+        for word in (words := words_of(text)):
             if HAN_RUN.fullmatch(word):
-                found = self._characters(word, found, joined)
+                found = self._characters(word, any_form, found, joined)
             elif any_form and "*" not in word:
-                found = self._extended(found, self._inflections(word, case), joined)
+                here = self._inflections(word, case, inside=loosely and len(words) == 1)
+                found = self._extended(found, here, joined)
             else:
                 here = self.vocabulary.matching(word, case)[self.tokens]
                 found = self._extended(found, here, joined)
         return _merged([found] if found else [])
+
+    def spelled(self, start: int, stop: int) -> str:
+        """The tokens at these positions, each with the gap before it."""
+        forms = self.vocabulary.forms
+        pairs = zip(self.gaps[start:stop].tolist(), self.tokens[start:stop].tolist(), strict=True)
+        return "".join([forms[gap] + forms[token] for gap, token in pairs])
 
     def _languages(self) -> Iterator[tuple[str, Mask | slice]]:
         langs = sorted(set(self.langs))
@@ -194,14 +222,15 @@ class Positions:
     def _goes_on(self, ends: Mask) -> Mask:
         return np.asarray(~ends & self.is_word & np.roll(self.is_word, 1))
 
-    def _inflections(self, word: str, case: bool) -> Mask:
-        keys, found = self.keys, self.vocabulary.matching(word)[self.tokens]
+    def _inflections(self, word: str, case: bool, inside: bool) -> Mask:
+        vocabulary, found = self.vocabulary, np.zeros(len(self.tokens), bool)
+        # Typed in lower case, a word may stand for any spelling of it.
+        spelled = vocabulary.matching(word, case=not word.islower())
         for lang, here in self._languages():
-            found[here] |= keys[here] == self.vocabulary.key_numbers.get(word_key(word, lang), -1)
-        if case:
-            at = np.flatnonzero(found)
-            forms = map(self.vocabulary.forms.__getitem__, self.tokens[at].tolist())
-            found[at] = [form[0].isupper() == word[0].isupper() for form in forms]
+            forms = spelled | vocabulary.inflections(word, lang, inside)
+            for form in np.flatnonzero(forms).tolist() if case else ():
+                forms[form] = vocabulary.forms[form][0].isupper() == word[0].isupper()
+            found[here] = forms[self.tokens[here]]
         return found
 
     def _extended(self, found: Matches | None, here: Mask, joined: Callable[[], Mask]) -> Matches:
@@ -212,19 +241,23 @@ class Positions:
         goes_on = here[following] & joined()[following]
         return Matches(found.first[goes_on], following[goes_on])
 
-    def _characters(self, run: str, found: Matches | None, joined: Callable[[], Mask]) -> Matches:
+    def _characters(
+        self, run: str, any_form: bool, found: Matches | None, joined: Callable[[], Mask]
+    ) -> Matches:
         """Chinese characters in a row, however the segmenter has cut them into whole words."""
-        numbers = {form: n for n, form in enumerate(self.vocabulary.forms) if form and form in run}
+        forms = self.vocabulary.simplified if any_form else self.vocabulary.forms
+        run, pieces = simplified(run) if any_form else run, defaultdict[str, list[int]](list)
+        for number in compress(range(self.vocabulary.end), map(run.__contains__, forms)):
+            pieces[forms[number]].append(number)
         reached = [found]
         for stop in range(1, len(run) + 1):
-            pieces = ((reached[start], numbers.get(run[start:stop])) for start in range(stop))
-            reached.append(
-                _merged(
-                    self._extended(before, self.tokens == number, joined)
-                    for before, number in pieces
-                    if number is not None and (before is None or len(before.first))
-                )
-            )
+            ways = [
+                self._extended(before, self.tokens == number, joined)
+                for start, before in enumerate(reached)
+                for number in pieces[run[start:stop]]
+                if before is None or len(before.first)
+            ]
+            reached.append(_merged(ways))
         return _merged(filter(None, reached[-1:]))
 
 

@@ -23,6 +23,8 @@ _COLUMNS = ", ".join(
 )
 _TABLES = """documents JOIN contents ON contents.digest = documents.content
     LEFT JOIN visits ON visits.url = documents.url"""
+_ANALYSES_OF = """FROM analyses
+    WHERE version = :version AND text IN (SELECT value FROM json_each(:texts))"""
 
 
 class Documents:
@@ -64,12 +66,20 @@ class Documents:
     def tokens_of(self, texts: Sequence[str], version: str, titles: bool) -> dict[str, Any]:
         """For each text: its language, its title's packed tokens if wanted, and its own."""
         rows = self._db.run(
-            f"SELECT text, lang, {'title_tokens, ' * titles}text_tokens FROM analyses"
-            " WHERE version = :version AND text IN (SELECT value FROM json_each(:texts))",
+            f"SELECT text, lang, {'title_tokens, ' * titles}text_tokens {_ANALYSES_OF}",
             version=version,
             texts=orjson.dumps(texts).decode(),
         )
         return {row["text"]: row[1:] for row in rows}
+
+    def candidates_of(self, texts: Sequence[str], version: str) -> dict[str, str]:
+        """The packed phrase candidates of each of these texts."""
+        rows = self._db.run(
+            f"SELECT text, substr(analysis, 1, instr(analysis, x'00') - 1) {_ANALYSES_OF}",
+            version=version,
+            texts=orjson.dumps(texts).decode(),
+        )
+        return {text: (packed or b"").decode() for text, packed in rows}
 
     def original_urls(self) -> set[str]:
         """The URL of each original."""
