@@ -3,12 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from itertools import compress
 
 import numpy as np
 
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.positions import Numbers, Positions, distinct
+from keywd_scrapy.corpus.positions import Numbers, Positions
 from keywd_scrapy.text.forms import best_form
 from keywd_scrapy.text.language import language
 from keywd_scrapy.text.phrases.grammar import grammar
@@ -70,10 +70,14 @@ class PhraseTable:
         self._urls, positions = corpus.urls, corpus.positions(titles=True)
         self.words = int((positions.starts[1:] - positions.text_starts - 1).sum())
         """In the texts, without their titles."""
-        size = max(1, len(corpus))
-        found = [n * size + positions.documents[at] for n, at in _occurrences(positions, phrases)]
-        pairs, _ = distinct(np.concatenate([np.zeros(0, np.int64), *found]))
-        self._phrases, self._documents = np.divmod(pairs, size)
+        size, codes = max(1, len(corpus)), [np.zeros(0, np.int64)]
+        for found, at in _occurrences(positions, phrases):
+            documents = positions.documents[at]
+            codes.append((found * size + documents) * 2 + (at >= positions.text_starts[documents]))
+        ordered = np.sort(np.concatenate(codes))  # by phrase, by page, and a title first
+        firsts = ordered[np.diff(ordered >> 1, prepend=-1) > 0]
+        self._in_title = firsts & 1 == 0
+        self._phrases, self._documents = np.divmod(firsts >> 1, size)
         self._starts = np.searchsorted(self._phrases, np.arange(len(phrases) + 1))
 
     def counts(self, among: Iterable[str] | None = None) -> Numbers:
@@ -88,6 +92,11 @@ class PhraseTable:
         """The URLs of the pages that have a phrase, which is given by its place."""
         documents = self._documents[self._starts[phrase] : self._starts[phrase + 1]]
         return [self._urls[document] for document in documents.tolist()]
+
+    def titled(self, phrase: int) -> set[str]:
+        """Those of `pages` that have it in their title."""
+        in_title = self._in_title[self._starts[phrase] : self._starts[phrase + 1]]
+        return set(compress(self.pages(phrase), in_title.tolist()))
 
 
 def _occurrences(positions: Positions, phrases: Sequence[str]) -> Iterator[tuple[Numbers, Numbers]]:

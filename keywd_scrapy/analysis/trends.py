@@ -5,6 +5,7 @@ from collections.abc import Iterable, Set
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import chain
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -28,8 +29,8 @@ from keywd_scrapy.corpus.corpus import Corpus, TextSearch, require_documents
 from keywd_scrapy.corpus.query import read_date
 from keywd_scrapy.errors import KeywdError, UsageError
 
-MIN_SCORE = 2.0
-"""Below it lie words that a few unrelated pages happen to use."""
+MIN_SCORE, PROMINENT = 2.5, 1 / 3
+"""A story has this score or this prominence. Below both lie words that pages happen to share."""
 
 
 @dataclass(frozen=True)
@@ -163,32 +164,33 @@ class _Stories:
         """The stories that have more of the pages `here` than of those `there`."""
         own, other = self._table.counts(here), self._table.counts(there)
         is_sure = measures.g2(own, other, len(here), len(there)) >= measures.SIGNIFICANT
-        pages, counts, weights, leading = {}, {}, {}, {}
+        pages, counts, weights, prominence = {}, {}, {}, {}
         for place in np.flatnonzero(is_sure & (own * len(there) > other * len(here))).tolist():
             keys = self._phrases[place]
-            led = {url: weight for url, weight in self._leads.weights(keys).items() if url in here}
-            if len(led) >= MIN_PAGES:
+            if sum(url in here for url, _, _ in self._leads.uses[keys]) >= MIN_PAGES:
                 term = self._leads.spelling(keys)
-                pages[term] = {url for url in self._table.pages(place) if url in here}
-                counts[term], leading[term] = int(other[place]), led
-                weights[term] = self._weight(keys, pages[term], led)
+                pages[term] = found = {url for url in self._table.pages(place) if url in here}
+                counts[term], prominence[term] = int(other[place]), self._prominence(place, found)
+                about = fmean(prominence[term].values()) ** 0.5
+                weights[term] = about * (1 + self._cohesion(keys, found)) / 2
         return [
-            replace(story, pages=sorted(story.pages, key=lambda url: -led.get(url, 0)))
+            replace(story, pages=sorted(story.pages, key=lambda url: -prominence[story.term][url]))
             for story in rising(pages, counts, len(here), len(there), weights)
-            if story.score >= MIN_SCORE
-            for led in [leading[story.term]]
+            if story.score >= MIN_SCORE or fmean(prominence[story.term].values()) >= PROMINENT
         ]
 
-    def _weight(self, keys: str, pages: Set[str], led: dict[str, float]) -> float:
-        """Near 1 if the pages are about the phrase, and have more than the phrase in common."""
-        words = set(keys.split())
+    def _prominence(self, place: int, pages: Set[str]) -> dict[str, float]:
+        """For each page, from 0 to 1: half for the phrase's rank there, half for its title."""
+        ranks, titled = self._leads.weights(self._phrases[place]), self._table.titled(place)
+        return {url: (ranks.get(url, 0) + (url in titled)) / 2 for url in pages}
+
+    def _cohesion(self, keys: str, pages: Set[str]) -> float:
+        """The share of the pages that have another leading phrase in common, rare elsewhere."""
+        words, uses = set(keys.split()), self._leads.uses
         best = [self._leads.best[url] for url in pages]
         shared = {
             other
             for other, count in Counter(chain.from_iterable(best)).items()
-            if count > 1 and 2 * count >= len(self._leads.uses[other]) * RARE and words.isdisjoint(other.split())
+            if count > 1 and 2 * count >= len(uses[other]) and words.isdisjoint(other.split())
         }
-        cohesion = sum(not shared.isdisjoint(phrases) for phrases in best) / max(1, len(pages))
-        prominence = min(1, sum(led.values()) / max(1, len(pages)))
-        return float(prominence**POWER * (1 + cohesion) / 2)
-RARE=1;POWER=.5
+        return sum(not shared.isdisjoint(phrases) for phrases in best) / len(pages)

@@ -162,7 +162,9 @@ class Corpus(Statistics):
     def candidates(self) -> list[str]:
         """Each document's packed phrase candidates, in order. @private"""
         texts = list(self.column("text_digest").values())
-        return list(map(self._store.documents.candidates_of(texts, self._version).__getitem__, texts))
+        return list(
+            map(self._store.documents.candidates_of(texts, self._version).__getitem__, texts)
+        )
 
     def text(self, url: str) -> str:
         """A document's text alone. @private"""

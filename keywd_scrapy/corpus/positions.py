@@ -1,8 +1,8 @@
 """The stored tokens of many documents in one array, and where given words stand in it."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
 from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import compress, count
 from typing import NamedTuple

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Protocol
 import orjson
 
 from keywd_scrapy.corpus.query import DATE_FILTERS, META, Filter, Query, first_day, scopes
+from keywd_scrapy.text.urls import site_of
 
 Row = Mapping[str, Any]
 """A document's stored fields, with its `duplicates`."""
@@ -52,7 +53,7 @@ def passes(row: Row, one: Filter) -> bool:
     """Whether a document has what a filter other than `intitle:` names, be it an exclusion."""
     name, value = one.name, one.value
     if name == "site":
-        return any(value in scopes(url, None) for url in (row["url"], *row["duplicates"]))
+        return any(_is_on(url, value) for url in (row["url"], *row["duplicates"]))
     if name in DATE_FILTERS:
         day = first_day(row["published"])
         return bool(day and (day >= value) == (name == "after"))
@@ -96,6 +97,10 @@ def _parts(
         yield str(Query((), (), (text,), ())), partial(without_text, text), False
     for group in sorted(query.filter_groups(), key=lambda group: group[0].name in DATE_FILTERS):
         yield " ".join(map(str, group)), partial(filtered, group), group[0].name in DATE_FILTERS
+
+
+def _is_on(url: str, place: str) -> bool:
+    return place.partition("/")[0] in site_of(url) and place in scopes(url, None)
 
 
 def _has_letters(word: str) -> bool:
