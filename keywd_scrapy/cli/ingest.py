@@ -1,4 +1,4 @@
-"""Add WARC and WET files, folders of HTML or text, and JSON Lines to a corpus."""
+"""Add web archives, folders of HTML, text or PDF, and JSON Lines to a corpus."""
 
 import argparse
 import os
@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from keywd_scrapy import settings
 from keywd_scrapy.cli.arguments import (
     add_corpus,
     add_keywords,
@@ -16,13 +17,15 @@ from keywd_scrapy.cli.arguments import (
     whole_number,
 )
 from keywd_scrapy.cli.report import report_on
+from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.options import DEDUPE_RULES
-from keywd_scrapy.errors import KeywdError, UsageError
+from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.terminal import as_typed, say
 
 if TYPE_CHECKING:
     from keywd_scrapy.corpus.corpus import Corpus
-    from keywd_scrapy.ingest.job import Tally
+    from keywd_scrapy.ingest.job import Summary
+    from keywd_scrapy.ingest.reading import ReadOptions
 
 MAX_WORKERS = 256
 
@@ -42,6 +45,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="processes that read pages (default: one for each core)",
     )
+    parser.add_argument(
+        "--sync", action="store_true", help="drop the pages that these paths no longer have"
+    )
     parser.add_argument("--no-report", action="store_true", help="don't write the HTML report")
     add_corpus(parser)
 
@@ -49,6 +55,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     """The options that say how archives are read, on one machine or on a cluster."""
     parser.add_argument("--base-url", metavar="URL", help="where the paths of a .paths list are")
+    parser.add_argument("--pdf", action="store_true", help="read PDF files too")
     parser.add_argument("--fast", action="store_true", help="trade a little text quality for speed")
     parser.add_argument(
         "--dedupe",
@@ -70,50 +77,75 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
 def choices_from(arguments: argparse.Namespace) -> dict[str, object]:
     """The corpus options that the command line or else the properties file sets."""
     from keywd_scrapy.crawl.config import read_config
+    from keywd_scrapy.text.names import usable_models
 
+    models = dict(arguments.settings).get("KEYWD_NAME_MODELS", settings.KEYWD_NAME_MODELS)
     given = {"dedupe": arguments.dedupe, "keywords": arguments.keywords}
-    return read_config().choices() | {name: value for name, value in given.items() if value}
+    given["name_models"] = usable_models(models)
+    return read_config().choices() | {name: v for name, v in given.items() if v is not None}
+
+
+def read_options(arguments: argparse.Namespace, dedupe: str) -> "ReadOptions":
+    """What `add_reading_arguments` has parsed."""
+    from keywd_scrapy.ingest.reading import ReadOptions
+
+    return ReadOptions(dedupe, arguments.fast, arguments.lang, arguments.tld, arguments.pdf)
 
 
 def run(arguments: argparse.Namespace) -> None:
     """Ingest, settle and report."""
     from keywd_scrapy.corpus.corpus import Corpus
     from keywd_scrapy.corpus.writer import write_corpus
-    from keywd_scrapy.ingest.arrivals import Recipe
     from keywd_scrapy.ingest.job import Ingest
-    from keywd_scrapy.ingest.sources import find_sources
+    from keywd_scrapy.ingest.sources import find_sources, folders_to_sync, require_files
 
-    sources = find_sources(arguments.paths, arguments.base_url)
-    if not sources:
-        raise UsageError(
-            f"no archive, JSON Lines, HTML or text file in {', '.join(arguments.paths)}"
-        )
+    sources = find_sources(arguments.paths, arguments.base_url, pdf=arguments.pdf)
+    require_files(sources, arguments.paths)
+    synced = folders_to_sync(arguments.paths, sources) if arguments.sync else None
     with write_corpus(arguments.corpus, **choices_from(arguments)) as writer:
         extractors_for(arguments, writer.options)  # a wrong setting shouldn't wait for the end
         if before := writer.store.documents.count():
             say(f"Adding to the {before:,} pages in {arguments.corpus}.")
-        recipe = Recipe(writer.options.dedupe, arguments.fast, arguments.lang, arguments.tld)
         with _progress_bar(sum(source.size for source in sources)) as progress:
-            tally = Ingest(writer, recipe, progress).run(sources, arguments.workers or _cores())
+            job = Ingest(writer, read_options(arguments, writer.options.dedupe), progress)
+            summary = job.run(sources, arguments.workers or _cores(), synced)
         with Corpus.of(writer) as corpus:
-            _summarise(tally, corpus, ", ".join(arguments.paths[:3]))
+            _summarise(summary, corpus, ", ".join(arguments.paths[:3]))
             if not arguments.no_report:
                 report_on(corpus, arguments)
-    if tally.unread_files:
-        raise KeywdError(f"{tally.unread_files} of the files could not be read to the end")
+    if summary.unread_files:
+        raise KeywdError(f"{summary.unread_files} of the files could not be read to the end")
 
 
-def _summarise(tally: "Tally", corpus: "Corpus", inputs: str) -> None:
-    if not len(corpus) or not (tally.pages or tally.known_files or tally.resumed):
-        why = "none has a main text" if tally.pages else tally.reasons() or "nothing new in it"
-        raise KeywdError(f"no pages in {inputs}: {why}")
-    if tally.known_files:
-        say(f"Files that were ingested before, and not read again: {tally.known_files:,}")
-    say(f"Pages read: {tally.pages:,}")
-    if tally.skipped:
-        say(f"Skipped: {tally.reasons()}")
+def pdf_hint(count: int) -> str:
+    """The sentence about PDF files that were left out."""
+    return f"With --pdf, {count:,} PDF {'file' if count == 1 else 'files'} would be read."
+
+
+def corpus_size(corpus: "Corpus") -> str:
+    """The line that says what a corpus holds."""
     duplicates = corpus.store.documents.count() - len(corpus)
-    say(f"Documents in the corpus: {len(corpus):,}; duplicates of them: {duplicates:,}")
+    return f"Documents in the corpus: {len(corpus):,}; duplicates of them: {duplicates:,}"
+
+
+def _summarise(summary: "Summary", corpus: "Corpus", inputs: str) -> None:
+    from keywd_scrapy.ingest.job import listed
+
+    hint = pdf_hint(summary.skipped[reasons.PDF]) if summary.skipped[reasons.PDF] else ""
+    has_input = summary.pages or summary.known_files or summary.resumed or summary.removed
+    if not (len(corpus) and has_input):
+        why = "none has a main text" if summary.pages else listed(summary.skipped)
+        raise KeywdError(f"no pages in {inputs}: {why or 'nothing new in it'}{hint and '. '}{hint}")
+    if summary.known_files:
+        say(f"Files that were ingested before, and not read again: {summary.known_files:,}")
+    say(f"Pages read: {summary.pages:,}")
+    if summary.warnings:
+        say(f"Read with a warning: {listed(summary.warnings)}")
+    if summary.skipped:
+        say(f"Skipped: {listed(summary.skipped)}{hint and '. '}{hint}")
+    if summary.removed:
+        say(f"Pages removed, as the input no longer has them: {summary.removed:,}")
+    say(corpus_size(corpus))
 
 
 @contextmanager

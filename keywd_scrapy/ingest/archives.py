@@ -1,54 +1,114 @@
-"""Which records of a WARC or WET file may be pages."""
+"""The captures in a WARC, WET or WACZ file."""
 
-from collections.abc import Iterator
+import re
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from datetime import UTC, datetime
 from functools import partial
+from tempfile import TemporaryFile
 from typing import IO
+from zipfile import BadZipFile, ZipFile
 
 from keywd_scrapy.corpus.reasons import NOT_HTML
-from keywd_scrapy.ingest.items import TOO_LARGE, Form, Item, Skip
-from keywd_scrapy.ingest.warc import Damage, Record, read_records
-from keywd_scrapy.text.readers import is_html
+from keywd_scrapy.corpus.visit import PAGE_STATUSES, Outcome, Visit
+from keywd_scrapy.ingest.capture import HTTP_MESSAGE, REVISIT, TOO_LARGE, WET_TEXT, Capture
+from keywd_scrapy.ingest.responses import status_of
+from keywd_scrapy.ingest.warc import Damage, Record, join_segments, read_records
+from keywd_scrapy.text.page import Page
+from keywd_scrapy.text.readers import is_html, is_pdf
+
+CONVERSION_DELAY = 24 * 3600
+"""A WET record is made after its capture, so it counts as this many seconds older than it says."""
 
 _CHUNK_BYTES = 2**16
-_WITHOUT_PAGES = ("request", "revisit", "metadata", "warcinfo", "continuation")
+_WITHOUT_PAGES = ("request", "metadata", "warcinfo")
+_WARC_NAME = re.compile(r"\.warc(\.gz)?$", re.IGNORECASE)
 
 
-def archive_items(name: str, stream: IO[bytes]) -> Iterator[Item | Skip]:
-    """An item or a skip for each record."""
-    for found in read_records(iter(partial(stream.read, _CHUNK_BYTES), b"")):
+def warc_captures(name: str, stream: IO[bytes]) -> Iterator[Capture]:
+    """A capture for each record. The last has failed if the file ends in no whole record."""
+    for found in join_segments(read_records(iter(partial(stream.read, _CHUNK_BYTES), b""))):
         place = f"{name}, offset {found.offset}"
-        yield Skip(found.reason, place) if isinstance(found, Damage) else _item(found, place)
+        if isinstance(found, Damage):
+            outcome = Outcome.FAILED if found.is_last else Outcome.SKIPPED
+            yield Capture(Visit("", outcome, found.reason), place=place)
+        else:
+            yield _capture(found, place)
 
 
-def _item(record: Record, place: str) -> Item | Skip:
-    kind = record.headers.get("warc-type", "").lower()
-    content_type = record.headers.get("content-type", "")
-    url = record.headers.get("warc-target-uri", "").strip("<>")  # wget writes the brackets
+def wacz_captures(name: str, stream: IO[bytes]) -> Iterator[Capture]:
+    """The captures of the WARC files in a WACZ file, which is a zip file. Raises `OSError`."""
+    with ExitStack() as files:
+        if not stream.seekable():  # a zip file's table of contents is at its end
+            shutil.copyfileobj(stream, stream := files.enter_context(TemporaryFile()))
+        try:
+            package = files.enter_context(ZipFile(stream))
+            for member in sorted(filter(_WARC_NAME.search, package.namelist())):
+                with package.open(member) as archive:
+                    yield from warc_captures(f"{name}/{member}", archive)
+        except (BadZipFile, RuntimeError) as error:
+            raise OSError(f"cut or damaged WACZ file ({error})") from None
+
+
+def _capture(record: Record, place: str) -> Capture:
+    headers = record.headers
+    kind = headers.get("warc-type", "").lower()
     if kind in _WITHOUT_PAGES:
-        return Skip(f"{kind} record")
-    if not (form := _form(kind, content_type.lower())):
-        return Skip(NOT_HTML)
-    if not url:
-        return Skip("record without a URL", place)
+        return Capture.skipped(f"{kind} record")
+    if not (content_type := _content_type(kind, record)):
+        return Capture.skipped(NOT_HTML)
+    if not (url := _uri(headers.get("warc-target-uri", ""))):
+        return Capture.skipped("record without a URL", place)
     if record.block is None:
-        return Skip(TOO_LARGE, place)
-    return Item(place, form, record.block, _date(record), url, content_type)
+        return Capture.skipped(TOO_LARGE, place)
+    date = _time(headers.get("warc-date", ""))
+    if kind == "revisit":
+        return _revisit(url, date, record)
+    as_of = date - CONVERSION_DELAY if content_type == WET_TEXT else None
+    truncated = "warc-truncated" in headers
+    visit = Visit(url, Outcome.PAGE, fetched=date, truncated=truncated, as_of=as_of)
+    keys = (*_keys(headers.get("warc-record-id", ""), url, date, record), url)
+    return Capture(visit, Page.received(url, record.block, content_type), place, keys)
 
 
-def _form(kind: str, content_type: str) -> Form | None:
-    if kind == "response" and content_type.startswith("application/http"):
-        return Form.RESPONSE
-    if kind == "conversion" and content_type.startswith("text/plain"):
-        return Form.WET
-    if kind == "response" and not content_type:
-        return Form.RESPONSE
-    return Form.HTML if content_type and is_html(content_type) else None
+def _content_type(kind: str, record: Record) -> str | None:
+    """What the record's block is read as. None if it holds no page."""
+    declared = record.headers.get("content-type", "")
+    is_message = not declared or declared.lower().startswith(HTTP_MESSAGE)
+    if kind == "revisit" or (kind == "response" and is_message):
+        return HTTP_MESSAGE
+    if kind == "conversion" and declared.lower().startswith("text/plain"):
+        return WET_TEXT
+    if is_pdf(declared, body=record.block or b""):
+        return "application/pdf"
+    return declared if declared and is_html(declared) else None
 
 
-def _date(record: Record) -> float:
+def _revisit(url: str, date: float, record: Record) -> Capture:
+    """A capture that has the page of another. One that names none means the URL's latest."""
+    if status_of(record.block or b"") not in (*PAGE_STATUSES, 304, None):
+        return Capture.skipped(REVISIT)
+    headers = record.headers
+    original = _uri(headers.get("warc-refers-to-target-uri", "")) or url
+    then = _time(headers.get("warc-refers-to-date", ""))
+    keys = tuple(_keys(headers.get("warc-refers-to", ""), original, then, record))
+    return Capture(Visit(url, Outcome.SKIPPED, REVISIT, fetched=date), keys=keys or (original,))
+
+
+def _keys(record_id: str, url: str, date: float, record: Record) -> Iterable[str]:
+    digest = record.headers.get("warc-payload-digest", "").lower()
+    dated = f"{url} {date:.0f}" if date else ""
+    return filter(None, (_uri(record_id), dated, digest and f"{url} {digest}", digest))
+
+
+def _uri(value: str) -> str:
+    return value.partition("\n")[0].strip("<>")  # wget writes the brackets around a URL too
+
+
+def _time(value: str) -> float:
     try:
-        date = datetime.fromisoformat(record.headers.get("warc-date", ""))
-    except ValueError:
+        date = datetime.fromisoformat(value)
+        return date.replace(tzinfo=date.tzinfo or UTC).astimezone(UTC).timestamp()
+    except (ValueError, OverflowError):
         return 0.0
-    return date.replace(tzinfo=date.tzinfo or UTC).timestamp()

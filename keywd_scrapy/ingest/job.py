@@ -1,145 +1,215 @@
 """An ingest: sources through the pool into a corpus, resumable after any stop."""
 
 import logging
+import time
+import zlib
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
-from typing import NamedTuple
+from typing import IO
 
-from keywd_scrapy.corpus.visit import precedence
+from keywd_scrapy.corpus import reasons
+from keywd_scrapy.corpus.store.sources import WHOLE, Reading
+from keywd_scrapy.corpus.visit import Outcome
 from keywd_scrapy.corpus.writer import CorpusWriter
-from keywd_scrapy.ingest.arrivals import SUPERSEDED, Arrival, Recipe, arrive_all
-from keywd_scrapy.ingest.items import Item, Skip
+from keywd_scrapy.ingest import storing
+from keywd_scrapy.ingest.capture import REVISIT, SUPERSEDED, Capture
 from keywd_scrapy.ingest.pool import Pool
-from keywd_scrapy.ingest.sources import READ_ERRORS, Source
+from keywd_scrapy.ingest.reading import ReadOptions, read_captures
+from keywd_scrapy.ingest.sources import READ_ERRORS, Format, Source
 from keywd_scrapy.text.page import Page, digest_of
 from keywd_scrapy.text.readers import READER_VERSION
 
-_WHOLE = -1
-"""In the table `sources`: every record has been ingested."""
+MAX_WARNINGS = 5
+"""A warning about pages that are kept names only so many of them."""
+
+_END = Capture.skipped("")
+"""It follows the captures of each source through the pool."""
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass
-class Tally:
+class Summary:
     """What a run has read."""
 
     pages: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
+    warnings: Counter[str] = field(default_factory=Counter)
     known_files: int = 0
     """Files that an earlier run has read to their end."""
     resumed: bool = False
     unread_files: int = 0
     """Archives and JSON Lines files that could not be read to their end."""
-
-    def reasons(self) -> str:
-        """The skips in words, the commonest first."""
-        return ", ".join(f"{count:,} × {reason}" for reason, count in self.skipped.most_common())
-
-    def __iadd__(self, other: "Tally") -> "Tally":
-        self.pages += other.pages
-        self.skipped += other.skipped
-        return self
+    removed: int = 0
+    """Pages that the synced folders no longer have."""
 
 
-class _Bookmark(NamedTuple):
-    """How far a source has been read once an item's arrival is stored."""
+@dataclass
+class _File:
+    """A source, and how far its captures have been stored."""
 
     source: Source
-    records: int | None
-    """None leaves the source where it was, to be tried again."""
-    position: int
+    reading: Reading
+    records: int = 0
+    has_failed: bool = False
+    """From a failure on, no record is noted as done, so that the next run starts there."""
+    is_cut: bool = False
+    pages: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)
 
 
 class Ingest:
     """Adds sources to a corpus. `progress` is told the pages and the bytes read so far."""
 
     def __init__(
-        self, writer: CorpusWriter, recipe: Recipe, progress: Callable[[int, int], None]
+        self, writer: CorpusWriter, options: ReadOptions, progress: Callable[[int, int], None]
     ) -> None:
-        self._writer = writer
-        self._recipe = recipe
+        self._writer, self._store = writer, writer.store
+        self._options = options
         self._progress = progress
-        self._bookmarks: deque[_Bookmark] = deque()
-        self._taken: set[str] = set()
-        self._total = Tally()
-        self._current = Tally()
+        self._in_pool: deque[tuple[_File, str, int]] = deque()
+        """For each capture underway: its file, its record's digest and its end in the file."""
+        self._urls: set[str] = set()
+        self._summary = Summary()
         self._bytes_done = 0
 
-    def run(self, sources: Sequence[Source], workers: int) -> Tally:
-        """Read what has not been read yet, and settle the corpus."""
-        with Pool(workers) as pool:
-            items = (item for source in sources for item in self._items(source))
-            for arrival in arrive_all(items, self._recipe, pool):
-                self._take(arrival, self._bookmarks.popleft(), name_empty=len(sources) > 1)
-            self._writer.finish(partial(_tokenize_in, pool))
-        return self._total
+    def run(
+        self, sources: Sequence[Source], workers: int, synced: Sequence[str] | None = None
+    ) -> Summary:
+        """Read what has not been read yet, and settle the corpus.
 
-    def _items(self, source: Source) -> Iterator[Item | Skip]:
-        """A source's new items and an empty skip for its end, each with its bookmark queued."""
-        done = self._writer.store.sources.records_done(source.url, self._stamp(source))
-        if done == _WHOLE:
-            self._total.known_files += 1
-            self._bytes_done += source.size
+        With `synced`, the URLs of folders, drop what those and the sources no longer have.
+        """
+        with Pool(workers) as pool:
+            captures = (capture for source in sources for capture in self._unread(source))
+            for capture in read_captures(captures, self._options, pool):
+                file, record, position = self._in_pool.popleft()
+                if capture == _END:
+                    self._end(file, name_if_empty=len(sources) > 1)
+                else:
+                    self._add(capture, file, record)
+                    self._progress(self._summary.pages, self._bytes_done + position)
+            self._add_revisits()
+            if synced is not None:
+                self._summary.removed = storing.sync(self._store, sources, synced)
+            self._writer.finish(partial(_tokenize_in, pool))
+        return self._summary
+
+    def _unread(self, source: Source) -> Iterator[Capture]:
+        """The captures of a source that no earlier run has stored, and then `_END`."""
+        if source.format is Format.PDF and not self._options.pdf:
+            self._summary.skipped[reasons.PDF] += 1
             return
-        if done:
-            self._total.resumed = True
-            logger.info("%s: going on after %s records", source.name, f"{done:,}")
+        file = _File(source, self._reading(source, source.modified))
+        if not source.is_remote and self._is_known(file):
+            return
         try:
             with source.open() as stream:
-                for records, item in enumerate(islice(source.items(stream), done, None), done + 1):
-                    self._bookmarks.append(_Bookmark(source, records, stream.tell()))
-                    yield item
+                if source.is_remote:
+                    file.reading = self._reading(source, getattr(stream, "version", None))
+                    if self._is_known(file):
+                        return
+                yield from self._captures(file, stream)
         except READ_ERRORS as error:
-            self._total.unread_files += not source.is_one_page
-            self._bookmarks.append(_Bookmark(source, None, source.size))
-            yield Skip(getattr(error, "strerror", None) or str(error), source.name)
+            self._in_pool.append((file, "", source.size))
+            yield source.failure(error)
+        self._in_pool.append((file, "", source.size))
+        yield _END
+
+    def _reading(self, source: Source, version: object) -> Reading:
+        """A file without a version is taken to have changed."""
+        may_hold_pdf = source.format in (Format.WARC, Format.WACZ, Format.PDF)
+        options = self._options._replace(dedupe="", pdf=self._options.pdf and may_hold_pdf)
+        rules = digest_of(repr((tuple(options), READER_VERSION)))
+        state = source.size, time.time() if version is None else version
+        return Reading(source.url, digest_of(repr(state), rules), rules)
+
+    def _is_known(self, file: _File) -> bool:
+        file.records = self._store.sources.records_done(file.reading)
+        if file.records == WHOLE:
+            self._summary.known_files += 1
+            self._bytes_done += file.source.size
+        elif file.records:
+            self._summary.resumed = True
+            logger.info("%s: going on after %s records", file.source.name, f"{file.records:,}")
+        return file.records == WHOLE
+
+    def _captures(self, file: _File, stream: IO[bytes]) -> Iterator[Capture]:
+        """A record that an earlier state of the file had too is not parsed again."""
+        for capture in islice(file.source.captures(stream), file.records, None):
+            record = _record_digest(capture)
+            self._in_pool.append((file, record, stream.tell()))
+            yield storing.as_stored(self._store, capture, file.reading, record) or capture
+
+    def _add(self, capture: Capture, file: _File, record: str) -> None:
+        visit = capture.visit
+        # An archived 503 has failed too, but reading it again would change nothing.
+        if visit.outcome is Outcome.FAILED and visit.status is None:
+            self._summary.unread_files += not (record or file.is_cut or file.source.is_one_page)
+            file.is_cut |= not record
+            file.has_failed = True
+        file.records += 1
+        with self._store.transaction():
+            rival = self._store.visits.get(visit.url)
+            is_best = storing.add(self._writer, capture, file.reading, record)
+            if not file.has_failed:
+                self._store.sources.note(file.reading, file.records)
+        if visit.content and is_best and visit.url not in self._urls:
+            self._count_page(capture, file)
+        elif visit.content:
+            file.skipped[SUPERSEDED] += 1
+            if file.source.format is Format.JSONL and rival and rival.content != visit.content:
+                message = "%s: two documents are named %s; one is kept"
+                logger.warning(message, file.source.name, visit.url)
         else:
-            self._bookmarks.append(_Bookmark(source, _WHOLE, source.size))
-            yield Skip("")
+            file.skipped[visit.reason or "redirect"] += 1
+            if capture.place:
+                logger.warning("%s: %s; skipped", capture.place, visit.reason)
 
-    def _take(self, arrival: Arrival, bookmark: _Bookmark, name_empty: bool) -> None:
-        source, records, position = bookmark
-        with self._writer.store.transaction():
-            self._store(arrival, source)
-            if records is not None:
-                self._writer.store.sources.note(source.url, self._stamp(source), records)
-        self._progress(self._total.pages + self._current.pages, self._bytes_done + position)
-        if records in (_WHOLE, None):
-            if name_empty and records and not (self._current.pages or source.is_one_page):
-                logger.warning(
-                    "%s has no pages: %s", source.name, self._current.reasons() or "empty"
-                )
-            self._total += self._current
-            self._current = Tally()
-            self._bytes_done += source.size
+    def _count_page(self, capture: Capture, file: _File) -> None:
+        self._urls.add(capture.visit.url)
+        self._summary.pages += 1
+        file.pages += 1
+        if capture.warning:
+            self._summary.warnings[capture.warning] += 1
+            if self._summary.warnings[capture.warning] <= MAX_WARNINGS:
+                logger.warning("%s: %s", capture.place, capture.warning)
 
-    def _store(self, arrival: Arrival, source: Source) -> None:
-        skip = arrival.skip
-        for visit in arrival.visits:
-            stored, is_page = self._writer.store.visits.get(visit.url), visit.content is not None
-            if replaces := not stored or precedence(visit) >= precedence(stored):
-                self._writer.add(visit, arrival.page if is_page else None)
-            if is_page and replaces and visit.url not in self._taken:
-                self._taken.add(visit.url)
-                self._current.pages += 1
-            elif is_page:
-                skip = Skip(SUPERSEDED)
-                if source.is_json and stored and stored.content != visit.content:
-                    logger.warning(
-                        "%s: two documents are named %s; one is kept", source.name, visit.url
-                    )
-        if skip and skip.reason:
-            self._current.skipped[skip.reason] += 1
-            if skip.place:
-                logger.warning("%s: %s; skipped", skip.place, skip.reason)
+    def _end(self, file: _File, name_if_empty: bool) -> None:
+        self._summary.skipped += file.skipped
+        self._bytes_done += file.source.size
+        if file.has_failed:
+            return
+        self._store.sources.note(file.reading, WHOLE)
+        if name_if_empty and not (file.pages or file.source.is_one_page or file.skipped[REVISIT]):
+            logger.warning("%s has no pages: %s", file.source.name, listed(file.skipped) or "empty")
 
-    def _stamp(self, source: Source) -> str:
-        recipe = tuple(self._recipe._replace(dedupe=""))
-        return digest_of(repr((source.size, source.modified, recipe, READER_VERSION)))
+    def _add_revisits(self) -> None:
+        for url, is_best in storing.resolve_revisits(self._store):
+            self._summary.skipped -= Counter([REVISIT])
+            if is_best and url not in self._urls:
+                self._urls.add(url)
+                self._summary.pages += 1
+            else:
+                self._summary.skipped[SUPERSEDED] += 1
+
+
+def listed(counts: Counter[str]) -> str:
+    """Reasons with their counts, the commonest first."""
+    return ", ".join(f"{count:,} × {reason}" for reason, count in counts.most_common())
+
+
+def _record_digest(capture: Capture) -> str:
+    """A name for a record that stays the same wherever in its file it stands. Empty for a skip."""
+    if not (capture.page or capture.keys):
+        return ""
+    body = capture.page.body if capture.page else b""
+    summary = capture.visit.url, capture.keys, len(body), zlib.crc32(body)
+    fetched = capture.visit.fetched if capture.keys else None  # a file's own date is no part of it
+    return digest_of(repr((summary, fetched)), body[: 2**14])
 
 
 def _tokenize_in(pool: Pool, step: Callable[[Page], Page], texts: Iterable[Page]) -> Iterator[Page]:

@@ -1,86 +1,114 @@
 """Documents in JSON Lines, in the form that `keywd export` writes."""
 
-import gzip
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import IO, Any, TypeVar, cast
 
 from keywd_scrapy.corpus.fields import FIELDS, FieldType
-from keywd_scrapy.ingest.items import MAX_ITEM_BYTES, TOO_LARGE, Form, Item, Skip, Unreadable
+from keywd_scrapy.corpus.visit import Outcome, Visit
+from keywd_scrapy.ingest.capture import JSON_LINE, MAX_RECORD_BYTES, TOO_LARGE, Capture
+from keywd_scrapy.text.authors import author_names
 from keywd_scrapy.text.clean import clean
-from keywd_scrapy.text.page import Kind, Link, Page, link_records
+from keywd_scrapy.text.dates import first_moment, parse_date
+from keywd_scrapy.text.page import Kind, Link, Page, UnreadablePage, link_records
 from keywd_scrapy.text.readers.plain import read_lines
 from keywd_scrapy.text.urls import MAX_URL_LENGTH
+
+MAX_NESTING = 50
+"""A user's own value that is nested deeper is kept as JSON text from there on."""
 
 _T = TypeVar("_T")
 _TYPE_NAMES = {str: "a string", int: "a whole number", list: "a list"}
 _MAX_DEPTH = 10**6
 _NO_TEXT = re.compile(r"[\x00\ud800-\udfff]")
+_BASIC = ("url", "text", "title", "lang", "depth", "kind", "links", "duplicates")
+_DERIVED = {"keywords": dict, "anchors": dict, "pagerank": float | int, "topic": int}
+"""What an export has and a corpus derives anew. A value of another type is the user's own."""
+_SYNONYMS = {"published": "date", "authors": "author"}
+_NAME_TYPES = ("person", "organisation", "place")
 
 
-def jsonl_items(name: str, stream: IO[bytes], modified: float) -> Iterator[Item | Skip]:
-    """An item for each line that is not blank."""
-    buffered = io.BufferedReader(
-        cast(io.RawIOBase, gzip.open(stream) if name.lower().endswith(".gz") else stream)  # noqa: SIM115
-    )
+def jsonl_captures(name: str, stream: IO[bytes], modified: float) -> Iterator[Capture]:
+    """A capture for each line that is not blank. Of two with one URL, the later file's wins."""
+    buffered = io.BufferedReader(cast(io.RawIOBase, stream))
     text = io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)), "surrogateescape")
-    lines = iter(partial(text.readline, MAX_ITEM_BYTES), "")
+    lines = iter(partial(text.readline, MAX_RECORD_BYTES), "")
+    visit = Visit("", Outcome.PAGE, as_of=modified)
     for number, line in enumerate(lines, 1):
         place = f"{name}, line {number}"
-        if len(line) == MAX_ITEM_BYTES and not line.endswith("\n"):
+        if len(line) == MAX_RECORD_BYTES and not line.endswith("\n"):
             next((rest for rest in lines if rest.endswith("\n")), None)
-            yield Skip(TOO_LARGE, place)
-        elif line.strip():
-            yield Item(place, Form.JSON, line.encode(errors="surrogateescape"), modified)
+            yield Capture.skipped(TOO_LARGE, place)
+        elif stripped := line.strip():
+            body = stripped.encode(errors="surrogateescape")
+            yield Capture(visit, Page.received("", body, JSON_LINE), place)
 
 
-def parse_line(line: bytes) -> tuple[Page, list[str]]:
-    """One line's page, and the URLs of the duplicates that it stood for. Raises `Unreadable`."""
-    spelled = _object(line)
-    fields = {key.strip().lower(): item for key, item in spelled.items()}
-    name = fields.get("url") or fields.get("id")
-    if not isinstance(fields.get("text"), str) or not isinstance(name, str | int) or name == "":
-        raise Unreadable('needs "text", and "url" or "id"')
-    page = Page(
-        _url(str(name)),
-        _depth(fields),
-        clean(_field(fields, "title", "")),
-        links=link_records(map(_link, _field(fields, "links", list[Any]()))),
-        kind=next((kind for kind in Kind if kind == fields.get("kind")), Kind.ARTICLE),
+def read_line(capture: Capture, page: Page) -> Capture:
+    """Fill a page from the line in its body, and return its capture. Raises `UnreadablePage`."""
+    spelled = _object(page.body)
+    fields = {key.lower(): value for key, value in spelled.items()}
+    _read_basics(page, fields)
+    taken, refused = _read_metadata(page, fields)
+    taken |= {*_BASIC, "url" if fields.get("url") else "id"}
+    taken |= {name for name, kind in _DERIVED.items() if isinstance(fields.get(name), kind)}
+    own = {key: value for key, value in spelled.items() if key.lower() not in taken}
+    page.meta = _storable(own | page.meta)
+    fetched = first_moment(page.fetched).timestamp() if page.fetched else 0.0
+    return capture._replace(
+        visit=capture.visit._replace(url=page.url, fetched=fetched),
+        aliases=tuple(map(_url, _field(fields, "duplicates", list[Any]()))),
+        warning=f'"{refused[0]}" is not understood, and is kept under "meta"' if refused else "",
     )
-    for field in FIELDS:
-        if field.type is FieldType.DATE and isinstance(value := fields.get(field.name), str):
-            setattr(page, field.name, value if re.match(r"\d{4}-\d\d", value) else None)
-    for key in ("section", "description", "media_type"):
-        setattr(page, key, clean(_field(fields, key, "")) or None)
-    page.authors = [clean(str(author)) for author in _field(fields, "authors", list[Any]())]
-    known = {"id", "keywords", "names", *(field.name for field in FIELDS)}
-    page.meta = {key: item for key, item in spelled.items() if key.strip().lower() not in known}
-    page.meta |= fields["meta"] if isinstance(fields.get("meta"), dict) else {}
-    page.stated_lang, page.has_template = _language(_field(fields, "lang", "")), False
-    copies = [_url(copy) for copy in _field(fields, "duplicates", list[Any]())]
-    return read_lines(page, fields["text"]), copies
 
 
 def _object(line: bytes) -> dict[str, Any]:
+    """The fields that have a value. A data frame writes an empty cell as null or NaN."""
     try:
-        value = json.loads(line.decode("utf-8-sig"), strict=False)
+        value = json.loads(line, strict=False, parse_constant=lambda _: None)
     except UnicodeDecodeError:
-        raise Unreadable("not UTF-8") from None
+        raise UnreadablePage("not UTF-8") from None
     except (ValueError, RecursionError):
         value = None
     if not isinstance(value, dict):
-        raise Unreadable("not a JSON object on one line")
-    return value
+        raise UnreadablePage("not a JSON object on one line")
+    return {key.strip(): item for key, item in value.items() if item is not None}
+
+
+def _read_basics(page: Page, fields: dict[str, Any]) -> None:
+    name = fields.get("url") or fields.get("id")
+    has_name = isinstance(name, str | int) and str(name).strip()
+    if not (has_name and isinstance(fields.get("text"), str)):
+        raise UnreadablePage('needs "text", and "url" or "id"')
+    page.url, page.depth = _url(str(name)), _depth(fields)
+    page.title = clean(_field(fields, "title", ""))
+    page.links = link_records(map(_link, _field(fields, "links", list[Any]())))
+    page.kind = next((kind for kind in Kind if kind == fields.get("kind")), Kind.ARTICLE)
+    page.stated_lang, page.has_template = _language(_field(fields, "lang", "")), False
+    read_lines(page, fields["text"])
+
+
+def _read_metadata(page: Page, fields: dict[str, Any]) -> tuple[set[str], list[str]]:
+    """Returns the names of the fields that it has taken, and of those that it could not read."""
+    taken, refused = set(), []
+    for name, read in _READERS.items():
+        try:
+            if value := read(fields.get(name, fields.get(_SYNONYMS.get(name, name), ""))):
+                setattr(page, "stated_names" if name == "names" else name, value)
+            taken.add(name)
+        except ValueError:
+            refused += [name] if name in fields else []
+    return taken, refused
 
 
 def _field(fields: dict[str, Any], name: str, default: _T) -> _T:
     value = default if fields.get(name) is None else fields[name]
     if not isinstance(value, type(default)):
-        raise Unreadable(f'"{name}" is not {_TYPE_NAMES[type(default)]}')
+        raise UnreadablePage(f'"{name}" is not {_TYPE_NAMES[type(default)]}')
     return value
 
 
@@ -99,12 +127,87 @@ def _link(link: object) -> Link:
 
 def _url(value: object) -> str:
     if not isinstance(value, str) or len(value) > MAX_URL_LENGTH:
-        raise Unreadable(f"a URL is not a string of at most {MAX_URL_LENGTH} characters")
-    # Escaped and not dropped, so that two ids stay two.
-    return _NO_TEXT.sub(lambda match: ascii(match[0])[1:-1], value.strip())
+        raise UnreadablePage(f"a URL is not a string of at most {MAX_URL_LENGTH} characters")
+    return _escaped(value.strip())
+
+
+def _escaped(text: str) -> str:
+    """What is no character is escaped and not dropped, so that two ids stay two."""
+    return _NO_TEXT.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def _language(tag: str) -> str | None:
     """The code in a tag such as `de-AT`. Anything else leaves the language to be detected."""
     code = re.match(r"[a-z]{2}(?![a-z])", tag.strip().lower())
     return code[0] if code else None
+
+
+def _string(value: object) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise ValueError(value)
+    return clean(value if isinstance(value, str) else str(value).removesuffix(".0"))
+
+
+def _date(value: object) -> str | None:
+    if (spelled := _string(value)) and not (date := parse_date(spelled)):
+        raise ValueError(value)
+    return date if spelled else None
+
+
+def _authors(value: object) -> list[str]:
+    """A list has a name an item. A string is read as a byline."""
+    if isinstance(value, str):
+        return author_names([value]) or _authors([value])
+    people = value if isinstance(value, list) else [value]
+    names = (_string(one.get("name") if isinstance(one, dict) else one) for one in people)
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def _names(value: object) -> tuple[tuple[str, str, int], ...]:
+    names = []
+    for entry in value if isinstance(value, list) else filter(None, [value]):
+        match entry:
+            case {"name": str(name), "type": kind} if kind in _NAME_TYPES and clean(name):
+                count = entry.get("count")
+                is_count = isinstance(count, int) and 0 < count < 2**31
+                names.append((clean(name), kind, int(count) if is_count else 1))
+            case _:
+                raise ValueError(value)
+    return tuple(names)
+
+
+def _meta(value: object) -> dict[str, Any]:
+    """An object, or its JSON text, as Spark's tables have it."""
+    if isinstance(value, str):
+        with suppress(RecursionError):
+            value = json.loads(value or "{}")
+    if not isinstance(value, dict):
+        raise ValueError(value)
+    return value
+
+
+def _storable(value: Any, nesting: int = 0) -> Any:
+    """A JSON value without what other JSON libraries refuse: surrogates, huge integers, depth."""
+    if isinstance(value, dict | list) and nesting == MAX_NESTING:
+        return json.dumps(value)
+    if isinstance(value, dict):
+        return {_escaped(key): _storable(item, nesting + 1) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_storable(item, nesting + 1) for item in value]
+    if isinstance(value, int) and value.bit_length() > 63:
+        return str(value)
+    return _escaped(value) if isinstance(value, str) else value
+
+
+_BY_TYPE: dict[FieldType, Callable[[object], object]] = {
+    FieldType.NAME: _string,
+    FieldType.TEXT: _string,
+    FieldType.DATE: _date,
+    FieldType.NAMES: _authors,
+    FieldType.OBJECT: _meta,
+}
+_READERS = {"names": _names} | {
+    field.name: _BY_TYPE[field.type]
+    for field in FIELDS
+    if field.type in _BY_TYPE and field.name not in _BASIC
+}

@@ -1,6 +1,7 @@
 """A process pool in which a task that hangs or crashes costs that task alone.
 
 The standard library's pools lose every task in flight when a worker dies, and cannot end one.
+pebble's workers share a pipe and its lock, so that killing one can stall them all.
 """
 
 import multiprocessing
@@ -9,6 +10,7 @@ import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import count, islice
 from multiprocessing.connection import Connection, wait
 from typing import Any, Self, TypeVar
@@ -16,6 +18,8 @@ from typing import Any, Self, TypeVar
 from keywd_scrapy.text.stopwords import StopLists, stop_lists, use_stop_lists
 
 TASK_SECONDS = 30
+MAX_WORKERS_ON_WINDOWS = 61
+"""Windows cannot wait for more pipes at once."""
 _BATCH = 8
 _MAX_AHEAD = 512
 """How many results may pile up behind a slow task."""
@@ -31,6 +35,8 @@ class Pool:
     """Up to `size` worker processes, started when there is work and ended with the `with` block."""
 
     def __init__(self, size: int, task_seconds: float = TASK_SECONDS) -> None:
+        if sys.platform == "win32":
+            size = min(size, MAX_WORKERS_ON_WINDOWS)
         self._workers = [_Worker(task_seconds) for _ in range(size)]
 
     def map(
@@ -39,7 +45,10 @@ class Pool:
         tasks: Iterable[_Task],
         on_loss: Callable[[_Task, str], _Result],
     ) -> Iterator[_Result]:
-        """The results in order. `on_loss` gives that of a task that hung or crashed, and why."""
+        """The results in order. `on_loss` gives that of a task that hung or crashed twice.
+
+        The first time may have been no fault of the task: a worker killed, or the job suspended.
+        """
         numbered = enumerate(tasks)
         results: dict[int, _Result] = {}
         for number in count():
@@ -78,12 +87,15 @@ class _Worker:
         self.deadline = 0.0
         self._task_seconds = task_seconds
         self._process: Any = None
+        self._is_second_try = False
 
     def assign(self, function: Callable[..., Any], tasks: Iterable[_Numbered]) -> None:
         if not (self._process and self._process.is_alive()):
+            self.stop()
             self._start()
         self._function, self.tasks = function, deque(tasks)
-        self.pipe.send((function, [task for _, task in self.tasks]))
+        with suppress(OSError):  # `collect` finds that the process has died
+            self.pipe.send((function, [task for _, task in self.tasks]))
         self.deadline = time.monotonic() + self._task_seconds
 
     def collect(self, ready: bool, on_loss: Callable[[Any, str], Any]) -> list[_Numbered]:
@@ -95,7 +107,7 @@ class _Worker:
             result = self.pipe.recv()
         except (EOFError, OSError):
             return self._lose(on_loss, "crashed the parser")
-        self.deadline = time.monotonic() + self._task_seconds
+        self.deadline, self._is_second_try = time.monotonic() + self._task_seconds, False
         return [(self.tasks.popleft()[0], result)]
 
     def stop(self) -> None:
@@ -114,11 +126,12 @@ class _Worker:
         theirs.close()
 
     def _lose(self, on_loss: Callable[[Any, str], Any], reason: str) -> list[_Numbered]:
-        number, task = self.tasks.popleft()
+        lost = [self.tasks.popleft()] if self._is_second_try else []
+        self._is_second_try = not lost
         self.stop()
         if self.tasks:
             self.assign(self._function, self.tasks)
-        return [(number, on_loss(task, reason))]
+        return [(number, on_loss(task, reason)) for number, task in lost]
 
 
 def _serve(pipe: Connection, other_end: Connection, lists: StopLists) -> None:

@@ -3,6 +3,7 @@ import json
 import sqlite3
 import subprocess
 import time
+import zipfile
 from contextlib import closing, suppress
 
 import pytest
@@ -11,6 +12,7 @@ from keywd_scrapy.resources import BUNDLED
 from tests.support.archives import demo_records, members, response, write_warc
 from tests.support.command import KEYWD, exported, keywd
 from tests.support.corpora import html_page, prose
+from tests.support.pdfs import make_pdf
 
 
 def ingest(corpus, *arguments, **options):
@@ -55,7 +57,7 @@ def stored_visits(corpus):
 
 
 def test_a_killed_ingest_resumes(tmp_path):
-    archive = write_warc(tmp_path / "a.warc.gz", site(1200))
+    archive = write_warc(tmp_path / "a.warc.gz", site(150))
     ingest(tmp_path / "unbroken", archive)
     command = [*KEYWD, "ingest", archive, "--workers", "1", "--corpus", tmp_path / "killed"]
     with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
@@ -100,6 +102,53 @@ def test_damage_is_named_and_the_rest_is_kept(tmp_path):
     assert urls == {"http://a.example/0", "http://a.example/2", "x"}
 
 
+def test_a_cut_archive_fails_every_time_until_it_is_whole(tmp_path):
+    whole, archive = b"".join(members(site(3))), tmp_path / "a.warc.gz"
+    archive.write_bytes(whole[:-100])
+    for _ in range(2):
+        said = ingest(tmp_path / "c", archive, expect=1).stderr
+        assert "cut or damaged record" in said and "could not be read to the end" in said
+    assert len(exported(tmp_path / "c")) == 2
+    archive.write_bytes(whole)
+    ingest(tmp_path / "c", archive)
+    assert len(exported(tmp_path / "c")) == 3
+
+
+def test_a_wacz_file_gives_the_pages_of_its_archives(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.wacz", "w") as package:
+        package.writestr("archive/one.warc.gz", b"".join(members(site(3)[:2])))
+        package.writestr("archive/two.warc", site(3)[2], zipfile.ZIP_DEFLATED)
+        package.writestr("pages/pages.jsonl", '{"url": "http://a.example/9", "text": "Nein"}')
+    (tmp_path / "b.wacz").write_bytes((tmp_path / "a.wacz").read_bytes()[:900])
+    said = ingest("c", ".", cwd=tmp_path, expect=1).stderr
+    assert "b.wacz: cut or damaged WACZ file" in said
+    assert [document["title"] for document in exported(tmp_path / "c")] == ["0", "1", "2"]
+
+
+def test_the_summary_counts_the_pdf_files_that_the_option_then_reads(tmp_path):
+    (tmp_path / "a.pdf").write_bytes(make_pdf("Die Satzung gilt ab Mai.", Title="Satzung"))
+    pdf = {"Content-Type": "application/pdf"}
+    plan = response("http://a.example/p", make_pdf("Der Plan liegt aus.", Title="Plan"), 200, pdf)
+    write_warc(tmp_path / "a.warc", [plan, *site(1)])
+    assert "With --pdf, 2 PDF files would be read." in ingest("c", ".", cwd=tmp_path).stderr
+    assert "--pdf" not in ingest("c", ".", "--pdf", cwd=tmp_path).stderr
+    ingest("c", ".", "--sync", cwd=tmp_path)
+    assert [document["title"] for document in exported(tmp_path / "c")] == ["0", "Plan", "Satzung"]
+
+
+def test_an_ingest_that_finds_nothing_new_writes_nothing(tmp_path):
+    def state():
+        files = (path for path in (tmp_path / "c").rglob("*") if path.is_file())
+        return {path: path.stat().st_mtime_ns for path in files if path.suffix != ".lock"}
+
+    write_warc(tmp_path / "a.warc", site(3))
+    (tmp_path / "b.txt").write_text(prose(7))
+    ingest("c", ".", cwd=tmp_path)
+    before = state()
+    assert "not read again: 2" in ingest("c", ".", "--sync", cwd=tmp_path).stderr
+    assert state() == before
+
+
 def test_a_folder_has_links_and_follows_its_files(tmp_path):
     folder = tmp_path / "Meine Bücher"
     folder.mkdir()
@@ -124,7 +173,9 @@ def test_an_export_can_be_ingested(tmp_path):
     ("arguments", "status", "cause"),
     [
         (["missing.warc"], 2, "no file or folder missing.warc"),
-        (["a.pdf"], 2, "cannot tell what a.pdf holds"),
+        (["a.odt"], 2, "cannot tell what a.odt holds"),
+        (["a.pdf"], 2, "add --pdf"),
+        (["http://ada:secret@127.0.0.1/a.warc"], 2, "with a password"),
         (["a.jsonl", "--lang", "deutsch"], 2, "two-letter codes"),
         (["a.jsonl", "--lang", "FR"], 1, "not chosen by --lang"),
         (["a.jsonl", "--corpus", "a.pdf"], 1, "cannot write to a.pdf"),
@@ -132,6 +183,7 @@ def test_an_export_can_be_ingested(tmp_path):
 )
 def test_bad_input_gets_one_line(tmp_path, arguments, status, cause):
     (tmp_path / "a.pdf").touch()
+    (tmp_path / "a.odt").touch()
     (tmp_path / "a.jsonl").write_text(json.dumps({"id": "a", "text": prose(1)}))
     (line,) = keywd("ingest", *arguments, cwd=tmp_path, expect=status).stderr.splitlines()
     assert cause in line

@@ -1,6 +1,9 @@
 import os
 import signal
+import sys
 import time
+
+import pytest
 
 from keywd_scrapy.ingest.pool import Pool
 
@@ -18,9 +21,36 @@ def test_results_come_in_order():
         assert list(pool.map(square, range(2000), None)) == [n * n for n in range(2000)]
 
 
+def fail_once(task):
+    marker, fault = task
+    if not marker.exists():
+        marker.touch()
+        os.kill(os.getpid(), fault)
+    return "read"
+
+
+@pytest.mark.parametrize("fault", [signal.SIGKILL, signal.SIGSTOP])
+def test_a_task_whose_worker_is_killed_or_suspended_is_tried_again(tmp_path, fault):
+    with Pool(1, task_seconds=1) as pool:
+        tasks = [(tmp_path / name, fault) for name in "ab"]
+        assert list(pool.map(fail_once, tasks, lambda task, reason: reason)) == ["read"] * 2
+
+
+def process_id(_):
+    return os.getpid()
+
+
+def test_windows_gets_no_more_workers_than_it_can_wait_for(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "win32")
+        pool = Pool(64)
+    with pool:
+        assert len(set(pool.map(process_id, range(64 * 8), None))) == 61
+
+
 def test_a_task_that_hangs_or_crashes_costs_that_task_alone():
     tasks = [1, "crash", 2, "hang", *range(20), "crash"]
-    with Pool(2, task_seconds=3) as pool:
+    with Pool(2, task_seconds=1) as pool:
         results = list(pool.map(square, tasks, lambda task, reason: reason))
     squares = [n * n for n in range(20)]
-    assert results == [1, "crashed the parser", 4, "took over 3 s", *squares, "crashed the parser"]
+    assert results == [1, "crashed the parser", 4, "took over 1 s", *squares, "crashed the parser"]

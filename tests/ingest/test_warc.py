@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from keywd_scrapy.ingest.items import MAX_ITEM_BYTES
+from keywd_scrapy.ingest.capture import MAX_RECORD_BYTES
 from keywd_scrapy.ingest.warc import Damage, Record, read_records
 from tests.support.archives import members, record
 
@@ -45,7 +45,13 @@ def test_a_cut_file_keeps_its_whole_records_and_names_the_offset(pack, cut):
     offset = len(parts[0]) + len(parts[1])
     found = read(b"".join(parts)[: offset + cut])
     assert blocks_in(found) == BLOCKS[:2]
-    assert [damage.offset for damage in damage_in(found)] == [offset]
+    assert [(damage.offset, damage.is_last) for damage in damage_in(found)] == [(offset, True)]
+
+
+@pytest.mark.parametrize("pack", [list, members])
+def test_padding_after_the_last_record_is_no_damage(pack):
+    found = read(b"".join(pack(records_of(BLOCKS))) + b"\n" + bytes(5000))
+    assert (blocks_in(found), damage_in(found)) == (BLOCKS, [])
 
 
 @given(at=st.integers(10, 800), length=st.integers(2, 20))
@@ -69,9 +75,9 @@ def test_a_record_that_is_shorter_than_it_says_does_not_swallow_the_next():
     st.binary(min_size=1, max_size=200), st.sampled_from([b"", b"\x1f\x8b\x08", b"WARC/1.0\r\n"])
 )
 def test_anything_else_is_one_stretch_of_damage(data, start):
-    assert [type(found) for found in read(start + data)] == [Damage]
+    assert [type(found) for found in read(start + b"?" + data)] == [Damage]
 
 
 def test_a_huge_record_is_passed_over():
-    data = b"".join(members(records_of([bytes(MAX_ITEM_BYTES + 1), b"next"])))
+    data = b"".join(members(records_of([bytes(MAX_RECORD_BYTES + 1), b"next"])))
     assert blocks_in(read(data)) == [None, b"next"]

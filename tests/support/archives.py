@@ -7,10 +7,12 @@ from keywd_scrapy.resources import BUNDLED
 SAMPLE_SITE = "https://erlenfurter-bote.example/"
 
 
-def record(kind, url, block, content_type, date="2026-03-01T12:00:00Z"):
+def record(kind, url, block, content_type, date="2026-03-01T12:00:00Z", **more):
+    """`Payload_Digest=…` adds the header `WARC-Payload-Digest`."""
+    extra = "".join(f"WARC-{name.replace('_', '-')}: {value}\r\n" for name, value in more.items())
     head = (
         f"WARC/1.1\r\nWARC-Type: {kind}\r\nWARC-Target-URI: {url}\r\nWARC-Date: {date}\r\n"
-        f"WARC-Record-ID: <urn:keywd:{kind}:{date}:{url}>\r\n"
+        f"WARC-Record-ID: <urn:keywd:{kind}:{date}:{url}>\r\n{extra}"
         f"Content-Type: {content_type}\r\nContent-Length: {len(block)}\r\n\r\n"
     )
     return head.encode() + block + b"\r\n\r\n"

@@ -1,0 +1,59 @@
+"""One record, line or file of the input, on its way from its source to the store."""
+
+from typing import NamedTuple, Self
+
+from keywd_scrapy.corpus.visit import Outcome, Visit
+from keywd_scrapy.text.page import Page
+
+MAX_RECORD_BYTES = 32 * 2**20
+"""The most that one record, line or file may hold, unpacked."""
+
+# The reasons that only an ingest has.
+TOO_LARGE = f"larger than {MAX_RECORD_BYTES >> 20} MiB"
+OTHER_DOMAIN = "domain not chosen by --tld"
+OTHER_LANGUAGE = "language not chosen by --lang"
+SUPERSEDED = "another capture of the same URL"
+REVISIT = "revisit of no page in the input"
+
+# The content types of bodies that hold a page, but that no reader takes as they are.
+HTTP_MESSAGE = "application/http"
+JSON_LINE = "application/jsonl"
+WET_TEXT = "text/x-wet"
+
+
+class Capture(NamedTuple):
+    """A visit and its page. A source gives the page as received, and a worker reads it."""
+
+    visit: Visit
+    """Without a URL it is only counted. If it has failed, the next run tries again."""
+    page: Page | None = None
+    place: str = ""
+    """The file, with the offset or line. Once read, only a capture with a fault has it."""
+    keys: tuple[str, ...] = ()
+    """What a revisit record may call it. For a revisit, what it refers to, the surest first."""
+    aliases: tuple[str, ...] = ()
+    """Other URLs that lead to the page."""
+    warning: str = ""
+    """What is wrong with a page that is kept all the same."""
+
+    @classmethod
+    def skipped(cls, reason: str, place: str = "") -> Self:
+        """Something that is no page and has no URL."""
+        return cls(Visit("", Outcome.SKIPPED, reason), place=place)
+
+    @property
+    def visits(self) -> list[Visit]:
+        """Its visit, and a redirect for each alias. A real capture of the alias beats that."""
+        own = self.visit
+        redirect = Visit("", Outcome.REDIRECT, target=own.url, checksum=own.checksum)
+        return [own, *(redirect._replace(url=url) for url in self.aliases)] if own.url else []
+
+    def without_page(self, reason: str, outcome: Outcome = Outcome.SKIPPED) -> Self:
+        """This capture, once it has turned out to be no page."""
+        visit = self.visit._replace(outcome=outcome, reason=reason)
+        return self._replace(visit=visit, page=None, keys=())
+
+
+def revisited(original: Visit, revisit: Visit) -> Visit:
+    """What a revisit record stands for: the page that it refers to, at its own URL and time."""
+    return original._replace(url=revisit.url, fetched=revisit.fetched, as_of=None)

@@ -1,0 +1,143 @@
+"""Parsing and tokenizing a capture. This is a worker's whole job, and Spark's map."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from keywd_scrapy.corpus import reasons
+from keywd_scrapy.corpus.document import iso_time
+from keywd_scrapy.corpus.settle import tokenize
+from keywd_scrapy.corpus.store.pages import content_digest
+from keywd_scrapy.corpus.visit import PAGE_STATUSES, REDIRECT_STATUSES, Outcome, visit_for_status
+from keywd_scrapy.ingest.capture import (
+    HTTP_MESSAGE,
+    JSON_LINE,
+    OTHER_DOMAIN,
+    OTHER_LANGUAGE,
+    WET_TEXT,
+    Capture,
+)
+from keywd_scrapy.ingest.jsonl import read_line
+from keywd_scrapy.ingest.pool import Pool
+from keywd_scrapy.ingest.responses import Response
+from keywd_scrapy.text import readers
+from keywd_scrapy.text.language import detect
+from keywd_scrapy.text.page import Page, UnreadablePage
+from keywd_scrapy.text.readers.plain import read_plain
+from keywd_scrapy.text.urls import normalise, site_of
+
+TRUNCATED = "the archive has only the start of the page"
+
+
+class ReadOptions(NamedTuple):
+    """How pages are read, and which are wanted. No languages or domain endings means all."""
+
+    dedupe: str
+    fast: bool = False
+    languages: tuple[str, ...] = ()
+    endings: tuple[str, ...] = ()
+    pdf: bool = False
+
+
+def read_captures(
+    captures: Iterable[Capture], options: ReadOptions, pool: Pool
+) -> Iterator[Capture]:
+    """`read_capture` in a pool, in order. One that hangs or crashes its worker has failed."""
+    return pool.map(partial(read_capture, options=options), captures, _failed)
+
+
+def read_capture(capture: Capture, options: ReadOptions) -> Capture:
+    """The capture with its page read and tokenized, or with the reason why it has none."""
+    if capture.page is None:
+        is_wanted = not capture.keys or _has_wanted_domain(capture.visit.url, options)
+        return capture if is_wanted else Capture.skipped(OTHER_DOMAIN)
+    checksum = f"{zlib.crc32(capture.page.body):08x}"
+    summed = capture._replace(visit=capture.visit._replace(checksum=checksum))
+    try:
+        read = _read(summed, capture.page, options)
+    except UnreadablePage as error:
+        return summed.without_page(str(error))
+    except Exception as error:  # a parser's bug costs the one page
+        return summed.without_page(f"parser error ({type(error).__name__})")
+    return read if read.warning else read._replace(place="")
+
+
+def _failed(capture: Capture, reason: str) -> Capture:
+    return capture.without_page(reason, Outcome.FAILED) if capture.page else capture
+
+
+def _read(capture: Capture, page: Page, options: ReadOptions) -> Capture:
+    is_line = page.content_type == JSON_LINE
+    if is_line:
+        capture = read_line(capture, page)
+    else:
+        page.fetched = iso_time(capture.visit.fetched)
+    if not _has_wanted_domain(page.url, options):
+        return Capture.skipped(OTHER_DOMAIN)
+    if is_line:
+        return _tokenized(capture, page, options)
+    if page.content_type == HTTP_MESSAGE:
+        return _read_response(capture, page, options)
+    if page.content_type == WET_TEXT:
+        return _tokenized(capture, read_plain(page, page.body.decode(errors="replace")), options)
+    return _read_body(capture, page, options)
+
+
+def _read_response(capture: Capture, page: Page, options: ReadOptions) -> Capture:
+    response = Response.parse(page.body)
+    status, headers = response.status, response.headers
+    capture = capture._replace(visit=capture.visit._replace(status=status))
+    location = headers.get("location", "").partition("\n")[0]
+    if status in REDIRECT_STATUSES and location and (target := normalise(location, page.url)):
+        return _redirect(capture, target)
+    if status not in PAGE_STATUSES:
+        visit = visit_for_status(page.url, status)
+        return capture.without_page(visit.reason, visit.outcome)
+    page.content_type = headers.get("content-type", "")
+    page.robots_tag = headers.get("x-robots-tag", "")
+    is_pdf = readers.is_pdf(page.content_type, page.url, response.payload)
+    if not (is_pdf or readers.is_html(page.content_type)):
+        return capture.without_page(reasons.NOT_HTML)
+    page.body, is_whole = response.body()
+    if not is_whole:
+        capture = capture._replace(visit=capture.visit._replace(truncated=True))
+    return _read_body(capture, page, options)
+
+
+def _read_body(capture: Capture, page: Page, options: ReadOptions) -> Capture:
+    if not options.pdf and readers.is_pdf(page.content_type, page.url, page.body):
+        return capture.without_page(reasons.PDF)
+    readers.read(page, fast=options.fast)
+    if page.redirect:
+        return _redirect(capture, page.redirect)
+    return _tokenized(capture, page, options)
+
+
+def _redirect(capture: Capture, target: str) -> Capture:
+    visit = capture.visit
+    url = normalise(visit.url) or visit.url
+    return Capture(visit._replace(url=url, outcome=Outcome.REDIRECT, target=target))
+
+
+def _tokenized(capture: Capture, page: Page, options: ReadOptions) -> Capture:
+    if page.noindex:
+        return capture.without_page(reasons.NOINDEX)
+    if options.languages and (page.stated_lang or detect(page.text)) not in options.languages:
+        return Capture.skipped(OTHER_LANGUAGE)
+    page.body = b""  # the archive keeps it
+    # The page keeps its URL as the input spells it, but links to it are normalised.
+    aliases = {normalise(page.url) or page.url, *capture.aliases} - {page.url}
+    return capture._replace(
+        visit=capture.visit._replace(content=content_digest(page), depth=page.depth),
+        page=tokenize(page, options.dedupe),
+        aliases=tuple(sorted(aliases)),
+        warning=TRUNCATED if capture.visit.truncated else capture.warning,
+    )
+
+
+def _has_wanted_domain(url: str, options: ReadOptions) -> bool:
+    if not options.endings:
+        return True
+    host = "." + site_of(url).partition(":")[0].rstrip(".")
+    return any(host.endswith(f".{ending}") for ending in options.endings)
