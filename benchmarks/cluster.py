@@ -14,8 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from keywd_scrapy.ingest.archives import archive_items
-from keywd_scrapy.ingest.items import Item
+from keywd_scrapy.ingest.archives import warc_captures
 from keywd_scrapy.ingest.responses import Response
 from keywd_scrapy.text.readers import decode
 from tests.support.archives import response, write_warc
@@ -36,12 +35,12 @@ def shuffled(archive: Path, seed: int) -> Iterator[bytes]:
         return " ".join(rng.sample(words, len(words)))
 
     with archive.open("rb") as stream:
-        for item in archive_items(archive.name, stream):
-            if isinstance(item, Item):
-                page = Response.parse(item.data)
-                html = decode(page.body(), page.headers.get("content-type", ""))
+        for capture in warc_captures(archive.name, stream):
+            if page := capture.page:
+                answer = Response.parse(page.body)
+                html = decode(answer.body()[0], answer.headers.get("content-type", ""))
                 html = re.sub(r"(?<=>)[^<>]+(?=<)", shuffle, html)
-                moved = (text.replace("://", f"://copy{seed}.") for text in (item.url, html))
+                moved = (text.replace("://", f"://copy{seed}.") for text in (page.url, html))
                 yield response(*moved)
 
 
@@ -72,7 +71,7 @@ def logged_figures(folder: Path) -> dict[str, float]:
     for event in map(json.loads, next(folder.glob("app-*")).read_bytes().splitlines()):
         if event["Event"] == "SparkListenerStageSubmitted":
             name = event["Properties"].get("spark.job.description")
-            stages[event["Stage Info"]["Stage ID"]] = "map" if name == "arrivals" else "reduce"
+            stages[event["Stage Info"]["Stage ID"]] = "map" if name == "captures" else "reduce"
         elif metrics := event.get("Task Metrics"):
             figures[f"{stages[event['Stage ID']]} task s"] += metrics["Executor Run Time"] / 1000
             figures["shuffle MB"] += metrics["Shuffle Write Metrics"]["Shuffle Bytes Written"] / MB

@@ -1,11 +1,11 @@
-"""Read web archives on Apache Spark, and write documents, index and PageRank as Parquet."""
+"""Read web archives on Apache Spark, and write documents, index and profile as Parquet."""
 
 import argparse
 from importlib.util import find_spec
 from typing import Any
 
 from keywd_scrapy.cli.arguments import add_opensearch, extractors_for
-from keywd_scrapy.cli.ingest import add_reading_arguments, choices_from
+from keywd_scrapy.cli.ingest import add_reading_arguments, choices_from, read_options
 from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.terminal import say
@@ -36,24 +36,23 @@ def run(arguments: argparse.Namespace) -> None:
     if not find_spec("pyspark"):
         raise KeywdError("this needs keywd[spark]; run `pip install '.[spark]'` in keywd's folder")
     from keywd_scrapy.cluster.inputs import Inputs
-    from keywd_scrapy.cluster.job import Job
+    from keywd_scrapy.cluster.job import Job, summary
     from keywd_scrapy.cluster.opensearch import load_tables
     from keywd_scrapy.cluster.session import spark_session
-    from keywd_scrapy.cluster.summary import summary
     from keywd_scrapy.cluster.tables import Tables
-    from keywd_scrapy.ingest.arrivals import Recipe
     from keywd_scrapy.search.opensearch.load import check
 
     choices: dict[str, Any] = choices_from(arguments)
     options = Options(**choices)
     extractors = extractors_for(arguments, options)
-    recipe = Recipe(options.dedupe, arguments.fast, arguments.lang, arguments.tld)
     if arguments.opensearch:
         check(arguments.opensearch)  # now, and not after hours of work
     with spark_session(arguments.master) as spark:
-        inputs = Inputs.find(spark, arguments.paths, arguments.base_url)
+        inputs = Inputs.find(spark, arguments.paths, arguments.base_url, arguments.pdf)
         tables = Tables(spark, arguments.out)
-        Job(inputs, recipe, options, extractors).run(tables)
+        job = Job(inputs, read_options(arguments, options.dedupe), options, extractors)
+        if failed := job.run(tables):
+            say(f"Downloads that failed: {failed:,}. The same command tries them again.")
         for line in summary(tables):
             say(line)
         if arguments.opensearch:

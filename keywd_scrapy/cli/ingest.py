@@ -17,7 +17,6 @@ from keywd_scrapy.cli.arguments import (
     whole_number,
 )
 from keywd_scrapy.cli.report import report_on
-from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.options import DEDUPE_RULES
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.terminal import as_typed, say
@@ -117,11 +116,6 @@ def run(arguments: argparse.Namespace) -> None:
         raise KeywdError(f"{summary.unread_files} of the files could not be read to the end")
 
 
-def pdf_hint(count: int) -> str:
-    """The sentence about PDF files that were left out."""
-    return f"With --pdf, {count:,} PDF {'file' if count == 1 else 'files'} would be read."
-
-
 def corpus_size(corpus: "Corpus") -> str:
     """The line that says what a corpus holds."""
     duplicates = corpus.store.documents.count() - len(corpus)
@@ -131,18 +125,17 @@ def corpus_size(corpus: "Corpus") -> str:
 def _summarise(summary: "Summary", corpus: "Corpus", inputs: str) -> None:
     from keywd_scrapy.ingest.job import listed
 
-    hint = pdf_hint(summary.skipped[reasons.PDF]) if summary.skipped[reasons.PDF] else ""
     has_input = summary.pages or summary.known_files or summary.resumed or summary.removed
     if not (len(corpus) and has_input):
         why = "none has a main text" if summary.pages else listed(summary.skipped)
-        raise KeywdError(f"no pages in {inputs}: {why or 'nothing new in it'}{hint and '. '}{hint}")
+        raise KeywdError(f"no pages in {inputs}: {why or 'nothing new in it'}")
     if summary.known_files:
         say(f"Files that were ingested before, and not read again: {summary.known_files:,}")
     say(f"Pages read: {summary.pages:,}")
     if summary.warnings:
         say(f"Read with a warning: {listed(summary.warnings)}")
     if summary.skipped:
-        say(f"Skipped: {listed(summary.skipped)}{hint and '. '}{hint}")
+        say(f"Skipped: {listed(summary.skipped)}")
     if summary.removed:
         say(f"Pages removed, as the input no longer has them: {summary.removed:,}")
     say(corpus_size(corpus))

@@ -1,24 +1,22 @@
 """The inverted index, df, and the finished documents with their keywords."""
 
-import json
+from collections import Counter
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
 from pyspark.sql import DataFrame, Row, Window
 from pyspark.sql import functions as sql
 
-from keywd_scrapy.cluster.drafts import LINKS
-from keywd_scrapy.corpus.document import Document, Statistics
+from keywd_scrapy.cluster.schema import COLUMNS, analysis_in, as_document, as_row
+from keywd_scrapy.corpus.document import Statistics, main_language
 from keywd_scrapy.extractors.registry import Extractors
-from keywd_scrapy.text.analysis import Analysis
-from keywd_scrapy.text.page import Link
 
 MAX_LISTED_DUPLICATES = 10_000
 """The table `aliases` has them all."""
 
 _SCHEMA = f"""
-    url string, title string, lang string, depth int, kind string, text string, {LINKS},
-    duplicates array<string>, pagerank double,
+    {COLUMNS},
     keywords map<string, array<struct<term string, score double>>>, anchors map<string, bigint>"""
 
 
@@ -37,18 +35,18 @@ def documents(
     originals: DataFrame,
     df: DataFrame,
     duplicates: DataFrame,
-    ranks: DataFrame,
-    anchors: DataFrame,
+    parts: Iterable[DataFrame],
+    languages: Counter[str],
     extractors: Extractors,
 ) -> DataFrame:
-    """All that an exported document has, and its incoming anchor texts."""
-    languages = originals.groupBy("lang").count().orderBy(sql.desc("count"), "lang").take(1)
-    finish = partial(
-        _finish, extractors, originals.count(), languages[0].lang if languages else "und"
-    )
-    rows = originals.drop("sketch", "terms", "phrase_terms").join(ranks, "url")
-    for part in (_own_frequencies(originals, df), _copies(duplicates), anchors):
-        rows = rows.join(part, "url", "left")
+    """All that an exported document has, and its incoming anchor texts.
+
+    `parts` have a `url`, and columns that are added or take the place of the page's own.
+    """
+    finish = partial(_finish, extractors, languages.total(), main_language(languages))
+    rows = originals.drop("sketch", "terms", "phrase_terms")
+    for part in (_own_frequencies(originals, df), _copies(duplicates), *parts):
+        rows = rows.drop(*set(part.columns) - {"url"}).join(part, "url", "left")
     return originals.sparkSession.createDataFrame(rows.rdd.map(finish), _SCHEMA, verifySchema=False)
 
 
@@ -74,12 +72,8 @@ def _copies(duplicates: DataFrame) -> DataFrame:
 
 
 def _finish(extractors: Extractors, size: int, lang: str, row: Row) -> dict[str, Any]:
-    links = tuple(Link(link.url, link.anchor, not link.nofollow) for link in row.links)
-    document = Document.of(row.asDict() | {"links": links}, Analysis(*json.loads(row.analysis)))
+    document = as_document(row, analysis_in(row))
     found = extractors.keywords(document, Statistics(size, row.df or {}, lang))
     keywords = {name: [(k.term, float(k.score)) for k in best] for name, best in found.items()}
-    lists = {
-        "duplicates": list(document.duplicates),
-        "anchors": dict(sorted((row.anchors or {}).items())),
-    }
-    return row.asDict() | lists | {"keywords": keywords}
+    anchors = dict(sorted((row.anchors or {}).items()))
+    return as_row(document) | {"keywords": keywords, "anchors": anchors}

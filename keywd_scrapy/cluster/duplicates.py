@@ -4,33 +4,31 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as sql
 
 from keywd_scrapy.cluster.tables import Tables
-from keywd_scrapy.corpus.duplicates import canonical, matching
-from keywd_scrapy.corpus.duplicates.choice import precedence
-from keywd_scrapy.corpus.duplicates.pointers import root_of
+from keywd_scrapy.corpus.duplicates import pointers, precedence
 from keywd_scrapy.corpus.duplicates.rules import Rule, near_rule
 from keywd_scrapy.corpus.duplicates.sketches import Sketch
 from keywd_scrapy.corpus.options import Options
 
 
-def duplicates(tables: Tables, drafts: DataFrame, options: Options) -> DataFrame:
+def duplicates(tables: Tables, texts: DataFrame, options: Options) -> DataFrame:
     """Each duplicate's `url`, with the `document` that stands for it."""
     if options.dedupe == "none":
-        return drafts.selectExpr("url", "url AS document").limit(0)
+        return texts.selectExpr("url", "url AS document").limit(0)
     digest = sql.udf(lambda sketch: Sketch.unpack(sketch).digest, "binary")("sketch")
-    pages = tables.keep(drafts.select("url", "canonical", "length", "sketch", digest.alias("text")))
-    named = _roots(tables, _canonical_pointers(tables, pages), canonical.MAX_STEPS)
+    pages = tables.keep(texts.select("url", "canonical", "length", "sketch", digest.alias("text")))
+    named = _roots(tables, _canonical_pointers(tables, pages), pointers.CANONICAL_STEPS)
     grouped = _regroup(pages.selectExpr("url", "canonical", "length", "text AS group"), named)
     if rule := near_rule(options):
-        texts = pages.select("text", "length", "sketch").distinct().join(named, "text", "anti")
-        pointers = _match_pointers(tables, texts, rule)
-        grouped = _regroup(grouped, _roots(tables, pointers, matching.MAX_STEPS))
+        lowest = pages.groupBy("text", "length").agg(sql.min("sketch").alias("sketch"))
+        matches = _match_pointers(tables, lowest.join(named, "text", "anti"), rule)
+        grouped = _regroup(grouped, _roots(tables, matches, pointers.MATCH_STEPS))
     return _fold(tables.keep(grouped))
 
 
 def _canonical_pointers(tables: Tables, pages: DataFrame) -> DataFrame:
     targets = pages.selectExpr("url AS canonical", "text AS target", "sketch AS target_sketch")
     is_related = sql.udf(
-        lambda a, b: canonical.is_related(Sketch.unpack(a), Sketch.unpack(b)), "boolean"
+        lambda a, b: pointers.is_related(Sketch.unpack(a), Sketch.unpack(b)), "boolean"
     )
     links = tables.keep(
         pages.where("canonical != url")
@@ -44,7 +42,7 @@ def _canonical_pointers(tables: Tables, pages: DataFrame) -> DataFrame:
     strangers = links.groupBy("canonical").agg(sql.count_if(~links.related).alias("strangers"))
     return (
         links.join(strangers, "canonical")
-        .where(sql.udf(canonical.is_believed, "boolean")("canonical", "related", "strangers"))
+        .where(sql.udf(pointers.is_believed, "boolean")("canonical", "related", "strangers"))
         .groupBy("text")
         .agg(sql.min("target").alias("target"))
     )
@@ -78,19 +76,21 @@ def _candidates(tables: Tables, texts: DataFrame, rule: Rule) -> DataFrame:
     buckets = buckets.select("one", sql.explode("keys").alias("key"))
     # Spark applies this limit before the shuffle too, so a huge bucket is no huge task.
     place = sql.row_number().over(Window.partitionBy("key").orderBy("one"))
-    heads = buckets.withColumn("place", place).where(sql.col("place") <= matching.BUCKET_HEAD)
+    heads = buckets.withColumn("place", place).where(sql.col("place") <= pointers.BUCKET_HEAD)
     pairs = buckets.join(heads.selectExpr("key", "one AS other"), "key").where("other < one")
     return pairs.select("one", "other").distinct()
 
 
-def _roots(tables: Tables, pointers: DataFrame, max_steps: int) -> DataFrame:
-    pointers = tables.keep(pointers)
-    step = pointers.selectExpr("text AS at", "target")
-    walks = pointers.selectExpr("text", "array(text, target) AS path", "target AS at")
+def _roots(tables: Tables, arrows: DataFrame, max_steps: int) -> DataFrame:
+    arrows = tables.keep(arrows)
+    if arrows.isEmpty():
+        return arrows.toDF("text", "root")
+    step = arrows.selectExpr("text AS at", "target")
+    walks = arrows.selectExpr("text", "array(text, target) AS path", "target AS at")
     for _ in range(max_steps):
         walks = walks.join(step, "at", "left").selectExpr("text", "path", "nvl(target, at) AS at")
         walks = walks.withColumn("path", sql.array_append("path", sql.col("at")))
-    roots = walks.select("text", sql.udf(root_of, "binary")("path").alias("root"))
+    roots = walks.select("text", sql.udf(pointers.root_of, "binary")("path").alias("root"))
     return tables.keep(roots).where("root != text")
 
 

@@ -1,4 +1,4 @@
-"""The job's input files, and their items."""
+"""The job's input files, and their captures."""
 
 import io
 import re
@@ -14,8 +14,8 @@ from pyspark.sql import Row, SparkSession
 
 from keywd_scrapy.cluster.tables import hadoop_path, literal
 from keywd_scrapy.errors import UsageError
-from keywd_scrapy.ingest.items import Item, Skip
-from keywd_scrapy.ingest.sources import READ_ERRORS, Source, find_sources, is_wanted
+from keywd_scrapy.ingest.capture import Capture
+from keywd_scrapy.ingest.sources import READ_ERRORS, Source, find_sources, is_wanted, require_files
 
 PAGES_PER_TASK = 500
 USUAL_DOWNLOAD_BYTES = 2**30
@@ -23,6 +23,7 @@ MAX_STORED_BYTES = 2**31 - 2**20
 """Spark hands a file to Python as one array."""
 
 _STORED = re.compile(r"(?!https?:)[a-z][a-z0-9+.-]+:/", re.IGNORECASE)
+_Found = tuple[str | None, Capture]
 
 
 class Inputs(NamedTuple):
@@ -32,12 +33,13 @@ class Inputs(NamedTuple):
     stored: list[Source]
 
     @classmethod
-    def find(cls, spark: SparkSession, paths: Sequence[str], base_url: str | None) -> Self:
+    def find(
+        cls, spark: SparkSession, paths: Sequence[str], base_url: str | None, pdf: bool
+    ) -> Self:
         """Raises `UsageError` for a path that is missing, or if there are no files."""
-        plain = find_sources((path for path in paths if not _STORED.match(path)), base_url)
+        plain = find_sources((path for path in paths if not _STORED.match(path)), base_url, pdf=pdf)
         stored = {source for path in paths if _STORED.match(path) for source in _list(spark, path)}
-        if not (plain or stored):
-            raise UsageError(f"no archive, JSON Lines, HTML or text file in {', '.join(paths)}")
+        require_files([*plain, *stored], paths)
         return cls(sorted(map(_from_anywhere, plain)), sorted(stored))
 
     @property
@@ -46,12 +48,12 @@ class Inputs(NamedTuple):
         sources = self.streamed + self.stored
         return sum(s.size if s.modified else s.size or USUAL_DOWNLOAD_BYTES for s in sources)
 
-    def items(self, spark: SparkSession) -> "RDD[Item | Skip]":
-        """Every item, an archive a task. A file that cannot be read gives a skip."""
+    def captures(self, spark: SparkSession) -> "RDD[_Found]":
+        """Every capture, after the URL of its file if that is downloaded. An archive is a task."""
         context = spark.sparkContext
         tasks = ceil(sum(1 / PAGES_PER_TASK if s.is_one_page else 1 for s in self.streamed))
-        items = context.parallelize(self.streamed, tasks or 1).flatMap(lambda s: _read(s, s.open))
-        return items.union(_stored_items(spark, self.stored)) if self.stored else items
+        found = context.parallelize(self.streamed, tasks or 1).flatMap(lambda s: _read(s, s.open))
+        return found.union(_stored(spark, self.stored)) if self.stored else found
 
 
 def _from_anywhere(source: Source) -> Source:
@@ -71,13 +73,15 @@ def _list(spark: SparkSession, name: str) -> Iterator[Source]:
             yield Source(url, url, status.getLen(), status.getModificationTime() / 1000)
 
 
-def _stored_items(spark: SparkSession, sources: list[Source]) -> "RDD[Item | Skip]":
+def _stored(spark: SparkSession, sources: list[Source]) -> "RDD[_Found]":
     faults = {source.name: _fault(spark, source) for source in sources}
-    skips: list[Item | Skip] = [Skip(fault, name) for name, fault in faults.items() if fault]
-    items = spark.sparkContext.parallelize(skips, 1)
+    skips: list[_Found] = [
+        (None, Capture.skipped(why, name)) for name, why in faults.items() if why
+    ]
+    found = spark.sparkContext.parallelize(skips, 1)
     if readable := [literal(name) for name, fault in faults.items() if not fault]:
-        return items.union(spark.read.format("binaryFile").load(readable).rdd.flatMap(_read_stored))
-    return items
+        return found.union(spark.read.format("binaryFile").load(readable).rdd.flatMap(_read_stored))
+    return found
 
 
 def _fault(spark: SparkSession, source: Source) -> str:
@@ -94,14 +98,15 @@ def _fault(spark: SparkSession, source: Source) -> str:
     return ""
 
 
-def _read_stored(file: Row) -> Iterator[Item | Skip]:
+def _read_stored(file: Row) -> Iterator[_Found]:
     source = Source(file.path, file.path, file.length, file.modificationTime.timestamp())
     return _read(source, partial(io.BytesIO, file.content))
 
 
-def _read(source: Source, opener: Callable[[], IO[bytes]]) -> Iterator[Item | Skip]:
+def _read(source: Source, opener: Callable[[], IO[bytes]]) -> Iterator[_Found]:
+    download = source.url if source.is_remote else None
     try:
         with opener() as stream:
-            yield from source.items(stream)
+            yield from ((download, capture) for capture in source.captures(stream))
     except READ_ERRORS as error:
-        yield Skip(getattr(error, "strerror", None) or str(error), source.name)
+        yield download, source.failure(error)

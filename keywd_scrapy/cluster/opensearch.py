@@ -8,7 +8,8 @@ from operator import add, or_
 from pyspark.sql import DataFrame, Row
 from pyspark.sql import functions as sql
 
-from keywd_scrapy.cluster.analyser import analyser_version, require_analyser
+from keywd_scrapy.cluster.schema import as_document
+from keywd_scrapy.cluster.session import analyser_version, require_analyser
 from keywd_scrapy.cluster.tables import Tables
 from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.search.fields import vocabulary
@@ -64,7 +65,7 @@ def _page(row: Row, size: int) -> Page:
 
 
 def _document(row: Row, counts: Iterable[tuple[str, int]] = ()) -> Document:
-    return Document.of(row.asDict(), Analysis(row.lang, dict(counts), "", "", {}))
+    return as_document(row, Analysis(row.lang, dict(counts), "", "", {}))
 
 
 def _keywords(row: Row) -> dict[str, list[Json]]:

@@ -1,4 +1,4 @@
-"""Starting Spark, and putting its failures into one line."""
+"""Starting Spark with executors that analyse as the driver does, and its failures in one line."""
 
 import os
 import re
@@ -8,16 +8,24 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
+from functools import cache
+from pathlib import Path, PurePath, PureWindowsPath
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
+from zipfile import ZipFile
 
 from py4j.protocol import Py4JError
+from pyspark import SparkContext
 from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
-from keywd_scrapy.cluster.analyser import ship_stop_lists
+from keywd_scrapy.corpus.duplicates import SKETCH_VERSION
 from keywd_scrapy.errors import KeywdError, UsageError
+from keywd_scrapy.resources import PROPERTIES
+from keywd_scrapy.text.analysis import analyser_fingerprint
+from keywd_scrapy.text.page import digest_of
+from keywd_scrapy.text.readers import READER_VERSION
+from keywd_scrapy.text.stopwords import stop_lists
 
 CONNECT_SECONDS = 5
 BYTES_PER_PARTITION = 2**27
@@ -52,7 +60,7 @@ def spark_session(master: str | None) -> Iterator[SparkSession]:
         builder = builder.master(master) if master else builder
         with TemporaryDirectory() as scratch, builder.getOrCreate() as spark:
             _set_defaults(spark, _SQL_DEFAULTS)
-            ship_stop_lists(spark.sparkContext, Path(scratch))
+            _ship_stop_lists(spark.sparkContext, Path(scratch))
             yield spark
     except (Py4JError, PySparkException) as error:
         raise KeywdError(f"Spark failed: {_cause(error)}") from None
@@ -73,6 +81,33 @@ def configured(spark: SparkSession, name: str, value: str) -> Iterator[None]:
         yield
     finally:
         spark.conf.set(name, before)
+
+
+@cache
+def analyser_version() -> str:
+    """Differs between two processes that would read one page differently."""
+    return digest_of(analyser_fingerprint(), str(SKETCH_VERSION), str(READER_VERSION))
+
+
+def require_analyser(version: str) -> None:
+    """Raise `KeywdError` on an executor whose `analyser_version` is not the driver's."""
+    if analyser_version() != version:
+        raise KeywdError("an executor has another keywd than the driver; install the same on all")
+
+
+def java_program(home: PurePath) -> PurePath:
+    """Where the folder that `JAVA_HOME` names has Java."""
+    return home / "bin" / ("java.exe" if isinstance(home, PureWindowsPath) else "java")
+
+
+def _ship_stop_lists(context: SparkContext, scratch: Path) -> None:
+    """Give each executor's working folder a `res/` with the driver's stop lists."""
+    properties = Path(PROPERTIES)
+    with ZipFile(scratch / "res.zip", "w", strict_timestamps=False) as archive:
+        archive.writestr(properties.name, "")  # without it, keywd would not look there
+        for name, text in stop_lists().items():
+            archive.writestr(name, text)
+    context.addArchive(f"{(scratch / 'res.zip').as_uri()}#{properties.parent}")
 
 
 def _set_defaults(spark: SparkSession, defaults: dict[str, str]) -> None:
@@ -100,7 +135,7 @@ def _answers(address: str) -> bool:
 
 def _prepare_java() -> None:
     home = os.environ.get("JAVA_HOME")
-    if not shutil.which(Path(home, "bin", "java") if home else "java"):
+    if not shutil.which(str(java_program(Path(home))) if home else "java"):
         raise KeywdError("Spark needs Java 17 or later; install it, or set JAVA_HOME to its folder")
     logging = f"-Dlog4j2.configurationFile={Path(__file__).with_name('log4j2.properties').as_uri()}"
     os.environ["SPARK_SUBMIT_OPTS"] = f"{logging} {os.environ.get('SPARK_SUBMIT_OPTS', '')}"

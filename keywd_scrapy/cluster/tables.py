@@ -62,7 +62,7 @@ class Tables:
 
     def stage(self, name: str, build: Callable[..., DataFrame], *arguments: object) -> DataFrame:
         """A table, which is made by `build(*arguments)` unless an earlier run has finished it."""
-        title = name.removeprefix(f"{WORK}/")
+        title = name.removeprefix(f"{WORK}/").removesuffix("/0").lstrip("_")
         if self.is_finished(name):
             logger.info("Stage %s: finished by an earlier run", title)
         else:
@@ -77,9 +77,10 @@ class Tables:
         self._write(name, frame)
         return self.spark.read.schema(frame.schema).parquet(literal(f"{self.folder}/{name}"))
 
-    def drop_work(self) -> None:
-        """Delete all but the results."""
-        self._files.delete(self._path(WORK), True)
+    def drop(self, *names: str) -> None:
+        """Delete tables, or folders of them."""
+        for name in names:
+            self._files.delete(self._path(name), True)
 
     def _write(self, name: str, frame: DataFrame) -> None:
         frame.write.parquet(f"{self.folder}/{name}", mode="overwrite")

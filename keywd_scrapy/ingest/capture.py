@@ -25,7 +25,7 @@ class Capture(NamedTuple):
     """A visit and its page. A source gives the page as received, and a worker reads it."""
 
     visit: Visit
-    """Without a URL it is only counted. If it has failed, the next run tries again."""
+    """Without a URL it is only counted."""
     page: Page | None = None
     place: str = ""
     """The file, with the offset or line. Once read, only a capture with a fault has it."""
@@ -48,10 +48,26 @@ class Capture(NamedTuple):
         redirect = Visit("", Outcome.REDIRECT, target=own.url, checksum=own.checksum)
         return [own, *(redirect._replace(url=url) for url in self.aliases)] if own.url else []
 
+    @property
+    def reason(self) -> str:
+        """Why it is no page, for a summary."""
+        return self.visit.reason or "redirect"
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether reading it again may give more. That is not so of an archived 503."""
+        return self.visit.outcome is Outcome.FAILED and self.visit.status is None
+
     def without_page(self, reason: str, outcome: Outcome = Outcome.SKIPPED) -> Self:
         """This capture, once it has turned out to be no page."""
         visit = self.visit._replace(outcome=outcome, reason=reason)
         return self._replace(visit=visit, page=None, keys=())
+
+
+def pdf_hint(count: int) -> str:
+    """The sentence to put after the reasons if PDF files were left out, with its full stops."""
+    files = "1 PDF file" if count == 1 else f"{count:,} PDF files"
+    return f". With --pdf, {files} would be read." if count else ""
 
 
 def revisited(original: Visit, revisit: Visit) -> Visit:

@@ -12,10 +12,9 @@ from typing import IO
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.store.sources import WHOLE, Reading
-from keywd_scrapy.corpus.visit import Outcome
 from keywd_scrapy.corpus.writer import CorpusWriter
 from keywd_scrapy.ingest import storing
-from keywd_scrapy.ingest.capture import REVISIT, SUPERSEDED, Capture
+from keywd_scrapy.ingest.capture import REVISIT, SUPERSEDED, Capture, pdf_hint
 from keywd_scrapy.ingest.pool import Pool
 from keywd_scrapy.ingest.reading import ReadOptions, read_captures
 from keywd_scrapy.ingest.sources import READ_ERRORS, Format, Source
@@ -146,8 +145,7 @@ class Ingest:
 
     def _add(self, capture: Capture, file: _File, record: str) -> None:
         visit = capture.visit
-        # An archived 503 has failed too, but reading it again would change nothing.
-        if visit.outcome is Outcome.FAILED and visit.status is None:
+        if capture.has_failed:
             self._summary.unread_files += not (record or file.is_cut or file.source.is_one_page)
             file.is_cut |= not record
             file.has_failed = True
@@ -165,7 +163,7 @@ class Ingest:
                 message = "%s: two documents are named %s; one is kept"
                 logger.warning(message, file.source.name, visit.url)
         else:
-            file.skipped[visit.reason or "redirect"] += 1
+            file.skipped[capture.reason] += 1
             if capture.place:
                 logger.warning("%s: %s; skipped", capture.place, visit.reason)
 
@@ -199,7 +197,9 @@ class Ingest:
 
 def listed(counts: Counter[str]) -> str:
     """Reasons with their counts, the commonest first."""
-    return ", ".join(f"{count:,} × {reason}" for reason, count in counts.most_common())
+    return ", ".join(f"{count:,} × {reason}" for reason, count in counts.most_common()) + pdf_hint(
+        counts[reasons.PDF]
+    )
 
 
 def _record_digest(capture: Capture) -> str:

@@ -14,6 +14,7 @@ from keywd_scrapy.ingest.capture import JSON_LINE, MAX_RECORD_BYTES, TOO_LARGE, 
 from keywd_scrapy.text.authors import author_names
 from keywd_scrapy.text.clean import clean
 from keywd_scrapy.text.dates import first_moment, parse_date
+from keywd_scrapy.text.names import NAME_TYPES
 from keywd_scrapy.text.page import Kind, Link, Page, UnreadablePage, link_records
 from keywd_scrapy.text.readers.plain import read_lines
 from keywd_scrapy.text.urls import MAX_URL_LENGTH
@@ -29,7 +30,6 @@ _BASIC = ("url", "text", "title", "lang", "depth", "kind", "links", "duplicates"
 _DERIVED = {"keywords": dict, "anchors": dict, "pagerank": float | int, "topic": int}
 """What an export has and a corpus derives anew. A value of another type is the user's own."""
 _SYNONYMS = {"published": "date", "authors": "author"}
-_NAME_TYPES = ("person", "organisation", "place")
 
 
 def jsonl_captures(name: str, stream: IO[bytes], modified: float) -> Iterator[Capture]:
@@ -164,16 +164,15 @@ def _authors(value: object) -> list[str]:
 
 
 def _names(value: object) -> tuple[tuple[str, str, int], ...]:
-    names = []
-    for entry in value if isinstance(value, list) else filter(None, [value]):
-        match entry:
-            case {"name": str(name), "type": kind} if kind in _NAME_TYPES and clean(name):
-                count = entry.get("count")
-                is_count = isinstance(count, int) and 0 < count < 2**31
-                names.append((clean(name), kind, int(count) if is_count else 1))
-            case _:
-                raise ValueError(value)
-    return tuple(names)
+    return tuple(map(_name, value if isinstance(value, list) else filter(None, [value])))
+
+
+def _name(entry: object) -> tuple[str, str, int]:
+    fields = entry if isinstance(entry, dict) else {}
+    name, kind, count = _string(fields.get("name")), fields.get("type"), fields.get("count")
+    if not (name and kind in NAME_TYPES):
+        raise ValueError(entry)
+    return name, str(kind), int(count) if isinstance(count, int) and 0 < count < 2**31 else 1
 
 
 def _meta(value: object) -> dict[str, Any]:

@@ -1,96 +1,86 @@
-"""Whole jobs on a standalone master with two workers. Each takes a while, so each shows much."""
+"""Whole jobs. Each takes a while, so each shows much."""
 
-import random
+import json
+import os
 import shutil
-
-import pytest
+import threading
+from contextlib import chdir
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 from keywd_scrapy.resources import BUNDLED
-from tests.support.archives import SAMPLE_SITE, demo_records, members, response, write_warc
-from tests.support.command import KEYWD, keywd
-from tests.support.corpora import html_page, prose, reworded
-from tests.support.spark import assert_same_results, run_job, spark_program, table
+from tests.support.archives import response, write_warc
+from tests.support.command import exported, keywd
+from tests.support.corpora import html_page, prose
+from tests.support.spark import (
+    ENVIRONMENT,
+    FOR_TINY_JOBS,
+    assert_same_results,
+    require_spark,
+    run_job,
+    spark_program,
+    table,
+)
 
 BLOG = "https://blog.example/"
-BANNER = "Diesen Absatz wiederholt das Blog auf jeder Seite, obwohl er zu keinem Beitrag gehört."
 
 
-def post(path, text, *links, head="", **options):
-    return response(BLOG + path, html_page("Post", text, BANNER, links=links, head=head), **options)
-
-
-def moved(path, target):
-    return response(BLOG + path, "", 301, {"Location": BLOG + target})
-
-
-def tangle():
-    """Copies of copies, in buckets that overflow, with canonical links of every kind."""
-    rng, words = random.Random(1), prose(30, 29).split()
-    texts = [" ".join(words[20 * n : 19 * n + 200]) for n in range(8)]
-    texts += [reworded(prose(31 + n % 2), rng.choice([13, 19, 50]), n % 13) for n in range(30)]
-    texts += [prose(40 + n % 16, 4) for n in range(20)]
-    urls = [f"https://s{n}.example/{rng.choice(['', 'a', 'print'])}" for n in range(len(texts))]
-    links = {n: rng.choice(urls[-24:]) for n in rng.sample(range(8, len(urls)), 24)}
-    for n, (url, text) in enumerate(zip(urls, texts, strict=True)):
-        head = f'<link rel="canonical" href="{links[n]}">' if n in links else ""
-        yield response(url, html_page("Kopie", text, head=head))
-
-
-@pytest.fixture
-def archives(tmp_path):
-    folder = tmp_path / "archives"
-    folder.mkdir()
-    unfollowed = '<meta name="robots" content="nofollow">'
-    blog = [
-        *(post(f"{n}", prose(n), f"/{n + 1}", "/older", "/print/1", SAMPLE_SITE) for n in range(6)),
-        post("print/1", reworded(prose(1))),
-        post("mobile", prose(20), head='<link rel="canonical" href="/2">'),
-        post(
-            "guests",
-            f"{prose(21)} Quastenflosser Dorsch",
-            "/3",
-            "https://spam.example/",
-            head=unfollowed,
-        ),
-        post("4", prose(22), "https://far.example/", date="2026-04-01T12:00:00Z"),
-        *(moved("older", "old"), moved("old", "mobile"), moved("x", "y"), moved("y", "x")),
-        response(BLOG + "5", "gone", 404, date="2027-01-01T12:00:00Z"),
-        response(BLOG + "empty", html_page("")),
-    ]
-    write_warc(folder / "blog [1].warc", blog)
-    write_warc(folder / "tangle.warc.gz", tangle())
-    *whole, last = members(demo_records())
-    (folder / "news.warc.gz").write_bytes(b"".join(whole) + last[:200])
-    (folder / "junk.warc").write_bytes(b"no archive")
-    return folder
-
-
-def test_the_job_agrees_with_ingest_although_a_worker_dies(cluster, archives, tmp_path):
-    (tmp_path / "res").mkdir()
-    (tmp_path / "res/keywd.properties").write_text("seeds = demo\ndepth = 1\n", encoding="utf-8")
-    stop_words = (BUNDLED / "res/stopwords.txt").read_text(encoding="utf-8") + "\nQuastenflosser\n"
-    (tmp_path / "res/stopwords.txt").write_text(stop_words, encoding="utf-8")
-    (archives / "lost.warc").symlink_to("nowhere")
-    command = [*KEYWD, "cluster", "archives", "--master", cluster.url, "--out", "out [1]"]
-
-    code, messages = run_job(cluster, command, kill_at="texts", cwd=tmp_path)
-
-    assert code == 0, messages
-    assert "Lost executor" in messages
-    assert all(name in messages for name in ("junk.warc", "news.warc.gz", "lost.warc"))
-    keywd("ingest", "archives", "--no-report", "--corpus", "local", cwd=tmp_path, expect=1)
-    out = tmp_path / "out [1]"
-    assert_same_results(out, tmp_path / "local", cwd=tmp_path)
-    documents = {row["url"]: row for row in table(out, "documents")}
-    assert documents[BLOG + "1"]["duplicates"] == [BLOG + "print/1"]
-    assert documents[BLOG + "2"]["anchors"] == {"Verweis": 4}
-    assert documents[BLOG + "4"]["text"] == prose(22)
-    terms = [row["term"] for row in table(out, "df")]
+def test_the_job_agrees_with_ingest_although_a_worker_dies(job):
+    assert "Lost executor" in job.said
+    assert all(name in job.said for name in ("junk.warc", "news.warc.gz", "lost.warc"))
+    assert_same_results(job.out, job.folder / "local", cwd=job.folder)
+    assert len(table(job.out, "topics")) > 1
+    terms = [row["term"] for row in table(job.out, "df")]
     assert [term for term in terms if term.startswith(("quasten", "dorsch"))] == ["dorsch"]
 
-    code, messages = run_job(cluster, [*command, "--fast"], cwd=tmp_path)
+
+def test_the_documents_have_the_right_values(job):
+    documents = {row["url"]: row for row in table(job.out, "documents")}
+    assert documents[BLOG + "1"]["duplicates"] == [BLOG + "print/1"]
+    assert documents[BLOG + "2"]["anchors"] == {"Verweis": 4}
+    assert [documents[BLOG + n]["text"] for n in "034"] == [prose(0), prose(3), prose(22)]
+    assert documents[BLOG + "0"]["fetched"] == "2026-06-01T12:00:00Z"
+    assert documents[BLOG + "plan"]["media_type"] == "application/pdf"
+    own = documents["Bergfeld"]
+    assert (own["published"], own["authors"]) == ("2024-03-05", ["Jo Tal"])
+    assert json.loads(own["meta"]) == {"Art": [1]}
+    assert table(job.out, "names") == [{"name": "Anna Bergfeld", "type": "person", "pages": 2}]
+
+
+def test_rows_of_the_output_can_be_ingested(job, tmp_path):
+    rows = [row for row in table(job.out, "documents") if row["published"]]
+    (tmp_path / "part-0.json").write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
+    keywd("ingest", "part-0.json", "--no-report", cwd=tmp_path)
+    derived = ("pagerank", "keywords", "topic", "duplicates")
+    with chdir(job.folder):
+        expected = [page for page in exported("local", without=derived) if page["published"]]
+    assert exported(tmp_path / "output", without=derived) == expected
+
+
+def test_the_folder_refuses_another_job(job, cluster):
+    code, messages = run_job(cluster, [*job.command, "--fast"], cwd=job.folder)
     assert code == 1
     assert "holds a job with other inputs, options or stop lists" in messages
+
+
+def test_a_job_without_a_page_fails_and_a_rerun_fetches_the_failed_download(tmp_path):
+    require_spark()
+    (tmp_path / "junk.warc").write_bytes(b"no archive")
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        command = ["cluster", "junk.warc", f"http://127.0.0.1:{server.server_port}/late.warc"]
+        command += ["--master", "local", "--dedupe", "none", "--out", "out"]
+        where = {"cwd": tmp_path, "env": os.environ | ENVIRONMENT | FOR_TINY_JOBS}
+        said = keywd(*command, expect=1, **where).stderr
+        write_warc(tmp_path / "late.warc", [response(BLOG, html_page("Spät", prose(1)))])
+        keywd(*command, **where)
+        server.shutdown()
+    assert "junk.warc: not a WARC record" in said and "Downloads that failed: 1" in said
+    assert said.splitlines()[-1].startswith("keywd: no pages in the input: 1 × download failed")
+    assert [row["title"] for row in table(tmp_path / "out", "documents")] == ["Spät"]
+    assert [row["reason"] for row in table(tmp_path / "out", "skipped")] == ["not a WARC record"]
+    assert not list((tmp_path / "out").glob("_[cw]*"))
 
 
 FLAKY = """
@@ -122,5 +112,5 @@ def test_spark_submit_goes_on_after_a_failure(cluster, archives, tmp_path):
     assert code == 0, messages[-5000:]
     stages = [line for line in messages.splitlines() if line.startswith("Stage ")]
     assert [line for line in stages if "earlier run" not in line] == ["Stage documents"]
-    keywd("ingest", archives, "--no-report", "--corpus", "local", *options, cwd=tmp_path)
+    keywd("ingest", archives, "--no-report", "--corpus", "local", *options, cwd=tmp_path, expect=1)
     assert_same_results(out, tmp_path / "local", *extractors, cwd=tmp_path)

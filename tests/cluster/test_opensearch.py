@@ -4,8 +4,7 @@ from keywd_scrapy.search.engine import Engine
 from keywd_scrapy.search.limits import RANKS
 from keywd_scrapy.search.opensearch.index import OpenSearchIndex
 from keywd_scrapy.search.opensearch.server import PASSWORD, USER
-from tests.support.archives import demo_records, write_warc
-from tests.support.command import KEYWD, keywd
+from tests.support.command import keywd
 from tests.support.opensearch import indices, opensearch, proxy, stored_pages
 from tests.support.spark import run_job
 
@@ -22,11 +21,9 @@ def scores(server, query, rank):
     return {r.url: r.score for r in Engine(OpenSearchIndex(server)).search(query, rank).results}
 
 
-def test_executors_load_what_export_does_and_a_rerun_mends_a_failure(server, cluster, tmp_path):
-    write_warc(tmp_path / "news.warc.gz", demo_records())
-    keywd("ingest", "news.warc.gz", "--no-report", cwd=tmp_path)
+def test_executors_load_what_export_does_and_a_rerun_mends_a_failure(server, cluster, job):
     exported = server.at(f"{server}-exported")
-    keywd("export", "--opensearch", exported, cwd=tmp_path)
+    keywd("export", "--opensearch", exported, "--corpus", "local", cwd=job.folder)
     before, refusing, credentials = indices(server), True, set()
 
     def answer(request):
@@ -36,12 +33,11 @@ def test_executors_load_what_export_does_and_a_rerun_mends_a_failure(server, clu
     with proxy(server, answer) as front, pytest.MonkeyPatch.context() as patch:
         patch.setitem(cluster.environment, USER, "ada")
         patch.setitem(cluster.environment, PASSWORD, "secret")
-        command = [*KEYWD, "cluster", "news.warc.gz", "--master", cluster.url, "--out", "out"]
-        code, failure = run_job(cluster, [*command, "--opensearch", front], cwd=tmp_path)
+        code, failure = run_job(cluster, [*job.command, "--opensearch", front], cwd=job.folder)
         assert (code, indices(server)) == (1, before), failure
         assert failure.endswith("refuses: cluster_block_exception: the disk is full\n"), failure
         refusing = False
-        code, messages = run_job(cluster, [*command, "--opensearch", front], cwd=tmp_path)
+        code, messages = run_job(cluster, [*job.command, "--opensearch", front], cwd=job.folder)
         assert code == 0, messages
 
     assert credentials == {"Basic YWRhOnNlY3JldA=="}

@@ -2,6 +2,7 @@ import os
 import socket
 import subprocess
 import sys
+from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
@@ -49,9 +50,9 @@ def test_a_folder_with_other_files_is_left_alone(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["documents"]
 
 
-def test_a_job_without_a_page_fails_and_names_its_files(tmp_path):
-    (tmp_path / "junk.warc").write_bytes(b"no archive")
-    options = ("--master", "local", "--dedupe", "none", "--out", tmp_path / "out")
-    *_, named, failure = refusal(tmp_path / "junk.warc", *options)
-    assert "junk.warc" in named
-    assert failure == "keywd: no pages in the input: 1 × not a WARC record"
+def test_java_has_its_extension_on_windows():
+    require_spark()
+    from keywd_scrapy.cluster.session import java_program
+
+    assert str(java_program(PureWindowsPath(r"C:\jdk 17"))) == r"C:\jdk 17\bin\java.exe"
+    assert str(java_program(PurePosixPath("/opt/jdk"))) == "/opt/jdk/bin/java"

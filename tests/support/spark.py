@@ -16,6 +16,7 @@ from urllib.request import urlopen
 import pytest
 from pyarrow import parquet
 
+from keywd_scrapy.analysis.about import about
 from keywd_scrapy.corpus.corpus import Corpus
 from tests.support.command import keywd
 
@@ -143,12 +144,14 @@ def assert_same_results(out, folder, *settings, cwd="."):
     assert found.keys() == expected.keys()
     gaps = [abs(row.pop("pagerank") - expected[url].pop("pagerank")) for url, row in found.items()]
     for url, record in expected.items():
+        found[url]["meta"] = json.loads(found[url]["meta"])
         record["links"] = [{"nofollow": False} | link for link in record["links"]]
         assert {name: found[url][name] for name in record} == record
     with chdir(cwd), Corpus.open(folder) as corpus:
         _assert_same_index(out, corpus)
-        hosts = dict(corpus.store.db.execute("SELECT * FROM hosts"))
-        aliases = sorted(corpus.store.db.execute("SELECT * FROM aliases"))
+        hosts = corpus.store.documents.hosts()
+        aliases = sorted(map(tuple, corpus.store.documents.aliases()))
+        _assert_same_profile(out, about(corpus, limit=0).as_json())
     assert _tuples(out, "aliases") == aliases
     gaps += [abs(rank - hosts.pop(host)) for host, rank in _tuples(out, "hosts")]
     assert not hosts
@@ -161,6 +164,13 @@ def _assert_same_index(out, corpus):
     assert _tuples(out, "index") == sorted(postings)
     terms = sorted({term for term, _, _ in postings})
     assert _tuples(out, "df") == [(term, corpus.df_of_key(term)) for term in terms]
+
+
+def _assert_same_profile(out, profile):
+    keywords = sorted(table(out, "keywords"), key=lambda row: row["rank"])
+    assert keywords == [{"rank": n} | row for n, row in enumerate(profile["keywords"], 1)]
+    for name in ("topics", "names"):
+        assert _tuples(out, name) == sorted(tuple(row.values()) for row in profile[name])
 
 
 def _tuples(out, name):

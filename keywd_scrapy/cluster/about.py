@@ -1,0 +1,142 @@
+"""Topics, names and the corpus's keywords. The driver works on a sample, and executors count."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property, partial
+from operator import add
+from typing import Any
+
+from pyspark import Broadcast
+from pyspark.sql import DataFrame, Row
+from pyspark.sql import functions as sql
+
+from keywd_scrapy.analysis.profile import RankedKeyword, counted, ranked_keywords
+from keywd_scrapy.cluster.schema import TYPES, analysis_in
+from keywd_scrapy.corpus.annotations import labelled
+from keywd_scrapy.corpus.document import Statistics, main_language
+from keywd_scrapy.corpus.fields import FieldType
+from keywd_scrapy.corpus.tally import SAMPLE, Sampled
+from keywd_scrapy.corpus.topics import TopicModel, fit_topics
+from keywd_scrapy.text.analysis import word_keys
+from keywd_scrapy.text.matching import Finder, keyword_key
+from keywd_scrapy.text.names import Name, find_names, merged_names, renamed
+from keywd_scrapy.text.page import Kind
+from keywd_scrapy.text.tokens import tokenize
+
+MAX_MERGED_NAMES = 200_000
+"""The driver merges the spellings of only so many names, the most frequent."""
+
+_NAMES = f"names {TYPES[FieldType.ENTITIES]}"
+_Identity = tuple[str, str]
+
+
+class About:
+    """What hangs on all the documents. Each part is computed when a stage first needs it."""
+
+    def __init__(self, originals: DataFrame) -> None:
+        self._originals, self._spark = originals, originals.sparkSession
+
+    @cached_property
+    def languages(self) -> Counter[str]:
+        """How many documents each language has."""
+        counts = self._originals.groupBy("lang").count().collect()
+        return Counter({row.lang: row["count"] for row in counts})
+
+    def found_names(self, models: Mapping[str, str]) -> DataFrame:
+        """Each text's `names` as it has them alone, by its `digest`."""
+        tagged = sql.col("lang").isin(list(models))
+        texts = self._originals.where(tagged | (sql.size("names") > 0)).dropDuplicates(["digest"])
+        rows = texts.select("digest", "lang", "title", "text", "names").rdd
+        return self._frame(rows.map(partial(_found_names, models)), f"digest string, {_NAMES}")
+
+    def annotations(self, found_names: DataFrame) -> DataFrame:
+        """Each document's `url`, `topic` and `names`."""
+        shared = self._spark.sparkContext.broadcast((self._model, self._spellings(found_names)))
+        texts = self._originals.select("url", "digest", "analysis")
+        rows = texts.join(found_names, "digest", "left").rdd.map(partial(_annotated, shared))
+        return self._frame(rows, f"url string, topic int, {_NAMES}")
+
+    def topics(self, annotations: DataFrame) -> DataFrame:
+        """Each topic's `id`, `label`, `keywords` and number of `pages`."""
+        keywords = self._model.keywords if self._model else {}
+        sizes = annotations.where("topic IS NOT NULL").groupBy("topic").count().collect()
+        rows = [(id_, *labelled(keywords[id_], self._lang), pages) for id_, pages in sizes]
+        return self._frame(rows, "id int, label string, keywords array<string>, pages bigint")
+
+    def names(self, annotations: DataFrame) -> DataFrame:
+        """Each `name` and `type` with its number of `pages`."""
+        named = annotations.select(sql.inline("names"))
+        return named.groupBy("name", "type").agg(sql.count("*").alias("pages"))
+
+    def keywords(self) -> DataFrame:
+        """The corpus's keywords: `rank` from 1, `term`, `score` and `pages`."""
+        articles = self._originals.where(sql.col("kind") != Kind.FRONT.value)
+        ranked = ranked_keywords(_sample(articles) or _sample(self._originals), self._lang)
+        texts = self._originals.select("lang", "text", "analysis").rdd
+        counts = texts.mapPartitions(partial(_count, ranked)).fold(Counter(), add)
+        df, symbol_df, pages = ({k: n for (w, k), n in counts.items() if w == x} for x in _COUNTS)
+        statistics = Statistics(self.languages.total(), df, self._lang, symbol_df)
+        found = [counted(one, statistics, lambda k: pages.get(k.term, 0)) for one in ranked]
+        rows = [(rank, k.term, float(k.score), k.pages) for rank, k in enumerate(found, 1)]
+        return self._frame(rows, "rank int, term string, score double, pages bigint")
+
+    @property
+    def _lang(self) -> str:
+        return main_language(self.languages)
+
+    @cached_property
+    def _model(self) -> TopicModel | None:
+        return fit_topics(_sample(self._originals))
+
+    def _spellings(self, found_names: DataFrame) -> dict[_Identity, _Identity | None]:
+        """What each of the most frequent names becomes. None if the stop lists remove it."""
+        counts = self.names(found_names).orderBy(sql.desc("pages"), "name", "type")
+        pages = {(name, kind): n for name, kind, n in counts.take(MAX_MERGED_NAMES)}
+        return dict.fromkeys(pages) | merged_names(pages, self._lang)
+
+    def _frame(self, rows: Any, schema: str) -> DataFrame:
+        return self._spark.createDataFrame(rows, schema, verifySchema=False)
+
+
+_COUNTS = ("term", "symbol", "keyword")
+
+
+def _sample(texts: DataFrame) -> list[Sampled]:
+    """The texts that `sample_of` would choose, in its order."""
+    digests = texts.select("digest").distinct().orderBy("digest").limit(SAMPLE)
+    chosen = texts.join(sql.broadcast(digests), "digest").dropDuplicates(["digest"])
+    pairs = chosen.select("digest", "lang", "text", "analysis").rdd.map(_sampled).collect()
+    return [sampled for _, sampled in sorted(pairs)]
+
+
+def _sampled(row: Row) -> tuple[str, Sampled]:
+    return row.digest, Sampled.of(analysis_in(row), tokenize("", row.text, row.lang).text)
+
+
+def _found_names(models: Mapping[str, str], row: Row) -> tuple[str, Any]:
+    model = models.get(row.lang)
+    return row.digest, find_names(row.title, row.text, model) if model else row.names
+
+
+def _annotated(shared: "Broadcast[Any]", row: Row) -> tuple[str, int | None, list[Name]]:
+    model, spellings = shared.value
+    names = list(map(Name._make, row.names or ()))
+    merged = renamed(names, {name[:2]: spellings.get(name[:2], name[:2]) for name in names})
+    return row.url, model.assign(analysis_in(row))[0] if model else None, merged
+
+
+def _count(ranked: list[RankedKeyword], rows: Iterable[Row]) -> Iterator[Counter[tuple[str, str]]]:
+    """How many texts have each word and each keyword, under a name of `_COUNTS`."""
+    spellings = [(k.term, spelling, k.lang) for k in ranked for spelling in k.spellings]
+    words = {key for _, spelling, lang in spellings for key in word_keys(spelling, lang)}
+    terms_of: dict[str, set[str]] = {}
+    for term, spelling, lang in spellings:
+        terms_of.setdefault(keyword_key(spelling, lang), set()).add(term)
+    finder, counts = Finder(terms_of), Counter[tuple[str, str]]()
+    for row in rows:
+        analysis = analysis_in(row)
+        found = finder.find(tokenize("", row.text, row.lang).text, row.lang)
+        keywords = {term for key, places in found.items() if places for term in terms_of[key]}
+        present = words & analysis.counts.keys(), words & analysis.symbols.keys(), keywords
+        counts.update((x, key) for x, keys in zip(_COUNTS, present, strict=True) for key in keys)
+    yield counts

@@ -1,0 +1,85 @@
+"""Each page's main text, once its site's template is known."""
+
+import pickle
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from pyspark.sql import DataFrame, Row
+from pyspark.sql import functions as sql
+
+from keywd_scrapy.cluster.schema import COLUMNS, analysis_in, as_row, packed
+from keywd_scrapy.cluster.session import analyser_version, require_analyser
+from keywd_scrapy.corpus.document import Document, iso_time
+from keywd_scrapy.corpus.fields import READ_FIELDS
+from keywd_scrapy.corpus.settle import tokenize
+from keywd_scrapy.corpus.store import pages as stored
+from keywd_scrapy.corpus.visit import Visit
+from keywd_scrapy.text.names import Name
+from keywd_scrapy.text.page import Page, links_of
+from keywd_scrapy.text.phrases.shortlist import unpack
+from keywd_scrapy.text.template import SiteTemplate, is_template
+
+_SCHEMA = f"""
+    {COLUMNS}, digest string, canonical string, length int, sketch binary,
+    analysis string, terms map<string, int>, phrase_terms array<string>"""
+
+
+def texts(visits: DataFrame, dedupe: str) -> DataFrame:
+    """Every page that has a main text: its own fields and its analysis. `names` are as stated."""
+    pages = visits.where("precedence.is_page")
+    rows = (
+        pages.select("url", "visit", "page", "digest", "analysis", "sketch")
+        .join(_templates(pages.where("blocks IS NOT NULL")), "url", "left")
+        .rdd.flatMap(partial(_without_template, dedupe, analyser_version()))
+    )
+    return visits.sparkSession.createDataFrame(rows, _SCHEMA, verifySchema=False)
+
+
+def _templates(pages: DataFrame) -> DataFrame:
+    """`SiteTemplate.of` for all sites at once, cut down to the blocks that each page has."""
+    sizes = pages.groupBy("site").agg(sql.count_distinct("own_text").alias("site_pages"))
+    blocks = pages.select("url", "site", "own_text", sql.explode("blocks").alias("block"))
+    repeated = (
+        blocks.groupBy("site", "block")
+        .agg(sql.count_distinct("own_text").alias("pages"))
+        .where("pages > 1")
+        .join(sizes, "site")
+        .where(sql.udf(is_template, "boolean")("pages", "site_pages"))
+    )
+    own = (
+        blocks.join(repeated, ["site", "block"])
+        .groupBy("url")
+        .agg(sql.collect_list("block").alias("template"))
+    )
+    return pages.select("url", "site").join(sizes, "site").join(own, "url", "left")
+
+
+def _without_template(dedupe: str, version: str, row: Row) -> Iterator[dict[str, Any]]:
+    require_analyser(version)
+    page = stored.unpack(pickle.loads(row.page))
+    page.text = SiteTemplate(frozenset(row.template or ()), row.site_pages or 1).main_text(page)
+    if page.text:
+        page.analysis, page.sketch = analysis_in(row), row.sketch
+        if page.text_digest != row.digest:
+            tokenize(page, dedupe)
+        yield _row(pickle.loads(row.visit), page)
+
+
+def _row(visit: Visit, page: Page) -> dict[str, Any]:
+    analysis = page.analysis
+    assert analysis
+    fields = {field.name: getattr(page, field.name) for field in READ_FIELDS}
+    fields |= {"url": visit.url, "depth": visit.depth, "fetched": iso_time(visit.fetched)}
+    fields |= {"text": page.text, "links": links_of(page.links)}
+    fields["names"] = tuple(map(Name._make, page.stated_names))
+    phrase_terms = {key for _, _, keys in unpack(analysis.candidates) for key in keys}
+    return as_row(Document.of(fields, analysis)) | {
+        "digest": page.text_digest,
+        "canonical": page.canonical,
+        "length": len(page.text),
+        "sketch": page.sketch,
+        "analysis": packed(analysis),
+        "terms": analysis.counts,
+        "phrase_terms": sorted(phrase_terms - analysis.counts.keys()),
+    }
