@@ -8,6 +8,7 @@ from keywd_scrapy.text.clean import clean
 MAX_TITLE_LENGTH = 300
 MAX_DESCRIPTION_LENGTH = 1000
 
+_NO_LETTERS = re.compile(r"[\W_]+")
 _BLOCK_TAG = re.compile(r"</?(?:p|div|br|li|ul|ol|h\d|td|tr|img|figure|hr)\b[^<>]*>", re.IGNORECASE)
 _INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|sup|sub|code|font)\b[^<>]*>", re.IGNORECASE)
 
@@ -20,3 +21,8 @@ def plain_text(value: str, limit: int) -> str:
     if "&" in value and ";" in value:
         value = unescape(value)
     return clean(value)[:limit].rstrip()
+
+
+def key_of(value: str) -> str:
+    """A value's letters and digits in lower case, by which two spellings of it agree."""
+    return _NO_LETTERS.sub("", value).casefold()

@@ -27,6 +27,7 @@ _PROSE, _LINK, _CLUTTER = range(3)
 class Box:
     """An element that starts a new line. It holds `lines[start:end]` of its outline."""
 
+    element: Element
     tag: str
     role: Role
     parent: "Box | None"
@@ -78,7 +79,7 @@ def outline(root: Element, *, skim: bool = False) -> Outline:
     With `skim`, only the part around the headline and the densest text is read, and boxes that
     call themselves clutter are taken at their word.
     """
-    return _Walk(skim).run(_around_the_text(root) if skim else root)
+    return _Walk(_around_the_text(root) if skim else root, skim).run()
 
 
 def _around_the_text(root: Element) -> Element:
@@ -93,16 +94,16 @@ def _around_the_text(root: Element) -> Element:
 class _Walk:
     """A walk with a stack of its own, since pages nest deeper than Python recurses."""
 
-    def __init__(self, skim: bool) -> None:
+    def __init__(self, root: Element, skim: bool) -> None:
         self.skim = skim
         self.page = Outline()
-        self.box = Box("html", Role.PLAIN, None, 0)
+        self.box = Box(root, "html", Role.PLAIN, None, 0)
         self.parts: list[str] = []
         self.lengths = [0, 0, 0]
 
-    def run(self, root: Element) -> Outline:
+    def run(self) -> Outline:
         parts, lengths = self.parts, self.lengths
-        stack: list[tuple[Iterator[Node], int, bool]] = [(iter(root), _PROSE, True)]
+        stack: list[tuple[Iterator[Node], int, bool]] = [(iter(self.box.element), _PROSE, True)]
         while stack:
             children, mode, is_box = stack[-1]
             for node in children:
@@ -152,7 +153,7 @@ class _Walk:
         skipped = self.skim and (role >= Role.CLUTTER or tag == "aside")
         if skipped and not element.select_one("h1, main, p + p + p"):
             return False
-        self.box = Box(tag, role, self.box, len(self.page.lines))
+        self.box = Box(element, tag, role, self.box, len(self.page.lines))
         return True
 
     def close(self) -> None:

@@ -8,7 +8,7 @@ from w3lib.encoding import html_to_unicode
 from keywd_scrapy.text.page import Page
 from keywd_scrapy.text.template import main_text
 
-READER_VERSION = 2
+READER_VERSION = 3
 """Raised whenever the same body gives another `Page`, so that stored bodies are read again."""
 
 _ANY_DOWNLOAD = (

@@ -6,12 +6,16 @@ from keywd_scrapy.text.markup import links
 from keywd_scrapy.text.markup.content import article_lines, front_lines, spare_lines
 from keywd_scrapy.text.markup.kind import is_shell, kind_of
 from keywd_scrapy.text.markup.layout import Layout
-from keywd_scrapy.text.markup.outline import HEADINGS, Outline, outline
+from keywd_scrapy.text.markup.outline import HEADINGS, Line, Outline, outline
+from keywd_scrapy.text.markup.statements import Statements
 from keywd_scrapy.text.markup.targets import read_tags
-from keywd_scrapy.text.markup.title import MAX_TITLE_LENGTH, find_title
+from keywd_scrapy.text.markup.title import find_title
 from keywd_scrapy.text.markup.tree import parse_tree
+from keywd_scrapy.text.metadata import read_metadata
+from keywd_scrapy.text.metadata.vicinity import Vicinity
 from keywd_scrapy.text.page import Block, Heading, Kind, Page, link_records
 from keywd_scrapy.text.readers.robots_tag import header_directives
+from keywd_scrapy.text.values import MAX_TITLE_LENGTH
 
 MAX_HEADINGS = 200
 
@@ -27,14 +31,17 @@ def read_links(page: Page, encoding: str, html: str) -> None:
 
 
 def read_content(page: Page, fast: bool) -> None:
-    """Set the title, kind, blocks and headings of a page that `read_links` has parsed."""
-    page.tags = None if fast else read_tags(page.tree, page.url)
-    shown = outline(page.tree, skim=fast)
-    page.title, headline = find_title(page.tree, shown, page.url)
-    page.kind, page.blocks = _content(page.tree, shown, headline, fast)
+    """Set the title, kind, blocks, headings and metadata of a page that `read_links` has parsed."""
+    root = page.tree
+    page.tags = None if fast else read_tags(root, page.url)
+    stated, shown = Statements(root), outline(root, skim=fast)
+    page.title, headline = find_title(root, shown, stated, page.url)
+    layout = Layout(shown, headline) if shown.lines else None
+    page.kind, lines, spare = _content(root, layout, fast) if layout else (Kind.ARTICLE, [], [])
+    page.blocks = (*(Block(x.text) for x in lines), *(Block(x.text, main=False) for x in spare))
     page.headings = _headings(shown)
-    page.media_type = "text/html"
-    page.is_shell = is_shell(page.tree, page.blocks)
+    page.media_type, page.is_shell = "text/html", is_shell(root, page.blocks)
+    read_metadata(page, stated, Vicinity(root, None if page.kind is Kind.FRONT else layout, lines))
 
 
 def _headings(page: Outline) -> tuple[Heading, ...]:
@@ -42,17 +49,13 @@ def _headings(page: Outline) -> tuple[Heading, ...]:
     return tuple(Heading(int(line.box.tag[1]), line.text[:MAX_TITLE_LENGTH]) for line in lines)
 
 
-def _content(
-    root: Element, page: Outline, headline: int | None, fast: bool
-) -> tuple[Kind, tuple[Block, ...]]:
-    if not page.lines:
-        return Kind.ARTICLE, ()
-    layout = Layout(page, headline)
+def _content(root: Element, layout: Layout, fast: bool) -> tuple[Kind, list[Line], list[Line]]:
+    """The page's kind, its main lines and its second choice."""
     lines = article_lines(layout, by_wording=not fast)
     kind = kind_of(root, layout, lines)
     if kind is Kind.FRONT:
         lines = front_lines(layout)
     spare = spare_lines(layout, lines)
-    if not lines and headline is not None:
-        lines = [page.lines[headline]]
-    return kind, (*(Block(x.text) for x in lines), *(Block(x.text, main=False) for x in spare))
+    if not lines and layout.headline is not None:
+        lines = [layout.lines[layout.headline]]
+    return kind, lines, spare
