@@ -1,12 +1,8 @@
-"""A site's own keywords: what its pages put first, and what general language seldom says.
-
-The frequencies of general language are wordfreq's (Robyn Speer; its data is CC BY-SA 4.0).
-"""
+"""A site's own keywords: what its pages put first, and what general language seldom says."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
-from math import log
+from functools import cached_property
 
 import numpy as np
 
@@ -26,14 +22,11 @@ from keywd_scrapy.text.analysis import word_key
 from keywd_scrapy.text.matching import keyword_key
 from keywd_scrapy.text.page import Kind
 from keywd_scrapy.text.tokens import segment
-from keywd_scrapy.text.words import fold, simplified
 
 WEIGHED_CANDIDATES = 600
 """The weightiest of the pages' candidates. No other becomes a keyword of the site."""
 
-_RAREST = 1e-6  # the share of a word that the frequency lists do not have
 _MARGINAL = 0.5  # for a keyword of one text, or of the texts in another language than most
-_PHRASE_SHARE = 0.2  # of the uses of a phrase's rarest word
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,13 +64,11 @@ def rank_keywords(sample: Sequence[Sampled], lang: str) -> dict[Candidate, float
     tally = Tally(text.analysis for text in sample)
     candidates = tally.best(tally.weights, WEIGHED_CANDIDATES)
     usages = usage_of(candidates, sample)
-    words = sum(len(text.segments) // 2 for text in sample) or 1
     scores = {}
     for candidate in candidates:
-        usage, expected = usages[candidate.term], words * _general_share(candidate, lang)
-        keyness = log(1 + max(usage.contexts, candidate.texts) / expected)
+        usage = usages[candidate.term]
         doubt = _MARGINAL if candidate.texts == 1 or candidate.lang != lang else 1
-        scores[candidate] = tally.weights[candidate.key] * usage.variety * keyness * doubt
+        scores[candidate] = tally.weights[candidate.key] * usage.variety * usage.keyness * doubt
     candidates.sort(key=lambda candidate: (-scores[candidate], candidate.key))
     return {shown: scores[candidate] for candidate, shown in without_repeats(candidates)}
 
@@ -91,22 +82,6 @@ def _under_aliases(scores: Mapping[Candidate, float]) -> list[tuple[str, float, 
         groups.setdefault(term.casefold(), (term, []))[1].append(candidate)
     rows = [(term, sum(map(scores.__getitem__, group)), group) for term, group in groups.values()]
     return sorted(rows, key=lambda row: -row[1])
-
-
-def _general_share(candidate: Candidate, main_lang: str) -> float:
-    """The share of all words that a term has in general. English words stand on any site."""
-    lists = [_frequencies(lang) for lang in {candidate.lang, main_lang, "en"}]
-    words = segment(candidate.term, candidate.lang)[1::2]
-    parts = (part for word in words for part in simplified(fold(word)).casefold().split("-"))
-    shares = [max(known.get(part, 0) for known in lists) for part in parts]
-    return max(_RAREST, min(shares, default=0) * (_PHRASE_SHARE if len(words) > 1 else 1))
-
-
-@cache
-def _frequencies(lang: str) -> Mapping[str, float]:
-    from wordfreq import available_languages, get_frequency_dict
-
-    return get_frequency_dict(lang, "small") if lang in available_languages("small") else {}
 
 
 class _PageCounter:

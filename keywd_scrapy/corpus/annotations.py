@@ -10,13 +10,16 @@ from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.tally import read_sample, sample_of
 from keywd_scrapy.errors import UsageError
-from keywd_scrapy.text.aliases import aliases, phrase_key
+from keywd_scrapy.text.aliases import aliases, typed_keys
+from keywd_scrapy.text.clean import clean
+from keywd_scrapy.text.matching import keyword_key
 from keywd_scrapy.text.names import TAGGING_VERSION, Name, find_names, merged_names, renamed
 from keywd_scrapy.text.page import Page, digest_of
+from keywd_scrapy.text.tokens import segment
 
 logger = logging.getLogger(__name__)
 
-TOPICS_VERSION = 3
+TOPICS_VERSION = 6
 """Raised whenever new code finds other topics in the same texts."""
 LABEL_KEYWORDS = 3
 
@@ -68,15 +71,22 @@ class StoredAnnotations:
             wanted = {number for number in self.topics if str(number) == value.lstrip("0")}
         else:
             labels = {number: topic.label for number, topic in self.topics.items()}
-            found = _holding(labels.values(), value, self._topics["lang"])
+            lang = self._topics["lang"]
+            found = _holding(labels.values(), aliases().shown(value, lang), lang)
             wanted = {number for number, label in labels.items() if label in found}
         return {text for text, topic in self.topic_of.items() if topic in wanted}
 
     def with_name(self, value: str) -> set[str]:
-        """The texts with a name that has these words, or that the aliases make of them."""
-        texts = self._names["texts"]
-        known = {name for names in texts.values() for name, _, _ in names}
-        wanted = _holding(known, value, self._names["lang"])
+        """The texts with this name or its alias, and with any person who has these words.
+
+        Where no name is just these words, it is those with any name that has them.
+        """
+        texts, lang = self._names["texts"], self._names["lang"]
+        value = aliases().shown(value, lang)
+        types = {name: kind for names in texts.values() for name, kind, _ in names}
+        wanted = _holding(types, value, lang)
+        if whole := {n for n in wanted if len(segment(n, lang)) == len(segment(value, lang))}:
+            wanted = whole | {name for name in wanted if types[name] == "person"}
         return {text for text, names in texts.items() if any(n[0] in wanted for n in names)}
 
     @cached_property
@@ -106,7 +116,7 @@ def annotate(store: Store, options: Options, version: str) -> None:
     rows = sorted(store.documents.originals(), key=lambda row: row["url"])
     langs = Counter(sorted(row["lang"] for row in rows))
     lang = max(langs, key=langs.__getitem__, default="und")
-    keywords, texts = _topics(store, {row["text_digest"] for row in rows}, version)
+    keywords, texts = _topics(store, rows, version)
     topics = [[number, *labelled(terms, lang)] for number, terms in keywords]
     store.annotations.put("topics", _ANY, {"lang": lang, "topics": topics, "texts": texts})
     found = _names(store, rows, options.name_models or {}, version)
@@ -121,13 +131,14 @@ def labelled(keywords: Iterable[str], lang: str) -> StoredTopic:
     return StoredTopic(", ".join(shown[:LABEL_KEYWORDS]), shown)
 
 
-def _topics(store: Store, texts: set[str], version: str) -> tuple[list[Any], dict[str, Any]]:
+def _topics(store: Store, rows: list[Row], version: str) -> tuple[list[Any], dict[str, Any]]:
     """Each topic's id and keywords, and each text's topic and strength.
 
     While the sample stays, so do the model and all that it has assigned.
     """
     from keywd_scrapy.corpus import topics  # numpy is slow to import
 
+    texts = {row["text_digest"] for row in rows}
     sample = sample_of(texts)
     key = digest_of(version, str(TOPICS_VERSION), *sample)
     if (stored := store.annotations.get("topic model", key)) is None:
@@ -176,16 +187,16 @@ def _tagged(store: Store, texts: set[str], model: str, version: str) -> dict[str
 
 
 def _holding(phrases: Iterable[str], value: str, lang: str) -> set[str]:
-    """The phrases that have these words in a row, in any inflection, or that are their alias."""
-    alias, wanted = aliases().shown(value, lang), phrase_key(value, lang)
-    start = value.casefold()[:1]
-    return {
-        phrase
-        for phrase in phrases
-        if phrase == alias
-        or (
-            wanted
-            and start in phrase.casefold()
-            and f" {wanted} " in f" {phrase_key(phrase, lang)} "
-        )
-    }
+    """The phrases that have these words in a row, in any case or inflection."""
+    words = segment(clean(value), lang)[1::2]
+    if not words:
+        return set()
+    keys = [*typed_keys(value, lang), *typed_keys(value.removesuffix("s"), lang)]
+    start, literal = words[0][:2].casefold(), " ".join(words).casefold()
+
+    def holds(phrase: str) -> bool:
+        own = segment(phrase, lang)[1::2]
+        runs = (" ".join(own[at : at + len(words)]) for at in range(len(own) - len(words) + 1))
+        return any(run.casefold() == literal or keyword_key(run, lang) in keys for run in runs)
+
+    return {phrase for phrase in phrases if start in phrase.casefold() and holds(phrase)}

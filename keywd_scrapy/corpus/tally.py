@@ -9,6 +9,7 @@ from typing import NamedTuple
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.text.analysis import Analysis
 from keywd_scrapy.text.forms import best_form
+from keywd_scrapy.text.frequencies import general_share
 from keywd_scrapy.text.phrases.shortlist import unpack
 from keywd_scrapy.text.tokens import Segments, segment
 
@@ -19,6 +20,7 @@ MAX_SAMPLED_TOKENS = 2000
 
 _MAX_SEGMENTS = 2 * MAX_SAMPLED_TOKENS + 1
 _CONTEXT = 3  # tokens on either side
+_ENOUGH_KEYNESS = 2.5  # a label wants a word that is no everyday one, not the rarest
 _WHOLE_NAME = 0.6  # from this share of a word's texts on, a phrase takes the word's place
 
 _Context = tuple[tuple[str, ...], tuple[str, ...]]
@@ -43,15 +45,12 @@ class Candidate(NamedTuple):
 
 
 class Usage(NamedTuple):
-    """How often a spelling stands in some texts, and its contexts on the less varied side."""
+    """How some texts use a spelling."""
 
-    uses: int
-    contexts: int
-
-    @property
-    def variety(self) -> float:
-        """1 for a word of running text, and near 0 for furniture, whose neighbours never change."""
-        return ((self.contexts + 1) / (self.uses + 1)) ** 2
+    variety: float
+    """1 for a word of running text, and near 0 for furniture, whose neighbours never change."""
+    keyness: float
+    """The logarithm of how much more often it stands here than in general language. Above 0."""
 
 
 class Tally:
@@ -98,26 +97,16 @@ def read_sample(store: Store, digests: Iterable[str], version: str) -> list[Samp
     ]
 
 
-def usage_of(candidates: Iterable[Candidate], sample: Iterable[Sampled]) -> dict[str, Usage]:
-    """The usage of each candidate's printed form, by that form."""
-    contexts: dict[str, list[_Context]] = {}
-    lengths: defaultdict[str, set[int]] = defaultdict(set)
-    for candidate in candidates:
-        contexts[candidate.term] = []
-        if parts := segment(candidate.term, candidate.lang)[1:-1]:
-            lengths[parts[0]].add(len(parts))
-    for _, segments in sample:
-        for start in compress(count(1, 2), map(lengths.__contains__, segments[1:_MAX_SEGMENTS:2])):
-            for length in lengths[segments[start]]:
-                found = contexts.get("".join(segments[start : start + length]))
-                if found is not None:
-                    found.append(_context(segments, start, start + length))
-    return {
-        term: Usage(
-            len(found), min((len(set(side)) for side in zip(*found, strict=True)), default=0)
-        )
-        for term, found in contexts.items()
-    }
+def usage_of(candidates: Sequence[Candidate], sample: Sequence[Sampled]) -> dict[str, Usage]:
+    """The usage of each candidate's printed form, by that form. A repeated context counts once."""
+    words = sum(len(text.segments[:_MAX_SEGMENTS]) // 2 for text in sample) or 1
+    contexts, usages = _contexts(candidates, sample), {}
+    for _, term, lang, texts in candidates:
+        distinct = min((len(set(side)) for side in zip(*contexts[term], strict=True)), default=0)
+        variety = ((distinct + 1) / (len(contexts[term]) + 1)) ** 2
+        keyness = log(1 + max(distinct, texts) / words / general_share(term, lang))
+        usages[term] = Usage(variety, keyness)
+    return usages
 
 
 def without_repeats(ranked: Sequence[Candidate]) -> Iterator[tuple[Candidate, Candidate]]:
@@ -151,13 +140,21 @@ def distinctive_keywords(
     size = sum(tally.size for tally in groups.values())
     scores = {name: _distinctiveness(tally, totals, size) for name, tally in groups.items()}
     shortlists = {name: groups[name].best(scores[name], 6 * limit) for name in groups}
-    usage = usage_of((candidate for found in shortlists.values() for candidate in found), sample)
-    keywords = {}
-    for name, found in shortlists.items():
-        final = {c: scores[name][c.key] * usage[c.term].variety for c in found}
-        found.sort(key=lambda candidate: (candidate.texts < 2, -final[candidate]))
-        keywords[name] = list(dict.fromkeys(c.term for _, c in without_repeats(found)))[:limit]
-    return keywords
+    usages = usage_of([candidate for found in shortlists.values() for candidate in found], sample)
+    return {name: _printable(shortlists[name], scores[name], usages)[:limit] for name in groups}
+
+
+def _printable(
+    candidates: list[Candidate], scores: Mapping[str, float], usages: Mapping[str, Usage]
+) -> list[str]:
+    """The candidates' terms, with furniture and everyday words moved back, and without repeats."""
+
+    def rank(candidate: Candidate) -> tuple[bool, float]:
+        variety, keyness = usages[candidate.term]
+        breadth = log(1 + candidate.texts) * min(keyness, _ENOUGH_KEYNESS)
+        return candidate.texts < 2, -scores[candidate.key] * variety * breadth
+
+    return list(dict.fromkeys(c.term for _, c in without_repeats(sorted(candidates, key=rank))))
 
 
 def _distinctiveness(tally: Tally, totals: Mapping[str, float], size: int) -> dict[str, float]:
@@ -167,6 +164,26 @@ def _distinctiveness(tally: Tally, totals: Mapping[str, float], size: int) -> di
         key: weight * log(1 + weight / tally.size * others / (totals[key] - weight + 1))
         for key, weight in tally.weights.items()
     }
+
+
+def _contexts(
+    candidates: Iterable[Candidate], sample: Iterable[Sampled]
+) -> dict[str, list[_Context]]:
+    """The context of each use of each candidate's printed form."""
+    contexts: dict[str, list[_Context]] = {}
+    lengths: defaultdict[str, set[int]] = defaultdict(set)
+    for candidate in candidates:
+        contexts[candidate.term] = []
+        if parts := segment(candidate.term, candidate.lang)[1:-1]:
+            lengths[parts[0]].add(len(parts))
+    for _, segments in sample:
+        segments = segments[:_MAX_SEGMENTS]
+        for start in compress(count(1, 2), map(lengths.__contains__, segments[1::2])):
+            for stop in (start + length for length in lengths[segments[start]]):
+                found = contexts.get("".join(segments[start:stop]))
+                if found is not None and stop < len(segments):
+                    found.append(_context(segments, start, stop))
+    return contexts
 
 
 def _context(segments: Segments, start: int, stop: int) -> _Context:

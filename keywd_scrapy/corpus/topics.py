@@ -177,7 +177,7 @@ def _number_of_topics(eigenvalues: Matrix) -> int:
     gaps = leading[:-1] - leading[1:]
     if gaps.max() > _CLEAR_GAP * eigenvalues[0]:
         return int(gaps.argmax()) + 2
-    return min(MAX_TOPICS, max(2, round(sqrt(len(eigenvalues) / 2.5)) + 1))
+    return min(MAX_TOPICS, max(2, round(sqrt(len(eigenvalues)))))
 
 
 def _k_means(points: Matrix) -> list[list[int]]:

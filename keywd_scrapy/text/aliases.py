@@ -5,10 +5,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from keywd_scrapy.errors import UsageError
-from keywd_scrapy.text.analysis import word_key
 from keywd_scrapy.text.clean import clean
+from keywd_scrapy.text.matching import keyword_key
 from keywd_scrapy.text.stopwords import per_stop_lists, stop_lists
-from keywd_scrapy.text.tokens import segment
 
 _COMMENT = re.compile(r"(?<!\S)#.*")
 _SIGN = re.compile(r"(=>|->|→|[=＝])")
@@ -24,6 +23,8 @@ class Aliases:
     def __init__(self, text: str) -> None:
         self.entries = dict(_entries(text))
         """The spelling to show, for each one that the list has. The last line on it wins."""
+        self._listed = {shown: shown for shown in self.entries.values()} | self.entries
+        self._starts = set(map(_start, self._listed))
         self._by_language: dict[str, dict[str, str]] = {}
 
     def __bool__(self) -> bool:
@@ -31,9 +32,17 @@ class Aliases:
 
     def shown(self, term: str, lang: str) -> str:
         """The spelling that the list gives a keyword or a name, else its own."""
-        if not self.entries:
-            return term
-        return self.by_key(lang).get(phrase_key(term, lang), term)
+        return self.listed(term, lang) or term
+
+    def listed(self, term: str, lang: str) -> str | None:
+        """The list's spelling, if it has one. `A = B` and `B = C` make A of C.
+
+        A circle of entries ends at its first spelling by the alphabet.
+        """
+        chain: list[str] = []
+        while (shown := self._next(chain[-1] if chain else term, lang)) and shown not in chain:
+            chain.append(shown)
+        return min(chain[chain.index(shown) :]) if shown else None
 
     def merged(self, keywords: Iterable[tuple[str, float]], lang: str) -> list[tuple[str, float]]:
         """Keywords under their aliases. Of those that become one, the first keeps its score."""
@@ -44,14 +53,15 @@ class Aliases:
             scores.setdefault(self.shown(term, lang), score)
         return list(scores.items())
 
-    def by_key(self, lang: str) -> dict[str, str]:
-        """The spelling to show for each `phrase_key`, after following `A = B` and `B = C` to A."""
+    def _next(self, term: str, lang: str) -> str | None:
+        if not self.entries or _start(term) not in self._starts:
+            return None
         if lang not in self._by_language:
-            table = {phrase_key(entry, lang): shown for entry, shown in self.entries.items()}
-            table = {phrase_key(shown, lang): shown for shown in self.entries.values()} | table
-            table.pop("", None)
-            self._by_language[lang] = {key: _followed(key, table, lang) for key in table}
-        return self._by_language[lang]
+            items = self._listed.items()
+            keyed = {key: shown for entry, shown in items for key in typed_keys(entry, lang)}
+            self._by_language[lang] = keyed | {entry.casefold(): shown for entry, shown in items}
+        table = self._by_language[lang]
+        return table.get(term.casefold()) or table.get(keyword_key(term, lang))
 
 
 @per_stop_lists
@@ -60,18 +70,17 @@ def aliases() -> Aliases:
     return Aliases(stop_lists().get("aliases.txt", ""))
 
 
-@per_stop_lists
-def phrase_key(phrase: str, lang: str) -> str:
-    """The keys of a phrase's words with spaces between: the same in any case and inflection."""
-    return " ".join(word_key(word, lang) for word in segment(clean(phrase), lang)[1::2])
+def typed_keys(typed: str, lang: str) -> set[str]:
+    """The `keyword_key`s that a user may have meant, who need not mind capitals."""
+    readings = (
+        [typed, typed.lower(), typed.title()] if typed.islower() or typed.isupper() else [typed]
+    )
+    return {keyword_key(clean(reading), lang) for reading in readings} - {""}
 
 
-def _followed(key: str, table: dict[str, str], lang: str) -> str:
-    """The end of a chain of entries. A circle ends at its first spelling by the alphabet."""
-    chain = [table[key]]
-    while (shown := table.get(phrase_key(chain[-1], lang), chain[-1])) not in chain:
-        chain.append(shown)
-    return min(chain[chain.index(shown) :])
+def _start(term: str) -> str:
+    """What no inflection changes, so that most terms need no key. It is "" in other scripts."""
+    return unicodedata.normalize("NFD", term[:2].casefold()).encode("ascii", "ignore").decode()[:2]
 
 
 def _entries(text: str) -> Iterator[tuple[str, str]]:

@@ -1,10 +1,11 @@
 """Which spellings are one name: "Merkel", "Merkels" and "Angela Merkel"."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from keywd_scrapy.text.aliases import aliases, phrase_key
+from keywd_scrapy.text.aliases import aliases
 from keywd_scrapy.text.language import language
 from keywd_scrapy.text.words import fold
 
@@ -14,6 +15,7 @@ Identity = tuple[str, str]
 """A name and its type."""
 
 _INFLECTIONS = ("s", "es", "'s", "’s", "'", "’")
+_GIVEN_NAME = re.compile(r"\w+(?:us|eas)")  # "Andreas" is no form of "Andrea"
 _MAJORITY = 2
 """A spelling's rarer type is taken for a mistake if another is this many times as frequent."""
 
@@ -33,13 +35,11 @@ def merged_names(pages: Mapping[Identity, int], lang: str) -> dict[Identity, Ide
     """
     rows = joined_spellings(pages)
     if own := aliases():
-        listed = own.by_key(lang)
         for identity, (name, kind) in rows.items():
-            shown = listed.get(phrase_key(identity[0], lang)) or own.shown(name, lang)
-            rows[identity] = shown, kind
+            rows[identity] = own.listed(identity[0], lang) or own.shown(name, lang), kind
         by_frequency = sorted(rows, key=lambda identity: (pages[identity], identity))
         types = dict(map(rows.__getitem__, by_frequency))
-        chosen = set(listed.values())
+        chosen = set(own.entries.values())
         rows |= {old: (name, types[name]) for old, (name, _) in rows.items() if name in chosen}
     return {old: new for old, new in rows.items() if not _is_stopped(new[0], lang)}
 
@@ -79,7 +79,8 @@ def _base_forms(counts: Mapping[Identity, int]) -> dict[Identity, Identity]:
         is_surname = kind == "person" and name in surnames
         for ending in _INFLECTIONS if name[-1] in "s'’" and not is_surname else ():
             base = name.removesuffix(ending)
-            is_known = (base, kind) in counts or (kind == "person" and base in surnames)
+            is_known = (base, kind) in counts and not _GIVEN_NAME.fullmatch(name)
+            is_known |= kind == "person" and base in surnames
             if base != name and is_known and len(base) > 2:
                 changed[name, kind] = base, kind
                 break

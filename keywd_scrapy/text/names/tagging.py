@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from textwrap import wrap
 from typing import TYPE_CHECKING
 
+from keywd_scrapy.text.forms import best_form
 from keywd_scrapy.text.names.merging import Identity, Name, joined_spellings, renamed
 from keywd_scrapy.text.names.models import load_model
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
 
-TAGGING_VERSION = 1
+TAGGING_VERSION = 2
 """Raised whenever new code finds other names in the same text with the same model."""
 MAX_TAGGED_LENGTH = 200_000
 """Names are looked for in this many characters of a text."""
@@ -30,19 +31,26 @@ _TYPES = {
 _PROPER = ("PROPN", "X", "")  # a model without a tagger gives no part of speech
 _NO_EDGE = ("DET", "ADP", "CCONJ", "PUNCT", "SPACE", "VERB", "AUX", "ADV", "PRON")
 _NO_NAME = re.compile(r"[\n\t=<>{}|\\_\"„“”«»()\[\]]|^[\W\d]*$|^\W|/.*/")
+_COMMON_WORD_NAMES = {
+    "person": "",
+    "organisation": r"(?:(?:ADJ|DET|NOUN) )+NOUN|(?:ADJ )*NOUN (?:NUM|ADP .*)",
+    "place": r"(?:(?:ADJ|NOUN) )+(?:NOUN|NUM)",
+}
+"""The parts of speech of a name that has no proper noun, such as "Deutsche Bank"."""
 _ACRONYM = re.compile(r"[A-ZÄÖÜ][a-z]?[A-Z]\w*")
 _GERMAN_INSTITUTION = re.compile(
     r"(?:[\w-]{2,}(?:gericht|gerichtshof|finanzhof|rechnungshof|ministerium|kommission|organisation"
     r"|kammer|verband|anwaltschaft|institut|partei|funk|nachrichtendienst)"
-    r"|Bundes(?:tag|rat|wehr|bank|polizei|\w+(?:amt|agentur))|Nationalrat|Grünen?)(?:e?s)?"
+    r"|Bundes(?:tag|rat|wehr|bank|polizei|\w+(?:amt|agentur))|Nationalrat)(?:e?s)?"
 )
+_GERMAN_PARTY = re.compile(r"(?:Die )?(Grüne|Linke)n?")
 _GERMAN_ROLE = re.compile(
     r"(?:Dr|Prof|Mr|Mrs)\.|Herrn?|Frau|\w+-\w{4,}|\w*(?:chef|leiter|sprecher|minister|kanzler"
     r"|präsident|trainer|direktor|meister|kandidat|vorsitzende[rn]?|star)(?:in)?",
     re.IGNORECASE,
 )
 _GERMAN_AREA = re.compile(r"Stadt|Gemeinde|(?:Bundesl|L)and(?:es)?|\w+stadt")
-_GERMAN_PLACE_GENITIVE = re.compile(r"(?:(?<=land|burg|stan)|(?<=reich)|(?<=ien))s$")
+_GERMAN_PLACE_ENDING = re.compile(r"(?:(?<=land|burg|stan)|(?<=reich)|(?<=ien))s$|(?<=lande)n$")
 _GERMAN_NOUN_GENITIVE = re.compile(r"(?<=[tgdfkh])es$|(?<![su])s$")
 _GERMAN_ADJECTIVE_ENDING = re.compile(r"(?<=\w{3})en?$")
 
@@ -102,10 +110,13 @@ def _identity(span: "Span", kind: str) -> Identity | None:
     if not 1 < len(name) <= MAX_NAME_LENGTH or _NO_NAME.search(name) or name.islower():
         return None
     is_german = span.doc.lang_ == "de"
+    if is_german and (party := _GERMAN_PARTY.fullmatch(name)):
+        return party[1], "organisation"
     if is_german and _GERMAN_INSTITUTION.fullmatch(name):
         return _GERMAN_NOUN_GENITIVE.sub("", name), "organisation"
     if not any(token.pos_ in _PROPER for token in span):
-        is_phrase = len(span) > 1 and kind != "person" and not name[0].islower()
+        shape = " ".join(token.pos_ for token in span)
+        is_phrase = name[0].isupper() and re.fullmatch(_COMMON_WORD_NAMES[kind], shape)
         if not (is_phrase or _ACRONYM.fullmatch(name)):
             return None
     return _german_citation_form(span, kind) if is_german else name, kind
@@ -117,10 +128,10 @@ def _german_citation_form(span: "Span", kind: str) -> str:
     at = next((n for n, token in enumerate(span) if token.pos_ != "ADJ"), 0)
     if at and kind != "person" and span[at].pos_ == "NOUN":
         words[:at] = [_GERMAN_ADJECTIVE_ENDING.sub(_ending(span[at]), word) for word in words[:at]]
-        if "Case=Gen" in span[at].morph and _ending(span[at]) != "e":
-            words[at] = _GERMAN_NOUN_GENITIVE.sub("", words[at])
+        if "Number=Sing" in span[at].morph and _ending(span[at]) != "e":
+            words[at] = best_form({words[at]: 1}, "de")
     if kind == "place":
-        words[-1] = _GERMAN_PLACE_GENITIVE.sub("", words[-1])
+        words[-1] = _GERMAN_PLACE_ENDING.sub("", words[-1])
     spelled = "".join(word + token.whitespace_ for word, token in zip(words, span, strict=True))
     return " ".join(spelled.split())
 
