@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import compress, count, islice
 from math import log
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.text.analysis import Analysis
@@ -16,9 +16,7 @@ from keywd_scrapy.text.tokens import Segments, segment
 SAMPLE = 1000
 CANDIDATES_PER_TEXT = 25
 MAX_SAMPLED_TOKENS = 2000
-"""Of each text."""
 
-_MAX_SEGMENTS = 2 * MAX_SAMPLED_TOKENS + 1
 _CONTEXT = 3  # tokens on either side
 _ENOUGH_KEYNESS = 2.5  # a label wants a word that is no everyday one, not the rarest
 _WHOLE_NAME = 0.6  # from this share of a word's texts on, a phrase takes the word's place
@@ -31,7 +29,11 @@ class Sampled(NamedTuple):
 
     analysis: Analysis
     segments: Segments
-    """The text's, of which the first `MAX_SAMPLED_TOKENS` count."""
+
+    @classmethod
+    def of(cls, analysis: Analysis, segments: Segments) -> Self:
+        """A text with its first `MAX_SAMPLED_TOKENS` tokens."""
+        return cls(analysis, segments[: 2 * MAX_SAMPLED_TOKENS + 1])
 
 
 class Candidate(NamedTuple):
@@ -92,14 +94,14 @@ def read_sample(store: Store, digests: Iterable[str], version: str) -> list[Samp
     """The stored analysis and tokens of some texts."""
     texts = store.texts
     return [
-        Sampled(texts.analysis(text, version), texts.tokens(text, version).text[:_MAX_SEGMENTS])
+        Sampled.of(texts.analysis(text, version), texts.tokens(text, version).text)
         for text in digests
     ]
 
 
 def usage_of(candidates: Sequence[Candidate], sample: Sequence[Sampled]) -> dict[str, Usage]:
     """The usage of each candidate's printed form, by that form. A repeated context counts once."""
-    words = sum(len(text.segments[:_MAX_SEGMENTS]) // 2 for text in sample) or 1
+    words = sum(len(text.segments) // 2 for text in sample) or 1
     contexts, usages = _contexts(candidates, sample), {}
     for _, term, lang, texts in candidates:
         distinct = min((len(set(side)) for side in zip(*contexts[term], strict=True)), default=0)
@@ -177,7 +179,6 @@ def _contexts(
         if parts := segment(candidate.term, candidate.lang)[1:-1]:
             lengths[parts[0]].add(len(parts))
     for _, segments in sample:
-        segments = segments[:_MAX_SEGMENTS]
         for start in compress(count(1, 2), map(lengths.__contains__, segments[1::2])):
             for stop in (start + length for length in lengths[segments[start]]):
                 found = contexts.get("".join(segments[start:stop]))

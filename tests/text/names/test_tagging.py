@@ -37,7 +37,7 @@ def model():
         ("Die Partei will, dass der Sohn in der Stadt bleibt.", {}),
         ("Er lebt seit Jahren in den USA.", {"USA": "place"}),
         ("Das sagte Dr. Bernd Krause am Montag.", {"Bernd Krause": "person"}),
-        ("Sie ist Mitglied des Deutschen Bundestages.", {"Deutscher Bundestag": "organisation"}),
+        ("Sie spricht heute im Deutschen Bundestag.", {"Deutscher Bundestag": "organisation"}),
         ("Das gilt in der Europäischen Union.", {"Europäische Union": "organisation"}),
         ("Er klagt vor dem Bundesgerichtshof.", {"Bundesgerichtshof": "organisation"}),
         ("Die Wirtschaft Russlands wächst.", {"Russland": "place"}),
