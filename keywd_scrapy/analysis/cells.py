@@ -1,10 +1,14 @@
 """Rows as CSV that a spreadsheet opens safely."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields
 from typing import Any, Protocol
 
 MAX_CELL_LENGTH = 32_767
 """The most UTF-16 code units that Excel keeps in a cell."""
+
+Table = tuple[Sequence[str], Iterable[Mapping[str, Any]]]
+"""The names of some columns, and rows that have them."""
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -15,6 +19,11 @@ class RowWriter(Protocol):
     def writerow(self, row: Iterable[Any], /) -> Any:
         """Write one row."""
         ...
+
+
+def table_of(kind: type, rows: Iterable[object]) -> Table:
+    """Instances of a dataclass, with a column for each field."""
+    return [field.name for field in fields(kind)], map(vars, rows)
 
 
 def write_rows(table: RowWriter, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
@@ -29,3 +38,16 @@ def as_cell(value: object) -> object:
     if isinstance(value, list | tuple):
         value = "; ".join(map(str, value))
     return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+
+
+def cell_length(cell: object) -> int:
+    """A text's length as a spreadsheet counts it. 0 for any other value."""
+    return len(cell.encode("utf-16-le", "replace")) // 2 if isinstance(cell, str) else 0
+
+
+def cut(cell: object) -> object:
+    """A cell that fits a spreadsheet. A text that was longer ends in "…"."""
+    if cell_length(cell) <= MAX_CELL_LENGTH:
+        return cell
+    kept = str(cell).encode("utf-16-le", "replace")[: 2 * (MAX_CELL_LENGTH - 1)]
+    return kept.decode("utf-16-le", "ignore") + "…"

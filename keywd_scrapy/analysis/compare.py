@@ -8,11 +8,13 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from keywd_scrapy.analysis import measures
+from keywd_scrapy.analysis.cells import Table
 from keywd_scrapy.analysis.frequency import WordList, best
 from keywd_scrapy.analysis.phrase_table import Leads, PhraseTable
 from keywd_scrapy.corpus.corpus import Corpus, require_documents
 from keywd_scrapy.corpus.positions import Numbers
-from keywd_scrapy.errors import KeywdError, UsageError
+from keywd_scrapy.corpus.query import QuestionError
+from keywd_scrapy.errors import UsageError
 from keywd_scrapy.text.matching import overlap
 
 Unit = Literal["phrases", "forms"]
@@ -59,6 +61,10 @@ class Comparison:
     """Terms that both have."""
     made_with: dict[str, Any]
 
+    def table(self) -> Table:
+        """The columns and rows of its CSV. @private"""
+        return ("term", "a", "b", "g2", "log_ratio"), map(vars, self.terms)
+
 
 class _Counts(NamedTuple):
     a: Numbers
@@ -85,7 +91,7 @@ def compare(
     counts = _phrases(a, b) if unit == "phrases" else _forms(a, b)
     sizes = (len(a), len(b)) if unit == "phrases" else counts.words
     if not all(sizes):
-        raise KeywdError("one side of the comparison has no words")
+        raise QuestionError("one side of the comparison has no words")
     g2 = measures.g2(counts.a, counts.b, *sizes).round(4)
     in_a, in_b = counts.a > 0, counts.b > 0
 
@@ -114,7 +120,7 @@ def rest(selection: Corpus, among: Corpus | None = None) -> Corpus:
     """
     among = selection.whole if among is None else among
     if len(selection) == len(among):
-        raise KeywdError("A has every page, which leaves none to compare it with; name a B")
+        raise QuestionError("A has every page, which leaves none to compare it with; name a B")
     return among.only(set(among.urls).difference(selection.urls))
 
 

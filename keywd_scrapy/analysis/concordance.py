@@ -9,11 +9,14 @@ from typing import Any, Literal
 import numpy as np
 
 from keywd_scrapy.analysis import measures
+from keywd_scrapy.analysis.cells import Table, table_of
 from keywd_scrapy.analysis.frequency import WordList, best
 from keywd_scrapy.corpus.corpus import Corpus, dictionary_order
 from keywd_scrapy.corpus.positions import Matches, Numbers, Positions, distinct, words_of
+from keywd_scrapy.corpus.query import QueryError
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.text.clean import clean
+from keywd_scrapy.text.words import HAN_RUN
 
 MAX_WIDTH = 1000
 MAX_WINDOW = 20
@@ -45,6 +48,10 @@ class Concordance:
     rows: list[Line]
     made_with: dict[str, Any]
 
+    def table(self) -> Table:
+        """The columns and rows of its CSV. @private"""
+        return table_of(Line, self.rows)
+
 
 @dataclass(frozen=True)
 class Collocate:
@@ -70,6 +77,10 @@ class Collocates:
     """The number of rows before the limit."""
     rows: list[Collocate]
     made_with: dict[str, Any]
+
+    def table(self) -> Table:
+        """The columns and rows of its CSV. @private"""
+        return table_of(Collocate, self.rows)
 
 
 def kwic(
@@ -124,7 +135,9 @@ def collocates(
     """
     before, after = (window, window) if isinstance(window, int) else window
     if not (0 <= before <= MAX_WINDOW and 0 <= after <= MAX_WINDOW and before + after):
-        raise UsageError(f"a window has from 1 to {MAX_WINDOW} words on a side, or 0 on one")
+        raise QueryError(
+            "a window has at least 1 word, and up to {most} on a side", most=MAX_WINDOW
+        )
     positions = corpus.positions()
     first, last = _matches(positions, word, any_form, case)
     words, size = WordList(positions, case), int(positions.sizes.sum())
@@ -148,12 +161,16 @@ def collocates(
 
 def checked_words(text: str) -> str:
     """A typed word or phrase, cleaned. Raises `UsageError` if it has no word, or too many."""
-    words = words_of(text := clean(text))
-    if not words:
-        raise UsageError(f"there is no word to look for in {text!r}")
-    if sum(len(word) if word[0] >= "\u3400" else 1 for word in words) > MAX_WORDS:
-        raise UsageError(f"look for at most {MAX_WORDS} words in a row")
+    if not (size := word_count(text := clean(text))):
+        raise QueryError("there is no word to look for in “{text}”", text=text)
+    if size > MAX_WORDS:
+        raise QueryError("look for at most {most} words at a time", most=MAX_WORDS)
     return text
+
+
+def word_count(text: str) -> int:
+    """How many words it takes to look for a text. Each Chinese character is one."""
+    return sum(len(word) if HAN_RUN.match(word) else 1 for word in words_of(text))
 
 
 def _matches(positions: Positions, text: str, any_form: bool, case: bool) -> Matches:

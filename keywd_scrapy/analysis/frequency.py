@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from keywd_scrapy.analysis.cells import Table, table_of
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.positions import Numbers, Positions, distinct
 from keywd_scrapy.errors import UsageError
@@ -40,6 +41,10 @@ class Frequencies:
     total: int
     rows: Sequence[Frequency]
     made_with: dict[str, Any]
+
+    def table(self) -> Table:
+        """The columns and rows of its CSV. @private"""
+        return table_of(type(self.rows[0]) if self.rows else Frequency, self.rows)
 
 
 class WordList:

@@ -8,8 +8,8 @@ from typing import Literal, get_args
 
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.document import iso_time
-from keywd_scrapy.corpus.query import first_day
-from keywd_scrapy.errors import KeywdError, UsageError
+from keywd_scrapy.corpus.query import QuestionError, first_day
+from keywd_scrapy.errors import UsageError
 
 By = Literal["day", "week", "month", "year"]
 DatedBy = Literal["published", "first_seen", "both"]
@@ -86,9 +86,9 @@ class Timeline:
         numbers = self.numbers.values()
         span = range(min(numbers, default=0), max(numbers, default=-1) + 1)
         if len(span) > MAX_PERIODS:
-            raise KeywdError(
-                f"the pages span more than {MAX_PERIODS:,} {self.by}s;"
-                " choose a longer period, or select with after: and before:"
+            raise QuestionError(
+                "the pages span more than {most} periods; choose longer ones, or select by date",
+                most=MAX_PERIODS,
             )
         return [period_label(number, self.by) for number in span]
 

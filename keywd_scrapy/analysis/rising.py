@@ -48,10 +48,12 @@ def rising(
         for term, a, b, g2 in zip(terms, counts, earlier, scores, strict=True)
         if g2 >= least_g2 and a * pages_before >= MIN_FACTOR * b * pages_now
     ]
-    return _merged(sorted(risen, key=lambda row: (-row.score, -len(row.term.split()), row.term)))
+    return one_row_a_story(
+        sorted(risen, key=lambda row: (-row.score, -len(row.term.split()), row.term))
+    )
 
 
-def _merged(ranked: Iterable[Story]) -> list[Story]:
+def one_row_a_story(ranked: Iterable[Story]) -> list[Story]:
     """A term joins a better one if most of its pages are told of already."""
     stories: list[Story] = []
     on_page: defaultdict[str, set[int]] = defaultdict(set)

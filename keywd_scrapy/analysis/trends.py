@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from keywd_scrapy.analysis import measures
+from keywd_scrapy.analysis.cells import Table
 from keywd_scrapy.analysis.concordance import checked_words
 from keywd_scrapy.analysis.periods import (
     BASELINE,
@@ -25,9 +26,9 @@ from keywd_scrapy.analysis.periods import (
 )
 from keywd_scrapy.analysis.phrase_table import Leads, PhraseTable
 from keywd_scrapy.analysis.rising import MIN_PAGES, Story, rising
-from keywd_scrapy.corpus.corpus import Corpus, TextSearch, require_documents
-from keywd_scrapy.corpus.query import read_date
-from keywd_scrapy.errors import KeywdError, UsageError
+from keywd_scrapy.corpus.corpus import Corpus, require_documents
+from keywd_scrapy.corpus.query import QueryError, QuestionError, read_date
+from keywd_scrapy.corpus.selection import Selector
 
 MIN_SCORE, PROMINENT = 2.5, 1 / 3
 """A story has this score or this prominence. Below both lie words that pages happen to share."""
@@ -53,6 +54,12 @@ class Trends:
     falling: list[Story]
     made_with: dict[str, Any]
 
+    def table(self) -> Table:
+        """The columns and rows of its CSV. @private"""
+        lists = {"rising": self.rising, "falling": self.falling}
+        rows = (vars(s) | {"period": self.period, "direction": d} for d in lists for s in lists[d])
+        return ("term", "score", "pages", "direction", "period", "related"), rows
+
 
 @dataclass(frozen=True)
 class Point:
@@ -73,6 +80,11 @@ class Series:
     undated: int
     unfinished: bool
     made_with: dict[str, Any]
+
+    def table(self) -> Table:
+        """The columns and rows of its CSV. @private"""
+        rows = (vars(point) | {"term": term} for term in self.series for point in self.series[term])
+        return ("term", "period", "pages", "of"), rows
 
 
 def trends(
@@ -124,9 +136,9 @@ def series(
     timeline, last = _timeline(corpus, by, at)
     last = min(last, max(timeline.numbers.values()))
     periods = timeline.periods[: max(0, last - min(timeline.numbers.values()) + 1)][-limit:]
-    search, found = TextSearch(corpus), {}
+    selector, found = Selector(corpus), {}
     for term, words in wanted.items():
-        pages = Counter(map(timeline.period_of.get, search(words)))
+        pages = Counter(map(timeline.period_of.get, selector.with_text(words)))
         found[term] = [Point(period, pages[period], timeline.sizes[period]) for period in periods]
     unfinished = _is_unfinished(corpus, last, timeline.by)
     made_with = corpus.made_with() | {"by": timeline.by}
@@ -140,10 +152,10 @@ def _timeline(corpus: Corpus, by: By | None, at: str | date | None) -> tuple[Tim
         try:
             by, at = by or named_period(at), read_date(at)
         except ValueError as error:
-            raise UsageError(f"cannot read the date {at!r}: {error}") from None
+            raise QueryError(f"cannot read {{part}}: {error}", part=at) from None
     timeline = Timeline(corpus, by, at)
     if not timeline.numbers:
-        raise KeywdError("none of these pages has a date, so they have no trends")
+        raise QuestionError("none of these pages has a date, so they have no trends")
     return timeline, period_number(at, timeline.by) if at else max(timeline.numbers.values())
 
 

@@ -57,7 +57,7 @@ def run(arguments: argparse.Namespace) -> None:
             stop_words=not arguments.no_stop_words,
             limit=tables.limit_of(arguments, _ROWS, _DATA_ROWS),
         )
-    if not tables.print_data(arguments, found, list(_COLUMNS), found.rows):
+    if not tables.print_data(arguments, found):
         if found.rows:
             tables.print_table(list(_COLUMNS.values()), tables.cells(found.rows, _COLUMNS))
         matches = f"{found.matches:,} match{'es' * (found.matches != 1)}"

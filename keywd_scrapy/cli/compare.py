@@ -65,7 +65,7 @@ def run(arguments: argparse.Namespace) -> None:
     if is_table:
         _print_tables(comparison, _names(arguments), limit)
     else:
-        tables.print_data(arguments, comparison, _FIELDS, comparison.terms)
+        tables.print_data(arguments, comparison)
         tables.note_limit(len(comparison.terms), comparison.total, "term")
 
 

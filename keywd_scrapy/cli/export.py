@@ -1,8 +1,9 @@
-"""Write the documents and their keywords to standard output, or load them into OpenSearch."""
+"""Write the documents and their keywords to standard output, to text files or to OpenSearch."""
 
 import argparse
 import sys
 
+from keywd_scrapy.cli.about import adopt_name_models
 from keywd_scrapy.cli.arguments import (
     add_corpus,
     add_keywords,
@@ -10,32 +11,49 @@ from keywd_scrapy.cli.arguments import (
     add_settings,
     extractors_for,
 )
+from keywd_scrapy.cli.tables import add_where, counted, open_selection
+from keywd_scrapy.errors import UsageError
+from keywd_scrapy.resources import user_path
+from keywd_scrapy.terminal import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """The options of `keywd export`."""
     target = parser.add_mutually_exclusive_group()
+    formats = ("jsonl", "csv", "txt")
     target.add_argument(
-        "--format", type=str.lower, choices=("jsonl", "csv"), default="jsonl", help="default: jsonl"
+        "--format", type=str.lower, choices=formats, default="jsonl", help="default: jsonl"
     )
     add_opensearch(target, "load the documents for searching")
+    parser.add_argument("--out", type=user_path, metavar="DIR", help="the folder for --format txt")
+    cut = "with --format csv, cut what is too long for a spreadsheet's cell"
+    parser.add_argument("--cut-cells", action="store_true", help=cut)
+    add_where(parser)
     add_corpus(parser)
     add_keywords(parser)
     add_settings(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    """Export the corpus."""
-    from keywd_scrapy.corpus.corpus import Corpus, require_documents
-    from keywd_scrapy.report.export import write_csv, write_jsonl
+    """Export the corpus, or a selection of it."""
+    from keywd_scrapy.report.export import METADATA, write_csv, write_jsonl, write_texts
 
-    with Corpus.open(arguments.corpus) as corpus:
-        require_documents(corpus)
+    if (arguments.format == "txt") != bool(arguments.out):
+        raise UsageError("--format txt needs --out DIR; the other formats go to standard output")
+    if arguments.cut_cells and arguments.format != "csv":
+        raise UsageError("--cut-cells goes with --format csv")
+    adopt_name_models(arguments)
+    with open_selection(arguments) as corpus:
+        if arguments.out:
+            write_texts(corpus, arguments.out)
+            say(f"Wrote {counted(len(corpus), 'text')} and {METADATA} to {arguments.out}")
+            return
         extractors = extractors_for(arguments, corpus.options)
         if arguments.opensearch:
             from keywd_scrapy.search.opensearch.export import export
 
             export(corpus, extractors, arguments.opensearch)
+        elif arguments.format == "csv":
+            write_csv(corpus, extractors, sys.stdout, arguments.cut_cells)
         else:
-            write = write_csv if arguments.format == "csv" else write_jsonl
-            write(corpus, extractors, sys.stdout)
+            write_jsonl(corpus, extractors, sys.stdout)

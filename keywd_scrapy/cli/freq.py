@@ -40,7 +40,7 @@ def run(arguments: argparse.Namespace) -> None:
             limit=tables.limit_of(arguments, _ROWS, _DATA_ROWS),
         )
     columns = _COLUMNS | ({"url": Column("Page", "right")} if arguments.by_document else {})
-    if not tables.print_data(arguments, found, list(columns), found.rows):
+    if not tables.print_data(arguments, found):
         tables.print_table(list(columns.values()), tables.cells(found.rows, columns))
         tables.note(
             f"{tables.counted(found.words, 'word')} on {tables.counted(len(corpus), 'page')}."

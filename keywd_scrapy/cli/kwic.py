@@ -7,7 +7,6 @@ from keywd_scrapy.cli.arguments import whole_number
 from keywd_scrapy.cli.tables import Column, counted
 from keywd_scrapy.terminal import as_typed
 
-_FIELDS = ("url", "left", "match", "right", "title", "date", "position")
 _COLUMNS = (
     Column("Left", "right"),
     Column("Match"),
@@ -57,7 +56,7 @@ def run(arguments: argparse.Namespace) -> None:
     limit = tables.limit_of(arguments, arguments.sample or _ROWS, arguments.sample or _DATA_ROWS)
     with tables.open_selection(arguments) as corpus:
         found = kwic(corpus, " ".join(arguments.words), limit=limit, **options)
-    if not tables.print_data(arguments, found, _FIELDS, found.rows):
+    if not tables.print_data(arguments, found):
         rows = [
             (row.left.rstrip(), row.match, row.right.lstrip(), row.date and row.date[:10], row.url)
             for row in found.rows

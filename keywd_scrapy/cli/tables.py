@@ -110,14 +110,12 @@ def cells(rows: Iterable[object], fields: Iterable[str]) -> Iterator[list[object
     return ([getattr(row, field) for field in fields] for row in rows)
 
 
-def print_data(
-    arguments: argparse.Namespace, answer: object, fields: Sequence[str], rows: Iterable[object]
-) -> bool:
-    """Print the answer for `--json`, or its rows for `--csv`. False if neither is given."""
+def print_data(arguments: argparse.Namespace, answer: Any, **more: object) -> bool:
+    """Print an answer for `--json`, or its `table()` for `--csv`. False if neither is given."""
     if arguments.json:
-        print_json(answer)
+        print_json(vars(answer) | more)
     elif arguments.csv:
-        print_csv(fields, map(vars, rows))
+        print_csv(*answer.table())
     return bool(arguments.json or arguments.csv)
 
 

@@ -2,7 +2,6 @@
 
 import argparse
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from math import ceil
 from typing import TYPE_CHECKING
 
@@ -52,22 +51,15 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _show_trends(arguments: argparse.Namespace, found: "Trends", titles: dict[str, str]) -> None:
-    lists = {"rising": found.rising, "falling": found.falling}
     notes = [*_cautions(found), *_notes(found, found.period)]
-    if arguments.json:
-        tables.print_json(vars(found) | {"notes": notes})
-    elif arguments.csv:
-        rows = [vars(s) | {"period": found.period, "direction": d} for d in lists for s in lists[d]]
-        tables.print_csv(("period", "direction", "term", "score", "pages", "related"), rows)
-    else:
-        earlier = f"{found.baseline_pages:,} in the 8 {found.by}s before"
-        tables.print_line(f"{found.period}: {counted(found.pages, 'page')}, against {earlier}")
-        for line in notes:
-            tables.print_line(line)
-        return _print_stories(found, titles)
+    if tables.print_data(arguments, found, notes=notes):
+        tables.note(" ".join(notes))
+        return
+    earlier = f"{found.baseline_pages:,} in the 8 {found.by}s before"
+    tables.print_line(f"{found.period}: {counted(found.pages, 'page')}, against {earlier}")
     for line in notes:
-        tables.note(line)
-    return None
+        tables.print_line(line)
+    _print_stories(found, titles)
 
 
 def _print_stories(found: "Trends", titles: dict[str, str]) -> None:
@@ -88,22 +80,18 @@ def _print_stories(found: "Trends", titles: dict[str, str]) -> None:
 
 def _show_series(arguments: argparse.Namespace, found: "Series") -> None:
     notes = list(_notes(found, f"The last {found.by}"))
-    if arguments.json:
-        tables.print_json(vars(found) | {"notes": notes})
-    elif arguments.csv:
-        rows = (asdict(p) | {"term": term} for term, ps in found.series.items() for p in ps)
-        tables.print_csv(("term", "period", "pages", "of"), rows)
-    else:
-        _print_series(found, tables.limit_of(arguments, _PERIODS))
+    if tables.print_data(arguments, found, notes=notes):
+        tables.note(" ".join(notes))
+        return
     for line in notes:
-        tables.note(line)
+        tables.print_line(line)
+    if any(found.series.values()):
+        _print_series(found, tables.limit_of(arguments, _PERIODS))
 
 
 def _print_series(found: "Series", limit: int) -> None:
     """A chart of all periods, and a table of the last ones in which a term occurs."""
     periods = list(zip(*found.series.values(), strict=True))
-    if not periods:
-        return tables.print_line("No page is that old.")
     step = ceil(len(periods) / max(10, min(60, (tables.terminal_width() or 100) - 30)))
     unit = found.by if step == 1 else f"{step} {found.by}s"
     span = f"{periods[0][0].period} to {periods[-1][0].period}"
@@ -116,7 +104,7 @@ def _print_series(found: "Series", limit: int) -> None:
     columns = [Column(found.by.title()), Column("All", "number", ",")]
     tables.print_line()
     tables.print_table(columns + [Column(term[:20], "number", ",") for term in found.series], rows)
-    return tables.note_limit(len(rows), len(periods), found.by)
+    tables.note_limit(len(rows), len(periods), found.by)
 
 
 def _chart(points: Sequence["Point"], step: int) -> str:

@@ -10,6 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from keywd_scrapy.corpus.annotations import StoredAnnotations
 from keywd_scrapy.corpus.document import (
     Document,
     Statistics,
@@ -20,8 +21,8 @@ from keywd_scrapy.corpus.document import (
 from keywd_scrapy.corpus.folder import INDEX
 from keywd_scrapy.corpus.index import TermIndex
 from keywd_scrapy.corpus.options import Options
-from keywd_scrapy.corpus.query import parse
-from keywd_scrapy.corpus.selection import Row, Selection, select
+from keywd_scrapy.corpus.query import QuestionError, parse
+from keywd_scrapy.corpus.selection import Row, Selection, Selector
 from keywd_scrapy.corpus.site_graph import corpus_graph
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.writer import CorpusWriter, bring_up_to_date, open_store, update_index
@@ -48,6 +49,8 @@ class Corpus(Statistics):
         """@private"""
         self._store, self._index, self._version = store, index, index.version
         self._parent: Corpus | None = None
+        self.annotations = StoredAnnotations(store)
+        """@private"""
         self.selection = Selection()
         """@private"""
         rows = sorted(store.documents.originals(), key=lambda r: title_order(r["title"], r["url"]))
@@ -92,14 +95,12 @@ class Corpus(Statistics):
         result are its own, and it may be empty. It can be read until this corpus is closed.
         Raises `KeywdError` for a filter that is misspelt or cannot be read.
         """
-        urls, own = select(parse(query, strict=True), self._rows, TextSearch(self))
-        before = self.selection
-        both = Selection(
-            f"{before.query} {own.query}".strip(),
-            before.undated + own.undated,
-            before.emptied_by or own.emptied_by,
-        )
-        return SelectedCorpus(self, urls, both)
+        urls, own = Selector(self).select(parse(query, strict=True))
+        if self.selection.emptied_by:
+            return self
+        spelled = f"{self.selection.query} {own.query}".strip()
+        undated = self.selection.undated + own.undated
+        return SelectedCorpus(self, urls, own._replace(query=spelled, undated=undated))
 
     def only(self, urls: Container[str]) -> "Corpus":
         """The documents at these URLs. @private"""
@@ -166,6 +167,11 @@ class Corpus(Statistics):
             map(self._store.documents.candidates_of(texts, self._version).__getitem__, texts)
         )
 
+    def word_counts(self) -> list[int]:
+        """How many tokens each document's text has, in order. @private"""
+        counts = self._store.documents.word_counts(self._version)
+        return [counts[text] for text in self.column("text_digest").values()]
+
     def text(self, url: str) -> str:
         """A document's text alone. @private"""
         return self._store.documents.text(self._rows[url]["text_digest"])
@@ -201,7 +207,7 @@ class Corpus(Statistics):
         row = self._rows[url]
         text, links, analysis = self._store.documents.body_of(url, self._version)
         others = {"text": text, "links": links, "fetched": iso_time(row["fetched"])}
-        return Document.of(row | others, analysis)
+        return Document.of(row | others | self.annotations.fields(row["text_digest"]), analysis)
 
     @cached_property
     def _vocabulary(self) -> "Vocabulary":
@@ -217,7 +223,7 @@ class SelectedCorpus(Corpus):
 
     def __init__(self, parent: Corpus, urls: Container[str], selection: Selection) -> None:
         self._store, self._index, self._version = parent._store, parent._index, parent._version
-        self._parent, self.selection = parent, selection
+        self._parent, self.annotations, self.selection = parent, parent.annotations, selection
         self._rows = {url: row for url, row in parent._rows.items() if url in urls}
         self._urls = list(self._rows)
         self._aliases = {url: to for url, to in parent._aliases.items() if to in urls}
@@ -244,32 +250,16 @@ class SelectedCorpus(Corpus):
         return Statistics(len(self), terms, self.lang, symbols)
 
 
-class TextSearch:
-    """Finds the pages whose title or text holds some words, in any inflection."""
-
-    def __init__(self, corpus: Corpus) -> None:
-        self._corpus = corpus
-
-    @cached_property
-    def _positions(self) -> "Positions":
-        return self._corpus.positions(titles=True)
-
-    def __call__(self, text: str, *, quoted: bool = False, in_title: bool = False) -> set[str]:
-        positions = self._positions
-        is_exact = quoted and " " not in text
-        at = positions.find(text, any_form=not is_exact, loosely=True).first
-        if in_title:
-            at = at[at < positions.text_starts[positions.documents[at]]]
-        urls = self._corpus.urls
-        return {urls[number] for number in set(positions.documents[at].tolist())}
-
-
 def require_documents(corpus: Corpus) -> None:
     """Raise `KeywdError` if the corpus is empty. For a selection it says which part emptied it."""
-    if cause := corpus.selection.emptied_by:
-        undated = corpus.selection.undated
-        left_out = f" ({undated:,} left out for having no date)" if undated else ""
-        raise KeywdError(f"the selection is empty: {cause}{left_out}")
+    _, undated, part, reached = corpus.selection
+    if part:
+        message = "the selection is empty: no page matches {part}"
+        if reached < len(corpus.whole):
+            message += ", of the {reached} that its other parts leave"
+        if undated:
+            message += " (undated pages left out: {undated})"
+        raise QuestionError(message, part=part, reached=reached, undated=undated)
     if not len(corpus):
         raise KeywdError(f"the corpus in {corpus.store.folder} has no pages")
 

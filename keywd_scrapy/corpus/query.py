@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from keywd_scrapy.errors import UsageError
+from keywd_scrapy.errors import KeywdError, UsageError
 from keywd_scrapy.text.clean import clean
 from keywd_scrapy.text.page import Kind
 from keywd_scrapy.text.urls import site_of
@@ -30,6 +30,8 @@ META = "meta."
 DATE_FILTERS = ("after", "before")
 MAX_FOLDERS = 5
 
+_MISSPELT = "{name}: is no filter; did you mean {known}:? Put it in quotes if it is text"
+_UNKNOWN = "{name}: is no filter; there are {known}:. Put it in quotes if it is text"
 _CUMULATIVE = (*DATE_FILTERS, "name", "intitle")
 _SYNONYMS = {
     "since": "after",
@@ -66,8 +68,17 @@ _DATES = (
 )
 
 
-class QueryError(UsageError):
-    """A filter is misspelt, or its value cannot be read. The message names it."""
+class QuestionError(KeywdError):
+    """A question cannot be answered as it was put. A page can translate its `template`."""
+
+    def __init__(self, template: str, /, **values: object) -> None:
+        shown = {name: f"{v:,}" if isinstance(v, int) else v for name, v in values.items()}
+        super().__init__(template.format_map(shown) if values else template)
+        self.template, self.values = template, values
+
+
+class QueryError(QuestionError, UsageError):
+    """What was typed cannot be read, such as a misspelt filter. The message names it."""
 
 
 class Filter(NamedTuple):
@@ -196,9 +207,9 @@ def _filter(part: re.Match[str], strict: bool, today: date | None) -> Filter | N
         meant = _SYNONYMS.get(name) or next(iter(get_close_matches(name, FILTERS, 1, 0.8)), None)
         if may_be_prose or not (strict or meant) or _GENDER_ENDING.match(value):
             return None
-        known = f"there are {':, '.join(FILTERS)}: and {META}FIELD:."
-        hint = f"did you mean {meant}:?" if meant else known
-        raise QueryError(f"{part['name']}: is no filter; {hint} Put it in quotes if it is text")
+        template = _MISSPELT if meant else _UNKNOWN
+        known = meant or ":, ".join([*FILTERS, f"{META}FIELD"])
+        raise QueryError(template, name=part["name"], known=known)
     if may_be_prose and (not value or (name not in ("site", "lang") and part["name"] != name)):
         return None
     try:
@@ -206,7 +217,7 @@ def _filter(part: re.Match[str], strict: bool, today: date | None) -> Filter | N
     except ValueError as error:
         if may_be_prose and name not in DATE_FILTERS:
             return None
-        raise QueryError(f"cannot read {part[0].strip()}: {error}") from None
+        raise QueryError(f"cannot read {{part}}: {error}", part=part[0].strip()) from None
 
 
 def _value(name: str, value: str, today: date | None) -> str:

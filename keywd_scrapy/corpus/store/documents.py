@@ -72,6 +72,11 @@ class Documents:
         )
         return {row["text"]: row[1:] for row in rows}
 
+    def word_counts(self, version: str) -> dict[str, int]:
+        """How many tokens each text has. A token and its gap take eight bytes."""
+        query = "SELECT text, length(text_tokens) / 8 FROM analyses WHERE version = :version"
+        return dict(self._db.run(query, version=version).fetchall())
+
     def candidates_of(self, texts: Sequence[str], version: str) -> dict[str, str]:
         """The packed phrase candidates of each of these texts."""
         rows = self._db.run(
@@ -104,7 +109,7 @@ class Documents:
     def duplicate_titles(self) -> dict[str, str]:
         """The title of each duplicate, by URL."""
         query = "SELECT documents.url, title FROM documents JOIN contents ON digest = content"
-        return {url: title for url, title in self._db.run(f"{query} WHERE NOT {_IS_ORIGINAL}")}
+        return dict(self._db.run(f"{query} WHERE NOT {_IS_ORIGINAL}").fetchall())
 
     def hosts(self) -> dict[str, float]:
         """The PageRank of each host."""
