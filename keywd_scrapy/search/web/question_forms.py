@@ -12,14 +12,14 @@ from keywd_scrapy.analysis.periods import By
 from keywd_scrapy.analysis.trends import Series, Trends, series, trends
 from keywd_scrapy.corpus.corpus import Corpus, require_documents
 from keywd_scrapy.corpus.query import QueryError, parse
-from keywd_scrapy.search.limits import MAX_QUERY_LENGTH
 
 MAX_ROWS = 1000
 MAX_PARTS = 20
 """The most words and filters in a selection, and words in the terms of a series."""
 MAX_WIDTH = 200
+MAX_TEXT_LENGTH = 500
 
-Text = Annotated[str, Field(max_length=MAX_QUERY_LENGTH)]
+Text = Annotated[str, Field(max_length=MAX_TEXT_LENGTH)]
 Limit = Annotated[int, Field(ge=1, le=MAX_ROWS)]
 Side = Annotated[int, Field(ge=0, le=concordance.MAX_WINDOW)]
 
@@ -109,8 +109,8 @@ class KwicQuestion(WordQuestion):
     seed: int = Field(0, ge=0, le=1_000_000_000)
 
     def _answer(self, corpus: Corpus) -> concordance.Concordance:
-        options = self.model_dump(exclude={"where", "q"})
-        return concordance.kwic(corpus, self.q, **options | {"limit": self.sample or self.limit})
+        options = self.model_dump(exclude={"where", "q", "limit"})
+        return concordance.kwic(corpus, self.q, limit=self.sample or self.limit, **options)
 
 
 class CollocatesQuestion(WordQuestion):
