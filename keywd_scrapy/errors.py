@@ -15,6 +15,18 @@ class UsageError(KeywdError):
     exit_code = 2
 
 
+def missing_extra(option: str, extra: str) -> KeywdError:
+    """The error for an option whose libraries are not installed."""
+    return KeywdError(
+        f"{option} needs keywd[{extra}]; run `{install_command(extra)}` in keywd's folder"
+    )
+
+
+def install_command(extra: str) -> str:
+    """What installs an extra in a checkout. keywd is on no package index."""
+    return f"pip install '.[{extra}]'"
+
+
 EXPECTED = (KeywdError, OSError, sqlite3.Error)
 """What can go wrong through no fault of the program, and so needs no traceback."""
 

@@ -47,7 +47,8 @@ class ProgressBar(_Extension):
         self._bar.update(self.job.answers - self._bar.n)
         if not self.crawler.engine.running:
             self._close()
-            say("Stopping and writing the report; press Ctrl-C again to quit at once")
+            if self.job.stage.waiting and not self.job.fault:
+                say("Stopping and writing the report; press Ctrl-C again to quit at once")
 
     def _close(self) -> None:
         self._bar.close()

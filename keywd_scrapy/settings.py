@@ -49,6 +49,8 @@ ITEM_PIPELINES = {
     "keywd_scrapy.pipelines.IndexPipeline": 400,
 }
 DOWNLOADER_MIDDLEWARES = {
+    "keywd_scrapy.middlewares.private.PrivateAddressMiddleware": 50,
+    "keywd_scrapy.middlewares.render.RenderMiddleware": 60,
     "keywd_scrapy.middlewares.robots.RobotsMiddleware": 100,
     "keywd_scrapy.middlewares.headers.HeadersMiddleware": 710,
     "keywd_scrapy.middlewares.demo.DemoMiddleware": 740,

@@ -8,6 +8,9 @@ from keywd_scrapy.corpus import reasons
 from tests.support.crawling import column, documents, page, pages_of, reasons_in, scrapy_crawl
 from tests.support.server import serve
 
+METADATA = ("kind", "published", "modified", "fetched", "authors", "section", "description")
+METADATA += ("media_type", "meta")
+
 
 class Choosy:
     def process_item(self, item):
@@ -34,7 +37,7 @@ def test_the_feed_holds_each_page_once_even_when_nothing_is_fetched(tmp_path):
             feeds.append(list(map(json.loads, feed.read_text(encoding="utf-8").splitlines())))
     assert feeds[0] == feeds[1] == feeds[2]
     assert [item["url"] for item in feeds[0]] == [site.url(), site.url("/a")]
-    assert feeds[0][1].keys() == {"url", "depth", "title", "lang", "text", "links"}
+    assert feeds[0][1].keys() == {"url", "depth", "title", "lang", "text", "links", *METADATA}
     assert (feeds[0][1]["title"], feeds[0][1]["depth"]) == ("Seite /a", 1)
     assert documents(tmp_path, site) == {"/", "/a", "/copy", "/print"}
     assert "/copy" in column(tmp_path, "document", site, "aliases")

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.util import find_spec
+from itertools import pairwise
 from typing import NoReturn
 
 from keywd_scrapy.errors import UsageError
@@ -68,10 +69,12 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def _shield(argv: Sequence[str]) -> Sequence[str]:
-    """A space before a search's `-exclusion` keeps argparse from taking it for an option."""
-    if argv and argv[0] == "search":
-        return [re.sub(r"^(?=-(?!h$)[^-])", " ", word) for word in argv]
-    return argv
+    """A space before a query's `-exclusion` keeps argparse from taking it for an option."""
+    takes_queries = bool(argv) and argv[0] in ("search", "compare")
+    return [
+        re.sub(r"^(?=-(?!h$)[^-])", " ", word) if takes_queries or before == "--where" else word
+        for before, word in pairwise(["", *argv])
+    ]
 
 
 class _Parser(argparse.ArgumentParser):

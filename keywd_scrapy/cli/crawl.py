@@ -5,6 +5,14 @@ import argparse
 from keywd_scrapy.cli.arguments import add_corpus, add_settings
 from keywd_scrapy.errors import UsageError
 
+_SWITCHES = {
+    "sitemaps": "also read the sitemaps that robots.txt names, else /sitemap.xml",
+    "keep": "keep a page when no link leads to it any more",
+    "pdf": "read PDF files",
+    "render": "run JavaScript; needs the extra `browser`",
+    "check-links": "also ask for images, and for targets past the depth or on other sites",
+}
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """The options of `keywd crawl`."""
@@ -28,6 +36,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for name, verb in (("include", "only"), ("exclude", "no")):
         text = f"follow {verb} links that match this regular expression; may be repeated"
         parser.add_argument(f"--{name}", action="append", metavar="PATTERN", help=text)
+    for name, text in _SWITCHES.items():
+        parser.add_argument(f"--{name}", action=argparse.BooleanOptionalAction, help=text)
     add_corpus(parser)
     add_settings(parser)
 

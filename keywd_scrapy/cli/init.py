@@ -7,7 +7,7 @@ from shutil import copyfile
 from keywd_scrapy.resources import BUNDLED, PROPERTIES
 from keywd_scrapy.terminal import say
 
-_EDITABLE = (PROPERTIES, "res/stopwords*.txt", "templates/**/*")
+_EDITABLE = (PROPERTIES, "res/stopwords*.txt", "res/aliases.txt", "templates/**/*")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -49,6 +49,7 @@ def settle(store: Store, options: Options, mapper: Mapper = map) -> None:
     version, rules = tokenizer_version(options.dedupe), rules_version(options)
     with store.transaction():
         store.pages.replace({old: _read_again(store, old) for old in store.pages.outdated()})
+        store.entries.fill_in_stored_pages()
         _take_out_templates(store)
         for page in mapper(
             partial(tokenize, dedupe=options.dedupe), store.texts.untokenized(version)

@@ -51,7 +51,7 @@ class Visit(NamedTuple):
     crawl: int = 0
     """The number of the crawl that last dealt with it; 0 if it was ingested."""
     fetched: float = 0.0
-    """When the page, or else the answer, was received, in Unix time."""
+    """When the page was first received as it is, or else the answer, in Unix time."""
     first_seen: float | None = None
     """When the URL first gave a page."""
     etag: str | None = None

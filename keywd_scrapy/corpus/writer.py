@@ -12,6 +12,7 @@ from keywd_scrapy.corpus.settle import Mapper, rules_version, settle, tokenizer_
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.visit import Visit
 from keywd_scrapy.resources import BUNDLED, project_folder
+from keywd_scrapy.text.aliases import aliases
 from keywd_scrapy.text.page import Page
 from keywd_scrapy.text.stopwords import read_stop_lists, use_stop_lists, working_stop_lists
 
@@ -24,6 +25,7 @@ class CorpusWriter:
     def __init__(self, store: Store, options: Options) -> None:
         self.folder, self.store, self.options = store.folder, store, options
         self._stop_lists = adopt_stop_lists(store)
+        aliases()  # refuses a faulty list before the run, and not after it
         self.version = tokenizer_version(options.dedupe)
         self.index = TermIndex(self.version)
         """It is that of the documents once `finish` has returned."""

@@ -2,14 +2,20 @@
 
 from urllib.parse import urljoin
 
-from scrapy import exceptions
+from scrapy import Request, exceptions
+from scrapy.crawler import Crawler
 from scrapy.http import Headers, Response
 from w3lib.url import safe_url_string
 
 from keywd_scrapy.corpus import reasons
-from keywd_scrapy.corpus.visit import REDIRECT_STATUSES, Outcome, Visit
+from keywd_scrapy.corpus.visit import REDIRECT_STATUSES, Outcome, Visit, visit_for_status
 from keywd_scrapy.text import readers
 from keywd_scrapy.text.urls import normalise
+
+LINKED_FROM = "keywd_linked_from"
+"""The key in `Request.meta` for the URL that has led to a request outside the walk."""
+MAX_SIDE_REDIRECTS = 5
+"""For robots.txt and for what a script loads."""
 
 _ERRORS: dict[type[BaseException], tuple[Outcome, str]] = {
     exceptions.DownloadCancelledError: (Outcome.SKIPPED, reasons.TOO_LARGE),
@@ -54,6 +60,28 @@ def location(response: Response) -> str | None:
     except ValueError:
         return None
     return url if written and normalise(url) else None
+
+
+async def download_with_redirects(crawler: Crawler, request: Request) -> Response:
+    """The response at the end of a request's redirects, through every downloader middleware."""
+    meta = dict(request.meta)
+    for _ in range(MAX_SIDE_REDIRECTS + 1):
+        response = await crawler.engine.download_async(request)
+        if not (is_redirect(response) and (url := location(response))):
+            break
+        request = Request(url, request.callback, meta=meta)
+    return response
+
+
+def of_status(url: str, response: Response) -> Visit:
+    """The visit for a response whose body is not read."""
+    if is_redirect(response):
+        if target := normalise(location(response) or ""):
+            return Visit(url, Outcome.REDIRECT, status=response.status, target=target)
+        return Visit(url, Outcome.SKIPPED, reasons.BAD_REDIRECT, response.status)
+    if 200 <= response.status < 300:
+        return Visit(url, Outcome.PAGE, status=response.status)
+    return visit_for_status(url, response.status)
 
 
 def of_error(url: str, error: BaseException) -> Visit:

@@ -18,8 +18,11 @@ from keywd_scrapy.terminal import as_typed
 MAX_DEPTH = 1_000_000
 MAX_PAGES = 10_000_000
 
+SWITCHES = ("sitemaps", "keep", "pdf", "render", "check_links")
+
 Patterns = tuple[re.Pattern[str], ...]
 
+_YES, _NO = ("yes", "true", "1", "on", "ja", "oui"), ("no", "false", "0", "off", "nein", "non", "")
 _ESCAPE = re.compile(r"\\(?:([\\:=#!\n]|u[0-9a-fA-F]{4})|[ \t]+(\n))?")
 _INDENTED_URL = re.compile(r"(?<!\\)\n[ \t]+(?=https?:|[\w-]+\.\w)")
 _COMMENT = re.compile(r"(?:^|\s)#|^\s*!")
@@ -39,6 +42,11 @@ class Config(NamedTuple):
     keywords: int | None = None
     dedupe: str | None = None
     dedupe_threshold: float | None = None
+    sitemaps: bool | None = None
+    keep: bool | None = None
+    pdf: bool | None = None
+    render: bool | None = None
+    check_links: bool | None = None
 
     def choices(self) -> dict[str, Any]:
         """Those fields of `Options` that the file sets."""
@@ -108,6 +116,13 @@ def _whole_number(least: int, most: int, text: str) -> int:
     return int(text)
 
 
+def yes_or_no(text: str) -> bool:
+    """A switch as people write it. Raises `ValueError`."""
+    if text.lower() not in _YES + _NO:
+        raise ValueError(f"{text!r} is neither yes nor no")
+    return text.lower() in _YES
+
+
 def _patterns(text: str) -> Patterns:
     try:
         return tuple(map(re.compile, filter(None, _BETWEEN_PATTERNS.split(text))))
@@ -136,4 +151,5 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "keywords": partial(_whole_number, 1, MAX_KEYWORDS),
     "dedupe": _rule,
     "dedupe_threshold": _share,
+    **dict.fromkeys(SWITCHES, yes_or_no),
 }

@@ -6,15 +6,18 @@ from collections.abc import Iterator
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.visit import Outcome, Visit
-from keywd_scrapy.crawl.refresh import take_effect_without_losses
+from keywd_scrapy.crawl.checks import retire_checks
+from keywd_scrapy.crawl.refresh import has_document, take_effect_without_losses
 from keywd_scrapy.crawl.walk import Walk
 from keywd_scrapy.crawl.walls import behind_walls
 from keywd_scrapy.errors import KeywdError
 
 _REASONS_SHOWN = 5
+_RENDER = "if the site needs JavaScript, try --render"
 _ADVICE = {
     reasons.WALL: "pass your browser's cookie with -s KEYWD_HEADERS='Cookie: NAME=VALUE'",
-    reasons.EMPTY: "keywd runs no JavaScript",
+    reasons.EMPTY: _RENDER,
+    reasons.PDF: "--pdf reads them",
     reasons.PAGE_LIMIT: "raise max_pages (--max-pages) to go on",
 }
 
@@ -29,7 +32,7 @@ def conclude(walk: Walk, *, complete: bool) -> list[str]:
         for url, seen in walk.reached.items():
             if stored := state.get(url):
                 state.amend(stored, depth=seen.depth, reason=_reason(walk, stored))
-        if any(visit.outcome is Outcome.PAGE for visit in walk.reached.values()):
+        if any(walk.pages_read):
             state.note_seeds()
         if not complete:
             return []
@@ -37,7 +40,10 @@ def conclude(walk: Walk, *, complete: bool) -> list[str]:
             state.pass_over(url, walk.yielded[url], reasons.FILTERED)
         _mark_walls(walk)
         _forget_past_failures(walk)
-    return take_effect_without_losses(walk)
+    losses = take_effect_without_losses(walk)
+    if not losses and has_document(walk):
+        retire_checks(state.store, state.number)
+    return losses
 
 
 def loss_failure(losses: list[str]) -> KeywdError:
@@ -50,8 +56,9 @@ def seed_failure(walk: Walk, *, complete: bool) -> KeywdError:
     """The error for a run that has no page to show."""
     if not complete:
         return KeywdError("stopped before the first page; run the same command again to go on")
-    read = [visit.content for visit in walk.reached.values() if visit.content]
-    shy = read and all(walk.state.store.pages.get(content).noindex for content in read)
+    pages = walk.state.store.pages
+    read = [v.content for v in walk.pages_read if v.content and not pages.listing(v.content)]
+    shy = read and all(pages.get(content).noindex for content in read)
     others = Counter(visit.reason for visit in walk.reached.values() if visit.reason)
     reason = (
         reasons.NOINDEX
@@ -59,6 +66,8 @@ def seed_failure(walk: Walk, *, complete: bool) -> KeywdError:
         else max(sorted(others), key=others.__getitem__, default=reasons.NO_TEXT)
     )
     fallback = f"{walk.plan.seeds[0]} led to no page with a text: {_with_advice(reason)}"
+    if read and not shy:
+        fallback += f"; {_RENDER}" * (reason != reasons.EMPTY)
     return KeywdError(next(_bad_seeds(walk), fallback))
 
 
@@ -110,7 +119,8 @@ def _forget_past_failures(walk: Walk) -> None:
 
 def _bad_seeds(walk: Walk) -> Iterator[str]:
     for url, visit in sorted(walk.reached.items()):
-        if visit.depth == 0 and visit.reason and visit.outcome is not Outcome.REDIRECT:
+        is_bad = visit.reason and visit.outcome is not Outcome.REDIRECT
+        if visit.depth == 0 and is_bad and url not in walk.robots_files:
             yield f"{url} gave no page: {_with_advice(visit.reason)}"
 
 

@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from keywd_scrapy.crawl.config import Config
+from keywd_scrapy.crawl.config import Config, Patterns
 from keywd_scrapy.text.urls import site_of
 
 MIN_MISSES = 5
@@ -35,12 +35,11 @@ class Scope:
 
     def excludes(self, url: str) -> bool:
         """Whether `include` or `exclude` rules the URL out. `/köln/` matches `/k%C3%B6ln/`."""
-        spellings = {url, unquote(url)}
-        included, excluded = (
-            any(pattern.search(spelling) for pattern in patterns for spelling in spellings)
-            for patterns in (self._include, self._exclude)
-        )
-        return excluded or (bool(self._include) and not included)
+        return self.matches_exclude(url) or bool(self._include and not _matches(self._include, url))
+
+    def matches_exclude(self, url: str) -> bool:
+        """Whether `exclude` alone rules the URL out."""
+        return _matches(self._exclude, url)
 
 
 class Traps:
@@ -107,6 +106,10 @@ class Frontier:
     def waiting(self, sites: Iterable[str]) -> int:
         """How many tasks these sites have queued."""
         return sum(len(self._queues[site]) for site in sites)
+
+
+def _matches(patterns: Patterns, url: str) -> bool:
+    return any(pattern.search(url) or pattern.search(unquote(url)) for pattern in patterns)
 
 
 def _patterns_of(url: str) -> Iterator[tuple[str, str]]:

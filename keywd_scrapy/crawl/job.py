@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from importlib.util import find_spec
 
 from scrapy.crawler import Crawler
 from scrapy.settings import Settings
+from scrapy.statscollectors import StatsCollector
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.folder import STORE
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.corpus.writer import write_corpus
+from keywd_scrapy.crawl.checks import LinkCheck
 from keywd_scrapy.crawl.config import MAX_DEPTH
 from keywd_scrapy.crawl.frontier import Task
 from keywd_scrapy.crawl.plan import COMMAND_LINE, LAST_CRAWL, Plan, source_of
@@ -18,30 +21,36 @@ from keywd_scrapy.crawl.seeds import DEMO, DEMO_SITE
 from keywd_scrapy.crawl.state import CrawlState
 from keywd_scrapy.crawl.underway import Underway
 from keywd_scrapy.crawl.walk import Walk
+from keywd_scrapy.errors import missing_extra
 from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.rendering import choose_language
 from keywd_scrapy.terminal import say
+from keywd_scrapy.text.names import usable_models
 from keywd_scrapy.text.page import Page
 
 
 class Job:
-    """The walk, and after a refresh's walk its orphans. Setting it up raises `KeywdError`."""
+    """The stages of a run: the walk, a refresh's orphans, the link check. Raises `KeywdError`."""
 
     def __init__(self, arguments: Mapping[str, object], crawler: Crawler) -> None:
         settings, self._crawler = crawler.settings, crawler
         plan = Plan.of(arguments, settings)
         self.extractors = Extractors(settings.getlist("KEYWD_EXTRACTORS"), 0)
         choose_language(settings["KEYWD_REPORT_LANGUAGE"], "en")  # refuses an unknown one
+        choices = plan.config.choices()
+        if (models := usable_models(settings["KEYWD_NAME_MODELS"])) is not None:
+            choices["name_models"] = models
         if not (plan.folder / STORE).exists():
-            plan.continuing(None)  # refuses a mistyped folder before it is made
+            _check_extras(plan.continuing(None))  # refuses a mistyped folder before it is made
         with ExitStack() as stack:
-            self.writer = stack.enter_context(write_corpus(plan.folder, **plan.config.choices()))
+            self.writer = stack.enter_context(write_corpus(plan.folder, **choices))
             self.extractors.count = self.writer.options.keywords
             self.plan = plan.continuing(self.writer.store.get(LAST_CRAWL))
+            _check_extras(self.plan)
             self.state = CrawlState(self.writer, self.plan)
             self.close = stack.pop_all().close
         self.walk = Walk(self.plan, self.state)
-        self.stage: Walk | Orphans = self.walk
+        self.stage: Walk | Orphans | LinkCheck = self.walk
         self.pages: dict[str, Underway] = {}
         """The pages between `parse` and the store, by their tasks' URLs."""
         self.answers = 0
@@ -52,20 +61,35 @@ class Job:
         say(_opening_line(self.plan, settings, self.state.refreshing))
 
     @property
+    def stats(self) -> StatsCollector:
+        """Scrapy's, in which keywd's names begin with `keywd/`."""
+        return self._crawler.stats
+
+    @property
     def has_read_a_page(self) -> bool:
         """Whether the seeds have led to any page, now or in an earlier run of this crawl."""
-        return any(visit.outcome is Outcome.PAGE for visit in self.walk.reached.values())
+        return any(self.walk.pages_read)
+
+    @property
+    def checks_links(self) -> bool:
+        """Whether the run has come to its link check."""
+        return isinstance(self.stage, LinkCheck)
 
     def goes_on(self) -> bool:
-        """Whether anything is left to do. Moves on to the orphans when it is their turn."""
-        walked = self.stage is self.walk and not self.walk.waiting
-        if walked and self.state.refreshing and self.has_read_a_page:
+        """Whether anything is left to do. Moves on to the next stage when it is its turn."""
+        if self.stage.waiting or not self.has_read_a_page:
+            return bool(self.stage.waiting)
+        if self.stage is self.walk and self.state.refreshing:
             self.stage = Orphans(self.walk)
+        if self.plan.config.check_links and not (self.stage.waiting or self.checks_links):
+            self.stage = LinkCheck(self.walk)
         return bool(self.stage.waiting)
 
     def wants(self, url: str) -> bool:
         """Whether the page's body is of use, and not only its status."""
-        return isinstance(self.stage, Walk) or self.stage.is_linked(url)
+        return (
+            self.stage.is_linked(url) if isinstance(self.stage, Orphans) else not self.checks_links
+        )
 
     def commit(self, task: Task, visit: Visit, page: Page | None = None) -> None:
         """Store a task's answer, unless it has one. From here on, no stop loses it."""
@@ -74,9 +98,9 @@ class Job:
         with self.stopping_on_faults():
             self.stage.commit(task, visit, page)
         self.answers += 1
-        self._crawler.stats.inc_value(f"keywd/outcome/{visit.outcome}")
+        self.stats.inc_value(f"keywd/outcome/{visit.outcome}")
         if visit.reason:
-            self._crawler.stats.inc_value(f"keywd/reason/{visit.reason}")
+            self.stats.inc_value(f"keywd/reason/{visit.reason}")
 
     def release(self, task: Task) -> None:
         """Note that Scrapy is through with a task.
@@ -95,6 +119,11 @@ class Job:
             yield
         except Exception as error:
             self.fault = self.fault or error
+
+
+def _check_extras(plan: Plan) -> None:
+    if plan.config.render and not find_spec("scrapy_playwright"):
+        raise missing_extra("--render", "browser")
 
 
 def _adjust(settings: Settings) -> None:

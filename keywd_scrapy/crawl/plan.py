@@ -13,12 +13,20 @@ from scrapy.settings import SETTINGS_PRIORITIES, Settings, default_settings
 
 from keywd_scrapy import resources
 from keywd_scrapy import settings as shipped
-from keywd_scrapy.crawl.config import MAX_DEPTH, Config, parse_value, read_config, unknown
+from keywd_scrapy.crawl.config import (
+    MAX_DEPTH,
+    SWITCHES,
+    Config,
+    parse_value,
+    read_config,
+    unknown,
+    yes_or_no,
+)
 from keywd_scrapy.crawl.seeds import DEMO
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.text.urls import site_of
 
-CARRIED = ("max_pages", "include", "exclude")
+CARRIED = ("max_pages", "include", "exclude", *SWITCHES)
 """The keys of `Config` that may be arguments too. A corpus keeps them until others are named."""
 ARGUMENTS = ("config", "seeds", "depth", "corpus", "refresh", "accept_losses", *CARRIED)
 COMMAND_LINE = "command line"
@@ -34,7 +42,6 @@ _DECISIVE = (
     "REDIRECT_MAX_TIMES",
 )
 _HEADER = re.compile(r"([A-Za-z0-9_-]+)\s*:\s*([^\x00-\x1f]*)")
-_SWITCH = dict.fromkeys(("1", "true", "yes"), True) | dict.fromkeys(("0", "false", "no", ""), False)
 
 
 @dataclass(frozen=True)
@@ -57,7 +64,7 @@ class Plan:
     max_redirects: int
     feeds_all: bool
     """Whether a feed is written anew, and so needs the stored pages too."""
-    settings_checksum: int
+    decisive_settings: tuple[str, ...]
     names_no_site: bool
     """Whether the seed is merely the shipped file's `demo`."""
 
@@ -89,7 +96,7 @@ class Plan:
             requests_per_site=settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"),
             max_redirects=settings.getint("REDIRECT_MAX_TIMES"),
             feeds_all=any(feed.get("overwrite") for feed in settings.getdict("FEEDS").values()),
-            settings_checksum=zlib.crc32(ascii([str(settings[n]) for n in _DECISIVE]).encode()),
+            decisive_settings=tuple(str(settings[name]) for name in _DECISIVE),
             names_no_site=seeds == (DEMO,) and not given.keys() & {"seeds", "config"},
         )
 
@@ -97,6 +104,12 @@ class Plan:
     def repeats(self) -> bool:
         """Whether this is a refresh that names no site, and so means the corpus's last run."""
         return self.refresh and self.names_no_site
+
+    @property
+    def checksum(self) -> int:
+        """Changes with all that can make a server's answer, or what is read of it, differ."""
+        values = [*self.decisive_settings, *["render"] * bool(self.config.render)]
+        return zlib.crc32(ascii(values).encode())
 
     def remembered(self) -> dict[str, Any]:
         """What `continuing` needs of this run, as JSON."""
@@ -141,9 +154,10 @@ def _depth(given: str | None, config: Config, path: Path, settings: Settings) ->
 
 
 def _switch(name: str, given: Mapping[str, str]) -> bool:
-    if (text := given.get(name, "").lower()) not in _SWITCH:
-        raise UsageError(f"{name}: {given[name]!r} is neither 1 nor 0")
-    return _SWITCH[text]
+    try:
+        return yes_or_no(given.get(name, "").strip())
+    except ValueError as error:
+        raise UsageError(f"{name}: {error}") from None
 
 
 def _own_headers(setting: str) -> dict[str, str]:

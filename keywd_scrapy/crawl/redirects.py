@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from scrapy.http import Response
+from scrapy.http import Headers, Response
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.visit import PAGE_STATUSES, Outcome, Visit, visit_for_status
@@ -10,6 +10,8 @@ from keywd_scrapy.crawl import answers
 from keywd_scrapy.crawl.frontier import Task
 from keywd_scrapy.crawl.walk import Walk
 from keywd_scrapy.crawl.walls import is_gate, is_outage
+from keywd_scrapy.text import readers
+from keywd_scrapy.text.readers.listings import may_be_listing
 from keywd_scrapy.text.urls import normalise
 
 MAX_DETOUR = 5
@@ -35,6 +37,14 @@ class RedirectChain(NamedTuple):
         status = 200 if response.status == 304 else response.status
         return result._replace(status=status) if isinstance(result, Visit) else result
 
+    def refusal(self, headers: Headers, walk: Walk, body: bytes = b"") -> str:
+        """Why a body with these headers is not read, if it is not. A seed may be a listing."""
+        content_type = answers.header(headers, "Content-Type")
+        if readers.is_pdf(content_type, self.url, body):
+            return "" if walk.plan.config.pdf else reasons.PDF
+        is_worth_a_look = self.task.depth == 0 and may_be_listing(content_type)
+        return "" if is_worth_a_look or readers.is_html(content_type) else reasons.NOT_HTML
+
     def failure(self, error: BaseException, walk: Walk) -> Visit:
         """The visit that a failed download amounts to."""
         return self._unless_walled(answers.of_error(self.url, error), walk)
@@ -44,8 +54,10 @@ class RedirectChain(NamedTuple):
             return self._redirect(response, walk)
         if response.status not in (*PAGE_STATUSES, 304):
             return self._unless_walled(visit_for_status(self.url, response.status), walk)
-        if response.status != 304 and not answers.is_html(response.headers):
-            return self._unless_walled(Visit(self.url, Outcome.SKIPPED, reasons.NOT_HTML), walk)
+        if response.status != 304 and (
+            reason := self.refusal(response.headers, walk, response.body)
+        ):
+            return self._unless_walled(Visit(self.url, Outcome.SKIPPED, reason), walk)
         etag, modified = (answers.header(response.headers, n) for n in ("ETag", "Last-Modified"))
         page = Visit(self.url, Outcome.PAGE, etag=etag or None, last_modified=modified or None)
         return self._unless_walled(page, walk)

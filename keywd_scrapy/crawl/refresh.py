@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.store import Store
-from keywd_scrapy.corpus.visit import Outcome, Visit
+from keywd_scrapy.corpus.visit import Listing, Outcome, Visit
 from keywd_scrapy.crawl.frontier import Task
 from keywd_scrapy.crawl.state import CrawlState
 from keywd_scrapy.crawl.walk import Walk
@@ -21,14 +21,17 @@ class Orphans:
     """Asks once for each page that the walk has missed, to tell a removed one from an unlinked.
 
     Pages that only this run's seeds, depth, patterns or limit have kept it from are left alone.
-    It has the methods of `Walk` that the scheduler and the spider use.
+    So is the archive: a feed's former entries and, with `keep`, every page.
     """
 
     def __init__(self, walk: Walk) -> None:
         self._state = walk.state
-        missed = _missed(walk)
-        walk.state.forget(visit.url for visit in missed if not visit.content)
-        self._tasks = [Task(visit.depth, visit.url) for visit in missed if visit.content]
+        missed, listing = _keep_the_archive(walk), walk.state.store.pages.listing
+        pages = {
+            visit.url: visit for visit in missed if visit.content and not listing(visit.content)
+        }
+        walk.state.forget(visit.url for visit in missed if visit.url not in pages)
+        self._tasks = [Task(visit.depth, visit.url) for visit in pages.values()]
         self._linked = _reachable(walk.state, walk.reached) if self._tasks else set()
         self._answered: set[str] = set()
         self._busy = False
@@ -104,10 +107,17 @@ def take_effect_without_losses(walk: Walk) -> list[str]:
 
 
 def has_document(walk: Walk) -> bool:
-    """Whether a page that the walk has reached has answered, and is among the documents."""
+    """Whether a page that the walk has reached has answered, and is among the documents.
+
+    In a refresh a feed will do, which may have no entry today.
+    """
     store = walk.state.store
-    read = (visit for visit in walk.reached.values() if visit.outcome is Outcome.PAGE)
-    return any(v.content and store.documents.lang(v.url, v.content) is not None for v in read)
+    return any(
+        store.documents.lang(visit.url, visit.content) is not None
+        or (walk.state.number > 1 and store.pages.listing(visit.content) is Listing.FEED)
+        for visit in walk.pages_read
+        if visit.content
+    )
 
 
 def _homes(walk: Walk) -> dict[str, str]:
@@ -142,7 +152,22 @@ def _loss(
     return f"{site} would shrink from {before:,} documents to {after:,} ({causes})"
 
 
-def _missed(walk: Walk) -> list[Visit]:
+def _keep_the_archive(walk: Walk) -> list[Visit]:
+    """Keep the missed pages of the archive, and those that they lead to. Returns the others."""
+    state, entries = walk.state, walk.state.store.entries.in_feeds()
+    missed = _missed(walk, depth=max(walk.plan.depth, 1 if entries else 0))
+    if walk.plan.config.keep:
+        kept = {v.url for v in missed if not state.store.pages.listing(v.content or "")}
+    else:
+        kept = _reachable(state, (v.url for v in missed if v.url in entries), walk.reached)
+    with state.store.transaction():
+        for visit in missed:
+            if visit.url in kept:
+                state.keep(visit)
+    return [visit for visit in missed if visit.url not in kept]
+
+
+def _missed(walk: Walk, depth: int) -> list[Visit]:
     state, scope = walk.state, walk.scope
     met = walk.frontier.depths.keys() | walk.yielded.keys()
     # An interrupted run may have asked already, and perhaps in an outage.
@@ -159,9 +184,9 @@ def _missed(walk: Walk) -> list[Visit]:
     return [
         visit
         for visit in missed
-        if visit.depth <= walk.plan.depth
+        if visit.depth <= depth
         and visit.url not in spared
-        and site_of(visit.url) in scope.sites - walk.full_sites
+        and site_of(visit.url) in scope.sites - walk.budget.full_sites
         and not scope.excludes(visit.url)
     ]
 

@@ -11,6 +11,7 @@ from scrapy.http import HtmlResponse, Response
 from scrapy.responsetypes import responsetypes
 
 from keywd_scrapy.crawl import answers
+from keywd_scrapy.crawl.checks import LinkCheck
 from keywd_scrapy.crawl.frontier import Task
 from keywd_scrapy.crawl.job import Job
 from keywd_scrapy.crawl.redirects import CHAIN, HOPS, RedirectChain
@@ -85,7 +86,11 @@ class Scheduler(BaseScheduler):
     def _request_for(self, task: Task) -> Request:
         request = self._links.pop(task.url, None) or Request(task.url)
         request.meta.update({CHAIN: RedirectChain(task, task.url), "depth": task.depth})
-        request.headers.update(answers.validators(self._job.state.get(task.url)))
+        if isinstance(stage := self._job.stage, LinkCheck):
+            request.meta[answers.LINKED_FROM] = stage.sources[task.url]
+            request.meta["dont_retry"] = not self._job.walk.scope.covers(task.url)
+        else:
+            request.headers.update(answers.validators(self._job.state.get(task.url)))
         request.errback = request.errback or self._spider.download_failed
         stats = self._crawler.stats
         stats.inc_value("scheduler/dequeued")

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
 from keywd_scrapy.corpus import reasons
-from keywd_scrapy.corpus.visit import Outcome, Visit
+from keywd_scrapy.corpus.visit import Listing, Outcome, Visit
 from keywd_scrapy.corpus.writer import CorpusWriter
 from keywd_scrapy.crawl.plan import LAST_CRAWL, Plan
 from keywd_scrapy.crawl.seeds import DEMO_SITE
@@ -18,6 +18,7 @@ from keywd_scrapy.text.urls import site_of
 _SEEDS, _SETTINGS = "seeds", "crawl_terms"
 _UNREPORTED, _WITHOUT_EFFECT = "crawl_unreported", "crawl_without_effect"
 _NEVER_ASKED = (reasons.EXCLUDED, reasons.PAGE_LIMIT, reasons.FILTERED)
+_NO_PAGE_ANY_MORE = (reasons.FORBIDDEN, reasons.NOINDEX, reasons.NOT_HTML, reasons.PDF)
 
 logger = logging.getLogger(__name__)
 
@@ -35,11 +36,11 @@ class CrawlState:
         self.is_new = self._starts_afresh()
         """Whether the crawl has yet to find its first page with a text."""
         self.number, self.refreshing = (1, False) if self.is_new else self._resume()
-        if self.store.get(_SETTINGS) != plan.settings_checksum:
+        if self.store.get(_SETTINGS) != plan.checksum:
             with self.store.transaction():
                 self.store.visits.ask_again()
                 self.store.pending.ask_again()
-                self.store.set(_SETTINGS, plan.settings_checksum)
+                self.store.set(_SETTINGS, plan.checksum)
 
     @property
     def seeds(self) -> list[str]:
@@ -61,6 +62,8 @@ class CrawlState:
         if not visit or not visit.crawl or (self.refreshing and visit.crawl < self.number):
             return None
         if visit.outcome in (Outcome.FAILED, Outcome.UNLINKED) or visit.reason in _NEVER_ASKED:
+            return None
+        if self._plan.config.pdf and visit.reason == reasons.PDF:
             return None
         # A seed that was turned away, or a page that was in an interrupted refresh, gets a new try.
         if visit.outcome in (Outcome.SKIPPED, Outcome.GONE):
@@ -91,6 +94,8 @@ class CrawlState:
             if self.is_new and page and page.is_indexable:
                 self._take_over()
             visit = visit._replace(content=self.writer.put(page)) if page else visit
+            if old and old.crawl and old.content and old.content == visit.content:
+                visit = visit._replace(fetched=old.fetched)
             self._write(visit)
         return visit
 
@@ -104,6 +109,11 @@ class CrawlState:
         """Correct a crawled visit."""
         if visit.crawl and (amended := visit._replace(**fields)) != visit:
             self._write(amended)
+
+    def keep(self, visit: Visit) -> None:
+        """Have a visit count as this crawl's, though its URL has not been asked for."""
+        standing = {"outcome": Outcome.PAGE, "reason": ""} if visit.content else {}
+        self.amend(visit, crawl=self.number, **standing)
 
     def forget(self, urls: Iterable[str]) -> None:
         """Have these visits dropped when the crawl takes effect."""
@@ -153,7 +163,8 @@ class CrawlState:
 
     def _as_dead_end(self, visit: Visit, page: Page, old: Visit | None) -> Visit | None:
         """What a page with neither text nor links amounts to. It is often just an outage."""
-        if page.is_indexable or not all(link.get("nofollow") for link in page.links):
+        leads_on = not all(link.get("nofollow") for link in page.links)
+        if page.is_indexable or leads_on or page.media_type in list(Listing):
             return None
         was_page = old and old.crawl and old.content and self.store.pages.own_text(old.content)
         if visit.outcome is not Outcome.PAGE or not (was_page or visit.depth == 0):
@@ -214,13 +225,11 @@ class CrawlState:
 def _says_nothing_new(visit: Visit) -> bool:
     """Whether an answer without a page leaves standing what was at the URL before."""
     ends_it = visit.outcome in (Outcome.GONE, Outcome.UNLINKED, Outcome.REDIRECT)
-    return not (ends_it or visit.reason in (reasons.FORBIDDEN, reasons.NOINDEX, reasons.NOT_HTML))
+    return not (ends_it or visit.reason in _NO_PAGE_ANY_MORE)
 
 
 def _continued(old: Visit, visit: Visit) -> Visit:
     """A redirect that has merely failed keeps its target, lest the pages there seem unlinked."""
     if visit.outcome is Outcome.FAILED:
         visit = visit._replace(target=old.target)
-    if old.content and visit.outcome is not Outcome.PAGE:
-        visit = visit._replace(fetched=old.fetched)
     return visit._replace(content=old.content, etag=old.etag, last_modified=old.last_modified)

@@ -9,18 +9,18 @@ on a stored page, that page is replayed: it is handed to `parse` without a downl
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from keywd_scrapy.corpus import reasons
-from keywd_scrapy.corpus.visit import Outcome, Visit
+from keywd_scrapy.corpus.visit import Listing, Outcome, Visit
+from keywd_scrapy.crawl.budget import Budget
 from keywd_scrapy.crawl.frontier import Frontier, Scope, Task
+from keywd_scrapy.crawl.listings import home_of_feed
 from keywd_scrapy.crawl.plan import Plan
+from keywd_scrapy.crawl.robots import robots_url
 from keywd_scrapy.crawl.state import CrawlState
 from keywd_scrapy.text.page import Link, Page
 from keywd_scrapy.text.urls import site_of
-
-MISSES_PER_PAGE, SPARE_MISSES = 2, 50
-"""A site gets so many requests that give a copy or no page, for each of `max_pages` and on top."""
 
 
 class Walk:
@@ -34,14 +34,15 @@ class Walk:
         """What came of each URL so far, be it from the server or from the store."""
         self.yielded: dict[str, int] = {}
         """The depth of each link that `parse` has yielded, whether or not it was then filtered."""
-        self.full_sites: set[str] = set()
-        """The sites that have more pages than `max_pages`."""
+        self.budget = Budget(plan.config.max_pages)
+        self.robots_files: set[str] = set()
+        """The robots.txt of each seed, with `sitemaps`. It is walked as an index of sitemaps."""
+        self.sitemaps: set[str] = set()
+        """The URLs that an index has named."""
         self._taken: dict[str, set[str]] = {}
         """The URLs under way, each with the links that `parse` has yielded for it."""
         self._parsed: set[str] = set()
         self._busy: Counter[str] = Counter()
-        self._texts: defaultdict[str, set[str]] = defaultdict(set)
-        self._misses: Counter[str] = Counter()
         self._linking_out: defaultdict[str, set[str]] = defaultdict(set)
 
     @property
@@ -49,9 +50,16 @@ class Walk:
         """How many URLs are queued or under way. At 0 the walk is over."""
         return self.frontier.waiting(self.scope.sites) + len(self._taken)
 
+    @property
+    def pages_read(self) -> Iterator[Visit]:
+        """The pages, feeds and sitemaps that have answered, in this run or an earlier one."""
+        read = (visit for visit in self.reached.values() if visit.outcome is Outcome.PAGE)
+        return (visit for visit in read if visit.url not in self.robots_files)
+
     def seeds_to_request(self) -> list[Task]:
         """The seeds that need a request. The others are queued."""
-        return self._yield(self._follow([Task(0, seed) for seed in self.plan.seeds], source=""))
+        seeds = [Task(0, seed) for seed in self.plan.seeds]
+        return self._yield(self._follow(seeds + self._robots_of(self.plan.seeds), source=""))
 
     def links_to_request(self, task: Task, links: Iterable[Link] | None = None) -> list[Task]:
         """Those of a page's links that need a request. The others are queued.
@@ -110,7 +118,7 @@ class Walk:
 
     def _has_room(self, site: str) -> bool:
         # A request may yet fail, so the last places under the limit are given out one by one.
-        places = self.plan.config.max_pages - len(self._texts[site])
+        places = self.budget.places(site)
         return self._busy[site] < max(1, min(self.plan.requests_per_site, places))
 
     def _pass_without_spider(self, task: Task) -> bool:
@@ -135,10 +143,29 @@ class Walk:
     def _leads(self, task: Task) -> list[Task]:
         visit, depth = self.reached[task.url], self.frontier.depths[task.url]
         if visit.target:
-            return [Task(depth, visit.target, task.hops + 1)]
-        if visit.content and depth < self.plan.depth:
-            return self._one_deeper(task.url, self.state.store.pages.links(visit.content))
-        return []
+            moved = [visit.target] if self._is_seed(visit) else []
+            return [Task(depth, visit.target, task.hops + 1), *self._robots_of(moved)]
+        listing = self._listing(visit)
+        if not visit.content or not (listing or depth < self.plan.depth):
+            return []
+        links = self.state.store.pages.links(visit.content)
+        if listing is Listing.SITEMAP_INDEX:
+            named = [link.url for link in links if link.url not in self.plan.seeds]
+            self.sitemaps.update(named)
+            return [Task(0, url, task.hops + 1) for url in named]
+        return [Task(1, k.url) for k in links] if listing else self._one_deeper(task.url, links)
+
+    def _listing(self, visit: Visit) -> Listing | None:
+        is_possible = visit.content and self.frontier.depths[visit.url] == 0
+        return self.state.store.pages.listing(visit.content or "") if is_possible else None
+
+    def _is_seed(self, visit: Visit) -> bool:
+        return visit.depth == 0 and any(self.leads_to(seed, visit.url) for seed in self.plan.seeds)
+
+    def _robots_of(self, seeds: Iterable[str]) -> list[Task]:
+        urls = sorted(set(map(robots_url, seeds))) if self.plan.config.sitemaps else []
+        self.robots_files.update(urls)
+        return [Task(0, url) for url in urls]
 
     def _one_deeper(self, url: str, links: Iterable[Link]) -> list[Task]:
         """The links that may be followed, but for those that are known at their depth."""
@@ -172,32 +199,36 @@ class Walk:
     def _refusal(self, task: Task) -> str:
         if task.depth and self.scope.excludes(task.url):
             return reasons.EXCLUDED
-        site, limit = site_of(task.url), self.plan.config.max_pages
-        has_missed_enough = self._misses[site] >= MISSES_PER_PAGE * limit + SPARE_MISSES
-        if len(self._texts[site]) >= limit or has_missed_enough:
-            self.full_sites.add(site)
-            return reasons.PAGE_LIMIT
-        return ""
+        is_allowed = self.budget.allows(site_of(task.url), is_sitemap=task.url in self.sitemaps)
+        return "" if is_allowed else reasons.PAGE_LIMIT
 
     def _reach(self, visit: Visit) -> None:
         before = self.reached.get(visit.url)
         self.reached[visit.url] = visit
         if not before or (visit.content and not before.content):
             self._count(visit)
-        if visit.target and visit.depth == 0 and not self.scope.covers(visit.target):
-            self.scope.sites.add(site := site_of(visit.target))
-            for source in self._linking_out.pop(site, set()) & self.reached.keys():
-                self.frontier.repeat(Task(self.frontier.depths[source], source))
+        if visit.target and not self.scope.covers(visit.target) and self._is_seed(visit):
+            self._widen_scope(site_of(visit.target))
+
+    def _widen_scope(self, site: str) -> None:
+        self.scope.sites.add(site)
+        for source in self._linking_out.pop(site, set()) & self.reached.keys():
+            self.frontier.repeat(Task(self.frontier.depths[source], source))
 
     def _count(self, visit: Visit) -> None:
-        """Copies and dead ends don't count as pages, but they are bounded too."""
+        if visit.content and (listing := self._listing(visit)):
+            self._count_listing(visit, listing, self.state.store.pages.links(visit.content))
+            return
         is_followed = visit.target and self.scope.covers(visit.target)
         is_on_the_way = is_followed and visit.target not in self.frontier.depths
-        if is_on_the_way or visit.reason == reasons.FORBIDDEN:
-            return
-        texts = self._texts[site := site_of(visit.url)]
-        known = len(texts)
-        if visit.content:
-            texts.add(self.state.text_of(visit.content) or visit.url)
-        self._misses[site] += len(texts) == known
-        self.frontier.traps.note(visit.url, gave_page=len(texts) > known)
+        if not is_on_the_way and visit.reason != reasons.FORBIDDEN:
+            text = visit.content and (self.state.text_of(visit.content) or visit.url)
+            is_new = self.budget.count(site_of(visit.url), text)
+            self.frontier.traps.note(visit.url, gave_page=is_new)
+
+    def _count_listing(self, visit: Visit, listing: Listing, links: tuple[Link, ...]) -> None:
+        if listing is Listing.FEED and self._is_seed(visit):
+            self._widen_scope(home_of_feed(visit.url, links))
+        pages = () if listing is Listing.SITEMAP_INDEX else links
+        wanted = sum(self.scope.covers(k.url) and not self.scope.excludes(k.url) for k in pages)
+        self.budget.count_listing(site_of(visit.url), wanted)

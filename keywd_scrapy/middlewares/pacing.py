@@ -50,7 +50,7 @@ class PacingMiddleware:
             wait = _GLANCE if pace.delay and self._under_way[site] else pace.due - monotonic()
             if wait <= 0:
                 self._under_way[site] += 1
-                request.meta["paced"] = True
+                request.meta.update(paced=True, delay=pace.delay)
                 return
             await asyncio.sleep(min(wait, _GLANCE))
         raise NotAsked(Outcome.FAILED, pace.refusal) if pace.refusal else Stopping()

@@ -13,16 +13,16 @@ from twisted.python.failure import Failure
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.document import iso_time
-from keywd_scrapy.corpus.visit import Outcome, Visit
+from keywd_scrapy.corpus.visit import Listing, Outcome, Visit
 from keywd_scrapy.crawl import answers
 from keywd_scrapy.crawl.frontier import Task
 from keywd_scrapy.crawl.job import Job
 from keywd_scrapy.crawl.overrides import override
 from keywd_scrapy.crawl.redirects import CHAIN, HOPS, RedirectChain
+from keywd_scrapy.crawl.responses import read_response, stored_page
 from keywd_scrapy.crawl.scheduler import REPLAY
 from keywd_scrapy.crawl.underway import Underway
-from keywd_scrapy.text import readers
-from keywd_scrapy.text.page import Page, UnreadablePage, links_of
+from keywd_scrapy.text.page import Page, links_of
 
 
 class KeywdSpider(Spider):
@@ -45,7 +45,7 @@ class KeywdSpider(Spider):
     def from_crawler(cls, crawler: Crawler, *_: Any, **arguments: Any) -> Self:
         """Raises `KeywdError` before any request, if the configuration or the folder is wrong."""
         spider = super().from_crawler(crawler, Job(arguments, crawler))
-        crawler.signals.connect(spider._refuse_other_types, signals.headers_received)
+        crawler.signals.connect(spider._stop_unwanted_body, signals.headers_received)
         crawler.signals.connect(spider._processing_failed, signals.item_error)
         crawler.signals.connect(spider._processing_failed, signals.spider_error)
         return spider
@@ -59,16 +59,20 @@ class KeywdSpider(Spider):
         """Yield the links that need a request, and the page. Any other answer is stored here."""
         chain: RedirectChain = response.meta[CHAIN]
         task, job = chain.task, self.job
-        if not job.stage.has_answer(task) or REPLAY not in response.flags:
+        if job.checks_links:
+            job.commit(task, answers.of_status(task.url, response))
+        elif not job.stage.has_answer(task) or REPLAY not in response.flags:
             result = chain.answer(response, job.walk)
             if isinstance(result, RedirectChain):
                 yield self._detour(result, response)
                 return
-            if page := self._page_or_commit(task, result, response):
-                links = links_of(page.links) if result.url == task.url else ()
+            visit, page = read_response(job, task, result, response)
+            if page and page.media_type not in list(Listing):
+                links = links_of(page.links) if visit.url == task.url else ()
                 yield from map(_request, job.stage.links_to_request(task, links))
-                yield self._item(task, result, page, time.time())
+                yield self._item(task, visit, page)
                 return
+            job.commit(task, visit, page)
         if not job.fault:
             yield from map(_request, job.stage.links_to_request(task))
             yield from self._stored_item(task)
@@ -79,50 +83,16 @@ class KeywdSpider(Spider):
         if failure.value and not isinstance(failure.value, answers.Stopping):
             self.job.commit(chain.task, chain.failure(failure.value, self.job.walk))
 
-    def _page_or_commit(self, task: Task, visit: Visit, response: Response) -> Page | None:
-        """The page in a response, with its links read. Without one, the visit is committed."""
-        if visit.outcome is Outcome.PAGE and self.job.wants(visit.url):
-            try:
-                if page := self._page_in(response, visit.url):
-                    return page
-            except UnreadablePage as error:
-                visit = visit._replace(outcome=Outcome.SKIPPED, reason=str(error))
-        self.job.commit(task, visit)
-        return None
-
-    def _page_in(self, response: Response, url: str) -> Page | None:
-        """None if the server says that the stored page still holds."""
-        pages, old = self.job.state.store.pages, self.job.state.get(url)
-        content_type = answers.header(response.headers, "Content-Type")
-        robots_tag = b"\n".join(response.headers.getlist("X-Robots-Tag")).decode("latin-1")
-        page = Page.received(url, response.body, content_type, robots_tag)
-        if response.status == 304:
-            stored = robots_tag and old and old.content and pages.as_received(old.content)
-            if not stored or stored.robots_tag == robots_tag:
-                return None
-            page.body, page.content_type = stored.body, stored.content_type
-        elif old and old.content and pages.has_body_of(old.content, page):
-            self.crawler.stats.inc_value("keywd/unchanged")
-            return self._stored_page(old.content)
-        readers.read_links(page)
-        return page
-
-    def _stored_page(self, content: str) -> Page:
-        """As it was read. An edited page is read anew, since pipelines will edit it again."""
-        pages = self.job.state.store.pages
-        page = pages.get(content)
-        if page.edited and (received := pages.as_received(content)):
-            readers.read_links(page := received)
-        return page
-
     def _stored_item(self, task: Task) -> Iterator[Page]:
         """A page that this run had no need to download, without which `-O` would lose it."""
         visit = self.job.walk.reached.get(task.url)
         if self.job.plan.feeds_all and visit and visit.content and visit.url not in self._fed:
-            yield self._item(task, visit, self._stored_page(visit.content), visit.fetched)
+            page = stored_page(self.job.state.store, visit.content)
+            if page.media_type not in list(Listing):
+                yield self._item(task, visit, page)
 
-    def _item(self, task: Task, visit: Visit, page: Page, fetched: float) -> Page:
-        page.depth, page.fetched = task.depth, iso_time(fetched)
+    def _item(self, task: Task, visit: Visit, page: Page) -> Page:
+        page.depth, page.fetched = task.depth, iso_time(visit.fetched or time.time())
         self.job.pages[task.url] = Underway(task, visit, page)
         self._fed.add(visit.url)
         return page
@@ -136,8 +106,9 @@ class KeywdSpider(Spider):
             dont_filter=True,
         )
 
-    def _refuse_other_types(self, headers: Headers, request: Request) -> None:
-        if CHAIN in request.meta and not answers.is_html(headers):
+    def _stop_unwanted_body(self, headers: Headers, request: Request) -> None:
+        chain: RedirectChain | None = request.meta.get(CHAIN)
+        if chain and (self.job.checks_links or chain.refusal(headers, self.job.walk)):
             raise StopDownload(fail=False)
 
     def _processing_failed(self, response: Response | None) -> None:

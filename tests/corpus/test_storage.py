@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from keywd_scrapy import Corpus
-from keywd_scrapy.corpus import steps
+from keywd_scrapy.corpus import settle
 from keywd_scrapy.corpus.writer import write_corpus
 from tests.support.command import exported, keywd
 from tests.support.corpora import html_page, make_corpus, prose
@@ -32,7 +32,7 @@ def one_line(*arguments, **options):
 
 
 def test_a_stored_index_is_used_and_nothing_is_tokenized_again(folder, monkeypatch):
-    monkeypatch.delattr(steps, "analyse")
+    monkeypatch.delattr(settle, "analyse")
     with Corpus.open(folder) as corpus:
         assert corpus.df("gewartet") == 3
 
@@ -79,15 +79,15 @@ def test_the_index_of_another_corpus_is_stale(folder, tmp_path):
 
 def test_pages_that_older_rules_have_extracted_are_read_again_from_their_html(folder):
     expected = exported(folder)
-    sql(folder, "UPDATE contents SET extraction = 0, page = links; DELETE FROM meta")
+    sql(folder, "UPDATE contents SET version = 0, title = 'Alt'; DELETE FROM meta")
     assert exported(folder) == expected
 
 
 @pytest.mark.parametrize("command", [["export"], ["report"], ["ingest", "demo"], ["crawl", "demo"]])
 def test_a_library_of_a_newer_format_is_refused_and_left_alone(folder, command):
-    sql(folder, "PRAGMA user_version = 2")
+    sql(folder, "PRAGMA user_version = 3")
     before = (folder / "pages.sqlite").read_bytes()
-    assert "newer format version 2" in one_line(*command, "--corpus", folder)
+    assert "newer format version 3" in one_line(*command, "--corpus", folder)
     assert (folder / "pages.sqlite").read_bytes() == before
 
 

@@ -31,8 +31,9 @@ def test_each_bad_response_is_recorded_and_only_passing_failures_are_tried_again
     lasting = {
         "/404": (Reply("", 404), "HTTP 404"),
         "/403": (Reply(page("403"), 403), "HTTP 403"),
-        "/pdf": (Reply(repeat(b"%PDF-" * 1000), headers=pdf), reasons.NOT_HTML),
-        "/disguised": (Reply(b"%PDF-1.4 Text"), "binary data, not HTML"),
+        "/pdf": (Reply(repeat(b"%PDF-" * 1000), headers=pdf), reasons.PDF),
+        "/disguised": (Reply(b"%PDF-1.4 Text"), reasons.PDF),
+        "/binary": (Reply(b"PK\x03\x04\0\0\0\0"), "binary data, not HTML"),
         "/endless": (Reply(repeat(b"<p>Text" * 10_000)), reasons.TOO_LARGE),
         "/huge": (Reply(drip(), headers={"Content-Length": 10**10}), reasons.TOO_LARGE),
         "/bomb": (Reply(bomb, headers={"Content-Encoding": "gzip"}), reasons.TOO_LARGE),

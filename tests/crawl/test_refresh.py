@@ -1,12 +1,12 @@
-import json
 import shutil
 from signal import SIGKILL
 
 import pytest
 
 from keywd_scrapy.corpus import reasons
-from tests.support.command import exported, keywd
+from tests.support.command import exported, keywd, timeless
 from tests.support.crawling import (
+    changes,
     column,
     crawl,
     documents,
@@ -59,10 +59,6 @@ def edit(site):
     }
 
 
-def changes(folder):
-    return json.loads(keywd("changes", "--json", "--corpus", folder).stdout)
-
-
 def test_an_unchanged_site_sends_no_body_and_is_stored_once(site, folder):
     keywd("crawl", "--refresh", "--corpus", folder, "-sDOWNLOAD_DELAY=0")  # the corpus's own seeds
     assert sorted(site.statuses) == sorted([("/robots.txt", 404), *((p, 304) for p in GRAPH)])
@@ -113,7 +109,7 @@ def test_a_killed_refresh_resumes_to_the_same_changes(site, folder, tmp_path):
     crawl(folder, site.url())
     assert changes(folder) == changes(whole)
     assert changes(folder)["changed"] == [site.url("/edited")]
-    assert exported(folder) == exported(whole)
+    assert timeless(folder) == timeless(whole)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import time
 from signal import SIGINT, SIGKILL, SIGTERM
 
-from tests.support.command import exported
+from tests.support.command import timeless
 from tests.support.crawling import crawl, pages_of, random_graph, rows, start_crawl, stop_at
 from tests.support.server import Reply, redirect, serve
 
@@ -26,7 +26,7 @@ def test_every_kind_of_stop_loses_nothing(tmp_path):
         crawl(broken, site.url())
         assert set(site.fetched) == set(once)
         assert len(site.fetched) <= len(once) + 4  # what was under way at each hard stop
-    assert exported(broken) == exported(tmp_path / "whole")
+    assert timeless(broken) == timeless(tmp_path / "whole")
     visits = "SELECT url, outcome, reason, target, content, depth FROM visits ORDER BY url"
     assert rows(broken, visits) == rows(tmp_path / "whole", visits)
 

@@ -21,10 +21,15 @@ def keywd(*arguments, expect=0, **options):
     return done
 
 
-def exported(corpus, *more, without=()):
+def exported(corpus, *more):
     """The corpus's documents, as `keywd export` gives them."""
     lines = keywd("export", "--corpus", corpus, *more).stdout.splitlines()
-    return [{k: v for k, v in json.loads(line).items() if k not in without} for line in lines]
+    return list(map(json.loads, lines))
+
+
+def timeless(corpus):
+    """The same without the times of fetching, in which any two crawls differ."""
+    return [document | {"fetched": None} for document in exported(corpus)]
 
 
 def run_module(module, *arguments, **options):

@@ -1,5 +1,6 @@
 """Made-up sites, and crawls of them as a user runs them."""
 
+import json
 import os
 import random
 import sqlite3
@@ -65,6 +66,12 @@ def scrapy_crawl(*more, expect=0, **options):
     done = run_module("scrapy", "crawl", "keywd", *more, cwd=PROJECT, **options)
     assert done.returncode == expect, done.stderr
     return done.stderr
+
+
+def changes(folder):
+    """What `keywd changes` lists, by kind. A kind of which there is nothing is left out."""
+    found = json.loads(keywd("changes", "--json", "--corpus", folder).stdout)
+    return {kind: value for kind, value in found.items() if value and kind != "made_with"}
 
 
 def through(site):

@@ -29,7 +29,7 @@ class Store:
         self._db = db
         self.get, self.set, self.transaction = db.get, db.set, db.transaction
         self.visits, self.pending = Visits(db, "visits"), Visits(db, "pending")
-        self.checks = Visits(db, "checks")
+        self.checks, self.earlier_checks = Visits(db, "checks"), Visits(db, "earlier_checks")
         self.crawls = Crawls(db)
         self.pages, self.entries = Pages(db), Entries(db)
         self.texts, self.annotations = Texts(db), Annotations(db)

@@ -2,23 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
 
 import orjson
 
 from keywd_scrapy.corpus.store.database import Database
 from keywd_scrapy.corpus.store.pages import Pages, unpack_links
 from keywd_scrapy.corpus.visit import Listing
-from keywd_scrapy.text.page import Page
+from keywd_scrapy.text.page import Entry, Page
 
-_FIELDS = ("title", "published", "modified", "authors", "section", "description")
+_FIELDS = Entry._fields[1:]
 # The later word counts, but a sitemap's never over a feed's.
-_MERGE = ", ".join(
-    f"{name} = iif(in_feed > :in_feed, coalesce({name}, :{name}), coalesce(:{name}, {name}))"
+_MERGED = ", ".join(
+    f"iif(in_feed > :in_feed, coalesce({name}, :{name}), coalesce(:{name}, {name}))"
     for name in _FIELDS
 )
+_COLUMNS = ", ".join(_FIELDS)
+_UPSERT = f"""
+    INSERT INTO entries (url, in_feed, {_COLUMNS}) VALUES (:url, :in_feed, :{", :".join(_FIELDS)})
+    ON CONFLICT (url) DO UPDATE SET in_feed = max(in_feed, :in_feed), ({_COLUMNS}) = ({_MERGED})
+    WHERE in_feed < :in_feed OR ({_COLUMNS}) IS NOT ({_MERGED})"""
 _ADDS_SOMETHING = " OR ".join(
-    f"entries.{name} NOTNULL AND coalesce(contents.{name}, '') IN ('', '[]')" for name in _FIELDS
+    f"instr(substr(entries.{name}, 1, length(entries.{name}) - 1), contents.{name}) = 1"
+    f" OR entries.{name} NOTNULL AND coalesce(contents.{name}, '') IN ('', '[]')"
+    for name in _FIELDS
 )
 
 
@@ -28,14 +34,12 @@ class Entries:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def put(self, entries: Iterable[Any], *, in_feed: bool) -> None:
-        """Store entries, each of which has a `url` and the table's other columns as attributes."""
-        self._db.run_many(
-            f"INSERT INTO entries (url, in_feed, {', '.join(_FIELDS)})"
-            f" VALUES (:url, :in_feed, :{', :'.join(_FIELDS)})"
-            f" ON CONFLICT DO UPDATE SET {_MERGE}, in_feed = max(in_feed, :in_feed)",
-            (_row(entry) | {"url": entry.url, "in_feed": in_feed} for entry in entries),
-        )
+    def put(self, entries: Iterable[Entry], *, in_feed: bool) -> None:
+        """Store the entries of a feed or a sitemap. What they add makes the corpus unsettled."""
+        rows = (_row(entry) | {"in_feed": in_feed} for entry in entries)
+        with self._db.transaction():
+            if self._db.run_many(_UPSERT, rows) > 0:
+                self._db.set("settled", False)
 
     def in_feeds(self) -> set[str]:
         """The URLs that a feed has ever listed."""
@@ -53,9 +57,9 @@ class Entries:
     def fill_in(self, page: Page, url: str) -> Page:
         """The page, with what the entry at a URL knows and the page does not."""
         row = self._db.run("SELECT * FROM entries WHERE url = :url", url=url).fetchone()
-        for name in _FIELDS if row else ():
-            if row[name] and not getattr(page, name) and name not in page.edited:
-                setattr(page, name, orjson.loads(row[name]) if name == "authors" else row[name])
+        if row:
+            values = {name: row[name] for name in _FIELDS if row[name]}
+            page.fill_in(Entry(url, **values | {"authors": orjson.loads(row["authors"] or "[]")}))
         return page
 
     def fill_in_stored_pages(self) -> None:
@@ -65,9 +69,10 @@ class Entries:
             " JOIN visits AS page ON page.url = coalesce(listed.target, listed.url)"
             f" JOIN contents ON digest = page.content WHERE {_ADDS_SOMETHING} ORDER BY entries.url"
         )
-        pages, successors = Pages(self._db), {}
+        pages = Pages(self._db)
+        successors: dict[str, str] = {}
         for url, content in rows.fetchall():
-            page = self.fill_in(pages.get(content), url)
+            page = self.fill_in(pages.get(successors.get(content, content)), url)
             if received := pages.as_received(content):
                 page.body, page.content_type = received.body, received.content_type
                 page.robots_tag = received.robots_tag
@@ -76,6 +81,6 @@ class Entries:
         pages.replace(successors)
 
 
-def _row(entry: Any) -> dict[str, Any]:
-    row = {name: getattr(entry, name) or None for name in _FIELDS}
-    return row | {"authors": row["authors"] and orjson.dumps(list(row["authors"])).decode()}
+def _row(entry: Entry) -> dict[str, object]:
+    authors = entry.authors and orjson.dumps(entry.authors).decode()
+    return {name: value or None for name, value in (entry._asdict() | {"authors": authors}).items()}

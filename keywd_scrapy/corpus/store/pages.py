@@ -3,7 +3,7 @@
 import sqlite3
 import struct
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import orjson
@@ -14,6 +14,7 @@ from keywd_scrapy.corpus.visit import Listing
 from keywd_scrapy.text.page import Block, Heading, Kind, Link, Page, digest_of, links_of
 from keywd_scrapy.text.page import link_records as as_records
 from keywd_scrapy.text.readers import READER_VERSION
+from keywd_scrapy.text.tags import Tags
 from keywd_scrapy.text.template import Footprint, main_text
 
 _REFERRING_TABLES = ("visits", "pending", "history", "captures")
@@ -33,6 +34,8 @@ class Pages:
             self.put_as(digest, page, READER_VERSION)
         elif page.body and not self.has_body_of(digest, page):
             self._put_body(digest, page)
+            query = "UPDATE contents SET tags = :tags WHERE digest = :digest"
+            self._db.run(query, digest=digest, tags=_pack_tags(page))
         return digest
 
     def put_as(self, digest: str, page: Page, version: int) -> None:
@@ -54,6 +57,12 @@ class Pages:
         """The kind of feed or sitemap that is stored under a key. None for any other page."""
         kind = self._db.value("SELECT media_type FROM contents WHERE digest = :key", key=digest)
         return Listing(kind) if kind in list(Listing) else None
+
+    def heads(self, digests: Iterable[str]) -> Iterator[sqlite3.Row]:
+        """The columns of stored pages but for their text. `links` and `tags` are packed."""
+        columns = "digest, url, title, kind, noindex, canonical, media_type, own_text, tags, links"
+        query = f"SELECT {columns} FROM contents WHERE digest = :key"
+        return (self._db.row(query, key=digest) for digest in digests)
 
     def own_text(self, digest: str) -> str | None:
         """The digest of the text that a stored page shows alone. None if it has none to index."""
@@ -113,7 +122,11 @@ class Pages:
 
 def content_digest(page: Page) -> str:
     """The same for two bodies that give the same page, whatever else differs in their markup."""
-    return digest_of(_dumps([_columns(page), links_of(page.links), _markup(page)]))
+    # Ids, and the queries of images, are often made up anew for each response.
+    tags = page.tags and page.tags._replace(
+        ids=None, images={url.partition("?")[0]: "" for url in page.tags.images}
+    )
+    return digest_of(_dumps([_columns(page), links_of(page.links), _markup(page), tags]))
 
 
 def pack(page: Page) -> dict[str, Any]:
@@ -123,6 +136,7 @@ def pack(page: Page) -> dict[str, Any]:
         "own_text": own_text if page.blocks else None,
         "block_keys": struct.pack(f"<{len(keys)}q", *sorted(keys)),
         "links": zlib.compress(_dumps(links_of(page.links)), 1),
+        "tags": _pack_tags(page),
         "markup": zlib.compress(_dumps(_markup(page)), 1),
     }
 
@@ -131,7 +145,7 @@ def unpack(row: sqlite3.Row | Mapping[str, Any]) -> Page:
     """The reverse of `pack`."""
     page = Page(row["url"], links=as_records(unpack_links(row["links"])), **read_fields(row))
     page.has_template, page.noindex = bool(row["has_template"]), bool(row["noindex"])
-    page.canonical = row["canonical"]
+    page.canonical, page.tags = row["canonical"], unpack_tags(row["tags"])
     markup = orjson.loads(inflate(row["markup"]))
     page.blocks = tuple(map(Block._make, markup["blocks"]))
     page.headings = tuple(map(Heading._make, markup["headings"]))
@@ -152,6 +166,11 @@ def read_fields(row: sqlite3.Row | Mapping[str, Any]) -> dict[str, Any]:
 def unpack_links(packed: bytes) -> tuple[Link, ...]:
     """The links in the column of that name."""
     return tuple(map(Link._make, orjson.loads(inflate(packed))))
+
+
+def unpack_tags(packed: bytes | None) -> Tags | None:
+    """The tags in the column of that name."""
+    return Tags.from_json(orjson.loads(inflate(packed))) if packed else None
 
 
 def footprint_in(row: sqlite3.Row) -> Footprint:
@@ -175,6 +194,10 @@ def _columns(page: Page) -> dict[str, Any]:
 def _markup(page: Page) -> dict[str, Any]:
     names = ["blocks", "headings", "stated_lang"] + ["stated_names"] * bool(page.stated_names)
     return {name: getattr(page, name) for name in names} | {"edited": sorted(page.edited)}
+
+
+def _pack_tags(page: Page) -> bytes | None:
+    return zlib.compress(_dumps(page.tags), 1) if page.tags else None
 
 
 def _body_digest(page: Page) -> str:

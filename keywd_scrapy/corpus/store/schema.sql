@@ -22,6 +22,7 @@ CREATE TABLE contents (
     block_keys BLOB NOT NULL,       -- int64, for finding the site's template
     meta TEXT NOT NULL,             -- JSON: a user's own fields
     links BLOB NOT NULL,            -- zlib, JSON: [[url, anchor, follow], ...]
+    tags BLOB,                      -- zlib, JSON: what an HTML page's tags state, for the audit
     markup BLOB NOT NULL            -- zlib, JSON: blocks, headings, stated_lang, edited
 );
 
@@ -60,6 +61,10 @@ CREATE UNIQUE INDEX pending_by_url ON pending (url);
 -- What link checking has found at images, and at targets that the crawl does not read.
 CREATE TABLE checks AS SELECT * FROM visits;
 CREATE UNIQUE INDEX checks_by_url ON checks (url);
+
+-- The same for the crawl before the latest.
+CREATE TABLE earlier_checks AS SELECT * FROM visits;
+CREATE UNIQUE INDEX earlier_checks_by_url ON earlier_checks (url);
 
 -- What feeds and sitemaps have said of a URL. A row stays when the URL drops out of them.
 CREATE TABLE entries (

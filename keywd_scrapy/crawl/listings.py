@@ -1,0 +1,55 @@
+"""Feeds, sitemaps and robots.txt as the walk takes them: as pages with links and no text."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from scrapy.http import Response
+
+from keywd_scrapy.corpus.store import Store
+from keywd_scrapy.corpus.visit import Listing
+from keywd_scrapy.crawl.answers import header
+from keywd_scrapy.crawl.robots import sitemaps_in
+from keywd_scrapy.text.page import Link, Page, UnreadablePage, link_records
+from keywd_scrapy.text.readers import listings
+from keywd_scrapy.text.urls import normalise, site_of
+
+
+def store_listing(store: Store, url: str, response: Response) -> Page | None:
+    """Store the entries of a feed or sitemap, and return its page. None for any other response.
+
+    Raises `UnreadablePage`.
+    """
+    listing = listings.read_listing(url, response.body, header(response.headers, "Content-Type"))
+    if not listing:
+        return None
+    kind = Listing[listing.kind.name]
+    if kind is not Listing.SITEMAP_INDEX:
+        store.entries.put(listing.entries, in_feed=kind is Listing.FEED)
+    return _page(url, kind, (entry.url for entry in listing.entries))
+
+
+def is_listing(response: Response) -> bool:
+    """Whether a response is a feed or a sitemap, be it broken."""
+    try:
+        return listings.read_listing(response.url, response.body) is not None
+    except UnreadablePage:
+        return True
+
+
+def robots_as_index(url: str, body: bytes) -> Page:
+    """The sitemaps that a robots.txt names, or else `/sitemap.xml`."""
+    named = (normalise(written, url) for written in sitemaps_in(body) or ["/sitemap.xml"])
+    return _page(url, Listing.SITEMAP_INDEX, filter(None, named))
+
+
+def home_of_feed(url: str, entries: Sequence[Link]) -> str:
+    """A feed's site. If that has none of its entries and another has most, it is that other."""
+    sites = Counter(site_of(entry.url) for entry in entries)
+    most = (site for site, count in sites.items() if 2 * count > len(entries))
+    return site_of(url) if site_of(url) in sites else next(most, site_of(url))
+
+
+def _page(url: str, kind: Listing, urls: Iterable[str]) -> Page:
+    page = Page(url, links=link_records(map(Link, dict.fromkeys(urls))), media_type=kind.value)
+    page.has_template = False
+    return page

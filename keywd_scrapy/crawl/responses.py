@@ -1,0 +1,74 @@
+"""From a response that may hold a page to that page, with its links read."""
+
+from scrapy.http import Response
+
+from keywd_scrapy.corpus import reasons
+from keywd_scrapy.corpus.store import Store
+from keywd_scrapy.corpus.visit import Outcome, Visit
+from keywd_scrapy.crawl import answers
+from keywd_scrapy.crawl.frontier import Task
+from keywd_scrapy.crawl.job import Job
+from keywd_scrapy.crawl.listings import robots_as_index, store_listing
+from keywd_scrapy.text import readers
+from keywd_scrapy.text.page import Page, UnreadablePage
+
+Reading = tuple[Visit, Page | None]
+
+
+def read_response(job: Job, task: Task, visit: Visit, response: Response) -> Reading:
+    """The visit as the body shows it to be, and its page. None where the stored page holds."""
+    if task.url in job.walk.robots_files and visit.outcome in (Outcome.PAGE, Outcome.GONE):
+        body = response.body if visit.outcome is Outcome.PAGE else b""
+        return Visit(task.url, Outcome.PAGE, status=200), robots_as_index(task.url, body)
+    if visit.outcome is not Outcome.PAGE or not job.wants(visit.url):
+        return visit, None
+    try:
+        if task.depth == 0 and response.status != 304 and (other := _seed(job, visit, response)):
+            return other
+        return _page(job, visit, response)
+    except UnreadablePage as error:
+        return visit._replace(outcome=Outcome.SKIPPED, reason=str(error)), None
+
+
+def stored_page(store: Store, content: str) -> Page:
+    """As it was read. An edited page is read anew, since pipelines will edit it again."""
+    page = store.pages.get(content)
+    if page.edited and (received := store.pages.as_received(content)):
+        readers.read_links(page := received)
+    return page
+
+
+def _seed(job: Job, visit: Visit, response: Response) -> Reading | None:
+    """What a seed or sitemap amounts to, unless it is an ordinary page."""
+    store, old = job.state.store, job.state.get(visit.url)
+    if listing := store_listing(store, visit.url, response):
+        return visit, listing
+    if old and old.content and store.pages.listing(old.content):
+        return visit._replace(outcome=Outcome.FAILED, reason=reasons.NO_LISTING), None
+    if visit.url in job.walk.sitemaps:
+        return visit._replace(outcome=Outcome.SKIPPED, reason=reasons.NO_LISTING), None
+    content_type = answers.header(response.headers, "Content-Type")
+    if not (
+        readers.is_html(content_type) or readers.is_pdf(content_type, visit.url, response.body)
+    ):
+        return visit._replace(outcome=Outcome.SKIPPED, reason=reasons.NOT_HTML), None
+    return None
+
+
+def _page(job: Job, visit: Visit, response: Response) -> Reading:
+    store, old = job.state.store, job.state.get(visit.url)
+    content_type = answers.header(response.headers, "Content-Type")
+    robots_tag = b"\n".join(response.headers.getlist("X-Robots-Tag")).decode("latin-1")
+    page = Page.received(visit.url, response.body, content_type, robots_tag)
+    if response.status == 304:
+        stored = robots_tag and old and old.content and store.pages.as_received(old.content)
+        if not stored or stored.robots_tag == robots_tag:
+            return visit, None
+        page.body, page.content_type = stored.body, stored.content_type
+    elif old and old.content and store.pages.has_body_of(old.content, page):
+        job.stats.inc_value("keywd/unchanged")
+        return visit._replace(fetched=old.fetched), stored_page(store, old.content)
+    readers.read_links(page)
+    if page.redirect:
+        return Visit(visit.url, Outcome.REDIRECT, status=visit.status, target=page.redirect), None
+    return visit, page
