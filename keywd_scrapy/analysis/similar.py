@@ -1,19 +1,27 @@
 """Each document's nearest neighbours by the cosine of their tf-idf vectors."""
 
+import itertools
+from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from keywd_scrapy.corpus.corpus import Corpus
 
-STRONGEST_TERMS = 40
+STRONGEST_TERMS = 30
 """How many of a document's terms look for candidates."""
-CHAMPIONS = 60
+CHAMPIONS = 40
 """How many documents a term proposes: those in which it weighs most."""
-CANDIDATES = 50
+CANDIDATES = 20
 """How many of the proposed documents get their exact cosine computed."""
 
+_DOCUMENTS_AT_ONCE = 32
+_DENSE_CELLS = 2_000_000
+
+Neighbours = list[tuple[int, float]]
 Numbers = NDArray[np.intp]
 Weights = NDArray[np.float64]
 
@@ -38,47 +46,92 @@ class Vectors:
     """Documents as sparse tf-idf vectors of length 1, numbered in the order given."""
 
     def __init__(self, documents: Iterable[Mapping[str, int]]) -> None:
-        ids: dict[str, int] = {}
-        sizes, terms, counts = [], [np.empty(0, np.intp)], [np.empty(0)]
+        ids: defaultdict[str, int] = defaultdict(itertools.count().__next__)
+        sizes, all_terms, all_counts = [], array("i"), array("i")
         for document in documents:
             sizes.append(len(document))
-            terms.append(np.fromiter((ids.setdefault(k, len(ids)) for k in document), np.intp))
-            counts.append(np.fromiter(document.values(), np.float64))
-        self._terms, self._starts = np.concatenate(terms), np.cumsum([0, *sizes])
-        self._owners = np.repeat(np.arange(len(sizes)), sizes)
-        self._df = np.bincount(self._terms)
-        weights = np.concatenate(counts) * np.log(len(sizes) / self._df)[self._terms]
-        self.lengths = np.sqrt(np.bincount(self._owners, weights**2, minlength=len(sizes)))
+            all_terms.fromlist(list(map(ids.__getitem__, document)))
+            all_counts.fromlist(list(document.values()))
+        self._size = len(sizes)
+        terms, owners = np.array(all_terms, np.intp), np.repeat(np.arange(self._size), sizes)
+        df = np.bincount(terms)
+        weights = np.array(all_counts) * np.log(self._size / df)[terms]
+        self.lengths = np.sqrt(np.bincount(owners, weights**2, minlength=self._size))
         """Each vector's length before it was scaled to 1."""
-        self._weights = weights / np.where(self.lengths, self.lengths, 1)[self._owners]
-        self._by_term = np.lexsort((-self._weights, self._terms))
-        self._term_starts = np.cumsum(self._df) - self._df
-        self._dense = np.zeros(len(ids))
+        weights = weights / np.where(self.lengths, self.lengths, 1)[owners]
+        # A term on one page, or on all, adds to no cosine.
+        counts = (df > 1) & (df < self._size)
+        kept, renumbered = counts[terms], np.cumsum(counts) - 1
+        self._terms, self._owners, self._weights = (
+            renumbered[terms[kept]],
+            owners[kept],
+            weights[kept],
+        )
+        self._width = int(counts.sum())
+        self._starts = np.searchsorted(self._owners, np.arange(self._size + 1))
+        self._strongest = _best_of_each(self._owners, self._weights, STRONGEST_TERMS)
+        self._champions = _best_of_each(self._terms, self._weights, CHAMPIONS)
+        self._proposals = np.bincount(self._terms[self._champions], minlength=self._width)
+        self._nearest: dict[int, list[Neighbours]] = {}
 
-    def nearest(self, number: int, count: int) -> list[tuple[int, float]]:
+    def nearest(self, number: int, count: int) -> Neighbours:
         """Other documents' numbers with their cosines, highest first, then by number."""
-        own = slice(self._starts[number], self._starts[number + 1])
-        terms, weights = self._terms[own], self._weights[own]
-        others = self._candidates(terms, weights, max(CANDIDATES, count) + 1)
-        others = others[others != number]
+        if count not in self._nearest:
+            step = min(max(_DENSE_CELLS // (self._width + 1), 1), _DOCUMENTS_AT_ONCE)
+            dense = np.zeros(step * self._width)
+            blocks = (range(at, min(at + step, self._size)) for at in range(0, self._size, step))
+            self._nearest[count] = [
+                n for block in blocks for n in self._ranked(block, count, dense)
+            ]
+        return self._nearest[count][number]
+
+    def _ranked(self, block: range, count: int, dense: Weights) -> list[Neighbours]:
+        """`nearest` for some documents in a row. `dense` has a row of zeros for each."""
+        owners, others = self._candidates(block, max(CANDIDATES, count))
+        own = slice(self._starts[block.start], self._starts[block.stop])
+        filled = (self._owners[own] - block.start) * self._width + self._terms[own]
         sizes = self._starts[others + 1] - self._starts[others]
         cells = _ranges(self._starts[others], sizes)
-        self._dense[terms] = weights
-        products = self._dense[self._terms[cells]] * self._weights[cells]
-        self._dense[terms] = 0
+        dense[filled] = self._weights[own]
+        rows = np.repeat((owners - block.start) * self._width, sizes)
+        products = dense[rows + self._terms[cells]] * self._weights[cells]
+        dense[filled] = 0
         # Rounded, so that equal cosines are equal whatever the order of their sums.
         cosines = np.add.reduceat(products, np.cumsum(sizes) - sizes).round(12)
-        best = np.lexsort((others, -cosines))[:count]
-        return list(zip(others[best].tolist(), cosines[best].tolist(), strict=True))
+        order = np.lexsort((others, -cosines, owners))
+        pairs = list(zip(others[order].tolist(), cosines[order].tolist(), strict=True))
+        bounds = np.searchsorted(owners, [*block, block.stop]).tolist()
+        return [pairs[start:stop][:count] for start, stop in itertools.pairwise(bounds)]
 
-    def _candidates(self, terms: Numbers, weights: Weights, count: int) -> Numbers:
-        shared = np.flatnonzero((self._df[terms] > 1) & (weights > 0))
-        strongest = shared[np.argsort(-weights[shared], kind="stable")[:STRONGEST_TERMS]]
-        sizes = np.minimum(self._df[terms[strongest]], CHAMPIONS)
-        cells = self._by_term[_ranges(self._term_starts[terms[strongest]], sizes)]
-        proposed, places = np.unique(self._owners[cells], return_inverse=True)
-        partial = np.bincount(places, self._weights[cells] * np.repeat(weights[strongest], sizes))
-        return proposed[np.argsort(-partial, kind="stable")[:count]]
+    def _candidates(self, block: range, count: int) -> tuple[Numbers, Numbers]:
+        """For each document in turn, the others that its strongest terms propose most."""
+        low, high = np.searchsorted(self._strongest_owners, [block.start, block.stop])
+        strongest = self._strongest[low:high]
+        sizes = self._proposals[self._terms[strongest]]
+        cells = self._champions[_ranges(self._first_champions[self._terms[strongest]], sizes)]
+        pairs = np.repeat(self._owners[strongest] * self._size, sizes) + self._owners[cells]
+        proposed, places = np.unique(pairs, return_inverse=True)
+        products = self._weights[cells] * np.repeat(self._weights[strongest], sizes)
+        owners, others = np.divmod(proposed, self._size)
+        different = np.flatnonzero(owners != others)
+        partial = np.bincount(places, products)[different]
+        best = different[_best_of_each(owners[different], partial, count)]
+        return owners[best], others[best]
+
+    @cached_property
+    def _strongest_owners(self) -> Numbers:
+        return self._owners[self._strongest]
+
+    @cached_property
+    def _first_champions(self) -> Numbers:
+        return np.cumsum(self._proposals) - self._proposals
+
+
+def _best_of_each(groups: Numbers, weights: Weights, count: int) -> Numbers:
+    """The places of each group's highest weights, by group. Weights lie between 0 and 1."""
+    sizes = np.bincount(groups)
+    order = np.argsort(groups << 32 | ((1.5 - weights) * 2**31).astype(np.intp), kind="stable")
+    return order[_ranges(np.cumsum(sizes) - sizes, np.minimum(sizes, count))]
 
 
 def _ranges(starts: Numbers, sizes: Numbers) -> Numbers:
