@@ -16,6 +16,8 @@ MAX_LENGTH = 500
 
 # Browsers know `top` and text fragments; the others are routes and parameters for a script.
 _NO_ID = re.compile(r"top$|[!/?]|.*=", re.IGNORECASE | re.DOTALL)
+# Ids that differ with each response would make an unchanged page look new. They are not checked.
+_GENERATED = re.compile(r"(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{10}|\d{9}|^:")
 _CONTROL = "[onclick], [role=button], [role=tab], [data-toggle], [data-bs-toggle], [aria-controls]"
 _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,+(?:\s|$)|[^,]*)")
 
@@ -44,7 +46,7 @@ def image_urls(root: Element, url: str) -> list[str]:
 
 def _images(root: Element, base: str) -> dict[str, str]:
     written: dict[str, str] = {}
-    for tag in root.select("img, picture > source"):
+    for tag in root.select('img:not([width="1"][height="1"]), picture > source'):
         others = _CANDIDATE.findall(tag.attr("srcset") or "")
         for reference in (tag.attr("src"), tag.attr("data-src"), *others):
             if reference and not reference.isspace():
@@ -58,7 +60,9 @@ def _fragments(root: Element, url: str, base: str) -> dict[str, str]:
     for tag in root.select('a[href*="#"], area[href*="#"]')[:MAX_TARGETS]:
         reference, _, fragment = (tag.attr("href") or "").strip().partition("#")
         fragment = fragment.partition(":~:")[0]
-        if not 0 < len(fragment) <= MAX_LENGTH or _NO_ID.match(fragment) or tag.matches(_CONTROL):
+        if not 0 < len(fragment) <= MAX_LENGTH or _NO_ID.match(fragment) :
+            continue
+        if _GENERATED.search(fragment) or tag.matches(_CONTROL):
             continue
         if target := _resolve(reference, base) if reference else base:
             address = f"{'' if target == url else target}#{fragment}"
@@ -67,9 +71,10 @@ def _fragments(root: Element, url: str, base: str) -> dict[str, str]:
 
 
 def _ids(root: Element) -> list[str] | None:
-    names = {tag.attr("id") for tag in root.select("[id]")}
+    names = {tag.attr("id") for tag in root.select("[id]:not(script, style, link, meta)")}
     names.update(tag.attr("name") for tag in root.select("a[name]"))
     ids = sorted(name for name in names if name and len(name) <= MAX_LENGTH)
+    ids = [name for name in ids if not _GENERATED.search(name)]
     return ids if len(ids) <= MAX_TARGETS else None
 
 

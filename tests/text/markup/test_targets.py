@@ -52,6 +52,12 @@ def test_the_head_is_read_word_for_word():
     assert tags('<meta http-equiv="refresh" content="0; URL=/neu">').forwards
 
 
+def test_what_differs_with_each_response_is_left_out():
+    html = """<div id="form-{0}"><a href="#form-{0}">x</a></div><script id="s{1}"></script>
+        <img width="1" height="1" src="/count?r={1}">"""
+    assert tags(html.format("65a1f0c3e9b27", 1)) == tags(html.format("1735689600", 2))
+
+
 def test_targets_are_bounded(monkeypatch):
     monkeypatch.setattr(targets, "MAX_TARGETS", 3)
     found = tags("".join(f'<a id="i{n}" href="#f{n}"><img src="{n}.png"></a>' for n in range(4)))

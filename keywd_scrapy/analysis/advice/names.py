@@ -1,0 +1,124 @@
+"""The words by which other pages may refer to a page, and whether a sentence uses them so."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from os.path import commonprefix
+from typing import NamedTuple
+
+from keywd_scrapy.analysis.advice.subjects import Subject, Subjects, Word, rarity, spelled
+
+MAX_NAME_WORDS = 6
+MIN_TITLE_SHARE = 0.7
+"""A part of a title stands for it if it has so much of the weight of the title's words."""
+MAIN_TERMS = 3
+"""A title must name one of the text's so many weightiest terms."""
+
+JOINS = re.compile(r"[ '’]?")
+"""What may stand between the words of a name."""
+_QUOTED = re.compile(r"[„“»«\"‚‘›‹「] ?$")
+_MENU_PATH = re.compile(r"(?:[→▸>]|\b[A-ZÄÖÜ]\w+ –) ?$")
+_LABEL = re.compile(r"\w [A-ZÄÖÜ]\w{3,} $")
+_AS_VERB = re.compile(r"(?:^|\b(?:[Zz]um|[Bb]eim|und|oder) )$")
+_NAME_GOES_ON = re.compile(r"-| (?!Sie\b|I\b|Ihr)[A-ZÄÖÜ]")
+
+Keys = tuple[int, ...]
+
+
+class Sentence(NamedTuple):
+    """A mention, and the rest of its sentence."""
+
+    before: str
+    match: str
+    after: str
+
+    @property
+    def is_set_off(self) -> bool:
+        """Whether the mention stands in quotation marks, or ends a path through menus."""
+        if _QUOTED.search(self.before):
+            return not self.after.lstrip(" …")[:1].isalnum()
+        goes_on = self.after.startswith((" –", " →", " ▸", " >"))
+        return bool(_MENU_PATH.search(self.before)) and not goes_on
+
+
+class Name(NamedTuple):
+    """Words in a row from a page's title."""
+
+    subject: Subject
+    words: tuple[Word, ...]
+
+    @property
+    def keys(self) -> Keys:
+        """Its words' keys."""
+        return tuple(word.key for word in self.words)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it has every term of the title."""
+        return all(term in self.words for term in self.subject.terms)
+
+    def is_cited_in(self, sentence: Sentence) -> bool:
+        """Whether a sentence sets off the whole title, letter for letter."""
+        if len(self.words) == 1 and _NAME_GOES_ON.match(sentence.after):
+            return False
+        return self.is_whole and sentence.match == spelled(self.words) and sentence.is_set_off
+
+    def is_meant_in(self, sentence: Sentence, least_uses: float) -> bool:
+        """Whether a sentence uses the words as the name of a thing, and not just as words.
+
+        An ordinary noun counts only if its page uses it `least_uses` times.
+        """
+        (before, match, after), term, lang = sentence, spelled(self.words), self.subject.scope[1]
+        is_word, is_labelled = len(self.words) == 1, lang == "de" and bool(_LABEL.search(before))
+        if _NAME_GOES_ON.match(after) and (is_word or lang != "de"):
+            return False
+        if not all(map(_is_inflection, match.casefold().split(), term.casefold().split())):
+            return False
+        if is_word:
+            return self._is_meant_by_word(sentence, 0 if is_labelled else least_uses)
+        if lang == "de" and self.words[-1].form.islower():
+            # "Daten sortieren" is a name after "Befehl", and after "die" an everyday phrase.
+            return self.is_whole and match == term and is_labelled
+        return rarity(self.words, lang) >= 2 + (not self.is_whole)
+
+    def _is_meant_by_word(self, sentence: Sentence, least_uses: float) -> bool:
+        """A single word must be rare, be spelled as in the title, and be most of that title."""
+        word, lang = self.words[0], self.subject.scope[1]
+        if len(self.subject.terms) > 3 or rarity(self.words, lang) < 2:
+            return False
+        if not word.form[1:].islower() or (word.form.islower() and not word.form.isalpha()):
+            return sentence.match.startswith(word.form)  # such as "DHCP" and "apt-cache"
+        may_be_verb = lang == "de" and word.form.endswith(("en", "ern", "eln"))
+        if (may_be_verb and _AS_VERB.search(sentence.before)) or _QUOTED.search(word.gap):
+            return False
+        is_spelled_so = sentence.match[0] == word.form[0] or (lang != "de" and self.is_whole)
+        return is_spelled_so and word.tf >= least_uses
+
+
+def unambiguous_names(subjects: Subjects) -> list[Name]:
+    """The names that stand for a page's subject, and that no other title of its site holds."""
+    titles: Counter[tuple[tuple[str, str], Keys]] = Counter()
+    names: list[Name] = []
+    for subject in subjects.titled:
+        runs = [Name(subject, words) for words in _runs(subject.words)]
+        titles.update({(subject.scope, run.keys) for run in runs})
+        lead = subject.lead
+        if not subjects.is_front[subject.page] and subjects.rank(subject.page, lead) < MAIN_TERMS:
+            least = MIN_TITLE_SHARE * sum(word.weight for word in subject.terms)
+            names += (r for r in runs if lead in r.words and sum(w.weight for w in r.words) > least)
+    return [name for name in names if titles[name.subject.scope, name.keys] == 1]
+
+
+def _runs(words: tuple[Word, ...]) -> Iterator[tuple[Word, ...]]:
+    """The words in a row that begin and end with a term, and hold no punctuation."""
+    for start, first in enumerate(words):
+        for stop in range(start, 0 if first.is_stop else min(start + MAX_NAME_WORDS, len(words))):
+            if stop > start and not JOINS.fullmatch(words[stop].gap):
+                break
+            if not words[stop].is_stop:
+                yield words[start : stop + 1]
+
+
+def _is_inflection(word: str, other: str) -> bool:
+    """A participle has the key of its verb, yet is no name."""
+    return len(commonprefix([word, other])) >= max(len(word), len(other)) - 2
