@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from os.path import commonprefix
 from typing import NamedTuple
 
 from keywd_scrapy.analysis.advice.subjects import Subject, Subjects, Word, rarity, spelled
@@ -121,4 +120,5 @@ def _runs(words: tuple[Word, ...]) -> Iterator[tuple[Word, ...]]:
 
 def _is_inflection(word: str, other: str) -> bool:
     """A participle has the key of its verb, yet is no name."""
-    return len(commonprefix([word, other])) >= max(len(word), len(other)) - 2
+    stem = max(len(word), len(other), 2) - 2
+    return word[:stem] == other[:stem]

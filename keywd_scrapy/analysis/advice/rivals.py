@@ -3,9 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from itertools import combinations
+from itertools import combinations, takewhile
 from math import log
-from os.path import commonprefix
 from typing import NamedTuple
 
 from keywd_scrapy.analysis.advice.subjects import Subject, Subjects, Word, rarity, spelled
@@ -119,7 +118,8 @@ class _Editions:
 
     def part(self, url: str, other: str) -> bool:
         """Whether two pages stand in different editions."""
-        fork = commonprefix([url, other]).rfind("/") + 1
+        shared = takewhile(lambda pair: pair[0] == pair[1], zip(url, other, strict=False))
+        fork = url.rfind("/", 0, len(list(shared))) + 1
         folders = [each[: each.find("/", fork) + 1] for each in (url, other)]
         if not all(folders):
             return False

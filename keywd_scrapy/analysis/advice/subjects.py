@@ -106,7 +106,7 @@ class Subjects:
 
     def text(self, page: int) -> str:
         """A page's text."""
-        return "".join(self.corpus.tokens(self.corpus.urls[page]).text)
+        return self.corpus.text(self.corpus.urls[page])
 
     def links_to(self, page: int, other: int) -> list[Link]:
         """A page's links to another, or to its copies and redirects."""

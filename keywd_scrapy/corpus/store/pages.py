@@ -2,6 +2,7 @@
 
 import sqlite3
 import struct
+import time
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import orjson
 
 from keywd_scrapy.corpus.fields import READ_FIELDS
+from keywd_scrapy.corpus.store.annotations import Annotations
 from keywd_scrapy.corpus.store.database import Database, inflate
 from keywd_scrapy.corpus.visit import Listing
 from keywd_scrapy.text.page import Block, Heading, Kind, Link, Page, digest_of, links_of
@@ -18,6 +20,7 @@ from keywd_scrapy.text.tags import Tags
 from keywd_scrapy.text.template import Footprint, main_text
 
 _REFERRING_TABLES = ("visits", "pending", "history", "captures")
+_EARLIER_IDS = "earlier_ids", "1"
 
 
 class Pages:
@@ -34,8 +37,7 @@ class Pages:
             self.put_as(digest, page, READER_VERSION)
         elif page.body and not self.has_body_of(digest, page):
             self._put_body(digest, page)
-            query = "UPDATE contents SET tags = :tags WHERE digest = :digest"
-            self._db.run(query, digest=digest, tags=_pack_tags(page))
+            self._put_tags(digest, page)
         return digest
 
     def put_as(self, digest: str, page: Page, version: int) -> None:
@@ -113,6 +115,19 @@ class Pages:
         used = (f"SELECT content FROM {t} WHERE content NOTNULL" for t in _REFERRING_TABLES)
         self._db.run(f"DELETE FROM contents WHERE digest NOT IN ({' UNION '.join(used)})")
         self._db.run("DELETE FROM bodies WHERE content NOT IN (SELECT digest FROM contents)")
+
+    def ids_before(self, digest: str, moment: float) -> list[str] | None:
+        """The ids that a stored page had, if it has lost some of them since a Unix time."""
+        until, ids = Annotations(self._db).get(*_EARLIER_IDS, digest) or (0, None)
+        return list(ids) if ids and until >= moment else None
+
+    def _put_tags(self, digest: str, page: Page) -> None:
+        """Ids are no part of a page's key, so those that a new body replaces are noted."""
+        old = unpack_tags(self._db.value("SELECT tags FROM contents WHERE digest = :k", k=digest))
+        if old and old.ids and page.tags and set(old.ids).difference(page.tags.ids or ()):
+            Annotations(self._db).put(*_EARLIER_IDS, (time.time(), old.ids), digest)
+        query = "UPDATE contents SET tags = :tags WHERE digest = :digest"
+        self._db.run(query, digest=digest, tags=_pack_tags(page))
 
     def _put_body(self, digest: str, page: Page) -> None:
         headers = {"content_type": page.content_type, "robots_tag": page.robots_tag}
