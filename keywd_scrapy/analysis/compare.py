@@ -9,7 +9,7 @@ import numpy as np
 
 from keywd_scrapy.analysis import measures
 from keywd_scrapy.analysis.cells import Table
-from keywd_scrapy.analysis.frequency import WordList, best
+from keywd_scrapy.analysis.frequency import WordList, best, check_counts
 from keywd_scrapy.analysis.phrase_table import Leads, PhraseTable
 from keywd_scrapy.corpus.corpus import Corpus, require_documents
 from keywd_scrapy.corpus.positions import Numbers
@@ -20,6 +20,7 @@ from keywd_scrapy.text.matching import overlap
 Unit = Literal["phrases", "forms"]
 
 _SAME_COUNT = 0.75
+_NEIGHBOURS = 20  # a variant has much the same counts, and so stands near in the list
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,7 @@ def compare(
     """
     if unit not in ("phrases", "forms"):
         raise UsageError("the unit is phrases or forms")
+    check_counts(limit=limit)
     made_with = a.made_with() | {"against": b.made_with() if b is not None else "rest"}
     require_documents(a)
     require_documents(b := rest(a) if b is None else b)
@@ -170,13 +172,14 @@ def _differences(
 def _with_variants(rows: list[Difference], phrases: list[str]) -> list[Difference]:
     with_word: defaultdict[str, list[int]] = defaultdict(list)
     for place, (row, keys) in enumerate(zip(rows, phrases, strict=True)):
-        earlier = sorted({other for word in keys.split() for other in with_word[word]})
+        earlier = sorted(
+            {other for word in keys.split() for other in with_word[word][-_NEIGHBOURS:]}
+        )
         alike = (n for n in earlier if _counts_agree(row, rows[n]) and overlap(keys, phrases[n]))
         if (other := next(alike, None)) is not None:
-            rows[place] = replace(row, variant_of=rows[other].term)
-        else:
-            for word in keys.split():
-                with_word[word].append(place)
+            rows[place] = replace(row, variant_of=rows[other].variant_of or rows[other].term)
+        for word in keys.split():
+            with_word[word].append(place)
     return rows
 
 

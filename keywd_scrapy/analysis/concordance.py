@@ -10,7 +10,7 @@ import numpy as np
 
 from keywd_scrapy.analysis import measures
 from keywd_scrapy.analysis.cells import Table, table_of
-from keywd_scrapy.analysis.frequency import WordList, best
+from keywd_scrapy.analysis.frequency import WordList, best, check_counts
 from keywd_scrapy.corpus.corpus import Corpus, dictionary_order
 from keywd_scrapy.corpus.positions import Matches, Numbers, Positions, distinct, words_of
 from keywd_scrapy.corpus.query import QueryError
@@ -103,6 +103,7 @@ def kwic(
     """
     if not 0 <= width <= MAX_WIDTH or sort not in (None, "left", "right"):
         raise UsageError(f"width is a number up to {MAX_WIDTH}, and sort is left or right")
+    check_counts(sample=sample, limit=limit)
     positions = corpus.positions()
     first, last = _matches(positions, words, any_form, case)
     shown: Numbers = np.arange(len(first))
@@ -138,6 +139,7 @@ def collocates(
         raise QueryError(
             "a window has at least 1 word, and up to {most} on a side", most=MAX_WINDOW
         )
+    check_counts(limit=limit)
     positions = corpus.positions()
     first, last = _matches(positions, word, any_form, case)
     words, size = WordList(positions, case), int(positions.sizes.sum())

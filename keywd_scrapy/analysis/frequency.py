@@ -15,6 +15,8 @@ from keywd_scrapy.text.words import HAN_RUN
 
 MAX_N = 4
 
+_MAX_CODE = np.iinfo(np.int64).max
+
 
 @dataclass(frozen=True)
 class Frequency:
@@ -89,11 +91,19 @@ def freq(
     """
     if not 1 <= n <= MAX_N:
         raise UsageError(f"n is a number from 1 to {MAX_N}")
+    check_counts(limit=limit)
     positions = corpus.positions()
     grams = _Grams(WordList(positions, case), n, stop_words)
     words = int(positions.sizes.sum())
     total, rows = grams.by_document(corpus.urls, limit) if by_document else grams.top(words, limit)
     return Frequencies(words, total, rows, corpus.made_with())
+
+
+def check_counts(**counts: int | None) -> None:
+    """Raise `UsageError` for a negative argument."""
+    for name, count in counts.items():
+        if count is not None and count < 0:
+            raise UsageError(f"{name} cannot be negative")
 
 
 def best(scores: Any, limit: int) -> Numbers:
@@ -118,7 +128,7 @@ class _Grams:
         numbers, base = words.of_form[self._positions.tokens], len(words.words)
         self._codes = numbers[self._at].astype(np.int64)
         for step in range(1, n):
-            if int(self._codes.max(initial=0)) + 1 > np.iinfo(np.int64).max // base:
+            if int(self._codes.max(initial=0)) + 1 > _MAX_CODE // base:
                 self._codes = _ranks(self._codes)
             self._codes *= base
             self._codes += numbers[self._at + step]

@@ -65,14 +65,22 @@ def one_row_a_story(ranked: Iterable[Story]) -> list[Story]:
             stories.append(row)
             for url in row.pages:
                 on_page[url].add(home)
-        elif len(stories[home].related) < MAX_RELATED:
+        elif len(stories[home].related) < MAX_RELATED and _adds_to(row, stories[home]):
             stories[home].related.append(row.term)
     return stories
+
+
+def _adds_to(row: Story, story: Story) -> bool:
+    """False for "Gaddafi" after "Muammar al-Gaddafi"."""
+    return not _words([row.term]) <= _words([story.term, *story.related])
+
+
+def _words(terms: Iterable[str]) -> set[str]:
+    return set(" ".join(terms).lower().replace("-", " ").split())
 
 
 def _belongs(row: Story, story: Story, shared: int) -> bool:
     """Half of a term's pages suffice if they are several, or if it has a word of the story."""
     if 2 * shared != len(row.pages):
         return 2 * shared > len(row.pages)
-    told = set(" ".join([story.term, *story.related]).lower().split())
-    return shared > 1 or not told.isdisjoint(row.term.lower().split())
+    return shared > 1 or bool(_words([row.term]) & _words([story.term, *story.related]))

@@ -13,6 +13,7 @@ import numpy as np
 from keywd_scrapy.analysis import measures
 from keywd_scrapy.analysis.cells import Table
 from keywd_scrapy.analysis.concordance import checked_words
+from keywd_scrapy.analysis.frequency import check_counts
 from keywd_scrapy.analysis.periods import (
     BASELINE,
     FEW_PAGES,
@@ -96,6 +97,7 @@ def trends(
     defaults to what `at` names, or to the shortest period that has enough pages. A `limit` of 0
     keeps all. Raises `KeywdError` if no page has a date.
     """
+    check_counts(limit=limit)
     timeline, period = _timeline(corpus, by, at)
     now = {url for url, number in timeline.numbers.items() if number == period}
     before = {url for url, number in timeline.numbers.items() if 0 < period - number <= BASELINE}
@@ -133,6 +135,7 @@ def series(
     `limit` keeps so many of the last. `by` is as in `trends`.
     """
     wanted = {term: checked_words(term) for term in ([terms] if isinstance(terms, str) else terms)}
+    check_counts(limit=limit)
     timeline, last = _timeline(corpus, by, at)
     last = min(last, max(timeline.numbers.values()))
     periods = timeline.periods[: max(0, last - min(timeline.numbers.values()) + 1)][-limit:]
