@@ -1,23 +1,17 @@
 """The stored tokens of many documents in one array, and where given words stand in it."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import compress, count
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from keywd_scrapy.corpus.store import Store
-from keywd_scrapy.text.analysis import word_keys
-from keywd_scrapy.text.language import language
+from keywd_scrapy.corpus.vocabulary import Mask, Numbers, Pieces, Vocabulary
 from keywd_scrapy.text.tokens import segment
-from keywd_scrapy.text.words import HAN, HAN_RUN, simplified
+from keywd_scrapy.text.words import HAN, HAN_RUN
 
-Numbers = NDArray[np.integer]
-Mask = NDArray[np.bool_]
+__all__ = ["Mask", "Matches", "Numbers", "Positions", "Vocabulary", "distinct", "words_of"]
 
 _SENTENCE_END = re.compile(r"[\n。！？]|[.!?…].*\s")
 _ABBREVIATION = re.compile(
@@ -32,87 +26,6 @@ class Matches(NamedTuple):
 
     first: Numbers
     last: Numbers
-
-
-class Vocabulary:
-    """A store's forms by number, and their views. The last form is "", which ends each text."""
-
-    def __init__(self, store: Store, version: str) -> None:
-        self.store, self.version = store, version
-        self.forms = [*store.texts.forms(), ""]
-        self.end = len(self.forms) - 1
-        self.key_numbers: dict[str, int] = {"": 0}
-        """A number for each key that `keys` has given out. 0 stands for none."""
-        self._keys: dict[str, Numbers] = {}
-
-    @cached_property
-    def lowered(self) -> list[str]:
-        """Each form as `lower` spells it."""
-        return lower("\0".join(self.forms)).split("\0")
-
-    @cached_property
-    def simplified(self) -> list[str]:
-        """Each form with simplified Chinese characters in the place of traditional ones."""
-        return simplified("\n\0".join(self.forms)).split("\n\0")
-
-    def keys(self, lang: str) -> Numbers:
-        """For each form, the number of its key in a language. 0 if no such text has it."""
-        if lang not in self._keys:
-            forms, keys = self.store.texts.form_keys(lang, self.version)
-            new = [key for key in dict.fromkeys(keys) if key not in self.key_numbers]
-            self.key_numbers.update(zip(new, count(len(self.key_numbers))))
-            numbers = np.zeros(len(self.forms), np.int32)
-            numbers[np.frombuffer(forms, "<u4")] = list(map(self.key_numbers.__getitem__, keys))
-            self._keys[lang] = numbers
-        return self._keys[lang]
-
-    def inflections(self, word: str, lang: str, inside: bool = False) -> Mask:
-        """Which forms are a typed word in a language. `inside` adds "COVID-19" for "COVID"."""
-        rules, keys, wanted = language(lang), self.keys(lang), set(word_keys(word, lang))
-        found = np.isin(keys, [self.key_numbers.get(key, -1) for key in wanted])
-        # A stop word may share its key with a term, as "us" does with "US".
-        for form in np.flatnonzero(found).tolist():
-            found[form] = rules.is_stop_word(self.forms[form]) <= rules.is_stop_word(word)
-        if inside:
-            pairs = ((key, n) for key, n in self.key_numbers.items() if "-" in key)
-            joined = [n for key, n in pairs if any(map(key.__contains__, wanted))]
-            for form in np.flatnonzero(np.isin(keys, joined)).tolist():
-                found[form] |= any(part.key in wanted for part in rules.words(self.forms[form]))
-        return found
-
-    def stop_words(self, lang: str) -> Mask:
-        """Which forms are stop words in a language."""
-        rules = language(lang)
-        found = np.fromiter(map(rules.stop_list.entries.__contains__, self.lowered), bool)
-        listed = np.flatnonzero(found)
-        found[listed] = [rules.is_stop_word(self.forms[number]) for number in listed.tolist()]
-        return found
-
-    def matching(self, word: str, case: bool = False) -> Mask:
-        """Which forms are this word, in which `*` stands for any characters."""
-        forms, word = (self.forms, word) if case else (self.lowered, lower(word))
-        if "*" in word:
-            # Each middle piece is taken where it first fits, so that no pattern can backtrack.
-            head, *middle, tail = map(re.escape, word.split("*"))
-            pattern = re.compile(f"{head}{''.join(f'(?>.*?{piece})' for piece in middle)}.*{tail}")
-            mask = np.fromiter(map(bool, map(pattern.fullmatch, forms)), bool)
-        else:
-            mask = np.fromiter(map(word.__eq__, forms), bool)
-        mask[self.end] = False
-        return mask
-
-    def where(self, numbers: Numbers, pattern: re.Pattern[str], whole: bool = False) -> Mask:
-        """Which of many forms hold a pattern, or are matched whole. Each is tried once."""
-        test, found = pattern.fullmatch if whole else pattern.search, np.zeros(self.end + 1, bool)
-        used = self.used(numbers)
-        found[used] = [bool(test(self.forms[number])) for number in used.tolist()]
-        return found[numbers]
-
-    def used(self, numbers: Numbers) -> Numbers:
-        """The distinct ones among many forms."""
-        seen = np.zeros(self.end + 1, bool)
-        seen[numbers] = True
-        return np.flatnonzero(seen)
 
 
 class Positions:
@@ -198,13 +111,13 @@ class Positions:
         found: Matches | None = None
         for word in (words := words_of(text)):
             if HAN_RUN.fullmatch(word):
-                found = self._characters(word, any_form, found, joined)
+                pieces = self.vocabulary.pieces(word, any_form, inside=loosely and len(word) > 1)
+                found = self._characters(pieces, found, joined)
             elif any_form and "*" not in word:
                 here = self._inflections(word, case, inside=loosely and len(words) == 1)
-                found = self._extended(found, here, joined)
+                found = self._extended(found, here, joined, of_forms=False)
             else:
-                here = self.vocabulary.matching(word, case)[self.tokens]
-                found = self._extended(found, here, joined)
+                found = self._extended(found, self.vocabulary.matching(word, case), joined)
         return _merged([found] if found else [])
 
     def spelled(self, start: int, stop: int) -> str:
@@ -233,37 +146,30 @@ class Positions:
             found[here] = forms[self.tokens[here]]
         return found
 
-    def _extended(self, found: Matches | None, here: Mask, joined: Callable[[], Mask]) -> Matches:
-        """The matches that a token of `here` follows, each with that token."""
+    def _extended(
+        self, found: Matches | None, wanted: Mask, joined: Callable[[], Mask], of_forms: bool = True
+    ) -> Matches:
+        """The matches that a wanted form follows, or else a wanted position, each with it."""
         if found is None:
-            return Matches(*[np.flatnonzero(here)] * 2)
+            return Matches(*[np.flatnonzero(wanted[self.tokens] if of_forms else wanted)] * 2)
         following = found.last + 1
-        goes_on = here[following] & joined()[following]
+        goes_on = wanted[self.tokens[following] if of_forms else following] & joined()[following]
         return Matches(found.first[goes_on], following[goes_on])
 
     def _characters(
-        self, run: str, any_form: bool, found: Matches | None, joined: Callable[[], Mask]
+        self, pieces: Pieces, found: Matches | None, joined: Callable[[], Mask]
     ) -> Matches:
-        """Chinese characters in a row, however the segmenter has cut them into whole words."""
-        forms = self.vocabulary.simplified if any_form else self.vocabulary.forms
-        run, pieces = simplified(run) if any_form else run, defaultdict[str, list[int]](list)
-        for number in compress(range(self.vocabulary.end), map(run.__contains__, forms)):
-            pieces[forms[number]].append(number)
+        """Chinese characters in a row, however the segmenter has cut them into tokens."""
         reached = [found]
-        for stop in range(1, len(run) + 1):
-            ways = [
-                self._extended(before, self.tokens == number, joined)
-                for start, before in enumerate(reached)
-                for number in pieces[run[start:stop]]
-                if before is None or len(before.first)
-            ]
+        for ending_here in pieces:
+            ways = []
+            for start, forms in ending_here.items():
+                if (before := reached[start]) is None or len(before.first):
+                    mask = np.zeros(self.vocabulary.end + 1, bool)
+                    mask[forms] = True
+                    ways.append(self._extended(before, mask, joined))
             reached.append(_merged(ways))
         return _merged(filter(None, reached[-1:]))
-
-
-def lower(text: str) -> str:
-    """A text in lower case, with one kind of hyphen and apostrophe. "Maße" is not "Masse"."""
-    return text.lower().replace("’", "'").replace("‐", "-").replace("‑", "-")
 
 
 def words_of(text: str) -> list[str]:

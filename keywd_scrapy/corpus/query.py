@@ -118,7 +118,8 @@ class Query(NamedTuple):
     def __str__(self) -> str:
         phrases = [f'"{phrase}"' for phrase in self.phrases]
         exclusions = [f"-{t}" if _BARE.fullmatch(t) else f'-"{t}"' for t in self.exclusions]
-        return " ".join([*self.words, *phrases, *exclusions, *map(str, self.filters)])
+        words = [re.sub("^-(?=[^-])", "", word) for word in self.words]  # as after a lone quote
+        return " ".join([*words, *phrases, *exclusions, *map(str, self.filters)])
 
 
 def parse(text: str, *, strict: bool = False, today: date | None = None) -> Query:

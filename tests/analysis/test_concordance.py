@@ -59,7 +59,7 @@ def test_what_matches(corpus, words, matches):
 
 def test_sorting_goes_outward_from_the_match_with_umlauts_in_their_place(corpus):
     right = [row.right.split()[0] for row in kwic(corpus, "Rat", sort="right").rows]
-    assert right == ["am", "behauptet", "öfter.", "zahlt"]
+    assert right == ["am", "behauptet.", "öfter.", "zahlt."]
     left = [" ".join(row.left.split()[-2:]) for row in kwic(corpus, "Rat", sort="left").rows]
     assert left == ["hat der", "tagt der", "wie der", "Dr. Lang."]
 

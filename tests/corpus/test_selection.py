@@ -61,6 +61,8 @@ def names(selection):
         ("US", ""),
         ("数据库", "zh"),
         ("數據庫管理", "zh"),
+        ("据库", "zh"),
+        ("据管", ""),
         ("Brücke -Merkel", "markt"),
         ("»alte Brücke«", "haus markt"),
         ('Brücke -"alte Brücke"', "undatiert"),
