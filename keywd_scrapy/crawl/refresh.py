@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.store import Store
-from keywd_scrapy.corpus.visit import Listing, Outcome, Visit
+from keywd_scrapy.corpus.visit import REDIRECT_STATUSES, Listing, Outcome, Visit
 from keywd_scrapy.crawl.frontier import Task
 from keywd_scrapy.crawl.state import CrawlState
 from keywd_scrapy.crawl.walk import Walk
@@ -145,7 +145,7 @@ def _loss(
     store: Store, site: str, before: int, after: int, lost: set[str], homes: dict[str, str]
 ) -> str:
     why = {visit.url: visit.reason for visit in store.visits.omitted()}
-    why |= dict.fromkeys(store.visits.redirects(), "redirects")
+    why |= {v.url: "redirects" for v in store.visits if v.target or v.status in REDIRECT_STATUSES}
     own = (url for url in sorted(lost) if homes.get(site_of(url), site_of(url)) == site)
     seen = Counter(why.get(url, "now the copy of another page") for url in own).most_common(2)
     causes = ", ".join(f"{count:,} × {reason}" for reason, count in seen)

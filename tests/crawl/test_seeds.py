@@ -33,3 +33,9 @@ def test_any_separator_gives_the_same_seeds(written, separator, trailing):
 def test_what_is_no_web_address_is_refused(seed):
     with pytest.raises(ValueError, match="not an http or https address"):
         parse_seeds(seed)
+
+
+def test_a_password_in_a_seed_is_refused_with_the_remedy_and_not_repeated():
+    with pytest.raises(ValueError, match="Authorization: Basic") as refusal:
+        parse_seeds("http://eva:geheim@a.example/")
+    assert "geheim" not in str(refusal.value)

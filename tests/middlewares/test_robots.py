@@ -1,6 +1,8 @@
 import pytest
+from protego import Protego
 
 from keywd_scrapy.corpus import reasons
+from keywd_scrapy.crawl.robots import rules_for, sitemaps_in
 from tests.support.crawling import crawl, documents, page, pages_of, reasons_in
 from tests.support.server import Reply, redirect, serve
 
@@ -45,3 +47,23 @@ def test_a_site_without_rules_may_be_crawled(tmp_path, answer):
     with serve({"/": page("/"), "/robots.txt": answer}) as site:
         crawl(tmp_path, site.url())
     assert documents(tmp_path, site) == {"/"}
+
+
+@pytest.mark.parametrize(
+    ("lines", "allowed", "delay"),
+    [
+        ("User-agent: keywd/1.0|Disallow: /a", False, None),
+        ("User-agent: key|Disallow: /a", True, None),
+        ("User-agent: keywd|Crawl-delay: 2|User-agent: other|Disallow: /a", False, 2),
+        ("User-agent: *|Disallow: /a|User-agent: keywd|Disallow:", True, None),
+    ],
+)
+def test_which_groups_are_ours(lines, allowed, delay):
+    rules = Protego.parse(rules_for("keywd", lines.replace("|", "\r\n").encode()).decode())
+    assert rules.can_fetch("http://a.example/a", "keywd") is allowed
+    assert rules.crawl_delay("keywd") == delay
+
+
+def test_sitemaps_are_named_in_any_case_and_anywhere():
+    lines = b"SITEMAP : http://a.example/a.xml # news\rUser-agent: other\nsitemap:/b.xml\nSitemap:"
+    assert sitemaps_in(lines) == ["http://a.example/a.xml", "/b.xml"]

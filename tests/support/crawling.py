@@ -69,9 +69,10 @@ def scrapy_crawl(*more, expect=0, **options):
 
 
 def changes(folder):
-    """What `keywd changes` lists, by kind. A kind of which there is nothing is left out."""
+    """The pages that `keywd changes` lists or counts, by kind, without the empty kinds."""
     found = json.loads(keywd("changes", "--json", "--corpus", folder).stdout)
-    return {kind: value for kind, value in found.items() if value and kind != "made_with"}
+    kinds = "new", "changed", "gone", "unlinked", "unchecked"
+    return {kind: found[kind] for kind in kinds if found[kind]}
 
 
 def through(site):
