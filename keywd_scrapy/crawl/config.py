@@ -7,8 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import javaproperties
-
 from keywd_scrapy import resources
 from keywd_scrapy.corpus.options import DEDUPE_RULES, MAX_KEYWORDS, Options
 from keywd_scrapy.crawl.seeds import parse_seeds
@@ -101,6 +99,8 @@ def _without_comments(text: str) -> str:
 
 
 def _pairs(text: str) -> Iterable[tuple[str, str]]:
+    import javaproperties  # it takes 45 ms, which `keywd export` need not pay
+
     text = _without_comments(text)
     # Java would silently read the pattern `\d` as `d`, and end a line at a backslash and a space.
     text = _ESCAPE.sub(lambda match: "\\" + (match[1] or match[2] or "\\"), text)

@@ -14,7 +14,7 @@ _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
 _LOCAL = re.compile(r"(?:localhost|[\d.]+|\[.*\]|[^/]+:(?!443\b)\d+)(?:[/?#]|$)", re.IGNORECASE)
 _HOST = r"(?:localhost|\d+(?:\.\d+){3}|(?:[\w-]+\.)+(?![sx]?html?\b|php|aspx?\b|jsp\b)[a-z]{2,})"
 _NEW_SEED = re.compile(rf"{_SCHEME.pattern}|demo$|{_HOST}(?::\d+)?(?:/|$)", re.IGNORECASE)
-_PASSWORD = re.compile(rf"(?:{_SCHEME.pattern})?(?!mailto:)[^/?#]+@", re.IGNORECASE)
+_PASSWORD = re.compile(rf"(?:{_SCHEME.pattern}|(?!mailto:)[^/?#:]+:)[^/?#]*@", re.IGNORECASE)
 _QUOTES = "\"'<>„“”"
 
 

@@ -4,11 +4,13 @@ import pickle
 import sqlite3
 import sys
 from contextlib import closing
+from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
 from keywd_scrapy import Corpus
 from keywd_scrapy.corpus import settle
+from keywd_scrapy.corpus.store.database import sqlite_uri
 from keywd_scrapy.corpus.writer import write_corpus
 from tests.support.command import exported, keywd
 from tests.support.corpora import html_page, make_corpus, prose
@@ -50,12 +52,12 @@ def signed(data):
     "spoil",
     [
         lambda data: data[: len(data) // 2],
-        lambda data: data.replace(b"K\x0c", b"K\x0d", 1),
+        lambda data: data[:-40] + bytes([data[-40] ^ 1]) + data[-39:],
         lambda data: pickle.dumps(Trap()),
         lambda data: signed(pickle.dumps(Trap())),
         lambda data: signed(pickle.dumps({"version": 1})),
     ],
-    ids=["cut", "one count changed", "foreign", "foreign with a checksum", "wrong shape"],
+    ids=["cut", "one bit changed", "foreign", "foreign with a checksum", "wrong shape"],
 )
 def test_a_bad_index_is_rebuilt_with_one_line_and_nothing_in_it_runs(folder, spoil):
     expected = keywd("export", "--corpus", folder).stdout
@@ -79,7 +81,9 @@ def test_the_index_of_another_corpus_is_stale(folder, tmp_path):
 
 def test_pages_that_older_rules_have_extracted_are_read_again_from_their_html(folder):
     expected = exported(folder)
-    sql(folder, "UPDATE contents SET version = 0, title = 'Alt'; DELETE FROM meta")
+    older = "UPDATE contents SET version = 0, title = 'Alt', digest = 'old' || digest;"
+    older += "".join(f"UPDATE {t} SET content = 'old' || content;" for t in ("visits", "bodies"))
+    sql(folder, older + "DELETE FROM meta")
     assert exported(folder) == expected
 
 
@@ -96,6 +100,18 @@ def test_files_that_keywd_did_not_make_are_not_overwritten(tmp_path, name):
     (tmp_path / name).write_text("mine, all mine " * 100)
     assert name in one_line("ingest", "demo", "--corpus", tmp_path)
     assert (tmp_path / name).read_text() == "mine, all mine " * 100
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (PureWindowsPath(r"\\server\share\pages.sqlite"), "file:////server/share/pages.sqlite"),
+        (PureWindowsPath(r"C:\Käthe\pages.sqlite"), "file:///C:/K%C3%A4the/pages.sqlite"),
+        (PurePosixPath("/a?b#c/pages.sqlite"), "file:///a%3Fb%23c/pages.sqlite"),
+    ],
+)
+def test_sqlite_is_given_no_host_for_a_share(path, uri):
+    assert sqlite_uri(path) == uri
 
 
 def test_a_second_writer_is_told_so(folder):

@@ -1,6 +1,7 @@
 """Responses that are no page, and servers that misbehave."""
 
 import gzip
+import os
 import ssl
 import time
 from datetime import UTC, datetime, timedelta
@@ -95,6 +96,20 @@ def certificate(tmp_path):
         + key.private_bytes(pem, secret, serialization.NoEncryption())
     )
     return path
+
+
+def test_certifis_roots_count_where_the_system_has_none(tmp_path, certificate):
+    (tmp_path / "certifi.py").write_text(f"def where(): return {str(certificate)!r}")
+    empty = {
+        "SSL_CERT_FILE": os.devnull,
+        "SSL_CERT_DIR": str(tmp_path),
+        "PYTHONPATH": str(tmp_path),
+    }
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate)
+    with serve({"/": page("/")}, tls=tls) as site:
+        crawl(tmp_path / "corpus", site.url(), env=empty)
+    assert documents(tmp_path / "corpus", site) == {"/"}
 
 
 def test_a_certificate_must_be_trusted(tmp_path, certificate):

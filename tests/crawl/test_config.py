@@ -31,6 +31,7 @@ def test_the_shipped_file_names_the_demo_and_makes_no_choices():
         CLEAN.replace(" = ", ":").replace("depth", "\n\n  DEPTH").replace("exact", "Exact  "),
         CLEAN.replace(", ", ", \\\n    "),
         CLEAN.replace(", ", " \\  \r\n"),
+        CLEAN.replace(", ", ", \\\n    # https://old.example/, \\\n    "),
         CLEAN.replace(", ", ",\n    "),
         CLEAN.replace("://", "\\://").replace("ö", "\\u00f6"),
         CLEAN.replace("3", "3  # enough") + "keywords =\ndepth = 3\n",
@@ -47,6 +48,16 @@ def test_choices_are_the_options_that_the_file_sets(read):
     assert config.max_pages == 7
 
 
+def test_switches_are_yes_or_no(read):
+    config = read("Sitemaps = Yes\ncheck-links = 1\npdf = nein")
+    assert (config.sitemaps, config.check_links, config.pdf, config.keep) == (
+        True,
+        True,
+        False,
+        None,
+    )
+
+
 def test_patterns_keep_their_backslashes_and_commas(read):
     config = read(r"exclude = \?page=\d{1,3}, /suche/;\.pdf$ [,;]x")
     assert [p.pattern for p in config.exclude] == [r"\?page=\d{1,3}", "/suche/", r"\.pdf$", "[,;]x"]
@@ -57,6 +68,7 @@ def test_patterns_keep_their_backslashes_and_commas(read):
     [
         ("detph = 2", "unknown key 'detph'; did you mean depth?"),
         ("xyzzy = 2", "known are seeds, depth"),
+        ("render = vielleicht", "neither yes nor no"),
         ("depth = -1", "depth: '-1' is not a whole number"),
         ("depth = 1\ndepth = 2", "depth is set twice"),
         ("keywords = 51", "from 1 to 50"),

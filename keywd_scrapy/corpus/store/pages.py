@@ -5,6 +5,7 @@ import struct
 import time
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import orjson
@@ -21,6 +22,8 @@ from keywd_scrapy.text.template import Footprint, main_text
 
 _REFERRING_TABLES = ("visits", "pending", "history", "captures")
 _EARLIER_IDS = "earlier_ids", "1"
+_READ = [(field.name, field.is_nested) for field in READ_FIELDS]
+_as_link = partial(tuple.__new__, Link)  # twice as fast as `Link._make`
 
 
 class Pages:
@@ -172,15 +175,13 @@ def unpack(row: sqlite3.Row | Mapping[str, Any]) -> Page:
 
 def read_fields(row: sqlite3.Row | Mapping[str, Any]) -> dict[str, Any]:
     """The values of `READ_FIELDS` in a row that has their columns."""
-    values = {
-        f.name: orjson.loads(row[f.name]) if f.is_nested else row[f.name] for f in READ_FIELDS
-    }
+    values = {name: orjson.loads(row[name]) if nested else row[name] for name, nested in _READ}
     return values | {"kind": Kind(values["kind"])}
 
 
 def unpack_links(packed: bytes) -> tuple[Link, ...]:
     """The links in the column of that name."""
-    return tuple(map(Link._make, orjson.loads(inflate(packed))))
+    return tuple(map(_as_link, orjson.loads(inflate(packed))))
 
 
 def unpack_tags(packed: bytes | None) -> Tags | None:
