@@ -22,6 +22,8 @@ from keywd_scrapy.text.clean import clean
 from keywd_scrapy.text.phrases.features import Evidence
 from keywd_scrapy.text.phrases.passage import Passage
 from keywd_scrapy.text.phrases.shortlist import WEIGHTS_PATH, Weights, shortlist, unpack
+from keywd_scrapy.text.phrases.soundness import sound_phrases
+from keywd_scrapy.text.tokens import tokenize
 
 FOLDS = 5
 RIDGE = 10.0
@@ -42,11 +44,14 @@ class Case(NamedTuple):
 def read_cases(folder: Path, name: str, columns: dict[str, int]) -> list[Case]:
     """A set as one corpus. Each new feature is added to `columns`."""
     examples = read_set(folder, name)
-    texts = [(clean(e.title), "\n".join(map(clean, e.text.splitlines())), e.lang) for e in examples]
-    dfs = Counter(key for text in texts for key in analyse(*text).counts)
+    texts = [
+        tokenize(clean(e.title), "\n".join(map(clean, e.text.splitlines())), e.lang)
+        for e in examples
+    ]
+    dfs = Counter(key for text in texts for key in analyse(text).counts)
     corpus = Statistics(len(examples), dfs, examples[0].lang)
     return [
-        _case(name, example, Passage(*text), corpus, columns)
+        _case(name, example, Passage(text), corpus, columns)
         for example, text in zip(examples, texts, strict=True)
     ]
 
@@ -54,7 +59,7 @@ def read_cases(folder: Path, name: str, columns: dict[str, int]) -> list[Case]:
 def _case(
     name: str, example: Example, passage: Passage, corpus: Statistics, columns: dict[str, int]
 ) -> Case:
-    evidence, phrases = Evidence(passage), passage.phrases()
+    evidence, phrases = Evidence(passage), sound_phrases(passage)
     rows, hits = np.zeros((len(phrases), 128), np.float32), np.zeros(len(phrases), np.float32)
     for row, (keys, starts) in enumerate(phrases.items()):
         common = commonness(max(map(corpus.df_of_key, keys)), len(corpus))

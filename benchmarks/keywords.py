@@ -24,6 +24,7 @@ from benchmarks.keyword_gold import SETS, TOP, Example, f1, read_set
 from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.extractors.phrases import Phrases
 from keywd_scrapy.text.analysis import analyse
+from keywd_scrapy.text.tokens import tokenize
 
 KEYWD = [sys.executable, "-m", "keywd_scrapy"]
 EXTRACTORS = ("tf", "tfidf", "phrases")
@@ -58,11 +59,11 @@ def run_yake(examples: Sequence[Example], words: int) -> tuple[float, float]:
 
 def time_phrases(examples: Sequence[Example]) -> float:
     """CPU seconds to detect, tokenize, count df and extract. Start-up counts for neither side."""
-    analyse("", "", examples[0].lang)
+    analyse(tokenize("", "", examples[0].lang))
     gc.collect()
     start = time.process_time()
     documents = [
-        Document(url=e.id, title=e.title, text=e.text, analysis=analyse(e.title, e.text))
+        Document(url=e.id, title=e.title, text=e.text, analysis=analyse(tokenize(e.title, e.text)))
         for e in examples
     ]
     dfs = Counter(key for document in documents for key in document.analysis.counts)

@@ -1,9 +1,11 @@
 """A settled page, and what an extractor may know about its corpus."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cache, lru_cache
+from math import log
 from typing import Any, Self
 
 from keywd_scrapy.corpus.dot import MAX_TERMS, page_graph
@@ -128,6 +130,15 @@ class Statistics:
     def df_of_key(self, key: str) -> int:
         """`df` for a term's key. @private"""
         return self._frequencies.get(key, 0)
+
+    def idfs(self, keys: Iterable[str]) -> Iterator[float]:
+        """ln(N / df) for each term's key. A df of 0 counts as 1. @private"""
+        return map(_idf_of(len(self) or 1), map(self.df_of_key, keys))
+
+
+@lru_cache(maxsize=8)
+def _idf_of(size: int) -> Callable[[int], float]:
+    return cache(lambda df: log(size / (df or 1)))
 
 
 def _count(keys: tuple[str, ...], symbols: Mapping[str, int], terms: Mapping[str, int]) -> int:

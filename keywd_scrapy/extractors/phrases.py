@@ -55,16 +55,25 @@ def without_variants(ranked: Iterable[Candidate], lang: str) -> Iterator[Candida
     taken: list[set[str]] = []
     seen: set[frozenset[str]] = set()
     uses: dict[str, int] = {}
+    heads: set[str] = set()
     for candidate in ranked:
         keys = set(candidate[2])
         words = frozenset("-".join(keys).split("-"))
         if words in seen or any(uses.get(word) == most_uses for word in words):
             continue
+        if lang == "de" and _repeats_head(candidate[2], heads):
+            continue
         if not any(_is_variant(keys, better, lang) for better in taken):
+            heads.add(candidate[2][-1].rpartition("-")[2])
             taken.append(keys)
             seen.add(words)
             uses.update({word: uses.get(word, 0) + 1 for word in words})
             yield candidate
+
+
+def _repeats_head(keys: list[str], heads: set[str]) -> bool:
+    """Whether a word only ends a better compound: "Preis" after "Ingeborg-Bachmann-Preis"."""
+    return len(keys) == 1 and keys[0] in heads
 
 
 def _is_variant(keys: set[str], better: set[str], lang: str) -> bool:

@@ -1,7 +1,5 @@
 """Keywords by count."""
 
-import heapq
-
 from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.extractors.protocol import Keyword
 
@@ -15,5 +13,5 @@ class TermFrequency:
         """The score is the term's count."""
         counts = list(document.analysis.counts.values())
         forms = document.analysis.forms.split("\n")
-        best = heapq.nlargest(count, range(len(counts)), key=counts.__getitem__)
+        best = sorted(range(len(counts)), key=counts.__getitem__, reverse=True)[:count]
         return [Keyword(forms[index], counts[index]) for index in best]

@@ -1,10 +1,12 @@
 """Keywords by count and rarity."""
 
-import heapq
-from math import log
+from itertools import compress
+from operator import itemgetter, mul
 
 from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.extractors.protocol import Keyword
+
+_RANK = itemgetter(0, 1)
 
 
 class TfIdf:
@@ -18,10 +20,9 @@ class TfIdf:
 
     def extract(self, document: Document, corpus: Statistics, count: int) -> list[Keyword]:
         """The score is count × ln(N / df)."""
-        size, df = len(corpus) or 1, corpus.df_of_key
-        ranks = [
-            (tf * log(size / (df(key) or 1)), tf) for key, tf in document.analysis.counts.items()
-        ]
-        forms = document.analysis.forms.split("\n")
-        best = heapq.nlargest(count, range(len(ranks)), key=ranks.__getitem__)
-        return [Keyword(forms[index], ranks[index][0]) for index in best]
+        counts = document.analysis.counts
+        scores = list(map(mul, counts.values(), corpus.idfs(counts)))
+        least = min(sorted(scores)[-count:], default=0)
+        rows = zip(scores, counts.values(), document.analysis.forms.split("\n"), strict=False)
+        best = sorted(compress(rows, map(least.__le__, scores)), key=_RANK, reverse=True)
+        return [Keyword(form, score) for score, _, form in best[:count]]

@@ -1,21 +1,26 @@
 """A text's terms and phrase candidates, found in one pass."""
 
+from collections import Counter
 from collections.abc import Iterable
 from hashlib import blake2b
+from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 from keywd_scrapy.resources import read_text
 from keywd_scrapy.text.clean import clean
 from keywd_scrapy.text.forms import best_form
 from keywd_scrapy.text.lexicon import edition
-from keywd_scrapy.text.phrases.grammar import GRAMMAR_PATH, grammar
+from keywd_scrapy.text.phrases.grammar import GRAMMAR_PATH, Unit, grammar
 from keywd_scrapy.text.phrases.passage import Passage
 from keywd_scrapy.text.phrases.shortlist import WEIGHTS_PATH, shortlist, weights_for
 from keywd_scrapy.text.stopwords import stop_lists
 from keywd_scrapy.text.tokens import Tokens
 
-ANALYSIS_VERSION = 3
+ANALYSIS_VERSION = 4
 """Raised whenever new code gives the same text other `Tokens` or another `Analysis`."""
+
+_KEY, _TERMS, _FORMS, _SYMBOLS = map(attrgetter, ("key", "terms", "forms", "symbols"))
 
 
 class Analysis(NamedTuple):
@@ -30,14 +35,21 @@ class Analysis(NamedTuple):
     """The best phrase candidates, packed."""
     symbols: dict[str, int]
     """Like `counts`, for what is neither a term nor a stop word: "MP3", "C++", "COVID-19"."""
+    token_keys: str = ""
+    """The key of each of `Tokens.distinct`, a key a line. The store keeps these for all texts at
+    once, so an analysis that is read from it has none."""
 
 
 def analyse(tokens: Tokens) -> Analysis:
     """Count a text's terms, and find its phrase candidates."""
     passage = Passage(tokens)
-    counts, forms = _terms(passage)
+    units = passage.units[passage.title_length :]
+    keys = list(chain.from_iterable(map(_TERMS, units)))
+    forms = "\n".join(_forms(units, keys))
     candidates = shortlist(passage, weights_for(tokens.lang))
-    return Analysis(tokens.lang, counts, "\n".join(forms), candidates, _symbols(passage))
+    symbols = Counter(chain.from_iterable(filter(None, map(_SYMBOLS, units))))
+    token_keys = "\n".join(map(_KEY, passage.unit_of.values()))
+    return Analysis(tokens.lang, dict(Counter(keys)), forms, candidates, dict(symbols), token_keys)
 
 
 def word_key(word: str, lang: str) -> str:
@@ -62,27 +74,15 @@ def analyser_fingerprint() -> str:
     return digest.hexdigest()
 
 
-def _terms(passage: Passage) -> tuple[dict[str, int], Iterable[str]]:
-    """Each term's count and its form."""
-    unit_of = passage.unit_of
-    counts: dict[str, int] = {}
-    forms: dict[str, str] = {}
-    rivals: dict[str, dict[str, int]] = {}  # only for the few terms with several forms
-    for text, count in passage.uses.items():
-        for key, form in unit_of[text].terms:
-            if key in counts:
-                uses = rivals.setdefault(key, {forms[key]: counts[key]})
-                uses[form] = uses.get(form, 0) + count
-                counts[key] += count
-            else:
-                counts[key], forms[key] = count, form
-    forms.update({key: best_form(uses) for key, uses in rivals.items()})
-    return counts, forms.values()
-
-
-def _symbols(passage: Passage) -> dict[str, int]:
-    counts: dict[str, int] = {}
-    for text, count in passage.uses.items():
-        for key in passage.unit_of[text].symbols:
-            counts[key] = counts.get(key, 0) + count
-    return counts
+def _forms(units: list[Unit], keys: list[str]) -> Iterable[str]:
+    """The form to show for each term, in order of first use. `keys` has one for each use."""
+    used = list(chain.from_iterable(map(_FORMS, units)))
+    key_of, forms = dict(zip(used, keys, strict=True)), dict(zip(keys, used, strict=True))
+    if len(key_of) > len(forms):
+        uses = Counter(used)
+        rivals: dict[str, dict[str, int]] = {}  # only for the few terms with several forms
+        for form in key_of.keys() - forms.values():
+            key = key_of[form]
+            rivals.setdefault(key, {forms[key]: uses[forms[key]]})[form] = uses[form]
+        forms.update({key: best_form(counts) for key, counts in rivals.items()})
+    return forms.values()

@@ -3,11 +3,16 @@
 import re
 from collections import Counter
 
-from keywd_scrapy.text.words import HAN, HAN_RUN
+from keywd_scrapy.text.words import HAN_RUN
 
 _SLICES, _SLICE_LENGTH = 12, 150
 _LETTERS_PER_HAN = 4
 _MARKER_SHARE = 0.08
+_UNANIMOUS = 0.95
+_BLOCK = re.compile(".{1,600}")
+_MOST_BLOCKS = 400
+_LEAST_PROSE = 0.25
+_WEIGHTS: dict[str | None, float] = {"en": 2 / 3}
 _SURE = 0.7
 _FEW_WORDS = 15
 
@@ -31,27 +36,68 @@ _ISO_639_1 = dict(
     rus:ru sin:si slk:sk slv:sl sna:sn spa:es srp:sr swe:sv tam:ta tel:te tgl:tl tha:th tuk:tk
     tur:tr ukr:uk urd:ur uzb:uz vie:vi yid:yi zul:zu""".split()  # noqa: SIM905
 )
-_WORD = re.compile(rf"[^\W\d_{HAN}]++(?:'\w+)?")
-_SHARED_WORDS = "der die das den of for to in on is le les des du"
+_WORD = re.compile(r"[^\W\d_]++(?:'\w+)?")
+# Frequent in one of the three, and in other languages too.
+_SHARED = {"de": "der die das den", "en": "of for to on is", "fr": "le les des du"}
+_HINTS = _LANGUAGE_OF | {word: code for code, words in _SHARED.items() for word in words.split()}
 _SHORT_WORD = re.compile(r"(?<!\S)(?:[A-Z][a-z]|[a-z]{1,3})(?!\S)")
-_OUR_SHORT_WORDS = {*_LANGUAGE_OF, *_SHARED_WORDS.split()}
+_OUR_SHORT_WORDS = {*_HINTS, "in"}
 _FOREIGN_LETTER = re.compile("[áãåæìíðñòóõøúýþ\u0100-\u0151\u0154-\u024f\u1ea0-\u1ef9]")
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
 
 
 def detect(text: str) -> str:
-    """The ISO 639-1 code of a text's main language, or `und`."""
+    """The ISO 639-1 code of the language of a text's prose, or `und`."""
     sample = _sample(text)
-    words = _WORD.findall(sample.lower().replace("’", "'"))
-    han = sum(map(len, HAN_RUN.findall(sample)))
-    if han and han * _LETTERS_PER_HAN > sum(map(len, words)):
-        return "ja" if len(_KANA.findall(sample)) * 5 > han else "zh"
-    if not words:
-        return "und"
+    words = _words(sample)
     votes = Counter(filter(None, map(_LANGUAGE_OF.get, words)))
-    if votes.total() >= _MARKER_SHARE * len(words):
-        return max(_MARKERS, key=votes.__getitem__)
-    return _by_trigrams(sample, len(set(words)))
+    han = _han_in(sample)
+    is_han = han * _LETTERS_PER_HAN > sum(map(len, words))
+    if is_han and len(_KANA.findall(sample)) * 5 > han:
+        return "ja"
+    is_marked = bool(votes) and votes.total() >= _MARKER_SHARE * len(words)
+    if is_marked and not han and max(votes.values()) >= _UNANIMOUS * votes.total():
+        return votes.most_common(1)[0][0]
+    if (votes or han) and (code := _by_blocks(text)):
+        return code
+    if is_han or is_marked:
+        return "zh" if is_han else max(_MARKERS, key=votes.__getitem__)
+    return _by_trigrams(sample, len(set(words))) if words else "und"
+
+
+def _by_blocks(text: str) -> str | None:
+    """The language with the most prose. None unless enough of the text is prose that we know.
+
+    Code, lists and tables have no markers, and so no say. English is what a translation leaves
+    behind, so it needs a clear majority.
+    """
+    blocks = _BLOCK.findall(text)
+    blocks = blocks[:: 1 + len(blocks) // _MOST_BLOCKS]
+    lengths: Counter[str | None] = Counter()
+    for block in blocks:
+        words, han = _words(block), _han_in(block) * _LETTERS_PER_HAN
+        letters = sum(map(len, words))
+        lengths["zh" if han > letters else _language_of(words)] += han + letters
+    total, unmarked = lengths.total(), lengths.pop(None, 0)
+    if total - unmarked <= _LEAST_PROSE * total:
+        return None
+    return max(lengths, key=lambda code: (lengths[code] * _WEIGHTS.get(code, 1), code))
+
+
+def _language_of(words: list[str]) -> str | None:
+    """A block's language. It takes one marker, and one more word that speaks for the same."""
+    marked = set(map(_LANGUAGE_OF.get, words))
+    votes = list(filter(None, map(_HINTS.get, words)))
+    code = max(_MARKERS, key=votes.count)
+    return code if code in marked and votes.count(code) >= max(2, len(words) / 12) else None
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(HAN_RUN.sub(" ", text).lower().replace("’", "'"))
+
+
+def _han_in(text: str) -> int:
+    return 0 if text.isascii() else sum(map(len, HAN_RUN.findall(text)))
 
 
 def _sample(text: str) -> str:

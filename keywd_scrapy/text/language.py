@@ -87,8 +87,9 @@ class Language:
         if word >= _FIRST_HAN:
             return simplified(word).casefold(), word, ""
         if found := lemma(word, self.code):
-            return found.casefold(), nominative(word, found) if self._declines else word, found
-        return fold(without_plural_s(word)).casefold(), word, ""
+            is_declined = self._declines and found != word
+            return found.casefold(), nominative(word, found) if is_declined else word, found
+        return without_plural_s(word).casefold(), word, ""
 
     def tokens(self, text: str) -> list[Token]:
         """Every word of a clean text, in order."""
@@ -107,6 +108,8 @@ class Language:
 
     def is_term(self, word: str) -> bool:
         """Whether a word is counted as a term: it is letters, and no stop word."""
+        if word.isalpha() and 1 < len(word) <= MAX_WORD_LENGTH and word < _FIRST_HAN:
+            return not self.stop_list.stops(word, word.lower())
         folded = fold(word)
         return not self._stops(word, folded) and _can_be_term(folded)
 

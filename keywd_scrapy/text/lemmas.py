@@ -15,13 +15,19 @@ ADJECTIVE_ENDING = re.compile("(?<=..)e[mnrs]?$")
 _CACHED_LEMMAS = 100_000
 _LONGEST_HEAD, _SURE_HEAD, _SHORTEST_HEAD = 11, 6, 4
 _PLURAL_S = re.compile(r"(?i:.*[aeiouyäöü].*[^siu])s|[A-Z]{2,}s")
-_SURE_PLURAL = re.compile("(?<=...ung)en$|(?<=..[hk]eit)en$|(?<=..ion)en$|(?<=..erin)nen$")
+_SURE_ENDING = re.compile(
+    "(?<=...ung)en$|(?<=..[hk]eit)en$|(?<=..ion)en$|(?<=..erin)nen$|(?<=.{9}er)s$"
+)
 # Their dative in -e looks like the plural of other nouns: dem Staate, die Jahre.
 _PLURAL_IN_EN = re.compile(
     "(?i:staat|zins|bett|hemd|^ohr|schmerz|strahl|nerv|mast|dorn|fleck|herz|typ|insekt|held|mensch"
     "|fürst|graf|prinz|bär|narr|hirt|ist|ant|[^m]ent|^tat|..[^b]or|ik|ur|[^r]ung|erung|schaft|eit|tät|ion"
     "|ei|[ae]nz|wehr|graph|statut|juwel)$"
 )
+_PLACES = ("felden", "hausen", "hofen", "bergen", "kirchen", "ingen", "hagen", "stetten", "leben")
+_LONGEST_NAME = 11
+_LAST_VOWEL = re.compile("(?:au|[aou])(?=[^aeiou]+$)")
+_UMLAUTS = {"a": "ä", "o": "ö", "u": "ü", "au": "äu"}
 _LINK = re.compile("(?:e?s|e?n)$")
 
 
@@ -65,8 +71,10 @@ def german(word: str) -> str:
 
 def german_compound(word: str) -> str:
     """The lemma of an unknown noun by its last part, or "": Romalagern has Romalager."""
-    if ending := _SURE_PLURAL.search(word):
+    if ending := _SURE_ENDING.search(word):
         return word[: ending.start()]
+    if word.endswith(_PLACES):
+        return ""
     for cut in range(max(3, len(word) - _LONGEST_HEAD), len(word) - _SHORTEST_HEAD + 1):
         head = _german_head(word[cut:])
         if head and (len(word) - cut >= _SURE_HEAD or _is_german(word[:cut])):
@@ -131,7 +139,8 @@ def nominative(word: str, lemma: str) -> str:
         return lemma if word.startswith(lemma) else word
     shorter = word[:-1]
     if shorter == lemma:
-        return lemma if lemma.endswith(("er", "el", "Herr")) or is_adjective(word) else word
+        is_declined = lemma.endswith(("er", "el", "Herr", "lande")) or german(f"{lemma}m")
+        return lemma if is_declined else word
     if not shorter.startswith(lemma) and len(shorter) <= len(lemma) and shorter[-1] == "e":
         return word  # Firmen
     if _PLURAL_IN_EN.search(lemma) and shorter.startswith(lemma):
@@ -146,19 +155,32 @@ def is_adjective(word: str) -> bool:
     if not ending:
         return False
     get, stem = lexicon("de").get, lower[: ending.start()]
-    base = get(f"{stem}em")
-    return bool(base) and base == get(f"{stem}es") and get(lower) not in ("", lower)
+    lemma = get(lower)
+    if not lemma:  # the dictionary lacks many: erneuerbar
+        return stem.endswith(("bar", "lich", "isch")) and not get(word) and not get(stem.title())
+    return lemma == stem or (lemma != lower and get(f"{stem}em") == get(f"{stem}es") != "")
 
 
-def is_common_noun(word: str) -> bool:
-    """Whether a German word is a noun that has a plural or a verb's ending, as no name has."""
-    base = german(word) or (german_compound(word) if len(word) > 6 else "")
-    if not base[:1].isupper():
+def is_common_noun(word: str, lemma: str) -> bool:
+    """Whether a German word with this lemma has a plural or a genitive in -es, as no name has."""
+    if not lemma[:1].isupper():
         return False
-    if word not in (base, f"{base}s") or (len(base) > 8 and not german(word)):
+    if word not in (lemma, f"{lemma}s") or lemma.endswith(("ung", "heit", "keit")):
         return True
-    get, ending = lexicon("de").get, "n" if base.endswith(("e", "er", "el")) else "en"
-    return base in (get(base + ending), get(f"{base}es")) or base.endswith(("ung", "heit", "keit"))
+    get = lexicon("de").get
+    if not get(lemma) or len(lemma) > _LONGEST_NAME:
+        return True
+    if lemma.endswith(("e", "er", "el")):
+        return get(f"{lemma}n") == lemma
+    umlauted = _LAST_VOWEL.sub(lambda vowel: _UMLAUTS[vowel[0]], lemma)
+    return lemma in map(get, (f"{lemma}en", f"{lemma}es", f"{umlauted}e", f"{lemma}nen"))
+
+
+def is_proper_noun(word: str) -> bool:
+    """Whether the German dictionary has a word as a name: Genf, Dresden."""
+    get = lexicon("de").get
+    is_known = len(word) > 3 and word[0].isupper() and get(word) == word
+    return is_known and get(word.lower()) in ("", word) and not is_common_noun(word, word)
 
 
 def _german_noun(word: str) -> str:
@@ -175,8 +197,10 @@ def _german_noun(word: str) -> str:
             return word  # "Anker" is no form of "ankern"
         if word[-1] == "e" and get(f"{word}n")[:1].isupper() and get(f"{word}n") != word:
             return word  # "Verletzte" is as much a noun as "Verletzten"
-    if word[-1] == "e" and found != word and get(f"{word}n") == word:
-        found = word
+    if len(found) > 7 and word in (f"{found}e", f"{found}en") and _is_participle(found):
+        return f"{found}e"  # die Versicherten
+    if found != word and _inflects(word):
+        return word
     return _german_base(found) if found != word or word[-1] in "rs" else found
 
 
@@ -197,6 +221,19 @@ def _german_base(lemma: str) -> str:
 def _german_head(letters: str) -> str:
     found = _german_noun(letters.capitalize())
     return found.lower() if found[:1].isupper() else ""
+
+
+def _inflects(noun: str) -> bool:
+    """Whether a supposed form has forms of its own: Quelle has Quellen, and Spaten has Spatens."""
+    get = lexicon("de").get
+    if noun[-1] == "e":
+        return get(f"{noun}n") == noun
+    return noun.endswith("en") and get(f"{noun}s") == noun and not get(noun.lower())
+
+
+def _is_participle(noun: str) -> bool:
+    get = lexicon("de").get
+    return noun[-1] in "td" and not get(f"{noun}s") and bool(get(f"{noun.lower()}em"))
 
 
 def _is_german(first_part: str) -> bool:

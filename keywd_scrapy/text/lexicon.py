@@ -14,15 +14,18 @@ from importlib.util import cache_from_source, find_spec
 from pathlib import Path
 from zlib import adler32, crc32
 
-_FORMAT = 1
+_FORMAT = 2
 _ENTRY_BYTES = 8
 _OFFSET_BITS = 23
 _OFFSET_MASK = (1 << _OFFSET_BITS) - 1
+_BUCKET_SHIFT = 48
+_DIRECTORY_BYTES = 4 * (2 + (1 << 64 - _BUCKET_SHIFT))
 
 Table = mmap.mmap | bytes
-"""The number of forms, a sorted uint64 for each, and the lemmas, each ending in a line feed.
+"""A directory, a sorted uint64 for each form, and the lemmas, each ending in a line feed.
 
-A form's number holds its hash and, in the low bits, where its lemma begins.
+A form's number holds its hash and, in the low bits, where its lemma begins. The directory has a
+uint32 for each value of the top bits, where those numbers begin, and then the count of all.
 """
 
 
@@ -31,17 +34,19 @@ class Lexicon:
 
     def __init__(self, table: Table) -> None:
         self._table = table
-        self._lemmas_at = _ENTRY_BYTES * (1 + memoryview(table)[:_ENTRY_BYTES].cast("Q")[0])
-        self._entries = memoryview(table)[_ENTRY_BYTES : self._lemmas_at].cast("Q")
+        self._directory = memoryview(table)[:_DIRECTORY_BYTES].cast("I")
+        self._lemmas_at = _DIRECTORY_BYTES + _ENTRY_BYTES * self._directory[-1]
+        self._entries = memoryview(table)[_DIRECTORY_BYTES : self._lemmas_at].cast("Q")
 
     def get(self, form: str) -> str:
         """The lemma, or "" for an unknown form. One unknown form in two million gets a lemma."""
-        wanted, entries = _hash(form), self._entries
-        offset = entries[bisect_left(entries, wanted)] - wanted
-        if offset > _OFFSET_MASK:
+        wanted, entries, directory = _hash(form), self._entries, self._directory
+        bucket = wanted >> _BUCKET_SHIFT
+        at = bisect_left(entries, wanted, directory[bucket], directory[bucket + 1])
+        if (offset := entries[at] - wanted) > _OFFSET_MASK:
             return ""
-        start = self._lemmas_at + offset
-        return self._table[start : self._table.find(b"\n", start)].decode()
+        start, table = self._lemmas_at + offset, self._table
+        return table[start : table.find(b"\n", start)].decode()
 
 
 @cache
@@ -81,7 +86,7 @@ def _mapped(path: Path) -> mmap.mmap:
     """Raises `ValueError` for a file that is not whole."""
     with path.open("rb") as file:
         table = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    if table[-_ENTRY_BYTES:] != (len(table) - _ENTRY_BYTES).to_bytes(_ENTRY_BYTES):
+    if int.from_bytes(table[-_ENTRY_BYTES:]) != len(table) - _ENTRY_BYTES:
         raise ValueError(f"{path} is damaged")
     return table
 
@@ -112,5 +117,7 @@ def _build(code: str) -> bytes:
             entries.append(_hash(form) | offsets[lemma])
     assert len(lemmas) <= _OFFSET_MASK
     del dictionary, offsets
-    # The last entry is greater than any hash, so that no search runs past the end.
-    return array("Q", [len(entries) + 1, *sorted(entries), 2**64 - 1]).tobytes() + lemmas
+    entries = array("Q", [*sorted(entries), 2**64 - 1])  # so that no search runs past the end
+    buckets = range(0, 2**64 + 1, 1 << _BUCKET_SHIFT)
+    directory = [min(bisect_left(entries, least), len(entries) - 1) for least in buckets]
+    return array("I", [*directory, len(entries)]).tobytes() + entries.tobytes() + lemmas

@@ -4,7 +4,7 @@ Stems, the words inside a token and search terms are views of a token's form, so
 marks or indexes words starts from here.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from keywd_scrapy.text.detection import detect
 from keywd_scrapy.text.language import language
@@ -21,6 +21,17 @@ class Tokens(NamedTuple):
     title: Segments
     text: Segments
 
+    def distinct(self) -> dict[str, None]:
+        """Each token once, in order of first use, title first."""
+        return dict.fromkeys(self.title[1::2] + self.text[1::2])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A worker sends them to the writer, and one string is pickled five times as fast as many.
+        joined = "\0".join(self.text)
+        if joined.count("\0") != len(self.text) - 1:
+            return Tokens, tuple(self)
+        return _unpickled, (self.lang, self.title, joined)
+
 
 def segment(text: str, lang: str) -> Segments:
     """Cut a clean text, a keyword or a query into tokens."""
@@ -31,3 +42,7 @@ def tokenize(title: str, text: str, lang: str | None = None) -> Tokens:
     """Segment a clean title and text. Their language is detected unless given."""
     lang = lang or detect(f"{title}\n{text}")
     return Tokens(lang, segment(title, lang), segment(text, lang))
+
+
+def _unpickled(lang: str, title: Segments, joined: str) -> Tokens:
+    return Tokens(lang, title, joined.split("\0"))

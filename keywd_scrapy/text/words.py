@@ -38,21 +38,22 @@ _PIECE = f"(?:{_SYMBOL}|(?>(?:[^{_NO_SIGN}{''.join(_KANA)}{HAN}]++{_MARK}*+)+))"
 _GLUE = rf"(?:{_HYPHEN}|[_'’]|[*:](?=in)|(?<=[A-Z]{{2}})/(?=[A-Z])|\.(?=[a-z\d])|(?<=\d),(?=\d))"
 _GLUED = rf"(?:St\. )?{_PIECE}(?>(?:{_GLUE}{_PIECE})*)(?:{_INCLUSIVE})?"
 _UNSPACED = "|".join(f"[{script}]++" for script in (HAN, *_KANA))
-_UNIT = re.compile(rf"(?=\w)({_PLAIN}|(?a:{_ADDRESS})|{_ELIDED}|{_GLUED}|{_UNSPACED})")
+_TOKEN = rf"(?=\w)({_PLAIN}|(?a:{_ADDRESS})|{_ELIDED}|{_GLUED}|{_UNSPACED})"
 
 _LETTERS = rf"(?>(?:[^\d{_NO_SIGN}]++{_MARK}*+)+)(?!\d)"
 _ENDING = r"['’](?i:s|t|d|m|re|ve|ll|hui)\b|[*:_]in(?:nen)?\b|" + _INCLUSIVE
 _HYPHENATED = rf"{_LETTERS}(?>(?:{_HYPHEN}{_LETTERS})*)(?:{_ENDING})?"
 _NUMBER = r"\d++(?>(?:[.,]\d++)+)"
-_WORD = re.compile(rf"(?a:{_ADDRESS})|{_SYMBOL}|{_HYPHENATED}|{_NUMBER}|[^{_NO_SIGN}]++")
-_LETTER_RUN = re.compile(_HYPHENATED)
-_INCLUSIVE_ENDING = re.compile(f"(?<=[a-zé]{{3}})(?:{_INCLUSIVE})$")
+_WORD = rf"(?a:{_ADDRESS})|{_SYMBOL}|{_HYPHENATED}|{_NUMBER}|[^{_NO_SIGN}]++"
+_INCLUSIVE_ENDING = f"(?=[-·‧⋅•.(])(?<=[a-zé]{{3}})(?:{_INCLUSIVE})$"
 _GENDER_SIGN = re.compile(r"[*:_](?=in(?:nen)?$)")
+
+_compiled = cache(re.compile)  # on first use: it takes 30 ms, and many commands cut no text
 
 
 def split_units(text: str, *, chinese: bool = True) -> list[str]:
     """The text cut into gap, token, gap, …, gap. `chinese` segments runs of Han characters."""
-    parts = _UNIT.split(text)
+    parts = _compiled(_TOKEN).split(text)
     if not chinese or text.isascii() or not HAN_RUN.search(text):
         return parts
     segmented = parts[:1]
@@ -65,20 +66,22 @@ def split_units(text: str, *, chinese: bool = True) -> list[str]:
 
 def word_spans(unit: str) -> list[tuple[int, int]]:
     """Where a token's words begin and end. A web or mail address is one word."""
-    return [(0, len(unit))] if unit.isalpha() else [match.span() for match in _WORD.finditer(unit)]
+    if unit.isalpha():
+        return [(0, len(unit))]
+    return [match.span() for match in _compiled(_WORD).finditer(unit)]
 
 
 def split_words(text: str, *, chinese: bool = True) -> list[str]:
     """A text's words, as written."""
     words: list[str] = []
     for unit in split_units(text, chinese=chinese)[1::2]:
-        words += [unit] if unit.isalpha() else _WORD.findall(unit)
+        words += [unit] if unit.isalpha() else _compiled(_WORD).findall(unit)
     return words
 
 
 def is_letter_run(word: str) -> bool:
     """Whether a word is letters alone, with or without hyphens."""
-    return _LETTER_RUN.fullmatch(word) is not None
+    return _compiled(_HYPHENATED).fullmatch(word) is not None
 
 
 def fold(word: str) -> str:
@@ -92,7 +95,9 @@ def fold(word: str) -> str:
 
 def without_inclusive_ending(word: str) -> str:
     """A French inclusive form as its first word, in the same number: élu·e·s is élus."""
-    if word.isalpha() or not (ending := _INCLUSIVE_ENDING.search(word)):
+    if word.isalpha() or word[-1:] not in "es)":
+        return word
+    if not (ending := _compiled(_INCLUSIVE_ENDING).search(word)):
         return word
     base = word[: ending.start()]
     return f"{base}s" if word[-1] == "s" and base[-1] not in "sx" else base

@@ -32,3 +32,15 @@ def test_the_larger_part_decides_wherever_it_stands():
     assert detect(ENGLISH * 50 + GERMAN * 150) == "de"
     assert detect(GERMAN * 50 + ENGLISH * 150) == "en"
     assert detect(GERMAN * 3 + "自由软件") == "de"
+
+
+def test_code_and_what_is_left_untranslated_do_not_decide():
+    french = (
+        "Le paquet est installé dans le dossier, et il peut être mis à jour sans redémarrage.\n"
+    )
+    code = "$ sudo apt-get install --no-install-recommends build-essential linux-headers-amd64\n"
+    assert detect(code * 20 + french * 9 + f"{ENGLISH}\n" * 14) == "fr"
+    assert detect(code * 20 + french * 3 + f"{ENGLISH}\n" * 30) == "en"
+    assert (
+        detect(code * 10 + "这个软件包安装在目录里，可以随时更新，不必重新启动系统。\n" * 5) == "zh"
+    )

@@ -3,13 +3,13 @@
 import sqlite3
 import struct
 from collections.abc import Iterator
+from itertools import filterfalse
 
 import orjson
 
 from keywd_scrapy.corpus.store.database import Database
 from keywd_scrapy.text.analysis import Analysis
 from keywd_scrapy.text.page import Page
-from keywd_scrapy.text.phrases.grammar import grammar
 from keywd_scrapy.text.tokens import Segments, Tokens
 
 _ANALYSIS = "FROM analyses WHERE text = :text AND version = :version"
@@ -49,7 +49,7 @@ class Texts:
             text_tokens=self._encoded(page.tokens.text),
             analysis=_packed(page.analysis),
         )
-        self._put_keys(page.tokens, version)
+        self._put_keys(page.tokens, page.analysis, version)
 
     def untokenized(self, version: str) -> Iterator[Page]:
         """A page without a URL for each text of a document that these rules have not tokenized."""
@@ -118,23 +118,22 @@ class Texts:
         forms, numbers = self.forms(), self._numbers
         if not numbers:
             numbers.update(zip(forms, range(len(forms)), strict=True))
-        if new := sorted(set(segments).difference(numbers)):
+        if new := sorted(set(filterfalse(numbers.__contains__, segments))):
             self._db.put("vocabulary", first=len(forms), forms=orjson.dumps(new))
             numbers.update(zip(new, range(len(forms), len(forms) + len(new)), strict=True))
             forms += new
         return struct.pack(f"<{len(segments)}I", *map(numbers.__getitem__, segments))
 
-    def _put_keys(self, tokens: Tokens, version: str) -> None:
+    def _put_keys(self, tokens: Tokens, analysis: Analysis, version: str) -> None:
         lang = tokens.lang
         if (keyed := self._keyed.get((lang, version))) is None:
             keyed = set(self._decoded(self.form_keys(lang, version)[0]))
             self._keyed[lang, version] = keyed
-        if new := sorted({*tokens.title[1::2], *tokens.text[1::2]} - keyed):
+        key_of = dict(zip(tokens.distinct(), analysis.token_keys.split("\n"), strict=False))
+        if new := sorted(filterfalse(keyed.__contains__, key_of)):
             keyed.update(new)
-            keys = "\n".join([unit.key for unit in map(grammar(lang).unit, new)])
-            self._db.put(
-                "form_keys", lang=lang, version=version, forms=self._encoded(new), keys=keys
-            )
+            forms, keys = self._encoded(new), "\n".join(map(key_of.__getitem__, new))
+            self._db.put("form_keys", lang=lang, version=version, forms=forms, keys=keys)
 
     def _decoded(self, packed: bytes) -> Segments:
         return list(map(self.forms().__getitem__, struct.unpack(f"<{len(packed) // 4}I", packed)))
@@ -149,4 +148,5 @@ def analysis_in(row: sqlite3.Row) -> Analysis:
 def _packed(analysis: Analysis) -> bytes:
     """The candidates stand first, so that they can be read without parsing the rest."""
     fields = analysis._asdict()
+    del fields["token_keys"]
     return f"{fields.pop('candidates')}\0".encode() + orjson.dumps(fields)

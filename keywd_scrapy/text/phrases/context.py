@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Container
 
+from keywd_scrapy.text.lemmas import german
 from keywd_scrapy.text.phrases.grammar import Grammar, Unit
 
 _SENTENCE_END = re.compile(r"[.!?:\n。！？|„“«•]")
@@ -14,6 +16,11 @@ _TITLE_SEPARATOR = re.compile(r"\s[-–—·•»›]\s|\||::")
 _SENTENCE = re.compile("[^.]+")
 _CAPITAL_AT_START = re.compile(r"\.N")
 _CAPITAL_INSIDE = re.compile(r"N(?<!\.N)")
+_INITIAL = re.compile(r"[NI] [SFDPM](?=\.[NIV])")
+_BEFORE_CAPITAL = re.compile("[^NXI9 .,](?= [NX])")
+_LETTER = re.compile(r"[A-Z]\. ")
+_OPENER = re.compile("(?!Sie$|Ihr|Ihnen|D[ie][ci]|Du$|Dir|Eu[ce])[A-Z][a-z]+")  # no polite pronoun
+_INSTITUTIONS = ("amt", "agentur", "institut", "ministerium", "zentrum", "anstalt", "gerichtshof")
 _LOWER_CASE = "nsaegv"
 
 
@@ -27,6 +34,7 @@ def classify(grammar: Grammar, parts: list[str], units: list[Unit], title_length
     for indexes in masked:
         classes[2 * indexes.start + 1 : 2 * indexes.stop : 2] = "S" * len(indexes)
     _doubt_capitals(classes, grammar, parts, keys)
+    _complete_names(classes, grammar, parts)
     _find_nouns(classes, grammar, parts)
     _skip_foreign_sentences(classes)
     return "".join(classes).replace("F", "S")
@@ -42,6 +50,8 @@ def _classify_gaps(classes: list[str], parts: list[str]) -> None:
             classes[at] = "."
         if gap.startswith(_CUT_OFF) or (gap.startswith(_CODE_AFTER) and parts[at - 1].islower()):
             classes[at - 1] = "S"
+        if gap == ":" and parts[at - 1].isdecimal():  # the rest of "4:1-Erfolg"
+            classes[at + 1] = "S"
         if gap.endswith(_CODE_BEFORE) and parts[at + 1].islower():
             classes[at + 1] = "S"
 
@@ -85,9 +95,50 @@ def _doubt_capitals(
     for match in _CAPITAL_AT_START.finditer(in_order):
         at = match.end() - 1
         if keys[at // 2] not in capitals:
-            lower = parts[at].lower()
-            word_class = grammar.open_class(lower)
-            classes[at] = word_class if word_class == "V" or lower in spellings else "I"
+            classes[at] = _class_at_start(grammar, parts[at], spellings)
+
+
+def _class_at_start(grammar: Grammar, word: str, spellings: Container[str]) -> str:
+    lower, lemma = word.lower(), grammar.unit(word).lemma
+    if grammar.name != "de" or not lemma:
+        word_class = grammar.open_class(lower)
+        return word_class if word_class == "V" or lower in spellings else "I"
+    if lower not in spellings and (lemma[0].isupper() or not german(lower)):
+        return "I"
+    return "a" if grammar.is_adjective(lower) else "V"
+
+
+def _complete_names(classes: list[str], grammar: Grammar, parts: list[str]) -> None:
+    """Stop words that are part of a name: Den Haag, George W. Bush, Lula da Silva."""
+    in_order = "".join(classes)
+    for match in _INITIAL.finditer(in_order):
+        at = match.start() + 2
+        if parts[at - 2] in grammar.given_names and _LETTER.fullmatch(parts[at] + parts[at + 1]):
+            classes[at : at + 3] = "X N"
+    before_capitals = [match.start() for match in _BEFORE_CAPITAL.finditer(in_order)]
+    openers = set()
+    for at in before_capitals:
+        word = parts[at]
+        if word in grammar.particles:
+            if in_order[at - 2 : at] in ("N ", "I ") and _joins(
+                grammar, parts[at - 2 : at + 5 : 2]
+            ):
+                classes[at] = "O"
+        elif word.istitle() and parts[at - 1] == " " and parts[at - 2].islower():
+            openers.add((word, parts[at + 2]))
+    for at in before_capitals if openers and grammar.name != "en" else ():
+        if (parts[at], parts[at + 2]) in openers and _OPENER.fullmatch(parts[at]):
+            classes[at] = "N"
+
+
+def _joins(grammar: Grammar, words: list[str]) -> bool:
+    """Whether the second of these words makes one name of its neighbours."""
+    left, particle, right, *following = words
+    if particle == "für":  # Bundesagentur für Arbeit
+        return left.lower().endswith(_INSTITUTIONS) and following != ["und"]
+    if particle == "am" and grammar.unit(left).key not in grammar.places:
+        return False
+    return not grammar.is_common(right) and grammar.unit(right).key not in grammar.vague
 
 
 def _find_nouns(classes: list[str], grammar: Grammar, parts: list[str]) -> None:

@@ -30,7 +30,7 @@ class Evidence:
     def __init__(self, passage: Passage) -> None:
         self._passage = passage
         self._classes = f".{passage.classes}."
-        self._counts = counts = Counter(passage.keys)
+        self._counts = counts = passage.names.counts
         self._title = set(passage.keys[: passage.title_length])
         self._sorted_keys = sorted(counts)
         self._hyphenated = Counter("-".join([key for key in counts if "-" in key]).split("-"))

@@ -16,27 +16,34 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from keywd_scrapy.text import lemmas
 from keywd_scrapy.text.language import CACHED_WORDS, MAX_WORD_LENGTH, language
-from keywd_scrapy.text.stopwords import per_stop_lists
-from keywd_scrapy.text.words import HAN_RUN, chinese_class, fold, split_units
+from keywd_scrapy.text.stopwords import SUPPORTED, per_stop_lists
+from keywd_scrapy.text.words import HAN_RUN, chinese_class, fold, split_units, word_spans
 
 GRAMMAR_PATH = Path(__file__).with_name("grammar.toml")
 
 OPEN_CLASSES = "NXInsaegvz"
 
 _FUNCTION_CLASSES = "DPCMBO"
+_IRREGULAR_PLURALS = ("men", "ren", "a", "i", "s", "ice", "eet", "eeth")
 _NEVER = "(?!)"
 _NUMBER = re.compile(r"[\d.,]+")
-_NO_NAME = re.compile(r".*(?:://|@)|www\.|[A-Z]\.\d|[\W\d]+[a-z]*$")  # addresses, "A.4", "20th"
+# Addresses, "A.4", "20th", "30-jährige".
+_NO_NAME = re.compile(r".*(?:://|@)|www\.|[A-Z]\.\d|[\W\d]+(?:[a-zäöüß]*|Jährig.*)$")
 
 
 class Unit(NamedTuple):
-    """What is known of a unit wherever it stands."""
+    """What is known of a token wherever it stands."""
 
     key: str
     word_class: str
-    terms: tuple[tuple[str, str], ...]
-    """The key and form of each term in it."""
+    terms: tuple[str, ...] = ()
+    """The key of each term in it."""
+    forms: tuple[str, ...] = ()
+    """The form to print for each of them."""
+    lemma: str = ""
+    """The lemma of its last word. "" for one that no dictionary has."""
     symbols: tuple[str, ...] = ()
     """The keys of its words that are no terms or stop words, and its own if it has several."""
 
@@ -46,20 +53,33 @@ class Grammar:
 
     def __init__(self, code: str) -> None:
         self.language = language(code)
-        self.name = code if code in _sections() else "other"
+        self.name = code if code in SUPPORTED else "other"
         section = _sections()[self.name]
         self.phrase = re.compile(section["phrase"])
         self.doubtful = re.compile(section["doubtful"])
         self.noun = re.compile(section.get("noun", _NEVER))
         self.noun_uses: int = section.get("noun_uses", 1)
-        self.vague = frozenset(map(self.language.key, section.get("vague", "").split()))
-        self.places = frozenset(map(self.language.key, section.get("places", "").split()))
+        self.measures = self._keys(section.get("measures", ""))
+        self.vague = self._keys(section.get("vague", "")) | self.measures
+        self.places = self._keys(section.get("places", ""))
+        self.titles = frozenset(section.get("titles", "").split())
+        self.given_names = frozenset(_sections()["names"]["given"].split())
+        self.clubs = frozenset(_sections()["names"]["clubs"].split())
+        self.particles = frozenset(_sections()["names"]["particles"].split())
+        self.prepositions = frozenset(section.get("prepositions", "").split())
+        self.neuter = re.compile(f"(?:{'|'.join(section.get('neuter', '').split())})$")
         self._default: str = section.get("default", "n")
         self._words = _inverted(section.get("words", {}))
         self._endings = _inverted(section.get("endings", {}))
         backwards = sorted((ending[::-1] for ending in self._endings), key=len, reverse=True)
         self._ending = re.compile("|".join(backwards) or _NEVER)
         self.unit = lru_cache(CACHED_WORDS)(self._unit)
+        self.is_adjective = lru_cache(CACHED_WORDS)(self._is_adjective)
+        """Whether a German word can be a declined adjective."""
+        self.is_attribute = lru_cache(CACHED_WORDS)(self._is_attribute)
+        """The same, or an adjective made from a place: "Genfer"."""
+        self.is_common = lru_cache(CACHED_WORDS)(self._is_common)
+        """Whether a capitalised word is a German common noun."""
         self.stop_phrases = self._stop_phrases()
 
     def open_class(self, word: str) -> str:
@@ -72,20 +92,63 @@ class Grammar:
         return self._endings[ending[0][::-1]] if ending else self._default
 
     def _unit(self, text: str) -> Unit:
-        if text.isalpha():
-            key, form, _ = self.language.read(text)
-            if not self.language.is_term(text):
-                return Unit(key, self._classify_other(text), ())
-            return Unit(key, "N" if text.istitle() else self._classify(text), ((key, form),))
-        words = self.language.words(text)
-        terms = (self.language.read(text[w.start : w.end])[:2] for w in words if not w.stop)
-        key = "-".join(word.key for word in words)
-        symbols = [w.key for w in words if w.stop and not text[w.start : w.end].isalpha()]
-        symbols += [key] * (len(words) > 1)
-        is_stopped = self.language.is_stop_word(text)
-        return Unit(
-            key, self._classify_other(text), tuple(terms), () if is_stopped else (*symbols,)
-        )
+        if not text.isalpha():
+            return self._unit_of_words(text)
+        key, form, lemma = self.language.read(text)
+        if not self.language.is_term(text):
+            return Unit(key, self._classify_other(text))
+        word_class = "N" if text.istitle() else self._classify(text)
+        if word_class == "n" and lemma and text not in self._words:
+            word_class = self._class_by_lemma(text, lemma)
+        return Unit(key, word_class, (key,), (form,), lemma)
+
+    def _unit_of_words(self, text: str) -> Unit:
+        if (
+            text.isdecimal()
+            and len(text) <= MAX_WORD_LENGTH
+            and not self.language.is_stop_word(text)
+        ):
+            return Unit(text, "9", symbols=(text,))
+        keys, terms, forms, symbols, lemma = [], [], [], [], ""
+        for start, end in word_spans(text):
+            key, form, lemma = self.language.read(word := text[start:end])
+            keys.append(key)
+            if self.language.is_term(word):
+                terms.append(key)
+                forms.append(form)
+            elif not word.isalpha():
+                symbols.append(key)
+        key = "-".join(keys)
+        symbols = [] if self.language.is_stop_word(text) else symbols + [key] * (len(keys) > 1)
+        return Unit(key, self._classify_other(text), (*terms,), (*forms,), lemma, (*symbols,))
+
+    def _class_by_lemma(self, word: str, lemma: str) -> str:
+        """A noun by its ending may be none by the dictionary: faster, fled, maintenu."""
+        if self.name == "en" and lemma != word and not word.endswith(_IRREGULAR_PLURALS):
+            return "a" if word.endswith("er") else "e"
+        if self.name == "fr" and word.endswith("ment") and not lemmas.french(f"{word}s"):
+            return "V"
+        is_verb = lemma.endswith(("er", "ir", "re")) and word.removesuffix("s") != lemma
+        return "e" if self.name == "fr" and is_verb and not word.endswith(("e", "es")) else "n"
+
+    def _is_adjective(self, word: str) -> bool:
+        last = word.rpartition("-")[2]
+        return word not in self.given_names and last.isalpha() and lemmas.is_adjective(last)
+
+    def _is_attribute(self, word: str) -> bool:
+        if self.is_adjective(word) or not word.endswith("er") or word in self.given_names:
+            return self.is_adjective(word)
+        places = (word[:-2], word[:-1], f"{word[:-2]}en", f"{word[:-3]}en")
+        return any(map(lemmas.is_proper_noun, places))
+
+    def _is_common(self, word: str) -> bool:
+        last, unit = word.rpartition("-")[2], self.unit(word)
+        if self.name != "de" or word in self.given_names or unit.key in self.places:
+            return False
+        return last.istitle() and (last in self.titles or lemmas.is_common_noun(last, unit.lemma))
+
+    def _keys(self, words: str) -> frozenset[str]:
+        return frozenset(map(self.language.key, words.split()))
 
     def _classify(self, text: str) -> str:
         if not text.isascii() and HAN_RUN.match(text):

@@ -1,17 +1,17 @@
 """A page's title and text as a row of classified units, and the phrases that it holds."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
 from operator import attrgetter
 
 from keywd_scrapy.text.phrases.context import classify
 from keywd_scrapy.text.phrases.grammar import OPEN_CLASSES, grammar
+from keywd_scrapy.text.phrases.names import Names
 from keywd_scrapy.text.tokens import Tokens
 
 MAX_PHRASE_LENGTH = 4
-MAX_PHRASES = 64
 
 Keys = tuple[str, ...]
 """The keys of a phrase's units: the same for all its inflected forms."""
@@ -19,6 +19,7 @@ Keys = tuple[str, ...]
 # Bounded, so that the cache of `_matches` is.
 _RUN = re.compile(f"[{OPEN_CLASSES}](?>(?: (?:O (?:D )?)?[{OPEN_CLASSES}9]){{0,30}})")
 _JOINED = re.compile(f"[{OPEN_CLASSES}] (?=[{OPEN_CLASSES}])")
+_BEFORE_NOUN = re.compile(r"[aI](?<=\..)(?= N)|N(?= N)")
 _ANY_WORD = re.compile(f"[{OPEN_CLASSES}]")
 
 
@@ -36,14 +37,13 @@ class Passage:
         self.grammar = grammar(lang)
         self.parts = [*head[:-1], "\n", *body[1:]]
         self.title_length = len(head) // 2
-        self.uses = Counter(body[1::2])
-        """How often each unit stands in the text."""
         # The grammar's cache is too large for the processor's, so it is asked once for each unit.
-        spellings = [*head[1::2], *self.uses]
+        spellings = tokens.distinct()
         self.unit_of = dict(zip(spellings, map(self.grammar.unit, spellings), strict=True))
         self.units = list(map(self.unit_of.__getitem__, self.parts[1::2]))
-        self.keys = tuple(map(attrgetter("key"), self.units))
         self.classes = classify(self.grammar, self.parts, self.units, self.title_length)
+        self.keys = self._keys()
+        self.names = Names(self.grammar, self.parts, self.classes, self.keys, self.unit_of)
         self.joined = {match.end() // 2 for match in _JOINED.finditer(self.classes)}
 
     def spelling(self, start: int, length: int) -> str:
@@ -54,24 +54,31 @@ class Passage:
         """The classes of a phrase's units."""
         return self.classes[2 * start + 1 : 2 * (start + length) : 2]
 
+    def word(self, at: int) -> str:
+        """One unit as it stands in the text."""
+        return self.parts[2 * at + 1]
+
+    def is_adjective(self, at: int) -> bool:
+        """Whether a unit is a declined German adjective, if a noun follows it."""
+        return self.classes[2 * at + 1] in "aNI" and self.grammar.is_adjective(self.word(at))
+
     def phrases(self) -> dict[Keys, list[int]]:
-        """The units at which each noun phrase begins. Failing any, single words stand in.
+        """The units at which each noun phrase begins. Failing any, single words stand in."""
+        return self._find(self.grammar.phrase) or self._find(_ANY_WORD)
 
-        A long page has more than are worth weighing: frequent and early ones go first.
-        """
-        found = self._find(self.grammar.phrase) or self._find(_ANY_WORD)
-        promise = {
-            keys: (min(len(keys), 2) * len(starts)) ** 2 / (starts[0] + 30)
-            for keys, starts in found.items()
-        }
-        best = sorted(promise, key=promise.__getitem__, reverse=True)[:MAX_PHRASES]
-        return {keys: found[keys] for keys in best if self._is_sound(keys, found[keys])}
+    def starts_of(self, keys: Keys) -> list[int]:
+        """Where the name with these keys begins."""
+        spans = sorted(set(self.names.span_of.values()))
+        return [start for start, end in spans if self.keys[start:end] == keys]
 
-    def _is_sound(self, keys: Keys, starts: list[int]) -> bool:
-        if len(keys) == 1:
-            return True
-        doubtful = self.grammar.doubtful.fullmatch(self.word_classes(starts[0], len(keys)))
-        return len(set(keys)) == len(keys) and (len(starts) > 1 or not doubtful)
+    def _keys(self) -> Keys:
+        """A German adjective has one key, capitalised or not: "Grüner Strom", "grünen Strom"."""
+        keys = list(map(attrgetter("key"), self.units))
+        if self.grammar.name == "de":
+            for match in _BEFORE_NOUN.finditer(self.classes):
+                if self.is_adjective(at := match.start() // 2):
+                    keys[at] = self.grammar.unit(self.word(at).lower()).key
+        return tuple(keys)
 
     def _find(self, phrase: re.Pattern[str]) -> dict[Keys, list[int]]:
         found: defaultdict[Keys, list[int]] = defaultdict(list)

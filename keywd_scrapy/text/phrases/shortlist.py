@@ -1,15 +1,15 @@
 """A page's best phrases by its own evidence, packed into one string."""
 
 import tomllib
-from collections import Counter
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from math import inf
 from pathlib import Path
 
-from keywd_scrapy.text.forms import best_form
+from keywd_scrapy.text.phrases.citation import citation_form
 from keywd_scrapy.text.phrases.features import Evidence
 from keywd_scrapy.text.phrases.passage import Keys, Passage
+from keywd_scrapy.text.phrases.soundness import sound_phrases
 
 WEIGHTS_PATH = Path(__file__).with_name("weights.toml")
 
@@ -32,8 +32,8 @@ def weights_for(lang: str) -> Weights:
 
 
 def shortlist(passage: Passage, weights: Weights) -> str:
-    """A line for each phrase, best first. Ties keep the order of `Passage.phrases`."""
-    evidence, phrases = Evidence(passage), passage.phrases()
+    """A line for each phrase, best first. Ties keep the order of `sound_phrases`."""
+    evidence, phrases = Evidence(passage), sound_phrases(passage)
     scores = {}
     for keys, starts in phrases.items():
         score = 0.0
@@ -43,6 +43,7 @@ def shortlist(passage: Passage, weights: Weights) -> str:
     for keys, starts in phrases.items():
         if len(keys) > 1 and _is_subject(passage, starts):
             scores[keys] = max(scores[keys], scores.get(keys[-1:], -inf) + 0.1)
+    _make_names_whole(passage, phrases, scores)
     best = sorted(scores, key=scores.__getitem__, reverse=True)
     return "\n".join([_line(passage, keys, phrases[keys], scores[keys]) for keys in best])
 
@@ -61,28 +62,26 @@ def _is_subject(passage: Passage, starts: list[int]) -> bool:
 
 
 def _line(passage: Passage, keys: Keys, starts: list[int], score: float) -> str:
-    length = len(keys)
-    spelling = (
-        _base_form(passage, starts, length)
-        if len(starts) > 1
-        else passage.spelling(starts[0], length)
-    )
-    if length > 2:
-        classes = passage.word_classes(starts[0], length)
-        keys = tuple(key for key, c in zip(keys, classes, strict=True) if c not in "OD")
-    return f"{score:.2f}\t{spelling}\t{' '.join(keys)}"
+    start, length = starts[0], len(keys)
+    words = passage.units[start].key
+    for at in range(start + 1, start + length):
+        if passage.classes[2 * at + 1] not in "OD":
+            words += f" {passage.units[at].key}"
+    return f"{score:.2f}\t{citation_form(passage, starts, length)}\t{words}"
 
 
-def _base_form(passage: Passage, starts: list[int], length: int) -> str:
-    """`best_form`; but a German adjective has its base form with no article: "Grüner Strom"."""
-    spellings = [passage.spelling(start, length) for start in starts]
-    if len(set(spellings)) == 1:
-        return spellings[0]
-    if passage.grammar.name == "de" and length > 1:
-        uses = zip(starts, spellings, strict=True)
-        bare = {spelling.lower() for start, spelling in uses if passage.classes[2 * start] == "."}
-        spellings = [spelling for spelling in spellings if spelling.lower() in bare] or spellings
-    return best_form(Counter(spellings))
+def _make_names_whole(
+    passage: Passage, phrases: dict[Keys, list[int]], scores: dict[Keys, float]
+) -> None:
+    """A piece of a name gives its place and its score to the name."""
+    for keys, starts in list(phrases.items()):
+        if span := passage.names.whole(starts, len(keys)):
+            name = passage.keys[span[0] : span[1]]
+            score = scores.pop(keys)
+            if set(keys) <= set(name):
+                if name not in phrases:
+                    phrases[name] = passage.starts_of(name)
+                scores[name] = max(score, scores.get(name, -inf))
 
 
 @cache

@@ -1,12 +1,15 @@
 import pytest
 
 from keywd_scrapy.text.phrases.passage import Passage
+from keywd_scrapy.text.phrases.soundness import sound_phrases
 from keywd_scrapy.text.tokens import tokenize
 
 
 def candidates(text, lang, title=""):
     passage = Passage(tokenize(title, text, lang))
-    return {passage.spelling(starts[0], len(keys)) for keys, starts in passage.phrases().items()}
+    return {
+        passage.spelling(starts[0], len(keys)) for keys, starts in sound_phrases(passage).items()
+    }
 
 
 @pytest.mark.parametrize(

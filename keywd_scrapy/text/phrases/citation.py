@@ -1,0 +1,142 @@
+"""The form in which a keyword is printed: "Deutsche Post" for "der Deutschen Post"."""
+
+import re
+from collections import Counter
+
+from keywd_scrapy.text.forms import best_form
+from keywd_scrapy.text.lemmas import ADJECTIVE_ENDING, nominative
+from keywd_scrapy.text.phrases.passage import Passage
+from keywd_scrapy.text.words import without_inclusive_ending
+
+# The articles, by what they can stand before.
+_GENITIVE = re.compile("(?i:des|[dkms]?eines|dieses|jenes|ihres|unseres)")
+_SINGULAR = re.compile(f"{_GENITIVE.pattern}|(?i:de[mn]|k?eine[mn]|diesem|[ai]m|zum|vom|beim)")
+_PLURAL = re.compile("(?i:die|de[nr]|[dkms]eine|diese|ihre|alle|viele)")
+_FEMININE = re.compile("(?i:die|[dkms]?eine|diese|ihre|unsere|zur)")
+_FEMININE_OR_MASCULINE = re.compile("(?i:der|[dkms]?einer|dieser|jeder|ihrer|unserer|aller)")
+_NEUTER = re.compile("(?i:das|dieses|jedes|ins|ans|aufs|fürs)")
+
+_FEMININE_NOUN = re.compile("(?:.{3}ung|[hk]eit|schaft|tät|[^d]ion|[^t]ik|.{3}ur|enz|[^e]e|rei)$")
+_WEAK_NOUN = re.compile("(?:ent|ant|ist|at|oge|graf|nom|ot|et)$")
+
+
+def citation_form(passage: Passage, starts: list[int], length: int) -> str:
+    """A phrase's usual spelling on the page, in German in the nominative."""
+    start, parts = starts[0], passage.parts
+    spelling = passage.spelling(start, length)
+    is_headline = length > 1 and start == 0 and passage.grammar.name == "de"
+    if len(starts) > 1 and not (is_headline and passage.is_adjective(0)):
+        spellings = ["".join(parts[2 * at + 1 : 2 * (at + length)]) for at in starts]
+        if spellings.count(spelling) < len(starts):
+            spelling = best_form(Counter(spellings))
+            start = starts[spellings.index(spelling)]
+    if passage.grammar.name == "fr":
+        return "".join(map(without_inclusive_ending, parts[2 * start + 1 : 2 * (start + length)]))
+    if passage.grammar.name != "de":
+        return spelling
+    return _noun(passage, start) if length == 1 else _phrase(passage, start, starts, length)
+
+
+def is_genitive(passage: Passage, at: int) -> bool:
+    """Whether a German noun ends in the s of "des Akkus" or "Merkels Plan", not of a plural."""
+    word, unit, grammar = passage.word(at), passage.units[at], passage.grammar
+    if word[-1] != "s" or word.lower().endswith(unit.lemma.lower() or "\0"):
+        return False
+    if not unit.lemma and (word[-2] in "siu" or not word[-2].islower()):
+        return word[:-1] in passage.unit_of
+    article = _article(passage, at)
+    if _GENITIVE.fullmatch(article) or unit.key in grammar.places:
+        return True
+    if _PLURAL.fullmatch(article) or word in grammar.given_names:
+        return False
+    is_before_noun = passage.classes[2 * at + 2 : 2 * at + 4] in (" N", " a")
+    if unit.lemma.istitle() or word[:-1] in passage.unit_of:
+        return is_before_noun or passage.classes[2 * at - 1 : 2 * at + 1] == "N "
+    return is_before_noun and not unit.lemma and grammar.is_common(passage.word(at + 1))
+
+
+def _noun(passage: Passage, at: int) -> str:
+    word, lemma = passage.parts[2 * at + 1], passage.units[at].lemma
+    first, hyphen, last = word.rpartition("-")
+    if word[-1] not in "sn" or last == lemma:
+        return word
+    form = first + hyphen + nominative(last, lemma)
+    if word[-1] == "s":
+        if len(form) < len(word) - 1:
+            return form
+        return word[:-1] if is_genitive(passage, at) else word
+    singular = form.removesuffix("n" if lemma.endswith("e") else "en")
+    is_weak = lemma and singular.endswith(lemma) and _WEAK_NOUN.search(singular)
+    return singular if is_weak and _SINGULAR.fullmatch(_article(passage, at)) else form
+
+
+def _phrase(passage: Passage, start: int, starts: list[int], length: int) -> str:
+    parts, last = passage.parts[2 * start + 1 : 2 * (start + length)], start + length - 1
+    adjectives = 0
+    while adjectives < length - 1 and passage.is_adjective(start + adjectives):
+        adjectives += 1
+    if adjectives == length - 1 or passage.grammar.is_attribute(parts[-3]):
+        parts[-1] = _noun(passage, last)
+    elif _ends_in_genitive(passage, start, last):
+        parts[-1] = parts[-1][:-1]
+    if adjectives:
+        ending = _adjective_ending(passage, start, starts, adjectives, parts[2 * adjectives])
+        for at in range(0, 2 * adjectives, 2):
+            parts[at] = ADJECTIVE_ENDING.sub(ending, parts[at])
+    return "".join(parts)
+
+
+def _ends_in_genitive(passage: Passage, start: int, last: int) -> bool:
+    """So does "Angela Merkels", but not "General Motors" or "Serena Williams"."""
+    word = passage.word(last)
+    if word[-1] != "s":
+        return False
+    is_declined = passage.units[last].lemma == word[:-1]
+    if passage.word(start) in passage.grammar.given_names:
+        is_before_noun = passage.classes[2 * last + 2 : 2 * last + 4] in (" N", " a")
+        return word[:-1] in passage.unit_of or (is_declined and is_before_noun)
+    return is_declined and bool(_GENITIVE.fullmatch(_article(passage, start)))
+
+
+def _adjective_ending(
+    passage: Passage, start: int, starts: list[int], adjectives: int, noun: str
+) -> str:
+    """The ending with no article: er or es before a masculine or neuter singular, else e."""
+    written, lemma = passage.word(start + adjectives), passage.units[start + adjectives].lemma
+    is_dative_plural = written.endswith(("ern", "eln")) and written != noun
+    is_plural = lemma and not noun.lower().endswith(lemma.lower())
+    if is_dative_plural or is_plural or passage.grammar.is_adjective(noun):
+        return "e"
+    uses = [use for use in starts if passage.word(use + adjectives) in (noun, written)]
+    # Where nothing stands before it, as in a title, the phrase most likely is in the nominative.
+    for use in sorted(uses, key=lambda use: passage.classes[2 * use] != "."):
+        if ending := _shown_ending(passage, use, noun):
+            return ending
+    return "es" if passage.grammar.neuter.search(noun.lower()) else "er"
+
+
+def _shown_ending(passage: Passage, start: int, noun: str) -> str:
+    """What one use says of the noun's gender. "dem" and "des" leave two open, and give ""."""
+    article, ending = _article(passage, start), passage.word(start)[-2:]
+    if _FEMININE_OR_MASCULINE.fullmatch(article):
+        return "e" if ending == "en" else "er"
+    if _NEUTER.fullmatch(article) or ending == "es":
+        return "es"
+    if _FEMININE.fullmatch(article) or ending[-1] == "e":
+        return "e"
+    if ending == "er":
+        is_oblique = passage.classes[2 * start - 1 : 2 * start + 1] in ("P ", "O ", "N ")
+        return "e" if is_oblique or _FEMININE_NOUN.search(noun) else "er"
+    if ending == "en" and not _SINGULAR.fullmatch(article):
+        return "e" if noun.endswith("n") or _FEMININE_NOUN.search(noun) else ""
+    return "e" if article.lower() == "den" and noun.endswith("en") else ""
+
+
+def _article(passage: Passage, at: int) -> str:
+    """The word before a noun and its adjectives, within its clause."""
+    for before in range(at - 1, max(-1, at - 6), -1):
+        if passage.classes[2 * before + 2] != " ":
+            break
+        if passage.classes[2 * before + 1] not in "aV9" and not passage.is_adjective(before):
+            return passage.word(before)
+    return ""

@@ -1,0 +1,102 @@
+import pytest
+
+from keywd_scrapy.text.phrases.shortlist import unpack
+from tests.support.keywords import document, phrases
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "pieces"),
+    [
+        (
+            "Er wechselt zu West Ham United. Bei West Ham bleibt er. Von West Ham United kam Lob.",
+            "West Ham United",
+            ["Ham United", "West Ham", "Ham", "United"],
+        ),
+        (
+            "Er gewann die Tour de France. Die Tour endet in Paris. Nach der Tour ruht er.",
+            "Tour de France",
+            ["Tour", "France"],
+        ),
+        ("Gestern siegte der FC Carl Zeiss Jena.", "FC Carl Zeiss Jena", ["Zeiss Jena", "Jena"]),
+        (
+            "Frei ist nun Aung San Suu Kyi. Für Suu Kyi endet der Arrest. Das sagte Suu Kyi.",
+            "Aung San Suu Kyi",
+            ["Suu Kyi", "Aung", "Kyi"],
+        ),
+        ("Der Prozess in Den Haag beginnt. Den Haag wartet.", "Den Haag", ["Haag"]),
+        ("Er flog nach Rio de Janeiro.", "Rio de Janeiro", ["Rio", "Janeiro"]),
+        ("Es sprach George W. Bush. Dann ging Bush.", "George W. Bush", ["George", "Bush"]),
+        ("Es sprach Ursula von der Leyen.", "Ursula von der Leyen", ["Ursula", "Leyen"]),
+        ("Es sprach Kanzler Helmut Kohl. Dann ging Kohl.", "Helmut Kohl", ["Kohl", "Helmut"]),
+        ("Das meldet die Bundesagentur für Arbeit.", "Bundesagentur für Arbeit", []),
+        ("Er fährt in der Formel 1. Die Formel 1 ruht.", "Formel 1", ["Formel"]),
+        (
+            "The army has freed Aung San Suu Kyi, and Suu Kyi spoke.",
+            "Aung San Suu Kyi",
+            ["Suu Kyi"],
+        ),
+        (
+            "Il a gagné le Tour de France, et le Tour de France est fini.",
+            "Tour de France",
+            ["Tour"],
+        ),
+    ],
+)
+def test_a_name_stays_whole(text, name, pieces):
+    found = phrases(text)
+    assert name in found
+    assert not set(pieces) & set(found)
+
+
+@pytest.mark.parametrize(
+    ("text", "keyword"),
+    [
+        ("Er arbeitet bei der Deutschen Post.", "Deutsche Post"),
+        ("Dazu schweigt das Vereinigte Königreich.", "Vereinigtes Königreich"),
+        ("Er lebt im Vereinigten Königreich.", "Vereinigtes Königreich"),
+        ("Das ist die Spende des Roten Kreuzes.", "Rotes Kreuz"),
+        ("Sie streiten über den städtischen Haushalt.", "städtischer Haushalt"),
+        ("Es wächst der städtische Haushalt.", "städtischer Haushalt"),
+        ("Sie heizen mit erneuerbaren Energien.", "erneuerbare Energien"),
+        ("Sie heizen mit erneuerbarer Energie.", "erneuerbare Energie"),
+        ("Sie spricht mit den syrischen Kindern.", "syrische Kinder"),
+        ("Er bekam das Goldene Ehrenzeichen.", "Goldenes Ehrenzeichen"),
+        ("Er sieht die Berliner Mauer.", "Berliner Mauer"),
+        ("Der Name des Unfallopfers ist nicht bekannt.", "Unfallopfer"),
+        ("Es geht um den Schutz des Regenwalds.", "Regenwald"),
+        ("Das ist nicht Russlands Absicht.", "Russland"),
+        ("Das ist nicht Putins Absicht.", "Putin"),
+        ("Das ist nicht Angela Merkels Absicht.", "Angela Merkel"),
+        ("Er spricht mit den Passagieren.", "Passagiere"),
+        ("Er spricht mit dem Präsidenten.", "Präsident"),
+        ("Er spricht mit den Beamten.", "Beamte"),
+        ("Sie tauschen die Akkus.", "Akkus"),
+        ("Sie schützen die Daten.", "Daten"),
+        ("Er spricht mit Serena Williams.", "Serena Williams"),
+    ],
+)
+def test_a_german_keyword_stands_in_the_nominative(text, keyword):
+    candidates = unpack(document(text, lang="de").analysis.candidates)
+    assert keyword in [spelling for _, spelling, _ in candidates]
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "expected"),
+    [
+        ("de", "Die 30-jährige Fahrerin und der 72-Jährige kamen.", ["Fahrerin"]),
+        ("de", "Siehe Abschnitt 8.1.1, und nochmals Abschnitt 8.1.1 zum Pinsel.", ["Pinsel"]),
+        ("de", "Am Montag stieg die Miete um zehn Prozent.", ["Miete"]),
+        ("de", "Nun drohen Haftstrafen.", ["Haftstrafen"]),
+        ("de", "Er empfiehlt Sarkozy Kandidaturen.", ["Kandidaturen", "Sarkozy"]),
+        ("de", "Es gab einen 4:1-Erfolg für Ottawa.", ["Ottawa"]),
+        ("de", "Der Bachmann-Preis ist ein Preis. Der Bachmann-Preis ruht.", ["Bachmann-Preis"]),
+        ("en", "The blaze spread faster than the smoke.", ["blaze", "smoke"]),
+        ("fr", "Les agriculteur·rice·s et les élu·e·s sont là.", ["agriculteurs", "élus"]),
+    ],
+)
+def test_no_clause_fragment_numbering_or_repeat(lang, text, expected):
+    assert sorted(phrases(text, lang=lang)) == expected
+
+
+def test_traditional_chinese_is_segmented_and_printed_as_written():
+    assert "捷運" in phrases("臺北市的捷運系統將延長營運時間。捷運公司表示，捷運班次會增加。")
