@@ -7,7 +7,7 @@ from typing import Any
 from keywd_scrapy.cli.arguments import add_opensearch, extractors_for
 from keywd_scrapy.cli.ingest import add_reading_arguments, choices_from, read_options
 from keywd_scrapy.corpus.options import Options
-from keywd_scrapy.errors import KeywdError
+from keywd_scrapy.errors import missing_extra
 from keywd_scrapy.terminal import say
 
 
@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     """Run the stages that are not finished yet."""
     if not find_spec("pyspark"):
-        raise KeywdError("this needs keywd[spark]; run `pip install '.[spark]'` in keywd's folder")
+        raise missing_extra("keywd cluster", "spark")
     from keywd_scrapy.cluster.inputs import Inputs
     from keywd_scrapy.cluster.job import Job, summary
     from keywd_scrapy.cluster.opensearch import load_tables

@@ -182,7 +182,8 @@ class Ingest:
         if file.has_failed:
             return
         self._store.sources.note(file.reading, WHOLE)
-        if name_if_empty and not (file.pages or file.source.is_one_page or file.skipped[REVISIT]):
+        had_pages = file.pages or file.skipped.keys() & {REVISIT, SUPERSEDED}
+        if name_if_empty and not (had_pages or file.source.is_one_page):
             logger.warning("%s has no pages: %s", file.source.name, listed(file.skipped) or "empty")
 
     def _add_revisits(self) -> None:
