@@ -1,53 +1,65 @@
 """`keywd cluster` on a master and two workers on loopback, beside `keywd ingest`.
 
-It runs over the archives in DATA_DIR/text: as they are, with a worker killed midway, and at ten
-times their size. Each result must equal that of `keywd ingest`.
+It runs over a small and a large input made from the archives in DATA_DIR/text. Each result must
+equal that of `keywd ingest`. What the large run costs more than the small one gives the cost of a
+page without Spark's start-up, and from that an estimate for 100 million pages.
 """
 
 import argparse
+import gzip
 import json
 import random
 import re
 import time
 from collections import Counter
 from collections.abc import Iterator
+from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from keywd_scrapy.ingest.archives import warc_captures
 from keywd_scrapy.ingest.responses import Response
 from keywd_scrapy.text.readers import decode
-from tests.support.archives import response, write_warc
+from tests.support.archives import response
 from tests.support.command import KEYWD, keywd
-from tests.support.spark import Cluster, assert_same_results, run_job, standalone_cluster, table
+from tests.support.spark import Cluster, assert_same_results, run_job, standalone_cluster
 
-RUNS = {"1x": (1, None), "killed": (1, "duplicates"), "10x": (10, None)}
-"""Each run's size, and the stage in which a worker is killed."""
+LINKS = 30
+ESTIMATED_PAGES = 10**8
 MB = 1e6
+# In a run of minutes, Java's optimising compiler would take the tasks' cores and never pay off.
+SETTINGS = {"JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1 -Dspark.locality.wait=0"}
 
 
-def shuffled(archive: Path, seed: int) -> Iterator[bytes]:
-    """The pages on other hosts, with each passage's words shuffled so that they are no copies."""
-    rng = random.Random(seed)
+def pages_of(archives: list[Path]) -> Iterator[tuple[str, str]]:
+    """The URL and markup of each page."""
+    for archive in archives:
+        with archive.open("rb") as stream:
+            for page in filter(None, (c.page for c in warc_captures(archive.name, stream))):
+                answer = Response.parse(page.body)
+                yield page.url, decode(answer.body()[0], answer.headers.get("content-type", ""))
+
+
+def variants(pages: list[tuple[str, str]], times: int, folder: Path) -> list[Path]:
+    """Two archives with each page on so many hosts, its words shuffled and `LINKS` links added."""
+    rng = random.Random(times)
+    copies = [(f"://copy{n}.", url, html) for n in range(times) for url, html in pages]
+    urls = [url.replace("://", host) for host, url, _ in copies]
 
     def shuffle(passage: re.Match[str]) -> str:
         words = passage[0].split(" ")
-        return " ".join(rng.sample(words, len(words)))
+        rng.shuffle(words)
+        return " ".join(words)
 
-    with archive.open("rb") as stream:
-        for capture in warc_captures(archive.name, stream):
-            if page := capture.page:
-                answer = Response.parse(page.body)
-                html = decode(answer.body()[0], answer.headers.get("content-type", ""))
-                html = re.sub(r"(?<=>)[^<>]+(?=<)", shuffle, html)
-                moved = (text.replace("://", f"://copy{seed}.") for text in (page.url, html))
-                yield response(*moved)
+    def record(host: str, url: str, html: str) -> bytes:
+        links = "".join(f'<a href="{escape(to)}">Mehr</a>' for to in rng.sample(urls, LINKS))
+        html = re.sub(r"(?<=>)[^<>{]{40,}(?=<)", shuffle, html).replace("://", host)
+        return gzip.compress(response(url.replace("://", host), f"{html}<nav>{links}</nav>"), 4)
 
-
-def enlarged(archives: list[Path], times: int, folder: Path) -> list[Path]:
-    """The archives and `times - 1` variants of each."""
-    pairs = ((archive, seed) for archive in archives for seed in range(1, times))
-    return archives + [write_warc(folder / f"{n}-{a.name}", shuffled(a, n)) for a, n in pairs]
+    paths = [folder / f"{half}.warc.gz" for half in range(2)]
+    for half, path in enumerate(paths):
+        path.write_bytes(b"".join(record(*copy) for copy in copies[half::2]))
+    return paths
 
 
 def configure(folder: Path) -> None:
@@ -71,51 +83,65 @@ def logged_figures(folder: Path) -> dict[str, float]:
     for event in map(json.loads, next(folder.glob("app-*")).read_bytes().splitlines()):
         if event["Event"] == "SparkListenerStageSubmitted":
             name = event["Properties"].get("spark.job.description")
-            stages[event["Stage Info"]["Stage ID"]] = "map" if name == "captures" else "reduce"
+            stages[event["Stage Info"]["Stage ID"]] = "Map" if name == "captures" else "Reduce"
         elif metrics := event.get("Task Metrics"):
-            figures[f"{stages[event['Stage ID']]} task s"] += metrics["Executor Run Time"] / 1000
-            figures["shuffle MB"] += metrics["Shuffle Write Metrics"]["Shuffle Bytes Written"] / MB
-            figures["written MB"] += metrics["Output Metrics"]["Bytes Written"] / MB
-            figures["task results MB"] += metrics["Result Size"] / MB
+            stage = stages[event["Stage ID"]]
+            figures[f"{stage}, task seconds"] += metrics["Executor Run Time"] / 1000
+            figures["Shuffled, MB"] += (
+                metrics["Shuffle Write Metrics"]["Shuffle Bytes Written"] / MB
+            )
+            figures["Written in all, MB"] += metrics["Output Metrics"]["Bytes Written"] / MB
     heaps = re.findall(r"->(\d+)M", (folder / "gc.log").read_text(encoding="utf-8"))
-    return {**figures, "driver heap MB": max(map(int, heaps))}
+    return {**dict(sorted(figures.items())), "Driver's heap after a GC, MB": max(map(int, heaps))}
 
 
-def measure(cluster: Cluster, paths: list[Path], kill_at: str | None, folder: Path) -> dict:
+def measure(cluster: Cluster, paths: list[Path], folder: Path) -> dict[str, float]:
     """Run the job and `keywd ingest`, and compare them."""
     configure(folder)
-    cluster.fill_up()
     cluster.environment["SPARK_CONF_DIR"] = str(folder)
     out, start = folder / "out", time.monotonic()
     command = [*KEYWD, "cluster", *paths, "--master", cluster.url, "--out", out]
-    code, messages = run_job(cluster, command, kill_at)
-    assert code == 0 and (not kill_at or "Lost executor" in messages), messages
+    code, messages = run_job(cluster, command)
+    assert code == 0, messages
     between = time.monotonic()
     keywd("ingest", *paths, "--no-report", "--corpus", folder / "local")
-    return {
-        "s": between - start,
-        "ingest s": time.monotonic() - between,
-        "documents": len(table(out, "documents")),
-        "input MB": sum(path.stat().st_size for path in paths) / MB,
-        "output MB": sum(path.stat().st_size for path in out.rglob("*.parquet")) / MB,
+    figures = {
+        "Seconds": between - start,
+        "Seconds of `keywd ingest`": time.monotonic() - between,
+        "Input, MB": sum(path.stat().st_size for path in paths) / MB,
         **logged_figures(folder),
-        "PageRank gap": assert_same_results(out, folder / "local"),
+        "Output, MB": sum(path.stat().st_size for path in out.rglob("*.parquet")) / MB,
     }
+    print(
+        f"Equal to keywd ingest; PageRank within {assert_same_results(out, folder / 'local'):.0e}"
+    )
+    return figures
+
+
+def print_table(sizes: list[int], small: dict[str, float], large: dict[str, float]) -> None:
+    """Both runs, and the straight line through them at `ESTIMATED_PAGES`."""
+    print(
+        f"| Pages | {sizes[0]:,} | {sizes[1]:,} | Estimate for {ESTIMATED_PAGES:,} |\n|---|---|---|---|"
+    )
+    for name in small:
+        total = (large[name] - small[name]) / (sizes[1] - sizes[0]) * ESTIMATED_PAGES
+        estimate = f"{total / 3600:,.0f} core hours" if "task" in name else f"{total / 1e6:.1f} TB"
+        grows = not name.startswith(("Seconds", "Driver"))
+        print(f"| {name} | {small[name]:,.0f} | {large[name]:,.0f} | {estimate if grows else ''} |")
 
 
 def main() -> None:
-    """Print a line for each run."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--runs", nargs="+", choices=RUNS, default=RUNS)
+    parser.add_argument("--times", type=int, default=5, help="how much larger the large input is")
     arguments = parser.parse_args()
-    archives = sorted((arguments.data / "text").glob("*.warc.gz"))
-    with TemporaryDirectory() as scratch, standalone_cluster(Path(scratch), {}) as cluster:
-        for name in arguments.runs:
-            (folder := Path(scratch, name)).mkdir()
-            times, kill_at = RUNS[name]
-            figures = measure(cluster, enlarged(archives, times, folder), kill_at, folder)
-            print(name, *(f"{k} {value:.4g}" for k, value in figures.items()), sep="; ", flush=True)
+    pages = list(pages_of(sorted((arguments.data / "text").glob("*.warc.gz"))))
+    runs = []
+    with TemporaryDirectory() as scratch, standalone_cluster(Path(scratch), SETTINGS) as cluster:
+        for times in (1, arguments.times):
+            (folder := Path(scratch, f"{times}x")).mkdir()
+            runs.append(measure(cluster, variants(pages, times, folder), folder))
+    print_table([len(pages), len(pages) * arguments.times], *runs)
 
 
 if __name__ == "__main__":

@@ -5,9 +5,7 @@ import gzip
 import random
 import re
 import sys
-from collections import defaultdict
 from html import escape
-from itertools import product
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -21,10 +19,9 @@ from tests.support.corpora import html_page
 ARCHIVES = {"pages.warc.gz": "de", "articles.warc.gz": "en"}
 PEER = [sys.executable, "-m", "benchmarks.glued_by_hand"]
 SAMPLE = BUNDLED / "res/demo.warc.gz"
-SIZES = (2_000, 20_000)
+SIZES = (1_000, 10_000)
 WORKERS = (1, 2)
 MODES = ((), ("--fast",))
-RUNS = 3
 
 
 def ingest(paths: list[Path], *options: object, export: bool = True) -> Cost:
@@ -34,36 +31,32 @@ def ingest(paths: list[Path], *options: object, export: bool = True) -> Cost:
         return measure(*([*KEYWD, *command, "--corpus", folder] for command in commands))
 
 
-def beside_the_peer(data: Path) -> None:
-    """CPU seconds for each archive alone and for both: the median of a few runs by turns."""
-    inputs = {**{name: [name] for name in ARCHIVES}, "both": list(ARCHIVES)}
-    runs: defaultdict[object, list[float]] = defaultdict(list)
-    for _ in range(RUNS):
-        for name, lang in ARCHIVES.items():
-            runs[name].append(measure([*PEER, lang, data / name]).cpu)
-        for label, workers, mode in product(inputs, WORKERS, MODES):
-            paths = [data / name for name in inputs[label]]
-            runs[label, workers, mode].append(ingest(paths, "--workers", workers, *mode).cpu)
-    print(f"{'CPU seconds':19}workers{'peer':>8}{'keywd':>8}{'ratio':>7}{'--fast':>8}{'ratio':>7}")
-    for label, workers in product(inputs, WORKERS):
-        theirs = sum(median(runs[name]) for name in inputs[label])
-        ours = [median(runs[label, workers, mode]) for mode in MODES]
-        ratios = "".join(f"{seconds:8.2f}{theirs / seconds:7.1f}" for seconds in ours)
-        print(f"{label:18}{workers:8}{theirs:8.1f}{ratios}")
+def beside_the_peer(data: Path, runs: int) -> None:
+    """CPU seconds for each archive with one worker: the median of some runs by turns."""
+    print("| Archive | Peer | keywd | keywd `--fast` |\n|---|---|---|---|")
+    for name, lang in ARCHIVES.items():
+        turns = [
+            [measure([*PEER, lang, data / name]).cpu]
+            + [ingest([data / name], "--workers", 1, *mode).cpu for mode in MODES]
+            for _ in range(runs)
+        ]
+        theirs, *ours = map(median, zip(*turns, strict=True))
+        ratios = " | ".join(f"{seconds:.1f} s, {theirs / seconds:.1f}×" for seconds in ours)
+        print(f"| `{name.partition('.')[0]}` | {theirs:.1f} s | {ratios} |", flush=True)
 
 
-def by_workers(data: Path) -> None:
-    """Wall time of the ingest of both archives, the best of a few runs by turns."""
+def by_workers(data: Path, runs: int) -> None:
+    """Wall time of the ingest of both archives: the median of some runs by turns."""
     paths = [data / name for name in ARCHIVES]
-    runs = [
-        [ingest(paths, "--workers", n, export=False).wall for n in WORKERS] for _ in range(RUNS)
+    turns = [
+        [ingest(paths, "--workers", n, export=False).wall for n in WORKERS] for _ in range(runs)
     ]
-    one, two = map(min, zip(*runs, strict=True))
-    print(f"1 worker {one:.2f} s, 2 workers {two:.2f} s: {one / two:.2f} times the throughput")
+    one, two = map(median, zip(*turns, strict=True))
+    print(f"1 worker {one:.1f} s, 2 workers {two:.1f} s: {one / two:.2f} times the throughput")
 
 
-def by_size(data: Path) -> None:
-    """Time and memory for made-up sites of distinct pages."""
+def by_size(data: Path, runs: int) -> None:
+    """Time and memory for made-up sites of distinct pages, from one run each."""
     with TemporaryDirectory() as folder:
         keywd("ingest", data / "pages.warc.gz", "--no-report", "--corpus", folder)
         texts = [document["text"] for document in exported(folder) if document["lang"] == "de"]
@@ -97,12 +90,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds text/pages.warc.gz")
     parser.add_argument("--only", choices=parts)
+    parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()
-    ingest([SAMPLE])  # both sides start warm
+    ingest([arguments.data / "text/pages.warc.gz"])  # both start warm, with each language's tables
     measure([*PEER, "de", SAMPLE])
     for name, part in parts.items():
         if arguments.only in (None, name):
-            part(arguments.data / "text")
+            part(arguments.data / "text", arguments.runs)
 
 
 if __name__ == "__main__":

@@ -51,10 +51,10 @@ def test_rows_of_the_output_can_be_ingested(job, tmp_path):
     rows = [row for row in table(job.out, "documents") if row["published"]]
     (tmp_path / "part-0.json").write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
     keywd("ingest", "part-0.json", "--no-report", cwd=tmp_path)
-    derived = ("pagerank", "keywords", "topic", "duplicates")
+    derived = dict.fromkeys(("pagerank", "keywords", "topic", "duplicates"))
     with chdir(job.folder):
-        expected = [page for page in exported("local", without=derived) if page["published"]]
-    assert exported(tmp_path / "output", without=derived) == expected
+        expected = [page | derived for page in exported("local") if page["published"]]
+    assert [page | derived for page in exported(tmp_path / "output")] == expected
 
 
 def test_the_folder_refuses_another_job(job, cluster):
