@@ -24,7 +24,9 @@ function suggestIn(input, list) {
 
   async function ask() {
     const asked = typed;
-    const response = await fetch(`/api/suggest?${new URLSearchParams({ q: asked })}`).catch(() => {});
+    const choices = new URLSearchParams(new FormData(input.form));
+    choices.set("q", asked);
+    const response = await fetch(`/api/suggest?${choices}`).catch(() => {});
     const suggestions = response?.ok ? (await response.json()).suggestions : [];
     if (input.value === asked && document.activeElement === input) show(suggestions);
   }
@@ -59,20 +61,29 @@ function suggestIn(input, list) {
 }
 
 function applyAtOnce(select) {
-  // An arrow key changes a closed list, too. Whoever uses keys sends the form with Enter.
-  let byKey = false;
-  select.addEventListener("pointerdown", () => { byKey = false; });
-  select.addEventListener("keydown", (event) => {
-    byKey = true;
-    if (event.key === "Enter") select.form.submit();
-  });
-  select.addEventListener("change", () => {
-    if (!byKey && select.form.q.value) select.form.submit();
-  });
+  const apply = () => {
+    if (select.form.q.value || document.getElementById("total")) select.form.submit();
+  };
+  // An arrow key or a letter changes a closed list at every step, so that waits for Enter.
+  // A choice from an open list comes after its key, or without one.
+  let stepping = false;
+  for (const type of ["keydown", "keypress"]) {
+    select.addEventListener(type, (event) => {
+      if (event.key === "Enter") {
+        if (!select.selectedOptions[0].defaultSelected) setTimeout(apply);
+      } else if (event.key !== "Tab") {
+        stepping = true;
+        setTimeout(() => { stepping = false; });
+      }
+    });
+  }
+  select.addEventListener("change", () => { if (!stepping) apply(); });
 }
 
 const form = document.querySelector("form[role=search]");
 if (form) {
   suggestIn(form.q, document.getElementById("suggestions"));
   form.querySelectorAll("select").forEach(applyAtOnce);
+  // After Back, a kept page would still show the choices by which it was left.
+  addEventListener("pageshow", (event) => { if (event.persisted) form.reset(); });
 }

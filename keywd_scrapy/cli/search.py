@@ -10,10 +10,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from keywd_scrapy.cli.arguments import add_corpus, add_opensearch, whole_number
+from keywd_scrapy.cli.tables import counted
+from keywd_scrapy.corpus.query import QueryError, parse
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.resources import read_text
-from keywd_scrapy.search.answer import Answer, Span, pieces
-from keywd_scrapy.search.limits import MAX_PAGE, MAX_QUERY_LENGTH, PAGE_SIZE, RANKS
+from keywd_scrapy.search.answer import (
+    MAX_PAGE,
+    MAX_QUERY_LENGTH,
+    PAGE_SIZE,
+    RANKS,
+    Answer,
+    Rank,
+    Span,
+    pieces,
+)
 from keywd_scrapy.terminal import as_typed, printable, say
 
 if TYPE_CHECKING:
@@ -28,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         type=as_typed,
         metavar="QUERY",
-        help='words, "phrases", -exclusions, site: and lang:',
+        help='words, "phrases", -exclusions, and filters such as site:, lang: and after:',
     )
     parser.add_argument(
         "--rank", type=str.lower, choices=RANKS, default="bm25", help="default: bm25"
@@ -69,7 +79,8 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.json:
         _print_json(asdict(answer))
     else:
-        _print_answer(answer, first=(arguments.page - 1) * PAGE_SIZE + 1)
+        _print_hits(answer, (arguments.page - 1) * PAGE_SIZE + 1, arguments.rank)
+        _print_summary(answer)
 
 
 def _searcher(arguments: argparse.Namespace) -> "Engine | Client":
@@ -98,7 +109,7 @@ def _read_queries(path: Path) -> Iterator[tuple[object, str]]:
             record = None
         match record:
             case {"id": name, "query": str(text)} if len(text) <= MAX_QUERY_LENGTH:
-                yield name, text
+                yield name, _checked(text, f"{path}, line {number}")
             case _:
                 raise UsageError(
                     f'{path}, line {number}: expected a JSON object with an "id" and a "query"'
@@ -106,18 +117,39 @@ def _read_queries(path: Path) -> Iterator[tuple[object, str]]:
                 )
 
 
+def _checked(query: str, place: str) -> str:
+    try:
+        parse(query)
+    except QueryError as error:
+        raise UsageError(f"{place}: {error}") from None
+    return query
+
+
 def _print_json(value: object) -> None:
     print(json.dumps(value, ensure_ascii=False))
 
 
-def _print_answer(answer: Answer, first: int) -> None:
+def _print_hits(answer: Answer, first: int, rank: Rank) -> None:
     for place, result in enumerate(answer.results, first):
         print(f"{place:>2}. {_marked(result.title or result.url, result.title_marks)}")
-        print(f"    {printable(result.url)}  ({result.score:.3g})")
+        score = "" if rank == "date" else f"  ({result.score:.3g})"
+        print(f"    {printable(result.url)}{score}")
+        byline = ((result.published or "")[:10], ", ".join(result.authors), result.section)
+        if any(byline):
+            print(f"    {printable(' · '.join(filter(None, byline)))}")
         print(f"    {_marked(result.snippet, result.snippet_marks)}\n")
     sys.stdout.flush()
+
+
+def _print_summary(answer: Answer) -> None:
     summary = {0: "No page matches.", 1: "1 page matches."}.get(answer.total)
     say(summary or f"{answer.total:,} pages match.")
+    if answer.total and not answer.results:
+        say(f"The last of them are on --page {-(-answer.total // PAGE_SIZE)}.")
+    for exclusion in answer.excluded:
+        say(f'Left out: {counted(exclusion.pages, "page")} with "{exclusion.term}".')
+    if answer.undated:
+        say(f"Left out: {counted(answer.undated, 'page')} without a date.")
     if answer.did_you_mean:
         say(f"Did you mean: {answer.did_you_mean}")
 

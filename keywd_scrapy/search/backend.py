@@ -1,18 +1,19 @@
 """What a back end is asked, and what it answers."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from keywd_scrapy.search.answer import Similar
-from keywd_scrapy.search.fields import Field
-from keywd_scrapy.search.limits import Rank
+from keywd_scrapy.corpus.query import Filter
+from keywd_scrapy.search.answer import FacetValue, Rank, Similar
+from keywd_scrapy.search.fields import Field, Word
+from keywd_scrapy.search.filters import filter_term
+from keywd_scrapy.search.page_text import PageText
 
 K1 = 1.2
 B = 0.5
 """BM25's parameters, for every field. The idf is Lucene's, ln(1 + (N - df + .5) / (df + .5))."""
 PAGERANK_BOOST = 0.1
 """A BM25 score is multiplied by 1 + PAGERANK_BOOST × p / (p + 1), where p = PageRank × N."""
-MAX_SITES = 50
 KEYWORDS = 5
 """How many of the `phrases` extractor's keywords a record has."""
 SIMILAR = 3
@@ -27,41 +28,24 @@ class Term(NamedTuple):
 
 
 class Phrase(NamedTuple):
-    """`Field.TEXT` holds two or more terms in a row."""
+    """A positional field holds two or more terms in a row."""
 
+    field: Field
     terms: tuple[str, ...]
 
 
-class Compound(NamedTuple):
-    """A term of `Field.TEXT` matches `pattern` in full."""
+class AnyTerm(NamedTuple):
+    """The field holds at least one of the terms."""
 
-    part: str
-    """Letters only."""
+    field: Field
+    terms: frozenset[str]
 
-    @property
-    def is_only_last(self) -> bool:
-        """Three letters turn up inside too many words, so they count only as the last part."""
-        return len(self.part) <= 3
 
-    @property
-    def pattern(self) -> str:
-        """`is_in` as a regular expression that Python and Lucene read alike."""
-        if self.is_only_last:
-            return f".{{3,}}{self.part}"
-        return f"(.{{3,}})?{self.part}(.{{3,}})?"
+class Published(NamedTuple):
+    """The page's `filters.day_number` is at least `start` and less than `end`."""
 
-    def is_in(self, term: str) -> bool:
-        """Whether a term has this part."""
-        # Compiling the pattern would take longer than the whole test.
-        part = self.part
-        if self.is_only_last:
-            return term.endswith(part, 3)
-        return (
-            term == part
-            or term.endswith(part, 3)
-            or part in term[3:-3]
-            or term[:-3].startswith(part)
-        )
+    start: int = 1
+    end: int = 10**8
 
 
 class AnyOf(NamedTuple):
@@ -77,19 +61,28 @@ class AllOf(NamedTuple):
     but: tuple["Condition", ...] = ()
 
 
-Condition = Term | Phrase | Compound | AnyOf | AllOf
+Condition = Term | Phrase | AnyTerm | Published | AnyOf | AllOf
 
 
-class Branch(NamedTuple):
-    """A query as some languages read it. No page meets the conditions of two branches."""
+class Scoring(NamedTuple):
+    """A part of a hit's score."""
 
-    condition: Condition
-    """Which pages are hits. It adds nothing to their scores."""
     weights: Mapping[Term | Phrase, float]
     """For `bm25`, what each term's or phrase's BM25 score is multiplied by in the sum.
 
-    For `cosine`, each term's count in the query. For `pagerank`, nothing.
+    For `cosine`, each term's count in the query.
     """
+    factors: Mapping[str, float]
+    """What the sum is multiplied by for a page in each language. For any other, by 0."""
+
+
+class Plan(NamedTuple):
+    """A search. Without scorings, `bm25` orders by PageRank."""
+
+    condition: Condition
+    """Which pages are hits. It adds nothing to their scores."""
+    rank: Rank = "pagerank"
+    scorings: Sequence[Scoring] = ()
     support: float = 0
     """A score gains this × cosine × the score of each of the record's similar pages."""
 
@@ -98,11 +91,15 @@ class Record(NamedTuple):
     """What is shown of a page."""
 
     url: str
-    title: str
     lang: str
-    text: str
+    text: PageText
+    copies: list[str]
+    """The URLs that go with the first labels of `text`."""
     keywords: list[str]
     similar: list[Similar]
+    published: str | None
+    authors: list[str]
+    section: str | None
 
 
 class Found(NamedTuple):
@@ -110,28 +107,35 @@ class Found(NamedTuple):
 
     total: int
     hits: list[tuple[Record, float]]
-
-
-class Spelling(NamedTuple):
-    """A word or keyword as the corpus mostly spells it, and on how many pages it stands."""
-
-    text: str
-    pages: int
+    facets: Mapping[str, int]
+    """How many hits have each of `Facts.facet_terms`."""
 
 
 class Facts(NamedTuple):
-    """A corpus in figures. The mappings count pages, largest first, then by name."""
+    """A corpus in figures."""
 
-    languages: dict[str, int]
-    sites: dict[str, int]
-    """The `MAX_SITES` largest."""
+    facets: dict[str, list[FacetValue]]
+    """Each facet's values: most pages first, then by name."""
     words: int
     """The size of the vocabulary."""
 
     @property
+    def languages(self) -> dict[str, int]:
+        """The pages in each language."""
+        return {value.value: value.pages for value in self.facets["lang"]}
+
+    @property
     def pages(self) -> int:
         """The number of documents."""
-        return sum(self.languages.values())
+        return sum(value.pages for value in self.facets["lang"])
+
+    def facet_terms(self) -> dict[str, tuple[str, FacetValue]]:
+        """Each facet value after its facet, by its term in `Field.FILTERS`."""
+        return {
+            filter_term(Filter(name, value.value)): (name, value)
+            for name, values in self.facets.items()
+            for value in values
+        }
 
 
 class Backend(Protocol):
@@ -139,16 +143,23 @@ class Backend(Protocol):
 
     facts: Facts
 
-    def find(self, branches: list[Branch], rank: Rank, start: int, count: int) -> Found:
-        """The pages that meet any branch's condition, from the place `start` on."""
+    def find(self, plan: Plan, start: int, count: int) -> Found:
+        """The hits from the place `start` on."""
         ...
 
-    def spellings(self, plains: Collection[str]) -> dict[str, Spelling]:
+    def count(self, conditions: Sequence[Condition]) -> list[int]:
+        """How many pages meet each condition."""
+        ...
+
+    def words(self, plains: Collection[str]) -> dict[str, Word]:
         """Those of these plain spellings that are in the vocabulary."""
         ...
 
-    def completions(self, prefix: str, count: int) -> list[Spelling]:
-        """The vocabulary's entries whose plain spelling starts so: most pages first, then A-Z."""
+    def completions(self, prefix: str, lang: str | None, count: int) -> list[Word]:
+        """The entries whose `completion_key` starts so, in any language or on pages in one.
+
+        Most pages come first, then A to Z.
+        """
         ...
 
     def is_current(self) -> bool:

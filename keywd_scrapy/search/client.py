@@ -1,21 +1,21 @@
 """Searching through a running `keywd serve`."""
 
-from http.client import HTTPException
-from urllib.error import HTTPError
+from http import HTTPStatus
 from urllib.parse import urlencode
-from urllib.request import urlopen
 
+import urllib3
 from pydantic import TypeAdapter, ValidationError
+from urllib3.exceptions import HTTPError, MaxRetryError, ProtocolError
 
 from keywd_scrapy.errors import KeywdError, UsageError
-from keywd_scrapy.search.answer import Answer, Refusal
-from keywd_scrapy.search.limits import Rank
+from keywd_scrapy.search.answer import Answer, Rank, Refusal
 from keywd_scrapy.text.urls import normalise
 
 TIMEOUT = 30
 MAX_ANSWER_BYTES = 10_000_000
 
 _ANSWER, _REFUSAL = TypeAdapter(Answer), TypeAdapter(Refusal)
+_ONLY_REDIRECTS = urllib3.Retry(connect=0, read=0, other=0, redirect=5)
 
 
 class Client:
@@ -26,16 +26,18 @@ class Client:
         if not url:
             raise UsageError(f"{server!r} is not an http or https address")
         self._server = url.partition("?")[0].rstrip("/")
+        self._connections = urllib3.PoolManager(retries=_ONLY_REDIRECTS, timeout=TIMEOUT)
 
     def search(self, text: str, rank: Rank = "bm25", page: int = 1) -> Answer:
         """One page of hits."""
         parameters = urlencode({"q": text, "rank": rank, "page": page}, errors="ignore")
         try:
             return self._get(f"{self._server}/api/search?{parameters}")
-        except (ValidationError, HTTPException):
-            raise KeywdError(f"{self._server} does not answer like `keywd serve`") from None
-        except OSError as error:
-            cause = getattr(error, "reason", error)
+        except (ValidationError, HTTPError) as error:
+            reason = error.reason if isinstance(error, MaxRetryError) else error
+            if isinstance(reason, ValidationError | ProtocolError):
+                raise KeywdError(f"{self._server} does not answer like `keywd serve`") from None
+            cause = getattr(reason and reason.__context__, "strerror", None) or "no answer"
             raise KeywdError(
                 f"cannot reach {self._server}: {cause}; is `keywd serve` running?"
             ) from None
@@ -45,11 +47,9 @@ class Client:
         return [result.url for result in self.search(text, rank, page).results]
 
     def _get(self, url: str) -> Answer:
-        try:
-            with urlopen(url, timeout=TIMEOUT) as response:
-                return _ANSWER.validate_json(response.read(MAX_ANSWER_BYTES))
-        except HTTPError as response:
-            with response:
-                refusal = _REFUSAL.validate_json(response.read(MAX_ANSWER_BYTES))
-            kind = UsageError if response.code == 422 else KeywdError
-            raise kind(f"{self._server}: {refusal.detail}") from None
+        with self._connections.request("GET", url, preload_content=False) as response:
+            body = response.read(MAX_ANSWER_BYTES)
+        if response.status == HTTPStatus.OK:
+            return _ANSWER.validate_json(body)
+        kind = UsageError if response.status == HTTPStatus.UNPROCESSABLE_ENTITY else KeywdError
+        raise kind(f"{self._server}: {_REFUSAL.validate_json(body).detail}")

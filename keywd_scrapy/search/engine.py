@@ -1,95 +1,205 @@
 """Answers to queries, from any back end."""
 
 import re
-from itertools import islice
+from collections.abc import Mapping
+from functools import partial
 
+from keywd_scrapy.corpus.query import DATE_FILTERS, Filter, Query, parse, scope, scopes
 from keywd_scrapy.errors import UsageError
-from keywd_scrapy.search.answer import Answer, Result
-from keywd_scrapy.search.backend import Backend, Found, Record
-from keywd_scrapy.search.limits import MAX_QUERY_LENGTH, PAGE_SIZE, Rank
-from keywd_scrapy.search.plan import plan
-from keywd_scrapy.search.query import Query, parse
-from keywd_scrapy.search.reading import COMPOUNDING, Reading, language_groups
-from keywd_scrapy.search.snippets import Marker
-from keywd_scrapy.search.spelling import compound_parts, correction
-from keywd_scrapy.search.terms import pieces_of, plain, terms_of, words_of
+from keywd_scrapy.search.analyser import AnalysedQuery, Analyser
+from keywd_scrapy.search.answer import (
+    MAX_QUERY_LENGTH,
+    PAGE_SIZE,
+    Answer,
+    Choices,
+    Exclusion,
+    FacetValue,
+    Rank,
+    Result,
+)
+from keywd_scrapy.search.backend import AllOf, Backend, Condition, Found, Plan, Published, Record
+from keywd_scrapy.search.plan import NOTHING, Planner
+from keywd_scrapy.search.snippets import Marked, MarkedPage, Marker
+from keywd_scrapy.search.spelling import Speller
+from keywd_scrapy.search.suggestions import Suggester
 from keywd_scrapy.text.clean import clean
 
-SUGGESTIONS = 8
-MAX_CORRECTIONS = 3
+_COMMAND = re.compile(r"(?<!\S)(\w\S*)((?: --?\w[\w-]*)+)(?!\S)")
 
 
 class Engine:
-    """Searches a back end. Its methods raise `UsageError` for a query past the limit."""
+    """Searches a back end.
+
+    Its methods raise `UsageError` for a query past the limit, or with a filter that is misspelt.
+    """
 
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
-        self._groups = language_groups(backend.facts.languages)
+        self._analyser = Analyser(backend)
+        self._planner = Planner(backend, self._analyser)
+        self._speller = Speller(backend, self._analyser)
+        self._facet_terms = backend.facts.facet_terms()
 
-    def search(self, text: str, rank: Rank = "bm25", page: int = 1) -> Answer:
-        """One page of hits."""
-        query = _parse(text)
-        readings = self._readings(query)
-        found = self.backend.find(plan(readings, rank), rank, (page - 1) * PAGE_SIZE, PAGE_SIZE)
-        markers = {lang: marker for marker in map(Marker, readings) for lang in marker.langs}
-        results = [_result(record, score, markers[record.lang]) for record, score in found.hits]
-        return Answer(found.total, results, self._without_typos(clean(text), query, found.total))
+    def search(self, text: str, rank: Rank = "bm25", page: int = 1, chosen: Choices = ()) -> Answer:
+        """One page of hits. `chosen` values of facets filter them, and are no part of the text."""
+        query = self._analyse(text, chosen)
+        found = self._find(query, rank, page)
+        marker, hits = Marker(query), partial(self._hits_of_words, query.parsed)
+        return Answer(
+            found.total,
+            [_result(record, score, marker, query.parsed) for record, score in found.hits],
+            self._speller.corrected(clean(text), query.text, hits, found=bool(found.total)),
+            self._exclusions(query, rank, found.total),
+            self._undated(query, rank),
+            self._facets(query, rank, found, chosen),
+        )
 
     def urls(self, text: str, rank: Rank = "bm25", page: int = 1) -> list[str]:
         """The URLs of `search`, for less work."""
-        found = self._find(_parse(text), rank, (page - 1) * PAGE_SIZE, PAGE_SIZE)
-        return [record.url for record, _ in found.hits]
+        query = self._analyse(text)
+        marker = Marker(query)
+        return [
+            _result(record, score, marker, query.parsed).url if record.copies else record.url
+            for record, score in self._find(query, rank, page).hits
+        ]
 
-    def suggest(self, text: str) -> list[str]:
-        """Ways to go on with a half-typed query: its last two words as a keyword, or its last."""
-        _parse(text)
-        words = clean(text).split(" ") + [""] * text[-1:].isspace()
-        suggestions = []
-        for cut in range(max(0, len(words) - 2), len(words)):
-            if len(prefix := plain(" ".join(words[cut:]))) > 1 or not prefix.isascii():
-                endings = self.backend.completions(prefix, SUGGESTIONS)
-                suggestions += [" ".join([*words[:cut], ending.text]) for ending in endings]
-        return list(dict.fromkeys(suggestions))[:SUGGESTIONS]
+    def suggest(self, text: str, chosen: Choices = ()) -> list[str]:
+        """Ways to go on with a half-typed query."""
+        _check_length(text)
+        try:
+            query = _parse(text, chosen)
+        except UsageError:  # a filter that is not finished yet
+            return []
+        suggester = Suggester(self.backend, self._analyser, self._planner, query)
+        return suggester.suggest(clean(text) + " " * text[-1:].isspace())
 
-    def _find(self, query: Query, rank: Rank, start: int, count: int) -> Found:
-        return self.backend.find(plan(self._readings(query), rank), rank, start, count)
+    def _analyse(self, text: str, chosen: Choices = ()) -> AnalysedQuery:
+        _check_length(text)
+        return self._analyser.analyse(self._with_commands(_parse(text, chosen), clean(text)))
 
-    def _readings(self, query: Query) -> list[Reading]:
-        langs = self.backend.facts.languages
-        words = words_of(" ".join(query.words), "de") if COMPOUNDING.intersection(langs) else []
-        splits = compound_parts((plain(p) for word in words for p in pieces_of(word)), self.backend)
-        return [Reading(query, group, splits) for group in self._groups]
+    def _find(self, query: AnalysedQuery, rank: Rank, page: int) -> Found:
+        return self.backend.find(self._planner.plan(query, rank), (page - 1) * PAGE_SIZE, PAGE_SIZE)
 
-    def _without_typos(self, text: str, query: Query, total: int) -> str | None:
-        words = dict.fromkeys(re.findall(r"\w+", " ".join(query.words + query.phrases)))
-        known = self.backend.spellings([plain(word) for word in words])
-        unknown = (
-            w for w in words if plain(w) not in known and not terms_of(w, "und").is_stop_word
-        )
-        corrected = text
-        for word in islice(unknown, MAX_CORRECTIONS):
-            meant = correction(word, self.backend, try_harder=not total)
-            if meant and not self._find(Query((word,), (), (), ()), "pagerank", 0, 0).total:
-                corrected = re.sub(rf"(?<![\w:./]){word}\b", meant.replace("\\", r"\\"), corrected)
-        return corrected if corrected != text else None
+    def _with_commands(self, query: Query, text: str) -> Query:
+        """The query with `tar -xzf` as a phrase and not an exclusion, if a page has it so."""
+        for name, options in _COMMAND.findall(text):
+            own = options.split()
+            for count in range(len(own), 0, -1) if name in query.words else ():
+                command, taken = " ".join([name, *own[:count]]), [name, *own[:count]]
+                term = self._analyser.phrase(command)
+                if term and self.backend.count([self._planner.having(term)])[0]:
+                    query = query._replace(
+                        words=tuple(word for word in query.words if word not in taken),
+                        phrases=(*query.phrases, command),
+                        exclusions=tuple(x for x in query.exclusions if f"-{x}" not in taken),
+                    )
+                    break
+        return query
+
+    def _condition(self, query: AnalysedQuery, rank: Rank, parsed: Query) -> Condition:
+        """The condition of a query with other exclusions or filters."""
+        return self._planner.condition(query._replace(parsed=parsed), every_word=rank == "pagerank")
+
+    def _hits_of_words(self, query: Query, words: list[str]) -> list[int]:
+        filters = self._planner.passing(query.filter_groups())
+        terms = (self._planner.having(self._analyser.word(word)) for word in words)
+        return self.backend.count([AllOf((term, filters)) for term in terms])
+
+    def _exclusions(self, query: AnalysedQuery, rank: Rank, total: int) -> list[Exclusion]:
+        terms = [*dict.fromkeys(query.parsed.exclusions)]
+        others = (tuple(other for other in terms if other != term) for term in terms)
+        queries = (query.parsed._replace(exclusions=own) for own in others)
+        counts = self.backend.count([self._condition(query, rank, own) for own in queries])
+        return [Exclusion(term, count - total) for term, count in zip(terms, counts, strict=True)]
+
+    def _undated(self, query: AnalysedQuery, rank: Rank) -> int:
+        filters = query.parsed.filters
+        others = tuple(one for one in filters if one.excludes or one.name not in DATE_FILTERS)
+        if others == filters:
+            return 0
+        return self.backend.count([AllOf((self._within(query, rank, others),), (Published(),))])[0]
+
+    def _within(self, query: AnalysedQuery, rank: Rank, filters: tuple[Filter, ...]) -> Condition:
+        """The condition of a query with only some of its filters, which may be none at all."""
+        parsed = query.parsed._replace(filters=filters)
+        condition = self._condition(query, rank, parsed)
+        is_open = condition == NOTHING and not query.text
+        return self._planner.passing(parsed.filter_groups()) if is_open else condition
+
+    def _facets(
+        self, query: AnalysedQuery, rank: Rank, found: Found, chosen: Choices
+    ) -> dict[str, list[FacetValue]]:
+        """A facet in which a value is chosen counts the hits that each other choice would give."""
+        counts = dict.fromkeys(self.backend.facts.facets, found.facets)
+        for choice in _filters(chosen):
+            others = tuple(one for one in query.parsed.filters if one != choice)
+            plan = Plan(self._within(query, rank, others))
+            counts[choice.name] = self.backend.find(plan, 0, 0).facets
+        return self._facet_values(counts)
+
+    def _facet_values(self, counts: Mapping[str, Mapping[str, int]]) -> dict[str, list[FacetValue]]:
+        facets: dict[str, list[FacetValue]] = {name: [] for name in counts}
+        for term, (name, value) in self._facet_terms.items():
+            if pages := counts[name].get(term):
+                facets[name].append(FacetValue(value.value, value.label, pages))
+        return {name: sorted(own, key=lambda value: -value.pages) for name, own in facets.items()}
 
 
-def _parse(text: str) -> Query:
+def _check_length(text: str) -> None:
     if len(text) > MAX_QUERY_LENGTH:
         raise UsageError(f"the query is longer than {MAX_QUERY_LENGTH} characters")
-    return parse(text)
 
 
-def _result(record: Record, score: float, marker: Marker) -> Result:
-    snippet = marker.snippet(record.text)
+def _parse(text: str, chosen: Choices) -> Query:
+    query = parse(text)
+    return query._replace(filters=(*query.filters, *_filters(chosen)))
+
+
+def _filters(chosen: Choices) -> list[Filter]:
+    values = ((name, clean(value)) for name, value in chosen)
+    return [Filter(name, scope(value) if name == "site" else value) for name, value in values]
+
+
+def _result(record: Record, score: float, marker: Marker, query: Query) -> Result:
+    page = MarkedPage(marker, record.text, record.lang)
+    url, title = _best_copy(record, page, query)
+    snippet = page.snippet()
+    if not (title.marks or snippet.marks):
+        snippet = _with_label(snippet, page)
     return Result(
-        url=record.url,
-        title=record.title,
+        url=url,
+        title=title.text,
         snippet=snippet.text,
         score=score,
         lang=record.lang,
-        title_marks=marker.marks(record.title),
+        title_marks=title.marks,
         snippet_marks=snippet.marks,
         keywords=record.keywords,
         similar=record.similar,
+        published=record.published,
+        authors=record.authors,
+        section=record.section,
     )
+
+
+def _best_copy(record: Record, page: MarkedPage, query: Query) -> tuple[str, Marked]:
+    """The page's URL and title, or a copy's if that is on the site or has the title asked for."""
+    sites = {one.value for one in query.filters if one.name == "site" and not one.excludes}
+
+    def fit(copy: tuple[str, Marked]) -> tuple[bool, int]:
+        url, title = copy
+        is_on_site = bool(sites) and not sites.isdisjoint(scopes(url, None))
+        return is_on_site, sum(end - start for start, end in title.marks)
+
+    own = record.url, page.title()
+    return max([own, *zip(record.copies, page.labels(), strict=False)], key=fit)
+
+
+def _with_label(snippet: Marked, page: MarkedPage) -> Marked:
+    """A snippet that begins with the link text by which the page was found, if it was."""
+    for label in page.labels():
+        if label.marks:
+            return Marked(
+                f"[{label.text}] {snippet.text}", [(a + 1, b + 1) for a, b in label.marks]
+            )
+    return snippet

@@ -1,116 +1,265 @@
-"""What a back end stores of one document. Plain functions, which can run on any machine."""
+"""What a back end stores of a page's words. Plain functions, which can run on any machine."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from enum import StrEnum
-from functools import lru_cache
-from itertools import accumulate, repeat
-from urllib.parse import unquote
+from itertools import chain, repeat
+from typing import NamedTuple
 
-from keywd_scrapy.corpus.document import Document
-from keywd_scrapy.search.terms import character_pairs, plain, terms_of, words_of
-from keywd_scrapy.text.language import MAX_WORD_LENGTH
+from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.document import Statistics
+from keywd_scrapy.search.page_text import SEPARATOR, PageText
+from keywd_scrapy.search.terms import (
+    STEMMED,
+    character_pairs,
+    keys_of,
+    option_key,
+    pieces_of,
+    plain,
+    terms_of,
+    word_keys,
+)
+from keywd_scrapy.text.analysis import analyser_fingerprint
+from keywd_scrapy.text.language import language
+from keywd_scrapy.text.stopwords import per_stop_lists
+from keywd_scrapy.text.tokens import Segments, Tokens, segment
 from keywd_scrapy.text.urls import site_of
 
-FIELDS_VERSION = 1
+FIELDS_VERSION = 2
 """Raised whenever new code gives the same document other fields."""
 MAX_ANCHORS = 100
-MAX_FOLDERS = 5
+MAX_COPIES = 20
 LINE_END = "¶"
 """Stands between paragraphs, so that no phrase runs from one into the next."""
 
+_SIGNS_OF_A_LANGUAGE = 3
+"""How many different stop words of its own show that a paragraph is in a language."""
+_OPTION = re.compile(f"[ \n]--?{SEPARATOR}([^{SEPARATOR}]+)")
+_LONG_VOWEL = re.compile("(?<=[aou])e")
+
+Paragraphs = list[list[str]]
+
 
 class Field(StrEnum):
-    """A list of terms. Only in `TEXT` does their order matter."""
+    """A list of terms. Their order matters only in the `POSITIONAL` fields."""
 
+    KEYS = "keys"
+    """Each key of the page's words, of its copies' titles and of the links to it, once."""
     TEXT = "text"
     """The stems of title and text, stop words among them."""
     WORDS = "words"
-    """The same words unstemmed, in their `plain` spelling, without stop words."""
+    """The same words unstemmed, without stop words."""
+    PARTS = "parts"
+    """The stems of the words inside compounds."""
     GRAMS = "grams"
-    """Runs of letters, by which parts of compounds and near forms score."""
+    """Runs of letters, by which near forms score."""
     TITLE = "title"
     TITLE_GRAMS = "title_grams"
     ANCHORS = "anchors"
     """The stems in links to the page."""
     TERMS = "terms"
     """The keys of the tf/df index, for the cosine."""
-    SITE = "site"
-    """Every value of `site:` that takes the page in."""
-    LANG = "lang"
+    FILTERS = "filters"
+    """See `filters.filter_terms`."""
 
 
-def fields_of(document: Document, anchors: Mapping[str, int]) -> dict[Field, list[str]]:
-    """A document's terms. `anchors` counts the other pages that link to it with each text."""
-    lang = document.lang
-    text, words, grams = _analyse(f"{document.title}\n{document.text}", lang)
-    title, _, title_grams = _analyse(document.title, lang)
+POSITIONAL = (Field.TEXT, Field.TITLE)
+
+
+class Labels(NamedTuple):
+    """What else a page is called."""
+
+    copies: dict[str, str]
+    """The titles of its copies, by URL."""
+    anchors: dict[str, int]
+    """The texts of links to it. One that n pages use counts 1 + log2(n) times."""
+
+    @classmethod
+    def of(
+        cls, url: str, title: str, copies: Mapping[str, str], anchors: Mapping[str, int]
+    ) -> "Labels":
+        """The copies with another title or site, and the anchors that most other pages use."""
+        first = {(title, site_of(url)): url}
+        for other in sorted(copies):
+            first.setdefault((copies[other], site_of(other)), other)
+        usual = sorted(anchors, key=lambda anchor: (-anchors[anchor], anchor))[:MAX_ANCHORS]
+        return cls(
+            {other: copies[other] for other in [*first.values()][1 : MAX_COPIES + 1]},
+            {anchor: anchors[anchor].bit_length() for anchor in usual},
+        )
+
+    @property
+    def texts(self) -> list[str]:
+        """The titles, then the anchors."""
+        return [*self.copies.values(), *self.anchors]
+
+
+class IndexedPage(NamedTuple):
+    """All that is derived from a page's words."""
+
+    fields: dict[Field, list[str]]
+    """All but `FILTERS`."""
+    text: PageText
+    assumed: dict[str, bool]
+    """For each word that might be part of a compound here, whether the corpus has it."""
+
+
+class Word(NamedTuple):
+    """An entry of the vocabulary: a word, or a keyword of several."""
+
+    plain: str
+    text: str
+    """As the corpus mostly spells it."""
+    pages: int
+    langs: list[str]
+    """The languages of those pages."""
+
+
+def index_page(
+    tokens: Tokens, counts: Mapping[str, int], labels: Labels, corpus: Statistics
+) -> IndexedPage:
+    """Analyse a page. `counts` are those of its `Analysis`."""
+    lang = tokens.lang
+    named = [segment(text, lang) for text in labels.texts]
+    sections = [tokens.title, tokens.text, *named]
+    others = (own for own in named[: len(labels.copies)] if own != tokens.title)
+    titles = [tokens.title[1::2], *(own[1::2] for own in others)]
+    paragraphs = [*titles, *_paragraphs(tokens.text)]
+    keys, assumed = _keys(sections, paragraphs, lang, corpus)
+    text = PageText.of(sections, keys, lang)
+    options = {option_key(pieces_of(token)[0]) for token in _OPTION.findall(text.segments)}
+    uses = zip(named[len(labels.copies) :], labels.anchors.values(), strict=True)
+    fields = _ranking_fields(titles, paragraphs, [own[1::2] * n for own, n in uses], lang)
+    fields[Field.TITLE_GRAMS] += character_pairs("".join(tokens.title))
+    fields[Field.GRAMS] += character_pairs("".join([*tokens.title, "\n", *tokens.text]))
+    fields[Field.KEYS] = list(options.union(*keys.values()))
+    fields[Field.TERMS] = list(Counter(counts).elements())
+    return IndexedPage(fields, text, assumed)
+
+
+def spellings_of(tokens: Tokens) -> set[str]:
+    """The words that a page adds to the vocabulary, beside its keywords of several words."""
+    distinct = {*tokens.title[1::2], *tokens.text[1::2]}
+    return set[str]().union(*(keys_of(token, tokens.lang).spellings for token in distinct))
+
+
+def fields_version() -> str:
+    """Changes whenever `index_page` would give other results."""
+    return f"{FIELDS_VERSION} {analyser_fingerprint()}"
+
+
+def labels_of(corpus: Corpus) -> dict[str, Labels]:
+    """Each document's labels."""
+    anchors, titles = incoming_anchors(corpus), corpus.store.documents.duplicate_titles()
     return {
-        Field.TEXT: text,
-        Field.WORDS: words,
-        Field.GRAMS: grams,
-        Field.TITLE: title,
-        Field.TITLE_GRAMS: title_grams,
-        Field.ANCHORS: _analyse(anchor_text(anchors), lang)[0],
-        Field.TERMS: list(Counter(document.analysis.counts).elements()),
-        Field.SITE: _scopes(document.url),
-        Field.LANG: [lang],
+        url: Labels.of(url, row["title"], {u: titles[u] for u in row["duplicates"]}, anchors[url])
+        for url, row in corpus.rows().items()
     }
 
 
-def anchor_text(anchors: Mapping[str, int]) -> str:
-    """The most used anchors. A text on n pages stands 1 + log2(n) times."""
-    usual = sorted(anchors, key=lambda anchor: (-anchors[anchor], anchor))[:MAX_ANCHORS]
-    return " ".join(anchor for anchor in usual for _ in range(anchors[anchor].bit_length()))
+def incoming_anchors(corpus: Corpus) -> defaultdict[str, Counter[str]]:
+    """For each document's URL, how many other documents link to it with each text."""
+    anchors: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for url in corpus.urls:
+        links = corpus.store.documents.links(url)
+        for target, anchor in {(corpus.resolve(to), text) for to, text, follow in links if follow}:
+            if anchor and target and target != url:
+                anchors[target][anchor] += 1
+    return anchors
 
 
-def spellings_of(document: Document) -> set[str]:
-    """The words that a document adds to the vocabulary, beside its keywords of several words."""
-    words = set().union(*_lines(f"{document.title}\n{document.text}", document.lang))
-    offered = (word for word in words if not terms_of(word, document.lang).is_stop_word)
-    return {word for word in offered if 1 < len(word) <= MAX_WORD_LENGTH}
+def has_word(corpus: Statistics, word: str) -> bool:
+    """Whether a word stands on its own on some page."""
+    return bool(corpus.df_of_key(language("de").key(word)))
 
 
-def vocabulary(spellings: Mapping[str, int]) -> Iterable[tuple[str, str, int]]:
-    """From the pages that offer each spelling: its plain form, its usual one, and their sum."""
-    groups: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
-    for spelling, pages in spellings.items():
-        groups[plain(spelling)].append((pages, spelling))
-    return ((key, max(group)[1], sum(n for n, _ in group)) for key, group in groups.items())
+def vocabulary(spellings: Mapping[tuple[str, str], int]) -> Iterator[Word]:
+    """The entries, from how many pages offer each spelling in each language."""
+    groups: defaultdict[str, list[tuple[str, str, int]]] = defaultdict(list)
+    for (spelling, lang), pages in spellings.items():
+        groups[plain(spelling)].append((spelling, lang, pages))
+    for key, group in groups.items():
+        usual = max(group, key=lambda entry: (entry[2], entry[0]))[0]
+        yield Word(key, usual, sum(n for _, _, n in group), sorted({lang for _, lang, _ in group}))
 
 
-def scope(text: str) -> str:
-    """A site or folder, as a user may type or paste it, as a term of `Field.SITE`."""
-    host, _, path = text.split("://", 1)[-1].partition("/")
-    site = site_of(f"{text.split('://')[0] if '://' in text else 'http'}://{host.lstrip('*.')}/")
-    return "+".join(f"{site or host}/{unquote(path)}".lower().rstrip("/").split())
+def completion_key(spelling: str) -> str:
+    """A `plain` spelling with u for ue, so that "Mun" and "Muen" both begin "München"."""
+    return _LONG_VOWEL.sub("", spelling)
 
 
-def _scopes(url: str) -> list[str]:
-    if not site_of(url):
-        return []
-    site, *path = scope(url.partition("?")[0]).split("/")
-    labels = site.split(".")
-    domains = {".".join(labels[start:]) for start in range(len(labels))}
-    portless = {name.rpartition(":")[0] for name in domains} - {""}
-    folders = accumulate(path[:MAX_FOLDERS], "{}/{}".format, initial=site)
-    return sorted(domains.union(portless, folders))
+def _paragraphs(segments: Segments) -> Paragraphs:
+    """Each paragraph's tokens."""
+    tokens = segments[1::2]
+    starts = [0, *(n for n, gap in enumerate(segments[2:-1:2], 1) if "\n" in gap)]
+    return [tokens[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
 
 
-def _analyse(text: str, lang: str) -> tuple[list[str], list[str], list[str]]:
-    keys: list[str] = []
-    words: list[str] = []
-    grams = character_pairs(text)
-    for line in _lines(text, lang):
-        for own_keys, spelling, own_grams, is_stop_word in map(terms_of, line, repeat(lang)):
-            keys += own_keys
-            if not is_stop_word:
-                words.append(spelling)
-                grams += own_grams
-        keys.append(LINE_END)
-    return keys[:-1], words, grams
+def _ranking_fields(
+    titles: Paragraphs, paragraphs: Paragraphs, anchors: Paragraphs, lang: str
+) -> dict[Field, list[str]]:
+    distinct = set().union(*paragraphs, *anchors)
+    terms = {token: terms_of(token, lang) for token in distinct}
+    stems = {token: own.stems for token, own in terms.items()} | {"\n": (LINE_END,)}
+    grams = {token: own.grams for token, own in terms.items()}
+    words = {token: own.words for token, own in terms.items()}
+    parts = {token: keys_of(token, lang).parts for token in distinct}
+
+    def field(view: Mapping[str, tuple[str, ...]], lines: Paragraphs) -> list[str]:
+        tokens = [*chain.from_iterable([*line, "\n"] for line in lines)][:-1]
+        return [*chain.from_iterable(map(view.get, tokens, repeat(())))]
+
+    return {
+        Field.TEXT: field(stems, paragraphs),
+        Field.WORDS: field(words, paragraphs),
+        Field.PARTS: field(parts, paragraphs),
+        Field.GRAMS: field(grams, paragraphs),
+        Field.TITLE: field(stems, titles),
+        Field.TITLE_GRAMS: field(grams, titles),
+        Field.ANCHORS: field(stems, [[*chain(*anchors)]]),
+    }
 
 
-@lru_cache(maxsize=3)  # a document's three texts, the first of which `spellings_of` needs again
-def _lines(text: str, lang: str) -> list[list[str]]:
-    return [words_of(line, lang) for line in text.split("\n")]
+def _keys(
+    sections: list[Segments], paragraphs: Paragraphs, lang: str, corpus: Statistics
+) -> tuple[dict[str, frozenset[str]], dict[str, bool]]:
+    """Each token's keys, and `IndexedPage.assumed`."""
+    keys: dict[str, frozenset[str]] = {}
+    assumed: dict[str, bool] = {}
+    everything = set().union(*(section[1::2] for section in sections))
+    for code, tokens in {lang: everything, **_foreign(paragraphs, everything, lang)}.items():
+        for token in tokens:
+            found, _, _, guesses = keys_of(token, code)
+            for unknown, parts in guesses:
+                if assumed.setdefault(unknown, has_word(corpus, unknown)):
+                    found = found.union(*(word_keys(part, code) for part in parts))
+            keys[token] = keys[token] | found if token in keys else found
+    return keys, assumed
+
+
+def _foreign(paragraphs: Paragraphs, tokens: set[str], lang: str) -> dict[str, set[str]]:
+    """For each other language on a page, the tokens of the paragraphs that may be in it."""
+    foreign = {}
+    for code in STEMMED:
+        if code == lang or len(signs := _signs(code) & tokens) < _SIGNS_OF_A_LANGUAGE:
+            continue
+        counts = [len(signs.intersection(paragraph)) for paragraph in paragraphs]
+        if max(counts) >= _SIGNS_OF_A_LANGUAGE:
+            own = (len(_signs(lang).intersection(paragraph)) for paragraph in paragraphs)
+            votes = zip(paragraphs, counts, own, strict=True)
+            chosen = (p for p, n, against in votes if n >= min(against, _SIGNS_OF_A_LANGUAGE))
+            foreign[code] = set().union(*chosen)
+    return foreign
+
+
+@per_stop_lists
+def _signs(lang: str) -> frozenset[str]:
+    """The stop words that one language has and the others lack, as they may be written."""
+
+    def own(code: str) -> set[str]:
+        stop_list = language(code).stop_list
+        return stop_list.entries - stop_list.foreign
+
+    words: Iterable[str] = own(lang).difference(*(own(code) for code in STEMMED if code != lang))
+    return frozenset(form for word in words if len(word) > 2 for form in (word, word.capitalize()))

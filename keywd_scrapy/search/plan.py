@@ -1,23 +1,35 @@
-"""From the readings of a query to the conditions and weights that a back end works with."""
+"""From an analysed query to the condition and the weights that a back end works with."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import pairwise
 
-from keywd_scrapy.search.backend import AllOf, AnyOf, Branch, Condition, Phrase, Term
+from keywd_scrapy.corpus.query import DATE_FILTERS, Filter
+from keywd_scrapy.search.analyser import AnalysedQuery, Analyser, Langs, QueryTerm, Stems
+from keywd_scrapy.search.answer import Rank
+from keywd_scrapy.search.backend import (
+    AllOf,
+    AnyOf,
+    AnyTerm,
+    Backend,
+    Condition,
+    Phrase,
+    Plan,
+    Published,
+    Scoring,
+    Term,
+)
 from keywd_scrapy.search.fields import Field
-from keywd_scrapy.search.limits import Rank
-from keywd_scrapy.search.reading import Reading, Sought
-from keywd_scrapy.search.terms import Terms, character_pairs, terms_of
+from keywd_scrapy.search.filters import day_number, filter_term, name_terms
+from keywd_scrapy.search.terms import character_pairs, pieces_of, terms_of
 from keywd_scrapy.text.language import language
 
-STEM_WEIGHTS = {Field.TEXT: 1.0, Field.TITLE: 0.3, Field.ANCHORS: 0.3}
+STEM_WEIGHTS = {Field.TEXT: 1.0, Field.TITLE: 0.3, Field.ANCHORS: 0.3, Field.PARTS: 0.3}
 SPELLING_WEIGHT = 0.4
 PAIR_WEIGHT = 0.3
 """For two words that stand side by side in both the query and the page."""
-GRAM_WEIGHTS = {"de": 0.5, "en": 0.15, "zh": 0.5}
-OTHER_GRAM_WEIGHT = 0.3
+GRAM_WEIGHTS = {"de": 0.4, "en": 0.12, "zh": 0.5}
+OTHER_GRAM_WEIGHT = 0.25
 TITLE_GRAM_SHARE = 0.15
 STOP_WORD_SHARE = 0.6
 PART_SHARE = 0.4
@@ -26,101 +38,150 @@ LONG_QUERY = 6
 SUPPORT = 0.2
 """A long query describes a topic and not one page, and pages on one topic resemble each other."""
 
-_CACHED_TERMS = 1000
-"""The readings of one query have most of their terms in common."""
+NOTHING = AnyOf(())
 
-Weights = dict[Term | Phrase, float]
-Weighted = tuple[Term | Phrase, float]
+_NAME_KINDS = ("name", "name.person", "name.any")
+"""A name means itself and the people who bear it. Only if none is just that, it means any."""
 
-
-def plan(readings: Iterable[Reading], rank: Rank) -> list[Branch]:
-    """A branch for each reading."""
-    return [_branch(reading, rank) for reading in readings]
+Weights = defaultdict[Term | Phrase, float]
 
 
-def _branch(reading: Reading, rank: Rank) -> Branch:
-    if rank == "pagerank":
-        return Branch(_condition(reading, [*map(_anywhere, reading.words)]), {})
-    if rank == "cosine":
-        tokens = language(reading.lang).tokens(reading.text)
-        counts = Counter(Term(Field.TERMS, token.key) for token in tokens if not token.stop)
-        return Branch(_condition(reading, _any(reading, counts)), dict(counts.items()))
-    words = reading.words
-    if len(words) > 1:
-        words = words + [part for word in words for part in word.parts]
-    condition = _condition(reading, _any(reading, map(_anywhere, words)))
-    return Branch(condition, _weights(reading), SUPPORT * (len(reading.words) >= LONG_QUERY))
+class Planner:
+    """Plans searches on one index."""
+
+    def __init__(self, backend: Backend, analyser: Analyser) -> None:
+        self._backend, self._analyser = backend, analyser
+        self._gram_factors = {
+            lang: GRAM_WEIGHTS.get(lang, OTHER_GRAM_WEIGHT) for lang in analyser.langs
+        }
+
+    def plan(self, query: AnalysedQuery, rank: Rank) -> Plan:
+        """The search for a query in some order."""
+        condition = self.condition(query, every_word=rank == "pagerank")
+        if rank == "cosine":
+            return Plan(condition, rank, self._cosine(query))
+        if rank == "bm25" and query.tokens:
+            support = SUPPORT * (len(query.words) >= LONG_QUERY)
+            return Plan(condition, rank, [*self._stems(query), *self._letters(query)], support)
+        return Plan(condition, rank)
+
+    def condition(self, query: AnalysedQuery, *, every_word: bool = False) -> Condition:
+        """Which pages are hits: those with every phrase, or else with any word."""
+        required, words = [*map(self.having, query.phrases)], query.words
+        if every_word:
+            required += map(self.having, words)
+        elif words and not query.phrases:
+            choices = [*words, *(part for word in words for part in word.parts)]
+            required.append(AnyOf(tuple(map(self.having, choices if len(words) > 1 else words))))
+        if not required and (query.text or all(one.excludes for one in query.parsed.filters)):
+            return NOTHING
+        excluded = filter(None, map(self._analyser.phrase, query.parsed.exclusions))
+        filters = self.passing(query.parsed.filter_groups())
+        return AllOf((*required, *filters.conditions), (*map(self.having, excluded), *filters.but))
+
+    def having(self, term: QueryTerm) -> Condition:
+        """The condition that a page has a word or phrase."""
+        ways: list[Condition] = [AnyTerm(Field.KEYS, term.keys)] if term.keys else []
+        if term.stems:
+            options = (Term(Field.KEYS, key) for key in term.options)
+            ways.append(_all([*options, self._in_a_row(Field.TEXT, term.stems)]))
+        if term.parts:
+            ways.append(_all(map(self.having, term.parts)))
+        return ways[0] if len(ways) == 1 else AnyOf(tuple(ways))
+
+    def passing(self, groups: Iterable[tuple[Filter, ...]]) -> AllOf:
+        """The condition that a page passes one filter of each group."""
+        required: list[Condition] = []
+        excluded: list[Condition] = []
+        for group in groups:
+            choices = AnyOf(tuple(map(self._named_by, group)))
+            (excluded if group[0].excludes else required).append(choices)
+        return AllOf(tuple(required), tuple(excluded))
+
+    def _named_by(self, one: Filter) -> Condition:
+        if one.name in DATE_FILTERS:
+            day = day_number(one.value)
+            return Published(start=day) if one.name == "after" else Published(end=day)
+        if one.name == "intitle":
+            stems = self._analyser.stems(*self._analyser.tokens(one.value))
+            return self._in_a_row(Field.TITLE, stems)
+        if one.name == "name":
+            whole, person, other = (self._name(kind, one.value) for kind in _NAME_KINDS)
+            return AnyOf((whole, person)) if self._backend.count([whole])[0] else other
+        if one.name == "topic" and not one.value.isdecimal():
+            return self._name("topic.label", one.value)
+        return Term(Field.FILTERS, filter_term(one))
+
+    def _name(self, kind: str, value: str) -> Condition:
+        terms = (name_terms(kind, value, lang) for lang in self._analyser.groups)
+        return AnyTerm(Field.FILTERS, frozenset[str]().union(*terms))
+
+    def _in_a_row(self, field: Field, ways: Stems) -> Condition:
+        choices = []
+        for stems, langs in ways.items():
+            found = Phrase(field, stems) if len(stems) > 1 else Term(field, stems[0])
+            choices.append(_all([found, *[in_languages(langs)] * (len(ways) > 1)]))
+        return choices[0] if len(choices) == 1 else AnyOf(tuple(choices))
+
+    def _stems(self, query: AnalysedQuery) -> list[Scoring]:
+        """A scoring for each set of languages that have a stem in common."""
+        weights: defaultdict[Langs, Weights] = defaultdict(lambda: defaultdict(float))
+        for token, share in self._shares(query):
+            for stems, langs in self._analyser.stems(token).items():
+                own = weights[langs]
+                for stem in stems:
+                    for field, weight in STEM_WEIGHTS.items():
+                        own[Term(field, stem)] += share * weight
+        for pair in self._pairs(query):
+            for stems, langs in self._analyser.stems(*pair).items():
+                weights[langs][Phrase(Field.TEXT, stems)] += PAIR_WEIGHT
+        return [Scoring(own, dict.fromkeys(langs, 1)) for langs, own in weights.items()]
+
+    def _shares(self, query: AnalysedQuery) -> Iterator[tuple[str, float]]:
+        """Each token and each part of a compound, with how much its stems count."""
+        for token in query.tokens:
+            yield token, STOP_WORD_SHARE if self._analyser.is_stop_word(token) else 1
+            for piece in pieces_of(token):
+                yield from ((part, PART_SHARE) for part in self._analyser.parts(piece))
+
+    def _pairs(self, query: AnalysedQuery) -> Iterator[tuple[str, str]]:
+        # The pairs of Chinese characters are among the grams.
+        pieces = [piece for token in query.tokens for piece in pieces_of(token)]
+        for pair in pairwise(pieces):
+            if max(pair) < "\u2e80" and not all(map(self._analyser.is_stop_word, pair)):
+                yield pair
+
+    def _letters(self, query: AnalysedQuery) -> list[Scoring]:
+        """The scorings of spellings and of runs of letters, which all languages share."""
+        words: Weights = defaultdict(float)
+        grams = Counter(character_pairs(query.text))
+        for token in query.tokens:
+            found = (terms_of(token, lang) for lang in self._analyser.groups)
+            terms = max(found, key=lambda terms: len(terms.words))
+            grams.update(terms.grams)
+            for word in terms.words:
+                words[Term(Field.WORDS, word)] += SPELLING_WEIGHT
+        weights: dict[Term | Phrase, float] = {}
+        for gram, count in grams.items():
+            weights[Term(Field.GRAMS, gram)] = count
+            weights[Term(Field.TITLE_GRAMS, gram)] = count * TITLE_GRAM_SHARE
+        everywhere = dict.fromkeys(self._analyser.langs, 1)
+        return [Scoring(words, everywhere), Scoring(weights, self._gram_factors)]
+
+    def _cosine(self, query: AnalysedQuery) -> list[Scoring]:
+        scorings = []
+        for lang, langs in self._analyser.groups.items():
+            tokens = language(lang).tokens(query.text)
+            counts = Counter(Term(Field.TERMS, token.key) for token in tokens if not token.stop)
+            scorings.append(Scoring(dict(counts.items()), dict.fromkeys(langs, 1)))
+        return scorings
 
 
-def _any(reading: Reading, choices: Iterable[Condition]) -> list[Condition]:
-    """Beside a phrase, words only rank."""
-    return [AnyOf(tuple(choices))] if reading.words and not reading.phrases else []
+def in_languages(langs: Iterable[str]) -> AnyTerm:
+    """The condition that a page is in one of the languages."""
+    return AnyTerm(Field.FILTERS, frozenset(filter_term(Filter("lang", code)) for code in langs))
 
 
-def _condition(reading: Reading, words: list[Condition]) -> Condition:
-    required = [*map(_in_text, reading.phrases), *words]
-    excluded = [*map(_in_text, reading.exclusions)]
-    languages = AnyOf(tuple(Term(Field.LANG, code) for code in reading.langs))
-    wanted: defaultdict[str, list[Condition]] = defaultdict(list)
-    for name, value, excludes in reading.filters:
-        (excluded if excludes else wanted[name]).append(Term(Field(name), value))
-    if not required and (reading.text or not wanted):
-        return AnyOf(())
-    filters = [AnyOf(tuple(terms)) for terms in wanted.values()]
-    return AllOf((languages, *filters, *required), but=tuple(excluded))
-
-
-def _in_text(sought: Sought) -> Condition:
-    return Phrase(sought.keys) if len(sought.keys) > 1 else Term(Field.TEXT, sought.keys[0])
-
-
-@lru_cache(_CACHED_TERMS)
-def _anywhere(word: Sought) -> Condition:
-    choices = [_in_text(word), Term(Field.WORDS, word.plain)]
-    if len(word.keys) == 1:
-        choices.append(Term(Field.ANCHORS, word.keys[0]))
-    if word.inside:
-        choices.append(word.inside)
-    if word.parts:
-        choices.append(AllOf(tuple(map(_anywhere, word.parts))))
-    return AnyOf(tuple(choices))
-
-
-def _weights(reading: Reading) -> Weights:
-    weights: Weights = {}
-    for term, weight in chain(*_stems(reading), *_letters(reading), _pairs(reading.terms)):
-        weights[term] = weights.get(term, 0) + weight
-    return weights
-
-
-def _stems(reading: Reading) -> list[list[Weighted]]:
-    words = [(word, STOP_WORD_SHARE if word.is_stop_word else 1) for word in reading.terms]
-    parts = [part for word in reading.terms for part in reading.splits.get(word.plain, ())]
-    words += [(terms_of(part, reading.lang), PART_SHARE) for part in parts]
-    return [_stem(key, share) for word, share in words for key in word.keys]
-
-
-@lru_cache(_CACHED_TERMS)
-def _stem(key: str, share: float) -> list[Weighted]:
-    return [(Term(field, key), share * weight) for field, weight in STEM_WEIGHTS.items()]
-
-
-def _letters(reading: Reading) -> list[list[Weighted]]:
-    words = [word for word in reading.terms if not word.is_stop_word]
-    weight = GRAM_WEIGHTS.get(reading.lang, OTHER_GRAM_WEIGHT)
-    grams = character_pairs(reading.text) + [gram for word in words for gram in word.grams]
-    spellings: list[Weighted] = [(Term(Field.WORDS, word.plain), SPELLING_WEIGHT) for word in words]
-    return [spellings, *[_gram(gram, weight) for gram in grams]]
-
-
-@lru_cache(_CACHED_TERMS)
-def _gram(gram: str, weight: float) -> list[Weighted]:
-    in_title = Term(Field.TITLE_GRAMS, gram), weight * TITLE_GRAM_SHARE
-    return [(Term(Field.GRAMS, gram), weight), in_title]
-
-
-def _pairs(words: list[Terms]) -> Iterator[Weighted]:
-    for first, second in pairwise(words):
-        # Chinese words have no grams, and their pairs are among `character_pairs`.
-        if first.grams and second.grams and not (first.is_stop_word and second.is_stop_word):
-            yield Phrase((first.keys[-1], second.keys[0])), PAIR_WEIGHT
+def _all(conditions: Iterable[Condition]) -> Condition:
+    every = tuple(conditions)
+    return every[0] if len(every) == 1 else AllOf(every)

@@ -1,67 +1,182 @@
-"""The passage of a page that shows best why it was found."""
+"""The passage of a page that shows best why it was found, and the query's words in it."""
 
-from collections.abc import Iterable
-from functools import cached_property
-from itertools import islice
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, islice
 from typing import NamedTuple
 
+from keywd_scrapy.search.analyser import AnalysedQuery, QueryTerm
 from keywd_scrapy.search.answer import Span
-from keywd_scrapy.search.places import Finder, bare
-from keywd_scrapy.search.reading import Reading
+from keywd_scrapy.search.page_text import SEPARATOR, Lookup, PageText, stem_key
+from keywd_scrapy.search.terms import exact_key, piece_spans, terms_of, word_keys
+from keywd_scrapy.text.tokens import Segments
 
 SNIPPET_LENGTH = 240
+MAX_TRIES = 1000
+"""How many places of a phrase's longest word are looked at, on one page."""
 _LEAD = 60
 _PLACES = 2
+_REACH = 3 * SNIPPET_LENGTH + _LEAD
+"""How far a passage may reach in a text with separators."""
+_ROOM = 45
+"""How many characters a neighbour in a phrase may take, with the gap before it."""
 
 
-class Snippet(NamedTuple):
-    """A passage, and the start and end of each word in it that the query asks for."""
+class Marked(NamedTuple):
+    """A text, and the start and end of each word in it that the query asks for."""
 
     text: str
     marks: list[Span]
 
 
 class Marker:
-    """Finds the words of one reading in texts of its language."""
+    """Finds the terms of one query on any number of pages."""
 
-    def __init__(self, reading: Reading) -> None:
-        self._reading = reading
-        self.langs = reading.langs
+    def __init__(self, query: AnalysedQuery) -> None:
+        terms = [*_with_parts(query.phrases + query.words)]
+        self.keys = {key: n for n, term in enumerate(terms) for key in term.keys}
+        """Which of the terms each key belongs to."""
+        self.phrases = [way for term in terms for way in (term.stems or {}).items()]
+        anchors = (_anchor(stems) for stems, _ in self.phrases)
+        self.lookup = Lookup({*self.keys, *anchors})
 
-    def marks(self, text: str) -> list[Span]:
-        """Every place in a short text, in order and without overlap."""
-        bare_text = bare(text)
-        finders = {finder for needle, finder in self._needles if needle in bare_text}
-        return _merged(sorted([s for finder in finders for s in finder.spans(text, bare_text)]))
 
-    def snippet(self, text: str) -> Snippet:
-        """An early passage with many different words of the query, or else the text's start."""
-        start, end = _passage(text, self._focus(text))
-        lead = "… " * (start > 0 and text[start - 1] != "\n")
-        passage = lead + text[start:end].replace("\n", " ") + " …" * (end < len(text))
-        marks = self.marks(text[start:end])
-        return Snippet(passage, [(a + len(lead), b + len(lead)) for a, b in marks])
+class MarkedPage:
+    """The terms of a query on one page."""
 
-    @cached_property
-    def _needles(self) -> list[tuple[str, Finder]]:
-        reading = self._reading
-        parts = [part for word in reading.words for part in word.parts]
-        finders = [Finder(word, reading.lang) for word in reading.phrases + reading.words + parts]
-        return [(needle, finder) for finder in finders for needle in finder.needles]
+    def __init__(self, marker: Marker, text: PageText, lang: str) -> None:
+        self._keys, self._lang = marker.keys, lang
+        self._title, self._text, *self._labels = text.sections()
+        self._term_of: dict[str, int] = {}
+        self._anchors: defaultdict[str, list[str]] = defaultdict(list)
+        for key, token in text.tokens_with(marker.lookup):
+            if key in marker.keys:
+                self._term_of[token] = marker.keys[key]
+            else:
+                self._anchors[key].append(token)
+        own = (stems for stems, langs in marker.phrases if lang in langs)
+        self._phrases = [stems for stems in own if _anchor(stems) in self._anchors]
 
-    def _focus(self, text: str) -> int:
-        """Of each word's first places, the one with the most other words around it."""
-        bare_text = bare(text)
-        needles = [(needle, finder) for needle, finder in self._needles if needle in bare_text]
-        firsts = {f: [*islice(f.spans(text, bare_text), _PLACES)] for f in {f for _, f in needles}}
-        needles = [(needle, finder) for needle, finder in needles if firsts[finder]]
+    def title(self) -> Marked:
+        """The page's title."""
+        return self._marked(self._title.split(SEPARATOR))
+
+    def labels(self) -> Iterator[Marked]:
+        """The titles of its copies, and then the texts of links to it."""
+        return (self._marked(label.split(SEPARATOR)) for label in self._labels)
+
+    def snippet(self) -> Marked:
+        """An early passage with many different terms of the query, or else the text's start."""
+        focus = self._focus()
+        low, high = max(0, focus - _REACH), focus + _REACH
+        text, marks = self._marked(self._segments(low, high))
+        start, end = _passage(text, focus - low - self._text.count(SEPARATOR, low, focus))
+        lead = "… " * (text[start - 1] != "\n" if start else low > 0)
+        tail = " …" * (end < len(text) or high < len(self._text))
+        shift = len(lead) - start
+        inside = [
+            (max(a, start) + shift, min(b, end) + shift) for a, b in marks if a < end and b > start
+        ]
+        return Marked(lead + text[start:end].replace("\n", " ") + tail, inside)
+
+    def _focus(self) -> int:
+        """Of each term's first places, the one with the most other terms around it."""
+        needles = {f"{SEPARATOR}{token}{SEPARATOR}": n for token, n in self._term_of.items()}
+        places: defaultdict[int, list[int]] = defaultdict(list)
+        for needle, term in needles.items():
+            places[term] += islice(self._places(needle), _PLACES)
+        words = [place for own in places.values() for place in sorted(own)[:_PLACES]]
+        phrases = [
+            p for stems in self._phrases for p in islice(self._phrase_places(stems), _PLACES)
+        ]
 
         def richness(place: int) -> int:
-            window = bare_text[max(0, place - _LEAD) : place + SNIPPET_LENGTH - 2 * _LEAD]
-            return len({finder for needle, finder in needles if needle in window})
+            low, high = max(0, place - _LEAD), place + SNIPPET_LENGTH - _LEAD
+            window = self._text[low:high]
+            terms = {term for needle, term in needles.items() if needle in window}
+            return len(terms) + 2 * sum(low <= other < high for other in phrases)
 
-        starts = sorted(start for spans in firsts.values() for start, _ in spans)
-        return max(starts, key=richness, default=0)
+        return max(sorted(words + phrases), key=richness, default=0)
+
+    def _places(self, needle: str) -> Iterator[int]:
+        place = -1
+        while (place := self._text.find(needle, place + 1)) >= 0:
+            yield place + 1
+
+    def _phrase_places(self, stems: tuple[str, ...]) -> Iterator[int]:
+        needles = (f"{SEPARATOR}{token}{SEPARATOR}" for token in self._anchors[_anchor(stems)])
+        places = (place for needle in needles for place in self._places(needle))
+        for place in islice(places, MAX_TRIES):
+            if len(stems) == 1 or self._is_phrase_at(place, stems):
+                yield place
+
+    def _is_phrase_at(self, place: int, stems: tuple[str, ...]) -> bool:
+        """Whether the phrase runs through the token at a place."""
+        room, count = _ROOM * len(stems), 2 * len(stems) - 1
+        before = self._text[max(0, place - room) : place - 1].split(SEPARATOR)[-count:]
+        after = self._text[place : place + room].split(SEPARATOR)[:count]
+        segments = [""] * (1 - len(before) % 2) + before + after
+        return any(self._phrase_spans(segments, [stems]))
+
+    def _segments(self, low: int, high: int) -> Segments:
+        """A stretch of the text. The tokens at its ends may be cut."""
+        starts_in_token = self._text.count(SEPARATOR, 0, low) % 2
+        return [""] * starts_in_token + self._text[low:high].split(SEPARATOR)
+
+    def _marked(self, segments: Segments) -> Marked:
+        spans = [*self._phrase_spans(segments, self._phrases)] if self._phrases else []
+        if not self._term_of.keys().isdisjoint(segments):
+            spans += [
+                (offset + start, offset + end)
+                for token, offset in _tokens(segments)
+                if token in self._term_of
+                for start, end in self._word_spans(token)
+            ]
+        return Marked("".join(segments), _merged(sorted(spans)))
+
+    def _word_spans(self, token: str) -> list[Span]:
+        """The pieces of a token that are words of the query, or else all of it."""
+        own = []
+        for start, end in [] if token.isalpha() else piece_spans(token):
+            keys = (exact_key(token[start:end]), *word_keys(token[start:end], self._lang))
+            own += [(start, end)] * any(key in self._keys for key in keys)
+        is_whole = len(own) in (0, len(piece_spans(token)))
+        return [(0, len(token))] if is_whole else own
+
+    def _phrase_spans(self, segments: Segments, phrases: list[tuple[str, ...]]) -> Iterator[Span]:
+        tokens = [*_tokens(segments)]
+        for stems in phrases:
+            anchors = self._anchors[_anchor(stems)]
+            for number in [n for n, (token, _) in enumerate(tokens) if token in anchors]:
+                near = tokens[max(0, number - len(stems) + 1) : number + len(stems)]
+                for start, end in _runs(stems, near, self._lang):
+                    if "\n" not in "".join(segments)[start:end]:
+                        yield start, end
+
+
+def _with_parts(terms: Iterable[QueryTerm]) -> Iterator[QueryTerm]:
+    for term in terms:
+        yield term
+        yield from _with_parts(term.parts)
+
+
+def _anchor(stems: tuple[str, ...]) -> str:
+    """The key of the stem that a phrase is looked for by."""
+    return stem_key(max(stems, key=len))
+
+
+def _tokens(segments: Segments) -> Iterator[tuple[str, int]]:
+    """Each token with its offset in the text."""
+    return zip(segments[1::2], islice(accumulate(map(len, segments)), 0, None, 2), strict=False)
+
+
+def _runs(stems: tuple[str, ...], tokens: list[tuple[str, int]], lang: str) -> Iterator[Span]:
+    """Where the stems stand in a row among some tokens."""
+    found = tuple(stem for token, _ in tokens for stem in terms_of(token, lang).stems)
+    for first in range(len(found) - len(stems) + 1):
+        if found[first : first + len(stems)] == stems:
+            spans = [(at + a, at + b) for token, at in tokens for a, b in piece_spans(token)]
+            yield spans[first][0], spans[first + len(stems) - 1][1]
 
 
 def _passage(text: str, focus: int) -> Span:

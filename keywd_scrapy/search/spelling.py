@@ -1,57 +1,98 @@
-"""What the vocabulary says about a query's words: their parts, and what a typo was meant to be."""
+"""What a typo was meant to be, by the corpus's own words."""
 
-from collections.abc import Iterable, Iterator
-from difflib import get_close_matches
+import re
+from collections.abc import Callable, Iterator
+from math import log
 from string import ascii_lowercase
 
+from keywd_scrapy.search.analyser import Analyser
 from keywd_scrapy.search.backend import Backend
-from keywd_scrapy.search.terms import plain
+from keywd_scrapy.search.fields import Word, completion_key
+from keywd_scrapy.search.terms import STEMMED, plain
+from keywd_scrapy.text.lexicon import lexicon
 
-SHORTEST_CORRECTED = 4
-LONGEST_WORD = 40
-_SHORTEST_PART = 4
-_NEIGHBOURS = 200
+SHORTEST_CORRECTED = 3
+LONGEST_CORRECTED = 40
+MAX_CORRECTIONS = 3
+ODDS = 3
+"""A word that has hits is taken for a typo only if another has so many times more."""
 
+_SHORTEST_WITH_HITS = 5
+_LONG_QUERY = 6
+_NEIGHBOURS = 300
+_CANDIDATES = 6
+_LEAST_SIMILARITY = 0.8
 
-def compound_parts(words: Iterable[str], backend: Backend) -> dict[str, tuple[str, str]]:
-    """For each plain word that joins two of the vocabulary, the two that stand on most pages."""
-    splits = {word: list(_splits(word)) for word in words if _is_word(word)}
-    known = backend.spellings({part for pairs in splits.values() for p in pairs for part in p})
-    parts = {}
-    for word, pairs in splits.items():
-        if real := [(known[a], known[b]) for a, b in pairs if a in known and b in known]:
-            first, last = max(real, key=lambda pair: pair[0].pages * pair[1].pages)
-            parts[word] = first.text, last.text
-    return parts
-
-
-def correction(word: str, backend: Backend, *, try_harder: bool) -> str | None:
-    """The most common word that is one slip away, or, trying harder, one that starts alike."""
-    typed = plain(word)
-    if len(typed) < SHORTEST_CORRECTED or not _is_word(typed):
-        return None
-    if near := backend.spellings(set(_slips(word))):
-        return min(near.values(), key=lambda spelling: (-spelling.pages, spelling.text)).text
-    if not try_harder:
-        return None
-    neighbours = (text for text, _ in backend.completions(typed[:3], _NEIGHBOURS))
-    others = {plain(text): text for text in neighbours if abs(len(text) - len(word)) <= 2}
-    close = get_close_matches(typed, others, n=1, cutoff=0.82)
-    return others[close[0]] if close else None
+HitCounter = Callable[[list[str]], list[int]]
+"""How many pages have each word and pass the query's filters."""
 
 
-def _is_word(word: str) -> bool:
-    return word.isalpha() and len(word) <= LONGEST_WORD and max(word) < "\u2e80"  # before CJK
+class Speller:
+    """Corrects queries by the vocabulary of one index."""
+
+    def __init__(self, backend: Backend, analyser: Analyser) -> None:
+        self._backend, self._analyser = backend, analyser
+        self._dictionaries = [lang for lang in STEMMED if lang in analyser.langs]
+
+    def corrected(self, text: str, words: str, hits: HitCounter, *, found: bool) -> str | None:
+        """A query with the typos among its `words` corrected, or None if it has none.
+
+        `found` says whether it has hits as it stands. If not, two slips in a word are mended too.
+        """
+        typed = [*dict.fromkeys(re.findall(r"\w+", words))]
+        suspects = [word for word in typed if self._may_be_typo(word)]
+        unknown = [word for word in suspects if not self._is_in_dictionary(word)]
+        # Most words of a long question that no page has are no typos.
+        others = [word for word in suspects if word not in unknown] * (len(typed) < _LONG_QUERY)
+        counts = dict(zip(unknown + others, hits(unknown + others), strict=True))
+        doubted = [word for word in counts if not counts[word]]
+        doubted += [word for word in unknown if counts[word] and len(word) >= _SHORTEST_WITH_HITS]
+        corrected = text
+        for word in doubted[:MAX_CORRECTIONS]:
+            if meant := self._meant(word, counts[word], hits, try_harder=not found):
+                place = rf"(?<![\w:./]){word}\b"
+                corrected = re.sub(place, meant.replace("\\", r"\\"), corrected)
+        return corrected if corrected != text else None
+
+    def _may_be_typo(self, word: str) -> bool:
+        is_word = word.isalpha() and max(word) < "\u2e80"  # before Chinese
+        has_length = SHORTEST_CORRECTED <= len(word) <= LONGEST_CORRECTED
+        return is_word and has_length and not self._analyser.is_stop_word(word)
+
+    def _is_in_dictionary(self, word: str) -> bool:
+        forms = (word.lower(), word.capitalize())
+        return any(lexicon(lang).get(form) for lang in self._dictionaries for form in forms)
+
+    def _meant(self, word: str, own: int, hits: HitCounter, *, try_harder: bool) -> str | None:
+        """The likeliest word that has hits, and `ODDS` times as many as the `own` of this one."""
+        if own * ODDS > self._backend.facts.pages:
+            return None
+        near = [*self._backend.words(set(_slips(word)) - {plain(word)}).values()]
+        if not near and try_harder:
+            near = self._two_slips_away(plain(word))
+        near.sort(key=lambda other: (-_likelihood(word, other), other.text))
+        texts = [other.text for other in near[:_CANDIDATES]]
+        counts = zip(texts, hits(texts), strict=True)
+        return next((text for text, count in counts if count >= max(own * ODDS, 1)), None)
+
+    def _two_slips_away(self, typed: str) -> list[Word]:
+        from rapidfuzz.distance import OSA, Indel
+
+        alike = self._backend.completions(completion_key(typed[:3]), None, _NEIGHBOURS)
+        return [
+            word
+            for word in alike
+            if OSA.distance(typed, word.plain) == 2
+            and Indel.normalized_similarity(typed, word.plain) > _LEAST_SIMILARITY
+        ]
 
 
-def _splits(word: str) -> Iterator[tuple[str, str]]:
-    for cut in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1):
-        first, last = word[:cut], word[cut:]
-        # The joint may add letters (Arbeit-s-markt, Seite-n-zahl) or drop one (Zell-breite).
-        joints = (first.removesuffix(joint) for joint in ("s", "n", "en", "es"))
-        for form in dict.fromkeys((first, f"{first}e", *joints)):
-            if len(form) >= _SHORTEST_PART:
-                yield form, last
+def _likelihood(typed: str, word: Word) -> float:
+    """People mean common words, get the first letter right, and mostly drop or swap letters."""
+    own, other = plain(typed), word.plain
+    is_usual_slip = len(other) > len(own) or sorted(other) == sorted(own)
+    has_case = typed.islower() or typed[0].isupper() == word.text[0].isupper()
+    return log(word.pages) + 1.5 * (other[0] == own[0]) + 2 * is_usual_slip + 2 * has_case
 
 
 def _slips(word: str) -> Iterator[str]:

@@ -1,7 +1,12 @@
+from contextlib import ExitStack
+
 import pytest
 
 from keywd_scrapy.search.engine import Engine
 from keywd_scrapy.search.local.store import open_index
+from keywd_scrapy.search.opensearch.index import OpenSearchIndex
+from tests.support.command import keywd
+from tests.support.opensearch import opensearch
 from tests.support.searching import ingest
 
 PAGES = {
@@ -37,6 +42,21 @@ def corpus(tmp_path_factory):
     return ingest(tmp_path_factory.mktemp("corpus"), records)
 
 
+@pytest.fixture(scope="session", params=["embedded", "opensearch"])
+def engine_for(request):
+    """Gives a corpus folder's engine. Whatever uses it is tested on both back ends."""
+    with ExitStack() as servers:
+
+        def engine(folder):
+            if request.param == "embedded":
+                return Engine(open_index(folder))
+            server = servers.enter_context(opensearch())
+            keywd("export", "--corpus", folder, "--opensearch", server)
+            return Engine(OpenSearchIndex(server))
+
+        yield engine
+
+
 @pytest.fixture(scope="session")
-def engine(corpus):
-    return Engine(open_index(corpus))
+def engine(engine_for, corpus):
+    return engine_for(corpus)

@@ -34,6 +34,28 @@ def test_a_bad_line_is_named_before_any_answer(corpus, tmp_path, line):
     assert "line 2" in done.stderr and not done.stdout
 
 
+def test_it_says_what_it_left_out_and_where_the_hits_end(corpus):
+    done = keywd("search", "rote -Obst", "--page", 2, "--corpus", corpus)
+    assert done.stderr.endswith('on --page 1.\nLeft out: 1 page with "Obst".\n')
+    done = keywd("search", "rote after:2024", "--corpus", corpus)
+    assert done.stderr == "No page matches.\nLeft out: 2 pages without a date.\n"
+
+
+def test_a_misspelt_filter_is_named(corpus, tmp_path):
+    done = keywd("search", "Obst autor:Meier", "--corpus", corpus, expect=2)
+    assert "autor:" in done.stderr and done.stderr.count("\n") == 1
+    (path := tmp_path / "queries.jsonl").write_text('{"id": 1, "query": "after:x"}')
+    assert "line 1" in keywd("search", "--queries", path, "--corpus", corpus, expect=2).stderr
+
+
+def test_a_client_reads_the_answer_of_an_earlier_server():
+    hit = dict.fromkeys(("url", "title", "snippet", "lang"), "alt") | {"score": 1}
+    hit |= {name: [] for name in ("title_marks", "snippet_marks", "keywords", "similar")}
+    answer = json.dumps({"total": 1, "results": [hit], "did_you_mean": None})
+    with serve({"/api/search?q=Obst&rank=bm25&page=1": answer}) as site:
+        assert "1. alt" in keywd("search", "Obst", "--server", site.url("/")).stdout
+
+
 def test_no_query_is_wrong_usage(corpus):
     assert "either a query or --queries" in keywd("search", "--corpus", corpus, expect=2).stderr
 

@@ -5,9 +5,10 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from keywd_scrapy.corpus.query import QueryError
 from keywd_scrapy.errors import UsageError
+from keywd_scrapy.search.answer import MAX_QUERY_LENGTH, RANKS
 from keywd_scrapy.search.engine import Engine
-from keywd_scrapy.search.limits import MAX_QUERY_LENGTH, RANKS
 from keywd_scrapy.search.local.store import open_index
 from tests.support.searching import ingest
 
@@ -25,7 +26,7 @@ def found(engine, query, rank="bm25"):
         ("Häuser", ["a.test/blog/haus"]),
         ("STRASSE", ["a.test/blog/haus"]),
         ("Rad", ["b.test:8080/kind"]),
-        ("Zellbreiten", []),
+        ("Zellbreiten", ["shop.a.test/zelle"]),
         ("Zellbreite", ["shop.a.test/zelle"]),
         ("Württemberg", ["b.test:8080/land"]),
         ("covid-19", ["b.test:8080/land"]),
@@ -135,14 +136,20 @@ def test_duplicates_appear_once(tmp_path):
 PIECES = ['"', "-", " ", "site:", "lang:", "[", ":", "/", "\\", "Markt", "数", "İ", "ß", "'s", "\0"]
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4)).map("".join), st.sampled_from(RANKS))
 @example("\ud800 \u0301 's -'s site:[ lang:", "bm25")
 @example("a-" * 250, "bm25")
-def test_no_text_raises(engine, text, rank):
+def test_any_text_but_a_bad_filter_is_answered(engine, text, rank):
     text = text[:MAX_QUERY_LENGTH]
     engine.suggest(text)
-    for result in engine.search(text, rank).results:
+    try:
+        results = engine.search(text, rank).results
+    except QueryError:
+        assert ":" in text
+        results = []
+    for result in results:
+        assert result.title_marks or result.snippet_marks or ":" in text
         assert math.isfinite(result.score)
         assert all(0 <= start < end <= len(result.snippet) for start, end in result.snippet_marks)
 

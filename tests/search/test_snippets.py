@@ -1,14 +1,29 @@
 import pytest
 
-from keywd_scrapy.search.query import parse
-from keywd_scrapy.search.reading import Reading
-from keywd_scrapy.search.snippets import SNIPPET_LENGTH, Marker
+from keywd_scrapy.corpus.document import Statistics
+from keywd_scrapy.corpus.query import parse
+from keywd_scrapy.search.analyser import Analyser
+from keywd_scrapy.search.answer import FacetValue
+from keywd_scrapy.search.backend import Facts
+from keywd_scrapy.search.fields import Labels, index_page
+from keywd_scrapy.search.snippets import SNIPPET_LENGTH, MarkedPage, Marker
+from keywd_scrapy.text.tokens import tokenize
 
 FILLER = "Davon handelt dieser Satz nicht. "
 
 
+class NoVocabulary:
+    def __init__(self, lang):
+        self.facts = Facts({"lang": [FacetValue(lang, lang, 1)]}, 0)
+
+    def words(self, plains):
+        return {}
+
+
 def snippet(query, text, lang="de"):
-    return Marker(Reading(parse(query), (lang,), {})).snippet(text)
+    page = index_page(tokenize("", text, lang), {}, Labels({}, {}), Statistics(1, {}, lang))
+    marker = Marker(Analyser(NoVocabulary(lang)).analyse(parse(query)))
+    return MarkedPage(marker, page.text, lang).snippet()
 
 
 def marked(found):
@@ -27,6 +42,12 @@ def marked(found):
         ("de", "E-Mail c++", "Per E-Mail, in C++, nicht in C", ["E-Mail", "C++"]),
         ("de", "Haus -Hof", "Haus und Hof", ["Haus"]),
         ("de", "19", "1990 kam COVID-19", ["19"]),
+        ("de", '"würde"', "Es wurde, was würde, mit Würde", ["würde", "Würde"]),
+        ("de", "WLAN", "Kein LAN, aber W-LAN", ["W-LAN"]),
+        ("de", '"rote Haus"', "Das rote\nHaus ist ein rotes Haus", ["rotes Haus"]),
+        ("de", "dpkg -i", "Mit dpkg oder dpkg -i", ["dpkg -i"]),
+        ("en", "element", "Call getElementById twice", ["getElementById"]),
+        ("zh", "数据库", "使用數據庫", ["數據庫"]),
         ("en", "city try", "Cities cite it, tried and trying", ["Cities", "tried", "trying"]),
         ("fr", "securite eleve", "La sécurité de l'élève", ["sécurité", "élève"]),
         ("zh", "据库 linux", "使用Linux的数据库", ["Linux", "据库"]),
@@ -46,6 +67,13 @@ def test_the_passage_with_the_most_different_words_wins():
 
 def test_near_misses_do_not_hide_a_late_match():
     assert marked(snippet("Markt", "Marke und Margarine. " * 300 + "Der Markt.")) == ["Markt"]
+
+
+@pytest.mark.parametrize("before", range(0, 60, 7))
+def test_a_late_phrase_is_found_wherever_the_stretch_begins(before):
+    text = f"{'Das Haus ist nicht rot. ' * before}{'x' * before} Das rote Haus. {FILLER * 40}"
+    found = snippet('"rotes Haus"', text)
+    assert marked(found) == ["rote Haus"] and found.text.strip("… ") in text
 
 
 def test_without_a_match_the_text_starts():

@@ -1,22 +1,25 @@
 """An open index, as a back end."""
 
-import json
 import sqlite3
 import threading
 import weakref
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 
+import numpy as np
+import orjson
+
 from keywd_scrapy.errors import KeywdError
-from keywd_scrapy.search.answer import Similar
-from keywd_scrapy.search.backend import Branch, Facts, Found, Record, Spelling
-from keywd_scrapy.search.limits import Rank
-from keywd_scrapy.search.local.postings import Reader
-from keywd_scrapy.search.local.scoring import Ranking
-from keywd_scrapy.search.local.tables import read_columns, read_meta
+from keywd_scrapy.search.answer import FacetValue, Similar
+from keywd_scrapy.search.backend import Condition, Facts, Found, Plan, Record
+from keywd_scrapy.search.fields import Field, Word
+from keywd_scrapy.search.local.postings import PAGE, Reader, read_columns, read_meta
+from keywd_scrapy.search.local.scoring import Mask, Matching, Ranking
+from keywd_scrapy.search.page_text import PageText
 
 _CACHE_KILOBYTES = 64_000
 _LAST_CHARACTER = "\U0010ffff"
+_WORD = "plain, text, pages, langs"
 
 
 class LocalIndex:
@@ -27,58 +30,72 @@ class LocalIndex:
         weakref.finalize(self, db.close)
         self._db, self._is_current, self._lock = db, is_current, threading.Lock()
         db.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
-        self._columns = read_columns(db)
-        self._reader = Reader(db)
-        self._ranking = Ranking(self._columns)
-        self.facts = Facts(*json.loads(read_meta(db, "facts")))
+        self._columns, self._reader = read_columns(db), Reader(db)
+        self._matching = Matching(self._reader, self._columns)
+        self._ranking = Ranking(self._reader, self._columns)
+        facets, words = orjson.loads(read_meta(db, "facts"))
+        values = {name: [FacetValue(**value) for value in own] for name, own in facets.items()}
+        self.facts = Facts(values, words)
+        self._facet_terms = [*self.facts.facet_terms()]
+        lists = [self._reader.pages(Field.FILTERS, [term]) for term in self._facet_terms]
+        self._facet_pages = np.frombuffer(b"".join(lists), PAGE).astype(np.intp)
+        self._facet_ends = np.cumsum([0, *(len(own) // PAGE.itemsize for own in lists)])
 
-    def find(self, branches: list[Branch], rank: Rank, start: int, count: int) -> Found:
+    def find(self, plan: Plan, start: int, count: int) -> Found:
         """See `Backend`."""
         with self._reading():
-            self._reader.trim()
-            total, numbers, scores = self._ranking.best(self._reader, branches, rank, start + count)
+            is_hit = self._matching.hits(plan.condition)
+            hits = np.flatnonzero(is_hit)
+            numbers, scores = self._ranking.best(plan, hits, start + count)
             records = map(self._record, numbers[start:].tolist())
-            return Found(total, list(zip(records, scores[start:].tolist(), strict=True)))
+            shown = list(zip(records, scores[start:].tolist(), strict=True))
+            return Found(len(hits), shown, self._facets(is_hit))
 
-    def spellings(self, plains: Collection[str]) -> dict[str, Spelling]:
+    def count(self, conditions: Sequence[Condition]) -> list[int]:
         """See `Backend`."""
-        query = "SELECT vocabulary.* FROM json_each(?) CROSS JOIN vocabulary ON plain = value"
         with self._reading():
-            rows = self._db.execute(query, (json.dumps(list(plains)),))
-            return {plain: Spelling(text, pages) for plain, text, pages in rows}
+            return [int(np.count_nonzero(self._matching.hits(one))) for one in conditions]
 
-    def completions(self, prefix: str, count: int) -> list[Spelling]:
+    def words(self, plains: Collection[str]) -> dict[str, Word]:
+        """See `Backend`."""
+        query = f"SELECT {_WORD} FROM json_each(?) CROSS JOIN vocabulary ON plain = value"
+        return {word.plain: word for word in self._words(query, orjson.dumps([*plains]).decode())}
+
+    def completions(self, prefix: str, lang: str | None, count: int) -> list[Word]:
         """See `Backend`."""
         query = (
-            "SELECT text, pages FROM vocabulary WHERE plain BETWEEN ? AND ?"
-            " ORDER BY pages DESC, plain LIMIT ?"
+            f"SELECT {_WORD} FROM vocabulary WHERE completion_key BETWEEN ? AND ?"
+            " AND instr(langs, ?) ORDER BY pages DESC, plain LIMIT ?"
         )
-        with self._reading():
-            rows = self._db.execute(query, (prefix, prefix + _LAST_CHARACTER, count))
-            return list(map(Spelling._make, rows))
+        among = f" {lang} " if lang else " "
+        return self._words(query, prefix, prefix + _LAST_CHARACTER, among, count)
 
     def is_current(self) -> bool:
         """See `Backend`."""
         return self._is_current()
 
-    def _record(self, number: int) -> Record:
-        query = "SELECT url, title, lang, text, keywords FROM pages NATURAL JOIN keywords"
-        row = self._db.execute(f"{query} WHERE number = ?", (number,)).fetchone()
-        url, title, lang, text, keywords = row
-        page = self._columns[number]
-        neighbours = zip(page["similar"].tolist(), page["cosines"].tolist(), strict=True)
-        similar = [self._similar(other, cosine) for other, cosine in neighbours if cosine]
-        return Record(url, title, lang, text, json.loads(keywords), similar)
+    def _facets(self, is_hit: Mask) -> dict[str, int]:
+        places = np.flatnonzero(is_hit.take(self._facet_pages))
+        counts = np.diff(places.searchsorted(self._facet_ends)).tolist()
+        return dict(zip(self._facet_terms, counts, strict=True))
 
-    def _similar(self, number: int, cosine: float) -> Similar:
-        query = "SELECT url, title FROM pages WHERE number = ?"
-        url, title = self._db.execute(query, (number,)).fetchone()
-        return Similar(url, title, cosine)
+    def _words(self, query: str, *values: object) -> list[Word]:
+        with self._reading():
+            rows = self._db.execute(query, values)
+            return [Word(plain, text, pages, langs.split()) for plain, text, pages, langs in rows]
+
+    def _record(self, number: int) -> Record:
+        query = "SELECT segments, entries, details FROM texts NATURAL JOIN details WHERE number = ?"
+        segments, entries, packed = self._db.execute(query, (number,)).fetchone()
+        details = orjson.loads(packed)
+        details["similar"] = [Similar(*other) for other in details["similar"]]
+        return Record(text=PageText(segments, entries), **details)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
         with self._lock:
             try:
+                self._reader.trim()
                 yield
             except sqlite3.Error as error:
                 raise KeywdError(f"the search index was damaged while in use: {error}") from None

@@ -10,7 +10,7 @@ from operator import itemgetter
 import numpy as np
 from numpy.typing import NDArray
 
-from keywd_scrapy.search.fields import Field
+from keywd_scrapy.search.fields import POSITIONAL, Field
 from keywd_scrapy.search.local.postings import PAGE, PLACE, POSITION_BITS, Places, as_counts
 
 BATCH_TERMS = 4_000_000
@@ -28,7 +28,7 @@ class Inverter:
         db.execute("CREATE TEMP TABLE batches AS SELECT * FROM postings LIMIT 0")
 
     def add(self, page: int, fields: dict[Field, list[str]]) -> None:
-        """Take in a page. Numbers must rise."""
+        """Take in some fields of a page. For each field, numbers must rise."""
         for field, terms in fields.items():
             self._batches[field].add(page, terms)
         if sum(map(len, self._batches.values())) > BATCH_TERMS:
@@ -82,7 +82,7 @@ class _Batch:
         counts = as_counts(np.diff(runs))
         first_runs = np.searchsorted(terms[runs[:-1]], np.arange(len(self._ids) + 1))
         columns = [_cut(pages[runs[:-1]], first_runs), _cut(counts, first_runs)]
-        places = _cut(self._places()[order], runs[first_runs]) if self._field is Field.TEXT else []
+        places = _cut(self._places()[order], runs[first_runs]) if self._field in POSITIONAL else []
         for term, number in sorted(self._ids.items()):
             own_places = places[number] if places else b""
             yield self._field.value, term, columns[0][number], columns[1][number], own_places

@@ -1,86 +1,117 @@
-"""Posting lists, as `schema.sql` describes them, and how searches read them."""
+"""The arrays of the index, as `schema.sql` describes them, and how searches read them."""
 
-import json
 import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
+import orjson
 from numpy.typing import NDArray
 
-from keywd_scrapy.search.backend import Compound, Phrase, Term
-from keywd_scrapy.search.local.compounds import stems_with_part
+from keywd_scrapy.search.backend import SIMILAR, Phrase, Term
+from keywd_scrapy.search.fields import Field
 
 PAGE, COUNT, PLACE = np.dtype("<u4"), np.dtype("<u2"), np.dtype("<i8")
 POSITION_BITS = 32
+COLUMNS = np.dtype(
+    [("live", "?"), ("url_order", "<u4"), ("pagerank", "<f8"), ("norm", "<f8")]
+    + [("lang", "S8"), ("day", "<u4"), ("recency", "<f8")]
+    + [("similar", "<u4", SIMILAR), ("cosines", "<f8", SIMILAR)]
+    + [(field.value, "<u4") for field in Field]
+)
+"""What matching and scoring need of each page number.
+
+A field's column is its length in terms. Where a page has fewer similar ones, the cosines are 0.
+"""
 KEPT_BYTES = 64_000_000
-_ENTRY_BYTES = 300
+ENTRY_BYTES = 300
 """About what Python takes for a kept list, even an empty one."""
 
+Columns = NDArray[np.void]
 Places = NDArray[np.int64]
 Lists = tuple[bytes, bytes]
 """The columns `pages` and `counts`."""
 
+_OF_TERMS = "FROM json_each(?) CROSS JOIN postings ON field = ? AND term = value"
+
 
 class Reader:
-    """Keeps the lists that it has read, since searches share many. Dead pages are left in."""
+    """Reads posting lists, with dead pages left in. It keeps those that searches share."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        self._counts: dict[Term | Phrase | Compound, Lists] = {}
-        self._places: dict[str, Places] = {}
+        self._pages: dict[tuple[Field, str], bytes] = {}
+        self._places: dict[tuple[Field, str], Places] = {}
         self._bytes = 0
 
     def trim(self) -> None:
         """Forget all lists if they take more than `KEPT_BYTES`. Call it between searches."""
         if self._bytes > KEPT_BYTES:
-            self._counts, self._places, self._bytes = {}, {}, 0
+            self._pages, self._places, self._bytes = {}, {}, 0
 
-    def counts(self, sought: Term | Phrase | Compound) -> Lists:
-        """The pages that have it, and how often. For a part of words: pages only, with repeats."""
-        if (lists := self._counts.get(sought)) is None:
-            lists = self._counts[sought] = self._read(sought)
-            self._bytes += _ENTRY_BYTES + len(lists[0]) + len(lists[1])
+    def pages(self, field: Field, terms: Iterable[str]) -> bytes:
+        """The pages that have any of the terms, some of them more than once."""
+        return b"".join([self._pages_of(field, term) for term in terms])
+
+    def lists(self, wanted: Iterable[Term | Phrase]) -> dict[Term | Phrase, Lists]:
+        """The pages that have each term or phrase, and how often."""
+        lists: dict[Term | Phrase, Lists] = {}
+        by_field: defaultdict[Field, list[str]] = defaultdict(list)
+        for one in wanted:
+            lists[one] = self.phrase(one) if isinstance(one, Phrase) else (b"", b"")
+            if isinstance(one, Term):
+                by_field[one.field].append(one.term)
+        for field, terms in by_field.items():
+            values = orjson.dumps(terms).decode(), field.value
+            for term, pages, counts in self._db.execute(
+                f"SELECT term, pages, counts {_OF_TERMS}", values
+            ):
+                before = lists[key := Term(field, term)]
+                lists[key] = before[0] + pages, before[1] + counts
         return lists
 
-    def _read(self, sought: Term | Phrase | Compound) -> Lists:
-        if isinstance(sought, Term):
-            return self._term(sought)
-        return self._phrase(sought) if isinstance(sought, Phrase) else (self._part(sought), b"")
-
-    def _term(self, term: Term) -> Lists:
-        query = "SELECT pages, counts FROM postings WHERE field = ? AND term = ?"
-        rows = self._db.execute(query, (str(term.field), term.term)).fetchall()
-        return b"".join([row[0] for row in rows]), b"".join([row[1] for row in rows])
-
-    def _part(self, compound: Compound) -> bytes:
-        if not (stems := stems_with_part(self._db, compound)):
-            return b""
-        query = "SELECT pages FROM json_each(?) CROSS JOIN postings"
-        rows = self._db.execute(f"{query} ON field = 'text' AND term = value", (json.dumps(stems),))
-        return b"".join([pages for (pages,) in rows])
-
-    def _phrase(self, phrase: Phrase) -> Lists:
-        places = enumerate(map(self._places_of, phrase.terms))
+    def phrase(self, phrase: Phrase) -> Lists:
+        """The pages that have a phrase, and how often."""
+        places = enumerate([self._places_of(phrase.field, term) for term in phrase.terms])
         (first, rarest), *others = sorted(places, key=lambda pair: len(pair[1]))
-        if not len(rarest):
-            return b"", b""
         starts = rarest - first
         for offset, own in others:
-            wanted = starts + offset
-            starts = starts[own.take(own.searchsorted(wanted), mode="clip") == wanted]
+            if len(starts):
+                wanted = starts + offset
+                starts = starts[own.take(own.searchsorted(wanted), mode="clip") == wanted]
         if not len(starts):
             return b"", b""
         pages, counts = np.unique(starts >> POSITION_BITS, return_counts=True)
         return pages.astype(PAGE).tobytes(), as_counts(counts).tobytes()
 
-    def _places_of(self, term: str) -> Places:
-        if term not in self._places:
-            query = "SELECT places FROM postings WHERE field = 'text' AND term = ? ORDER BY rowid"
-            rows = self._db.execute(query, (term,))
-            self._places[term] = np.frombuffer(b"".join([places for (places,) in rows]), PLACE)
-            self._bytes += _ENTRY_BYTES + self._places[term].nbytes
-        return self._places[term]
+    def _pages_of(self, field: Field, term: str) -> bytes:
+        if (pages := self._pages.get((field, term))) is None:
+            pages = self._pages[field, term] = self._column("pages", field, term)
+        return pages
+
+    def _places_of(self, field: Field, term: str) -> Places:
+        if (field, term) not in self._places:
+            self._places[field, term] = np.frombuffer(self._column("places", field, term), PLACE)
+        return self._places[field, term]
+
+    def _column(self, name: str, field: Field, term: str) -> bytes:
+        query = f"SELECT {name} FROM postings WHERE field = ? AND term = ? ORDER BY rowid"
+        data = b"".join([own for (own,) in self._db.execute(query, (field.value, term))])
+        self._bytes += ENTRY_BYTES + len(data)
+        return data
 
 
 def as_counts(numbers: NDArray[np.intp]) -> NDArray[np.uint16]:
     """Numbers as they are stored. A term counts up to 65,535 times on one page."""
     return numbers.clip(max=np.iinfo(COUNT).max).astype(COUNT)
+
+
+def read_meta(db: sqlite3.Connection, key: str) -> Any:
+    """A value that `update` has written."""
+    return db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()[0]
+
+
+def read_columns(db: sqlite3.Connection) -> Columns:
+    """One entry of `COLUMNS` for each page number, live or dead."""
+    return np.frombuffer(read_meta(db, "columns"), COLUMNS)

@@ -8,29 +8,44 @@ CREATE TABLE meta (key TEXT PRIMARY KEY, value NOT NULL);
 CREATE TABLE pages (
     number INTEGER PRIMARY KEY,
     url TEXT NOT NULL UNIQUE,
-    digest TEXT NOT NULL,      -- of all that its postings were made from
-    title TEXT NOT NULL,
+    digest TEXT NOT NULL,      -- of its text and labels
+    assumed TEXT NOT NULL,     -- JSON: `IndexedPage.assumed`
     lang TEXT NOT NULL,
-    text TEXT NOT NULL,        -- not packed, since each answer reads ten
     spellings BLOB NOT NULL    -- zlib, a word a line
 );
 
+-- Each page's `PageText`. It is not packed, since each answer reads ten.
+CREATE TABLE texts (number INTEGER PRIMARY KEY, segments TEXT NOT NULL, entries BLOB NOT NULL);
+
 -- A term has one row for each update that has added pages with it.
+-- Each update writes those of the field `filters` anew, since a page's topic hangs on other pages.
 CREATE TABLE postings (
     field TEXT NOT NULL,
     term TEXT NOT NULL,
     pages BLOB NOT NULL,       -- uint32, rising
     counts BLOB NOT NULL,      -- uint16
-    places BLOB NOT NULL       -- int64, rising: page << 32 | position; empty but for the field `text`
+    places BLOB NOT NULL       -- int64, rising: page << 32 | position; empty unless positional
 );
 CREATE INDEX postings_by_term ON postings (field, term);
 
--- The stems of compounding languages, under each three letters with which a part may begin.
-CREATE TABLE compounds (start TEXT PRIMARY KEY, terms TEXT NOT NULL);  -- a term a line
+-- On how many pages in each language a word stands, as it is spelled.
+CREATE TABLE spellings (
+    text TEXT NOT NULL,
+    lang TEXT NOT NULL,
+    pages INTEGER NOT NULL,
+    PRIMARY KEY (text, lang)
+) WITHOUT ROWID;
 
 -- The tables below depend on the corpus as a whole, and each update writes them anew.
 
-CREATE TABLE keywords (number INTEGER PRIMARY KEY, keywords TEXT NOT NULL);  -- JSON
+-- The rest of each page's `Record`, as a JSON object.
+CREATE TABLE details (number INTEGER PRIMARY KEY, details BLOB NOT NULL);
 
-CREATE TABLE vocabulary (plain TEXT PRIMARY KEY, text TEXT NOT NULL, pages INTEGER NOT NULL)
-    WITHOUT ROWID;
+CREATE TABLE vocabulary (
+    plain TEXT PRIMARY KEY,
+    text TEXT NOT NULL,
+    pages INTEGER NOT NULL,
+    langs TEXT NOT NULL,       -- with a space on both sides of each
+    completion_key TEXT NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX vocabulary_by_start ON vocabulary (completion_key, pages, langs, text);

@@ -1,123 +1,177 @@
-"""Ranking. All terms of all branches are scored in one pass over their joined posting lists."""
+"""Which pages meet a condition, and their scores: arrays with an entry for each page number."""
 
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from keywd_scrapy.search.backend import K1, PAGERANK_BOOST, B, Branch, Phrase, Term
+from keywd_scrapy.search.backend import (
+    K1,
+    PAGERANK_BOOST,
+    AllOf,
+    AnyOf,
+    AnyTerm,
+    B,
+    Condition,
+    Phrase,
+    Plan,
+    Published,
+    Scoring,
+    Term,
+)
 from keywd_scrapy.search.fields import Field
-from keywd_scrapy.search.limits import Rank
-from keywd_scrapy.search.local.matching import Matching
-from keywd_scrapy.search.local.postings import COUNT, PAGE, Reader
-from keywd_scrapy.search.local.tables import Columns
+from keywd_scrapy.search.local import postings
+from keywd_scrapy.search.local.postings import COUNT, ENTRY_BYTES, PAGE, Columns, Reader
 
+Mask = NDArray[np.bool_]
 Scores = NDArray[np.float64]
 Numbers = NDArray[np.intp]
 
 _FIELD_NUMBERS = {field: number for number, field in enumerate(Field)}
+_DENSE_SHARE = 0.25
+"""A term on more than this share of the pages is quicker to add as a score for every page."""
 
 
-class _Postings(NamedTuple):
-    """The postings that count for a hit. The first four run parallel, the next two by term."""
+class Matching:
+    """Evaluates conditions."""
 
-    terms: Numbers
-    pages: Numbers
-    counts: NDArray[np.uint16]
-    own_weights: Scores
-    """What the page's own branch gives the term."""
-    df: Numbers
-    fields: Numbers
-    weights: Scores
-    """By branch and term. Branches count from 1, and a page that is no hit has 0."""
+    def __init__(self, reader: Reader, columns: Columns) -> None:
+        self._reader, self._live = reader, columns["live"].copy()
+        self._days: Numbers = columns["day"].astype(np.intp)
+
+    def hits(self, condition: Condition) -> Mask:
+        """True for the live pages that meet the condition."""
+        return self._mask(condition) & self._live
+
+    def _mask(self, condition: Condition) -> Mask:
+        if isinstance(condition, Published):
+            return (self._days >= condition.start) & (self._days < condition.end)
+        if not isinstance(condition, AllOf):
+            mask = np.zeros(len(self._live), bool)
+            mask[np.frombuffer(self._pages(condition), PAGE).astype(np.intp)] = True
+            return mask
+        mask = ~self._mask(AnyOf(condition.but)) if condition.but else self._live.copy()
+        for required in condition.conditions:
+            if np.count_nonzero(mask):
+                mask &= self._mask(required)
+        return mask
+
+    def _pages(self, condition: Condition) -> bytes:
+        """The same as numbers, some of them more than once. Joining these is quicker than masks."""
+        match condition:
+            case AnyTerm(field, terms):
+                return self._reader.pages(field, terms)
+            case Term(field, term):
+                return self._reader.pages(field, [term])
+            case Phrase():
+                return self._reader.phrase(condition)[0]
+            case AnyOf(choices):
+                return b"".join([self._pages(choice) for choice in choices])
+        return np.flatnonzero(self._mask(condition)).astype(PAGE).tobytes()
 
 
 class Ranking:
-    """Finds and orders the pages of one index."""
+    """Orders hits. It keeps each term's BM25 scores, since searches share many terms."""
 
-    def __init__(self, columns: Columns) -> None:
-        self._columns = columns
+    def __init__(self, reader: Reader, columns: Columns) -> None:
+        self._reader, self._columns = reader, columns
         self._similar = columns["similar"].T.astype(np.intp, order="C")
         self._cosines = columns["cosines"].T.copy()
-        self._live = columns["live"].copy()
+        self._live, self._url_order = columns["live"].copy(), columns["url_order"].copy()
         self._size = int(self._live.sum())
+        langs, self._lang_of = np.unique(columns["lang"], return_inverse=True)
+        self._langs = [lang.decode() for lang in langs.tolist()]
         rank = columns["pagerank"] * self._size
         self._boost = 1 + PAGERANK_BOOST * rank / (rank + 1)
         lengths = np.array([columns[field] for field in Field])
         means = lengths[:, self._live].sum(axis=1, keepdims=True).clip(min=1) / self._size
         self._damping = (K1 * (1 - B + B * lengths / means)).ravel()
+        self._sparse: dict[Term | Phrase, tuple[bytes, bytes]] = {}
+        self._dense: dict[Term | Phrase, Scores] = {}
+        self._bytes = 0
 
-    def best(
-        self, reader: Reader, branches: list[Branch], rank: Rank, count: int
-    ) -> tuple[int, Numbers, Scores]:
-        """The number of hits, and the best hits' numbers and scores."""
-        matching, branch_of = Matching(reader, len(self._live)), np.zeros(len(self._live), np.intp)
-        found: list[Branch] = []
-        for branch in branches:
-            if (meets := matching.mask(branch.condition) & self._live).any():
-                found.append(branch)
-                branch_of[meets] = len(found)
-        hits = np.flatnonzero(branch_of > 0)
+    def best(self, plan: Plan, hits: Numbers, count: int) -> tuple[Numbers, Scores]:
+        """The best hits' numbers and scores."""
         if not (count and len(hits)):
-            return len(hits), hits[:0], np.empty(0)
+            return hits[:0], np.empty(0)
         # Rounded, so that equal scores are equal whatever the order of their sums.
-        scores = self._scores(reader, found, branch_of, rank)[hits].round(12)
-        good = np.flatnonzero(scores >= np.sort(scores)[-count:][0])
-        best = good[np.lexsort((self._columns["url_order"][hits[good]], -scores[good]))[:count]]
-        return len(hits), hits[best], scores[best]
+        scores = self._scores(plan)[hits].round(12)
+        last = max(0, len(scores) - count)
+        good = np.flatnonzero(scores >= np.partition(scores, last)[last])
+        best = good[np.lexsort((self._url_order[hits[good]], -scores[good]))[:count]]
+        return hits[best], scores[best]
 
-    def _scores(
-        self, reader: Reader, branches: list[Branch], branch_of: Numbers, rank: Rank
-    ) -> Scores:
-        if not any(branch.weights for branch in branches):
-            return np.zeros(len(self._live)) if rank == "cosine" else self._columns["pagerank"]
-        postings = self._postings(reader, branches, branch_of)
-        if rank == "cosine":
-            return self._cosine(postings, branch_of)
-        scores = self._bm25(postings)
-        if (support := np.array([0, *(branch.support for branch in branches)])).any():
-            similar = scores.take(self._similar) * self._cosines
-            scores += support[branch_of] * similar.sum(axis=0)
+    def _scores(self, plan: Plan) -> Scores:
+        if plan.rank == "cosine":
+            return self._sum(plan.scorings, map(self._cosine, plan.scorings))
+        if not plan.scorings:
+            return self._columns["recency" if plan.rank == "date" else "pagerank"].astype(float)
+        self._keep(term for scoring in plan.scorings for term in scoring.weights)
+        scores: Scores = self._sum(plan.scorings, map(self._bm25, plan.scorings)) * self._boost
+        if plan.support:
+            scores += plan.support * (scores.take(self._similar) * self._cosines).sum(axis=0)
         return scores
 
-    def _postings(self, reader: Reader, branches: list[Branch], branch_of: Numbers) -> _Postings:
-        sought, weights = _weights(branches)
-        lists = list(map(reader.counts, sought))
-        pages = np.frombuffer(b"".join([pages for pages, _ in lists]), PAGE).astype(np.intp)
-        counts = np.frombuffer(b"".join([counts for _, counts in lists]), COUNT)
-        df = np.array([len(counts) // COUNT.itemsize for _, counts in lists])
-        terms = np.repeat(np.arange(len(sought)), df)
+    def _sum(self, scorings: Sequence[Scoring], parts: Iterable[Scores]) -> Scores:
+        total = np.zeros(len(self._live))
+        for scoring, part in zip(scorings, parts, strict=True):
+            factors = [scoring.factors.get(lang, 0) for lang in self._langs]
+            is_even = len(set(factors)) == 1
+            total += part * (
+                factors[0] if is_even else np.array(factors, float).take(self._lang_of)
+            )
+        return total
+
+    def _bm25(self, scoring: Scoring) -> Scores:
+        sparse, dense = self._sparse, self._dense
+        rare = [(*sparse[term], w) for term, w in scoring.weights.items() if term in sparse]
+        values = np.frombuffer(b"".join([scores for _, scores, _ in rare]))
+        sizes = [len(scores) // values.itemsize for _, scores, _ in rare]
+        values = values * np.repeat([weight for _, _, weight in rare], sizes)
+        pages = np.frombuffer(b"".join([pages for pages, _, _ in rare]), PAGE)
+        total = np.bincount(pages, values, len(self._live)).astype(float, copy=False)
+        for term, weight in scoring.weights.items():
+            if term in dense:
+                total += weight * dense[term]
+        return total
+
+    def _keep(self, terms: Iterable[Term | Phrase]) -> None:
+        """Compute the scores of those terms that are not kept yet, in one pass."""
+        if self._bytes > postings.KEPT_BYTES:
+            self._sparse, self._dense, self._bytes = {}, {}, 0
+        lists = self._reader.lists(
+            {t for t in terms if t not in self._sparse and t not in self._dense}
+        )
+        pages, counts, sizes, df = self._joined([*lists.values()])
+        fields = np.array([_FIELD_NUMBERS[term.field] for term in lists], np.intp)
+        damping = self._damping.take(np.repeat(fields * len(self._live), sizes) + pages)
+        idf = np.log(1 + (self._size - df + 0.5) / (df + 0.5))
+        scores = np.repeat(idf, sizes) * counts / (counts + damping)
+        for term, (start, end) in zip(lists, pairwise([0, *sizes.cumsum().tolist()]), strict=True):
+            if end - start > _DENSE_SHARE * len(self._live):
+                self._dense[term] = np.zeros(len(self._live))
+                self._dense[term][pages[start:end]] = scores[start:end]
+                self._bytes += self._dense[term].nbytes
+            else:
+                self._sparse[term] = lists[term][0], scores[start:end].tobytes()
+                self._bytes += ENTRY_BYTES + (PAGE.itemsize + scores.itemsize) * (end - start)
+
+    def _cosine(self, scoring: Scoring) -> Scores:
+        pages, counts, sizes, df = self._joined([*self._reader.lists(scoring.weights).values()])
+        idf = np.log(self._size / np.where(df, df, self._size))
+        query = np.array([*scoring.weights.values()], float) * idf
+        products = np.bincount(pages, np.repeat(query * idf, sizes) * counts, len(self._live))
+        lengths = np.linalg.norm(query) * self._columns["norm"]
+        cosines: Scores = products / np.where(lengths, lengths, 1)
+        return cosines
+
+    def _joined(self, lists: list[postings.Lists]) -> tuple[Numbers, Scores, Numbers, Numbers]:
+        """The pages and counts of all lists, and each list's size with and without dead pages."""
+        pages = np.frombuffer(b"".join([own for own, _ in lists]), PAGE).astype(np.intp)
+        counts = np.frombuffer(b"".join([own for _, own in lists]), COUNT).astype(float)
+        df = sizes = np.array([len(own) // COUNT.itemsize for _, own in lists], np.intp)
         if self._size < len(self._live):
-            df -= np.bincount(terms[~self._live.take(pages)], minlength=len(sought))
-        cells = (branch_of * len(sought)).take(pages)
-        cells += terms
-        counted = np.flatnonzero((weights != 0).take(cells))
-        fields = [_FIELD_NUMBERS[t.field if isinstance(t, Term) else Field.TEXT] for t in sought]
-        kept = terms[counted], pages[counted], counts[counted], weights.take(cells[counted])
-        return _Postings(*kept, df, np.array(fields), weights)
-
-    def _bm25(self, of: _Postings) -> Scores:
-        idf = np.log(1 + (self._size - of.df + 0.5) / (of.df + 0.5))
-        damping = self._damping.take((of.fields * len(self._live)).take(of.terms) + of.pages)
-        scores = self._sums(of, idf.take(of.terms) * of.counts / (of.counts + damping))
-        scores *= self._boost
-        return scores
-
-    def _cosine(self, of: _Postings, branch_of: Numbers) -> Scores:
-        idf = np.log(self._size / np.where(of.df, of.df, self._size))
-        lengths = np.linalg.norm(of.weights * idf, axis=1)[branch_of] * self._columns["norm"]
-        products = self._sums(of, (idf * idf).take(of.terms) * of.counts)
-        return products / np.where(lengths, lengths, 1)
-
-    def _sums(self, of: _Postings, values: Scores) -> Scores:
-        return np.bincount(of.pages, of.own_weights * values, len(self._live)).astype(float)
-
-
-def _weights(branches: list[Branch]) -> tuple[list[Term | Phrase], Scores]:
-    """All terms, and each branch's weights for them. The first row, of zeros, is for no branch."""
-    columns: dict[Term | Phrase, int] = {}
-    own = [[columns.setdefault(term, len(columns)) for term in b.weights] for b in branches]
-    weights = np.zeros((len(branches) + 1, len(columns)))
-    for row, branch in enumerate(branches):
-        weights[row + 1, own[row]] = list(branch.weights.values())
-    return list(columns), weights
+            owners = np.repeat(np.arange(len(lists)), sizes)
+            df = np.bincount(owners[self._live.take(pages)], minlength=len(lists))
+        return pages, counts, sizes, df

@@ -9,16 +9,16 @@ from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
+from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.writer import open_store
 from keywd_scrapy.errors import EXPECTED, KeywdError, explain
-from keywd_scrapy.search.fields import FIELDS_VERSION
+from keywd_scrapy.search.fields import fields_version
 from keywd_scrapy.search.local.files import IndexFiles, connect
 from keywd_scrapy.search.local.index import LocalIndex
-from keywd_scrapy.search.local.tables import read_meta
-from keywd_scrapy.text.analysis import analyser_fingerprint
+from keywd_scrapy.search.local.postings import read_meta
 
-INDEX_VERSION = 3
+INDEX_VERSION = 4
 _ATTEMPTS = 10
 """A run may end while the index is being built, which is then out of date again."""
 
@@ -94,9 +94,8 @@ def _update_or_exit(folder: Path) -> None:
 
 
 def _build(db: sqlite3.Connection, folder: Path) -> None:
-    # A search on an index that is in step should not pay for these imports.
-    from keywd_scrapy.corpus.corpus import Corpus
-    from keywd_scrapy.search.local.update import create, is_worn, update
+    # A search on an index that is in step should not pay for this import.
+    from keywd_scrapy.search.local.update import Update, create, is_worn
 
     files = IndexFiles(folder)
     with Corpus.open(folder) as corpus:
@@ -110,11 +109,11 @@ def _build(db: sqlite3.Connection, folder: Path) -> None:
             logger.info("Building the search index of %d pages", len(corpus))
         if not db.execute("SELECT * FROM sqlite_master").fetchall():
             create(db)
-        update(db, corpus, _recipe())
+        Update(db, corpus).run(_recipe())
 
 
 def _recipe() -> str:
-    return f"{INDEX_VERSION} {FIELDS_VERSION} {analyser_fingerprint()}"
+    return f"{INDEX_VERSION} {fields_version()}"
 
 
 def _revision(folder: Path) -> str:

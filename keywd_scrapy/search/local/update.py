@@ -1,29 +1,41 @@
-"""Brings an index in step with a corpus, tokenizing only the pages that have changed."""
+"""Brings an index in step with a corpus. It reads the tokens of the changed pages alone."""
 
-import json
 import sqlite3
 import zlib
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+import orjson
 from tqdm import tqdm
 
 from keywd_scrapy.analysis.similar import Vectors
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.document import Document
 from keywd_scrapy.corpus.store.database import inflate
 from keywd_scrapy.extractors.phrases import Phrases
-from keywd_scrapy.search.anchors import incoming_anchors
-from keywd_scrapy.search.backend import KEYWORDS, MAX_SITES, SIMILAR
-from keywd_scrapy.search.fields import Field, anchor_text, fields_of, spellings_of, vocabulary
-from keywd_scrapy.search.local.compounds import add_compounds
+from keywd_scrapy.search.answer import FACETS
+from keywd_scrapy.search.backend import KEYWORDS, SIMILAR
+from keywd_scrapy.search.fields import (
+    Field,
+    completion_key,
+    has_word,
+    index_page,
+    labels_of,
+    spellings_of,
+    vocabulary,
+)
+from keywd_scrapy.search.filters import (
+    day_number,
+    facet_entries,
+    facet_values,
+    filter_rows,
+    filter_terms,
+    recency,
+)
 from keywd_scrapy.search.local.inverter import Inverter
-from keywd_scrapy.search.local.tables import COLUMNS, Columns, read_columns, read_meta
-from keywd_scrapy.search.reading import COMPOUNDING
+from keywd_scrapy.search.local.postings import COLUMNS, read_columns, read_meta
 from keywd_scrapy.text.page import digest_of
-from keywd_scrapy.text.urls import site_of
 
 MAX_UPDATES = 20
 
@@ -40,101 +52,138 @@ def is_worn(db: sqlite3.Connection) -> bool:
     return bool(read_meta(db, "updates") >= MAX_UPDATES or 2 * live.sum() < len(live))
 
 
-def update(db: sqlite3.Connection, corpus: Corpus, recipe: str) -> None:
-    """Make the index that of the corpus, and commit."""
-    columns = _update_pages(db, corpus)
-    _update_columns(db, corpus, columns)
-    _write_vocabulary(db, _write_keywords(db, corpus))
-    _write_facts(db)
-    revision, updates = corpus.store.get("revision"), read_meta(db, "updates") + 1
-    _write_meta(db, columns=columns.tobytes(), recipe=recipe, revision=revision, updates=updates)
-    db.commit()
+class Update:
+    """One update of an index."""
 
+    def __init__(self, db: sqlite3.Connection, corpus: Corpus) -> None:
+        self._db, self._corpus, self._rows = db, corpus, filter_rows(corpus)
+        self._labels = labels_of(corpus)
+        self._columns = read_columns(db)
+        self._inverter = Inverter(db)
+        self._spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        """For each language, how many more pages have each spelling."""
+        self._counts: dict[str, dict[str, int]] = {}
+        self._keywords: dict[str, list[str]] = {}
+        for page in corpus:
+            self._counts[page.url] = page.analysis.counts
+            self._keywords[page.url] = [k.term for k in Phrases().extract(page, corpus, KEYWORDS)]
 
-def _update_pages(db: sqlite3.Connection, corpus: Corpus) -> Columns:
-    anchors = incoming_anchors(corpus)
-    stored = set(db.execute("SELECT url, digest FROM pages"))
-    wanted = {(page.url, _digest(page, anchors[page.url])) for page in corpus}
-    db.executemany("DELETE FROM pages WHERE url = ?", sorted((url,) for url, _ in stored - wanted))
-    old = read_columns(db)
-    columns = np.concatenate([old, np.zeros(len(wanted - stored), COLUMNS)])
-    _add_pages(db, corpus, anchors, dict(enumerate(sorted(wanted - stored), len(old))), columns)
-    return columns
+    def run(self, recipe: str) -> None:
+        """Make the index that of the corpus, and commit."""
+        db = self._db
+        self._add_pages(sorted(self._rows.keys() - self._drop_outdated()))
+        numbers = dict(db.execute("SELECT url, number FROM pages ORDER BY url"))
+        db.execute("DELETE FROM postings WHERE field = ?", (Field.FILTERS.value,))
+        for url in sorted(numbers, key=numbers.__getitem__):
+            self._inverter.add(numbers[url], {Field.FILTERS: filter_terms(self._rows[url])})
+        self._inverter.finish()
+        self._fill_columns(numbers)
+        db.execute("DELETE FROM details")
+        db.executemany("INSERT INTO details VALUES (?, ?)", sorted(self._details(numbers)))
+        facts = orjson.dumps([self._facets(), self._write_vocabulary()])
+        revision, updates = self._corpus.store.get("revision"), read_meta(db, "updates") + 1
+        _write_meta(db, columns=self._columns.tobytes(), facts=facts, recipe=recipe)
+        _write_meta(db, revision=revision, updates=updates)
+        db.commit()
 
+    def _drop_outdated(self) -> set[str]:
+        """Delete the pages that would be indexed otherwise now. Returns the URLs of the others."""
+        kept = set()
+        rows = self._db.execute("SELECT number, url, digest, assumed FROM pages").fetchall()
+        for number, url, digest, assumed in rows:
+            holds = (
+                has_word(self._corpus, word) == was for word, was in orjson.loads(assumed).items()
+            )
+            if url in self._rows and digest == self._digest(url) and all(holds):
+                kept.add(url)
+                continue
+            query = "SELECT lang, spellings FROM pages WHERE number = ?"
+            lang, packed = self._db.execute(query, (number,)).fetchone()
+            self._spellings[lang].subtract(inflate(packed).decode().splitlines())
+            for table in ("pages", "texts"):
+                self._db.execute(f"DELETE FROM {table} WHERE number = ?", (number,))
+        return kept
 
-def _add_pages(
-    db: sqlite3.Connection,
-    corpus: Corpus,
-    anchors: Mapping[str, Mapping[str, int]],
-    new: dict[int, tuple[str, str]],
-    columns: Columns,
-) -> None:
-    inverter, stems = Inverter(db), set[str]()
-    for number in tqdm(new, "Indexing", unit=" pages", leave=False, disable=None, delay=1):
-        url, digest = new[number]
-        page = corpus[url]
-        fields = fields_of(page, anchors[url])
-        inverter.add(number, fields)
-        for field, terms in fields.items():
-            columns[field][number] = len(terms)
-        if page.lang in COMPOUNDING:
-            stems.update(fields[Field.TEXT])
-        spellings = zlib.compress("\n".join(sorted(spellings_of(page))).encode(), 1)
-        row = (number, url, digest, page.title, page.lang, page.text, spellings)
-        db.execute("INSERT INTO pages VALUES (?,?,?,?,?,?,?)", row)
-    inverter.finish()
-    add_compounds(db, stems)
+    def _add_pages(self, urls: list[str]) -> None:
+        first, corpus = len(self._columns), self._corpus
+        self._columns = np.concatenate([self._columns, np.zeros(len(urls), COLUMNS)])
+        progress = tqdm(urls, "Indexing", unit=" pages", leave=False, disable=None, delay=1)
+        for number, url in enumerate(progress, first):
+            tokens = corpus.tokens(url)
+            page = index_page(tokens, self._counts[url], self._labels[url], corpus)
+            self._inverter.add(number, page.fields)
+            for field, terms in page.fields.items():
+                self._columns[field][number] = len(terms)
+            self._spellings[tokens.lang].update(own := sorted(spellings_of(tokens)))
+            spellings = zlib.compress("\n".join(own).encode(), 1)
+            row = (
+                number,
+                url,
+                self._digest(url),
+                orjson.dumps(page.assumed),
+                tokens.lang,
+                spellings,
+            )
+            self._db.execute("INSERT INTO pages VALUES (?,?,?,?,?,?)", row)
+            self._db.execute("INSERT INTO texts VALUES (?,?,?)", (number, *page.text))
 
+    def _digest(self, url: str) -> str:
+        return digest_of(self._rows[url]["text_digest"], repr(self._labels[url]))
 
-def _update_columns(db: sqlite3.Connection, corpus: Corpus, columns: Columns) -> None:
-    numbers = dict(db.execute("SELECT url, number FROM pages ORDER BY url"))
-    live = list(numbers.values())
-    pages = {page.url: (page.analysis.counts, page.pagerank) for page in corpus}
-    vectors = Vectors(pages[url][0] for url in numbers)
-    columns["live"], columns["cosines"] = False, 0
-    columns["live"][live] = True
-    columns["url_order"][live] = range(len(live))
-    columns["pagerank"][live] = [pages[url][1] for url in numbers]
-    columns["norm"][live] = vectors.lengths
-    for place, page in enumerate(map(columns.__getitem__, live)):
-        for slot, (other, cosine) in enumerate(vectors.nearest(place, SIMILAR)):
-            page["similar"][slot], page["cosines"][slot] = live[other], cosine
+    def _fill_columns(self, numbers: dict[str, int]) -> None:
+        columns, live = self._columns, list(numbers.values())
+        rows = [self._rows[url] for url in numbers]
+        vectors = Vectors(self._counts[url] for url in numbers)
+        columns["live"], columns["cosines"] = False, 0
+        columns["live"][live] = True
+        columns["url_order"][live] = range(len(live))
+        columns["pagerank"][live] = [row["pagerank"] for row in rows]
+        columns["lang"][live] = [row["lang"].encode() for row in rows]
+        columns["day"][live] = [day_number(row["published"]) for row in rows]
+        columns["recency"][live] = [recency(row["published"]) for row in rows]
+        columns["norm"][live] = vectors.lengths
+        for place, page in enumerate(map(columns.__getitem__, live)):
+            for slot, (other, cosine) in enumerate(vectors.nearest(place, SIMILAR)):
+                page["similar"][slot], page["cosines"][slot] = live[other], cosine
 
+    def _details(self, numbers: dict[str, int]) -> Iterator[tuple[int, bytes]]:
+        names = {number: (url, self._rows[url]["title"]) for url, number in numbers.items()}
+        others, cosines = self._columns["similar"].tolist(), self._columns["cosines"].tolist()
+        for url, number in numbers.items():
+            row, neighbours = self._rows[url], zip(others[number], cosines[number], strict=True)
+            details = {
+                name: row[name] for name in ("url", "lang", "published", "authors", "section")
+            }
+            details["similar"] = [(*names[other], cosine) for other, cosine in neighbours if cosine]
+            details |= {"keywords": self._keywords[url], "copies": [*self._labels[url].copies]}
+            yield number, orjson.dumps(details)
 
-def _write_keywords(db: sqlite3.Connection, corpus: Corpus) -> list[str]:
-    """Returns every page's keywords, in one list."""
-    db.execute("DELETE FROM keywords")
-    every = []
-    for page in corpus:
-        keywords = [keyword.term for keyword in Phrases().extract(page, corpus, KEYWORDS)]
-        query = "INSERT INTO keywords SELECT number, ? FROM pages WHERE url = ?"
-        db.execute(query, (json.dumps(keywords), page.url))
-        every += keywords
-    return every
+    def _write_vocabulary(self) -> int:
+        """Returns its size."""
+        db, changes = self._db, self._spellings.items()
+        db.executemany(
+            "INSERT INTO spellings VALUES (?,?,?)"
+            " ON CONFLICT (text, lang) DO UPDATE SET pages = pages + excluded.pages",
+            sorted((text, lang, n) for lang, own in changes for text, n in own.items() if n),
+        )
+        db.execute("DELETE FROM spellings WHERE pages = 0")
+        pages = Counter(
+            {(text, lang): n for text, lang, n in db.execute("SELECT * FROM spellings")}
+        )
+        for url, keywords in self._keywords.items():
+            pages.update((term, self._rows[url]["lang"]) for term in keywords if " " in term)
+        rows = sorted(
+            (plain, text, n, f" {' '.join(langs)} ", completion_key(plain))
+            for plain, text, n, langs in vocabulary(pages)
+        )
+        db.execute("DELETE FROM vocabulary")
+        db.executemany("INSERT INTO vocabulary VALUES (?,?,?,?,?)", rows)
+        return len(rows)
 
-
-def _write_vocabulary(db: sqlite3.Connection, keywords: list[str]) -> None:
-    spellings = Counter(keyword for keyword in keywords if " " in keyword)
-    for (packed,) in db.execute("SELECT spellings FROM pages"):
-        spellings.update(inflate(packed).decode().splitlines())
-    db.execute("DELETE FROM vocabulary")
-    db.executemany("INSERT INTO vocabulary VALUES (?,?,?)", sorted(vocabulary(spellings)))
-
-
-def _write_facts(db: sqlite3.Connection) -> None:
-    pages = db.execute("SELECT url, lang FROM pages").fetchall()
-    languages = _largest(lang for _, lang in pages)
-    sites = _largest(filter(None, (site_of(url) for url, _ in pages)))[:MAX_SITES]
-    (words,) = db.execute("SELECT count(*) FROM vocabulary").fetchone()
-    _write_meta(db, facts=json.dumps([dict(languages), dict(sites), words]))
-
-
-def _largest(names: Iterable[str]) -> list[tuple[str, int]]:
-    return Counter(sorted(names)).most_common()
-
-
-def _digest(page: Document, anchors: Mapping[str, int]) -> str:
-    return digest_of(page.title, page.lang, page.text, anchor_text(anchors))
+    def _facets(self) -> dict[str, object]:
+        entries = [*map(facet_entries, self._rows.values())]
+        pages = {name: Counter(own[name] for own in entries if name in own) for name in FACETS}
+        return {name: facet_values(name, pages[name]) for name in FACETS}
 
 
 def _write_meta(db: sqlite3.Connection, **values: object) -> None:

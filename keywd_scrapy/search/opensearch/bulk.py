@@ -40,11 +40,11 @@ def send(server: Server, alias: str, sources: Iterable[Json], key: str) -> int:
     for batch in _batches(items):
         sent += len(batch)
         while batch:
-            batch = patiently(_send_some, server, alias, batch)
+            batch = with_retries(_send_some, server, alias, batch)
     return sent
 
 
-def patiently(action: Callable[..., T], *arguments: object) -> T:
+def with_retries(action: Callable[..., T], *arguments: object) -> T:
     """`action(*arguments)`, tried again after each of `WAITS` while the server is busy or away."""
     for wait in WAITS:
         try:

@@ -1,21 +1,27 @@
 """The served load, as a back end."""
 
 import logging
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from math import hypot, log
 
 from keywd_scrapy.errors import KeywdError
-from keywd_scrapy.search.backend import Branch, Found, Phrase, Record, Spelling, Term
-from keywd_scrapy.search.limits import Rank
-from keywd_scrapy.search.opensearch.layout import FORMAT, Json, record_of, words_alias
-from keywd_scrapy.search.opensearch.marks import facts_of, marks
-from keywd_scrapy.search.opensearch.queries import matching, scored
+from keywd_scrapy.search.backend import Condition, Found, Plan, Record, Scoring
+from keywd_scrapy.search.fields import Field, Word, fields_version
+from keywd_scrapy.search.opensearch.layout import (
+    FORMAT,
+    Json,
+    facts_of,
+    notes,
+    record_of,
+    words_alias,
+)
+from keywd_scrapy.search.opensearch.queries import matching, searching
 from keywd_scrapy.search.opensearch.server import Server, json_lines
-from keywd_scrapy.text.analysis import analyser_fingerprint
 
 # With each shard's own df, a page's score would depend on which shard it fell into.
 _SEARCH = {"search_type": "dfs_query_then_fetch", "allow_partial_search_results": False}
+_COUNTING = {"size": 0, "track_total_hits": True}
 
 logger = logging.getLogger(__name__)
 
@@ -25,82 +31,79 @@ class OpenSearchIndex:
 
     def __init__(self, server: Server) -> None:
         self._server = server
-        self._served = marks(server, server.alias)
+        self._served = notes(server, server.alias)
         note = next(iter(self._served.values()), {})
         if note.get("format") != FORMAT or not note.get("facts"):
             what = "a corpus from another release of keywd" if note else "no corpus"
             raise KeywdError(f"{server} has {what}; load one: keywd export --opensearch {server}")
-        if note["analyser"] != analyser_fingerprint():
+        if note["analyser"] != fields_version():
             logger.warning("%s was loaded with other stop lists or rules; load it again", server)
         self.facts = facts_of(note)
+        terms = [*self.facts.facet_terms()]
+        self._facets = {"field": f"search.{Field.FILTERS}", "include": terms, "size": len(terms)}
 
-    def find(self, branches: list[Branch], rank: Rank, start: int, count: int) -> Found:
+    def find(self, plan: Plan, start: int, count: int) -> Found:
         """See `Backend`."""
-        if rank == "cosine":
-            branches = self._for_cosine(branches)
-        order = {"sort": ["_score", "url"], "track_total_hits": True, "_source": False}
-        # A search for each branch, or else many languages would pass the limit on clauses.
-        searches = (order | {"query": scored(b, rank), "size": start + count} for b in branches)
-        found = self._search(self._server.alias, searches)
-        hits = [hit for part in found for hit in part["hits"]]
-        hits.sort(key=lambda hit: (-hit["sort"][0], hit["sort"][1] or ""))
-        total = sum(part["total"]["value"] for part in found)
-        return Found(total, self._records(hits[start : start + count]))
+        if plan.rank == "cosine":
+            plan = plan._replace(scorings=self._for_cosine(plan.scorings))
+        search = searching(plan) | {"from": start, "size": count, "track_total_hits": True}
+        search["aggs"] = {"facets": {"terms": self._facets}}
+        (found,) = self._search(self._server.alias, [search])
+        hits: list[tuple[Record, float]] = [
+            (record_of(hit["_source"]), hit["sort"][0]) for hit in found["hits"]["hits"]
+        ]
+        facets = {b["key"]: b["doc_count"] for b in found["aggregations"]["facets"]["buckets"]}
+        return Found(found["hits"]["total"]["value"], hits, facets)
 
-    def spellings(self, plains: Collection[str]) -> dict[str, Spelling]:
+    def count(self, conditions: Sequence[Condition]) -> list[int]:
         """See `Backend`."""
-        if not plains:
-            return {}
-        return self._words({"query": {"terms": {"plain": list(plains)}}, "size": len(plains)})
+        searches = (_COUNTING | {"query": matching(condition)} for condition in conditions)
+        return [own["hits"]["total"]["value"] for own in self._search(self._server.alias, searches)]
 
-    def completions(self, prefix: str, count: int) -> list[Spelling]:
+    def words(self, plains: Collection[str]) -> dict[str, Word]:
         """See `Backend`."""
+        search = {"query": {"terms": {"plain": list(plains)}}, "size": len(plains)}
+        return {word.plain: word for word in self._words(search)} if plains else {}
+
+    def completions(self, prefix: str, lang: str | None, count: int) -> list[Word]:
+        """See `Backend`."""
+        filters = [
+            {"prefix": {"completion_key": prefix}},
+            *[{"term": {"langs": lang}}] * bool(lang),
+        ]
         order = {"sort": [{"pages": "desc"}, "plain"], "size": count}
-        return list(self._words(order | {"query": {"prefix": {"plain": prefix}}}).values())
+        return self._words(order | {"query": {"bool": {"filter": filters}}})
 
     def is_current(self) -> bool:
         """See `Backend`."""
         with suppress(KeywdError):
-            return marks(self._server, self._server.alias) == self._served
+            return notes(self._server, self._server.alias) == self._served
         return False
 
-    def _for_cosine(self, branches: list[Branch]) -> list[Branch]:
+    def _for_cosine(self, scorings: Sequence[Scoring]) -> list[Scoring]:
         """Each term's count in the query becomes its share of the unit vector, times its idf."""
-        idf = self._idf({term for branch in branches for term in branch.weights})
+        terms = [*{term for scoring in scorings for term in scoring.weights}]
+        df = zip(terms, self.count(terms), strict=True)
+        # Just after a switch, the size may still be that of the load before.
+        idf = {term: max(log(self.facts.pages / n), 0) for term, n in df if n}
         weighted = []
-        for condition, counts, _ in branches:
+        for counts, factors in scorings:
             vector = {term: count * idf[term] for term, count in counts.items() if term in idf}
             length = hypot(*vector.values()) or 1
-            weighted.append(Branch(condition, {t: w / length * idf[t] for t, w in vector.items()}))
+            weighted.append(Scoring({t: w / length * idf[t] for t, w in vector.items()}, factors))
         return weighted
 
-    def _idf(self, terms: Collection[Term | Phrase]) -> dict[Term | Phrase, float]:
-        counts = ({"query": matching(term), "size": 0, "track_total_hits": True} for term in terms)
-        df = (found["total"]["value"] for found in self._search(self._server.alias, counts))
-        # Just after a switch, the size may still be that of the load before.
-        return {t: max(log(self.facts.pages / n), 0) for t, n in zip(terms, df, strict=True) if n}
-
-    def _records(self, hits: list[Json]) -> list[tuple[Record, float]]:
-        if not hits:
-            return []
-        scores = {hit["_id"]: hit["sort"][0] for hit in hits}
-        (found,) = self._search(
-            self._server.alias, [{"query": {"ids": {"values": [*scores]}}, "size": len(scores)}]
-        )
-        records = {page["_id"]: record_of(page["_source"]) for page in found["hits"]}
-        return [(records[name], score) for name, score in scores.items() if name in records]
-
-    def _words(self, search: Json) -> dict[str, Spelling]:
+    def _words(self, search: Json) -> list[Word]:
         (found,) = self._search(words_alias(self._server.alias), [search])
-        words = (hit["_source"] for hit in found["hits"])
-        return {word["plain"]: Spelling(word["text"], word["pages"]) for word in words}
+        sources = (hit["_source"] for hit in found["hits"]["hits"])
+        return [Word(*(source[name] for name in Word._fields)) for source in sources]
 
     def _search(self, alias: str, searches: Iterable[Json]) -> list[Json]:
-        """Each search's `hits`, in one request."""
+        """Each search's answer, in one request."""
         if not (lines := b"".join(json_lines(_SEARCH, search) for search in searches)):
             return []
-        answers = self._server.call("POST", f"{alias}/_msearch", lines)["responses"]
+        answers: list[Json] = self._server.call("POST", f"{alias}/_msearch", lines)["responses"]
         for answer in answers:
             if "error" in answer:
                 raise self._server.refusal(answer["status"], answer)
-        return [answer["hits"] for answer in answers]
+        return answers

@@ -1,22 +1,48 @@
-"""What keywd keeps in OpenSearch: an index of pages, and one of words."""
+"""What keywd keeps in OpenSearch: an index of pages, one of words, and a note in each."""
 
+from base64 import b64decode, b64encode
 from collections.abc import Mapping
+from dataclasses import astuple
+from http import HTTPStatus
 from math import hypot, log
 from typing import Any, NamedTuple
 
 from keywd_scrapy.corpus.document import Document, Statistics
-from keywd_scrapy.search.answer import Similar
-from keywd_scrapy.search.backend import K1, KEYWORDS, PAGERANK_BOOST, B, Record
-from keywd_scrapy.search.fields import FIELDS_VERSION, Field, fields_of, spellings_of
+from keywd_scrapy.corpus.fields import FIELDS, FieldType
+from keywd_scrapy.search.answer import FACETS, FacetValue, Similar
+from keywd_scrapy.search.backend import K1, KEYWORDS, PAGERANK_BOOST, B, Facts, Record
+from keywd_scrapy.search.fields import (
+    POSITIONAL,
+    Field,
+    Labels,
+    Word,
+    completion_key,
+    fields_version,
+    index_page,
+    spellings_of,
+)
+from keywd_scrapy.search.filters import day_number, facet_entries, filter_terms, recency
+from keywd_scrapy.search.opensearch.server import Server
+from keywd_scrapy.search.page_text import PageText, join_sections
+from keywd_scrapy.text.tokens import Tokens, segment, tokenize
 from keywd_scrapy.text.urls import site_of
 
-FORMAT = f"1.{FIELDS_VERSION}"
+FORMAT = "2"
 PAGES_PER_SHARD = 1_000_000
 
 Json = dict[str, Any]
 
-_FILTERS = (Field.SITE, Field.LANG)
 _NAME = {"type": "keyword", "ignore_above": 8000}  # Lucene's limit is 32,766 bytes
+_MAPPINGS: dict[FieldType, Json] = {
+    FieldType.NAME: _NAME,
+    FieldType.NAMES: _NAME,
+    FieldType.DATE: {"type": "date", "ignore_malformed": True},
+    FieldType.INTEGER: {"type": "integer"},
+    FieldType.NUMBER: {"type": "double"},
+    FieldType.ENTITIES: {"properties": {"name": _NAME, "type": _NAME, "count": {"type": "long"}}},
+}
+"""A field of another type is stored, but cannot be searched."""
+_SETS = (Field.KEYS, Field.FILTERS)
 _ANALYSIS = {
     "analyzer": {"default": {"tokenizer": "spaces"}},
     "tokenizer": {"spaces": {"type": "whitespace", "max_token_length": 8000}},
@@ -34,43 +60,76 @@ class Page(NamedTuple):
     keywords: Mapping[str, list[Json]]
     """As exported."""
     anchors: Mapping[str, int]
+    """How many other documents link to it with each text."""
     corpus: Statistics
     """It needs to know only the document's own terms."""
     similar: list[Similar]
+    copies: Mapping[str, str] | None = None
+    """The titles of its duplicates, by URL."""
+    topic_label: str | None = None
+    tokens: Tokens | None = None
+    """The stored ones. Without them the document is segmented again."""
 
     def source(self) -> Json:
         """The page as its index takes it."""
-        document = self.document
-        shown = ("url", "title", "lang", "depth", "kind", "text", "duplicates", "pagerank")
+        document, record = self.document, self.document.record()
+        del record["links"]
+        copies = self.copies or dict.fromkeys(document.duplicates, document.title)
+        labels = Labels.of(document.url, document.title, copies, self.anchors)
+        tokens = self.tokens or _tokens(document)
+        page = index_page(tokens, document.analysis.counts, labels, self.corpus)
+        row = record | {"topic_label": self.topic_label}
         # Lucene leaves pages with an empty field out of that field's N and mean length.
-        terms = {
-            field: terms if field in _FILTERS else " ".join(terms) or "∅"
-            for field, terms in fields_of(document, self.anchors).items()
+        terms: Json = {
+            f: own if f in _SETS else " ".join(own) or "∅" for f, own in page.fields.items()
         }
-        return {name: getattr(document, name) for name in shown} | {
+        terms |= {Field.FILTERS: filter_terms(row), "facets": facet_entries(row)}
+        table = b64encode(page.text.table).decode()
+        return record | {
             "site": site_of(document.url) or None,
             "keywords": self.keywords,
-            "similar": [(other.url, other.title, other.cosine) for other in self.similar],
-            "search": terms | self._factors(),
+            "similar": [astuple(other) for other in self.similar],
+            "snippets": {"copies": [*labels.copies], "labels": labels.texts, "table": table},
+            "search": terms | self._numbers(),
         }
 
-    def _factors(self) -> dict[str, float]:
-        size, counts = len(self.corpus), self.document.analysis.counts
-        length = hypot(*(n * log(size / self.corpus.df_of_key(key)) for key, n in counts.items()))
-        rank = self.document.pagerank * size
-        return {"bm25": 1 + PAGERANK_BOOST * rank / (rank + 1), "cosine": 1 / (length or 1)}
+    def _numbers(self) -> dict[str, float]:
+        document, size = self.document, len(self.corpus)
+        counts = document.analysis.counts.items()
+        length = hypot(*(n * log(size / self.corpus.df_of_key(key)) for key, n in counts))
+        rank = document.pagerank * size
+        return {
+            "bm25": 1 + PAGERANK_BOOST * rank / (rank + 1),
+            "cosine": 1 / (length or 1),
+            "day": day_number(document.published),
+            "recency": recency(document.published),
+        }
 
 
 def record_of(source: Json) -> Record:
     """What is shown of a stored page."""
-    similar = [Similar(*other) for other in source["similar"]]
-    shown = (source[name] for name in ("url", "title", "lang", "text"))
-    return Record._make((*shown, _shown_keywords(source["keywords"]), similar))
+    lang, extra = source["lang"], source["snippets"]
+    sections = (segment(text, lang) for text in (source["title"], source["text"], *extra["labels"]))
+    return Record(
+        text=PageText(join_sections(sections), b64decode(extra["table"])),
+        copies=extra["copies"],
+        keywords=_shown_keywords(source["keywords"]),
+        similar=[Similar(*other) for other in source["similar"]],
+        **{name: source[name] for name in ("url", "lang", "published", "authors", "section")},
+    )
 
 
-def offered_spellings(document: Document, keywords: Mapping[str, list[Json]]) -> set[str]:
-    """What a page adds to the vocabulary."""
-    return spellings_of(document) | {term for term in _shown_keywords(keywords) if " " in term}
+def offered_spellings(
+    document: Document, keywords: Mapping[str, list[Json]], tokens: Tokens | None = None
+) -> set[tuple[str, str]]:
+    """What a page adds to the vocabulary, each with the page's language."""
+    phrases = {term for term in _shown_keywords(keywords) if " " in term}
+    return {(text, document.lang) for text in spellings_of(tokens or _tokens(document)) | phrases}
+
+
+def word_source(word: Word) -> Json:
+    """An entry of the vocabulary as its index takes it."""
+    return word._asdict() | {"completion_key": completion_key(word.plain)}
 
 
 def words_alias(alias: str) -> str:
@@ -81,29 +140,63 @@ def words_alias(alias: str) -> str:
 def pages_index(size: int) -> Json:
     """Settings and mappings for a corpus of `size` pages."""
     search = {field.value: _mapping(field) for field in Field}
-    search |= {"bm25": {"type": "float"}, "cosine": {"type": "float"}}
-    properties = dict.fromkeys(("url", "lang", "site", "kind", "keywords.phrases.term"), _NAME) | {
-        "depth": {"type": "integer"},
-        "pagerank": {"type": "double"},
-        "search": {"properties": search},
-    }
+    search |= {name: {"type": "float"} for name in ("bm25", "cosine")}
+    search |= {"day": {"type": "integer"}, "recency": {"type": "double"}}
+    search["facets"] = {"properties": dict.fromkeys(FACETS, _NAME)}
+    properties = {field.name: _MAPPINGS[field.type] for field in FIELDS if field.type in _MAPPINGS}
+    properties |= {"site": _NAME, "keywords.phrases.term": _NAME, "search": {"properties": search}}
     return {
         "settings": _settings(size) | {"analysis": _ANALYSIS, "similarity": _SIMILARITIES},
         "mappings": {
             "dynamic": False,
             "_source": {"excludes": ["search"]},
-            "properties": properties,
+            "properties": properties | {"meta": {"type": "object", "enabled": False}},
         },
     }
 
 
 def words_index(size: int) -> Json:
     """Settings and mappings for the vocabulary of a corpus of `size` pages."""
-    properties = {"plain": _NAME, "pages": {"type": "long"}}
+    properties = dict.fromkeys(("plain", "langs", "completion_key"), _NAME)
     return {
         "settings": _settings(size // 10),
-        "mappings": {"dynamic": False, "properties": properties},
+        "mappings": {"dynamic": False, "properties": properties | {"pages": {"type": "long"}}},
     }
+
+
+def note_for(index: str, facts: Facts | None = None) -> Json:
+    """The part of an index's mappings by which keywd knows it for its own."""
+    # As lists, since OpenSearch keeps no order among an object's keys.
+    figures = facts and [[[*map(astuple, facts.facets[name])] for name in FACETS], facts.words]
+    note = {"index": index, "format": FORMAT, "analyser": fields_version(), "facts": figures}
+    return {"_meta": {"keywd": note}}
+
+
+def notes(server: Server, *names: str) -> dict[str, Json]:
+    """The indices behind names, aliases or patterns, each with its note: empty if not keywd's."""
+    found = server.call("GET", f"{','.join(names)}/_mapping?ignore_unavailable=true")
+    if not all(isinstance(value, dict) and "mappings" in value for value in found.values()):
+        raise server.refusal(HTTPStatus.OK, None)
+    return {index: _note(index, description) for index, description in found.items()}
+
+
+def facts_of(note: Json) -> Facts:
+    """The figures in the note of a served index of pages."""
+    facets, words = note["facts"]
+    named = zip(FACETS, facets, strict=True)
+    return Facts({name: [FacetValue(*value) for value in own] for name, own in named}, words)
+
+
+def _note(index: str, description: object) -> Json:
+    match description:
+        # A clone or a restored snapshot has the note, but another name.
+        case {"mappings": {"_meta": {"keywd": {"index": name} as note}}} if name == index:
+            return dict(note)
+    return {}
+
+
+def _tokens(document: Document) -> Tokens:
+    return tokenize(document.title, document.text, document.lang)
 
 
 def _settings(size: int) -> Json:
@@ -113,9 +206,9 @@ def _settings(size: int) -> Json:
 
 
 def _mapping(field: Field) -> Json:
-    if field in _FILTERS:
-        return _NAME | {"doc_values": False}
-    options = {"type": "text", "index_options": "positions" if field is Field.TEXT else "freqs"}
+    if field in _SETS:
+        return _NAME | {"doc_values": field is Field.FILTERS}
+    options = {"type": "text", "index_options": "positions" if field in POSITIONAL else "freqs"}
     return options | {"similarity": "count"} if field is Field.TERMS else options
 
 

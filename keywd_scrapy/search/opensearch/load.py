@@ -7,14 +7,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from keywd_scrapy.errors import KeywdError
-from keywd_scrapy.search.backend import MAX_SITES, Facts
+from keywd_scrapy.search.answer import FACETS
+from keywd_scrapy.search.backend import Facts
+from keywd_scrapy.search.fields import Word
+from keywd_scrapy.search.filters import MAX_FACET_VALUES, facet_values
 from keywd_scrapy.search.opensearch import layout
-from keywd_scrapy.search.opensearch.bulk import patiently, send
-from keywd_scrapy.search.opensearch.layout import Json, Page
-from keywd_scrapy.search.opensearch.marks import mark, marks
+from keywd_scrapy.search.opensearch.bulk import send, with_retries
+from keywd_scrapy.search.opensearch.layout import Json, Page, note_for, notes
 from keywd_scrapy.search.opensearch.server import BusyError, Server
-
-MAX_LANGUAGES = 1000
 
 logger = logging.getLogger(__name__)
 
@@ -31,16 +31,15 @@ class Load:
         """Store pages, and count them."""
         return send(self.server, _inlet(self.pages), map(Page.source, pages), "url")
 
-    def add_words(self, vocabulary: Iterable[tuple[str, str, int]]) -> int:
+    def add_words(self, vocabulary: Iterable[Word]) -> int:
         """Store entries of `fields.vocabulary`, and count them."""
-        words = ({"plain": plain, "text": text, "pages": n} for plain, text, n in vocabulary)
-        return send(self.server, _inlet(self.words), words, "plain")
+        return send(self.server, _inlet(self.words), map(layout.word_source, vocabulary), "plain")
 
     def create(self, size: int) -> None:
         """Make the indices, for `size` pages."""
         bodies = {self.pages: layout.pages_index(size), self.words: layout.words_index(size)}
         for index, body in bodies.items():
-            body["mappings"] |= mark(index)
+            body["mappings"] |= note_for(index)
             self._call("PUT", index, body | {"aliases": {_inlet(index): {}}})
 
     def seal(self, pages: int, words: int) -> None:
@@ -49,12 +48,12 @@ class Load:
             self._call("POST", f"{index}/_refresh")
             if (count := self._call("GET", f"{index}/_count")["count"]) != expected:
                 raise KeywdError(f"{index} holds {count:,} of {expected:,} items; load again")
-        self._call("PUT", f"{self.pages}/_mapping", mark(self.pages, self._facts(words)))
+        self._call("PUT", f"{self.pages}/_mapping", note_for(self.pages, self._facts(words)))
 
     def switch(self) -> None:
         """Serve the indices, and delete every other that keywd has made for the alias."""
         alias, own = self.server.alias, (self.pages, self.words)
-        found = patiently(marks, self.server, f"{alias}.pages-*", f"{alias}.words-*")
+        found = with_retries(notes, self.server, f"{alias}.pages-*", f"{alias}.words-*")
         others = (index for index in found if found[index] and index not in own)
         actions: list[Json] = [{"remove_index": {"index": index}} for index in others]
         for index, served_as in zip(own, _aliases(self.server), strict=True):
@@ -64,7 +63,7 @@ class Load:
             self._call("POST", "_aliases", {"actions": actions})
         except KeywdError:
             # An attempt also fails if only the answer to the one before was lost.
-            if self.pages not in marks(self.server, alias):
+            if self.pages not in notes(self.server, alias):
                 raise
 
     def discard(self) -> None:
@@ -73,15 +72,19 @@ class Load:
             self.server.call("DELETE", f"{self.pages},{self.words}?ignore_unavailable=true")
 
     def _facts(self, words: int) -> Facts:
-        sizes = {"lang": MAX_LANGUAGES, "site": MAX_SITES}
-        counts = {name: {"terms": {"field": name, "size": size}} for name, size in sizes.items()}
+        counts = {
+            name: {"terms": {"field": f"search.facets.{name}", "size": 2 * size}}
+            for name, size in MAX_FACET_VALUES.items()
+        }
         path = f"{self.pages}/_search?allow_partial_search_results=false"
         found = self._call("POST", path, {"size": 0, "aggs": counts})["aggregations"]
-        languages, sites = ({b["key"]: b["doc_count"] for b in found[n]["buckets"]} for n in sizes)
-        return Facts(languages, sites, words)
+        pages = {
+            name: {b["key"]: b["doc_count"] for b in found[name]["buckets"]} for name in FACETS
+        }
+        return Facts({name: facet_values(name, pages[name]) for name in FACETS}, words)
 
     def _call(self, method: str, path: str, body: Json | None = None) -> Json:
-        answer: Json = patiently(self.server.call, method, path, body)
+        answer: Json = with_retries(self.server.call, method, path, body)
         return answer
 
 
@@ -96,7 +99,7 @@ def replace(server: Server, size: int, fill: Callable[[Load], int]) -> None:
     try:
         load.create(size)
         load.seal(size, fill(load))
-        patiently(check, server)
+        with_retries(check, server)
     except BaseException:
         load.discard()
         raise
@@ -108,9 +111,9 @@ def replace(server: Server, size: int, fill: Callable[[Load], int]) -> None:
 def check(server: Server) -> None:
     """Raise `KeywdError` unless the server answers, and its aliases are free or keywd's own."""
     try:
-        served = marks(server, *_aliases(server))
+        served = notes(server, *_aliases(server))
     except BusyError:  # only a server that has been heard from is worth waiting for
-        served = patiently(marks, server, *_aliases(server))
+        served = with_retries(notes, server, *_aliases(server))
     if foreign := [index for index in served if not served[index]]:
         raise KeywdError(
             f"{server} is taken by the index {foreign[0]}, which keywd did not make;"

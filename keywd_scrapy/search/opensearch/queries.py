@@ -1,28 +1,35 @@
-"""Conditions and weights in OpenSearch's query language. A user's words are only ever values."""
+"""Plans in OpenSearch's query language. A user's words are only ever values."""
 
-from keywd_scrapy.search.backend import AllOf, AnyOf, Branch, Compound, Condition, Phrase, Term
-from keywd_scrapy.search.fields import Field
-from keywd_scrapy.search.limits import Rank
+from collections import defaultdict
+from collections.abc import Mapping
+
+from keywd_scrapy.search.backend import (
+    AllOf,
+    AnyOf,
+    AnyTerm,
+    Condition,
+    Phrase,
+    Plan,
+    Published,
+    Scoring,
+    Term,
+)
 from keywd_scrapy.search.opensearch.layout import Json
+from keywd_scrapy.search.plan import in_languages
 
-MAX_CLAUSES = 1000
+MAX_CLAUSES = 950
 """By default, OpenSearch refuses a query of more than 1,024."""
 
 
-def scored(branch: Branch, rank: Rank) -> Json:
-    """The query for a branch. For `cosine`, a term's weight is what one use of it adds."""
-    condition, weights = branch.condition, branch.weights
-    by_pagerank = rank != "cosine" and not weights
-    room = max(MAX_CLAUSES - _clauses(condition), 0)
-    terms = sorted(weights, key=lambda term: -weights[term])[:room]
-    parts = {"filter": matching(condition), "should": [_term(t, weights[t]) for t in terms]}
-    return {
-        "function_score": {
-            "query": {"bool": parts},
-            "field_value_factor": {"field": "pagerank" if by_pagerank else f"search.{rank}"},
-            "boost_mode": "replace" if by_pagerank else "multiply",
-        }
-    }
+def searching(plan: Plan) -> Json:
+    """The query and order for a plan. For `cosine`, a term's weight is what one use of it adds."""
+    if plan.rank != "cosine" and not plan.scorings:
+        order = {"search.recency" if plan.rank == "date" else "pagerank": "desc"}
+        return {"query": {"bool": {"filter": matching(plan.condition)}}, "sort": [order, "url"]}
+    scorings = _heaviest(list(plan.scorings), max(MAX_CLAUSES - _clauses(plan.condition), 0))
+    parts = {"filter": matching(plan.condition), "should": [*map(_scored, scorings)]}
+    scored = {"query": {"bool": parts}, "field_value_factor": {"field": f"search.{plan.rank}"}}
+    return {"query": {"function_score": scored}, "sort": ["_score", "url"]}
 
 
 def matching(condition: Condition) -> Json:
@@ -30,8 +37,10 @@ def matching(condition: Condition) -> Json:
     match condition:
         case Term() | Phrase():
             return _term(condition)
-        case Compound():
-            return {"regexp": {f"search.{Field.TEXT}": condition.pattern}}
+        case AnyTerm(field, terms):
+            return {"terms": {f"search.{field}": sorted(terms)}}
+        case Published(start, end):
+            return {"range": {"search.day": {"gte": start, "lt": end}}}
         case AnyOf(conditions):
             choices = [*map(matching, conditions)]
             return {"bool": {"should": choices}} if choices else {"match_none": {}}
@@ -40,11 +49,37 @@ def matching(condition: Condition) -> Json:
             return {"bool": parts}
 
 
+def _heaviest(scorings: list[Scoring], room: int) -> list[Scoring]:
+    """The scorings with no more than `room` terms in all."""
+    weighed = [
+        (weight * max(scoring.factors.values()), number, term)
+        for number, scoring in enumerate(scorings)
+        for term, weight in scoring.weights.items()
+    ]
+    kept: defaultdict[int, dict[Term | Phrase, float]] = defaultdict(dict)
+    for _, number, term in sorted(weighed, key=lambda entry: -entry[0])[:room]:
+        kept[number][term] = scorings[number].weights[term]
+    return [Scoring(weights, scorings[number].factors) for number, weights in kept.items()]
+
+
+def _scored(scoring: Scoring) -> Json:
+    terms = {"bool": {"should": [_term(term, w) for term, w in scoring.weights.items()]}}
+    functions = [*_factors(scoring.factors), {"weight": 0}]
+    return {"function_score": {"query": terms, "functions": functions, "score_mode": "first"}}
+
+
+def _factors(factors: Mapping[str, float]) -> list[Json]:
+    langs = defaultdict(list)
+    for lang, factor in factors.items():
+        langs[factor].append(lang)
+    return [{"filter": matching(in_languages(own)), "weight": w} for w, own in langs.items()]
+
+
 def _term(term: Term | Phrase, weight: float = 1) -> Json:
     if isinstance(term, Phrase):
         # Lucene's idf for a phrase is the sum of its terms'.
         phrase = {"query": " ".join(term.terms), "boost": weight / len(term.terms)}
-        return {"match_phrase": {f"search.{Field.TEXT}": phrase}}
+        return {"match_phrase": {f"search.{term.field}": phrase}}
     return {"term": {f"search.{term.field}": {"value": term.term, "boost": weight}}}
 
 
@@ -54,4 +89,6 @@ def _clauses(condition: Condition) -> int:
             return max(sum(map(_clauses, conditions)), 1)
         case AllOf(conditions, but):
             return max(sum(map(_clauses, conditions + but)), 1)
+        case AnyTerm(_, terms):
+            return len(terms)  # Lucene rewrites a few terms to a clause each
     return 1

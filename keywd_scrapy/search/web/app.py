@@ -24,6 +24,7 @@ def make_app(live: Live, pages: Pages) -> FastAPI:
     app = FastAPI(title="keywd", version=version("keywd"), docs_url=None, redoc_url=None)
     app.include_router(api_routes(live))
     app.include_router(pages.routes())
+    app.include_router(pages.question_routes())
 
     def refuse(request: Request, error: Exception) -> Response:
         status, reason = _explain(error)

@@ -3,12 +3,13 @@
 import logging
 import time
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import NoReturn
 
 from keywd_scrapy.errors import EXPECTED, KeywdError, explain
 from keywd_scrapy.search.backend import Backend
 from keywd_scrapy.search.engine import Engine
+from keywd_scrapy.search.web.examples import examples
 
 CACHED_ANSWERS = 1000
 POLL_SECONDS = 1
@@ -24,6 +25,7 @@ class Edition:
         self.backend = backend
         self.search = lru_cache(CACHED_ANSWERS)(engine.search)
         self.suggest = engine.suggest
+        self.examples = cache(partial(examples, engine))
 
 
 class Live:

@@ -4,23 +4,35 @@ import mimetypes
 import re
 from collections.abc import Mapping
 from functools import partial
+from html import escape
 from pathlib import Path
 from urllib.parse import urlencode
 
+from babel import Locale
 from fastapi import APIRouter, HTTPException
 from fastapi.responses import HTMLResponse, Response
 
 from keywd_scrapy.corpus.folder import OVERVIEW, REPORT
+from keywd_scrapy.corpus.query import QueryError
 from keywd_scrapy.rendering import LANGUAGES, Renderer, choose_language, is_web
 from keywd_scrapy.report.paths import document_path
-from keywd_scrapy.search.answer import pieces
-from keywd_scrapy.search.limits import MAX_PAGE, MAX_QUERY_LENGTH, PAGE_SIZE, RANKS, Rank
-from keywd_scrapy.search.web.api import PageNumber, QueryText
+from keywd_scrapy.search.answer import (
+    FACETS,
+    MAX_PAGE,
+    MAX_QUERY_LENGTH,
+    PAGE_SIZE,
+    RANKS,
+    Rank,
+    pieces,
+)
+from keywd_scrapy.search.web.api import Chosen, PageNumber, QueryText
 from keywd_scrapy.search.web.live import Live
+from keywd_scrapy.search.web.questions import question_routes
 from keywd_scrapy.text.urls import site_of
 
-_STATIC = ("style.css", "search.css", "search.js")
+_STATIC = ("style.css", "search.css", "search.js", "questions.css")
 _DEMO_DOMAIN = ".keywd.example"
+_NAVIGATION = re.compile(rb"<nav\b[^>]*>")
 _REPORT_FILE = re.compile(r"[\w-]{1,100}\.(html|css|js|csv|dot)", re.ASCII)
 
 
@@ -43,43 +55,52 @@ class Pages:
         add(f"/{REPORT}/{{name}}", self._report)
         return router
 
+    def question_routes(self) -> APIRouter:
+        """The pages and API routes of `trends`, `compare` and the other questions."""
+        return question_routes(self._folder, self._page, self._target)
+
     def refusal(self, status: int, reason: str) -> Response:
         """A page that says why there is nothing else to show."""
-        return self._page("search-refusal.html", {"reason": reason}, status)
+        return self._page("search-refusal.html", {"status": status, "reason": reason}, status)
 
     def _search(
-        self,
-        q: QueryText = "",
-        page: PageNumber = 1,
-        rank: Rank = "bm25",
-        site: str = "",
-        lang: str = "",
+        self, chosen: Chosen, q: QueryText = "", page: PageNumber = 1, rank: Rank = "bm25"
     ) -> Response:
         if not self._live.pages:
             return self._page("search-refusal.html", {"reason": ""})
-        edition = self._live.edition()
-        form = {"q": q, "site": site, "lang": lang, "rank": rank}
-        filters = [f"{name}:{form[name]}" for name in ("site", "lang") if form[name].strip()]
-        query = " ".join([*filters, q]).strip()
-        answer = edition.search(query, rank, page) if query else None
+        edition, answer, problem = self._live.edition(), None, None
+        try:
+            answer = edition.search(q, rank, page, chosen) if q.strip() or chosen else None
+        except QueryError as error:
+            problem = error
+        last_page = min(-(-answer.total // PAGE_SIZE), MAX_PAGE) if answer else 0
+        if page > last_page > 0:
+            page, answer = last_page, edition.search(q, rank, last_page, chosen)
+        form = {"q": q, **dict.fromkeys(FACETS, ""), **dict(chosen), "rank": rank}
         context = {
             "form": form,
             "answer": answer,
+            "problem": problem,
             "facts": edition.backend.facts,
             "page": page,
             "first": (page - 1) * PAGE_SIZE + 1,
-            "last_page": min(-(-answer.total // PAGE_SIZE), MAX_PAGE) if answer else 0,
+            "last_page": last_page,
             "link": lambda **changes: _link(form | changes),
             "pieces": pieces,
             "report_page": self._report_page,
             "target": self._target,
             "ranks": RANKS,
         }
-        return self._page("search.html", context)
+        return self._page("search.html", context, 422 if problem else 200)
 
     def _help(self) -> Response:
-        facts = self._live.edition().backend.facts if self._live.pages else None
-        return self._page("search-help.html", {"facts": facts})
+        edition = self._live.edition() if self._live.pages else None
+        context = {
+            "facts": edition and edition.backend.facts,
+            "examples": edition.examples() if edition else {},
+            "link": lambda **form: _link(form),
+        }
+        return self._page("search-help.html", context)
 
     def _static(self, name: str) -> Response:
         if name not in _STATIC:
@@ -98,7 +119,11 @@ class Pages:
         if not (path := self._in_report(name)):
             raise HTTPException(404)
         # Read at once, since a new report may replace the file while it is being sent.
-        return Response(path.read_bytes(), media_type=mimetypes.guess_type(name)[0] or "text/plain")
+        body = path.read_bytes()
+        if name.endswith(".html"):
+            way_back = f'<a href="/">{escape(self._renderer().say("Search"))}</a>'
+            body = _NAVIGATION.sub(lambda nav: nav[0] + way_back.encode(), body, count=1)
+        return Response(body, media_type=mimetypes.guess_type(name)[0] or "text/plain")
 
     def _in_report(self, name: str) -> Path | None:
         if self._folder is None:
@@ -116,11 +141,14 @@ class Pages:
         return url if is_reachable else self._report_page(url)
 
     def _page(self, template: str, context: Mapping[str, object], status: int = 200) -> Response:
-        html = self._renderer().render(
+        renderer = self._renderer()
+        html = renderer.render(
             template,
             stylesheet="/static/style.css",
             home="/",
             report=f"/{OVERVIEW}" if self._in_report(OVERVIEW) else None,
+            has_questions=self._folder is not None,
+            name_of_language=partial(_name_of_language, renderer.language),
             max_length=MAX_QUERY_LENGTH,
             **context,
         )
@@ -129,6 +157,10 @@ class Pages:
     def _renderer(self) -> Renderer:
         languages = self._live.edition().backend.facts.languages if self._live.pages else {}
         return self._renderers[choose_language(self._language, next(iter(languages), "und"))]
+
+
+def _name_of_language(reader: str, code: str) -> str:
+    return str(Locale(reader).languages.get(code, code))
 
 
 def _link(form: Mapping[str, object]) -> str:

@@ -3,9 +3,10 @@ import subprocess
 
 import pytest
 
+from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.writer import write_corpus
+from keywd_scrapy.search.answer import RANKS
 from keywd_scrapy.search.engine import Engine
-from keywd_scrapy.search.limits import RANKS
 from keywd_scrapy.search.local import inverter, postings, update
 from keywd_scrapy.search.local.files import IndexFiles
 from keywd_scrapy.search.local.store import open_index
@@ -42,13 +43,40 @@ def test_an_updated_index_answers_exactly_like_a_fresh_one(folder, tmp_path, mon
     fresh = answers(make_corpus(tmp_path / "fresh", PAGES | EDITS, dedupe="none"))
     before = open_index(folder)
     make_corpus(folder, EDITS)
-    indexed, fields_of = [], update.fields_of
-    monkeypatch.setattr(update, "fields_of", lambda d, a: indexed.append(d.url) or fields_of(d, a))
+    indexed, tokens = [], Corpus.tokens
+    monkeypatch.setattr(Corpus, "tokens", lambda own, url: indexed.append(url) or tokens(own, url))
     assert answers(folder) == fresh
     # The new page, the edited one, and those that have gained or lost a link.
     assert indexed == [f"https://a.test/{name}" for name in ("00", "1", "2", "3", "5")]
     assert not before.is_current()
     assert Engine(before).search("Pflaume").total == 1
+
+
+def test_a_run_that_changes_nothing_leaves_the_index_file_alone(folder):
+    def files():
+        open_index(folder)
+        return {path: path.stat().st_mtime_ns for path in IndexFiles(folder).all()}
+
+    before = files()
+    make_corpus(folder, PAGES)
+    assert files() == before
+
+
+def test_a_word_that_joins_the_corpus_splits_the_compounds_of_older_pages(folder):
+    make_corpus(folder, {"https://a.test/fest": html_page("Mai", "Das ist das Zorblaxkonzert.")})
+    assert Engine(open_index(folder)).urls("Konzert") == []
+    make_corpus(folder, {"https://a.test/band": html_page("Musik", "Die Gruppe heißt Zorblax.")})
+    assert Engine(open_index(folder)).urls("Konzert") == ["https://a.test/fest"]
+
+
+def test_the_index_of_an_earlier_release_is_replaced_without_a_word(folder):
+    files = IndexFiles(folder)
+    with files.locked(), files.replacing() as db:
+        db.execute("CREATE TABLE meta (key, value)")
+        db.executemany("INSERT INTO meta VALUES (?, ?)", [("recipe", "3 1 x"), ("revision", "")])
+        db.commit()
+    assert keywd("search", "Apfel", "--corpus", folder).stderr == "1 page matches.\n"
+    assert len(files.all()) == 1
 
 
 def test_the_size_of_a_batch_changes_nothing(folder, tmp_path, monkeypatch):

@@ -5,9 +5,11 @@ from itertools import count
 import pytest
 
 from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.fields import FIELDS
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.search.engine import Engine
+from keywd_scrapy.search.fields import Word
 from keywd_scrapy.search.opensearch import bulk, layout
 from keywd_scrapy.search.opensearch.export import export
 from keywd_scrapy.search.opensearch.index import OpenSearchIndex
@@ -64,6 +66,31 @@ def test_a_load_run_twice_leaves_each_document_once(corpora, server):
         del document["links"]
         assert page.items() >= document.items()
     assert sorted(indices(server).values()) == [[server.alias], [f"{server.alias}.words"]]
+
+
+def test_every_field_that_can_be_selected_on_is_mapped(corpora, server):
+    load(corpora[0], server)
+    (description,) = server.call("GET", f"{server.alias}/_mapping").values()
+    mapped = description["mappings"]["properties"]
+    assert {field.name for field in FIELDS} - set(mapped) == {
+        "title",
+        "description",
+        "text",
+        "links",
+    }
+    assert (mapped["published"]["type"], mapped["authors"]["type"]) == ("date", "keyword")
+
+
+def test_a_load_of_an_earlier_release_names_its_remedy_and_is_replaced(corpora, server):
+    index = f"{server.alias}.pages-old"
+    note = {"index": index, "format": "1.1", "analyser": "", "facts": [[["de", 1]], [], 1]}
+    server.call(
+        "PUT", index, {"mappings": {"_meta": {"keywd": note}}, "aliases": {server.alias: {}}}
+    )
+    with pytest.raises(KeywdError, match="another release of keywd; load one: keywd export"):
+        OpenSearchIndex(server)
+    load(corpora[0], server)
+    assert served(server) == OLD and index not in indices(server)
 
 
 def test_the_old_load_is_served_until_the_new_one_is_whole(corpora, server):
@@ -167,7 +194,7 @@ def test_a_switch_whose_answer_was_lost_is_not_undone(corpora, server):
 def test_of_two_loads_at_once_the_first_to_finish_stays(corpora, server):
     def fill(slower):
         load(corpora[0], server)
-        return slower.add_words([("haus", "Haus", 1)])
+        return slower.add_words([Word("haus", "Haus", 1, ["de"])])
 
     with pytest.raises(KeywdError, match="another load"):
         replace(server, 0, fill)

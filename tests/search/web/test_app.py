@@ -40,7 +40,7 @@ def test_the_api_the_terminal_and_the_client_give_one_answer(server, folder):
 def test_the_description_names_the_fields_that_answers_have(server):
     description = server.json("/openapi.json")
     schemas = description["components"]["schemas"]
-    assert set(description["paths"]) == {"/api/search", "/api/suggest", "/health"}
+    assert set(description["paths"]) >= {"/api/search", "/api/suggest", "/health", "/api/kwic"}
     answer = server.json("/api/search", q="Apfel")
     for name, value in {
         "Answer": answer,
@@ -61,11 +61,20 @@ def test_the_description_names_the_fields_that_answers_have(server):
         ({"page": 0}, "greater than or equal to 1"),
         ({"page": "zwei"}, "valid integer"),
         ({"rank": "luck"}, "pagerank"),
+        ({"section": "a" * 501}, "at most 500 characters"),
+        ({"q": "Apfel aftr:2024"}, "aftr:"),
+        ({"q": "after:gestern"}, "after:gestern"),
     ],
 )
 def test_a_wild_parameter_gets_its_reason(server, path, parameters, reason):
     response = server.get(path, **{"q": "Apfel"} | parameters)
     assert response.status == 422 and reason in response.text
+
+
+def test_the_api_takes_a_facet_beside_the_query(server):
+    assert server.json("/api/search", q="Apfel", site="b.test")["total"] == 0
+    answer = server.json("/api/search", q="Apfel", lang="DE")
+    assert answer["facets"]["lang"] == [{"value": "de", "label": "de", "pages": 2}]
 
 
 def test_the_help_page_has_the_figures_of_the_corpus(server):
@@ -77,7 +86,10 @@ def test_the_help_page_has_the_figures_of_the_corpus(server):
 def test_the_report_is_served_and_no_other_file(server, folder):
     (folder / "report" / "link.html").symlink_to(folder / "pages.sqlite")
     (folder / "notes.html").write_text("private", encoding="utf-8")
-    assert server.get("/index.html").text == (folder / "index.html").read_text(encoding="utf-8")
+    served = server.get("/index.html").text
+    assert served.replace('<a href="/">Suche</a>', "", 1) == (folder / "index.html").read_text(
+        encoding="utf-8"
+    )
     assert server.get("/report/style.css").getheader("Content-Type").startswith("text/css")
     for path in (
         "/pages.sqlite",

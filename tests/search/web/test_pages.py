@@ -1,7 +1,10 @@
+from urllib.parse import urlencode
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import chromium, watched_page
+from tests.support.command import keywd
 from tests.support.searching import ingest, serving
 from tests.support.server import serve
 
@@ -26,6 +29,13 @@ def server(tmp_path_factory):
             {"id": "javascript:alert(1)", "title": f"{MARKUP} Falle", "text": f"Falle {MARKUP}"},
         ]
         records = [record | {"lang": "de"} for record in records]
+        for number, record in enumerate(records[:3]):
+            record |= {
+                "published": f"202{number}-03-05",
+                "authors": ["Ida Roth"],
+                "section": "Geld",
+            }
+        records.append({"url": "https://b.test/nl", "lang": "nl", "text": "Het fietspad."})
         records.append({"url": "https://b.test/", "lang": "en", "text": "Markt is a German word."})
         folder = ingest(tmp_path_factory.mktemp("served"), records, "--dedupe", "none")
         with serving("--corpus", folder) as running:
@@ -76,7 +86,103 @@ def test_everything_but_suggestions_works_without_javascript(browser, server):
         expect(page.locator("#total")).to_have_text("1 Seite passt.")
         expect(page.locator("[name=rank]")).to_have_value("pagerank")
         page.get_by_role("link", name="Hilfe").click()
-        expect(page.locator(".figures dd").first).to_have_text("15")
+        expect(page.locator(".figures dd").first).to_have_text("16")
+
+
+def search(page, server, /, **form):
+    page.goto(f"{server.url}?{urlencode(form)}")
+
+
+def test_after_back_the_selectors_are_those_of_the_hits(page, server):
+    search(page, server, q="Markt")
+    for name, value in (("rank", "cosine"), ("lang", "en")):
+        with page.expect_navigation():
+            page.select_option(f"[name={name}]", value)
+    page.go_back()
+    expect(page.locator("[name=lang]")).to_have_value("")
+    expect(page.locator("[name=rank]")).to_have_value("cosine")
+    page.go_back()
+    expect(page.locator("[name=rank]")).to_have_value("bm25")
+    # Playwright turns off the cache in which a browser keeps a page as it was left.
+    page.evaluate("""() => {
+        document.forms[0].lang.value = "en";
+        dispatchEvent(new PageTransitionEvent("pageshow", { persisted: true }));
+    }""")
+    expect(page.locator("[name=lang]")).to_have_value("")
+
+
+def test_a_chosen_language_bounds_corrections_and_suggestions(page, server):
+    search(page, server, q="Germna Münhcen", lang="en")
+    expect(page.locator(".notice a")).to_have_text("German Münhcen")
+    page.click(".notice a")
+    expect(page.locator("[name=q]")).to_have_value("German Münhcen")
+    expect(page.locator("[name=lang]")).to_have_value("en")
+    page.wait_for_load_state()
+    page.fill("[name=q]", '"M')
+    page.keyboard.type("a")
+    expect(page.locator("#suggestions li").first).to_have_text('"Markt"')
+    expect(page.locator("#suggestions li", has_text="Märkte")).to_have_count(0)
+
+
+def test_a_choice_by_keyboard_is_applied_from_an_open_list_and_by_enter(page, server):
+    search(page, server, q="Markt")
+    page.focus("[name=rank]")
+    with page.expect_navigation(url="**rank=cosine*"):
+        for key in ("Space", "ArrowDown", "Enter"):
+            page.keyboard.press(key, delay=100)
+    page.focus("[name=rank]")
+    with page.expect_navigation(url="**rank=date*"):
+        for key in ("ArrowDown", "ArrowDown", "Enter"):
+            page.keyboard.press(key, delay=100)
+
+
+def test_hits_show_date_and_author_and_facets_their_counts(page, server):
+    search(page, server, q="Markt -München", rank="date")
+    expect(page.locator(".byline").first).to_have_text("05.03.2022 Ida Roth Geld")
+    expect(page.locator(".left-out")).to_have_text("Ausgeschlossen: 1 Seite mit „München“.")
+    expect(page.locator("[name=section] option")).to_have_text(["alle", "Geld (3)"])
+    page.select_option("[name=year]", "2021")
+    expect(page.locator(".hits h2")).to_have_text(["Bericht 1"])
+    expect(page.locator("[name=year] option")).to_have_count(4)
+
+
+def test_languages_are_named(page):
+    names = ["alle", "Deutsch (14)", "Englisch (1)", "Niederländisch (1)"]
+    expect(page.locator("[name=lang] option")).to_have_text(names)
+
+
+def test_a_page_past_the_end_is_the_last(page, server):
+    search(page, server, q="Markt", page=7)
+    expect(page.locator(".hits > li")).to_have_count(4)
+    expect(page.locator(".paging [aria-current]")).to_have_text("2")
+
+
+def test_the_report_leads_back_to_the_search(page):
+    page.get_by_role("link", name="Bericht").click()
+    page.locator(".masthead").get_by_role("link", name="Suche").click()
+    expect(page.locator("[name=q]")).to_be_focused()
+
+
+def test_errors_are_told_in_german(browser, server):
+    with browser.new_page() as page:
+        page.goto(f"{server.url}nirgends")
+        expect(page.locator(".notice")).to_have_text("Unter dieser Adresse gibt es keine Seite.")
+        assert "Not Found" not in page.content()
+        search(page, server, q="Markt aftr:2024")
+        expect(page.locator("[role=alert]")).to_contain_text("aftr: ist kein Filter")
+        expect(page.locator("[name=q]")).to_have_value("Markt aftr:2024")
+
+
+def test_the_demos_help_fits_a_small_phone_and_its_examples_have_hits(browser, tmp_path):
+    keywd("ingest", "demo", "--corpus", tmp_path, "--no-report", "--workers", 1)
+    phone = {"viewport": {"width": 320, "height": 600}}
+    with serving("--corpus", tmp_path) as demo, watched_page(browser, demo.url, **phone) as page:
+        for path in ("?q=Stadt", "help"):
+            page.goto(demo.url + path)
+            assert page.evaluate("document.documentElement.scrollWidth") == 320
+        examples = page.locator(".terms code").all_inner_texts()
+        assert len(examples) >= 10
+        assert all(demo.json("/api/search", q=query)["total"] for query in examples)
 
 
 def test_markup_in_a_title_or_a_query_stays_text(page):

@@ -1,0 +1,245 @@
+"""Splitting a compound into real words: "Arbeitsmarkt" into "Arbeit" and "Markt".
+
+A part must be in the language's dictionary, and a short one also in common use. Letters that spell
+a word by chance, as in "Direktor" or "Beispiel", are no part.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from math import log10
+from typing import NamedTuple
+
+from keywd_scrapy.text.lexicon import lexicon
+
+WORD_LISTS = {code: code for code in ("da", "de", "fi", "hu", "nb", "nl", "sv")} | {
+    "nn": "nb",
+    "no": "nb",
+}
+"""The languages that write compounds as one word, each with wordfreq's list for it."""
+LONGEST_COMPOUND = 50
+
+# Frequencies are on the Zipf scale, where 3 is once in a million words and 6 once in a thousand.
+_RARE, _COMMON, _EVERYDAY, _FUNCTION_WORD = 2.5, 3.2, 3.7, 5.7
+_LEEWAY = 0.9
+"""How much rarer than the whole word a short part may be."""
+_CACHED = 100_000
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Nearly any three letters are some name or abbreviation in a dictionary, so these are listed.
+_SHORT_NOUNS = _words(
+    """aal abo akt alm amt app arm art ast axt bad bär bau bit box bug bus cup eck ehe eid eis elf
+    erz fan fee fuß gas gut hai heu hit hof hub hut jet job kuh kur lob maß mix mut not
+    ohr öl oma opa ort pol pop rad rat reh ruf sau see set sex ski tag tal tat tee tod ton tor tür
+    typ uhr uni wal web weg wut zoo zug"""
+)
+_SHORT_MODIFIERS = {word: word for word in _words("alt bio geo nah neu öko roh rot süd ost top")}
+_SHORT_MODIFIERS |= {"end": "Ende", "erd": "Erde", "ess": "essen", "hör": "hören", "seh": "sehen"}
+_PREFIXES = _words(
+    """durch hinter inter kontra miss nach para trans über voll wider wieder zurück hinzu heraus
+    herunter hervor voran voraus vorher statt dort viel mehr fort"""
+)
+_PLACES = _words("ober neben innen außen vorder mindest")
+_PREPOSITIONS = _words("unter zwischen gegen rück")
+"""These make compounds such as "Untermenü", but also everyday words such as "Unterschied"."""
+_SUFFIXES = _words(
+    """schaft heit keit ling lein chen barkeit haft lich isch ismus innen inne rinnen elle ette
+    ente enten ment weise mäßig gen tion ionen ieren nieren sten ender enden
+    cher samt halb falls nisse loge logen nation nationen"""
+)
+_JOINTS = ("s", "es", "ns", "ens", "n", "en", "e", "er")
+_PARTICIPLE = re.compile("(?:end|t|en|bar|ig|isch|lich)e[mnrs]?$")
+_PREFIX = re.compile("nach|wieder|auf|aus|ein|ent|ver|vor|ab|an|be|er|ge|un|zu")
+
+
+class _Part(NamedTuple):
+    word: str
+    """As a dictionary spells it, so a German noun has its capital."""
+    frequency: float
+
+
+class Guess(NamedTuple):
+    """A split that holds if the corpus has the part that the dictionary lacks."""
+
+    unknown: str
+    parts: tuple[str, str]
+
+
+@lru_cache(_CACHED)
+def split(word: str, lang: str) -> tuple[str, str] | None:
+    """The two words that a word joins, without their joint. Each may be a compound itself."""
+    if lang not in WORD_LISTS or not (5 <= len(word) <= LONGEST_COMPOUND and word.isalpha()):
+        return None
+    lower = word.lower()
+    splits = _german_splits(lower) if lang == "de" else _other_splits(lower, lang)
+    best = max((pair for pair in splits if _is_likely(lower, pair, lang)), key=_merit, default=None)
+    return best and (best[0].word, best[1].word)
+
+
+def parts_of(word: str, lang: str) -> list[str]:
+    """A word's parts, their parts, and so on."""
+    return [own for part in split(word, lang) or () for own in (part, *parts_of(part, lang))]
+
+
+def guesses(word: str, lang: str) -> list[Guess]:
+    """For a German word that is neither known nor split: a noun beside a name or a new word."""
+    lower = word.lower()
+    is_open = lang == "de" and 7 <= len(word) <= LONGEST_COMPOUND and word.isalpha()
+    if not is_open or is_known(word) or split(word, lang) or frequency(lower, "en") > _RARE:
+        return []
+    found = []
+    for cut in range(3, len(word) - 2):
+        first, last = lower[:cut].title(), lower[cut:].title()
+        if lower[cut:] in _SUFFIXES:
+            continue
+        if len(first) > 3 and _noun(lower[cut:]):
+            forms = dict.fromkeys([first, first.removesuffix("s")])
+            found += [Guess(form, (form, last)) for form in forms if not is_known(form)]
+        elif len(last) > 3 and not is_known(last) and (known := _modifier(lower[:cut])):
+            found.append(Guess(last, (known.word, last)))
+    return found
+
+
+def is_known(word: str) -> bool:
+    """Whether the German dictionary has a word, in either case."""
+    return bool(_lemma(word.title()) or _lemma(word.lower()))
+
+
+def frequency(word: str, lang: str) -> float:
+    """How frequent a word is in the language at large, on the Zipf scale. 2.5 for all below 3."""
+    share = _shares(lang).get(word.casefold())
+    return log10(share) + 9 if share else _RARE
+
+
+def _merit(pair: tuple[_Part, _Part]) -> float:
+    """Frequent parts are likelier, but short ones are frequent by chance."""
+    return sum(min(part.frequency, 4.5) - 0.5 * (len(part.word) < 4) for part in pair)
+
+
+def _is_likely(word: str, pair: tuple[_Part, _Part], lang: str) -> bool:
+    """A frequent word is not made of rare short ones, nor a loanword ("Monitor") of native ones."""
+    own = frequency(word, lang)
+    if any(len(part.word) < 5 and part.frequency < own - _LEEWAY for part in pair):
+        return False
+    forms = (word, word.removesuffix("en"), word.removesuffix("s"))
+    native = max(own, *(frequency(form, lang) for form in forms)) - 0.4
+    return all(frequency(form, "en") <= max(native, _RARE) for form in forms)
+
+
+def _german_splits(word: str) -> Iterator[tuple[_Part, _Part]]:
+    """A known word is cut where its lemma is, and a verb not at all."""
+    noun, other = _lemma(word.title()).lower(), _lemma(word).lower()
+    if other and (other in (noun, word) or _PARTICIPLE.search(word)):
+        noun = ""  # an infinitive or adjective that may be written with a capital
+    if not noun and other.endswith("n"):
+        return
+    lemma, is_adjective = noun or other, bool(other) and not noun
+    for cut in _cuts(word, lemma):
+        if (cut > 3 or not is_adjective) and (head := _head(word[cut:], lemma[cut:], is_adjective)):
+            longer = map(_compound, [word[:cut], *_without_joint(word[:cut])])
+            if modifier := _first_part(word[:cut], lemma) or next(filter(None, longer), None):
+                yield modifier, head
+
+
+def _cuts(word: str, lemma: str) -> Iterator[int]:
+    """Not before a suffix, nor just after a prefix: "Vormarsch" is not "vorm" and "Arsch"."""
+    prefix = _PREFIX.match(word)
+    is_prefixed = prefix and len(word) > prefix.end() + 3 and is_known(word[prefix.end() :])
+    for cut in range(prefix.end() + 3 if prefix and is_prefixed else 2, len(word) - 1):
+        if word[cut:] not in _SUFFIXES and (lemma or word)[cut:] not in _SUFFIXES:
+            yield cut
+
+
+def _head(form: str, lemma: str, is_adjective: bool) -> _Part | None:
+    """The last part. `lemma` is what is left of the whole word's, if that is known."""
+    if is_adjective:
+        part = _entry(lemma) if _lemma(lemma) == lemma else None
+        return part and _Part(form, part.frequency)
+    if lemma:
+        part = _noun(lemma)
+        return part and _Part(form.title(), part.frequency)
+    return _noun(form) or (_entry(form) if len(form) > 4 else None)
+
+
+def _first_part(text: str, lemma: str) -> _Part | None:
+    """`lemma` is that of the whole word, if it is known."""
+    if text in _PLACES or (text in _PREPOSITIONS and frequency(lemma, "de") < _EVERYDAY):
+        return _Part(text, _EVERYDAY)
+    if text in _PREFIXES or text in _PREPOSITIONS:
+        return None
+    is_combining_form = len(text) > 4 and text.endswith("o") and frequency(text, "de") > _RARE
+    return _modifier(text) or (_Part(text.title(), _COMMON) if is_combining_form else None)
+
+
+@lru_cache(_CACHED)
+def _modifier(text: str) -> _Part | None:
+    """A noun with any joint or without its e, an adjective, or the stem of a verb."""
+    if short := _SHORT_MODIFIERS.get(text):
+        return _Part(short, _EVERYDAY + _LEEWAY)
+    whole = _noun(text)
+    if len(text) < 4 or (whole and whole.frequency >= _EVERYDAY):
+        return whole
+    adjective = _entry(text) if _lemma(text) == text and not text.endswith("en") else None
+    cut_short = (_noun(form) for form in (f"{text}e", f"{text.removesuffix('s')}e"))
+    common = (part for part in cut_short if part and part.frequency >= _EVERYDAY)
+    verbs = (_entry(form) for form in (f"{text}en", f"{text}n") if _lemma(form) == form)
+    if adjective and adjective.frequency < _FUNCTION_WORD:
+        return whole or adjective
+    for choices in (common, [whole], map(_noun, _without_joint(text)), verbs):
+        if found := next(filter(None, choices), None):
+            return found
+    return None
+
+
+def _without_joint(text: str) -> list[str]:
+    return [text.removesuffix(joint) for joint in _JOINTS if text.endswith(joint)]
+
+
+@lru_cache(_CACHED)
+def _noun(text: str) -> _Part | None:
+    if not (lemma := _lemma(text.title())) and text not in _SHORT_NOUNS:
+        return None
+    if text in _SHORT_NOUNS or (len(text) > 3 and lemma.lower() in _SHORT_NOUNS):
+        return _Part(text.title(), frequency(lemma or text, "de"))
+    return _entry(text.title()) if lemma.istitle() else None
+
+
+def _entry(form: str) -> _Part | None:
+    """A form in the German dictionary, unless it is too rare for its length."""
+    if min(len(form), len(lemma := _lemma(form))) < 4:
+        return None
+    own = max(frequency(form, "de"), frequency(lemma, "de") - 0.3)
+    return _Part(form, own) if own >= _COMMON or min(len(form), len(lemma)) > 4 else None
+
+
+def _compound(text: str) -> _Part | None:
+    return _Part(text.title(), _RARE - 1) if len(text) > 6 and split(text.title(), "de") else None
+
+
+def _other_splits(word: str, lang: str) -> Iterator[tuple[_Part, _Part]]:
+    """Without a dictionary, both parts must be frequent words, and none a function word."""
+
+    def part(text: str) -> _Part | None:
+        own = frequency(text, lang)
+        least = _EVERYDAY + 0.5 if len(text) < 4 else _COMMON
+        return _Part(text, own) if len(text) > 2 and least <= own < _FUNCTION_WORD else None
+
+    for cut in range(3, len(word) - 2):
+        if last := part(word[cut:]):
+            forms = (word[:cut].removesuffix(joint) for joint in ("", "s", "e", "en"))
+            yield from ((first, last) for form in forms if (first := part(form)))
+
+
+def _lemma(form: str) -> str:
+    return lexicon("de").get(form)
+
+
+@cache
+def _shares(lang: str) -> dict[str, float]:
+    from wordfreq import get_frequency_dict  # slow to import, and few queries need it
+
+    return get_frequency_dict(WORD_LISTS.get(lang, lang), "small")

@@ -1,0 +1,85 @@
+"""A page's stored tokens in the form in which an answer finds its words among them."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import accumulate
+from typing import NamedTuple, Self
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keywd_scrapy.search.terms import terms_of
+from keywd_scrapy.text.stopwords import per_stop_lists
+from keywd_scrapy.text.tokens import Segments
+
+SEPARATOR, SECTION_END = "\x01", "\x02"
+"""No clean text holds these."""
+
+_ENTRY = np.dtype("<u8")
+_OFFSET_BITS = 32
+
+
+class Lookup:
+    """Some keys, prepared to be looked up on many pages."""
+
+    def __init__(self, keys: Iterable[str]) -> None:
+        self.keys = list(keys)
+        self.lowest: NDArray[np.uint64] = np.array([*map(_hash, self.keys)], _ENTRY)
+        self.highest = self.lowest | np.uint64((1 << _OFFSET_BITS) - 1)
+
+
+class PageText(NamedTuple):
+    """Sections of text: the title, the main text, and then the page's labels."""
+
+    segments: str
+    """The sections' segments, with `SEPARATOR` on both sides of every token."""
+    table: bytes
+    """Sorted entries: the hash of a key or `stem_key`, then the offset of a token that has it."""
+
+    @classmethod
+    def of(cls, sections: list[Segments], keys: Mapping[str, frozenset[str]], lang: str) -> Self:
+        """From the sections and each of their tokens' keys."""
+        offsets: dict[str, int] = {}
+        start = 0
+        for section in sections:
+            starts = [*accumulate((len(segment) + 1 for segment in section), initial=start)]
+            offsets.update(zip(section[1::2], starts[1::2], strict=False))
+            start = starts[-1]
+        entries = [
+            hashed | offset
+            for token, offset in offsets.items()
+            for hashed in _hashes(token, keys[token], lang)
+        ]
+        return cls(join_sections(sections), np.sort(np.array(entries, _ENTRY)).tobytes())
+
+    def sections(self) -> list[str]:
+        """Each section, with its separators."""
+        return self.segments.split(SECTION_END)
+
+    def tokens_with(self, lookup: Lookup) -> Iterator[tuple[str, str]]:
+        """Each of the keys that the page has, with each token that has it."""
+        entries, text = np.frombuffer(self.table, _ENTRY), self.segments
+        firsts, ends = entries.searchsorted(lookup.lowest), entries.searchsorted(lookup.highest)
+        for number in np.flatnonzero(firsts < ends).tolist():
+            for entry in entries[firsts[number] : ends[number]].tolist():
+                offset = entry & (1 << _OFFSET_BITS) - 1
+                yield lookup.keys[number], text[offset : text.find(SEPARATOR, offset)]
+
+
+def join_sections(sections: Iterable[Segments]) -> str:
+    """`PageText.segments`."""
+    return SECTION_END.join(map(SEPARATOR.join, sections))
+
+
+def stem_key(stem: str) -> str:
+    """What a stem is looked up by, to find a phrase."""
+    return f"'{stem}"
+
+
+@per_stop_lists
+def _hashes(token: str, keys: frozenset[str], lang: str) -> list[int]:
+    return [*map(_hash, keys.union(map(stem_key, terms_of(token, lang).stems)))]
+
+
+def _hash(key: str) -> int:
+    return crc32(key.encode()) << _OFFSET_BITS
