@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from keywd_scrapy.analysis.profile import SiteKeyword, site_keywords
-from keywd_scrapy.corpus.annotations import StoredAnnotations
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.topics import MIN_TEXTS
 from keywd_scrapy.errors import UsageError
@@ -85,7 +84,7 @@ def about(corpus: Corpus, limit: int = 20) -> About:
 
 def topics_of(corpus: Corpus) -> list[Topic]:
     """The topics that have pages here, the largest first."""
-    stored = StoredAnnotations(corpus.store)
+    stored = corpus.annotations
     members: defaultdict[int, dict[str, float]] = defaultdict(dict)
     for url, text in corpus.column("text_digest").items():
         if topic := stored.topic_of.get(text):
@@ -99,7 +98,7 @@ def topics_of(corpus: Corpus) -> list[Topic]:
 
 def names_of(corpus: Corpus, limit: int = 0) -> list[SiteName]:
     """The names on these pages, by their number of pages, then of mentions."""
-    stored = StoredAnnotations(corpus.store)
+    stored = corpus.annotations
     counts: defaultdict[tuple[str, str], dict[str, float]] = defaultdict(dict)
     for url, text in corpus.column("text_digest").items():
         for name, kind, count in stored.names_of(text):

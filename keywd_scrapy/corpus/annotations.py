@@ -19,7 +19,7 @@ from keywd_scrapy.text.tokens import segment
 
 logger = logging.getLogger(__name__)
 
-TOPICS_VERSION = 6
+TOPICS_VERSION = 7
 """Raised whenever new code finds other topics in the same texts."""
 LABEL_KEYWORDS = 3
 

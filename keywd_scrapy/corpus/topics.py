@@ -28,7 +28,7 @@ _MAX_TERMS = 500  # of one text, the most frequent
 _MAX_FEATURES = 20_000
 _MAX_SHARE = 0.6  # a feature in more of the texts tells none apart
 _MIN_STRENGTH = 0.04
-_CLEAR_GAP = 0.2
+_CLEAR_GAP = 0.35
 _SAME_TOPIC = 0.8
 _RESTARTS, _ROUNDS = 12, 25
 

@@ -11,7 +11,7 @@ from tests.support.corpora import html_page, parse_html
 SUBJECTS = {
     "sport": "Fußball Trainer Stürmer Torwart Stadion Elfmeter Abstieg Tabelle Halbzeit Flanke",
     "space": "Rakete Astronaut Satellit Umlaufbahn Raumstation Sonde Triebwerk Komet Mond Kapsel",
-    "garden": "Kompost Tomate Beet Saatgut Dünger Spaten Unkraut Hecke Gewächshaus Schnecke",
+    "garden": "Kompost Tomate Beet Saatgut Dünger Harke Unkraut Hecke Gewächshaus Schnecke",
     "money": "Aktie Börse Anleihe Dividende Zins Kredit Anleger Rendite Bilanz Währung",
 }
 _EVERYDAY = "Jahr Woche Mensch Frage Teil Ende Weg Seite Grund Anfang"
