@@ -18,16 +18,16 @@ from tests.support.command import KEYWD, exported, keywd
 
 PAGES = 10_000
 PEER_SEEDS = range(5)
-# Topics are built anew from a corpus's stored numbers, as when its sample has changed.
+# Topics and keywords are built anew from a corpus's stored numbers, as when its sample changes.
 BUILD_TOPICS = """
 import sys
-from keywd_scrapy import Corpus
-from keywd_scrapy.corpus import tally, topics
-corpus = Corpus.open(sys.argv[1])
-store, texts = corpus.store, corpus.column("text_digest").values()
-version = store.get("tokenizer")
-model = topics.fit_topics(tally.read_sample(store, tally.sample_of(texts), version))
-assigned = [model.assign(store.texts.analysis(text, version)) for text in texts]
+from pathlib import Path
+from keywd_scrapy.corpus.annotations import annotate
+from keywd_scrapy.corpus.writer import write_corpus
+with write_corpus(Path(sys.argv[1])) as writer, writer.store.transaction():
+    for name in ("assigned topics", "keywords"):
+        writer.store.annotations.put(name, "outdated", None)
+    annotate(writer.store, writer.options, writer.version)
 """
 
 

@@ -1,35 +1,23 @@
-"""A site's own keywords: what its pages put first, and what general language seldom says."""
+"""The profile: a site's keywords as `corpus.ranking` ranks them, with their numbers of pages."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.document import Statistics
 from keywd_scrapy.corpus.positions import Mask, Numbers, Positions
+from keywd_scrapy.corpus.ranking import RankedKeyword, profile_sample, ranked_keywords
 from keywd_scrapy.corpus.tally import (
-    Candidate,
-    Sampled,
-    Tally,
     read_sample,
-    sample_of,
-    usage_of,
-    without_repeats,
 )
-from keywd_scrapy.text.aliases import aliases
 from keywd_scrapy.text.language import language
 from keywd_scrapy.text.matching import keyword_key, modifier_key, readings
-from keywd_scrapy.text.page import Kind
 from keywd_scrapy.text.tokens import segment
 
-WEIGHED_CANDIDATES = 600
-"""The weightiest of the pages' candidates. No other becomes a keyword of the site."""
-
-_MARGINAL = 0.5  # for a keyword of one text, or of the texts in another language than most
+__all__ = ["RankedKeyword", "SiteKeyword", "counted", "ranked_keywords", "site_keywords"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,56 +29,16 @@ class SiteKeyword:
     pages: int
 
 
-class RankedKeyword(NamedTuple):
-    """A keyword of a sample, whose pages are yet to be counted."""
-
-    term: str
-    score: float
-    lang: str
-    spellings: frozenset[str]
-    """All that count for it: its own, and those that the aliases make it of."""
-    texts: int
-    """How many texts of the sample have it among their best candidates."""
-
-
 def site_keywords(corpus: Corpus, limit: int = 0) -> list[SiteKeyword]:
-    """The keywords of a corpus or a selection, best first. A `limit` of 0 gives all.
-
-    Fronts repeat what articles say, and are weighed only where there is nothing else.
-    """
-    texts, kinds = corpus.column("text_digest"), corpus.column("kind")
-    articles = [text for url, text in texts.items() if kinds[url] is not Kind.FRONT]
-    version = corpus.store.get("tokenizer")
-    sample = read_sample(corpus.store, sample_of(articles or texts.values()), version)
-    ranked, search = ranked_keywords(sample, corpus.lang)[: limit or None], _TokenSearch(corpus)
-    return [counted(keyword, corpus, search.pages_with) for keyword in ranked]
-
-
-def ranked_keywords(sample: Sequence[Sampled], lang: str) -> list[RankedKeyword]:
-    """The keywords of some texts, best first. `lang` is that of most of them.
-
-    Those that the aliases make one have the sum of their scores.
-    """
-    own, scores = aliases(), _scores(sample, lang)
-    groups: dict[str, tuple[str, list[Candidate]]] = {}
-    for candidate in scores:
-        term = own.shown(candidate.term, candidate.lang)
-        groups.setdefault(term.casefold(), (term, []))[1].append(candidate)
-    listed = defaultdict(set)
-    for entry in own.entries:
-        listed[own.shown(entry, lang)].add(entry)
-    ranked = [
-        RankedKeyword(
-            term,
-            sum(scores[candidate] for candidate in group),
-            group[0].lang,
-            frozenset([term, *listed[term], *(candidate.term for candidate in group)]),
-            max(candidate.texts for candidate in group),
-        )
-        for term, group in groups.values()
-    ]
-    ranked.sort(key=lambda keyword: -keyword.score)
-    return [k._replace(score=max(0.001, round(k.score / ranked[0].score, 3))) for k in ranked]
+    """The keywords of a corpus or a selection, best first. A `limit` of 0 gives all."""
+    ranked = corpus.annotations.keywords if len(corpus) == len(corpus.whole) else None
+    if ranked is None:
+        kinds = corpus.column("kind").values()
+        digests = profile_sample(zip(corpus.column("text_digest").values(), kinds, strict=True))
+        sample = read_sample(corpus.store, digests, corpus.store.get("tokenizer"))
+        ranked = ranked_keywords(sample, corpus.lang)
+    search = _TokenSearch(corpus)
+    return [counted(keyword, corpus, search.pages_with) for keyword in ranked[: limit or None]]
 
 
 def counted(
@@ -101,20 +49,6 @@ def counted(
     is_word = len(keys) == 1 and len(segment(keyword.term, keyword.lang)) == 3
     pages = (is_word and statistics.df(keyword.term, keyword.lang)) or pages_with(keyword)
     return SiteKeyword(keyword.term, keyword.score, pages or keyword.texts)
-
-
-def _scores(sample: Sequence[Sampled], lang: str) -> dict[Candidate, float]:
-    """A keyword's weight among the texts' own candidates, times its variety and keyness."""
-    tally = Tally(text.analysis for text in sample)
-    candidates = tally.best(tally.weights, WEIGHED_CANDIDATES)
-    usages = usage_of(candidates, sample)
-    scores = {}
-    for candidate in candidates:
-        usage = usages[candidate.term]
-        doubt = _MARGINAL if candidate.texts == 1 or candidate.lang != lang else 1
-        scores[candidate] = tally.weights[candidate.key] * usage.variety * usage.keyness * doubt
-    candidates.sort(key=lambda candidate: (-scores[candidate], candidate.key))
-    return {shown: scores[candidate] for candidate, shown in without_repeats(candidates)}
 
 
 class _TokenSearch:

@@ -34,12 +34,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the answer, and say on standard error why a list is empty."""
-    from keywd_scrapy.analysis.about import about, topics_of
+    from keywd_scrapy.analysis.about import about
 
     adopt_name_models(arguments)
     with open_selection(arguments) as corpus:
         answer = about(corpus, limit_of(arguments, table=20))
-        has_topics = bool(answer.topics or topics_of(corpus.whole))
+        has_topics = bool(corpus.annotations.topic_of)
     if arguments.json:
         print_json(answer.as_json())
     elif arguments.csv:

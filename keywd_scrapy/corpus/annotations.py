@@ -6,9 +6,10 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from keywd_scrapy.corpus import tally
 from keywd_scrapy.corpus.options import Options
+from keywd_scrapy.corpus.ranking import RankedKeyword, profile_sample, ranked_keywords
 from keywd_scrapy.corpus.store import Store
-from keywd_scrapy.corpus.tally import read_sample, sample_of
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.text.aliases import aliases, typed_keys
 from keywd_scrapy.text.clean import clean
@@ -19,8 +20,8 @@ from keywd_scrapy.text.tokens import segment
 
 logger = logging.getLogger(__name__)
 
-TOPICS_VERSION = 7
-"""Raised whenever new code finds other topics in the same texts."""
+RULES_VERSION = 8
+"""Raised whenever new code finds other topics or site keywords in the same texts."""
 LABEL_KEYWORDS = 3
 
 _ANY = ""  # the version of what every settling writes anew, and of what no rule has made
@@ -49,8 +50,16 @@ class StoredAnnotations:
     @cached_property
     def topics(self) -> dict[int, StoredTopic]:
         """Each topic, by its id."""
-        stored = self._topics["topics"]
-        return {number: StoredTopic(label, tuple(keywords)) for number, label, keywords in stored}
+        lang, texts = self._topics["lang"], self._topics["texts"]
+        version = self._store.get("tokenizer")
+        found = self._keywords.get("topics") or _topic_keywords(self._store, texts, version)
+        return {number: labelled(keywords, lang) for number, keywords in found}
+
+    @property
+    def keywords(self) -> list[RankedKeyword] | None:
+        """The keywords of the whole corpus, if it is so large that they are stored."""
+        stored = self._keywords.get("site")
+        return stored and [RankedKeyword(*k[:3], frozenset(k[3]), k[4]) for k in stored]
 
     @cached_property
     def topic_of(self) -> dict[str, int]:
@@ -68,7 +77,7 @@ class StoredAnnotations:
     def with_topic(self, value: str) -> set[str]:
         """The texts of the topic with this id, or of those with these words in their label."""
         if value.isdecimal():
-            wanted = {number for number in self.topics if str(number) == value.lstrip("0")}
+            wanted = {n for n in set(self.topic_of.values()) if str(n) == value.lstrip("0")}
         else:
             labels = {number: topic.label for number, topic in self.topics.items()}
             lang = self._topics["lang"]
@@ -92,7 +101,11 @@ class StoredAnnotations:
     @cached_property
     def _topics(self) -> dict[str, Any]:
         stored = self._store.annotations.get("topics", _ANY)
-        return stored or {"lang": "und", "topics": [], "texts": {}}
+        return stored or {"lang": "und", "texts": {}}
+
+    @cached_property
+    def _keywords(self) -> dict[str, Any]:
+        return self._store.annotations.get("keywords", _ANY) or {}
 
     @cached_property
     def _names(self) -> dict[str, Any]:
@@ -102,7 +115,7 @@ class StoredAnnotations:
 def annotator_version(options: Options) -> str:
     """Changes with everything but the documents that `annotate` depends on."""
     models = sorted((options.name_models or {}).items())
-    return digest_of(repr((TOPICS_VERSION, TAGGING_VERSION, models, aliases().entries)))
+    return digest_of(repr((RULES_VERSION, TAGGING_VERSION, models, aliases().entries)))
 
 
 def keep_stated_names(store: Store, content: str, page: Page) -> None:
@@ -116,9 +129,12 @@ def annotate(store: Store, options: Options, version: str) -> None:
     rows = sorted(store.documents.originals(), key=lambda row: row["url"])
     langs = Counter(sorted(row["lang"] for row in rows))
     lang = max(langs, key=langs.__getitem__, default="und")
-    keywords, texts = _topics(store, rows, version)
-    topics = [[number, *labelled(terms, lang)] for number, terms in keywords]
-    store.annotations.put("topics", _ANY, {"lang": lang, "topics": topics, "texts": texts})
+    texts = {row["text_digest"] for row in rows}
+    assigned = _topics(store, texts, version)
+    store.annotations.put("topics", _ANY, {"lang": lang, "texts": assigned})
+    # A small corpus changes its sample with every page, so its keywords are made when asked for.
+    stored = _keywords(store, rows, assigned, lang, version) if len(texts) > tally.SAMPLE else {}
+    store.annotations.put("keywords", _ANY, stored)
     found = _names(store, rows, options.name_models or {}, version)
     table = merged_names(Counter(name[:2] for names in found.values() for name in names), lang)
     merged = {text: renamed(names, table) for text, names in found.items() if names}
@@ -131,30 +147,48 @@ def labelled(keywords: Iterable[str], lang: str) -> StoredTopic:
     return StoredTopic(", ".join(shown[:LABEL_KEYWORDS]), shown)
 
 
-def _topics(store: Store, rows: list[Row], version: str) -> tuple[list[Any], dict[str, Any]]:
-    """Each topic's id and keywords, and each text's topic and strength.
+def _topics(store: Store, texts: set[str], version: str) -> dict[str, Any]:
+    """Each text's topic and strength. While the sample stays, so do the model and its results."""
+    from keywd_scrapy.corpus.topics import TopicModel, fit_model  # numpy is slow to import
 
-    While the sample stays, so do the model and all that it has assigned.
-    """
-    from keywd_scrapy.corpus import topics  # numpy is slow to import
-
-    texts = {row["text_digest"] for row in rows}
-    sample = sample_of(texts)
-    key = digest_of(version, str(TOPICS_VERSION), *sample)
-    if (stored := store.annotations.get("topic model", key)) is None:
-        fitted = topics.fit_topics(read_sample(store, sample, version))
-        stored = fitted.packed() if fitted else {}
-        store.annotations.put("topic model", key, stored)
-    if not stored:
-        return [], {}
-    model = topics.TopicModel.unpacked(stored)
-    known = store.annotations.get("assigned topics", key) or {}
-    assigned = {
-        text: known.get(text) or model.assign(store.texts.analysis(text, version))
-        for text in sorted(texts)
-    }
+    sample = tally.sample_of(texts)
+    key = digest_of(version, str(RULES_VERSION), *sample)
+    assigned = store.annotations.get("assigned topics", key)
+    if assigned is None:
+        model, found = fit_model([store.texts.analysis(text, version) for text in sample])
+        assigned = dict(zip(sample, found, strict=False))
+        # Only a corpus that outgrows its sample has more texts to assign.
+        packed = model.packed() if model and len(sample) == tally.SAMPLE else None
+        store.annotations.put("topic model", key, packed)
+    if assigned and (new := sorted(texts - assigned.keys())):
+        model = TopicModel.unpacked(store.annotations.get("topic model", key))
+        analyses = (store.texts.analysis(text, version) for text in new)
+        assigned.update(zip(new, model.assign_all(analyses), strict=True))
+    assigned = {text: assigned[text] for text in sorted(texts) if assigned}
     store.annotations.put("assigned topics", key, assigned)
-    return list(model.keywords.items()), assigned
+    return assigned
+
+
+def _keywords(
+    store: Store, rows: list[Row], assigned: Mapping[str, Any], lang: str, version: str
+) -> dict[str, Any]:
+    """The keywords of the site and of its topics: the stored ones, while both samples stay."""
+    sample = profile_sample((row["text_digest"], row["kind"]) for row in rows)
+    rules = repr((version, RULES_VERSION, lang, aliases().entries))
+    key = digest_of(rules, *sample, "", *tally.sample_of(assigned))
+    stored: dict[str, Any] = store.annotations.get("keywords", _ANY) or {}
+    if stored.get("key") == key:
+        return stored
+    ranked = ranked_keywords(tally.read_sample(store, sample, version), lang)
+    site = [(k.term, k.score, k.lang, sorted(k.spellings), k.texts) for k in ranked]
+    return {"key": key, "site": site, "topics": _topic_keywords(store, assigned, version)}
+
+
+def _topic_keywords(store: Store, assigned: Mapping[str, Any], version: str) -> list[Any]:
+    """Each topic's id and keywords."""
+    texts = tally.sample_of(assigned)
+    sample = tally.read_sample(store, texts, version)
+    return list(tally.distinctive_keywords(sample, [assigned[text][0] for text in texts]).items())
 
 
 def _names(

@@ -1,5 +1,6 @@
 """The phrase candidates of a sample of texts, added up. Topics and the profile choose from them."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import compress, count, islice
@@ -15,8 +16,10 @@ from keywd_scrapy.text.tokens import Segments, segment
 
 SAMPLE = 1000
 CANDIDATES_PER_TEXT = 25
+TOPIC_KEYWORDS = 10
 MAX_SAMPLED_TOKENS = 2000
 
+_BREAK_OR_DIGIT = re.compile(r"[\n\d]")
 _CONTEXT = 3  # tokens on either side
 _ENOUGH_KEYNESS = 2.5  # a label wants a word that is no everyday one, not the rarest
 _WHOLE_NAME = 0.6  # from this share of a word's texts on, a phrase takes the word's place
@@ -133,17 +136,21 @@ def without_repeats(ranked: Sequence[Candidate]) -> Iterator[tuple[Candidate, Ca
 
 
 def distinctive_keywords(
-    groups: Mapping[int, Tally], sample: Sequence[Sampled], limit: int
+    sample: Sequence[Sampled], topics: Iterable[int | None]
 ) -> dict[int, list[str]]:
-    """The keywords that set each group of a sample's texts apart from the others, best first."""
+    """The keywords that set each topic apart, best first, given the topic of each text."""
+    groups: defaultdict[int, Tally] = defaultdict(Tally)
+    for text, topic in zip(sample, topics, strict=True):
+        if topic:
+            groups[topic].add(text.analysis)
     totals: Counter[str] = Counter()
     for tally in groups.values():
         totals.update(tally.weights)
     size = sum(tally.size for tally in groups.values())
     scores = {name: _distinctiveness(tally, totals, size) for name, tally in groups.items()}
-    shortlists = {name: groups[name].best(scores[name], 6 * limit) for name in groups}
+    shortlists = {name: groups[name].best(scores[name], 6 * TOPIC_KEYWORDS) for name in groups}
     usages = usage_of([candidate for found in shortlists.values() for candidate in found], sample)
-    return {name: _printable(shortlists[name], scores[name], usages)[:limit] for name in groups}
+    return {name: _printable(shortlists[name], scores[name], usages) for name in sorted(groups)}
 
 
 def _printable(
@@ -156,7 +163,8 @@ def _printable(
         breadth = log(1 + candidate.texts) * min(keyness, _ENOUGH_KEYNESS)
         return candidate.texts < 2, -scores[candidate.key] * variety * breadth
 
-    return list(dict.fromkeys(c.term for _, c in without_repeats(sorted(candidates, key=rank))))
+    terms = dict.fromkeys(c.term for _, c in without_repeats(sorted(candidates, key=rank)))
+    return list(terms)[:TOPIC_KEYWORDS]
 
 
 def _distinctiveness(tally: Tally, totals: Mapping[str, float], size: int) -> dict[str, float]:
@@ -197,6 +205,8 @@ def _context(segments: Segments, start: int, stop: int) -> _Context:
 
 def _neighbours(outward: Segments) -> tuple[str, ...]:
     """The tokens of gap, token, gap, token, up to the paragraph's end. Any number is "0"."""
+    if not _BREAK_OR_DIGIT.search("".join(outward)):
+        return tuple(outward[1::2])
     tokens = []
     for gap, token in zip(outward[::2], outward[1::2], strict=False):
         if "\n" in gap:

@@ -6,26 +6,29 @@ on its workers.
 
 from base64 import b64decode, b64encode
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, count, islice, repeat
 from math import log, sqrt
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from keywd_scrapy.corpus.tally import Sampled, Tally, distinctive_keywords
+from keywd_scrapy.corpus.tally import Sampled, distinctive_keywords
 from keywd_scrapy.text.analysis import Analysis
 
 Matrix = NDArray[np.float32]
+Numbers = NDArray[np.integer]
+Assignment = tuple[int | None, float]
+"""A text's topic, or None if it fits none, and its cosine with the nearest centroid."""
 
 MIN_TEXTS = 20
 MAX_TOPICS = 12
-TOPIC_KEYWORDS = 10
 MIN_TOPIC_TEXTS = 3
 
 _MAX_TERMS = 500  # of one text, the most frequent
 _MAX_FEATURES = 20_000
+_BATCH = 500
 _MAX_SHARE = 0.6  # a feature in more of the texts tells none apart
 _MIN_STRENGTH = 0.04
 _CLEAR_GAP = 0.35
@@ -33,94 +36,118 @@ _SAME_TOPIC = 0.8
 _RESTARTS, _ROUNDS = 12, 25
 
 
+class Vectors(NamedTuple):
+    """The cells of a sparse matrix with a row for each text, by row."""
+
+    rows: Numbers
+    columns: Numbers
+    values: NDArray[np.floating]
+
+
 class Features:
     """tf-idf vectors over the beginnings and ends of terms, which compounds share."""
 
     def __init__(self, df: dict[str, int], texts: int) -> None:
         self.df, self.texts = df, texts
-        self._idf = np.log(texts / np.fromiter(df.values(), np.float32))
-        self._columns_of = _Columns(df)
+        self._columns = dict(zip(df, count()))
+        self._idf = np.log(texts / np.fromiter(df.values(), float))
 
     @classmethod
-    def of(cls, sample: Sequence[Analysis]) -> Self:
+    def of(cls, counts: Vectors, affixes: list[str], texts: int) -> Self:
         """The affixes that some texts have in common, but not most."""
-        terms = [_frequent_terms(analysis) for analysis in sample]
-        affixes = {key: _affixes(key) for key in set(chain.from_iterable(terms))}
-        df = Counter(chain.from_iterable({a for key in t for a in affixes[key]} for t in terms))
-        shared = [affix for affix, count in df.items() if 1 < count <= _MAX_SHARE * len(sample)]
-        kept = sorted(shared, key=lambda affix: (-df[affix], affix))[:_MAX_FEATURES]
-        return cls({affix: df[affix] for affix in kept}, len(sample))
+        df = zip(affixes, np.bincount(counts.columns, minlength=len(affixes)).tolist(), strict=True)
+        shared = sorted((-n, affix) for affix, n in df if 1 < n <= _MAX_SHARE * texts)
+        return cls({affix: -n for n, affix in shared[:_MAX_FEATURES]}, texts)
 
-    def vector(self, analysis: Analysis) -> tuple[NDArray[np.intp], Matrix]:
-        """A text's columns and their values. Unknown terms count in its length, which is 1."""
-        terms = _frequent_terms(analysis)
-        columns = np.fromiter(chain.from_iterable(map(self._columns_of.__getitem__, terms)), int)
-        counts = np.repeat(np.fromiter(terms.values(), np.float32), 2)
+    def vectors(self, counts: Vectors, affixes: list[str]) -> Vectors:
+        """The texts' vectors. Unknown affixes count in their length, which is 1."""
+        columns = np.fromiter(map(self._columns.get, affixes, repeat(-1)), int)[counts.columns]
+        values = (1 + np.log(counts.values)) * np.append(self._idf, log(self.texts))[columns]
+        values /= np.sqrt(np.bincount(counts.rows, values**2))[counts.rows]
         is_known = columns >= 0
-        used, places = np.unique(columns[is_known], return_inverse=True)
-        values = (1 + np.log(np.bincount(places, counts[is_known]))) * self._idf[used]
-        unknown = (1 + np.log(counts[~is_known])) * log(self.texts)
-        length = sqrt(values @ values + unknown @ unknown) or 1
-        return used, (values / length).astype(np.float32)
-
-    def matrix(self, analyses: Sequence[Analysis]) -> Matrix:
-        """A row for each text."""
-        rows = np.zeros((len(analyses), len(self.df)), np.float32)
-        for row, analysis in zip(rows, analyses, strict=True):
-            columns, values = self.vector(analysis)
-            row[columns] = values
-        return rows
+        return Vectors(counts.rows[is_known], columns[is_known], values[is_known])
 
 
 class TopicModel:
     """A centroid for each topic. Topics are numbered from 1, the largest in the sample first."""
 
     def __init__(self, features: Features, centroids: Matrix) -> None:
-        self._features, self._centroids = features, np.ascontiguousarray(centroids)
+        self._features, self._centroids = features, centroids
         self.keywords: dict[int, list[str]] = {}
-        """Each topic's keywords, best first."""
+        """Each topic's keywords, best first, if `fit_topics` made the model."""
 
-    def assign(self, analysis: Analysis) -> tuple[int | None, float]:
-        """A text's topic, or None if it fits none, and its cosine with that topic's centroid."""
-        columns, values = self._features.vector(analysis)
-        cosines = values @ self._centroids[columns]
-        strength = round(float(cosines.max()), 4)
-        return (int(cosines.argmax()) + 1 if strength >= _MIN_STRENGTH else None), strength
+    def assign(self, analysis: Analysis) -> Assignment:
+        """A text's topic."""
+        return next(self.assign_all([analysis]))
+
+    def assign_all(self, analyses: Iterable[Analysis]) -> Iterator[Assignment]:
+        """Each text's topic, several times as fast as one by one."""
+        remaining = iter(analyses)
+        while batch := list(islice(remaining, _BATCH)):
+            yield from self.nearest(self._features.vectors(*_affix_counts(batch)), len(batch))
+
+    def nearest(self, vectors: Vectors, texts: int) -> list[Assignment]:
+        """The topic of each of so many vectors."""
+        rows, columns, values = vectors
+        cosines = np.array([np.bincount(rows, values * c[columns], texts) for c in self._centroids])
+        best = zip(cosines.argmax(0).tolist(), cosines.max(0).round(4).tolist(), strict=True)
+        return [(row + 1 if cosine >= _MIN_STRENGTH else None, cosine) for row, cosine in best]
 
     def packed(self) -> dict[str, Any]:
-        """The model as a JSON value."""
+        """What `assign` needs, as a JSON value."""
         centroids = b64encode(self._centroids.astype("<f4").tobytes()).decode()
-        features = {"df": self._features.df, "texts": self._features.texts}
-        return features | {"centroids": centroids, "keywords": list(self.keywords.items())}
+        return {"df": self._features.df, "texts": self._features.texts, "centroids": centroids}
 
     @classmethod
     def unpacked(cls, value: Mapping[str, Any]) -> Self:
         """The reverse of `packed`."""
         centroids = np.frombuffer(b64decode(value["centroids"]), "<f4")
-        model = cls(Features(value["df"], value["texts"]), centroids.reshape(len(value["df"]), -1))
-        model.keywords = dict(value["keywords"])
-        return model
+        return cls(Features(value["df"], value["texts"]), centroids.reshape(-1, len(value["df"])))
+
+
+def fit_model(sample: Sequence[Analysis]) -> tuple[TopicModel | None, list[Assignment]]:
+    """The model of the texts that `tally.sample_of` names, in its order, and their topics.
+
+    There is none if they are too few, or do not fall into at least two groups.
+    """
+    if len(sample) < MIN_TEXTS:
+        return None, []
+    counts = _affix_counts(sample)
+    features = Features.of(*counts, len(sample))
+    vectors = features.vectors(*counts)
+    matrix = np.zeros((len(sample), len(features.df)), np.float32)
+    matrix[vectors.rows, vectors.columns] = vectors.values
+    if len(centroids := _centroids(matrix)) < 2:
+        return None, []
+    directions = _unit(np.array(centroids))
+    # A topic needs texts of the sample to take its keywords from.
+    chosen = {topic for topic, _ in TopicModel(features, directions).nearest(vectors, len(sample))}
+    model = TopicModel(features, directions[sorted(topic - 1 for topic in chosen if topic)])
+    return (model, model.nearest(vectors, len(sample))) if len(chosen - {None}) > 1 else (None, [])
 
 
 def fit_topics(sample: Sequence[Sampled]) -> TopicModel | None:
-    """The topics of the texts that `tally.sample_of` names, in its order.
-
-    None if they are too few, or do not fall into at least two groups.
-    """
-    if len(sample) < MIN_TEXTS:
-        return None
-    analyses = [text.analysis for text in sample]
-    features = Features.of(analyses)
-    centroids = _centroids(features.matrix(analyses))
-    if len(centroids) < 2:
-        return None
-    model = TopicModel(features, _unit(np.array(centroids)).T)
-    members: defaultdict[int, Tally] = defaultdict(Tally)
-    for analysis in analyses:
-        if topic := model.assign(analysis)[0]:
-            members[topic].add(analysis)
-    model.keywords = dict(sorted(distinctive_keywords(members, sample, TOPIC_KEYWORDS).items()))
+    """The model of `fit_model`, with its `keywords`."""
+    model, assigned = fit_model([text.analysis for text in sample])
+    if model:
+        model.keywords = distinctive_keywords(sample, [topic for topic, _ in assigned])
     return model
+
+
+def _affix_counts(analyses: Sequence[Analysis]) -> tuple[Vectors, list[str]]:
+    """How often each text has each affix, and the affix of each column."""
+    terms = [_frequent_terms(analysis) for analysis in analyses]
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    keys = np.fromiter(map(numbers.__getitem__, chain.from_iterable(terms)), int)
+    counts = np.fromiter(chain.from_iterable(each.values() for each in terms), float)
+    rows = np.repeat(np.arange(len(terms)), list(map(len, terms)))
+    affixes: defaultdict[str, int] = defaultdict(count().__next__)
+    starts = np.array([affixes[f"<{key[:5]}"] for key in numbers], int)
+    ends = np.array([affixes[f"{key[-6:]}>"] for key in numbers], int)
+    width = len(affixes) or 1
+    cells, places = np.unique(rows * width + [starts[keys], ends[keys]], return_inverse=True)
+    totals = np.bincount(places.ravel(), np.tile(counts, 2))
+    return Vectors(*np.divmod(cells, width), totals), list(affixes)
 
 
 def _centroids(rows: Matrix) -> list[Matrix]:
@@ -134,22 +161,6 @@ def _centroids(rows: Matrix) -> list[Matrix]:
     groups = _merged(_k_means(_embedding(cosines)), cosines)
     groups.sort(key=lambda group: (-len(group), group[0]))
     return [rows[group].sum(axis=0) for group in groups if len(group) >= MIN_TOPIC_TEXTS]
-
-
-class _Columns(dict[str, tuple[int, int]]):
-    """The columns of each term's two affixes, or -1."""
-
-    def __init__(self, affixes: Iterable[str]) -> None:
-        self.columns = {affix: column for column, affix in enumerate(affixes)}
-
-    def __missing__(self, key: str) -> tuple[int, int]:
-        start, end = _affixes(key)
-        found = self[key] = self.columns.get(start, -1), self.columns.get(end, -1)
-        return found
-
-
-def _affixes(key: str) -> tuple[str, str]:
-    return f"<{key[:5]}", f"{key[-6:]}>"
 
 
 def _frequent_terms(analysis: Analysis) -> dict[str, int]:
@@ -167,8 +178,8 @@ def _embedding(cosines: Matrix) -> Matrix:
     degrees = graph.sum(axis=1)
     degrees += degrees.mean() / 2 + 1e-9  # or a few texts that are much alike would be a topic
     values, vectors = np.linalg.eigh(graph / np.sqrt(np.outer(degrees, degrees)))
-    count = _number_of_topics(values[::-1])
-    return _unit(vectors[:, -count:] * values[-count:])
+    topics = _number_of_topics(values[::-1])
+    return _unit(vectors[:, -topics:] * values[-topics:])
 
 
 def _number_of_topics(eigenvalues: Matrix) -> int:
@@ -182,16 +193,16 @@ def _number_of_topics(eigenvalues: Matrix) -> int:
 
 def _k_means(points: Matrix) -> list[list[int]]:
     """The members of a cluster for each column, by cosine: the best of several seeded starts."""
-    count, random = points.shape[1], np.random.RandomState(0)  # whose stream numpy keeps fixed
-    results = [_refined(points, _spread_out(points, count, random)) for _ in range(_RESTARTS)]
+    random = np.random.RandomState(0)  # whose stream numpy keeps fixed
+    results = [_refined(points, _spread_out(points, random)) for _ in range(_RESTARTS)]
     labels = max(results, key=lambda cosines: float(cosines.max(axis=1).sum())).argmax(axis=1)
     return [np.flatnonzero(labels == label).tolist() for label in np.unique(labels)]
 
 
-def _spread_out(points: Matrix, count: int, random: np.random.RandomState) -> Matrix:
+def _spread_out(points: Matrix, random: np.random.RandomState) -> Matrix:
     """The starting centres of k-means++."""
     chosen = [random.randint(len(points))]
-    while len(chosen) < count:
+    while len(chosen) < points.shape[1]:
         distances = np.maximum(1 - (points @ points[chosen].T).max(axis=1).astype(float), 1e-9)
         chosen.append(int(random.choice(len(points), p=distances / distances.sum())))
     return points[chosen]
@@ -201,7 +212,9 @@ def _refined(points: Matrix, centres: Matrix) -> Matrix:
     """Each point's cosine with each centre, once those have moved into their clusters."""
     members = np.eye(len(centres), dtype=np.float32)
     for _ in range(_ROUNDS):
-        centres = _unit(members[(points @ centres.T).argmax(axis=1)].T @ points)
+        before, centres = centres, _unit(members[(points @ centres.T).argmax(axis=1)].T @ points)
+        if np.array_equal(before, centres):
+            break
     return points @ centres.T
 
 

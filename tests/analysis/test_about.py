@@ -6,7 +6,7 @@ import pytest
 
 from keywd_scrapy.analysis import profile
 from keywd_scrapy.analysis.about import about
-from keywd_scrapy.corpus import tally
+from keywd_scrapy.corpus import ranking, tally
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.text.stopwords import use_stop_lists
@@ -80,7 +80,7 @@ def test_a_limit_bounds_each_list(site, monkeypatch):
         short, full = about(corpus, 2), about(corpus, 0)
         with pytest.raises(KeywdError, match="limit"):
             about(corpus, -1)
-        monkeypatch.setattr(profile, "WEIGHED_CANDIDATES", 5)
+        monkeypatch.setattr(ranking, "WEIGHED_CANDIDATES", 5)
         assert len(about(corpus, 0).keywords) == 5
     for name in ("keywords", "topics", "names"):
         assert getattr(short, name) == getattr(full, name)[:2]
@@ -164,7 +164,7 @@ def test_the_command_prints_the_same_answer_in_three_forms(site):
 def test_the_command_says_why_topics_and_names_are_missing(tmp_path):
     done = keywd("about", "--corpus", add_texts(tmp_path, articles(each=1)), "--json")
     small, names = done.stderr.splitlines()
-    assert "too small" in small and "keywd[names]" in names and "KEYWD_NAME_MODELS" in names
+    assert "too small" in small and "[names]" in names and "KEYWD_NAME_MODELS" in names
     assert json.loads(done.stdout)["topics"] == []
 
 

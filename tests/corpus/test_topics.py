@@ -4,7 +4,8 @@ from collections import defaultdict
 import pytest
 
 from keywd_scrapy.analysis.about import about
-from keywd_scrapy.corpus import tally, topics
+from keywd_scrapy.corpus import settle, tally, topics
+from keywd_scrapy.corpus.annotations import StoredAnnotations
 from keywd_scrapy.corpus.store.texts import Texts
 from tests.support.corpora import prose
 from tests.support.topics import SUBJECTS, add_texts, article, articles, corpus_of
@@ -53,10 +54,39 @@ def test_a_page_outside_the_sample_is_the_only_one_read(tmp_path, monkeypatch):
     add_texts(tmp_path / "most", {url: text for url, text in texts.items() if url != last})
     read, analysis = set(), Texts.analysis
     monkeypatch.setattr(Texts, "analysis", lambda *a: read.add(a[1]) or analysis(*a))
-    monkeypatch.setattr(topics, "fit_topics", None)
+    monkeypatch.setattr(topics, "fit_model", None)
     with corpus_of(tmp_path / "most", {last: texts[last]}) as corpus:
         assert read == {digest}
         assert topic and corpus[last].topic == topic
+
+
+def test_a_run_that_changes_nothing_derives_nothing(tmp_path, monkeypatch):
+    add_texts(tmp_path, articles())
+    monkeypatch.setattr(settle, "annotate", None)
+    with corpus_of(tmp_path, articles()) as corpus:
+        assert len(about(corpus).topics) == 4
+
+
+def test_a_large_corpus_stores_the_keywords_that_a_small_one_makes_when_asked(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(tally, "SAMPLE", 24)
+    with corpus_of(tmp_path, articles()) as corpus:
+        with monkeypatch.context() as patch:
+            patch.setattr(Texts, "analysis", None)
+            stored = about(corpus, 0)
+        corpus.annotations = StoredAnnotations(corpus.store)
+        corpus.annotations._keywords = {}
+        assert about(corpus, 0) == stored
+
+
+def test_the_model_assigns_alone_as_in_a_batch_and_once_stored(tmp_path):
+    with corpus_of(tmp_path, articles()) as corpus:
+        analyses = [document.analysis for document in corpus]
+    model, assigned = topics.fit_model(analyses)
+    empty = analyses[0]._replace(counts={})
+    restored = topics.TopicModel.unpacked(model.packed())
+    assert list(map(restored.assign, [*analyses, empty])) == [*assigned, (None, 0)]
 
 
 def test_a_page_on_something_else_has_no_topic(tmp_path):

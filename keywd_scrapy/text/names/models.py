@@ -8,7 +8,7 @@ from functools import cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from keywd_scrapy.errors import UsageError
+from keywd_scrapy.errors import UsageError, install_command
 from keywd_scrapy.resources import user_path
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 _EXAMPLE = '{"de": "de_core_news_md"}'
 HOW_TO_GET_NAMES = (
-    "For names: pip install 'keywd[names]', python -m spacy download de_core_news_md,"
+    f"For names: {install_command('names')}, python -m spacy download de_core_news_md,"
     f" then add -s 'KEYWD_NAME_MODELS={_EXAMPLE}'"
 )
 
@@ -42,7 +42,9 @@ def usable_models(setting: object) -> dict[str, str] | None:
         return None
     models = stated_models(setting)
     if models and not find_spec("spacy"):
-        logger.warning("KEYWD_NAME_MODELS is set, but spaCy is missing: pip install 'keywd[names]'")
+        logger.warning(
+            "KEYWD_NAME_MODELS is set, but spaCy is missing: %s", install_command("names")
+        )
         return None
     for model in models.values():
         load_model(model)
@@ -53,7 +55,7 @@ def usable_models(setting: object) -> dict[str, str] | None:
 def load_model(model: str) -> "Language":
     """A spaCy pipeline without the steps that names do not need. Raises `UsageError`."""
     if not find_spec("spacy"):
-        raise UsageError("names need spaCy: pip install 'keywd[names]'")
+        raise UsageError(f"names need spaCy: {install_command('names')}")
     import spacy
 
     try:

@@ -99,7 +99,7 @@ def test_without_spacy_the_setting_costs_one_line(monkeypatch, caplog):
     monkeypatch.setattr(models, "find_spec", lambda name: None)
     monkeypatch.setattr(models.logger, "handlers", [caplog.handler])
     assert usable_models('{"de": "de_core_news_md"}') is None
-    assert "pip install 'keywd[names]'" in caplog.text
+    assert "[names]" in caplog.text
 
 
 @pytest.mark.parametrize("setting", ["de", "[1]", '{"de": null}', '{"Deutsch": "x"}', "[" * 9999])
