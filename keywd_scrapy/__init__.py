@@ -13,13 +13,35 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from keywd_scrapy.analysis.about import about
+    from keywd_scrapy.analysis.audit import audit
+    from keywd_scrapy.analysis.compare import compare
+    from keywd_scrapy.analysis.concordance import collocates, kwic
+    from keywd_scrapy.analysis.frequency import freq
+    from keywd_scrapy.analysis.trends import series, trends
     from keywd_scrapy.corpus.corpus import Corpus
     from keywd_scrapy.corpus.document import Document, Statistics
     from keywd_scrapy.errors import KeywdError
     from keywd_scrapy.extractors.protocol import Extractor, Keyword
     from keywd_scrapy.text.page import Link
 
-__all__ = ["Corpus", "Document", "Extractor", "KeywdError", "Keyword", "Link", "Statistics"]
+__all__ = [
+    "Corpus",
+    "Document",
+    "Extractor",
+    "KeywdError",
+    "Keyword",
+    "Link",
+    "Statistics",
+    "about",
+    "audit",
+    "collocates",
+    "compare",
+    "freq",
+    "kwic",
+    "series",
+    "trends",
+]
 
 _HOMES = {
     "Corpus": "corpus.corpus",
@@ -29,6 +51,14 @@ _HOMES = {
     "Keyword": "extractors.protocol",
     "Link": "text.page",
     "Statistics": "corpus.document",
+    "about": "analysis.about",
+    "audit": "analysis.audit",
+    "collocates": "analysis.concordance",
+    "compare": "analysis.compare",
+    "freq": "analysis.frequency",
+    "kwic": "analysis.concordance",
+    "series": "analysis.trends",
+    "trends": "analysis.trends",
 }
 
 

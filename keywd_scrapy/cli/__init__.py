@@ -10,7 +10,6 @@ import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 from itertools import pairwise
 from typing import NoReturn
 
@@ -36,14 +35,13 @@ COMMANDS = (
     "serve",
     "cluster",
 )
-COMMANDS = tuple(name for name in COMMANDS if find_spec(f"{__name__}.{name}"))  # type: ignore[assignment]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command. Returns 0 if it is done, 1 if it failed and 2 for wrong usage."""
     # Reading a page makes thousands of short-lived objects and few cycles.
     gc.set_threshold(20_000)
-    # No step uses numpy's linear algebra, whose idle threads would spin on every core.
+    # The threads of numpy's linear algebra would spin on every core, and gain nothing here.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     def parse_and_run() -> None:
