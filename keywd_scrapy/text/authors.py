@@ -14,29 +14,33 @@ LEAD_IN = (
     r"|geschrieben|verfasst|erstellt|veröffentlicht|gepostet|publiziert|eingestellt"
     r"|written|posted|published|reported|reporting|words|story|analysis|review|article"
     r"|écrit|publié|rédigé|posté|propos recueillis) )?(?:von|by|par)\b:?"
-    r"|(?:autor(?:\W?in(?:nen)?|en)?|verfasser(?:in)?|authors?|auteure?s?|autrice|text) ?:"
+    r"|(?:autor(?:\W?in(?:nen)?|en)?|verfasser(?:in)?|authors?|auteure?s?|autrice"
+    r"|text(?: (?:&|und) \w+)?|interview|protokoll|words|story) ?:"
     r"|(?:本报|本台)?(?:作者|记者|撰文|撰稿)[:：/ ]?|文 ?[/|｜:：]"
 )
 """A pattern for the words that announce an author, in any letter case."""
-_LEAD_IN = re.compile(rf"^\W*(?:(?:{LEAD_IN}|autor(?:in)? |author |@)\s*)+", re.IGNORECASE)
+_LEAD_IN = re.compile(
+    rf"^\W*(?:(?:{LEAD_IN}|autor(?:in)? |author |über |about |@)\s*)+", re.IGNORECASE
+)
 _MAILBOX = re.compile(r"\S+@\S+ \((.+)\)")
-_ADDRESS = re.compile(r"(?:https?:)?//\S+|www\.\S+|<?\S+@\S+|\([^()]*\)|（[^（）]*）|\[[^][]*\]")
+_ADDRESS = re.compile(r"(?:https?:)?//\S+|www\.\S+|<?\S*@\S+|\([^()]*\)|（[^（）]*）|\[[^][]*\]")
 _END = re.compile(
     r" (?:[|·•–—-]|am|on|in|im|um|at|le|vom|aus|für|for|pour|à|posted|published|updated) .*"
-    r"|(?i:\b(?:aktualisiert|veröffentlicht|stand:|fotos?:|photos?:|updated|published)).*"
+    r"|(?i:\b(?:aktualisiert|veröffentlicht|stand:|illustration|symbolbild|fotos?:|photos?:|updated|published)).*"
     r"|(?:来源|编辑|责编|时间|发布).*|[|｜·•]\s.*|(?<![\w-])\d.*"
 )
 _SEPARATOR = re.compile(r"[,;/、，；]|\s(?:und|and|et|&|\+|sowie|with|mit|avec)\s", re.IGNORECASE)
 _ROLE = re.compile(
     r"\b(?:[\w-]*(?:redakteur|korrespondent|reporter|journalist|kolumnist|leiter|volontär|autor"
-    r"|sprecher|mitarbeiter|referent)(?:in|en|e)?|editor|writer|correspondent|contributor|columnist"
+    r"|sprecher|mitarbeiter|referent|expert)(?:in|en|e)?|editor|writer|correspondent|contributor|columnist"
     r"|producer|critic|analyst|rédact(?:eur|rice)|correspondante?|envoyée? spéciale?)s?\b",
     re.IGNORECASE,
 )
 _DEGREE = re.compile(r"^(?:(?:Prof|Dr|Dipl|Mag|Ing|med|phil|rer|nat|jur)\.[ -]*)+")
 _NOBODY = re.compile(
     r"admin\w*|webmaster|root|user|benutzer|owner|unknown|unbekannt|anonym\w*|unspecified|none|null"
-    r"|undefined|default|gast|guest|author|auteur|name|n\.? ?[an]\.?|jr\.?|ph\.?d\.?|佚名|未知",
+    r"|alle \w+|all \w+|text|undefined"
+    r"|default|gast|guest|author|auteur|name|n\.? ?[an]\.?|jr\.?|ph\.?d\.?|佚名|未知",
     re.IGNORECASE,
 )
 _HAN_NAMES = re.compile(r"[一-鿿]{2,4}(?: [一-鿿]{2,4})+")
@@ -77,6 +81,7 @@ def _is_inverted(byline: str, names: list[str]) -> bool:
 
 def _name(part: str, is_first: bool) -> str:
     """The name in one part of a byline, or nothing."""
+    part = _LEAD_IN.sub("", part) if ":" in part else part
     if role := _ROLE.search(part):
         before, after = part[: role.start()], part[role.end() :]
         if len(after.split()) >= 2 and is_first:

@@ -57,6 +57,15 @@ class Entry(NamedTuple):
     description: str | None = None
 
 
+class ListingKind(StrEnum):
+    """A file that lists pages. The value is the media type that it is stored with."""
+
+    FEED = "application/x-feed"
+    SITEMAP = "application/x-sitemap"
+    SITEMAP_INDEX = "application/x-sitemap-index"
+    """Its entries are sitemaps."""
+
+
 class Kind(StrEnum):
     """What a page is for."""
 
@@ -83,8 +92,6 @@ class _Internal:
     """The parsed body, between `readers.read_links` and `readers.read`."""
     redirect: str | None = None
     """Where an immediate meta refresh leads. It is among the links too."""
-    is_shell: bool = False
-    """Whether the page is all but empty until its scripts have run."""
     blocks: tuple[Block, ...] = ()
     headings: tuple[Heading, ...] = ()
     tags: Tags | None = None

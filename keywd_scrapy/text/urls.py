@@ -17,13 +17,20 @@ _HOST_AND_PORT = re.compile(r"(\[[0-9a-fA-F:.]+\]|[^:]+)(?::([0-9]{0,5}))?")
 _HOST_NAME = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?")
 _TO_RESPELL = re.compile(r"%[0-9a-fA-F]{2}|[^A-Za-z0-9._~!$&'()*+,;=:@/?-]")
 _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
-_SESSION = re.compile(r";jsessionid=[^/;]*", re.IGNORECASE)
+# A long random value. `session_id=17` may well be a council's sitting.
+_RANDOM = r"(?=[^&/;]{16})[^&/;]*?(?:(?=[a-z]{,11}\d)[a-z\d]{12}|[a-z]{24})"
+_SESSION_NAME = r"(?:sid|sess(?:ion)?[_-]?id|session|zenid|aspsessionid[a-z]*)"
+_SESSION = re.compile(rf";(?:jsessionid=|{_SESSION_NAME}=(?={_RANDOM}))[^/;]*", re.IGNORECASE)
 _TRACKING = re.compile(
-    r"(?:(?:utm|mtm|pk|hsa)_[a-z_]+|wt[._]z?mc(?:_id)?|at_(?:medium|campaign)|xtor|mc_[ce]id|_ga|_gl"
+    r"(?:(?:utm|mtm|hsa)_[a-z_]+|pk_(?:campaign|cpn|kwd|keyword|source|medium|content|[cv]id)"
+    r"|wt[._]z?mc(?:_id)?|at_(?:medium|campaign)|xtor|mc_[ce]id|_ga|_gl"
     r"|(?:fb|g|d|ms|y|tt|tw)clid|[gw]braid|igshid|_hsenc|_hsmi|mkt_tok|jsessionid|phpsessid"
-    r"|(?:osc|xtc|force_)sid)(?:=|$)|sid=[0-9a-f]{32}$",
+    r"|(?:osc|xtc|force_)sid|cftoken|_|_wpnonce|nocache|cachebust(?:er)?)(?:=|$)"
+    rf"|cfid=[^&]{{4}}|(?:{_SESSION_NAME}|nonce|_?csrf(?:_?token)?)={_RANDOM}",
     re.IGNORECASE,
 )
+_NOT_ASCII = re.compile(r"[^\0-\x7f]+")
+_DRIVE = re.compile(r"/?([a-zA-Z])[:|](?=/)")
 # Most links need no change. This knows them at a tenth of the cost of taking them apart.
 _PLAIN = re.compile(
     r"(?:https?://(?:[a-z0-9-]{1,63}+\.)+[a-z]{1,63}|(?!//))"
@@ -47,12 +54,37 @@ def normalise(url: str, base: str = "") -> str | None:
     return root + url[1:] if root and len(root) + len(url) - 1 <= MAX_URL_LENGTH else None
 
 
+def with_query_in(encoding: str, url: str) -> str:
+    """A link with its query spelled as a browser sends it from a page in that encoding."""
+    path, mark, query = url.partition("#")[0].strip(_BLANKS).partition("?")
+    if encoding.lower().startswith("utf"):
+        return url
+    return (
+        path
+        + mark
+        + _NOT_ASCII.sub(lambda run: quote(run[0], "", encoding, "xmlcharrefreplace"), query)
+    )
+
+
 def file_url(url: str, base: str) -> str | None:
-    """A link from one local file to another, spelled as by `Path.as_uri`. None for other links."""
-    scheme, host, path, _ = _split(_join(_trim(url), base))
-    if scheme != "file" or host or not path.startswith("/") or len(path) > MAX_URL_LENGTH:
+    """A link from one local file to another, spelled as by `Path.as_uri`. None for other links.
+
+    Windows paths keep their drive, and a page on a network share may link within its server.
+    """
+    url, (base_scheme, server, base_path, _) = _trim(url), _split(base)
+    if base_scheme == "file" and _DRIVE.match(url):
+        url = f"file:///{url.lstrip('/')}"
+    elif url[:1] == "/" != url[1:2] and (drive := _DRIVE.match(base_path)):
+        url = drive[0] + url
+    scheme, host, path, _ = _split(_join(url, base))
+    host = "" if host in (None, "localhost") else host
+    if scheme != "file" or (host and host.lower() != (server or "").lower()):
         return None
-    return "file://" + _without_dots(quote(unquote_to_bytes(path.encode(errors="replace"))))
+    if not path.startswith("/") or len(path) > MAX_URL_LENGTH:
+        return None
+    drive = _DRIVE.match(path)
+    root, path = (f"/{drive[1]}:", path[drive.end() :]) if drive else (host and server, path)
+    return f"file://{root}" + _without_dots(quote(unquote_to_bytes(path.encode(errors="replace"))))
 
 
 def site_of(url: str) -> str:

@@ -1,4 +1,4 @@
-from pathlib import PurePosixPath
+from pathlib import PurePosixPath, PureWindowsPath
 from urllib.parse import urljoin
 
 import pytest
@@ -39,6 +39,13 @@ PIECES = [
         ("/%7eich/%c3%bc%2f100%", "https://bote.test/~ich/%C3%BC%2F100%25"),
         ("/a?utm_source=x&id=1&fbclid=y", "https://bote.test/a?id=1"),
         ("/a;JSESSIONID=1F.n2?wt_mc=rss", "https://bote.test/a"),
+        ("/a?pk_campaign=x&pk_id=1&_=1709632800123", "https://bote.test/a?pk_id=1"),
+        ("/a?session_id=17&CFID=4711815&CFTOKEN=9a", "https://bote.test/a?session_id=17"),
+        ("/a?sid=ratssitzung-2024-haushalt", "https://bote.test/a?sid=ratssitzung-2024-haushalt"),
+        *(
+            (f"/a{name}=k3j9x0q2m8v7c1z5b4n6l0p9", "https://bote.test/a")
+            for name in ("?session_id", "?sessionid", "?CFID", "?zenid", ";sid", "?nonce")
+        ),
         ("?seite=3", "https://bote.test/politik/rat.html?seite=3"),
         ("#oben", BASE),
     ],
@@ -114,3 +121,19 @@ def test_a_link_between_files_is_spelled_as_the_file_is():
 )
 def test_site_of(url, site):
     assert site_of(url) == site
+
+
+@pytest.mark.parametrize(
+    ("folder", "link", "target"),
+    [
+        ("C:/Meine Bücher", "b.html", "C:/Meine Bücher/b.html"),
+        ("C:/Meine Bücher", "..\\..\\b.html", "C:/b.html"),
+        ("C:/Meine Bücher", "/b.html", "C:/b.html"),
+        ("C:/Meine Bücher", "file:///D:/Grüße.html", "D:/Grüße.html"),
+        ("C:/Meine Bücher", "D:\\b.html", "D:/b.html"),
+        ("//server/share/a", "../b.html", "//server/share/b.html"),
+    ],
+)
+def test_links_between_files_on_windows(folder, link, target):
+    page = PureWindowsPath(folder, "a.html").as_uri()
+    assert file_url(link, page) == PureWindowsPath(target).as_uri()

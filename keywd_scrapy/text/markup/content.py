@@ -97,7 +97,7 @@ def _is_text(line: Line) -> bool:
 
 
 def _is_prose(line: Line) -> bool:
-    return _is_text(line) and not is_stock_phrase(line.text)
+    return _is_text(line) and (line.in_table or not is_stock_phrase(line.text))
 
 
 def _heads_nothing(layout: Layout, number: int, kept: set[int]) -> bool:
@@ -115,5 +115,5 @@ def _heads_nothing(layout: Layout, number: int, kept: set[int]) -> bool:
 def _is_label(line: Line) -> bool:
     if line.box.tag in HEADINGS:
         return line.size <= _MAX_HEADING_SIZE
-    alone = line.box.size == line.size and line.box.tag not in _PARAGRAPHS
+    alone = line.box.size == line.size and line.box.tag not in _PARAGRAPHS and not line.in_table
     return alone and line.size < 40 and line.text[-1] not in ".!?。"

@@ -7,13 +7,20 @@ from turbohtml import Element
 from keywd_scrapy.text.markup.layout import Layout
 from keywd_scrapy.text.markup.outline import Line, size_of
 from keywd_scrapy.text.markup.wording import is_paywall_notice
-from keywd_scrapy.text.page import Block, Kind
+from keywd_scrapy.text.page import Kind
 
 _MAX_STUB_SIZE = 1200
-_MAX_SHELL_LENGTH = 200
+_MAX_SHELL_SIZE = 400
 _SCRIPTS = 'script:is(:not([type]), [type*=javascript i], [type=module], [type=""])'
 _MOUNTS = """#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #q-app, app-root, [data-reactroot],
-    [ng-app], [ng-view], router-view, main, #main, #content"""
+    [ng-view], router-view"""
+_WAITING = re.compile(
+    r"(?:enable|aktivier|activ|require|need|benötig|启用|开启).{,40}javascript"
+    r"|javascript.{,40}(?:enable|disable|aktivier|activ|require|erforderlich|einschalt)"
+    r"|^(?:(?:\w+ )?wird geladen|loading|lädt|laden?|chargement|please wait|bitte warten|加载中)"
+    r"(?:(?: \w+){1,2} ?(?:…|\.\.\.)|\W*)$",
+    re.IGNORECASE,
+)
 _NOT_FREE = re.compile(r'"isAccessibleForFree"\s*:\s*"?false', re.IGNORECASE)
 _BARRIER = """:is(div, section, aside, p):is([class*=paywall i], [id*=paywall i]),
     meta[property="article:content_tier"][content=locked],
@@ -36,19 +43,17 @@ def kind_of(root: Element, layout: Layout, article: list[Line]) -> Kind:
     return Kind.PAYWALL if _has_paywall(root, layout) else Kind.ARTICLE
 
 
-def is_shell(root: Element, blocks: tuple[Block, ...]) -> bool:
-    """Whether a page has scripts, and no text but a notice or a word in the place they fill."""
-    if sum(len(block.text) for block in blocks) > _MAX_SHELL_LENGTH:
+def is_shell(root: Element, lines: list[Line]) -> bool:
+    """Whether a page is there for its scripts to fill, and says no more than a notice till then."""
+    if size_of(lines) > _MAX_SHELL_SIZE or not root.select_one(_SCRIPTS):
         return False
-    if not root.select_one(_SCRIPTS):
-        return False
-    notices = " ".join(" ".join(tag.text.split()) for tag in root.select("noscript")[:5])
-    own = [b.text for b in blocks if b.text not in notices and "javascript" not in b.text.lower()]
-    if sum(map(len, own)) < 30 and not root.select_one("a[href], img, iframe, frame"):
+    own = [
+        x for x in lines if not _WAITING.search(x.text) and not x.box.element.closest("noscript")
+    ]
+    if not own:
         return True
-    return any(
-        len(t.text.strip()) < 30 and not t.select_one("a, img") for t in root.select(_MOUNTS)[:5]
-    )
+    mounts = (tag.text.strip() for tag in root.select(_MOUNTS)[:5])
+    return size_of(own) < 100 and any(not text or _WAITING.search(text) for text in mounts)
 
 
 def _is_front(layout: Layout, teased: set[Line], own_size: int) -> bool:

@@ -9,7 +9,7 @@ from turbohtml import Element, Text
 from keywd_scrapy.text.clean import clean
 from keywd_scrapy.text.markup.tree import MAX_CHARACTERS
 from keywd_scrapy.text.page import Link, UnreadablePage
-from keywd_scrapy.text.urls import file_url, normalise
+from keywd_scrapy.text.urls import file_url, normalise, with_query_in
 
 MAX_LINKS = 50_000
 """Distinct targets on one page: as many as a sitemap may hold."""
@@ -22,6 +22,28 @@ _LATER_PAGE = re.compile(r"(?<![a-z])(?:seite|page)[-_=/]?(?:[2-9]|[1-9]\d)(?:\.
 _DIRECTIVE = re.compile(r"[a-z-]+(?:\s*:\s*[\w-]+)?")
 
 
+class Resolver:
+    """Gives the references on one page their normal form. `encoding` is the page's."""
+
+    def __init__(self, root: Element, url: str, encoding: str = "utf-8") -> None:
+        self._base, self._is_local, self._encoding = url, url.startswith("file:"), encoding
+        self.itself = self.resolve(url)
+        if tag := root.select_one("base[href]"):
+            self._base = self.resolve(_value(tag, "href")) or url
+
+    def web_url(self, reference: str) -> str | None:
+        """None unless it is a valid http or https address."""
+        if not reference.isascii():
+            reference = with_query_in(self._encoding, reference)
+        return normalise(reference, self._base)
+
+    def resolve(self, reference: str) -> str | None:
+        """As `web_url`, but a local file may also refer to another."""
+        return self.web_url(reference) or (
+            file_url(reference, self._base) if self._is_local else None
+        )
+
+
 def robots_directives(root: Element) -> set[str]:
     """What the page's meta tags ask of keywd, such as `noindex` and `nofollow`."""
     tags = root.select('meta[name="robots" i], meta[name="keywd" i]')
@@ -29,17 +51,16 @@ def robots_directives(root: Element) -> set[str]:
     return found | {"noindex", "nofollow"} if "none" in found else found
 
 
-def read_links(root: Element, url: str, *, follow: bool) -> tuple[Link, ...]:
+def read_links(root: Element, resolver: Resolver, *, follow: bool) -> tuple[Link, ...]:
     """The links to other pages, each target once and in order. Raises `UnreadablePage`.
 
     A target has its longest anchor, and may be followed if any link to it may.
     """
-    base, local = _base(root, url), url.startswith("file:")
-    itself = _resolve(url, url, local)
+    itself = resolver.itself
     links: dict[str, Link] = {}
     length = 0
     for reference, anchor, allowed in _references(root):
-        target = _resolve(reference, base, local)
+        target = resolver.resolve(reference)
         if target and target != itself:
             if known := links.get(target):
                 anchor, allowed = max(known.anchor, anchor, key=len), allowed or known.follow
@@ -50,28 +71,20 @@ def read_links(root: Element, url: str, *, follow: bool) -> tuple[Link, ...]:
     return tuple(links.values())
 
 
-def canonical_url(root: Element, url: str) -> str | None:
+def canonical_url(root: Element, resolver: Resolver) -> str | None:
     """The address under which the page asks to be known."""
     tag = root.select_one('link[rel~="canonical" i][href]')
-    named = normalise(_value(tag, "href"), _base(root, url)) if tag else None
+    named = resolver.web_url(_value(tag, "href")) if tag else None
     # The later pages of a long article often name the first, though their text is their own.
-    return None if named and _LATER_PAGE.search(url) and not _LATER_PAGE.search(named) else named
+    is_later = _LATER_PAGE.search(resolver.itself or "")
+    return None if named and is_later and not _LATER_PAGE.search(named) else named
 
 
-def redirect_url(root: Element, url: str) -> str | None:
+def redirect_url(root: Element, resolver: Resolver) -> str | None:
     """Where a meta refresh sends the reader within a second, unless that is the page itself."""
     at_once, reference = next(_refreshes(root), (False, ""))
-    target = normalise(reference, _base(root, url)) if at_once else None
-    return target if target != normalise(url) else None
-
-
-def _base(root: Element, url: str) -> str:
-    tag = root.select_one("base[href]")
-    return (tag and _resolve(_value(tag, "href"), url, url.startswith("file:"))) or url
-
-
-def _resolve(reference: str, base: str, local: bool) -> str | None:
-    return normalise(reference, base) or (file_url(reference, base) if local else None)
+    target = resolver.web_url(reference) if at_once else None
+    return target if target != resolver.itself else None
 
 
 def _references(root: Element) -> Iterator[tuple[str, str, bool]]:

@@ -1,6 +1,7 @@
 """What an element is for, by its tag and by the names that its authors gave it."""
 
 import re
+from collections.abc import Container
 from enum import IntEnum
 from functools import lru_cache
 
@@ -71,27 +72,33 @@ _STEMS = {
     Role.TEASER: "teaser",
 }
 _STEM_PATTERNS = {role: re.compile("|".join(stems.split())) for role, stems in _STEMS.items()}
+_ANY_STEM = re.compile("|".join(" ".join(_STEMS.values()).split()))
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # What an element has or is filed under, utility classes, and a page builder's word for any part.
 _BESIDE_THE_POINT = re.compile(
-    r"^(?:tag|category|format|type|topic|is|show|hide|elementor)[-_].*"
+    r"^(?:tag|category|format|type|topic|is|show|hide|elementor|accordion|faq)[-_].*"
     r"|(?:^|[-_])(?:has|with|without|no(?!.print))[-_].*|^.*[:\[].*"
 )
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _MAX_NAME_LENGTH = 300
+_NEVER_NAMED = frozenset(("body", "main"))
 # The id of these is made from their heading, so it tells their subject and not their purpose.
 _NAMED_BY_SUBJECT = frozenset(("section", "h1", "h2", "h3", "h4", "h5", "h6", "dt", "span"))
 
 
-def role_of(element: Element, tag: str) -> Role:
-    """The least promising of the roles that an element's tag and attributes suggest."""
+def role_of(element: Element, tag: str, panels: Container[Element] = ()) -> Role:
+    """The least promising of the roles that an element's tag and attributes suggest.
+
+    To be hidden makes clutter of any but the `panels`.
+    """
     role = _TAGS.get(tag, Role.PLAIN)
     attributes = len(element.attrs)
-    if not attributes or tag == "body" or tag == "main":
+    if not attributes or tag in _NEVER_NAMED:
         return role
     if classes := element.attr("class"):
-        role = max(role, _named(classes[:_MAX_NAME_LENGTH]))
-        if attributes == 1:
+        if (named := _named(classes[:_MAX_NAME_LENGTH])) > role:
+            role = named
+        if attributes == 1 and "hidden" not in classes:
             return role
     if element.attr("itemprop") == "articleBody":
         return Role.BODY
@@ -100,7 +107,10 @@ def role_of(element: Element, tag: str) -> Role:
         role = max(role, _named(name[:_MAX_NAME_LENGTH]))
     if aria_role := element.attr("role"):
         role = max(role, _ARIA_ROLES.get(aria_role, role))
-    return max(role, Role.CLUTTER) if is_hidden(element) else role
+    if role >= Role.CLUTTER:
+        return role
+    hidden = is_hidden(element) or (classes and "hidden" in classes and "hidden" in classes.split())
+    return Role.CLUTTER if hidden and element not in panels else role
 
 
 def is_hidden(element: Element) -> bool:
@@ -116,8 +126,6 @@ def _named(names: str) -> Role:
 
 @lru_cache(maxsize=16384)
 def _by_name(name: str) -> Role:
-    if name == "hidden":
-        return Role.CLUTTER
     role = _by_words(name)
     return role and _by_words(_BESIDE_THE_POINT.sub("", name))
 
@@ -135,4 +143,6 @@ def _by_words(name: str) -> Role:
 def _by_word(word: str) -> Role:
     if word in _WORDS:
         return _WORDS[word]
+    if not _ANY_STEM.search(word):
+        return Role.PLAIN
     return next((role for role, stems in _STEM_PATTERNS.items() if stems.search(word)), Role.PLAIN)

@@ -73,7 +73,7 @@ class Statements:
                     self._meta[name.strip().lower().replace("dcterms.", "dc.")].append(content)
 
     def _names(self, value: object) -> Iterator[str]:
-        """Strings as they are, and the name of each object, also of one that is only referred to."""
+        """Strings as they are, and the name of each object, be it given or referred to."""
         for each in _listed(value):
             if isinstance(each, dict):
                 known = each if "name" in each else self._by_id.get(str(each.get("@id")), each)

@@ -5,6 +5,7 @@ from itertools import islice
 
 from turbohtml import Element
 
+from keywd_scrapy.text.clean import clean
 from keywd_scrapy.text.markup.kickers import without_kicker
 from keywd_scrapy.text.markup.outline import HEADINGS, Box, Line, Outline
 from keywd_scrapy.text.markup.roles import Role
@@ -28,8 +29,9 @@ def find_title(
     none agrees, a stated title stands, unless there is none or it only names the site.
     """
     tag = root.select_one("title:not(svg *)")
-    written = next(stated.data("headline"), ""), next(stated.meta("og:title"), ""), tag and tag.text
-    full = [plain_text(title or "", MAX_TITLE_LENGTH) for title in written]
+    written = next(stated.data("headline"), ""), next(stated.meta("og:title"), "")
+    full = [plain_text(title, MAX_TITLE_LENGTH) for title in written]
+    full.append(clean(tag.text)[:MAX_TITLE_LENGTH].rstrip() if tag else "")
     names = _site_names(root, stated, url)
     headline, shared, own = ("" if key_of(t) in names else _without_site(t, names) for t in full)
     titles = [title for title in (headline, shared, own) if title]
@@ -84,7 +86,7 @@ def _agreement(line: Line, heading: Box, titles: list[str]) -> float:
         return 0
     if ends and _in_masthead(line, heading):
         return 0  # The site's name.
-    bonus = 0.5 * (first_rank and (not ends or share > 0.4)) + 0.1 * opens
+    bonus = 0.5 * (first_rank and (not ends or share > 0.6)) + 0.1 * opens
     if heading.tag != "h1" and share < 0.5:
         return share
     return 1 + share + bonus - 0.3 * line.linked - 0.2 * _is_covered(heading)

@@ -14,10 +14,12 @@ MAX_TAGS = 250_000
 _SIGNATURES = ("%PDF-", "%!PS-", "{\\rtf", "PK\x03\x04", "GIF87a", "GIF89a")
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 # XHTML may close these at once. To an HTML parser the rest of the page would be their content.
-_SELF_CLOSED = re.compile(r"<(a|script|style|title|textarea|iframe)\b([^<>]*)/>")
+_CLOSED_AT_ONCE = r"<({})(?=[\s/])([^<>]*)/>"
+_IN_XHTML = re.compile(_CLOSED_AT_ONCE.format("script|style|title|textarea|iframe|noscript|select"))
+_IN_XML = re.compile(_CLOSED_AT_ONCE.format(r"(?!br\b)[a-z]\w*+"))
 
 
-def parse_tree(html: str) -> Element:
+def parse_tree(html: str, *, is_xml: bool = False) -> Element:
     """The `html` element, as a browser without scripts builds it. Raises `UnreadablePage`."""
     if len(html) > MAX_CHARACTERS:
         raise UnreadablePage(f"more than {MAX_CHARACTERS:,} characters of HTML")
@@ -25,8 +27,10 @@ def parse_tree(html: str) -> Element:
         raise UnreadablePage("binary data, not HTML")
     if len(html) > MAX_TAGS and html.count("<") > MAX_TAGS:
         raise UnreadablePage(f"more than {MAX_TAGS:,} tags")
-    if html.startswith("<?xml"):
-        html = _SELF_CLOSED.sub(r"<\1\2></\1>", html)
+    if is_xml or html.lstrip()[:5] == "<?xml":
+        html = _IN_XML.sub(r"<\1\2></\1>", html)
+    elif "xhtml" in html[:1000].lower():
+        html = _IN_XHTML.sub(r"<\1\2></\1>", html)
     root = turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False).root
     assert root is not None  # The parser supplies one.
     # The parser opens unclosed formatting tags anew in each paragraph, which multiplies them.

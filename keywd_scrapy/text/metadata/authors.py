@@ -1,7 +1,7 @@
 """Who wrote a page."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from turbohtml import Element
 
@@ -17,9 +17,14 @@ _MARKED = """[itemprop~=author], [rel~=author], [class*=author i], [class*=autor
     [class*=byline i], [class*=auteur i], [id*=author i], a[href*="/author/"], a[href*="/autor"]"""
 _NAME = "[itemprop~=name], [rel~=author], .fn, [class*=name i]"
 _NO_BYLINE = re.compile(
-    r"photo|foto|image|bild|avatar|caption|credit|job|role|desc|bio|quote", re.I
+    r"photo|foto|image|bild|avatar|caption|credit|job|role|desc|bio|quote|licen|follow|btn|button",
+    re.I,
 )
-_BYLINE = re.compile(rf"(?:^|[|·•,–—-] ?|(?<=\d) |(?<=Uhr) |(?<=[ap]m) )({LEAD_IN}) ?(.+)", re.I)
+_BYLINE = re.compile(
+    rf"(?:^|[|·•,–—-] ?|(?<=\d) |(?<=Uhr) |(?<=[ap]m) | (?=\S+[:：]))({LEAD_IN}) ?(.+)", re.I
+)
+_RANGE = re.compile(r" (?:bis|nach|zu[mr]?|to|über) ")
+_FIRM = re.compile(r"GmbH|\b(?:AG|KG|e\. ?V|Inc|Ltd|SA)\b|\.(?:de|at|ch|com|org|fr)\b|Verlag")
 _PARTICLES = frozenset("von van der den de du la le zu da di del y of bin al".split())  # noqa: SIM905
 _MAX_BYLINE_LENGTH = 150
 
@@ -30,26 +35,47 @@ def find_authors(stated: Statements, vicinity: Vicinity) -> list[str]:
     The site's own name counts only if nobody else is named.
     """
     sites = set(map(key_of, stated.site_names()))
-    fallback: list[str] = []
+    others: list[list[str]] = []
     for names in _candidates(stated, vicinity):
-        people = [name for name in names if key_of(name) not in sites]
-        if any(" " in name or not name.isascii() for name in people):
-            return people
-        fallback = (
-            people if people and not set(map(key_of, fallback)) - sites else fallback or names
-        )
-    return fallback
+        if people := [name for name in names if key_of(name) not in sites]:
+            if any(map(_is_full_name, people)):
+                return people
+            others.insert(sum(key_of(other[0]) not in sites for other in others), people)
+        elif names:
+            others.append(names)
+    return others[0] if others else []
 
 
 def _candidates(stated: Statements, vicinity: Vicinity) -> Iterator[list[str]]:
-    for values in (*stated.lists("author"), *(list(stated.meta(name)) for name in _TAGS)):
-        yield author_names(plain_text(value, 500) for value in values)
-    yield from _marked(vicinity)
-    for line in (*vicinity.opening, *vicinity.closing):
-        if len(line.text) <= _MAX_BYLINE_LENGTH and (match := _BYLINE.search(line.text)):
-            is_labelled = len(match[1]) > 3 or not vicinity.is_text(line)
-            names = author_names([match[2]])
-            yield [n for n in names if _is_name(n) and (" " in n or is_labelled or not n.isascii())]
+    for values in stated.lists("author"):
+        yield _stated_names(values)
+    # These tags often name the site's owner or maker, on every page.
+    in_tags = [_stated_names(stated.meta(name)) for name in _TAGS]
+    is_labelled = _BYLINE.match(next(stated.meta("twitter:label1"), "") + " X")
+    in_tags.append(_stated_names(stated.meta("twitter:data1")) if is_labelled else [])
+    shown = [*_marked(vicinity), *_in_lines([*vicinity.opening, *vicinity.closing])]
+    words = {word for names in shown for name in names for word in name.split()}
+    yield from (names for names in in_tags if words.intersection(" ".join(names).split()))
+    yield from (names for names in shown if any(map(_is_full_name, names)))
+    yield from in_tags
+    yield from (names for names in shown if len(names) == 1)
+
+
+def _stated_names(values: Iterable[str]) -> list[str]:
+    return author_names(plain_text(value, 500) for value in values)
+
+
+def _in_lines(texts: list[str]) -> Iterator[list[str]]:
+    for text in texts:
+        if len(text) <= _MAX_BYLINE_LENGTH and (match := _BYLINE.search(text)):
+            is_bare = match[1].lower() in ("von", "by", "par") and not match.start()
+            if not (is_bare and (text.endswith((".", "?", "!")) or _RANGE.search(text))):
+                yield [name for name in author_names([match[2]]) if _is_name(name)]
+
+
+def _is_full_name(name: str) -> bool:
+    """Whether it is likely a person's name, and not a login or a firm's."""
+    return (" " in name or name >= "一") and not _FIRM.search(name)
 
 
 def _marked(vicinity: Vicinity) -> Iterator[list[str]]:
@@ -74,7 +100,7 @@ def _bylines(tag: Element) -> list[str]:
 
 
 def _spaced(tag: Element) -> str:
-    return " ".join(tag.stripped_strings)[:1000]
+    return " ".join(tag.stripped_strings)[:1000] if not tag.select_one("button, script") else ""
 
 
 def _is_name(text: str) -> bool:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from datetime import timedelta
+from itertools import chain, islice
 
 from turbohtml import Element
 
@@ -21,7 +22,9 @@ _MODIFIED_TAGS = """article:modified_time og:article:modified_time og:updated_ti
     dc.modified dc.date.modified last-modified lastmod revised""".split()  # noqa: SIM905
 _MICRODATA = "[itemprop~=datePublished], [itemprop~=dateCreated], [property$=datePublished]"
 _MARKED = """time, [itemprop~=dateModified], [class*=date i], [class*=datum i], [class*=time i],
-    [class*=publi i], [class*=posted i], [id*=date i]"""
+    [class*=publi], [class*=posted], [id*=date]"""
+_MARKED_CHANGE = "time, [itemprop~=dateModified]"
+_BYLINES = "[class*=author i], [class*=byline i], [class*=meta i]"
 _DATE_NAME = re.compile(
     r"(?<!vali)(?<!candi)date|datum|time(?!line|table)|publi(?:sh|ca)|posted", re.I
 )
@@ -41,12 +44,13 @@ _APPOINTMENT = re.compile(
     r"|today is|jusqu|depuis|geboren|born|version)\b|今天",
     re.IGNORECASE,
 )
-_BYLINE = re.compile(r"\b(?:[Vv]on|[Bb]y|[Pp]ar|Autor\w*:?) [A-ZÄÖÜÉ]|[|·•]|作者|记者")
-_PLACE_AND_DATE = re.compile(r"[^\W\d][\w ./-]{2,30}[,(] ?(?:den |le |am )?")
+_BYLINE = re.compile(r"\b(?:[Vv]on|[Bb]y|[Pp]ar|Auth?or\w*:?) [A-ZÄÖÜÉ]|[|·•]| / |作者|记者")
+_PLACE = re.compile(r"[^\W\d][\w ./-]{2,30}[,(] ?(?:den |le |am )?")
 _IN_URL = re.compile(
     r"[/_-]((?:19|20)\d\d)([/_-]?)([01]\d)\2([0-3]\d)(?![^/_.-])"
     r"|/((?:19|20)\d\d)[/-]([01]\d)/([0-3]\d)/|/t((?:19|20)\d\d)([01]\d)([0-3]\d)_"
 )
+_DAY_FIRST_IN_URL = re.compile(r"/(\d\d-\d\d-20\d\d)(?![^/.])")
 _MONTH_IN_URL = re.compile(r"/((?:19|20)\d\d)/([01]\d)/.")
 # What programs write for a date that they don't have.
 _PLACEHOLDERS = ("1970-01-01", "1969-12-31", "1900-01-01", "1899-12-3")
@@ -65,34 +69,65 @@ def find_dates(stated: Statements, vicinity: Vicinity, url: str) -> tuple[str | 
     published = _first(_stated(stated, vicinity), month_first)
     changes = chain(stated.data("dateModified"), stated.meta(*_MODIFIED_TAGS))
     modified = _first(changes, month_first)
-    if not (published and modified):
-        shown = list(_shown(vicinity, month_first))
-        modified = modified or next((date for is_change, date in shown if is_change), None)
-        firsts = (date for is_change, date in shown if not is_change)
-        published = published or _unstated(firsts, stated, url)
-    return published or modified, modified
+    in_url = _in_url(url)
+    if published:
+        firsts = (date for is_change, date in _shown(vicinity, month_first) if not is_change)
+        published = _on_local_day(published, chain(islice(firsts, 1), [in_url or ""]))
+        return published, modified or _shown_change(vicinity, month_first)
+    return _unstated(stated, list(_shown(vicinity, month_first)), in_url, modified)
+
+
+def _unstated(
+    stated: Statements, shown: list[_Dated], in_url: str | None, modified: str | None
+) -> tuple[str | None, str | None]:
+    changed = next((date for is_change, date in shown if is_change), None)
+    modified = modified or changed
+    firsts = [date for is_change, date in shown if not is_change]
+    firsts += filter(None, [_first(stated.meta(*_VAGUE_TAGS), month_first=False)])
+    if in_url and (len(in_url) == 10 or not firsts):
+        firsts.insert(0, in_url)
+    # "Stand: 5.3.2024" is all the date that many pages show, broadcasters' among them.
+    return _most_exact(firsts[0], firsts) if firsts else changed, modified
 
 
 def _stated(stated: Statements, vicinity: Vicinity) -> Iterator[str]:
     yield from stated.data("datePublished")
     yield from stated.meta(*_PUBLISHED_TAGS)
     yield from stated.data("dateCreated", "uploadDate")
-    for tag in vicinity.select(_MICRODATA):
+    for tag in vicinity.only(_MICRODATA):
         yield _machine_readable(tag) or tag.text.strip()
 
 
-def _unstated(shown: Iterable[str], stated: Statements, url: str) -> str | None:
-    """A date in the URL holds, unless the page tells the same more exactly."""
-    candidates = [*shown, *filter(None, [_first(stated.meta(*_VAGUE_TAGS), False)])]
-    if in_url := _in_url(url):
-        return next((date for date in candidates if date.startswith(in_url)), in_url)
-    return candidates[0] if candidates else None
+def _most_exact(date: str | None, others: list[str]) -> str | None:
+    for other in others:
+        date = other if date and other.startswith(date) else date
+    return date
+
+
+def _on_local_day(stated: str, shown: Iterable[str]) -> str:
+    """A time that is stated in UTC gives way where the page shows the day before or after."""
+    if not stated.endswith(("Z", "+00:00")):
+        return stated
+    moment = dates.first_moment(stated)
+    days = {(moment + timedelta(hours=h)).date().isoformat() for h in (-8, 8)} - {stated[:10]}
+    return next((date for date in shown if date[:10] in days), stated) if days else stated
+
+
+def _shown_change(vicinity: Vicinity, month_first: bool) -> str | None:
+    marked = (
+        d for tag in vicinity.select(_MARKED_CHANGE)[:3] for d in _in_element(tag, month_first)
+    )
+    lines = filter(_CHANGE.search, (*vicinity.opening, *vicinity.closing))
+    written = (d for text in lines for d in _in_line(text, month_first, is_marked=False))
+    return next((date for is_change, date in chain(marked, written) if is_change), None)
 
 
 def _in_url(url: str) -> str | None:
     path = "/" + url.partition("://")[2].partition("/")[2].partition("?")[0]
     if url.startswith("file:"):  # Folders tell when it was saved.
         path = path[path.rfind("/") :]
+    if match := _DAY_FIRST_IN_URL.search(path):
+        return dates.parse_date(match[1])
     match = _IN_URL.search(path) or _MONTH_IN_URL.search(path)
     numbers = [part for part in match.groups() if part and part.isdigit()] if match else []
     return dates.parse_date("-".join(numbers))
@@ -112,13 +147,21 @@ def _first(values: Iterable[str], month_first: bool) -> str | None:
 
 def _shown(vicinity: Vicinity, month_first: bool) -> Iterator[_Dated]:
     """The dates in elements that are marked as such, and in date lines."""
-    for tag in vicinity.select(_MARKED)[:8]:
+    for text in vicinity.opening[:1]:
+        yield from _in_line(text, month_first, is_marked=False)
+    for tag in vicinity.select(_MARKED)[:8] or vicinity.only("time[datetime]"):
         yield from _in_element(tag, month_first)
-    for line in vicinity.opening:
-        yield from _in_line(line.text, month_first, is_marked=False)
-    for line in vicinity.closing:
-        if len(line.text) < 120 and line.box.tag not in ("li", "td"):
-            yield from _in_line(line.text, month_first, is_marked=False)
+    for text in vicinity.opening[1:]:
+        yield from _in_line(text, month_first, is_marked=False)
+    for text in vicinity.first_words:
+        yield from _in_dateline(text, month_first)
+    for tag in vicinity.select(_BYLINES)[:3]:
+        if len(text := clean(tag.text[:2000])) < 120:
+            yield from _in_line(text, month_first, is_marked=False)
+    for text in vicinity.closing:
+        # A bare date down here may head an item of a list.
+        if _CHANGE.search(text) or _PUBLICATION.search(text) or _BYLINE.search(text) or "(" in text:
+            yield from _in_line(text, month_first, is_marked=False)
 
 
 def _in_element(tag: Element, month_first: bool) -> Iterator[_Dated]:
@@ -128,8 +171,12 @@ def _in_element(tag: Element, month_first: bool) -> Iterator[_Dated]:
     if tag.tag != "time" and tag.select_one("time"):
         return
     before = _text_before(tag)
-    if len(before) > 80 or _APPOINTMENT.search(before[-20:]) or "event" in names.lower():
-        return  # It stands in a sentence.
+    if (
+        _is_in_sentence(tag, before)
+        or _APPOINTMENT.search(before[-20:])
+        or "event" in names.lower()
+    ):
+        return
     named_change = bool(_CHANGE.search(names)) and "publish" not in names.lower()
     is_change = named_change or bool(_CHANGE.search(before[-30:]))
     if date := _first([_machine_readable(tag)], month_first):
@@ -146,17 +193,28 @@ def _in_line(text: str, month_first: bool, *, is_marked: bool) -> Iterator[_Date
     is_sentence = text.endswith((".", "!", "?", "。")) and rest > 25
     start = 0
     for date in found:
-        before, after, start = text[start : date.start], text[date.end :], date.end
+        before, start = text[start : date.start], date.end
         is_change = bool(_CHANGE.search(before[-35:]))
         if _APPOINTMENT.search(before[-20:]) or date.iso.startswith(_PLACEHOLDERS):
             return
         is_labelled = (is_change or _PUBLICATION.search(before)) and len(before) < 60
-        opens_report = (not before or _PLACE_AND_DATE.fullmatch(before)) and re.match(
-            r" ?[–—.:)-]", after
-        )
         is_bare = not is_sentence and (rest < 40 or (rest < 120 and _BYLINE.search(text)))
-        if is_marked or is_labelled or opens_report or is_bare:
+        if is_marked or is_labelled or is_bare:
             yield is_change, date.iso
+
+
+def _in_dateline(text: str, month_first: bool) -> Iterator[_Dated]:
+    """The date that a report opens with: "Erlenfurt, 5. März 2024 – Der Rat hat"."""
+    for date in islice(dates.find_dates(text, month_first=month_first), 1):
+        before, after = text[: date.start], text[date.end :].lstrip()
+        if (not before or _PLACE.fullmatch(before)) and after.startswith(tuple("–—.)-")):
+            yield False, date.iso
+
+
+def _is_in_sentence(tag: Element, before: str) -> bool:
+    if len(before) < 15 or _PUBLICATION.search(before) or _CHANGE.search(before):
+        return len(before) > 80
+    return len(before) > 80 or bool(tag.parent and tag.parent.text.rstrip().endswith((".", "!")))
 
 
 def _machine_readable(tag: Element) -> str:

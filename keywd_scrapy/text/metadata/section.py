@@ -18,7 +18,7 @@ _TRAIL = """[class*=breadcrumb i], [id*=breadcrumb i], [aria-label*=breadcrumb i
     [itemtype$=BreadcrumbList], [class*=rootline i], [class*=brotkr i], [class*=ariane i]"""
 _NO_SECTION = re.compile(
     r"(?:zur)?(?:home|start)(?:page|seite)?|accueil|[首主]页|index|artikel|articles?|de|en|fr|zh"
-    r"|allgemein|uncategori[sz]ed|unkategorisiert|nonclassé|未分类|siesindhier|youarehere|\d*"
+    r"|\w*navigation|allgemein|uncategori[sz]ed|unkategorisiert|nonclassé|未分类|siesindhier|youarehere|\d*"
 )
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "é": "e", "è": "e"})
 
@@ -30,7 +30,8 @@ def find_section(stated: Statements, vicinity: Vicinity, page: Page) -> str | No
         stated.data("articleSection"), stated.meta(*_TAGS), _shown(stated, vicinity, page)
     )
     for value in named:
-        name = plain_text(value, _MAX_LENGTH + 1).strip(" /›»>")
+        name = plain_text(value, _MAX_LENGTH + 1).strip(" /›>")
+        name = name.partition(",")[0].rstrip()  # The first of several.
         key = key_of(name)
         if len(name) <= _MAX_LENGTH and key not in others and not _NO_SECTION.fullmatch(key):
             return name[0].upper() + name[1:]
@@ -55,6 +56,6 @@ def _folder_names(page: Page) -> Iterator[str]:
     if match := re.match(r"(https?://[^/]+/(?:[a-z]{2}/)?([^/?]+))/.", page.url):
         folder = key_of(unquote(match[2])).translate(_SPELLED_OUT)
         for link in page.links:
-            if link["url"].startswith(match[1]) and len(link["url"]) < len(match[1]) + 12:
-                if key_of(link["anchor"]).translate(_SPELLED_OUT) == folder:
-                    yield link["anchor"]
+            is_folder = link["url"].startswith(match[1]) and len(link["url"]) < len(match[1]) + 12
+            if is_folder and key_of(link["anchor"]).translate(_SPELLED_OUT) == folder:
+                yield link["anchor"]

@@ -1,7 +1,7 @@
 """The parts of a page that speak of its own article, and not of teasers, comments or the site."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cached_property
 
 from turbohtml import Element
@@ -12,7 +12,9 @@ from keywd_scrapy.text.markup.roles import Role, role_of
 
 _MAX_ELEMENTS = 100
 _MAX_LINE_LENGTH = 250
-_ABOUT_THE_ARTICLE = re.compile(r"author|autor|bio|(?:entry|post|article)\W*(?:footer|meta)", re.I)
+_ABOUT_THE_ARTICLE = re.compile(r"author|autor|meta|(?:entry|post|article)[\W_]*footer", re.I)
+_LABEL = re.compile(r"[\w /()]{2,25}:|autor\w*|authors?|auteurs?|by|von|par|datum|date|stand", re.I)
+_ELSEWHERE = "aside, li, [class*=comment i]:not(body, article), [class*=teaser i]"
 _OTHER_ITEM = re.compile(r"/(?:\w*Comment\w*|ImageObject|\w*Event|Answer)$")
 
 
@@ -31,33 +33,45 @@ class Vicinity:
         own = [(distance, tag) for distance, tag in found if distance is not None]
         return [tag for _, tag in sorted(own, key=lambda pair: pair[0])]
 
-    @cached_property
-    def opening(self) -> list[Line]:
-        """The short lines below the headline, and then those just above it."""
-        if not self._layout or self._start is None:
-            return []
-        lines, start = self._layout.lines, self._start
-        return list(
-            self._own([*lines[start : start + 10], *lines[max(start - 3, 0) : start][::-1]])
-        )
+    def only(self, selector: str) -> list[Element]:
+        """As `select`, or else the one such element of the page, wherever it stands."""
+        found = self.root.select(selector) if self._anchors else []
+        is_alone = len(found) == 1 and not found[0].closest(_ELSEWHERE)
+        return found if is_alone or not found else self.select(selector)
 
     @cached_property
-    def closing(self) -> list[Line]:
+    def opening(self) -> list[str]:
+        """The short lines below the headline, those just above it, and those before the text."""
+        if self._start is None:
+            return []
+        start, first = self._start, self._number(0)
+        below, above = range(start, start + 10), range(start - 1, start - 5, -1)
+        return self._texts([*below, *above, *range(first - 5, first + 2)])
+
+    @cached_property
+    def closing(self) -> list[str]:
         """The short lines at the end of the text."""
-        if not (self._layout and self._article):
+        if self._start is None:
             return []
-        end = self._layout.lines.index(self._article[-1])
-        return list(self._own(self._layout.lines[max(end - 2, 0) : end + 7]))
+        return self._texts(range(self._number(-1) - 3, self._number(-1) + 8))
 
-    def is_text(self, line: Line) -> bool:
-        """Whether a line belongs to the main text."""
-        return line in self._article
+    @property
+    def first_words(self) -> list[str]:
+        """How the text's first two paragraphs begin."""
+        return [line.text[:80] for line in self._article[:2]] if self._layout else []
 
     @cached_property
     def _start(self) -> int | None:
-        if not self._layout or self._layout.headline is not None:
-            return self._layout.headline if self._layout else None
-        return self._layout.lines.index(self._article[0]) if self._article else None
+        if self._layout and self._layout.headline is not None:
+            return self._layout.headline
+        return self._number(0) if self._layout and self._article else None
+
+    def _number(self, position: int) -> int:
+        """The number of the text's first or last line."""
+        assert self._layout
+        if not self._article:
+            return self._layout.headline or 0
+        return self._layout.lines.index(self._article[position])
 
     @cached_property
     def _anchors(self) -> dict[Element, int]:
@@ -78,10 +92,23 @@ class Vicinity:
         teasers = self._layout.teasers
         return {box.element for box in (*teasers.cards, *teasers.apart)}
 
-    def _own(self, lines: list[Line]) -> Iterator[Line]:
-        for line in lines:
-            if len(line.text) <= _MAX_LINE_LENGTH and self._distance(line.box.element) is not None:
-                yield line
+    def _texts(self, numbers: Iterable[int]) -> list[str]:
+        """A label such as "Autor:" is put before the line that it stands above."""
+        assert self._layout
+        lines, texts = self._layout.lines, []
+        for number in dict.fromkeys(n for n in numbers if 0 <= n < len(lines)):
+            line, label = lines[number], lines[number - 1].text if number else ""
+            if len(line.text) > _MAX_LINE_LENGTH or number == self._layout.headline:
+                continue
+            if _LABEL.fullmatch(label):
+                text = f"{label.rstrip(': ')}: {line.text}"
+            elif line.in_table or (line.linked > 0.9 and line.size > 40):
+                continue
+            else:
+                text = line.text
+            if self._distance(line.box.element) is not None:
+                texts.append(text)
+        return texts
 
     def _distance(self, element: Element) -> int | None:
         """How far out one must go to hold both it and the article. None if it is not its own."""
@@ -102,7 +129,7 @@ class Vicinity:
     def _is_foreign(self, element: Element, is_inside: bool) -> bool:
         """`is_inside` says that it stands in the element that marks the article."""
         tag, names = element.tag, element.attr("class") or ""
-        if element in self._teasers or tag in ("nav", "figure", "blockquote", "article"):
+        if element in self._teasers or tag in ("nav", "figure", "blockquote", "article", "button"):
             return True
         if _OTHER_ITEM.search(element.attr("itemtype") or ""):
             return True

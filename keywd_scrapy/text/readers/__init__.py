@@ -3,6 +3,9 @@
 Readers are imported on first use, which spares commands that only open a corpus their start-up.
 """
 
+from pathlib import PurePosixPath
+from urllib.parse import unquote
+
 from w3lib.encoding import html_to_unicode
 
 from keywd_scrapy.text.page import Page
@@ -65,9 +68,7 @@ def read(page: Page, *, fast: bool = False) -> Page:
     """
     is_a_pdf = is_pdf(page.content_type, page.url, page.body)
     if page.content_type in ("text/plain", "text/markdown") and not is_a_pdf:
-        from keywd_scrapy.text.readers import plain
-
-        return plain.read_file(page)
+        return _read_file(page)
     if page.tree is None:
         read_links(page)
     if is_a_pdf:
@@ -80,3 +81,15 @@ def read(page: Page, *, fast: bool = False) -> Page:
         html.read_content(page, fast)
     page.text, page.tree = main_text(page.blocks), None
     return page
+
+
+def _read_file(page: Page) -> Page:
+    from keywd_scrapy.text.readers import plain
+
+    text, path = plain.decode_text_file(page.body), PurePosixPath(unquote(page.url))
+    page.has_template = False
+    if page.content_type == "text/plain" and path.suffix.lower() != ".md":
+        return plain.read_text_file(page, text, path.stem)
+    from keywd_scrapy.text.readers.markdown import read_markdown
+
+    return read_markdown(page, text, path.stem)

@@ -22,12 +22,13 @@ MAX_HEADINGS = 200
 
 def read_links(page: Page, encoding: str, html: str) -> None:
     """Parse the page, and set its links and what it asks of robots. Raises `UnreadablePage`."""
-    root = page.tree = parse_tree(html)
+    root = page.tree = parse_tree(html, is_xml="xml" in page.content_type.lower())
     directives = links.robots_directives(root) | header_directives(page.robots_tag)
-    page.links = link_records(links.read_links(root, page.url, follow="nofollow" not in directives))
-    page.canonical = links.canonical_url(root, page.url)
+    resolver = links.Resolver(root, page.url, encoding)
+    page.links = link_records(links.read_links(root, resolver, follow="nofollow" not in directives))
+    page.canonical = links.canonical_url(root, resolver)
+    page.redirect = links.redirect_url(root, resolver)
     page.noindex = "noindex" in directives
-    page.redirect = links.redirect_url(root, page.url)
 
 
 def read_content(page: Page, fast: bool) -> None:
@@ -40,7 +41,7 @@ def read_content(page: Page, fast: bool) -> None:
     page.kind, lines, spare = _content(root, layout, fast) if layout else (Kind.ARTICLE, [], [])
     page.blocks = (*(Block(x.text) for x in lines), *(Block(x.text, main=False) for x in spare))
     page.headings = _headings(shown)
-    page.media_type, page.is_shell = "text/html", is_shell(root, page.blocks)
+    page.media_type = "text/html"
     read_metadata(page, stated, Vicinity(root, None if page.kind is Kind.FRONT else layout, lines))
 
 
@@ -58,4 +59,4 @@ def _content(root: Element, layout: Layout, fast: bool) -> tuple[Kind, list[Line
     spare = spare_lines(layout, lines)
     if not lines and layout.headline is not None:
         lines = [layout.lines[layout.headline]]
-    return kind, lines, spare
+    return (Kind.ARTICLE, [], []) if is_shell(root, lines + spare) else (kind, lines, spare)

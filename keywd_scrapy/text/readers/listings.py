@@ -5,12 +5,11 @@ They are known by their content, since servers give them any media type.
 
 import re
 import zlib
-from enum import StrEnum
 from gzip import GzipFile
 from io import BytesIO
 from typing import NamedTuple
 
-from keywd_scrapy.text.page import Entry, UnreadablePage
+from keywd_scrapy.text.page import Entry, ListingKind, UnreadablePage
 from keywd_scrapy.text.readers import decode
 
 MAX_BYTES = 50 * 2**20
@@ -29,15 +28,6 @@ _OTHER_AMPERSAND = re.compile(
     r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)", re.DOTALL
 )
 _NEVER_LISTINGS = ("image/", "audio/", "video/", "font/", "text/css", "application/pdf")
-
-
-class ListingKind(StrEnum):
-    """What a listing is."""
-
-    FEED = "feed"
-    SITEMAP = "sitemap"
-    SITEMAP_INDEX = "sitemap index"
-    """Its entries are sitemaps."""
 
 
 class Listing(NamedTuple):

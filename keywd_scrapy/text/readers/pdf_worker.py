@@ -76,7 +76,8 @@ def _sheet(page: Any, text: Any, count: int) -> Sheet:
     angles = Counter(_degrees(text, n) for n in sample if not pdfium.FPDFText_IsGenerated(text, n))
     angle = max(angles, key=angles.__getitem__, default=0)
     turns = round(angle / 90) % 4
-    _, top, _, bottom = _upright(*page.get_bbox(), turns)
+    left, bottom, right, top = page.get_bbox()
+    _, top, _, bottom = _upright(left, bottom, right, top, turns)
     runs = [run for run in _runs(text, count, turns) if _is_at(text, run.number, angle)]
     return Sheet(runs, top, bottom)
 

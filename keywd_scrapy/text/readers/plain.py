@@ -2,8 +2,6 @@
 
 import re
 from itertools import pairwise
-from pathlib import PurePosixPath
-from urllib.parse import unquote
 
 from keywd_scrapy.text.clean import clean
 from keywd_scrapy.text.page import Block, Page, UnreadablePage
@@ -12,19 +10,16 @@ _MAX_TITLE_LENGTH = 150
 _WRAP_WIDTHS = range(60, 121)
 _ENDS_PARAGRAPH = tuple(".!?:。")
 _STARTS_ITEM = re.compile(r"\s*(?:$|[-*+•#>|=]|\d+[.)]\s)")
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)---[ \t]*\n", re.DOTALL)
-_STATED_TITLE = re.compile(r"^title:(.*)", re.MULTILINE)
-_MARKDOWN = re.compile(r"^#{1,6} +|\*\*|`+|!?\[([^][]*)\]\([^()\s]*\)", re.MULTILINE)
 
 
 def decode_text_file(data: bytes) -> str:
     """The text of a file that doesn't state its encoding. Raises `UnreadablePage`."""
     from turbohtml.detect import detect
 
-    text = data.decode(detect(data).codec or "utf-8", errors="replace")
+    text = data.decode(str(detect(data).codec)) if data else ""
     if "\0" in text:
         raise UnreadablePage("not text, or UTF-16 without a byte-order mark")
-    return text
+    return "\n".join(text.removeprefix("\ufeff").splitlines())
 
 
 def read_lines(page: Page, text: str) -> Page:
@@ -43,18 +38,9 @@ def read_plain(page: Page, text: str, name: str = "") -> Page:
     return page
 
 
-def read_file(page: Page) -> Page:
-    """Read the body of a text or Markdown file, and return the page. Raises `UnreadablePage`."""
-    path = PurePosixPath(unquote(page.url))
-    text, title = "\n".join(decode_text_file(page.body).splitlines()), ""
-    if page.content_type == "text/markdown" or path.suffix.lower() == ".md":
-        if front := _FRONT_MATTER.match(text):
-            stated = _STATED_TITLE.search(front[1])
-            text, title = text[front.end() :], clean(stated[1]).strip("\"'") if stated else ""
-        text = _MARKDOWN.sub(r"\1", text)
-    read_plain(page, _unwrapped(text), path.stem)
-    page.title, page.has_template = title or page.title, False
-    return page
+def read_text_file(page: Page, text: str, name: str) -> Page:
+    """`read_plain`, for a text whose lines may be wrapped."""
+    return read_plain(page, _unwrapped(text), name)
 
 
 def _unwrapped(text: str) -> str:

@@ -1,7 +1,9 @@
 """The `X-Robots-Tag` response header."""
 
+import re
+
 # A colon otherwise follows the name of the crawler that the rest of the line is meant for.
-_RULES_WITH_VALUES = ("max-", "unavailable_after")
+_RULE_WITH_VALUE = re.compile(r"(?:max-[a-z-]+|unavailable_after)\s*:\s*[^\s,;]*")
 
 
 def header_directives(header: str) -> set[str]:
@@ -11,10 +13,11 @@ def header_directives(header: str) -> set[str]:
 
 
 def _rules_for_keywd(line: str) -> list[str]:
-    rules, applies = [], True
-    for part in line.split(","):
+    rules: list[str] = []
+    applies = True
+    for part in re.split("[,;]", _RULE_WITH_VALUE.sub("", line)):
         agent, colon, rule = (piece.strip() for piece in part.partition(":"))
-        if colon and " " not in agent and not agent.startswith(_RULES_WITH_VALUES):
+        if colon and " " not in agent:
             applies = agent in ("keywd", "*")
         if applies:
             rules += (rule if colon else agent).split()

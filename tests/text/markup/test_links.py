@@ -1,7 +1,8 @@
 import pytest
 
+from keywd_scrapy.text import readers
 from keywd_scrapy.text.markup.links import MAX_ANCHOR_LENGTH
-from keywd_scrapy.text.page import Link
+from keywd_scrapy.text.page import Link, Page, links_of
 from tests.support.corpora import parse_html
 
 SITE = "https://bote.test"
@@ -11,8 +12,12 @@ def read(html, url=f"{SITE}/politik/rat.html"):
     return parse_html(html, url)
 
 
+def links(html, **options):
+    return links_of(read(html, **options).links)
+
+
 def targets(html, **options):
-    return [link.url.removeprefix(SITE) for link in read(html, **options).links]
+    return [link.url.removeprefix(SITE) for link in links(html, **options)]
 
 
 @pytest.mark.parametrize(
@@ -52,7 +57,7 @@ def test_a_target_stands_once_with_its_longest_anchor():
     html = """<a href="/a" rel="nofollow">mehr</a> <a href="/a#x">Der <b>Rat</b> tagt</a>
         <a href="/b" rel="ugc NoFollow"><img alt="Ein Bild"></a>
         <a href="/c"><style>a{}</style><h3>Titel</h3><p>Text</p></a>"""
-    assert read(html).links == (
+    assert links(html) == (
         Link(f"{SITE}/a", "Der Rat tagt"),
         Link(f"{SITE}/b", "Ein Bild", follow=False),
         Link(f"{SITE}/c", "Titel Text"),
@@ -68,11 +73,11 @@ def test_a_target_stands_once_with_its_longest_anchor():
     ],
 )
 def test_the_parts_of_an_anchor_are_set_apart_where_a_new_one_begins(markup, anchor):
-    assert read(f'<a href="/a">{markup}</a>').links[0].anchor == anchor
+    assert links(f'<a href="/a">{markup}</a>')[0].anchor == anchor
 
 
 def test_anchors_are_cut():
-    assert read(f'<a href="/a">{"x" * 9000}</a>').links[0].anchor == "x" * MAX_ANCHOR_LENGTH
+    assert links(f'<a href="/a">{"x" * 9000}</a>')[0].anchor == "x" * MAX_ANCHOR_LENGTH
 
 
 @pytest.mark.parametrize(
@@ -87,7 +92,7 @@ def test_anchors_are_cut():
 )
 def test_meta_robots(name, content, noindex, follow):
     page = read(f'<meta name="{name}" content="{content}"><a href="/a">a</a>')
-    assert (page.noindex, page.links[0].follow) == (noindex, follow)
+    assert (page.noindex, links_of(page.links)[0].follow) == (noindex, follow)
 
 
 def test_canonical():
@@ -103,3 +108,48 @@ def test_canonical():
 def test_a_later_page_is_no_copy_of_the_first(path, believed):
     page = read('<link rel="canonical" href="/a">', url=SITE + path)
     assert page.canonical == (f"{SITE}/a" if believed else None)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "query", "sent"),
+    [
+        ("windows-1252", "Köln", "K%F6ln"),
+        ("iso-8859-1", "&#20013;", "%26%2320013%3B"),
+        ("gbk", "北京", "%B1%B1%BE%A9"),
+        ("utf-16", "Köln", "K%C3%B6ln"),
+    ],
+)
+def test_a_query_is_in_the_encoding_of_its_page(encoding, query, sent):
+    body = f'<a href="/&uuml;?q={query}">a</a>'.encode(encoding)
+    page = readers.read(Page.received(SITE, body, f"text/html; charset={encoding}"))
+    assert page.links[0]["url"] == f"{SITE}/%C3%BC?q={sent}"
+
+
+@pytest.mark.parametrize(
+    ("rules", "noindex", "follow"),
+    [
+        ("max-image-preview: none", False, True),
+        ("max-snippet:-1, max-image-preview:none, noindex", True, True),
+        ("noindex; nofollow", True, False),
+        ("unavailable_after: 25 Jun 2030 15:00:00 PST, nofollow", False, False),
+        ("NONE", True, False),
+    ],
+)
+def test_header_and_meta_tag_are_read_alike(rules, noindex, follow):
+    link = '<a href="/a">a</a>'
+    tagged = read(f'<meta name="robots" content="{rules}">{link}')
+    for page in (tagged, parse_html(link, robots_tag=rules)):
+        assert (page.noindex, links_of(page.links)[0].follow) == (noindex, follow)
+
+
+@pytest.mark.parametrize(
+    ("content", "target"),
+    [
+        ("0; url=/de/", f"{SITE}/de/"),
+        ("0.5;/de/", f"{SITE}/de/"),
+        ("30; url=/de/", None),
+        ("0; rat.html", None),
+    ],
+)
+def test_an_immediate_refresh_is_a_redirect(content, target):
+    assert read(f'<meta http-equiv="refresh" content="{content}">').redirect == target

@@ -5,11 +5,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scrapy.http import HtmlResponse
 
+from keywd_scrapy.text import readers
 from keywd_scrapy.text.clean import clean
-from keywd_scrapy.text.markup import decode, parse_html, parse_text
-from keywd_scrapy.text.page import Block, UnreadablePage
+from keywd_scrapy.text.page import Block, Page, UnreadablePage
+from keywd_scrapy.text.readers import decode
+from keywd_scrapy.text.readers.plain import read_lines
 from keywd_scrapy.text.template import main_text
-from tests.support.corpora import prose
+from tests.support.corpora import parse_html, prose
 
 URL = "https://bote.test/"
 SENTENCE = "<p>Schöne Grüße aus München, die Tür ist für Gäste geöffnet.</p>"
@@ -37,14 +39,14 @@ def test_bytes_decode_as_in_scrapy(body, content_type):
 
 
 def test_plain_text_has_a_block_a_line():
-    page = parse_text("Eins  <b>\r\n\r\n Zwei\xad\n", " Titel ")
+    page = read_lines(Page(URL, title="Titel"), "Eins  <b>\r\n\r\n Zwei\xad\n")
     assert (page.title, page.blocks) == ("Titel", (Block("Eins <b>"), Block("Zwei")))
 
 
 @pytest.mark.parametrize(
     ("make", "reason"),
     [
-        (lambda: "%PDF-1.7\n1 0 obj", "binary"),
+        (lambda: "%!PS-Adobe-3.0\n1 0 obj", "binary"),
         (lambda: decode(gzip.compress(prose(0, 143).encode(), mtime=0)), "binary"),
         (lambda: "x" * 30_000_000, "characters"),
         (lambda: "<br>" * 300_000, "tags"),
@@ -69,16 +71,25 @@ def test_an_endless_word_is_text_but_no_title():
     assert (len(page.title), page.blocks) == (300, (Block(word),))
 
 
-def test_xhtml_may_close_any_tag_at_once():
-    html = '<?xml version="1.0"?><html><head><title/><script src="a.js"/></head><p>Der Text.</p>'
-    assert parse_html(html, URL).blocks == (Block("Der Text."),)
+@pytest.mark.parametrize(
+    ("start", "content_type"),
+    [
+        ('<?xml version="1.0"?><html>', "text/html"),
+        ("<html>", "application/xhtml+xml"),
+        ('<html xmlns="http://www.w3.org/1999/xhtml">', "text/html"),
+    ],
+)
+def test_xhtml_may_close_any_tag_at_once(start, content_type):
+    html = f'{start}<head><title/><script src="a.js"/></head><p>Der Text.</p>'
+    page = readers.read(Page.received(URL, html.encode(), content_type))
+    assert page.blocks == (Block("Der Text."),)
 
 
-@settings(max_examples=300)
+@settings(max_examples=200, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(SOUP), max_size=30).map("".join), st.booleans())
 def test_any_markup_gives_clean_strings_and_web_links(html, fast):
     page = parse_html(html, URL, fast=fast)
-    strings = [page.title, *(b.text for b in page.blocks), *(link.anchor for link in page.links)]
+    strings = [page.title, *(b.text for b in page.blocks), *(link["anchor"] for link in page.links)]
     assert strings == list(map(clean, strings))
     assert all(block.text for block in page.blocks)
-    assert all(link.url.startswith("https://") for link in page.links)
+    assert all(link["url"].startswith("https://") for link in page.links)

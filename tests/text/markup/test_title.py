@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support.corpora import parse_html
@@ -34,3 +36,31 @@ def test_a_title_is_otherwise_left_alone(title):
 def test_a_site_name_in_the_masthead_is_no_headline():
     html = "<title>Wetter – Stadtblatt</title><body><header><h1>Stadtblatt</h1></header>"
     assert parse_html(html, "https://bote.test/").title.startswith("Wetter")
+
+
+HEADLINE = "Der Hafen bekommt eine neue Schleuse"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<title>Schifffahrt: {0}</title><h1><span class="kicker">Schifffahrt</span> {0}</h1>',
+        '<title>{0}</title><h1><a href=a><b class="dachzeile">Schiffe</b><i>: </i>{0}</a></h1>',
+        "<title>Schifffahrt: {0}</title><h1><span>Schifffahrt</span><span>{0}</span></h1>",
+        "<title>{0} | Bote</title><h1>\n<strong>Schifffahrt</strong>\n<span>{0}</span></h1>",
+        "<title>Schifffahrt: {0}</title><h1><div>Schifffahrt</div><div>{0}</div></h1>",
+        "<title>{0}</title><h1>Schifffahrt<br>{0}</h1>",
+        "<title>{0}</title><h1>Der Hafen bekommt<br>eine neue Schleuse</h1>",
+        "<title>{0} - Lokales - Abendblick.de</title>",
+        "<title>{0} | Lokales | Der Bote</title>",
+        '<title>Lokales: {0} – Nachrichten</title><meta property="og:title" content="{0}">',
+        "<title>Hafen: Neue Schleuse kommt</title><h1>{0}</h1>",
+    ],
+)
+def test_a_title_has_no_kicker_or_section(html):
+    assert parse_html(html.format(HEADLINE), "https://bote.test/").title == HEADLINE
+
+
+@pytest.mark.parametrize("heading", ["<b>Neu</b>bau am Hafen", "Über <em>Goethes Faust</em>"])
+def test_emphasis_is_no_kicker(heading):
+    assert parse_html(f"<h1>{heading}</h1>").title == re.sub("<.*?>", "", heading)

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from keywd_scrapy.text.page import Entry, Page, UnreadablePage
+from keywd_scrapy.text.page import Entry, ListingKind, Page, UnreadablePage
 from keywd_scrapy.text.readers import feeds, listings, sitemaps
 from keywd_scrapy.text.readers.listings import read_listing
 
@@ -62,7 +62,7 @@ def urls(text):
     ids=range(11),
 )
 def test_a_feed_is_known_by_its_content(body):
-    assert read_listing(URL, body, "text/html") == ("feed", (ENTRY,))
+    assert read_listing(URL, body, "text/html") == (ListingKind.FEED, (ENTRY,))
 
 
 def test_rss_1():
@@ -93,12 +93,15 @@ def test_a_news_sitemap():
     <n:news><n:publication_date>{WHEN}</n:publication_date><n:title>Öl</n:title></n:news>"""
     body = gzip.compress((urlset(news, "<loc>mailto:a@a.test</loc>", "") + "0.2 s").encode())
     entry = Entry("https://a.test/a?b=1&c=2", "Öl", WHEN, "2024-04")
-    assert read_listing(URL, body) == ("sitemap", (entry,))
+    assert read_listing(URL, body) == (ListingKind.SITEMAP, (entry,))
 
 
 def test_a_sitemap_index():
     index = b"<sitemapindex><sitemap><loc>/1.xml.gz</loc></sitemap></sitemapindex>"
-    assert read_listing(URL, index) == ("sitemap index", (Entry("https://a.test/1.xml.gz"),))
+    assert read_listing(URL, index) == (
+        ListingKind.SITEMAP_INDEX,
+        (Entry("https://a.test/1.xml.gz"),),
+    )
 
 
 def test_a_sitemap_in_plain_text():

@@ -1,0 +1,199 @@
+"""Markup that shows other text than it holds: accordions, tabs, tooltips and drop caps."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from itertools import islice
+from typing import Any
+
+from turbohtml import Element, Node, Text
+
+_PANEL = re.compile(
+    r"a[ck][ck]ordi?[eo]|collaps|klapp|expand|spoiler|faq|answer|antwort|toggle.?(?:content|body)"
+    r"|(?<![a-z])(?:tabs?(?:pane|content|bed|$|[^a-z])|panel?(?![a-z]))",
+    re.IGNORECASE,
+)
+_TOGGLES = """[aria-controls], [data-toggle=collapse], [data-bs-toggle=collapse], [data-toggle=tab],
+    [data-bs-toggle=tab], [role=tab]"""
+_FOR_SCREEN_READERS = re.compile(
+    r"sr-?only|screen-?reader|visually-?hidden|assistive|offscreen|show-for-sr|a11y|katex-mathml"
+    r"|element-invisible|(?<![\w-])(?:vh|sr)(?![\w-])",
+    re.IGNORECASE,
+)
+_TIP = re.compile(r"tool-?tip|popover|pop-?up|glossar|(?<![a-z])(?:tip|hint|hover)|sidenote", re.I)
+_TIP_TEXT = re.compile(
+    rf"(?:{_TIP.pattern})y?[_-]*(?:text|content|body|inner|box|bubble|def|desc|erkl)", re.IGNORECASE
+)
+_INITIAL = re.compile(
+    r"drop-?_?cap|initial|lettrine|first-?_?(?:letter|char)|versal", re.IGNORECASE
+)
+_ANY = re.compile(
+    "|".join((_FOR_SCREEN_READERS.pattern, _TIP.pattern, _INITIAL.pattern, r"(?<!\S)hidden(?!\S)")),
+    re.IGNORECASE,
+)
+_INLINE = frozenset(("span", "a", "abbr", "dfn", "button", "em", "i", "b", "strong", "u", "sup"))
+
+
+class Panels:
+    """The parts of a page that a reader opens with a click."""
+
+    def __init__(self, root: Element) -> None:
+        self._root = root
+
+    def __contains__(self, element: Any) -> bool:
+        """Whether a hidden element is the body of an accordion or of a tab."""
+        if (
+            element.attr("role") in ("tabpanel", "region")
+            or element.attr("hidden") == "until-found"
+        ):
+            return True
+        if element.tag == "dd" or element.attr("id") in self._controlled:
+            return True
+        parent, above = element.parent, _neighbour(element, forwards=False)
+        if isinstance(above, Element) and (above.tag == "button" or is_toggle(above)):
+            return is_question(above)
+        names = (_names(tag) for tag in (element, parent) if isinstance(tag, Element))
+        return any(map(_PANEL.search, names))
+
+    @cached_property
+    def _controlled(self) -> set[str]:
+        attributes = ("aria-controls", "data-target", "data-bs-target", "href")
+        values = (tag.attr(name) for tag in self._root.select(_TOGGLES) for name in attributes)
+        return {name.lstrip("#") for value in values if value for name in value.split()}
+
+
+def is_toggle(element: Element) -> bool:
+    """Whether an element, or its first child, opens a panel."""
+    inner = next(element.iter_elements(), element)
+    return any(
+        tag.attr("aria-expanded") is not None
+        or "collapse" in (tag.attr("data-toggle"), tag.attr("data-bs-toggle"))
+        or (tag.tag == "button" and _PANEL.search(_names(tag)))
+        for tag in (element, inner)
+    )
+
+
+def is_question(toggle: Element) -> bool:
+    """Whether a toggle says what its panel is about, and not just "Menü" or "Mehr anzeigen"."""
+    text = toggle.text.strip()
+    return (
+        text.endswith(("?", "？")) or bool(_PANEL.search(_names(toggle))) or len(text.split()) > 3
+    )
+
+
+@lru_cache(maxsize=8192)
+def may_mislead(classes: str) -> bool:
+    """Whether an inline element of these classes is worth a look with `shown_text`."""
+    return bool(_ANY.search(classes[:300]))
+
+
+def shown_text(element: Element, before: str) -> str | None:
+    """What a reader sees of an inline element, after the text `before`. None if it is its own."""
+    names = _names(element)
+    if is_tooltip(element) or _is_tip(element, names, before) or "hidden" in names.split():
+        return ""
+    if _FOR_SCREEN_READERS.search(names):
+        # It may stand for what is drawn beside it, or for a separator.
+        twins = (_text(other) for other in _siblings(element) if _is_decoration(other))
+        is_needed = len(text := _text(element)) < 2 or any(twin and twin in text for twin in twins)
+        return None if is_needed else ""
+    if _is_decoration(element) and _is_said_again(element):
+        return ""
+    is_initial = _INITIAL.search(names) or _is_decoration(element)
+    return _initial(element) if is_initial and not before.strip() else None
+
+
+def is_tooltip(element: Element) -> bool:
+    """Whether an element says of itself that it pops up."""
+    is_named = element.tag in ("tool-tip", "tooltip-content")
+    return is_named or element.attr("role") == "tooltip" or element.attr("popover") is not None
+
+
+def is_aside(element: Element) -> bool:
+    """Whether an inline element's attributes make it worth a look with `shown_text`."""
+    return is_tooltip(element) or _is_decoration(element)
+
+
+def is_tip_box(element: Element) -> bool:
+    """Whether a block inside a term is named as its tooltip."""
+    parent = element.parent
+    is_wrapped = isinstance(parent, Element) and parent.tag in _INLINE
+    return is_wrapped and bool(_TIP.search(_names(element)))
+
+
+def _is_tip(element: Element, names: str, before: str) -> bool:
+    """Sites give the same classes to the term and to its explanation, so its place decides."""
+    parent = element.parent
+    if not before or not isinstance(parent, Element):
+        return False
+    is_wrapped = parent.tag in _INLINE and _neighbour(element, forwards=False) is not None
+    if not _TIP.search(names):
+        is_glued = is_wrapped and before[-1].isalpha() and _starts_anew(element)
+        return is_glued and bool(_TIP.search(_names(parent)))
+    if any(element.attr(name) for name in ("title", "href", "data-tooltip", "aria-describedby")):
+        return False
+    if _TIP_TEXT.search(names):
+        return is_wrapped or before[-1].isalpha()
+    holds_tip = any(_TIP.search(_names(tag)) for tag in islice(element.iter_elements(), 5))
+    is_last = is_wrapped and _neighbour(element, forwards=True) is None
+    return not holds_tip and (is_last or (before[-1].isalpha() and _starts_anew(element)))
+
+
+def _starts_anew(element: Element) -> bool:
+    text = element.text
+    return text[:1].isupper() or len(text.split()) > 2
+
+
+def _is_decoration(element: Element) -> bool:
+    return element.attr("aria-hidden") == "true"
+
+
+def _is_said_again(decoration: Element) -> bool:
+    """Whether an element beside it has the same for screen readers."""
+    text = _text(decoration)
+    return bool(text) and any(
+        text in _text(other) if _FOR_SCREEN_READERS.search(_names(other)) else text == _text(other)
+        for other in _siblings(decoration)
+        if not _is_decoration(other)
+    )
+
+
+def _siblings(element: Element) -> Iterator[Element]:
+    """Up to two elements on either side, with no words between them and it."""
+    for forwards in (False, True):
+        other: Node | None = element
+        for _ in range(2):
+            other = other and _neighbour(other, forwards=forwards)
+            if not isinstance(other, Element):
+                break
+            yield other
+
+
+def _text(element: Element) -> str:
+    return element.text.strip()
+
+
+def _initial(element: Element) -> str | None:
+    """A drop cap's letter, or nothing if the word that follows has it too."""
+    image = element if element.tag == "img" else element.select_one("img")
+    letter = element.text.strip() or (image and image.attr("alt")) or ""
+    if len(letter) != 1 or not letter.isupper() or not (rest := _neighbour(element, forwards=True)):
+        return None
+    start = rest.text.lstrip()[:2]
+    if start[:1] == letter and start[1:].islower():
+        return ""
+    if isinstance(rest, Text) and start.islower() and letter not in "AIOÀY":
+        rest.data = rest.data.lstrip()  # White space in the source, which a float doesn't show.
+    return letter
+
+
+def _neighbour(node: Node, *, forwards: bool) -> Node | None:
+    """The next or previous sibling that is an element or a text other than white space."""
+    for other in node.next_siblings if forwards else node.previous_siblings:
+        if isinstance(other, Element) or (isinstance(other, Text) and other.data.strip()):
+            return other
+    return None
+
+
+def _names(element: Element) -> str:
+    return (element.attr("class") or "")[:300]
