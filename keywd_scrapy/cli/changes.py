@@ -1,34 +1,35 @@
 """Compare the last two crawls."""
 
 import argparse
-import json
 import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from keywd_scrapy.cli.arguments import add_corpus
+from keywd_scrapy.cli import tables
+from keywd_scrapy.cli.tables import counted
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.terminal import printable, say
 
 if TYPE_CHECKING:
     from keywd_scrapy.analysis.changes.compare import Changes, PageChange
+    from keywd_scrapy.analysis.changes.passages import Passage
 
 _PAGE_LISTS = {"new": "New", "changed": "Changed", "gone": "Gone", "unlinked": "No longer linked"}
 _TERM_LISTS = {"rising": "Rising", "falling": "Falling"}
-_TERMS_SHOWN = 10
-_PASSAGES_SHOWN = 3
-_PASSAGE_WIDTH = 90
+_TERMS_SHOWN, _RELATED_SHOWN = 10, 3
+_LIMIT = 20
+_PASSAGE_WIDTH = 400
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """The options of `keywd changes`."""
-    parser.add_argument("--json", action="store_true", help="write one JSON object")
-    add_corpus(parser)
+    limit = f"{_LIMIT} passages of a page and pages of a shared edit, or all as JSON or CSV"
+    tables.add_table_options(parser, limit, where=False)
 
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the changes."""
-    from keywd_scrapy.analysis.changes.compare import compare
+    from keywd_scrapy.analysis.changes.compare import COLUMNS, compare
     from keywd_scrapy.corpus.corpus import Corpus
 
     with Corpus.open(arguments.corpus) as corpus:
@@ -39,46 +40,79 @@ def run(arguments: argparse.Namespace) -> None:
         raise KeywdError(
             f"{arguments.corpus} has no two crawls to compare; run `keywd crawl --refresh` first"
         )
+    limit = tables.limit_of(arguments, _LIMIT, 0) or None
     if arguments.json:
-        print(json.dumps(_as_json(changes), ensure_ascii=False))
+        tables.print_json(_as_json(changes, limit))
+    elif arguments.csv:
+        tables.print_csv(COLUMNS, list(changes.rows())[:limit])
     else:
-        print("\n".join(map(printable, _as_lines(changes))))
+        print("\n".join(map(printable, _as_lines(changes, limit))))
 
 
-def _as_json(changes: "Changes") -> dict[str, object]:
+def _as_json(changes: "Changes", limit: int | None) -> dict[str, object]:
     pages = {name: [page.url for page in getattr(changes, name)] for name in _PAGE_LISTS}
     terms = {
         name: [
-            {"term": shift.term, "score": shift.score, "pages": [url for url, _ in shift.pages]}
+            shift._asdict() | {"pages": [url for url, _ in shift.pages]}
             for shift in getattr(changes, name)
         ]
         for name in _TERM_LISTS
     }
-    return {**pages, **terms, "unchecked": changes.unchecked}
+    passages = [
+        {"url": page.url, "title": page.title, **passage._asdict()}
+        for page in changes.changed
+        for passage in page.passages[:limit]
+    ]
+    shared = [p._asdict() | {"pages": [page.url for page in some]} for p, some in changes.shared]
+    return pages | terms | {"passages": passages, "shared": shared, "unchecked": changes.unchecked}
 
 
-def _as_lines(changes: "Changes") -> Iterator[str]:
+def _as_lines(changes: "Changes", limit: int | None) -> Iterator[str]:
     yield f"From the crawl of {_date(changes.before)} to that of {_date(changes.after)}"
-    if count := changes.unchecked:
-        yield f"{count:,} page{'s' * (count > 1)} could not be checked."
+    if changes.unchecked:
+        yield f"{counted(changes.unchecked, 'page')} could not be checked."
     if not any(getattr(changes, name) for name in _PAGE_LISTS):
-        yield "No change was found on the others." if count else "Nothing has changed."
+        yield "No change was found on the others." if changes.unchecked else "Nothing has changed."
     for name, heading in _PAGE_LISTS.items():
         if pages := getattr(changes, name):
             yield from ("", f"{heading} ({len(pages):,})")
-            yield from (line for page in pages for line in _page_lines(page))
+            if name == "changed":
+                yield from _shared_lines(changes, limit)
+                pages = changes.changed_alone
+            yield from (line for page in pages for line in _page_lines(page, limit))
     for name, heading in _TERM_LISTS.items():
         if shifts := getattr(changes, name)[:_TERMS_SHOWN]:
             yield from ("", heading)
-            yield from (f"  {s.term:<32}{s.before:>6,} → {s.after:,}" for s in shifts)
+        for term, _, before, after, _, related in shifts:
+            others = f"with {', '.join(related[:_RELATED_SHOWN])}" if related else ""
+            yield f"  {term:<32}{before:>6,} → {after:<6,}{others}".rstrip()
 
 
-def _page_lines(page: "PageChange") -> Iterator[str]:
+def _shared_lines(changes: "Changes", limit: int | None) -> Iterator[str]:
+    for passage, pages in changes.shared:
+        yield f"  One change to {counted(len(pages), 'page')}"
+        yield from _passage_lines(passage, limit)
+        yield from (f"    {page.title}  {page.url}" for page in pages[:limit])
+        yield from _more(len(pages), limit, "page")
+
+
+def _page_lines(page: "PageChange", limit: int | None) -> Iterator[str]:
     yield f"  {page.title}  {page.url}" + (f"  ({page.reason})" if page.reason else "")
-    for passage in page.passages[:_PASSAGES_SHOWN]:
-        for sign, words in (("-", passage.removed.strip()), ("+", passage.added.strip())):
-            if words:
-                yield f"    {sign} {words[:_PASSAGE_WIDTH]}" + "…" * (len(words) > _PASSAGE_WIDTH)
+    for passage in page.passages[:limit]:
+        yield from _passage_lines(passage, limit)
+    yield from _more(len(page.passages), limit, "passage")
+
+
+def _passage_lines(passage: "Passage", limit: int | None) -> Iterator[str]:
+    for sign, words in (("-", passage.old), ("+", passage.new)):
+        if words:
+            is_cut = bool(limit) and len(words) > _PASSAGE_WIDTH
+            yield f"    {sign} {words[:_PASSAGE_WIDTH] + '…' if is_cut else words}"
+
+
+def _more(total: int, limit: int | None, noun: str) -> Iterator[str]:
+    if limit and total > limit:
+        yield f"    and {counted(total - limit, f'more {noun}')}; --limit 0 shows all"
 
 
 def _date(unix_time: float) -> str:

@@ -30,14 +30,21 @@ class SiteTemplate(NamedTuple):
     pages: int = 1
 
     @classmethod
-    def of(cls, pages: Iterable[Footprint]) -> Self:
-        """Compare the pages of one site. Pages with the same text count as one."""
+    def of(cls, pages: Iterable[Footprint], least_share: float = 0) -> Self:
+        """Compare the pages of one site. Pages with the same text count as one.
+
+        With `least_share`, only the blocks that stand on more than that share of them are kept.
+        """
         blocks_by_text: dict[str, set[int]] = {}
         for own_text, keys in pages:
             blocks_by_text.setdefault(own_text, set()).update(keys)
         counts = Counter(key for keys in blocks_by_text.values() for key in keys)
         size = len(blocks_by_text)
-        return cls(frozenset(key for key, n in counts.items() if is_template(n, size)), size)
+        keys = (key for key, n in counts.items() if is_template(n, size) and n > least_share * size)
+        return cls(frozenset(keys), size)
+
+    def __or__(self, other: "SiteTemplate") -> "SiteTemplate":
+        return SiteTemplate(self.keys | other.keys, max(self.pages, other.pages))
 
     def main_text(self, page: Page) -> str:
         """A page's content, a block a line."""

@@ -2,9 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from keywd_scrapy.analysis.changes.passages import changed_passages
+from keywd_scrapy.analysis.changes.passages import passages_between
 from keywd_scrapy.analysis.changes.shifts import log_likelihood
-from keywd_scrapy.corpus.visit import Text
 
 LINES = st.lists(
     st.sampled_from(["ein Haus", "ein Baum", "ein altes Haus", "欧洲银行"]), min_size=1
@@ -12,27 +11,44 @@ LINES = st.lists(
 
 
 def text(lines):
-    return Text("Titel", None, "\n".join(lines))
+    return ["Titel", *lines]
 
 
 def test_a_passage_is_cut_to_the_words_that_differ():
     old, new = (text(["Eins.", f"Der Rat tagt am {day} im Saal."]) for day in ("Montag", "Freitag"))
-    assert changed_passages(old, new) == [("Der Rat tagt am ", "Montag ", "Freitag ", "im Saal. ")]
+    assert passages_between(old, new) == [("Der Rat tagt am ", "Montag ", "Freitag ", "im Saal. ")]
 
 
 def test_edits_that_lie_apart_are_passages_of_their_own():
     lines = "Der Rat tagt am {} im Saal des Rathauses.\nDanach gibt es für alle Gäste {} im Foyer."
     old, new = (text([lines.format(*words)]) for words in (("Montag", "Tee"), ("Freitag", "Wein")))
-    edits = [(passage.removed, passage.added) for passage in changed_passages(old, new)]
+    edits = [(passage.removed, passage.added) for passage in passages_between(old, new)]
     assert edits == [("Montag ", "Freitag "), ("Tee ", "Wein ")]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "sentences"),
+    [
+        ("Eins ist da. Zwei geht.", "Eins ist da. Zwei bleibt.", ("Zwei geht.", "Zwei bleibt.")),
+        ("Eins ist da. Drei auch.", "Eins ist da. Zwei nicht. Drei auch.", ("", "Zwei nicht.")),
+        (
+            "Er kommt heute. Gut.",
+            "Er kommt nicht heute. Gut.",
+            ("Er kommt heute.", "Er kommt nicht heute."),
+        ),
+        ("今天下雨。我们回家。", "今天下雪。我们回家。", ("今天下雨。", "今天下雪。")),
+    ],
+)
+def test_a_passage_knows_its_sentence(old, new, sentences):
+    assert [(p.old, p.new) for p in passages_between([old], [new])] == [sentences]
 
 
 @given(LINES, LINES)
 def test_passages_account_for_the_whole_difference_in_length(old, new):
-    passages = changed_passages(text(old), text(new))
+    passages = passages_between(text(old), text(new))
     assert bool(passages) == (" ".join(old) != " ".join(new))
     growth = sum(len(passage.added) - len(passage.removed) for passage in passages)
-    assert growth == len(text(new).text) - len(text(old).text)
+    assert growth == len(" ".join(new)) - len(" ".join(old))
 
 
 def test_log_likelihood_equals_a_worked_example():

@@ -54,7 +54,8 @@ def test_only_real_changes_are_named(refreshed):
     paths = {"new": ["/added"], "changed": ["/", "/edited"], "gone": ["/removed"]}
     for kind, expected in (paths | {"unlinked": ["/orphaned"]}).items():
         assert found[kind] == [site.url(path) for path in expected]
-    assert [shift["term"] for shift in found["rising"][:2]] == ["Zeppelin", "Luftschiffer"]
+    assert [shift["term"] for shift in found["rising"]] == ["Zeppelin"]
+    assert "Luftschiffer" in found["rising"][0]["related"]
     assert found["rising"][0]["pages"] == [site.url(path) for path in ("/", "/added", "/edited")]
     assert found["falling"][0]["term"] in prose("removed") + prose("orphaned")
 
@@ -69,7 +70,7 @@ def test_a_further_crawl_of_the_same_site_reports_nothing_and_gives_a_trend(refr
     site, corpus = refreshed
     copy = shutil.copytree(corpus, tmp_path / "copy")
     crawl(site, copy, "--refresh", "-s", "RETRY_TIMES=0")
-    assert not any(changes(copy).values())
+    assert {name: value for name, value in changes(copy).items() if value} == {"unchecked": 1}
     with Corpus.open(copy) as opened:
         now = Counter(n=sum(document.text.count("Zeppelin") for document in opened))
         points = trend(opened, now, lambda text: Counter(n=text.text.count("Zeppelin")))

@@ -1,12 +1,12 @@
 """The last two crawls compared, and counts traced back through the earlier ones."""
 
-from collections import Counter
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from keywd_scrapy.analysis.changes.edits import Edit, edits_between
-from keywd_scrapy.analysis.changes.passages import Passage, changed_passages
+from keywd_scrapy.analysis.changes.passages import Passage
 from keywd_scrapy.analysis.changes.shifts import Shift, term_shifts
 from keywd_scrapy.analysis.changes.snapshot import Snapshot, snapshots
 from keywd_scrapy.corpus.corpus import Corpus
@@ -15,9 +15,24 @@ from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.text.page import Page
 
 SHIFTS_SHOWN = 25
-MIN_SCORE = 0.5
-"""Below this a shift is chance, such as that from 79 to 80 uses."""
 TREND_CRAWLS = 12
+MIN_SHARED_PAGES = 3
+"""An edit that was made on so many pages is told once."""
+PAGE_LISTS = ("new", "changed", "gone", "unlinked")
+COLUMNS = (
+    "change",
+    "url",
+    "title",
+    "reason",
+    "keyword",
+    "before",
+    "after",
+    "score",
+    "removed",
+    "added",
+    "context",
+)
+"""Those of `Changes.rows`."""
 
 _Key = TypeVar("_Key")
 
@@ -29,6 +44,13 @@ class PageChange(NamedTuple):
     title: str
     passages: tuple[Passage, ...] = ()
     reason: str = ""
+
+
+class SharedChange(NamedTuple):
+    """One edit that was made on several pages."""
+
+    passage: Passage
+    pages: list[PageChange]
 
 
 class Changes(NamedTuple):
@@ -48,6 +70,40 @@ class Changes(NamedTuple):
     falling: list[Shift]
     unchecked: int
     """How many pages the later crawl could not check. They stay as they were."""
+    shared: list[SharedChange]
+    """Their pages are among the `changed`, where each has only the passages of its own."""
+
+    @property
+    def changed_alone(self) -> list[PageChange]:
+        """The changed pages that have more than shared edits."""
+        return [page for page in self.changed if page.passages]
+
+    def state_of(self, url: str) -> str:
+        """The name of the list that has a page, or the empty string."""
+        return next((name for name, page in self._pages() if page.url == url), "")
+
+    def title_of(self, url: str) -> str:
+        """A listed page's own title, or the empty string."""
+        return next((page.title for _, page in self._pages() if page.url == url), "")
+
+    def rows(self) -> Iterator[dict[str, object]]:
+        """A row for each page, or each passage of a changed one, and one for each term."""
+        shared = defaultdict(list)
+        for passage, pages in self.shared:
+            for page in pages:
+                shared[page.url].append(passage)
+        for name, page in self._pages():
+            row: dict[str, object] = dict.fromkeys(COLUMNS, "")
+            row |= {"change": name, "url": page.url, "title": page.title, "reason": page.reason}
+            passages = [*page.passages, *shared[page.url]]
+            yield from [row | _cells(passage) for passage in passages] or [row]
+        for name, shifts in (("rising", self.rising), ("falling", self.falling)):
+            for term, score, before, after, *_ in shifts:
+                values = {"keyword": term, "before": before, "after": after, "score": score}
+                yield dict.fromkeys(COLUMNS, "") | {"change": name, **values}
+
+    def _pages(self) -> Iterator[tuple[str, PageChange]]:
+        return ((name, page) for name in PAGE_LISTS for page in getattr(self, name))
 
 
 def compare(corpus: Corpus) -> Changes | None:
@@ -58,21 +114,19 @@ def compare(corpus: Corpus) -> Changes | None:
     before, after = crawls
     edits = edits_between(before, after)
     left = [(e.url, e.old.title, after.states.get(e.url)) for e in edits if e.old and not e.new]
-    shifts = _shifts(corpus, edits, after)
+    rising, falling = _shifts(corpus, edits, after)
+    changed, shared = _changed([edit for edit in edits if edit.passages])
     return Changes(
         before.started,
         after.started,
         after.finished,
-        new=[PageChange(url, new.title) for url, old, new in edits if new and not old],
-        changed=[
-            PageChange(url, new.title, tuple(changed_passages(old, new)))
-            for url, old, new in edits
-            if old and new
-        ],
+        new=[PageChange(url, new.title) for url, old, new, _ in edits if new and not old],
+        changed=changed,
         gone=[PageChange(u, t, reason=_why(s)) for u, t, s in left if s and not _is_unlinked(s)],
         unlinked=[PageChange(url, title) for url, title, state in left if _is_unlinked(state)],
-        rising=[shift for shift in shifts if shift.after > shift.before][:SHIFTS_SHOWN],
-        falling=[shift for shift in shifts if shift.after < shift.before][:SHIFTS_SHOWN],
+        rising=rising[:SHIFTS_SHOWN],
+        falling=falling[:SHIFTS_SHOWN],
+        shared=shared,
         unchecked=corpus.store.visits.unchecked(after.number),
     )
 
@@ -95,10 +149,40 @@ def trend(
     return points[::-1]
 
 
-def _shifts(corpus: Corpus, edits: list[Edit], after: Snapshot) -> list[Shift]:
-    edited = {corpus.resolve(edit.url) for edit in edits if edit.new}
-    others = (d.analysis for d in corpus if d.url in after.states and d.url not in edited)
-    return [s for s in term_shifts(edits, others) if s.score >= MIN_SCORE] if edits else []
+def _changed(edits: list[Edit]) -> tuple[list[PageChange], list[SharedChange]]:
+    """Each page with the passages that are its own, and the others with their pages."""
+    uses = Counter(key for edit in edits for key in {(p.old, p.new) for p in edit.passages})
+    changed = []
+    shared: dict[tuple[str, str], SharedChange] = {}
+    for url, _, new, passages in edits:
+        own = tuple(p for p in passages if uses[p.old, p.new] < MIN_SHARED_PAGES)
+        changed.append(page := PageChange(url, new.title if new else "", own))
+        for key, passage in {(p.old, p.new): p for p in passages}.items():
+            if uses[key] >= MIN_SHARED_PAGES:
+                shared.setdefault(key, SharedChange(passage, [])).pages.append(page)
+    return changed, sorted(shared.values(), key=lambda change: -len(change.pages))
+
+
+def _cells(passage: Passage) -> dict[str, object]:
+    removed, added = passage.removed.strip(), passage.added.strip()
+    return {"removed": removed, "added": added, "context": passage.new}
+
+
+def _shifts(corpus: Corpus, edits: list[Edit], after: Snapshot) -> tuple[list[Shift], list[Shift]]:
+    """A near copy counts only where the page that stands for it has not been edited too."""
+    urls = {edit.url for edit in edits}
+    originals = {edit.url: corpus.resolve(edit.url) for edit in edits if edit.new}
+    counted = [
+        e for e in edits if originals.get(e.url) == e.url or originals.get(e.url) not in urls
+    ]
+    edited = {corpus.resolve(edit.url) for edit in counted if edit.new}
+    version = corpus.store.get("tokenizer")
+    others = (
+        corpus.store.texts.analysis(text, version)
+        for url, text in corpus.column("text_digest").items()
+        if url in after.states and url not in edited
+    )
+    return term_shifts(counted, others)
 
 
 def _is_unlinked(state: Visit | None) -> bool:

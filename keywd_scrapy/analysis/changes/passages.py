@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from keywd_scrapy.text.page import Page
-
-CONTEXT_WORDS = 12
+CONTEXT_WORDS, MAX_CONTEXT_WORDS = 12, 40
 _MIN_WORDS_BETWEEN = 5
 """Fewer words that two versions share are chance, and don't part two passages."""
 _MAX_ALIGNED = 3000
 """Aligning is quadratic. With more lines or words, all between the common ends is one passage."""
+_SENTENCE_END = re.compile(r"[.!?][\"“”»«)]? |[。！？] ?")
 _WORD = re.compile(r"[\u3400-\u9fff]\s*|[^\s\u3400-\u9fff]+\s*|\s+")
 
 
@@ -23,15 +22,37 @@ class Passage(NamedTuple):
     added: str
     after: str
 
+    @property
+    def old(self) -> str:
+        """The sentences that the edit has touched, as they were. Empty if whole ones were added."""
+        return self._in_sentence(self.removed)
 
-def changed_passages(old: Page, new: Page) -> list[Passage]:
-    """The edits in reading order, those of the title first, each cut to the words that differ."""
-    earlier, later = ([text.title, *text.text.split("\n")] for text in (old, new))
-    return [
-        passage
-        for removed, added in _differences(earlier, later, least_between=1)
-        for passage in _passages(_words(earlier[removed]), _words(later[added]))
-    ]
+    @property
+    def new(self) -> str:
+        """The same as they are now."""
+        return self._in_sentence(self.added)
+
+    def _in_sentence(self, words: str) -> str:
+        before = _SENTENCE_END.split(self.before)[-1]
+        is_whole = all(_SENTENCE_END.search(x[-4:]) for x in (self.removed, self.added) if x)
+        end = _SENTENCE_END.search(self.after)
+        after = "" if is_whole and (words or not before) else self.after[: end and end.end()]
+        return (before + words + after).strip()
+
+
+def passages_between(earlier: list[str], later: list[str]) -> list[Passage]:
+    """The edits of some lines in reading order, each cut to the words that differ."""
+    found: list[Passage] = []
+    for removed, added in _differences(earlier, later, least_between=1):
+        old, new = earlier[removed], later[added]
+        # As many lines as before are most likely the same ones, such as the rows of a price list.
+        pairs = (
+            [([a], [b]) for a, b in zip(old, new, strict=True)]
+            if len(old) == len(new)
+            else [(old, new)]
+        )
+        found += (passage for a, b in pairs for passage in _passages(_words(a), _words(b)))
+    return found
 
 
 def _words(lines: list[str]) -> list[str]:
@@ -40,13 +61,23 @@ def _words(lines: list[str]) -> list[str]:
 
 def _passages(old: list[str], new: list[str]) -> Iterator[Passage]:
     for removed, added in _differences(old, new, _MIN_WORDS_BETWEEN):
-        start, end = max(added.start - CONTEXT_WORDS, 0), added.stop + CONTEXT_WORDS
+        start = added.start - _context(
+            new[max(added.start - MAX_CONTEXT_WORDS, 0) : added.start][::-1], 0
+        )
+        end = added.stop + _context(new[added.stop : added.stop + MAX_CONTEXT_WORDS], 1)
         yield Passage(
             before="… " * (start > 0) + "".join(new[start : added.start]),
             removed="".join(old[removed]),
             added="".join(new[added]),
             after="".join(new[added.stop : end]) + "…" * (end < len(new)),
         )
+
+
+def _context(words: list[str], with_last: int) -> int:
+    """How many of the words next to an edit are shown: `CONTEXT_WORDS`, or its whole sentence."""
+    ends = (at + with_last for at, word in enumerate(words) if _SENTENCE_END.search(word))
+    whole = next(ends, len(words) if len(words) < MAX_CONTEXT_WORDS else 0)
+    return min(max(whole, CONTEXT_WORDS), len(words))
 
 
 def _differences(old: list[str], new: list[str], least_between: int) -> list[tuple[slice, slice]]:

@@ -2,13 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from math import log
 from typing import NamedTuple
 
 from keywd_scrapy.analysis.changes.edits import Edit
+from keywd_scrapy.analysis.rising import MIN_FACTOR, MIN_PAGES, Story, one_row_a_story
+from keywd_scrapy.corpus.document import main_language
 from keywd_scrapy.text.analysis import Analysis, analyse
 from keywd_scrapy.text.forms import best_form
 from keywd_scrapy.text.tokens import tokenize
+
+MIN_SCORE = 0.5
+"""Below this a shift is chance, such as that from 79 to 80 uses."""
 
 
 class Shift(NamedTuple):
@@ -20,28 +26,35 @@ class Shift(NamedTuple):
     after: int
     pages: list[tuple[str, int]]
     """Each URL with the occurrences that it has gained, or lost if negative."""
+    related: tuple[str, ...] = ()
+    """Further terms that have moved so on much the same pages, best first."""
 
 
-def term_shifts(edits: list[Edit], unchanged: Iterable[Analysis]) -> list[Shift]:
-    """The terms whose count and share both rose or both fell, by score and then by term."""
-    before: Counter[str] = Counter()
-    for analysis in unchanged:
-        before.update(analysis.counts)
-    after = before.copy()
+def term_shifts(
+    edits: list[Edit], unchanged: Iterable[Analysis]
+) -> tuple[list[Shift], list[Shift]]:
+    """The rising and the falling terms by score, with one row for each story.
+
+    As in `trends`, a term rises only on several pages, and only if its share grows by half.
+    """
+    versions = list(_versions(edits))
     forms: defaultdict[str, Counter[str]] = defaultdict(Counter)
     moves: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for url, sign, analysis in _versions(edits):
-        (after if sign > 0 else before).update(analysis.counts)
-        for (key, count), form in zip(
-            analysis.counts.items(), analysis.forms.split("\n"), strict=False
-        ):
-            forms[key][form] += count
-            moves[key][url] += sign * count
-    sizes = before.total(), after.total()
-    shifts = (
-        _shift(best_form(forms[key]), before[key], after[key], sizes, moves[key]) for key in moves
+    for url, sign, analysis in versions:
+        for key, form in zip(analysis.counts, analysis.forms.split("\n"), strict=False):
+            forms[key][form] += analysis.counts[key]
+            moves[key][url] += sign * analysis.counts[key]
+    moved = {key for key in moves if moves[key].total()}
+    if not any(moves[key].total() < 0 or len(moves[key]) >= MIN_PAGES for key in moved):
+        return [], []
+    now, size = _totals(chain(unchanged, (a for _, sign, a in versions if sign > 0)), moved)
+    sizes = size - sum(moves[key].total() for key in moved), size
+    lang = main_language(Counter(analysis.lang for _, _, analysis in versions))
+    found = (_shift(best_form(forms[key], lang), now[key], sizes, moves[key]) for key in moved)
+    shifts = sorted(filter(None, found), key=lambda shift: (-shift.score, shift.term))
+    return _stories([s for s in shifts if s.after > s.before]), _stories(
+        [s for s in shifts if s.after < s.before]
     )
-    return sorted(filter(None, shifts), key=lambda shift: (-shift.score, shift.term))
 
 
 def log_likelihood(before: int, after: int, sizes: tuple[int, int]) -> float:
@@ -55,18 +68,35 @@ def _versions(edits: list[Edit]) -> Iterator[tuple[str, int, Analysis]]:
     for edit in edits:
         lang = None  # both versions in one language, or every word might seem to have changed
         for sign, text in ((-1, edit.old), (1, edit.new)):
-            if text:
-                analysis = analyse(tokenize(text.title, text.text, lang))
+            if text and text.text:
+                analysis = analyse(tokenize(text.title, text.text, lang or text.stated_lang))
                 lang = analysis.lang
                 yield edit.url, sign, analysis
 
 
-def _shift(
-    term: str, before: int, after: int, sizes: tuple[int, int], moves: Counter[str]
-) -> Shift | None:
-    gain = after - before
-    if gain * (after * sizes[0] - before * sizes[1]) <= 0:
-        return None
+def _totals(analyses: Iterable[Analysis], keys: set[str]) -> tuple[Counter[str], int]:
+    """How often some keys occur, and how many terms there are in all."""
+    totals, size = Counter[str](), 0
+    for analysis in analyses:
+        size += sum(analysis.counts.values())
+        totals.update({key: analysis.counts[key] for key in analysis.counts.keys() & keys})
+    return totals, size
+
+
+def _shift(term: str, after: int, sizes: tuple[int, int], moves: Counter[str]) -> Shift | None:
+    gain = moves.total()
+    before = after - gain
     causes = [(url, move) for url, move in moves.items() if move * gain > 0]
     causes.sort(key=lambda cause: (-abs(cause[1]), cause[0]))
-    return Shift(term, round(log_likelihood(before, after, sizes), 3), before, after, causes)
+    if gain > 0:
+        counts = len(causes) >= MIN_PAGES and after * sizes[0] >= MIN_FACTOR * before * sizes[1]
+    else:
+        counts = after * sizes[0] < before * sizes[1]
+    score = round(log_likelihood(before, after, sizes), 3) if counts else 0
+    return Shift(term, score, before, after, causes) if score >= MIN_SCORE else None
+
+
+def _stories(shifts: list[Shift]) -> list[Shift]:
+    by_term = {shift.term: shift for shift in reversed(shifts)}
+    rows = (Story(s.term, s.score, [url for url, _ in s.pages], s.score, s.before) for s in shifts)
+    return [by_term[row.term]._replace(related=tuple(row.related)) for row in one_row_a_story(rows)]

@@ -69,6 +69,11 @@ class Pages:
         query = f"SELECT {columns} FROM contents WHERE digest = :key"
         return (self._db.row(query, key=digest) for digest in digests)
 
+    def canonicals(self) -> dict[str, str]:
+        """The canonical link of each stored page that has one."""
+        rows = self._db.run("SELECT digest, canonical FROM contents WHERE canonical NOTNULL")
+        return {row["digest"]: row["canonical"] for row in rows}
+
     def own_text(self, digest: str) -> str | None:
         """The digest of the text that a stored page shows alone. None if it has none to index."""
         query = "SELECT own_text FROM contents WHERE digest = :key AND NOT noindex"
