@@ -11,10 +11,10 @@ from keywd_scrapy.analysis.cells import Table, table_of
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.positions import Numbers, Positions, distinct
 from keywd_scrapy.errors import UsageError
-from keywd_scrapy.text.words import HAN_RUN
 
 MAX_N = 4
 
+_TIGHT = ("", "'", "’")  # as in Chinese, and in "il s'agit"
 _MAX_CODE = np.iinfo(np.int64).max
 
 
@@ -166,12 +166,18 @@ class _Grams:
         at, rows = self._occurrences(codes)
         size, positions = len(self._positions.sizes), self._positions
         pages = np.bincount(distinct(rows * size + positions.documents[at])[0] // size).tolist()
-        base, columns = positions.vocabulary.end, []
-        for step in range(self._n):
-            pairs, uses = distinct(rows * base + positions.tokens[at + step])
-            columns.append(_usual(positions, pairs // base, pairs % base, uses))
-        for row, count in enumerate(pages):
-            yield _joined([column[row] for column in columns]), count
+
+        def usual(forms: Numbers) -> list[str]:
+            base = positions.vocabulary.end
+            pairs, uses = distinct(rows * base + forms)
+            found = _usual(positions, pairs // base, pairs % base, uses)
+            return [found[row] for row in range(len(codes))]
+
+        columns = [usual(positions.tokens[at])]
+        for step in range(1, self._n):
+            gaps = [gap if gap in _TIGHT else " " for gap in usual(positions.gaps[at + step])]
+            columns += gaps, usual(positions.tokens[at + step])
+        yield from zip(map("".join, zip(*columns, strict=True)), pages, strict=True)
 
     def _occurrences(self, codes: Numbers) -> tuple[Numbers, Numbers]:
         """Where these n-grams stand, and for each position which of them it is."""
@@ -196,13 +202,6 @@ def _usual(positions: Positions, groups: Numbers, forms: Numbers, uses: Numbers)
     spellings = map(positions.vocabulary.forms.__getitem__, forms.tolist())
     ranked = sorted(zip(uses.tolist(), spellings, groups.tolist(), strict=True))
     return {group: spelling for _, spelling, group in ranked}
-
-
-def _joined(words: list[str]) -> str:
-    text = words[0]
-    for word in words[1:]:
-        text += word if HAN_RUN.fullmatch(text[-1] + word[0]) else f" {word}"
-    return text
 
 
 def _per_million(count: int, words: int) -> float:

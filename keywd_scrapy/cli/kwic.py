@@ -11,8 +11,8 @@ _COLUMNS = (
     Column("Left", "right"),
     Column("Match"),
     Column("Right"),
-    Column("Date", optional=True),
     Column("Page", "right", optional=True),
+    Column("Date", optional=True),
 )
 _ROWS, _DATA_ROWS = 50, 1000
 
@@ -58,7 +58,7 @@ def run(arguments: argparse.Namespace) -> None:
         found = kwic(corpus, " ".join(arguments.words), limit=limit, **options)
     if not tables.print_data(arguments, found):
         rows = [
-            (row.left.rstrip(), row.match, row.right.lstrip(), row.date and row.date[:10], row.url)
+            (row.left.rstrip(), row.match, row.right.lstrip(), row.url, row.date and row.date[:10])
             for row in found.rows
         ]
         if rows:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 MAX_LIMIT = 1_000_000_000
 _GUTTER = "  "
-_NARROWEST = 8
+_NARROWEST, _COMFORTABLE = 8, 28  # widths of a column of text
 
 
 class Column(NamedTuple):
@@ -28,7 +28,7 @@ class Column(NamedTuple):
     format: str = ""
     """As `format()` takes it, such as `,` or `.1f`."""
     optional: bool = False
-    """Whether it is left out where the terminal is too narrow for the others."""
+    """Whether it is left out where it is empty, or the terminal too narrow for the others."""
 
 
 def add_where(parser: argparse.ArgumentParser) -> None:
@@ -145,7 +145,12 @@ def print_table(columns: Sequence[Column], rows: Iterable[Sequence[object]]) -> 
     """Headings and rows, with the widest texts cut to fit the terminal. None is an empty cell."""
     lines = [[column.heading for column in columns]]
     lines += [[_cell(*pair) for pair in zip(row, columns, strict=True)] for row in rows]
-    widths = _fitted(columns, [max(map(_width, cells)) for cells in zip(*lines, strict=True)])
+    wanted = {
+        at: max(map(_width, cells))
+        for at, cells in enumerate(zip(*lines, strict=True))
+        if any(cells[1:]) or not columns[at].optional
+    }
+    widths = _fitted(columns, wanted)
     for line in lines:
         cells = (_padded(line[at], width, columns[at].align) for at, width in widths.items())
         print(_GUTTER.join(cells).rstrip())
@@ -173,9 +178,9 @@ def _width(text: str) -> int:
     return max(0, int(wcswidth(text)))
 
 
-def _fitted(columns: Sequence[Column], wanted: Sequence[int]) -> dict[int, int]:
+def _fitted(columns: Sequence[Column], wanted: Mapping[int, int]) -> dict[int, int]:
     """The width of each column that is shown, by its place."""
-    widths, room = dict(enumerate(wanted)), terminal_width()
+    widths, room = dict(wanted), terminal_width()
     if room is None:
         return widths
 
@@ -185,8 +190,8 @@ def _fitted(columns: Sequence[Column], wanted: Sequence[int]) -> dict[int, int]:
     def capped(cap: int) -> dict[int, int]:
         return {at: w if columns[at].align == "number" else min(w, cap) for at, w in widths.items()}
 
-    for at in reversed(range(len(columns))):
-        if columns[at].optional and total(3 * _NARROWEST) > room:
+    for at in reversed(list(wanted)):
+        if columns[at].optional and total(_COMFORTABLE) > room:
             del widths[at]
     while len(widths) > 1 and total(_NARROWEST) > room:
         widths.popitem()

@@ -91,7 +91,8 @@ def test_stop_words_can_be_left_out(corpus):
     assert "Maße der Masse" in [row.term for row in freq(corpus, 3, stop_words=False).rows]
 
 
-def test_chinese_n_grams_have_no_spaces(corpus):
+def test_chinese_and_elided_n_grams_have_no_spaces(corpus):
+    assert "d'un" in [row.term for row in freq(corpus.select("lang:fr"), 2).rows]
     assert "使用数据库" in [row.term for row in freq(corpus.select("lang:zh"), 2).rows]
 
 
