@@ -43,7 +43,9 @@ def test_pages_with_one_subject_compete_unless_each_has_an_angle(advice):
 
 def test_pages_that_refer_to_each_other_or_stand_in_editions_do_not_compete(advice):
     pages = {
-        "/a": about("Wärmepumpe", "a", "Die Wärmepumpe", 'Mehr steht <a href="/b">im Ratgeber</a> dazu.'),
+        "/a": about(
+            "Wärmepumpe", "a", "Die Wärmepumpe", 'Mehr steht <a href="/b">im Ratgeber</a> dazu.'
+        ),
         "/b": about("Wärmepumpe", "b", "Alles zur Wärmepumpe"),
         "/calc/x": about("Silbentrennung", "x", "Die Silbentrennung"),
         "/writer/y": about("Silbentrennung", "y", "Zur Silbentrennung"),
@@ -57,7 +59,13 @@ def test_a_link_comes_with_its_sentence(advice):
     text = "Das ist neu. Der Rat will die kommunale Wärmeplanung bis zum 3. Mai beschließen! Gut."
     found = advice({"/plan": about("Kommunale Wärmeplanung", "p"), "/a": sound_page("a", text)})
     assert [link[2:] for link in found.missing_links] == [
-        ("Kommunale Wärmeplanung", 1, "Der Rat will die ", "kommunale Wärmeplanung", " bis zum 3. Mai beschließen!")
+        (
+            "Kommunale Wärmeplanung",
+            1,
+            "Der Rat will die ",
+            "kommunale Wärmeplanung",
+            " bis zum 3. Mai beschließen!",
+        )
     ]
 
 
@@ -98,9 +106,24 @@ def test_a_name_in_two_titles_is_ambiguous_and_a_page_gets_three_links_at_most(a
 @pytest.mark.parametrize(
     ("lang", "title", "filler", "sentence"),
     [
-        ("en", "Heat Pump Grants", "The heat pump grants are for you and for house {}. ", "They say that heat pump grants have been cut this year."),
-        ("fr", "La géothermie", "La géothermie est une chance pour nous et pour la ville {}. ", "Elle est chauffée avec la géothermie depuis cette année."),
-        ("zh", "光伏补贴", "光伏补贴是给第{}个家庭的一笔钱。", "今年我们这里的光伏补贴已经发给了大家。"),
+        (
+            "en",
+            "Heat Pump Grants",
+            "The heat pump grants are for you and for house {}. ",
+            "They say that heat pump grants have been cut this year.",
+        ),
+        (
+            "fr",
+            "La géothermie",
+            "La géothermie est une chance pour nous et pour la ville {}. ",
+            "Elle est chauffée avec la géothermie depuis cette année.",
+        ),
+        (
+            "zh",
+            "光伏补贴",
+            "光伏补贴是给第{}个家庭的一笔钱。",
+            "今年我们这里的光伏补贴已经发给了大家。",
+        ),
     ],
 )
 def test_links_are_advised_in_other_languages(advice, lang, title, filler, sentence):

@@ -96,7 +96,11 @@ def test_only_what_the_last_crawl_did_not_have_is_new(audited):
             "/says": sound_page("says", mention.format("kaufen") * later),
         }
         pages = with_home(pages, *["/left"] * (not later)) | {"/always": 404}
-        pages |= {"/now": 404, "/left": UNLINKED} if later else {p: sound_page(p) for p in ("/now", "/left")}
+        pages |= (
+            {"/now": 404, "/left": UNLINKED}
+            if later
+            else {p: sound_page(p) for p in ("/now", "/left")}
+        )
         return pages, {"/always.png": 404, "/now.png": 404 if later else 200}
 
     first = audited(*site(0))
@@ -117,7 +121,9 @@ def test_only_what_the_last_crawl_did_not_have_is_new(audited):
 
 
 def test_plain_texts_have_no_tags_to_lack(tmp_path):
-    (tmp_path / "texts.jsonl").write_text('{"id": "a", "text": "Kurz."}\n{"id": "b", "text": "Knapp."}')
+    (tmp_path / "texts.jsonl").write_text(
+        '{"id": "a", "text": "Kurz."}\n{"id": "b", "text": "Knapp."}'
+    )
     keywd("ingest", tmp_path / "texts.jsonl", "--no-report", "--corpus", tmp_path / "corpus")
     with Corpus.open(tmp_path / "corpus") as corpus:
         assert audit(corpus).findings == []
@@ -146,11 +152,11 @@ def test_a_soft_404_says_so_and_little_else(title, text, words, expected):
 
 
 class NoPages:
-    class pages:  # noqa: N801
+    class pages:
         heads = staticmethod(list)
 
 
-PATHS = st.sampled_from("/a /b /c /d /e".split())
+PATHS = st.sampled_from(["/a", "/b", "/c", "/d", "/e"])
 
 
 @given(st.dictionaries(PATHS, PATHS), PATHS)

@@ -43,7 +43,11 @@ def faulty_pages():
         "/hidden": sound_page("hidden", head='<meta name="robots" content="noindex">'),
         "/deferring": sound_page("deferring", head='<link rel="canonical" href="/unknown">'),
         "/soft": sound_page("soft", title="Seite nicht gefunden", text="Das tut uns leid."),
-        "/english": sound_page("english", text=ENGLISH.replace("work", "town") + "We are here when you would like to talk with our people about their plans. " * 3),
+        "/english": sound_page(
+            "english",
+            text=ENGLISH.replace("work", "town")
+            + "We are here when you would like to talk with our people about their plans. " * 3,
+        ),
         "/thin": sound_page("thin", text="Hier steht bald mehr über die Sache."),
         "/story": sound_page("story"),
         "/story-copy": sound_page("story"),

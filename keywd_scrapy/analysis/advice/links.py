@@ -16,14 +16,12 @@ from keywd_scrapy.analysis.advice.names import (
     Sentence,
     unambiguous_names,
 )
-from keywd_scrapy.analysis.advice.subjects import Subjects, spelled
+from keywd_scrapy.analysis.advice.subjects import SMALL_SITE, Subjects, spelled
 
 MIN_WORDS = 40
 """A shorter page is worth a link only from where a text cites its title."""
 COMMON_SHARE, COMMON_FLOOR = 0.1, 8
 """A name that more of a site's pages mention is its daily vocabulary."""
-SMALL_SITE = 50
-"""Beyond so many pages a word ever more often means something else on another page."""
 SENTENCE_WORDS = range(6, 60)
 LINKS_PER_PAGE = 3
 """So many links are suggested from one page, and so many to one."""
@@ -52,11 +50,12 @@ class MissingLink(NamedTuple):
 
 def missing_links(subjects: Subjects) -> list[MissingLink]:
     """The links worth adding, the surest first."""
-    names = unambiguous_names(subjects)
-    places = _places(subjects, {name.keys for name in names})
+    names, numbers = unambiguous_names(subjects), subjects.positions.vocabulary.key_numbers
+    spellings = [name.spellings(numbers) for name in names]
+    places = _places(subjects, set().union(*spellings))
     scored = []
-    for name in names:
-        mentions = _mentions(subjects, name, places[name.keys])
+    for name, rows in zip(names, spellings, strict=True):
+        mentions = _mentions(subjects, name, sorted(at for row in rows for at in places[row]))
         is_rare = len(mentions) <= max(
             COMMON_FLOOR, COMMON_SHARE * subjects.sizes[name.subject.scope]
         )

@@ -2,16 +2,22 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from keywd_scrapy.analysis.advice.subjects import Subject, Subjects, Word, rarity, spelled
+from keywd_scrapy.analysis.advice.subjects import (
+    SMALL_SITE,
+    Subject,
+    Subjects,
+    Word,
+    rarity,
+    spelled,
+)
+from keywd_scrapy.text.language import language
 
 MAX_NAME_WORDS = 6
 MIN_TITLE_SHARE = 0.7
 """A part of a title stands for it if it has so much of the weight of the title's words."""
-MAIN_TERMS = 3
-"""A title must name one of the text's so many weightiest terms."""
 
 JOINS = re.compile(r"[ '’]?")
 """What may stand between the words of a name."""
@@ -20,6 +26,7 @@ _MENU_PATH = re.compile(r"(?:[→▸>]|\b[A-ZÄÖÜ]\w+ –) ?$")
 _LABEL = re.compile(r"\w [A-ZÄÖÜ]\w{3,} $")
 _AS_VERB = re.compile(r"(?:^|\b(?:[Zz]um|[Bb]eim|und|oder) )$")
 _NAME_GOES_ON = re.compile(r"-| (?!Sie\b|I\b|Ihr)[A-ZÄÖÜ]")
+_ENDING = re.compile(r"(?:e[mnrs]?|[nsx])$")
 
 Keys = tuple[int, ...]
 
@@ -50,6 +57,12 @@ class Name(NamedTuple):
     def keys(self) -> Keys:
         """Its words' keys."""
         return tuple(word.key for word in self.words)
+
+    def spellings(self, key_numbers: Mapping[str, int]) -> set[Keys]:
+        """A title begins with a capital, which can give an adjective another key than it has."""
+        lowered = language(self.subject.scope[1]).token_key(self.words[0].form.lower())
+        keys = self.keys
+        return {keys, (key_numbers.get(lowered, keys[0]), *keys[1:])} if keys[1:] else {keys}
 
     @property
     def is_whole(self) -> bool:
@@ -102,7 +115,10 @@ def unambiguous_names(subjects: Subjects) -> list[Name]:
         runs = [Name(subject, words) for words in _runs(subject.words)]
         titles.update({(subject.scope, run.keys) for run in runs})
         lead = subject.lead
-        if not subjects.is_front[subject.page] and subjects.rank(subject.page, lead) < MAIN_TERMS:
+        is_question = subjects.titles[subject.page].endswith(("?", "？"))
+        if is_question and len(subject.terms) < 3 and subjects.sizes[subject.scope] > SMALL_SITE:
+            continue  # "Why Debian?" is not the page on Debian.
+        if not subjects.is_front[subject.page] and subjects.is_borne_out(subject):
             least = MIN_TITLE_SHARE * sum(word.weight for word in subject.terms)
             names += (r for r in runs if lead in r.words and sum(w.weight for w in r.words) > least)
     return [name for name in names if titles[name.subject.scope, name.keys] == 1]
@@ -120,5 +136,4 @@ def _runs(words: tuple[Word, ...]) -> Iterator[tuple[Word, ...]]:
 
 def _is_inflection(word: str, other: str) -> bool:
     """A participle has the key of its verb, yet is no name."""
-    stem = max(len(word), len(other), 2) - 2
-    return word[:stem] == other[:stem]
+    return _ENDING.sub("", word) == _ENDING.sub("", other) or word.startswith(other)

@@ -7,14 +7,20 @@ from itertools import combinations, takewhile
 from math import log
 from typing import NamedTuple
 
-from keywd_scrapy.analysis.advice.subjects import Subject, Subjects, Word, rarity, spelled
+from keywd_scrapy.analysis.advice.subjects import (
+    SMALL_SITE,
+    Subject,
+    Subjects,
+    Word,
+    rarity,
+    spelled,
+)
 
 MIN_WORDS = 40
 SAME_TITLE_SIMILARITY = 0.7
 """A title such as "Options" may head anything, so there the texts must show more."""
 MIN_MIRRORED = 3
 """Two folders that share so many paths are editions: for two products, versions or regions."""
-MAIN_TERMS = 3
 MAX_GROUP = 4
 """More titles around one term are a series: add, delete, show, apply and edit a layer mask."""
 
@@ -80,7 +86,9 @@ def _rivalry(subjects: Subjects, one: Subject, other: Subject) -> float:
 
 def _has_own_topic(subjects: Subjects, page: Subject, rival: Subject) -> bool:
     """Whether a text dwells on a term about as much as on its title's, and the rival does not."""
-    main = subjects.main_terms(page.page, 0.6 * page.lead.weight)
+    if subjects.sizes[page.scope] <= 2 * SMALL_SITE:
+        return False  # On a small site, any word that a text repeats looks like that.
+    main = subjects.main_terms(page)
     return any(
         tf >= 3 * max(1, subjects.tf(rival.page, key))
         for key, tf in main.items()
@@ -91,7 +99,7 @@ def _has_own_topic(subjects: Subjects, page: Subject, rival: Subject) -> bool:
 def _has_own_angle(subjects: Subjects, page: Subject, rival: Subject) -> bool:
     """Whether a page is mainly about something else, or its title names what sets it apart."""
     lead, theirs = page.lead, {word.key for word in rival.words}
-    if lead.tf < 2 or subjects.rank(page.page, lead) >= MAIN_TERMS:
+    if lead.tf < 2 or not subjects.is_borne_out(page):
         return True
     shares_a_phrase = sum(word.key in theirs for word in page.terms) > 1
 

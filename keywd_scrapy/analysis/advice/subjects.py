@@ -13,6 +13,9 @@ from keywd_scrapy.corpus.positions import distinct
 from keywd_scrapy.text.page import Kind, Link
 
 MAX_TITLE_WORDS = 20
+MAIN_TERMS = 3
+SMALL_SITE = 50
+"""Beyond so many pages, two are ever more often alike by chance, and the rules get stricter."""
 EVERYDAY = 4e-6
 """A word with this share of general language is too common to name a subject on its own."""
 UBIQUITOUS = 2e-4
@@ -88,17 +91,22 @@ class Subjects:
         cells = self._cells(page)
         return int(self._counts[cells][self._keys[cells] == key].sum())
 
-    def rank(self, page: int, word: Word) -> int:
-        """How many terms weigh more in a page's text than a word of its title."""
-        return int((self._weights[self._cells(page)] > word.weight).sum())
+    def is_borne_out(self, subject: Subject) -> bool:
+        """Whether a title's lead is among the weightiest terms of its text.
 
-    def main_terms(self, page: int, least_weight: float) -> dict[int, int]:
-        """The tf of each key that weighs at least so much in a page's text."""
-        cells = self._cells(page)
-        main = self._weights[cells] >= least_weight
-        return dict(
-            zip(self._keys[cells][main].tolist(), self._counts[cells][main].tolist(), strict=True)
+        On a small site df says little, and so more terms count as the weightiest.
+        """
+        lead, most = subject.lead, max(MAIN_TERMS, 20 * SMALL_SITE / self.sizes[subject.scope])
+        return bool(
+            lead.tf and (self._weights[self._cells(subject.page)] > lead.weight).sum() < most
         )
+
+    def main_terms(self, subject: Subject) -> dict[int, int]:
+        """The tf of each term that is as frequent as a title's lead, or weighs nearly as much."""
+        cells, lead = self._cells(subject.page), subject.lead
+        keys, counts, weights = self._keys[cells], self._counts[cells], self._weights[cells]
+        main = (weights >= 0.6 * lead.weight) | ((counts >= lead.tf) & (weights > 0))
+        return dict(zip(keys[main].tolist(), counts[main].tolist(), strict=True))
 
     def size(self, page: int) -> int:
         """How many words a page's text has."""

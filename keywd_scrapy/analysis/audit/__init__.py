@@ -12,7 +12,8 @@ from keywd_scrapy.analysis.audit.site import Site
 from keywd_scrapy.analysis.audit.texts import EarlierTexts, Texts
 from keywd_scrapy.analysis.changes.snapshot import snapshots
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.text.tokens import segment
+from keywd_scrapy.corpus.store import Store
+from keywd_scrapy.text.tokens import tokenize
 
 __all__ = ["CHECKS", "Audit", "Finding", "PageRow", "Severity", "Source", "audit", "page_rows"]
 
@@ -51,7 +52,7 @@ class PageRow(NamedTuple):
     incoming: int
     """How many other pages link to it, be it through redirects."""
     redirect: str | None
-    reason: str
+    reason: str = ""
     """Why it gave no document."""
 
 
@@ -85,27 +86,30 @@ def page_rows(corpus: Corpus) -> list[PageRow]:
     store = corpus.store
     site, texts = Site(store, store.visits, store.checks), Texts(corpus.whole)
     reasons = {visit.url: visit.reason for visit in store.visits.omitted()}
-    rows = []
-    for url, visit in site.visits.items():
-        if corpus is corpus.whole or corpus.resolve(url):
-            page, answer = site.pages.get(url), site.answer(url) or visit
-            tags = page and page.tags
-            stated = tags[:3] if tags else (page.title if page else None, None, None)
-            count, lang = texts.extent(url)
-            if url in texts.originals:
-                count = len(segment(texts.text(url), lang)) // 2
-            incoming = len(site.incoming(url) or site.links.get(url, ()))
-            rest = (
-                visit.depth,
-                count if page else None,
-                incoming,
-                answer.target,
-                reasons.get(url, ""),
-            )
-            rows.append(
-                PageRow(url, answer.status, *stated, page.canonical if page else None, *rest)
-            )
-    return rows
+    selected = (url for url in site.visits if corpus is corpus.whole or corpus.resolve(url))
+    return [
+        _page_row(store, site, texts, url)._replace(reason=reasons.get(url, "")) for url in selected
+    ]
+
+
+def _page_row(store: Store, site: Site, texts: Texts, url: str) -> PageRow:
+    visit, page = site.visits[url], site.pages.get(url)
+    answer, words = site.answer(url) or visit, texts.extent(url).words
+    if page and (url in texts.originals or not words):
+        words = len(tokenize("", texts.text(url) or store.pages.get(page.content).text).text) // 2
+    tags = page.tags if page else None
+    return PageRow(
+        url,
+        answer.status,
+        title=tags.title if tags else page.title if page else None,
+        h1=tags.h1 if tags else None,
+        description=tags.description if tags else None,
+        canonical=page.canonical if page else None,
+        depth=visit.depth,
+        words=words if page else None,
+        incoming=len(site.incoming(url) or site.links.get(url, ())),
+        redirect=answer.target,
+    )
 
 
 def _findings(corpus: Corpus, site: Site, texts: Texts) -> Iterator[Finding]:
