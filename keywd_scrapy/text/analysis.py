@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 from hashlib import blake2b
-from itertools import chain
-from operator import attrgetter
 from typing import NamedTuple
 
 from keywd_scrapy.resources import read_text
@@ -17,10 +15,8 @@ from keywd_scrapy.text.phrases.shortlist import WEIGHTS_PATH, shortlist, weights
 from keywd_scrapy.text.stopwords import stop_lists
 from keywd_scrapy.text.tokens import Tokens
 
-ANALYSIS_VERSION = 4
+ANALYSIS_VERSION = 5
 """Raised whenever new code gives the same text other `Tokens` or another `Analysis`."""
-
-_KEY, _TERMS, _FORMS, _SYMBOLS = map(attrgetter, ("key", "terms", "forms", "symbols"))
 
 
 class Analysis(NamedTuple):
@@ -43,13 +39,12 @@ class Analysis(NamedTuple):
 def analyse(tokens: Tokens) -> Analysis:
     """Count a text's terms, and find its phrase candidates."""
     passage = Passage(tokens)
-    units = passage.units[passage.title_length :]
-    keys = list(chain.from_iterable(map(_TERMS, units)))
-    forms = "\n".join(_forms(units, keys))
+    uses = Counter(tokens.text[1::2])
+    counted = list(zip(map(passage.unit_of.__getitem__, uses), uses.values(), strict=True))
+    counts, forms = _terms(counted)
     candidates = shortlist(passage, weights_for(tokens.lang))
-    symbols = Counter(chain.from_iterable(filter(None, map(_SYMBOLS, units))))
-    token_keys = "\n".join(map(_KEY, passage.unit_of.values()))
-    return Analysis(tokens.lang, dict(Counter(keys)), forms, candidates, dict(symbols), token_keys)
+    keys = "\n".join([unit.key for unit in passage.unit_of.values()])
+    return Analysis(tokens.lang, counts, "\n".join(forms), candidates, _symbols(counted), keys)
 
 
 def word_key(word: str, lang: str) -> str:
@@ -74,15 +69,26 @@ def analyser_fingerprint() -> str:
     return digest.hexdigest()
 
 
-def _forms(units: list[Unit], keys: list[str]) -> Iterable[str]:
-    """The form to show for each term, in order of first use. `keys` has one for each use."""
-    used = list(chain.from_iterable(map(_FORMS, units)))
-    key_of, forms = dict(zip(used, keys, strict=True)), dict(zip(keys, used, strict=True))
-    if len(key_of) > len(forms):
-        uses = Counter(used)
-        rivals: dict[str, dict[str, int]] = {}  # only for the few terms with several forms
-        for form in key_of.keys() - forms.values():
-            key = key_of[form]
-            rivals.setdefault(key, {forms[key]: uses[forms[key]]})[form] = uses[form]
-        forms.update({key: best_form(counts) for key, counts in rivals.items()})
-    return forms.values()
+def _terms(counted: list[tuple[Unit, int]]) -> tuple[dict[str, int], Iterable[str]]:
+    """Each term's count and its form."""
+    counts: dict[str, int] = {}
+    forms: dict[str, str] = {}
+    rivals: dict[str, dict[str, int]] = {}  # only for the few terms with several forms
+    for unit, count in counted:
+        for key, form in unit.terms:
+            if key not in counts:
+                counts[key], forms[key] = count, form
+                continue
+            if form != forms[key] or key in rivals:
+                uses = rivals.setdefault(key, {forms[key]: counts[key]})
+                uses[form] = uses.get(form, 0) + count
+            counts[key] += count
+    forms.update({key: best_form(uses) for key, uses in rivals.items()})
+    return counts, forms.values()
+
+
+def _symbols(counted: list[tuple[Unit, int]]) -> dict[str, int]:
+    counts: dict[str, int] = {}
+    for key, count in [(key, n) for unit, n in counted if unit.symbols for key in unit.symbols]:
+        counts[key] = counts.get(key, 0) + count
+    return counts

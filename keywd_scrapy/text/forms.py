@@ -17,17 +17,17 @@ def best_form(counts: Mapping[str, int], lang: str = "") -> str:
     Ties go to the shorter spelling, then to the one in lower case. Given its language, a single
     word also loses the ending of a genitive or dative.
     """
-    usual = max(counts, key=lambda form: (counts[form], -len(form), form))
-    least = counts[usual] / _RARE
-    bases = [form for form, n in counts.items() if n >= least and _is_base_of(form, usual)]
-    best = min(bases, key=lambda form: (len(form), form), default=usual)
+    most, _, best = max([(count, -len(form), form) for form, count in counts.items()])
+    usual = best
+    for form, count in counts.items():
+        is_plainer = (len(form), form) < (len(best), best)
+        if is_plainer and count * _RARE >= most and _is_base_of(form, usual):
+            best = form
     return language(lang).read(best)[1] if lang and best.isalpha() else best
 
 
 def _is_base_of(base: str, inflected: str) -> bool:
-    if len(base) > len(inflected):
-        return False
-    if base == inflected or (not inflected.isascii() and _has_umlaut_plural(base, inflected)):
+    if not inflected.isascii() and _has_umlaut_plural(base, inflected):
         return True
     words, others = base.split(" "), inflected.split(" ")
     endings = [_ADJECTIVE_ENDINGS] * (len(words) - 1) + [_ENDINGS]

@@ -87,7 +87,7 @@ class Language:
         if word >= _FIRST_HAN:
             return simplified(word).casefold(), word, ""
         if found := lemma(word, self.code):
-            is_declined = self._declines and found != word
+            is_declined = self._declines and found != word and word[-1] in "sn"
             return found.casefold(), nominative(word, found) if is_declined else word, found
         return without_plural_s(word).casefold(), word, ""
 

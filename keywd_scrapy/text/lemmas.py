@@ -71,7 +71,7 @@ def german(word: str) -> str:
 
 def german_compound(word: str) -> str:
     """The lemma of an unknown noun by its last part, or "": Romalagern has Romalager."""
-    if ending := _SURE_ENDING.search(word):
+    if ending := _SURE_ENDING.search(word, len(word) - 3):
         return word[: ending.start()]
     if word.endswith(_PLACES):
         return ""
@@ -84,6 +84,8 @@ def german_compound(word: str) -> str:
 
 def english(word: str) -> str:
     """The lemma of an English word, or "" if it is unknown."""
+    if not word.isascii():
+        return ""
     get, lower = lexicon("en").get, word.lower()
     lemma = _ENGLISH.get(lower) or get(lower) or get(word.capitalize())
     if lemma.endswith("ing") and lemma not in _ENGLISH:
@@ -120,7 +122,7 @@ def lemma(word: str, lang: str) -> str:
     dictionaries = DICTIONARIES[lang]
     for look_up in dictionaries:
         if found := look_up(word):
-            return found
+            return found if "ß" in word else found.replace("ß", "ss")  # Flusses, Fluß
     if len(word) > 6 and word[-1] in "ensrENSR" and german in dictionaries:
         return german_compound(word.capitalize())
     return ""
@@ -133,7 +135,7 @@ def without_plural_s(word: str) -> str:
 
 def nominative(word: str, lemma: str) -> str:
     """A German noun without the ending of a genitive or dative. A plural stays a plural."""
-    if not (word[-1] in "snm" and lemma[:1].isupper() and word != lemma and word.istitle()):
+    if not (word[-1] in "sn" and lemma[:1].isupper() and word != lemma and word.istitle()):
         return word
     if word[-1] == "s":
         return lemma if word.startswith(lemma) else word
@@ -143,7 +145,7 @@ def nominative(word: str, lemma: str) -> str:
         return lemma if is_declined else word
     if not shorter.startswith(lemma) and len(shorter) <= len(lemma) and shorter[-1] == "e":
         return word  # Firmen
-    if _PLURAL_IN_EN.search(lemma) and shorter.startswith(lemma):
+    if shorter.startswith(lemma) and _PLURAL_IN_EN.search(lemma, max(0, len(lemma) - 7)):
         return word
     return shorter if (german(shorter) or german_compound(shorter)) == lemma else word
 

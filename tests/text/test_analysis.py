@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from keywd_scrapy.text.clean import clean
 from keywd_scrapy.text.language import language
-from keywd_scrapy.text.phrases.soundness import MAX_PHRASES
 from keywd_scrapy.text.phrases.shortlist import unpack
+from keywd_scrapy.text.phrases.soundness import MAX_PHRASES
 from tests.support.corpora import prose
 from tests.support.keywords import document
 

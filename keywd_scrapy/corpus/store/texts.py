@@ -3,7 +3,7 @@
 import sqlite3
 import struct
 from collections.abc import Iterator
-from itertools import filterfalse
+from itertools import count, filterfalse, islice
 
 import orjson
 
@@ -15,13 +15,21 @@ from keywd_scrapy.text.tokens import Segments, Tokens
 _ANALYSIS = "FROM analyses WHERE text = :text AND version = :version"
 
 
+class _Numbers(dict[str, int]):
+    """Each form's number. A new form gets the next."""
+
+    def __missing__(self, form: str) -> int:
+        self[form] = number = len(self)
+        return number
+
+
 class Texts:
     """A text's key is its `Page.text_digest`. `version` names the rules that tokenized it."""
 
     def __init__(self, db: Database) -> None:
         self._db = db
         self._forms: list[str] = []
-        self._numbers: dict[str, int] = {}
+        self._numbers = _Numbers()
         self._keyed: dict[tuple[str, str], set[str]] = {}
         db.on_rollback += [self._forms.clear, self._numbers.clear, self._keyed.clear]
 
@@ -117,12 +125,12 @@ class Texts:
     def _encoded(self, segments: Segments) -> bytes:
         forms, numbers = self.forms(), self._numbers
         if not numbers:
-            numbers.update(zip(forms, range(len(forms)), strict=True))
-        if new := sorted(set(filterfalse(numbers.__contains__, segments))):
+            numbers.update(zip(forms, count()))
+        packed = struct.pack(f"<{len(segments)}I", *map(numbers.__getitem__, segments))
+        if new := list(islice(reversed(numbers), len(numbers) - len(forms)))[::-1]:
             self._db.put("vocabulary", first=len(forms), forms=orjson.dumps(new))
-            numbers.update(zip(new, range(len(forms), len(forms) + len(new)), strict=True))
             forms += new
-        return struct.pack(f"<{len(segments)}I", *map(numbers.__getitem__, segments))
+        return packed
 
     def _put_keys(self, tokens: Tokens, analysis: Analysis, version: str) -> None:
         lang = tokens.lang

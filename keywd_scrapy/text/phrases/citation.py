@@ -40,17 +40,18 @@ def citation_form(passage: Passage, starts: list[int], length: int) -> str:
 def is_genitive(passage: Passage, at: int) -> bool:
     """Whether a German noun ends in the s of "des Akkus" or "Merkels Plan", not of a plural."""
     word, unit, grammar = passage.word(at), passage.units[at], passage.grammar
-    if word[-1] != "s" or word.lower().endswith(unit.lemma.lower() or "\0"):
+    if word[-1] != "s" or word[-2:] == "ss" or word.lower().endswith(unit.lemma.lower() or "\0"):
         return False
     if not unit.lemma and (word[-2] in "siu" or not word[-2].islower()):
         return word[:-1] in passage.unit_of
-    article = _article(passage, at)
-    if _GENITIVE.fullmatch(article) or unit.key in grammar.places:
+    if unit.key in grammar.places or (word[-2] not in "aeiouy" and grammar.is_common(word)):
         return True
-    if _PLURAL.fullmatch(article) or word in grammar.given_names:
+    if _GENITIVE.fullmatch(article := _article(passage, at)):
+        return True
+    if _PLURAL.fullmatch(article) or grammar.is_given_name(word):
         return False
     is_before_noun = passage.classes[2 * at + 2 : 2 * at + 4] in (" N", " a")
-    if unit.lemma.istitle() or word[:-1] in passage.unit_of:
+    if (unit.lemma.istitle() and word[-2] not in "aeiouy") or word[:-1] in passage.unit_of:
         return is_before_noun or passage.classes[2 * at - 1 : 2 * at + 1] == "N "
     return is_before_noun and not unit.lemma and grammar.is_common(passage.word(at + 1))
 
@@ -92,7 +93,7 @@ def _ends_in_genitive(passage: Passage, start: int, last: int) -> bool:
     if word[-1] != "s":
         return False
     is_declined = passage.units[last].lemma == word[:-1]
-    if passage.word(start) in passage.grammar.given_names:
+    if passage.grammar.is_given_name(passage.word(start)):
         is_before_noun = passage.classes[2 * last + 2 : 2 * last + 4] in (" N", " a")
         return word[:-1] in passage.unit_of or (is_declined and is_before_noun)
     return is_declined and bool(_GENITIVE.fullmatch(_article(passage, start)))

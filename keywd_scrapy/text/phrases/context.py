@@ -18,15 +18,17 @@ _CAPITAL_AT_START = re.compile(r"\.N")
 _CAPITAL_INSIDE = re.compile(r"N(?<!\.N)")
 _INITIAL = re.compile(r"[NI] [SFDPM](?=\.[NIV])")
 _BEFORE_CAPITAL = re.compile("[^NXI9 .,](?= [NX])")
+_BEFORE_ARTICLE = re.compile("N(?<=N N)(?= [DF] N)")
 _LETTER = re.compile(r"[A-Z]\. ")
 _OPENER = re.compile("(?!Sie$|Ihr|Ihnen|D[ie][ci]|Du$|Dir|Eu[ce])[A-Z][a-z]+")  # no polite pronoun
 _INSTITUTIONS = ("amt", "agentur", "institut", "ministerium", "zentrum", "anstalt", "gerichtshof")
 _LOWER_CASE = "nsaegv"
 
 
-def classify(grammar: Grammar, parts: list[str], units: list[Unit], title_length: int) -> str:
+def classify(
+    grammar: Grammar, parts: list[str], units: list[Unit], keys: list[str], title_length: int
+) -> str:
     """`Passage.classes`. Whatever may be in no phrase becomes an S."""
-    keys = [unit.key for unit in units]
     classes = ["."] * len(parts)
     classes[1::2] = [unit.word_class for unit in units]
     _classify_gaps(classes, parts)
@@ -35,6 +37,7 @@ def classify(grammar: Grammar, parts: list[str], units: list[Unit], title_length
         classes[2 * indexes.start + 1 : 2 * indexes.stop : 2] = "S" * len(indexes)
     _doubt_capitals(classes, grammar, parts, keys)
     _complete_names(classes, grammar, parts)
+    _admit_stop_words(classes, grammar, parts)
     _find_nouns(classes, grammar, parts)
     _skip_foreign_sentences(classes)
     return "".join(classes).replace("F", "S")
@@ -100,6 +103,8 @@ def _doubt_capitals(
 
 def _class_at_start(grammar: Grammar, word: str, spellings: Container[str]) -> str:
     lower, lemma = word.lower(), grammar.unit(word).lemma
+    if grammar.name == "de" and lower in grammar.language.stop_list.entries:
+        return "S"  # "Laut" is a noun only inside a sentence
     if grammar.name != "de" or not lemma:
         word_class = grammar.open_class(lower)
         return word_class if word_class == "V" or lower in spellings else "I"
@@ -109,12 +114,20 @@ def _class_at_start(grammar: Grammar, word: str, spellings: Container[str]) -> s
 
 
 def _complete_names(classes: list[str], grammar: Grammar, parts: list[str]) -> None:
-    """Stop words that are part of a name: Den Haag, George W. Bush, Lula da Silva."""
+    """Initials, and capitalised particles: George W. Bush, Alexander Van der Bellen."""
     in_order = "".join(classes)
     for match in _INITIAL.finditer(in_order):
         at = match.start() + 2
-        if parts[at - 2] in grammar.given_names and _LETTER.fullmatch(parts[at] + parts[at + 1]):
+        if grammar.is_given_name(parts[at - 2]) and _LETTER.fullmatch(parts[at] + parts[at + 1]):
             classes[at : at + 3] = "X N"
+    for match in _BEFORE_ARTICLE.finditer(in_order):
+        if parts[match.start()] in ("Van", "Von", "De"):
+            classes[match.start()] = "O"
+
+
+def _admit_stop_words(classes: list[str], grammar: Grammar, parts: list[str]) -> None:
+    """Those that are part of a name: Den Haag, Lula da Silva."""
+    in_order = "".join(classes)
     before_capitals = [match.start() for match in _BEFORE_CAPITAL.finditer(in_order)]
     openers = set()
     for at in before_capitals:

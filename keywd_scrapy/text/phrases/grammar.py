@@ -12,6 +12,7 @@
 
 import re
 import tomllib
+from collections.abc import Callable
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -38,14 +39,25 @@ class Unit(NamedTuple):
 
     key: str
     word_class: str
-    terms: tuple[str, ...] = ()
-    """The key of each term in it."""
-    forms: tuple[str, ...] = ()
-    """The form to print for each of them."""
+    terms: tuple[tuple[str, str], ...] = ()
+    """The key of each term in it, and the form to print."""
     lemma: str = ""
     """The lemma of its last word. "" for one that no dictionary has."""
     symbols: tuple[str, ...] = ()
     """The keys of its words that are no terms or stop words, and its own if it has several."""
+
+
+class _Units(dict[str, Unit]):
+    """A bounded cache. A hit is twice as fast as in `lru_cache`, which also keeps an order."""
+
+    def __init__(self, make: Callable[[str], Unit]) -> None:
+        self._make = make
+
+    def __missing__(self, token: str) -> Unit:
+        if len(self) >= CACHED_WORDS:
+            self.clear()
+        self[token] = unit = self._make(token)
+        return unit
 
 
 class Grammar:
@@ -63,7 +75,7 @@ class Grammar:
         self.vague = self._keys(section.get("vague", "")) | self.measures
         self.places = self._keys(section.get("places", ""))
         self.titles = frozenset(section.get("titles", "").split())
-        self.given_names = frozenset(_sections()["names"]["given"].split())
+        self._given_names = frozenset(_sections()["names"]["given"].split())
         self.clubs = frozenset(_sections()["names"]["clubs"].split())
         self.particles = frozenset(_sections()["names"]["particles"].split())
         self.prepositions = frozenset(section.get("prepositions", "").split())
@@ -73,7 +85,7 @@ class Grammar:
         self._endings = _inverted(section.get("endings", {}))
         backwards = sorted((ending[::-1] for ending in self._endings), key=len, reverse=True)
         self._ending = re.compile("|".join(backwards) or _NEVER)
-        self.unit = lru_cache(CACHED_WORDS)(self._unit)
+        self.unit = _Units(self._unit).__getitem__
         self.is_adjective = lru_cache(CACHED_WORDS)(self._is_adjective)
         """Whether a German word can be a declined adjective."""
         self.is_attribute = lru_cache(CACHED_WORDS)(self._is_attribute)
@@ -91,6 +103,11 @@ class Grammar:
         ending = self._ending.match(word[:1:-1])
         return self._endings[ending[0][::-1]] if ending else self._default
 
+    def is_given_name(self, word: str) -> bool:
+        """Whether the list of given names has a word, or the first half of it: Jean-Luc."""
+        first, _, second = word.partition("-")
+        return first in self._given_names and (not second or second.isalpha())
+
     def _unit(self, text: str) -> Unit:
         if not text.isalpha():
             return self._unit_of_words(text)
@@ -100,7 +117,7 @@ class Grammar:
         word_class = "N" if text.istitle() else self._classify(text)
         if word_class == "n" and lemma and text not in self._words:
             word_class = self._class_by_lemma(text, lemma)
-        return Unit(key, word_class, (key,), (form,), lemma)
+        return Unit(key, word_class, ((key, form),), lemma)
 
     def _unit_of_words(self, text: str) -> Unit:
         if (
@@ -109,18 +126,17 @@ class Grammar:
             and not self.language.is_stop_word(text)
         ):
             return Unit(text, "9", symbols=(text,))
-        keys, terms, forms, symbols, lemma = [], [], [], [], ""
+        keys, terms, symbols, lemma = [], [], [], ""
         for start, end in word_spans(text):
             key, form, lemma = self.language.read(word := text[start:end])
             keys.append(key)
             if self.language.is_term(word):
-                terms.append(key)
-                forms.append(form)
+                terms.append((key, form))
             elif not word.isalpha():
                 symbols.append(key)
         key = "-".join(keys)
         symbols = [] if self.language.is_stop_word(text) else symbols + [key] * (len(keys) > 1)
-        return Unit(key, self._classify_other(text), (*terms,), (*forms,), lemma, (*symbols,))
+        return Unit(key, self._classify_other(text), (*terms,), lemma, (*symbols,))
 
     def _class_by_lemma(self, word: str, lemma: str) -> str:
         """A noun by its ending may be none by the dictionary: faster, fled, maintenu."""
@@ -133,17 +149,17 @@ class Grammar:
 
     def _is_adjective(self, word: str) -> bool:
         last = word.rpartition("-")[2]
-        return word not in self.given_names and last.isalpha() and lemmas.is_adjective(last)
+        return not self.is_given_name(word) and last.isalpha() and lemmas.is_adjective(last)
 
     def _is_attribute(self, word: str) -> bool:
-        if self.is_adjective(word) or not word.endswith("er") or word in self.given_names:
+        if self.is_adjective(word) or not word.endswith("er") or self.is_given_name(word):
             return self.is_adjective(word)
         places = (word[:-2], word[:-1], f"{word[:-2]}en", f"{word[:-3]}en")
         return any(map(lemmas.is_proper_noun, places))
 
     def _is_common(self, word: str) -> bool:
         last, unit = word.rpartition("-")[2], self.unit(word)
-        if self.name != "de" or word in self.given_names or unit.key in self.places:
+        if self.name != "de" or self.is_given_name(word) or unit.key in self.places:
             return False
         return last.istitle() and (last in self.titles or lemmas.is_common_noun(last, unit.lemma))
 
@@ -177,7 +193,7 @@ class Grammar:
         return "F" if self.name != "other" and word in self.language.stop_list.foreign else "S"
 
     def _classify_han(self, word: str) -> str:
-        if not self.language.segments_han:
+        if self.name != "zh":  # loading jieba's parts of speech does not pay for a quoted word
             return "n" if len(word) > 1 else "S"
         return "z" if len(word) == 1 else _chinese_classes().get(chinese_class(word), "n")
 

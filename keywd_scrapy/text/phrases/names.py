@@ -6,7 +6,7 @@ from "Nicolas Sarkozy". The evidence is the dictionary, a list of given names, a
 
 import re
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from keywd_scrapy.text.phrases.grammar import Grammar
 
@@ -16,6 +16,7 @@ Span = tuple[int, int]
 """The first unit of a name, and the one after its last."""
 
 _PAIR = re.compile("[NXI](?=( O(?: D)?)? [NX]| 9(?! [NXa]|\\.N))")
+_HEADING = 40
 _SHORT_NOUN = 5
 _LONGEST_SURNAME = 11
 
@@ -70,18 +71,17 @@ class Names:
             return span if names[name] == len(starts) > 2 else None
         if len(cut) < len(starts):
             return span if self._is_short_for(starts, length, span, len(cut)) else None
-        is_given = self._word(starts[0]) in self._grammar.given_names
-        is_brand = (
-            not is_given
-            and len(self._word(starts[0])) > 3
-            and len({keys[length] for keys in names if keys[length:]}) > 1
-        )
-        return None if is_brand and span[0] in starts else span
+        return None if span[0] in starts and self._is_brand(starts[0], names, length) else span
+
+    def _is_brand(self, at: int, names: Iterable[tuple[str, ...]], length: int) -> bool:
+        """Whether a phrase opens different names, as "Microsoft" does."""
+        word, sequels = self._word(at), {keys[length] for keys in names if keys[length:]}
+        return len(sequels) > 1 and len(word) > 3 and not self._grammar.is_given_name(word)
 
     def _is_whole_itself(self, at: int, span: Span) -> bool:
         """A place, an acronym or a long noun is a keyword even if the page has it in a name."""
         grammar, word = self._grammar, self._word(at)
-        if self._word(span[0]) in grammar.given_names:
+        if grammar.is_given_name(self._word(span[0])):
             return False
         if "O" in self._classes[2 * span[0] : 2 * span[1]]:
             return self._keys[at] in grammar.places
@@ -93,13 +93,13 @@ class Names:
         grammar, (first, end), word = self._grammar, span, self._word(starts[0])
         is_introduced = any(start in self.span_of for start in starts[:2])
         if first in starts:
-            if length > 1 or word in grammar.given_names:
+            if length > 1 or grammar.is_given_name(word):
                 return 2 * inside > len(starts)
             goes_on = self._classes[2 * first + 3] in "O9"  # "Tour" after "Tour de France"
             return goes_on and is_introduced and word.istitle()
         if end - length not in starts:
             return False
-        if self._word(first) in grammar.given_names:
+        if grammar.is_given_name(self._word(first)):
             return True
         is_proper = word.istitle() and not grammar.is_common(word)
         return is_introduced and is_proper and self.counts[self._keys[first]] == inside
@@ -117,12 +117,12 @@ class Names:
             return self._is_joined_by_particle(at, distance, len(lefts))
         if left in grammar.clubs:
             return True
-        if left in grammar.given_names:
+        if grammar.is_given_name(left):
             return len(right) <= _LONGEST_SURNAME or not grammar.is_common(right)
         is_label = left.isupper() and len(left) > _SHORT_NOUN and right.istitle()
-        if is_label or (right in grammar.given_names and grammar.is_common(left)):
+        if is_label or (grammar.is_given_name(right) and grammar.is_common(left)):
             return False
-        if len(lefts) == 1 and (right in grammar.given_names or self._is_heading(at)):
+        if len(lefts) == 1 and (grammar.is_given_name(right) or self._is_heading(at)):
             return False
         if grammar.name == "de":
             return self._is_german_name(at, len(lefts))
@@ -131,17 +131,17 @@ class Names:
     def _is_joined_by_particle(self, at: int, distance: int, uses: int) -> bool:
         """Tour de France and Ursula von der Leyen, but not "Verbot von Waffen"."""
         grammar, right = self._grammar, self._word(at + distance)
-        if self._word(at) in grammar.given_names:
+        if grammar.is_given_name(self._word(at)):
             return True
         if self._word(at + 1) not in grammar.prepositions:
             return True
-        return uses > 1 and grammar.name != "de" and right not in grammar.given_names
+        return uses > 1 and grammar.name != "de" and not grammar.is_given_name(right)
 
     def _is_german_name(self, at: int, uses: int) -> bool:
         grammar, left, right = self._grammar, self._word(at), self._word(at + 1)
         is_inside = self._classes[2 * at] == " "
         if grammar.is_adjective(left):
-            return is_inside and grammar.is_common(right) and right not in grammar.given_names
+            return is_inside and grammar.is_common(right) and not grammar.is_given_name(right)
         alone = [self.counts[self._keys[at + n]] - uses for n in (0, 1)]
         if uses == 1 and (all(alone) or self._keys[at] in grammar.places):
             return False
@@ -156,18 +156,20 @@ class Names:
 
     def _is_genitive(self, at: int) -> bool:
         word = self._word(at)
-        if word[-1] != "s" or word in self._grammar.given_names:
+        if word[-1] != "s" or self._grammar.is_given_name(word):
             return False
-        forms = self._grammar.unit(word).forms
-        is_declined = bool(forms) and forms[-1][-1] != "s"
+        terms = self._grammar.unit(word).terms
+        is_declined = bool(terms) and terms[-1][1][-1] != "s"
         if word.endswith(("'s", "’s")):
             return self._grammar.name != "de"
         return is_declined or word[:-1] in self._spellings
 
     def _is_heading(self, at: int) -> bool:
         """Whether a unit's whole line is in capitals and stop words, which then say nothing."""
-        start, end = self._classes.rfind(".", 0, 2 * at + 1), self._classes.find(".", 2 * at + 1)
-        return self._grammar.name != "de" and self._classes[start:end].isupper()
+        if self._grammar.name == "de":
+            return False
+        before = self._classes[max(0, 2 * at - _HEADING) : 2 * at + 1].rpartition(".")[2]
+        return (before + self._classes[2 * at + 1 : 2 * at + _HEADING].partition(".")[0]).isupper()
 
     def _join(self, pairs: list[tuple[int, int]]) -> None:
         spans: list[list[int]] = []

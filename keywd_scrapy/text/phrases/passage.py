@@ -41,8 +41,9 @@ class Passage:
         spellings = tokens.distinct()
         self.unit_of = dict(zip(spellings, map(self.grammar.unit, spellings), strict=True))
         self.units = list(map(self.unit_of.__getitem__, self.parts[1::2]))
-        self.classes = classify(self.grammar, self.parts, self.units, self.title_length)
-        self.keys = self._keys()
+        keys = list(map(attrgetter("key"), self.units))
+        self.classes = classify(self.grammar, self.parts, self.units, keys, self.title_length)
+        self.keys = self._with_adjectives(keys)
         self.names = Names(self.grammar, self.parts, self.classes, self.keys, self.unit_of)
         self.joined = {match.end() // 2 for match in _JOINED.finditer(self.classes)}
 
@@ -71,9 +72,8 @@ class Passage:
         spans = sorted(set(self.names.span_of.values()))
         return [start for start, end in spans if self.keys[start:end] == keys]
 
-    def _keys(self) -> Keys:
+    def _with_adjectives(self, keys: list[str]) -> Keys:
         """A German adjective has one key, capitalised or not: "Grüner Strom", "grünen Strom"."""
-        keys = list(map(attrgetter("key"), self.units))
         if self.grammar.name == "de":
             for match in _BEFORE_NOUN.finditer(self.classes):
                 if self.is_adjective(at := match.start() // 2):

@@ -60,7 +60,7 @@ def _goes_on(passage: Passage, at: int, uses: int) -> bool:
     word_class, following = passage.classes[2 * at + 1], passage.classes[2 * at + 3]
     if (span and span[1] > at + 1) or word_class == "O":
         return True
-    is_role = word in grammar.titles or passage.word(at + 1) in grammar.given_names
+    is_role = word in grammar.titles or grammar.is_given_name(passage.word(at + 1))
     if is_role or passage.keys[at] in grammar.measures:
         return False
     if word_class == "a" or grammar.is_attribute(word):
