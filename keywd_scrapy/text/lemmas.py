@@ -160,7 +160,7 @@ def is_adjective(word: str) -> bool:
     lemma = get(lower)
     if not lemma:  # the dictionary lacks many: erneuerbar
         return stem.endswith(("bar", "lich", "isch")) and not get(word) and not get(stem.title())
-    return lemma == stem or (lemma != lower and get(f"{stem}em") == get(f"{stem}es") != "")
+    return lemma == stem or (lemma != lower and bool(get(f"{stem}em") and get(f"{stem}es")))
 
 
 def is_common_noun(word: str, lemma: str) -> bool:

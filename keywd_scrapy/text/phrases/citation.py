@@ -16,8 +16,8 @@ _FEMININE = re.compile("(?i:die|[dkms]?eine|diese|ihre|unsere|zur)")
 _FEMININE_OR_MASCULINE = re.compile("(?i:der|[dkms]?einer|dieser|jeder|ihrer|unserer|aller)")
 _NEUTER = re.compile("(?i:das|dieses|jedes|ins|ans|aufs|fürs)")
 
-_FEMININE_NOUN = re.compile("(?:.{3}ung|[hk]eit|schaft|tät|[^d]ion|[^t]ik|.{3}ur|enz|[^e]e|rei)$")
-_WEAK_NOUN = re.compile("(?:ent|ant|ist|at|oge|graf|nom|ot|et)$")
+_SPACES = (" ", " „", ' "', " »", " «")
+_WEAK_NOUN = re.compile("(?:ent|ant|ist|(?<!ta)at|oge|graf|nom|ot|et)$")
 
 
 def citation_form(passage: Passage, starts: list[int], length: int) -> str:
@@ -51,7 +51,9 @@ def is_genitive(passage: Passage, at: int) -> bool:
     if _PLURAL.fullmatch(article) or grammar.is_given_name(word):
         return False
     is_before_noun = passage.classes[2 * at + 2 : 2 * at + 4] in (" N", " a")
-    if (unit.lemma.istitle() and word[-2] not in "aeiouy") or word[:-1] in passage.unit_of:
+    if (unit.lemma.istitle() and (word[-2] not in "aeiouy" or len(word) > 6)) or word[
+        :-1
+    ] in passage.unit_of:
         return is_before_noun or passage.classes[2 * at - 1 : 2 * at + 1] == "N "
     return is_before_noun and not unit.lemma and grammar.is_common(passage.word(at + 1))
 
@@ -110,7 +112,7 @@ def _adjective_ending(
         return "e"
     uses = [use for use in starts if passage.word(use + adjectives) in (noun, written)]
     # Where nothing stands before it, as in a title, the phrase most likely is in the nominative.
-    for use in sorted(uses, key=lambda use: passage.classes[2 * use] != "."):
+    for use in sorted(uses, key=lambda use: bool(_article(passage, use))):
         if ending := _shown_ending(passage, use, noun):
             return ending
     return "es" if passage.grammar.neuter.search(noun.lower()) else "er"
@@ -119,6 +121,7 @@ def _adjective_ending(
 def _shown_ending(passage: Passage, start: int, noun: str) -> str:
     """What one use says of the noun's gender. "dem" and "des" leave two open, and give ""."""
     article, ending = _article(passage, start), passage.word(start)[-2:]
+    is_feminine = passage.grammar.feminine.search(noun.lower())
     if _FEMININE_OR_MASCULINE.fullmatch(article):
         return "e" if ending == "en" else "er"
     if _NEUTER.fullmatch(article) or ending == "es":
@@ -127,16 +130,16 @@ def _shown_ending(passage: Passage, start: int, noun: str) -> str:
         return "e"
     if ending == "er":
         is_oblique = passage.classes[2 * start - 1 : 2 * start + 1] in ("P ", "O ", "N ")
-        return "e" if is_oblique or _FEMININE_NOUN.search(noun) else "er"
+        return "e" if is_oblique or is_feminine else "er"
     if ending == "en" and not _SINGULAR.fullmatch(article):
-        return "e" if noun.endswith("n") or _FEMININE_NOUN.search(noun) else ""
+        return "e" if noun.endswith("n") or is_feminine else ""
     return "e" if article.lower() == "den" and noun.endswith("en") else ""
 
 
 def _article(passage: Passage, at: int) -> str:
     """The word before a noun and its adjectives, within its clause."""
     for before in range(at - 1, max(-1, at - 6), -1):
-        if passage.classes[2 * before + 2] != " ":
+        if passage.parts[2 * before + 2] not in _SPACES:
             break
         if passage.classes[2 * before + 1] not in "aV9" and not passage.is_adjective(before):
             return passage.word(before)

@@ -79,7 +79,8 @@ class Grammar:
         self.clubs = frozenset(_sections()["names"]["clubs"].split())
         self.particles = frozenset(_sections()["names"]["particles"].split())
         self.prepositions = frozenset(section.get("prepositions", "").split())
-        self.neuter = re.compile(f"(?:{'|'.join(section.get('neuter', '').split())})$")
+        self.neuter = _ending_in(section.get("neuter", ""))
+        self.feminine = _ending_in(section.get("feminine", ""))
         self._default: str = section.get("default", "n")
         self._words = _inverted(section.get("words", {}))
         self._endings = _inverted(section.get("endings", {}))
@@ -223,6 +224,10 @@ def _sections() -> dict[str, Any]:
 @cache
 def _chinese_classes() -> dict[str, str]:
     return _inverted(_sections()["zh"]["tags"])
+
+
+def _ending_in(endings: str) -> re.Pattern[str]:
+    return re.compile(f"(?:{'|'.join(endings.split())})$")
 
 
 def _inverted(classes: dict[str, str]) -> dict[str, str]:

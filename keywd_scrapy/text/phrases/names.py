@@ -142,6 +142,9 @@ class Names:
         is_inside = self._classes[2 * at] == " "
         if grammar.is_adjective(left):
             return is_inside and grammar.is_common(right) and not grammar.is_given_name(right)
+        is_noun = grammar.is_common(left) or self._keys[at] in grammar.vague
+        if is_noun and (self._is_genitive(at + 1) or self._keys[at] in grammar.vague) and uses == 1:
+            return False  # im Norden Malis
         alone = [self.counts[self._keys[at + n]] - uses for n in (0, 1)]
         if uses == 1 and (all(alone) or self._keys[at] in grammar.places):
             return False

@@ -61,7 +61,10 @@ class Passage:
 
     def is_adjective(self, at: int) -> bool:
         """Whether a unit is a declined German adjective, if a noun follows it."""
-        return self.classes[2 * at + 1] in "aNI" and self.grammar.is_adjective(self.word(at))
+        word_class = self.classes[2 * at + 1]
+        if word_class == "a" and not self.units[at].lemma:
+            return True
+        return word_class in "aNI" and self.grammar.is_adjective(self.word(at))
 
     def phrases(self) -> dict[Keys, list[int]]:
         """The units at which each noun phrase begins. Failing any, single words stand in."""
