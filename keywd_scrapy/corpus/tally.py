@@ -9,7 +9,6 @@ from typing import NamedTuple, Self
 
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.text.analysis import Analysis
-from keywd_scrapy.text.forms import best_form
 from keywd_scrapy.text.frequencies import general_share
 from keywd_scrapy.text.phrases.shortlist import unpack
 from keywd_scrapy.text.tokens import Segments, segment
@@ -73,6 +72,9 @@ class Tally:
         self.size += 1
         best = islice(unpack(analysis.candidates), CANDIDATES_PER_TEXT)
         for rank, (_, spelling, keys) in enumerate(best, 1):
+            if len(keys) > 1 and analysis.lang == "de":
+                # A German adjective's key hangs on its capital, and its spelling is the nominative.
+                keys = [*spelling.casefold().split(" ")[:-1], keys[-1]]
             key = " ".join(keys)
             self.weights[key] += rank**-0.5
             self._uses[key].append((spelling, analysis.lang))
@@ -85,7 +87,8 @@ class Tally:
     def _candidate(self, key: str) -> Candidate:
         spellings, langs = map(Counter, zip(*self._uses[key], strict=True))
         lang = max(sorted(langs), key=langs.__getitem__)
-        return Candidate(key, best_form(spellings, lang), lang, langs.total())
+        term = max(spellings, key=lambda form: (spellings[form], -len(form), form))
+        return Candidate(key, term, lang, langs.total())
 
 
 def sample_of(digests: Iterable[str]) -> list[str]:
