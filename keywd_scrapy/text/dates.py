@@ -6,6 +6,7 @@ A result is as exact as its source: `2024`, `2024-03`, `2024-03-05`, `2024-03-05
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, date, datetime
 from typing import NamedTuple
 
@@ -70,6 +71,7 @@ _WHOLE_FORMS = (
     rf"[a-z]+ {_MONTH} (?P<d>\d\d?)(?P<rest> \d\d:\d\d:\d\d(?: \S+)?) (?P<y>\d{{4}})",
 )
 _IN_TEXT = [re.compile(rf"(?<!\d)(?<!\d\.){form}", re.IGNORECASE) for form in _FORMS]
+_ISO = re.compile(r"[12]\d{3}-\d\d-\d\d(?:T\d\d:\d\d:\d\d(?:Z|\+0\d:00))?", re.ASCII)
 _WHOLE = [re.compile(form, re.IGNORECASE) for form in _WHOLE_FORMS]
 _CUE = re.compile(r"\d{4}|\d\.\d\d\.\d|年")
 _TIME = re.compile(
@@ -98,6 +100,10 @@ def parse_date(value: str, *, month_first: bool = False) -> str | None:
     dates and Unix time. `3/5/2024` is in May, unless `month_first`.
     """
     value = " ".join(value[:_MAX_LENGTH].split())
+    if _ISO.fullmatch(value):  # Most are.
+        with suppress(ValueError):
+            datetime.fromisoformat(value)
+            return value
     for form in _WHOLE:
         if (match := form.fullmatch(value)) and (day := _day(match, month_first)):
             parts = match.groupdict()
@@ -110,7 +116,7 @@ def parse_date(value: str, *, month_first: bool = False) -> str | None:
 
 def find_dates(text: str, *, month_first: bool = False) -> Iterator[FoundDate]:
     """The dates in a line of text that name their day, in order, each with its time of day."""
-    if not _CUE.search(text):
+    if not may_hold_date(text):
         return
     end = 0
     for match in sorted((m for form in _IN_TEXT for m in form.finditer(text)), key=re.Match.start):
@@ -118,6 +124,11 @@ def find_dates(text: str, *, month_first: bool = False) -> Iterator[FoundDate]:
             clock = _TIME.match(text, match.end())
             end = (clock or match).end()
             yield FoundDate(day + _time(clock), match.start(), end)
+
+
+def may_hold_date(text: str) -> bool:
+    """A quick test that every text passes in which `find_dates` finds something."""
+    return bool(_CUE.search(text))
 
 
 def first_moment(iso: str) -> datetime:

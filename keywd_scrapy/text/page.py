@@ -179,7 +179,7 @@ class Page(_Internal):
         return self
 
 
-def link_records(links: Iterable[Link]) -> list[LinkRecord]:
+def link_records(links: Iterable[tuple[str, str, bool]]) -> list[LinkRecord]:
     """Links in the form of `Page.links`."""
     return [
         {"url": url, "anchor": anchor}

@@ -1,6 +1,7 @@
 """The text values of a page's metadata: their lengths, and what may be stuck in them."""
 
 import re
+from functools import lru_cache
 from html import unescape
 
 from keywd_scrapy.text.clean import clean
@@ -8,7 +9,7 @@ from keywd_scrapy.text.clean import clean
 MAX_TITLE_LENGTH = 300
 MAX_DESCRIPTION_LENGTH = 1000
 
-_NO_LETTERS = re.compile(r"[\W_]+")
+_LETTERS = re.compile(r"[^\W_]+")
 _BLOCK_TAG = re.compile(r"</?(?:p|div|br|li|ul|ol|h\d|td|tr|img|figure|hr)\b[^<>]*>", re.IGNORECASE)
 _INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|sup|sub|code|font)\b[^<>]*>", re.IGNORECASE)
 
@@ -23,6 +24,7 @@ def plain_text(value: str, limit: int) -> str:
     return clean(value)[:limit].rstrip()
 
 
+@lru_cache(maxsize=64)
 def key_of(value: str) -> str:
     """A value's letters and digits in lower case, by which two spellings of it agree."""
-    return _NO_LETTERS.sub("", value).casefold()
+    return "".join(_LETTERS.findall(value)).casefold()

@@ -21,14 +21,13 @@ _WAITING = re.compile(
     r"(?:(?: \w+){1,2} ?(?:…|\.\.\.)|\W*)$",
     re.IGNORECASE,
 )
-_NOT_FREE = re.compile(r'"isAccessibleForFree"\s*:\s*"?false', re.IGNORECASE)
 _BARRIER = """:is(div, section, aside, p):is([class*=paywall i], [id*=paywall i]),
     meta[property="article:content_tier"][content=locked],
     meta[itemprop=isAccessibleForFree][content=false i]"""
 
 
-def kind_of(root: Element, layout: Layout, article: list[Line]) -> Kind:
-    """`article` is what the page would say if it were an article."""
+def kind_of(root: Element, layout: Layout, article: list[Line], *, is_free: bool) -> Kind:
+    """`article` is what the page would say if it were an article, `is_free` what it states."""
     teased = {
         line
         for box in layout.teasers.cards
@@ -40,7 +39,7 @@ def kind_of(root: Element, layout: Layout, article: list[Line]) -> Kind:
         return Kind.ARTICLE
     if _is_front(layout, teased, size):
         return Kind.FRONT
-    return Kind.PAYWALL if _has_paywall(root, layout) else Kind.ARTICLE
+    return Kind.PAYWALL if not is_free or _has_paywall(root, layout) else Kind.ARTICLE
 
 
 def is_shell(root: Element, lines: list[Line]) -> bool:
@@ -74,9 +73,6 @@ def _is_barrier(tag: Element) -> bool:
 
 
 def _has_paywall(root: Element, layout: Layout) -> bool:
-    data = root.select('script[type="application/ld+json"]')
-    return (
-        any(_NOT_FREE.search(script.text) for script in data)
-        or any(map(_is_barrier, root.select(_BARRIER)[:10]))
-        or any(is_paywall_notice(line.text) for line in layout.lines[layout.headline :][:40])
+    return any(map(_is_barrier, root.select(_BARRIER)[:10])) or any(
+        is_paywall_notice(line.text) for line in layout.lines[layout.headline :][:40]
     )

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from keywd_scrapy.text.markup.outline import HEADINGS, Box, Line, Outline
-from keywd_scrapy.text.markup.roles import Role
+from keywd_scrapy.text.markup.roles import ASIDE, BODY, CLUTTER, FOREIGN, PLAIN, TEASER
 from keywd_scrapy.text.markup.teasers import find_teasers
 from keywd_scrapy.text.markup.wording import is_signpost
 
@@ -18,10 +18,10 @@ _COST_OF_CLUTTER = 15
 
 def worth(line: Line) -> float:
     """How much a line speaks for the box that holds it: prose for it, a bare link against it."""
-    prose = line.size * (1 - line.linked - line.cluttered)
-    label = 5 if line.box.tag in ("td", "li") else 20
-    cost = min(60, line.size * line.linked) / 2 if line.linked > 0.5 else 0
-    return max(prose - label, 0) - cost
+    size, linked = line.size, line.linked
+    prose = size * (1 - linked - line.cluttered) - (5 if line.box.tag in ("td", "li") else 20)
+    cost = min(60, size * linked) / 2 if linked > 0.5 else 0
+    return (prose if prose > 0 else 0) - cost
 
 
 class Layout:
@@ -45,7 +45,7 @@ class Layout:
         best = max(candidates, key=self._score)
         for box in candidates:
             within = best.holds(box.start) and self.region[box] is self.region[best]
-            if box.role is Role.BODY and within and box.end <= best.end:
+            if box.role is BODY and within and box.end <= best.end:
                 best = box if self._gain[box] >= 0.7 * max(self._gain[best], 1) else best
         return best
 
@@ -59,7 +59,7 @@ class Layout:
         if self.headline is not None and box.end <= self.headline + 1:
             return False
         # A paragraph or a list never is: its shorter neighbours belong with it.
-        is_paragraph = box.end - box.start == 1 and box.role is Role.PLAIN
+        is_paragraph = box.end - box.start == 1 and box.role is PLAIN
         return not is_paragraph and box.tag not in _PARTS_OF_A_TEXT
 
     def _score(self, box: Box) -> float:
@@ -69,13 +69,16 @@ class Layout:
     def _mark_by_position(self) -> None:
         """A header outside any article is the site's. A box under "Comments" is what it says."""
         for box in self.boxes:
-            if box.role is Role.BODY or box.holds(self.headline):
-                continue
             first = self.lines[box.start]
-            if first.box.tag in HEADINGS and first.box.parent is box and is_signpost(first.text):
-                box.role = Role.FOREIGN
+            is_headed = first.box.parent is box and first.box.tag in HEADINGS
+            if not (is_headed or box.tag == "header"):
+                continue
+            if box.role is BODY or box.holds(self.headline):
+                continue
+            if is_headed and is_signpost(first.text):
+                box.role = FOREIGN
             elif box.tag == "header" and box.is_top_level:
-                box.role = max(box.role, Role.CLUTTER)
+                box.role = max(box.role, CLUTTER)
 
     def _weigh(self) -> None:
         """Sum up each box's lines. What is no content counts for itself, but not for its parent."""
@@ -85,33 +88,33 @@ class Layout:
         for number, line in enumerate(self.lines):
             value = 0 if number == self.headline else worth(line)
             gain[line.box] += value
-            prose += max(value, 0)
+            prose += value if value > 0 else 0
             if value > _SENTENCE / 2 and line.box.size < 2 * line.size and not line.box.role:
                 paragraphs[line.box.parent] += 1
         for box in self.boxes:
-            if box.role > Role.TEASER and self._is_misnamed(box, paragraphs[box.parent], prose):
-                box.role = Role.PLAIN
+            if box.role > TEASER and self._is_misnamed(box, paragraphs[box.parent], prose):
+                box.role = PLAIN
             gain[box.parent] += -_COST_OF_CLUTTER if self._is_apart(box) else gain[box]
 
     def _is_misnamed(self, box: Box, paragraphs_beside: int, prose_on_page: float) -> bool:
         gain = self._gain[box]
         if box.holds(self.headline):
             return gain >= min(2 * _SENTENCE, prose_on_page / 2) or box.size > 10 * _SENTENCE
-        if box.role is Role.ASIDE and box.tag != "aside" and paragraphs_beside:
+        if box.role is ASIDE and box.tag != "aside" and paragraphs_beside:
             # A manual's box of notes between its paragraphs.
             return gain > box.size / 4 and not box.is_top_level
         most = gain > max(5 * _SENTENCE, prose_on_page / 2) or gain >= prose_on_page > 0
-        return most and box.role is not Role.FOREIGN
+        return most and box.role is not FOREIGN
 
     def _is_apart(self, box: Box) -> bool:
-        return box.role > Role.TEASER or box in self.teasers.apart
+        return box.role > TEASER or box in self.teasers.apart
 
     def _find_regions(self) -> None:
         for box in reversed(self.boxes):
             trust, region = self._trust[box.parent], self.region[box.parent]
             if self._is_apart(box):
-                own = _TRUST_IF_FOREIGN if box.role is Role.FOREIGN else _TRUST
+                own = _TRUST_IF_FOREIGN if box.role is FOREIGN else _TRUST
                 trust, region = min(own, 0.8 * trust), box
             self._trust[box], self.region[box] = trust, region
-            if box.role > Role.TEASER or box.parent in self._covered:
+            if box.role > TEASER or box.parent in self._covered:
                 self._covered.add(box)

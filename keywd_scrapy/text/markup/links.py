@@ -8,7 +8,7 @@ from turbohtml import Element, Text
 
 from keywd_scrapy.text.clean import clean
 from keywd_scrapy.text.markup.tree import MAX_CHARACTERS
-from keywd_scrapy.text.page import Link, UnreadablePage
+from keywd_scrapy.text.page import LinkRecord, UnreadablePage, link_records
 from keywd_scrapy.text.urls import file_url, normalise, with_query_in
 
 MAX_LINKS = 50_000
@@ -16,6 +16,7 @@ MAX_LINKS = 50_000
 MAX_ANCHOR_LENGTH = 200
 
 _REFRESH = re.compile(r"""\s*([\d.]+)\s*[;,\s]\s*(?:url\s*=\s*)?(["']?)(.*)""", re.I | re.DOTALL)
+_REFRESH_TAG = 'meta[http-equiv="refresh" i]:not(noscript *)'
 # Between two elements, where a style sheet must be setting them apart.
 _SEAM = re.compile(r"\0(?<=[a-zß-ÿ:.!?]\0)(?=[A-ZÀ-Þ\d„»])")
 _LATER_PAGE = re.compile(r"(?<![a-z])(?:seite|page)[-_=/]?(?:[2-9]|[1-9]\d)(?:\.html?|/)?(?:&|$)")
@@ -51,24 +52,24 @@ def robots_directives(root: Element) -> set[str]:
     return found | {"noindex", "nofollow"} if "none" in found else found
 
 
-def read_links(root: Element, resolver: Resolver, *, follow: bool) -> tuple[Link, ...]:
+def read_links(root: Element, resolver: Resolver, *, follow: bool) -> list[LinkRecord]:
     """The links to other pages, each target once and in order. Raises `UnreadablePage`.
 
     A target has its longest anchor, and may be followed if any link to it may.
     """
-    itself = resolver.itself
-    links: dict[str, Link] = {}
-    length = 0
-    for reference, anchor, allowed in _references(root):
-        target = resolver.resolve(reference)
-        if target and target != itself:
-            if known := links.get(target):
-                anchor, allowed = max(known.anchor, anchor, key=len), allowed or known.follow
-            links[target] = Link(target, anchor, allowed and follow)
+    anchors: dict[str, str] = {}
+    followed, length = set(), 0
+    for reference, tag in _references(root):
         length += len(reference)  # The parser repeats an unclosed link in each paragraph.
-        if len(links) > MAX_LINKS or length > MAX_CHARACTERS:
+        if (target := resolver.resolve(reference)) and target != resolver.itself:
+            anchor = _anchor(tag)
+            if len(anchor) > len(anchors.setdefault(target, anchor)):
+                anchors[target] = anchor
+            if follow and "nofollow" not in (tag.attr("rel") or "").lower():
+                followed.add(target)
+        if len(anchors) > MAX_LINKS or length > MAX_CHARACTERS:
             raise UnreadablePage(f"more than {MAX_LINKS:,} links, or overlong ones")
-    return tuple(links.values())
+    return link_records((url, anchor, url in followed) for url, anchor in anchors.items())
 
 
 def canonical_url(root: Element, resolver: Resolver) -> str | None:
@@ -82,37 +83,38 @@ def canonical_url(root: Element, resolver: Resolver) -> str | None:
 
 def redirect_url(root: Element, resolver: Resolver) -> str | None:
     """Where a meta refresh sends the reader within a second, unless that is the page itself."""
-    at_once, reference = next(_refreshes(root), (False, ""))
+    at_once, reference = next(filter(None, map(_refresh, root.select(_REFRESH_TAG))), (False, ""))
     target = resolver.web_url(reference) if at_once else None
     return target if target != resolver.itself else None
 
 
-def _references(root: Element) -> Iterator[tuple[str, str, bool]]:
-    """Each link as written, with its anchor and whether it may be followed."""
+def _references(root: Element) -> Iterator[tuple[str, Element]]:
+    """Each link as written, with its element."""
     for tag in root.iter_elements(("a", "area")):
-        reference = tag.attr("href")
-        if reference and reference[0] != "#":
-            rel = tag.attr("rel")
-            yield reference, _anchor(tag), not rel or "nofollow" not in rel.lower()
+        if (reference := tag.attr("href")) and reference[0] != "#":
+            yield reference, tag
     for tag in root.select("frame[src], iframe[src]"):
-        yield _value(tag, "src"), clean(_value(tag, "title"))[:MAX_ANCHOR_LENGTH].rstrip(), True
-    for _, reference in _refreshes(root):
-        yield reference, "", True
+        yield _value(tag, "src"), tag
+    for tag in root.select(_REFRESH_TAG):
+        if refresh := _refresh(tag):
+            yield refresh[1], tag
 
 
-def _refreshes(root: Element) -> Iterator[tuple[bool, str]]:
-    """Whether each meta refresh takes effect at once, and its target as written."""
-    for tag in root.select('meta[http-equiv="refresh" i]:not(noscript *)'):
-        if match := _REFRESH.match(_value(tag, "content")):
-            seconds, quote, target = match.groups()
-            at_once = seconds.partition(".")[0].lstrip("0") in ("", "1")
-            yield at_once, target.partition(quote)[0] if quote else target
+def _refresh(tag: Element) -> tuple[bool, str] | None:
+    """Whether a meta refresh takes effect at once, and its target as written."""
+    if not (match := _REFRESH.match(_value(tag, "content"))):
+        return None
+    seconds, quote, target = match.groups()
+    at_once = seconds.partition(".")[0].lstrip("0") in ("", "1")
+    return at_once, target.partition(quote)[0] if quote else target
 
 
 def _anchor(tag: Element) -> str:
-    text = tag.text if len(tag) == 1 and type(tag[0]) is Text else _spaced_text(tag)
-    text = clean(text.lstrip()[: 10 * MAX_ANCHOR_LENGTH])
-    if not text:
+    if len(tag) == 1 and type(only := tag[0]) is Text:
+        text = only.data if tag.tag != "iframe" else ""
+    else:
+        text = _spaced_text(tag)
+    if not (text := clean(text.lstrip()[: 10 * MAX_ANCHOR_LENGTH])):
         image = tag.select_one("img[alt]") or tag
         text = clean(image.attr("alt") or tag.attr("aria-label") or _value(tag, "title"))
     return text[:MAX_ANCHOR_LENGTH].rstrip()
@@ -123,7 +125,8 @@ def _spaced_text(tag: Element) -> str:
     if tag.select_one("p, div, br, h2, h3, h4, style, script, a"):
         pieces = (node for node in islice(tag.descendants, 50) if type(node) is Text)
         return " ".join(piece.data for piece in pieces if _is_shown(piece))
-    return _SEAM.sub(" ", "\0".join(islice(tag.strings, 50))).replace("\0", "")
+    text = "\0".join(islice(tag.strings, 50))
+    return _SEAM.sub(" ", text).replace("\0", "") if "\0" in text else text
 
 
 def _is_shown(text: Text) -> bool:

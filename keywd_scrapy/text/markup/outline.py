@@ -1,45 +1,15 @@
 """A page's tree, flattened to its visible lines and the boxes that hold them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from turbohtml import Element, Node, Text
+from turbohtml import Element
 
-from keywd_scrapy.text.clean import clean
-from keywd_scrapy.text.markup.roles import Role, is_hidden, role_of
-from keywd_scrapy.text.markup.widgets import (
-    Panels,
-    is_aside,
-    is_question,
-    is_tip_box,
-    is_toggle,
-    is_tooltip,
-    may_mislead,
-    shown_text,
+from keywd_scrapy.text.markup.roles import (
+    Role,
 )
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
-_UNSEEN = frozenset(
-    """head title script style template svg canvas iframe noembed noframes video audio
-    select datalist textarea button input img source wbr annotation rt rp""".split()  # noqa: SIM905
-)
-_BLOCKS = HEADINGS.union(
-    """address article aside blockquote body br caption center dd details dialog dir div dl dt
-    fieldset figcaption figure footer form header hgroup hr legend li main menu nav noscript object
-    ol p pre search section summary table tbody td tfoot th thead tr ul""".split()  # noqa: SIM905
-)
-_SOMETIMES = ("button", "img")
-_MIN_MENU_LINKS = 5
-_MAX_MENU_ENTRY = 40
-_NOT_IN_MENUS = "h1, h2, main, article, time, td, p + p"
-_MAX_SUMMARY_LENGTH = 300
-_ARTICLE_SIZE = 1000
-"""With so much prose in the open, a page has its text."""
-_MAX_TRIES = 50
-"""To sum up a box in vain costs time in proportion to it, and boxes nest."""
-_INLINE_WITH_ROLE = frozenset(("span", "small", "time", "label", "cite"))
-# What a run of text stands in. Plain numbers, since this is the innermost loop of all of keywd.
-_PROSE, _LINK, _CLUTTER = range(3)
 
 
 @dataclass(slots=True, eq=False)
@@ -54,14 +24,6 @@ class Box:
     end: int = 0
     size: int = 0
     """The sum of its lines' sizes."""
-
-    @property
-    def is_apart(self) -> bool:
-        """Whether it, or a box around it, is named as no content."""
-        box: Box | None = self
-        while box and box.role < Role.TEASER:
-            box = box.parent
-        return box is not None
 
     @property
     def is_top_level(self) -> bool:
@@ -100,194 +62,3 @@ class Outline:
 def size_of(lines: Iterable[Line]) -> int:
     """The sum of the lines' sizes."""
     return sum(line.size for line in lines)
-
-
-def outline(root: Element, *, skim: bool = False) -> Outline:
-    """Flatten a tree.
-
-    With `skim`, only the part around the headline and the densest text is read, and boxes that
-    call themselves clutter are taken at their word.
-    """
-    return _Walk(_around_the_text(root) if skim else root, skim).run()
-
-
-def _around_the_text(root: Element) -> Element:
-    densest, headline = root.main_content(), root.select_one("h1")
-    if densest is None or headline is None:
-        return root
-    around_headline = set(headline.ancestors)
-    common = next(box for box in (densest, *densest.ancestors) if box in around_headline)
-    return common if isinstance(common, Element) else root
-
-
-class _Walk:
-    """A walk with a stack of its own, since pages nest deeper than Python recurses."""
-
-    def __init__(self, root: Element, skim: bool) -> None:
-        self.skim, self.panels = skim, Panels(root)
-        self.page = Outline()
-        self.box = Box(root, "html", Role.PLAIN, None, 0)
-        self.parts: list[str] = []
-        self.lengths = [0, 0, 0]
-        self.has_tip = False
-        """Whether the last inline element had a class like that of a term with a tooltip."""
-        self.tries = _MAX_TRIES
-        self.prose = 0
-        """The length of the long lines so far that stand in no box that is set apart."""
-
-    def run(self) -> Outline:
-        parts, lengths = self.parts, self.lengths
-        stack: list[tuple[Iterator[Node], int, bool]] = [(iter(self.box.element), _PROSE, True)]
-        while stack:
-            children, mode, is_box = stack[-1]
-            for node in children:
-                if type(node) is Text:
-                    text = node.data
-                    if (length := len(text.strip())) or parts:
-                        parts.append(text)
-                        lengths[mode] += length
-                elif type(node) is Element and (
-                    (tag := node.tag) not in _UNSEEN
-                    or (tag in _SOMETIMES and self.shows(node, tag))
-                ):
-                    if tag in _BLOCKS or "-" in tag:
-                        if self.open(node, tag):
-                            stack.append((iter(node), _LINK if mode == _LINK else _PROSE, True))
-                            break
-                    elif (inner := self.inline_mode(node, tag, mode)) is not None:
-                        stack.append((iter(node), inner, False))
-                        break
-            else:
-                stack.pop()
-                if is_box:
-                    self.close()
-        return self.page
-
-    def shows(self, element: Element, tag: str) -> bool:
-        """Whether a button is a heading, a FAQ's question or a term, or a picture a drop cap."""
-        if tag == "img":
-            return not self.parts and may_mislead(element.attr("class") or "")
-        if self.parts:
-            return bool(element.attr("aria-describedby") or element.attr("popovertarget"))
-        is_heading = self.box.tag in HEADINGS or self.box.tag in ("dt", "summary")
-        return is_heading or (is_toggle(element) and is_question(element))
-
-    def inline_mode(self, element: Element, tag: str, mode: int) -> int | None:
-        """What the text in an inline element stands in. None if there is no more to read in it."""
-        classes = element.attr("class")
-        if tag == "a":
-            href = element.attr("href")
-            if href is not None and (href[:1] != "#" or not self.is_heading(element)):
-                self.has_tip = bool(classes and may_mislead(classes))
-                return _LINK
-        elif classes or len(element.attrs) or self.has_tip:
-            if is_hidden(element):
-                return mode if _is_default(element) or element in self.panels else None
-            if (text := self.stand_in(element, classes)) is not None:
-                if text:
-                    self.parts.append(text)
-                    self.lengths[mode] += len(text)
-                return None
-        if not mode and tag in _INLINE_WITH_ROLE and role_of(element, tag) >= Role.CLUTTER:
-            return _PROSE if classes and may_mislead(classes) else _CLUTTER
-        return mode
-
-    def stand_in(self, element: Element, classes: str | None) -> str | None:
-        """What is shown for a tooltip, a drop cap or a word for screen readers. None for others."""
-        is_named = bool(classes and may_mislead(classes))
-        if is_named or self.has_tip or (len(element.attrs) > bool(classes) and is_aside(element)):
-            self.has_tip = is_named
-            return shown_text(element, self.parts[-1] if self.parts else "")
-        return None
-
-    def is_heading(self, link: Element) -> bool:
-        """A heading that links to itself is no less a heading, nor is one that opens a panel."""
-        return self.box.tag in HEADINGS or (is_toggle(link) and is_question(link))
-
-    def open(self, element: Element, tag: str) -> bool:
-        """Start a box, unless there is no need to look into it."""
-        if self.parts:
-            if is_tooltip(element) or is_tip_box(element):
-                return False
-            self.end_line()
-        if not len(element):
-            return False
-        role = role_of(element, tag, self.panels)
-        skipped = self.skim and (role >= Role.CLUTTER or tag == "aside")
-        if skipped and not element.select_one("h1, main, p + p + p"):
-            return False
-        self.box = Box(element, tag, role, self.box, len(self.page.lines))
-        return role < Role.ASIDE or not self.sum_up(self.box)
-
-    def sum_up(self, box: Box) -> bool:
-        """Make one line of a box that cannot be the article: a menu, or one that is outweighed.
-
-        Half of a page's tags stand in such boxes.
-        """
-        element = box.element
-        is_outweighed = self.prose > _ARTICLE_SIZE and (box.role > Role.ASIDE or box.tag == "aside")
-        if not self.tries or element.select_one("h1, main" if is_outweighed else _NOT_IN_MENUS):
-            return False
-        links = element.select("a[href]")
-        if not is_outweighed and len(links) < _MIN_MENU_LINKS:
-            return False
-        text = " ".join(element.remove("script, style, svg, select, template").stripped_strings)
-        linked = min(sum(len(link.text.strip()) + 1 for link in links), len(text))
-        is_smaller = box.role is Role.FOREIGN or len(text) - linked < self.prose
-        is_menu = linked >= 0.8 * len(text) and len(text) <= _MAX_MENU_ENTRY * len(links)
-        if not is_menu and not (is_outweighed and is_smaller):
-            self.tries -= 1
-            return False
-        if start := clean(text[:_MAX_SUMMARY_LENGTH]):
-            self.page.lines.append(Line(start, box, len(text), linked / len(text), 0))
-            box.size = len(text)
-        self.close()
-        return True
-
-    def close(self) -> None:
-        if self.parts:
-            self.end_line()
-        box = self.box
-        if box.size:
-            box.end = len(self.page.lines)
-            self.page.boxes.append(box)
-            if box.tag == "table":
-                _mark_data(box, self.page.lines[box.start :])
-        if box.parent:
-            self.box = box.parent
-            self.box.size += box.size
-
-    def end_line(self) -> None:
-        if text := clean("".join(self.parts)):
-            prose, link, clutter = self.lengths
-            total, size = prose + link + clutter, len(text.encode())
-            self.page.lines.append(Line(text, self.box, size, link / total, clutter / total))
-            self.box.size += size
-            if prose > 100 and not self.box.is_apart:
-                self.prose += prose
-        self.parts.clear()
-        self.lengths[:] = 0, 0, 0
-        self.has_tip = False
-
-
-def _mark_data(table: Box, lines: list[Line]) -> None:
-    """Mark the cells of a table of data. One that lays out a page or a menu is left as it is."""
-    element = table.element
-    if table.role > Role.BODY or element.attr("role") in ("presentation", "none"):
-        return
-    if element.select_one("table, h1, h2, h3, form"):
-        return
-    rows = len(element.select("tr > :nth-child(2)"))
-    has_head = element.select_one("th + th, th + td, caption") is not None
-    unlinked = sum(line.linked < 0.5 for line in lines)
-    is_regular = len(lines) <= 2 * len(element.select("td, th"))
-    if is_regular and (rows >= 2 if has_head else rows >= 3 and 3 * unlinked >= len(lines)):
-        for line in lines:
-            line.in_table, line.linked, line.cluttered = True, min(line.linked, 0.5), 0
-            if line.box.tag in ("td", "th"):  # Its class names its column: "date", "author".
-                line.box.role = Role.PLAIN
-
-
-def _is_default(element: Element) -> bool:
-    """Whether this is the last of several hidden wordings, one of which a script will show."""
-    return element.matches("[hidden] + [hidden]:last-child")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Container
 from enum import IntEnum
 from functools import lru_cache
+from operator import add
 
 from turbohtml import Element
 
@@ -24,52 +25,56 @@ class Role(IntEnum):
     """Prose that is not the page's own: comments, requests for consent, offers."""
 
 
+# Looking a member up on its class costs five times as much, in the innermost loops.
+PLAIN, BODY, TEASER, ASIDE, CLUTTER, FOREIGN = Role
+
+
 def _table(words: dict[Role, str]) -> dict[str, Role]:
     return {word: role for role, text in words.items() for word in text.split()}
 
 
 _TAGS = _table(
     {
-        Role.BODY: "article main",
-        Role.ASIDE: "aside",
-        Role.CLUTTER: "nav menu form figcaption noscript object address time label",
-        Role.FOREIGN: "footer dialog",
+        BODY: "article main",
+        ASIDE: "aside",
+        CLUTTER: "nav menu form figcaption noscript object address time label",
+        FOREIGN: "footer dialog",
     }
 )
 _ARIA_ROLES = _table(
     {
-        Role.BODY: "main",
-        Role.ASIDE: "complementary",
-        Role.CLUTTER: "navigation menu banner search tooltip",
-        Role.FOREIGN: "contentinfo dialog alertdialog",
+        BODY: "main",
+        ASIDE: "complementary",
+        CLUTTER: "navigation menu banner search tooltip",
+        FOREIGN: "contentinfo dialog alertdialog",
     }
 )
 # Whole words of a name, or two neighbours joined up.
 _WORDS = _table(
     {
-        Role.BODY: """hentry articlebody articlecontent articletext entrycontent postbody
+        BODY: """hentry articlebody articlecontent articletext entrycontent postbody
             postcontent posttext storybody storycontent storytext newstext""",
-        Role.TEASER: "excerpt",
-        Role.ASIDE: "aside side rail widget widgets",
-        Role.CLUTTER: """ad ads anzeige meta postmeta tags taglist tagcloud taglinks
+        TEASER: "excerpt",
+        ASIDE: "aside side rail widget widgets",
+        CLUTTER: """ad ads anzeige meta postmeta tags taglist tagcloud taglinks
             categories date datum time published autor authors cta abo offer search skip toc
             btn button foot contact kontakt actions tools utility rating ratings signup
             mostread readmore readnext readalso morestories morearticles morenews morefrom
             screenreader visuallyhidden sronly noprint offcanvas""",
-        Role.FOREIGN: "respond replies bio authorbio authorbox authorinfo popup",
+        FOREIGN: "respond replies bio authorbio authorbox authorinfo popup",
     }
 )
 # Found anywhere in a word.
 _STEMS = {
-    Role.FOREIGN: """comment(?!ar[yi]|ed) kommentare comentario leserbrief disqus cookie consent
+    FOREIGN: """comment(?!ar[yi]|ed) kommentare comentario leserbrief disqus cookie consent
         gdpr related newsletter recommend outbrain taboola footer modal""",
-    Role.CLUTTER: """navi$ nav$ ^nav(?!y|al) navigation menu crumb pagina pager masthead toolbar
+    CLUTTER: """navi$ nav$ ^nav(?!y|al) navigation menu crumb pagina pager masthead toolbar
         shar(e|ing)(?!d$|hold) social follow subscri login register donat spenden paywall
         promo(?!ted) advert sponsor werbung affiliate banner caption credit copyright
         bildunterschrift byline author$ timestamp dateline metadata popular trending similar recirc
         feedback disclaimer disclosure tooltip dropdown flyout overlay""",
-    Role.ASIDE: "sidebar",
-    Role.TEASER: "teaser",
+    ASIDE: "sidebar",
+    TEASER: "teaser",
 }
 _STEM_PATTERNS = {role: re.compile("|".join(stems.split())) for role, stems in _STEMS.items()}
 _ANY_STEM = re.compile("|".join(" ".join(_STEMS.values()).split()))
@@ -91,7 +96,7 @@ def role_of(element: Element, tag: str, panels: Container[Element] = ()) -> Role
 
     To be hidden makes clutter of any but the `panels`.
     """
-    role = _TAGS.get(tag, Role.PLAIN)
+    role = _TAGS.get(tag, PLAIN)
     attributes = len(element.attrs)
     if not attributes or tag in _NEVER_NAMED:
         return role
@@ -101,16 +106,16 @@ def role_of(element: Element, tag: str, panels: Container[Element] = ()) -> Role
         if attributes == 1 and "hidden" not in classes:
             return role
     if element.attr("itemprop") == "articleBody":
-        return Role.BODY
+        return BODY
     name = element.attr("id")
     if name and (name == "comments" or not (tag in _NAMED_BY_SUBJECT or classes == "section")):
         role = max(role, _named(name[:_MAX_NAME_LENGTH]))
     if aria_role := element.attr("role"):
         role = max(role, _ARIA_ROLES.get(aria_role, role))
-    if role >= Role.CLUTTER:
+    if role >= CLUTTER:
         return role
     hidden = is_hidden(element) or (classes and "hidden" in classes and "hidden" in classes.split())
-    return Role.CLUTTER if hidden and element not in panels else role
+    return CLUTTER if hidden and element not in panels else role
 
 
 def is_hidden(element: Element) -> bool:
@@ -121,7 +126,10 @@ def is_hidden(element: Element) -> bool:
 
 @lru_cache(maxsize=8192)
 def _named(names: str) -> Role:
-    return max(map(_by_name, names.split()), default=Role.PLAIN)
+    words = " ".join(_WORD.findall(names)).lower().split()
+    if not any(map(_by_word, words)) and _WORDS.keys().isdisjoint(map(add, words, words[1:])):
+        return PLAIN
+    return max(map(_by_name, names.split()))
 
 
 @lru_cache(maxsize=16384)
@@ -131,7 +139,7 @@ def _by_name(name: str) -> Role:
 
 
 def _by_words(name: str) -> Role:
-    role, previous = Role.PLAIN, ""
+    role, previous = PLAIN, ""
     for word in map(str.lower, _WORD.findall(name)):
         if found := _WORDS.get(previous + word) or _by_word(word):
             role = max(role, found)
@@ -144,5 +152,5 @@ def _by_word(word: str) -> Role:
     if word in _WORDS:
         return _WORDS[word]
     if not _ANY_STEM.search(word):
-        return Role.PLAIN
-    return next((role for role, stems in _STEM_PATTERNS.items() if stems.search(word)), Role.PLAIN)
+        return PLAIN
+    return next((role for role, stems in _STEM_PATTERNS.items() if stems.search(word)), PLAIN)

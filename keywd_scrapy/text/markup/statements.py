@@ -15,6 +15,7 @@ MAX_NODES = 500
 
 _ARTICLE = re.compile(r"article|posting|report$|recipe|review$|blogpost", re.IGNORECASE)
 _PAGE = re.compile(r"page$|creativework|howto|episode|^videoobject$", re.IGNORECASE)
+_NOT_FREE = re.compile(r'"isAccessibleForFree"\s*:\s*"?(?i:false)')
 _Node = dict[str, Any]
 
 
@@ -23,12 +24,14 @@ class Statements:
 
     def __init__(self, root: Element) -> None:
         self._meta: defaultdict[str, list[str]] = defaultdict(list)
+        self.is_free = True
         nodes: list[_Node] = []
         for tag in root.iter_elements(("meta", "script")):
             if tag.tag == "meta":
                 self._add_meta(tag)
             elif "ld+json" in (tag.attr("type") or "").lower():
-                nodes += islice(_nodes(_parsed(tag.text)), MAX_NODES - len(nodes))
+                nodes += islice(_nodes(_parsed(text := tag.text)), MAX_NODES - len(nodes))
+                self.is_free = self.is_free and not _NOT_FREE.search(text)
         self._nodes = nodes
         self._by_id = {n["@id"]: n for n in nodes if isinstance(n.get("@id"), str) and len(n) > 1}
         articles = [node for node in nodes if _is_a(node, _ARTICLE)]

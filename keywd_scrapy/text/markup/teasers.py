@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from keywd_scrapy.text.markup.outline import Box, Outline
-from keywd_scrapy.text.markup.roles import Role
+from keywd_scrapy.text.markup.roles import TEASER
 from keywd_scrapy.text.markup.wording import is_signpost
 
 _MAX_LINES = 8
@@ -30,7 +30,7 @@ def find_teasers(page: Outline, headline: int | None) -> Teasers:
     for box in page.boxes:
         if box.parent and _is_card(box, page) and not box.holds(headline):
             alike[box.parent, box.tag].append(box)
-            if box.role is Role.TEASER or box.tag == "article":
+            if box.role is TEASER or box.tag == "article":
                 found.apart.add(box)
     for (parent, _), cards in alike.items():
         if len(cards) > 1:

@@ -138,7 +138,7 @@ def _site_names(root: Element, stated: Statements, url: str) -> set[str]:
     """The keys of what the site may call itself."""
     host = site_of(url)
     top = islice(root.iter_elements(("a", "div", "h1", "p", "span")), 60)
-    shown = (tag.text[: 10 * MAX_TITLE_LENGTH] for tag in top if tag.matches(_MASTHEAD))
+    shown = (tag.text.strip()[:MAX_TITLE_LENGTH] for tag in top if tag.matches(_MASTHEAD))
     names = (*stated.site_names(), host, host.rpartition(".")[0], *shown)
     return set(map(key_of, names)) - {""}
 

@@ -27,9 +27,10 @@ _TIP_TEXT = re.compile(
 _INITIAL = re.compile(
     r"drop-?_?cap|initial|lettrine|first-?_?(?:letter|char)|versal", re.IGNORECASE
 )
-_ANY = re.compile(
-    "|".join((_FOR_SCREEN_READERS.pattern, _TIP.pattern, _INITIAL.pattern, r"(?<!\S)hidden(?!\S)")),
-    re.IGNORECASE,
+# Part of every name that the three patterns above match, and far quicker to look for.
+_CUE = re.compile(
+    "sr|reader|hidden|assist|offscreen|a11y|katex|invisible|vh|tip|pop|glossar|hint|hover|sidenote"
+    "|drop|initial|lettrine|first|versal"
 )
 _INLINE = frozenset(("span", "a", "abbr", "dfn", "button", "em", "i", "b", "strong", "u", "sup"))
 
@@ -84,7 +85,12 @@ def is_question(toggle: Element) -> bool:
 @lru_cache(maxsize=8192)
 def may_mislead(classes: str) -> bool:
     """Whether an inline element of these classes is worth a look with `shown_text`."""
-    return bool(_ANY.search(classes[:300]))
+    names = classes[:300].lower()
+    if not _CUE.search(names):
+        return False
+    return "hidden" in names.split() or any(
+        pattern.search(names) for pattern in (_FOR_SCREEN_READERS, _TIP, _INITIAL)
+    )
 
 
 def shown_text(element: Element, before: str) -> str | None:

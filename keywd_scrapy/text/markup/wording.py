@@ -1,6 +1,7 @@
 """Lines that give themselves away by their wording, in German, English, French and Chinese."""
 
 import re
+from functools import cache
 
 
 def _any_of(patterns: str) -> str:
@@ -46,10 +47,12 @@ _PAYWALL = _any_of(
     weiterlesen_mit déjà_abonné 付费(阅读|内容) 订阅后"""
 )
 # Few lines hold any of these, and looking for them costs far less than the patterns above.
-_NOTICE_CUES = _any_of(
-    r"""© : reserved recht réserv getty newsletter subscri sign_up follow folge suivez abonn jetzt
-    affiliate cookies unterstützen javascript extern dieser entry lesen read view 付费 订阅"""
+_CREDIT_CUES = _any_of("© reserved vorbehalten réservés getty foto photo bild image credit")
+_OFFER_CUES = _any_of(
+    r"""newsletter subscri sign_up follow folge suivez abonn jetzt affiliate cookies unterstützen
+    javascript extern dieser_[eb] entry"""
 )
+_PAYWALL_CUES = _any_of("abonn lesen subscriber reading the_full 付费 订阅")
 _DATES = _any_of(
     r"""\d\d?\._?\d\d?\._?\d{2}(\d\d)?\b(?!\.\d) \d{4}[-/年]\d\d?[-/月]\d\d? \d\d?/\d\d?/\d{4}
     (\d\d?\S{,2}_)?\b(jan|jän|feb|fév|m[aä]r|a[pv]r|ma[iy]|ju[nli]|aug|aoû|sep|o[ck]t|nov|d[eé][cz])\w*\.?,?_(\d\d?\S{,2},?_)?\d{4}
@@ -72,14 +75,12 @@ _STAMPS = _any_of(
     generated publié mis_à_jour dernière_m\w+ 发布时间 更新时间"""
 )
 
+_compiled = cache(re.compile)  # On first use: skimming needs few of these.
 _OPENS_COMMENTS = re.compile(_COMMENTS)
 _SIGNPOST = re.compile(rf"\W*({_COMMENTS}|{_SIGNPOSTS})")
-_NOTICE_CUE = re.compile(_NOTICE_CUES)
-_NOTICE = re.compile(f"{_CREDITS}|{_OFFERS}|{_PAYWALL}")
-_PAYWALL_NOTICE = re.compile(_PAYWALL)
+_NOTICES = ((_CREDIT_CUES, _CREDITS), (_OFFER_CUES, _OFFERS), (_PAYWALL_CUES, _PAYWALL))
 _DATE_CUE = re.compile(r"\d|or eine[mr] ")
-_DATE = re.compile(f"{_DATES}|{_COUNTERS}")
-_IS_APPOINTMENT = re.compile(_APPOINTMENT)
+_DATE = f"{_DATES}|{_COUNTERS}"
 _STAMP = re.compile(rf"\W*({_STAMPS})\b")
 _BYLINE = re.compile(r"([Vv]on|[Bb]y|[Pp]ar|Autor(in)?:|Text:)( (und|and|et|[A-ZÄÖÜÉ]\S*)){2,6}")
 _SENTENCE_ENDS = (".", "!", "?", ":", "。")
@@ -97,12 +98,12 @@ def is_signpost(text: str) -> bool:
 
 def is_stock_phrase(text: str) -> bool:
     """Whether a line is a signpost, a credit, a date line, or the publisher's offer or request."""
-    return is_signpost(text) or _says(_NOTICE, text) or _is_dateline(text)
+    return is_signpost(text) or _says(_NOTICES, text) or _is_dateline(text)
 
 
 def is_paywall_notice(text: str) -> bool:
     """Whether a line says that the rest is for subscribers."""
-    return _says(_PAYWALL_NOTICE, text)
+    return _says(_NOTICES[2:], text)
 
 
 def _is_dateline(text: str) -> bool:
@@ -111,17 +112,20 @@ def _is_dateline(text: str) -> bool:
         return False
     sentence = text.endswith(_SENTENCE_ENDS)
     low = text.lower()
-    rest, dates = _DATE.subn("", low) if _DATE_CUE.search(text) else (low, 0)
+    rest, dates = _compiled(_DATE).subn("", low) if _DATE_CUE.search(text) else (low, 0)
     if not dates:
         return not sentence and bool(_BYLINE.fullmatch(text))
     if _STAMP.match(low) or _BYLINE.match(text):
         return len(rest) < 45 or not sentence
     is_bare = len(rest) < 5 or (len(rest) < 25 and not sentence and ": " not in rest)
-    return is_bare and not _IS_APPOINTMENT.search(low)
+    return is_bare and not _compiled(_APPOINTMENT).search(low)
 
 
-def _says(pattern: re.Pattern[str], text: str) -> bool:
+def _says(notices: tuple[tuple[str, str], ...], text: str) -> bool:
     """Longer lines are paragraphs that may merely talk about such things."""
-    return len(text) <= 300 and bool(
-        _NOTICE_CUE.search(low := text.lower()) and pattern.search(low)
-    )
+    if len(text) <= 300:
+        low = text.lower()
+        for cues, pattern in notices:
+            if _compiled(cues).search(low) and _compiled(pattern).search(low):
+                return True
+    return False

@@ -13,8 +13,9 @@ from keywd_scrapy.text.values import key_of, plain_text
 
 _TAGS = """citation_author author article:author og:article:author dc.creator parsely-author
     sailthru.author byl cxenseparse:author""".split()  # noqa: SIM905
-_MARKED = """[itemprop~=author], [rel~=author], [class*=author i], [class*=autor i],
-    [class*=byline i], [class*=auteur i], [id*=author i], a[href*="/author/"], a[href*="/autor"]"""
+_MARKED = """[class*=aut i], [class*=byline], [itemprop*=author], [id*=author], a[rel*=author],
+    a[href*="/aut"]"""
+_MARK = re.compile(r"author|autor|auteur|byline")
 _NAME = "[itemprop~=name], [rel~=author], .fn, [class*=name i]"
 _NO_BYLINE = re.compile(
     r"photo|foto|image|bild|avatar|caption|credit|job|role|desc|bio|quote|licen|follow|btn|button",
@@ -80,14 +81,19 @@ def _is_full_name(name: str) -> bool:
 
 def _marked(vicinity: Vicinity) -> Iterator[list[str]]:
     """The names in elements that are marked as an author. Those of one make are taken together."""
-    tags = vicinity.select(_MARKED)[:20]
+    tags = {tag: _bylines(tag) for tag in vicinity.select(_MARKED, _is_marked)[:20]}
+    outer = {around for tag, texts in tags.items() if texts for around in tag.ancestors}
     bylines: dict[tuple[str, str | None], list[str]] = {}
-    for tag in tags:
-        is_innermost = not any(tag in other.ancestors and _bylines(other) for other in tags)
-        if is_innermost:
-            bylines.setdefault((tag.tag, tag.attr("class")), []).extend(_bylines(tag))
+    for tag, texts in tags.items():
+        if tag not in outer:
+            bylines.setdefault((tag.tag, tag.attr("class")), []).extend(texts)
     for texts in bylines.values():
         yield [name for name in author_names(texts) if _is_name(name)]
+
+
+def _is_marked(tag: Element) -> bool:
+    values = map(tag.attr, ("class", "itemprop", "id", "rel", "href"))
+    return bool(_MARK.search(" ".join(filter(None, values)).lower()))
 
 
 def _bylines(tag: Element) -> list[str]:

@@ -20,11 +20,10 @@ _PUBLISHED_TAGS = """article:published_time og:article:published_time og:publish
 _VAGUE_TAGS = ("dc.date.created", "dc.created", "dc.date", "date", "created")
 _MODIFIED_TAGS = """article:modified_time og:article:modified_time og:updated_time datemodified
     dc.modified dc.date.modified last-modified lastmod revised""".split()  # noqa: SIM905
-_MICRODATA = "[itemprop~=datePublished], [itemprop~=dateCreated], [property$=datePublished]"
-_MARKED = """time, [itemprop~=dateModified], [class*=date i], [class*=datum i], [class*=time i],
-    [class*=publi], [class*=posted], [id*=date]"""
+_MICRODATA = "[itemprop*=datePublished], [itemprop=dateCreated], [property$=datePublished]"
+_MARKED = "time, [class*=dat i], [class*=time], [class*=publi], [class*=posted], [id*=date]"
 _MARKED_CHANGE = "time, [itemprop~=dateModified]"
-_BYLINES = "[class*=author i], [class*=byline i], [class*=meta i]"
+_BYLINES = "[class*=author], [class*=byline], [class*=meta]"
 _DATE_NAME = re.compile(
     r"(?<!vali)(?<!candi)date|datum|time(?!line|table)|publi(?:sh|ca)|posted", re.I
 )
@@ -71,10 +70,11 @@ def find_dates(stated: Statements, vicinity: Vicinity, url: str) -> tuple[str | 
     modified = _first(changes, month_first)
     in_url = _in_url(url)
     if published:
-        firsts = (date for is_change, date in _shown(vicinity, month_first) if not is_change)
-        published = _on_local_day(published, chain(islice(firsts, 1), [in_url or ""]))
+        lines = (_in_line(text, month_first, is_marked=False) for text in vicinity.opening)
+        firsts = (date for is_change, date in chain.from_iterable(lines) if not is_change)
+        published = _on_local_day(published, chain([in_url or ""], islice(firsts, 1)))
         return published, modified or _shown_change(vicinity, month_first)
-    return _unstated(stated, list(_shown(vicinity, month_first)), in_url, modified)
+    return _unstated(stated, list(islice(_shown(vicinity, month_first), 3)), in_url, modified)
 
 
 def _unstated(
@@ -117,7 +117,7 @@ def _shown_change(vicinity: Vicinity, month_first: bool) -> str | None:
     marked = (
         d for tag in vicinity.select(_MARKED_CHANGE)[:3] for d in _in_element(tag, month_first)
     )
-    lines = filter(_CHANGE.search, (*vicinity.opening, *vicinity.closing))
+    lines = filter(dates.may_hold_date, (*vicinity.opening, *vicinity.closing))
     written = (d for text in lines for d in _in_line(text, month_first, is_marked=False))
     return next((date for is_change, date in chain(marked, written) if is_change), None)
 
@@ -149,7 +149,7 @@ def _shown(vicinity: Vicinity, month_first: bool) -> Iterator[_Dated]:
     """The dates in elements that are marked as such, and in date lines."""
     for text in vicinity.opening[:1]:
         yield from _in_line(text, month_first, is_marked=False)
-    for tag in vicinity.select(_MARKED)[:8] or vicinity.only("time[datetime]"):
+    for tag in vicinity.select(_MARKED, _is_marked)[:8] or vicinity.only("time[datetime]"):
         yield from _in_element(tag, month_first)
     for text in vicinity.opening[1:]:
         yield from _in_line(text, month_first, is_marked=False)
@@ -158,17 +158,23 @@ def _shown(vicinity: Vicinity, month_first: bool) -> Iterator[_Dated]:
     for tag in vicinity.select(_BYLINES)[:3]:
         if len(text := clean(tag.text[:2000])) < 120:
             yield from _in_line(text, month_first, is_marked=False)
-    for text in vicinity.closing:
+    for text in filter(dates.may_hold_date, vicinity.closing):
         # A bare date down here may head an item of a list.
-        if _CHANGE.search(text) or _PUBLICATION.search(text) or _BYLINE.search(text) or "(" in text:
+        if "(" in text or any(words.search(text) for words in (_CHANGE, _PUBLICATION, _BYLINE)):
             yield from _in_line(text, month_first, is_marked=False)
 
 
+def _names(tag: Element) -> str:
+    return " ".join(filter(None, map(tag.attr, ("class", "id", "itemprop"))))
+
+
+def _is_marked(tag: Element) -> bool:
+    return tag.tag == "time" or bool(_DATE_NAME.search(_names(tag)))
+
+
 def _in_element(tag: Element, month_first: bool) -> Iterator[_Dated]:
-    names = " ".join(filter(None, map(tag.attr, ("class", "id", "itemprop"))))
-    if (tag.tag != "time" and not _DATE_NAME.search(names)) or len(text := clean(tag.text)) > 120:
-        return
-    if tag.tag != "time" and tag.select_one("time"):
+    names, text = _names(tag), clean(tag.text[:2000])
+    if len(text) > 120 or tag.select_one("time"):
         return
     before = _text_before(tag)
     if (

@@ -14,8 +14,8 @@ from keywd_scrapy.text.values import key_of, plain_text
 _MAX_LENGTH = 60
 _TAGS = """article:section og:article:section og:section section parsely-section ressort
     category""".split()  # noqa: SIM905
-_TRAIL = """[class*=breadcrumb i], [id*=breadcrumb i], [aria-label*=breadcrumb i],
-    [itemtype$=BreadcrumbList], [class*=rootline i], [class*=brotkr i], [class*=ariane i]"""
+_TRAIL = """[class*=crumb i], [id*=crumb], nav[aria-label*=crumb i], ol[itemtype$=BreadcrumbList],
+    [class*=rootline], [class*=ariane]"""
 _NO_SECTION = re.compile(
     r"(?:zur)?(?:home|start)(?:page|seite)?|accueil|[首主]页|index|artikel|articles?|de|en|fr|zh"
     r"|\w*navigation|allgemein|uncategori[sz]ed|unkategorisiert|nonclassé|未分类|siesindhier|youarehere|\d*"

@@ -1,8 +1,9 @@
 """The parts of a page that speak of its own article, and not of teasers, comments or the site."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import islice
 
 from turbohtml import Element
 
@@ -25,11 +26,14 @@ class Vicinity:
         self.root, self._layout, self._article = root, layout, article
         self._distances: dict[Element, int | None] = {}
 
-    def select(self, selector: str) -> list[Element]:
+    def select(
+        self, selector: str, wanted: Callable[[Element], object] | None = None
+    ) -> list[Element]:
         """The article's own elements, those nearest to its headline first."""
         if not self._anchors:
             return []
-        found = ((self._distance(tag), tag) for tag in self.root.select(selector)[:_MAX_ELEMENTS])
+        tags = islice(filter(wanted, self.root.select(selector)), _MAX_ELEMENTS)
+        found = ((self._distance(tag), tag) for tag in tags)
         own = [(distance, tag) for distance, tag in found if distance is not None]
         return [tag for _, tag in sorted(own, key=lambda pair: pair[0])]
 

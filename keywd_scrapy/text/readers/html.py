@@ -6,14 +6,15 @@ from keywd_scrapy.text.markup import links
 from keywd_scrapy.text.markup.content import article_lines, front_lines, spare_lines
 from keywd_scrapy.text.markup.kind import is_shell, kind_of
 from keywd_scrapy.text.markup.layout import Layout
-from keywd_scrapy.text.markup.outline import HEADINGS, Line, Outline, outline
+from keywd_scrapy.text.markup.outline import HEADINGS, Line, Outline
 from keywd_scrapy.text.markup.statements import Statements
 from keywd_scrapy.text.markup.targets import read_tags
 from keywd_scrapy.text.markup.title import find_title
 from keywd_scrapy.text.markup.tree import parse_tree
+from keywd_scrapy.text.markup.walk import outline
 from keywd_scrapy.text.metadata import read_metadata
 from keywd_scrapy.text.metadata.vicinity import Vicinity
-from keywd_scrapy.text.page import Block, Heading, Kind, Page, link_records
+from keywd_scrapy.text.page import Block, Heading, Kind, Page
 from keywd_scrapy.text.readers.robots_tag import header_directives
 from keywd_scrapy.text.values import MAX_TITLE_LENGTH
 
@@ -25,7 +26,7 @@ def read_links(page: Page, encoding: str, html: str) -> None:
     root = page.tree = parse_tree(html, is_xml="xml" in page.content_type.lower())
     directives = links.robots_directives(root) | header_directives(page.robots_tag)
     resolver = links.Resolver(root, page.url, encoding)
-    page.links = link_records(links.read_links(root, resolver, follow="nofollow" not in directives))
+    page.links = links.read_links(root, resolver, follow="nofollow" not in directives)
     page.canonical = links.canonical_url(root, resolver)
     page.redirect = links.redirect_url(root, resolver)
     page.noindex = "noindex" in directives
@@ -38,7 +39,9 @@ def read_content(page: Page, fast: bool) -> None:
     stated, shown = Statements(root), outline(root, skim=fast)
     page.title, headline = find_title(root, shown, stated, page.url)
     layout = Layout(shown, headline) if shown.lines else None
-    page.kind, lines, spare = _content(root, layout, fast) if layout else (Kind.ARTICLE, [], [])
+    page.kind, lines, spare = (
+        _content(root, layout, stated, fast) if layout else (Kind.ARTICLE, [], [])
+    )
     page.blocks = (*(Block(x.text) for x in lines), *(Block(x.text, main=False) for x in spare))
     page.headings = _headings(shown)
     page.media_type = "text/html"
@@ -50,10 +53,12 @@ def _headings(page: Outline) -> tuple[Heading, ...]:
     return tuple(Heading(int(line.box.tag[1]), line.text[:MAX_TITLE_LENGTH]) for line in lines)
 
 
-def _content(root: Element, layout: Layout, fast: bool) -> tuple[Kind, list[Line], list[Line]]:
+def _content(
+    root: Element, layout: Layout, stated: Statements, fast: bool
+) -> tuple[Kind, list[Line], list[Line]]:
     """The page's kind, its main lines and its second choice."""
     lines = article_lines(layout, by_wording=not fast)
-    kind = kind_of(root, layout, lines)
+    kind = kind_of(root, layout, lines, is_free=stated.is_free)
     if kind is Kind.FRONT:
         lines = front_lines(layout)
     spare = spare_lines(layout, lines)
