@@ -11,6 +11,7 @@ from keywd_scrapy.text.phrases.shortlist import Candidate, unpack, weights_for
 
 # Set by hand: the data that the weights are fitted on has no site, and so no site's own name.
 _EVERYWHERE_FROM, _EVERYWHERE_WEIGHT = 0.35, 12.0
+_SHORT_NOUN = 5
 
 
 class Phrases:
@@ -61,7 +62,7 @@ def without_variants(ranked: Iterable[Candidate], lang: str) -> Iterator[Candida
         words = frozenset("-".join(keys).split("-"))
         if words in seen or any(uses.get(word) == most_uses for word in words):
             continue
-        if lang == "de" and _repeats_head(candidate[2], heads):
+        if lang == "de" and _repeats_head(candidate, heads):
             continue
         if not any(_is_variant(keys, better, lang) for better in taken):
             heads.add(candidate[2][-1].rpartition("-")[2])
@@ -71,9 +72,13 @@ def without_variants(ranked: Iterable[Candidate], lang: str) -> Iterator[Candida
             yield candidate
 
 
-def _repeats_head(keys: list[str], heads: set[str]) -> bool:
-    """Whether a word only ends a better compound: "Preis" after "Ingeborg-Bachmann-Preis"."""
-    return len(keys) == 1 and keys[0] in heads
+def _repeats_head(candidate: Candidate, heads: set[str]) -> bool:
+    """Whether a short noun only ends a better compound: "Preis" after "Bachmann-Preis".
+
+    A longer one is a tag of its own: editors set "Marathon" beside "Berlin-Marathon".
+    """
+    _, spelling, keys = candidate
+    return len(spelling) <= _SHORT_NOUN and spelling.istitle() and keys[0] in heads
 
 
 def _is_variant(keys: set[str], better: set[str], lang: str) -> bool:

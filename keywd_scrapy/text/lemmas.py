@@ -41,7 +41,8 @@ _GERMAN = _corrections(
     Junge Jungen:Junge Bären:Bär Typen:Typ Rechte:Recht Wünschen:Wunsch Herzen:Herz Herzens:Herz
     Passanten:Passant Szenarien:Szenario Trümmer Dinosaurier Marken:Marke Buchen:Buche Landen Sieben
     Thomas Andreas Lukas Marcos Reuters Sanders Orleans Windows Fonds Jeans Basis Vegas Champions
-    Masters Motors Nations Trans Nils Rodgers Pommern Aalen Schrecken Korken"""
+    Masters Motors Nations Trans Nils Rodgers Pommern Aalen Schrecken Korken
+    Bremsen:Bremse Fliegen:Fliege Linden:Linde Eichen:Eiche Leuchten:Leuchte Angeln:Angel"""
 )
 _ENGLISH = _corrections(
     """media data united better best worse worst people building meeting training learning setting
@@ -188,7 +189,7 @@ def is_proper_noun(word: str) -> bool:
 def _german_noun(word: str) -> str:
     get = lexicon("de").get
     found = _GERMAN.get(word) or get(word)
-    if found != word and "ss" in word:  # Swiss spelling, and capitals
+    if found != word and "ss" in word and "ss" in (found or word):  # Swiss spelling, and capitals
         found = get(word.replace("ss", "ß")) or found
     if not found or word in _GERMAN:
         return found

@@ -43,6 +43,7 @@ def test_different_words_count_apart(lang, one, other):
         ("de", "Straße Strasse Straßen STRASSE"),
         ("de", "Beamter Beamte Beamten"),
         ("de", "Versicherte Versicherten"),
+        ("de", "Bus Busse Bussen"),
         ("de", "Museum Museen"),
         ("de", "Romalager Romalagers Romalagern"),
         ("de", "US-Präsident US-Präsidenten"),
