@@ -104,6 +104,7 @@ def _print_findings(arguments: argparse.Namespace, found: "Audit") -> None:
     if arguments.json:
         records = [finding.record() for finding in shown]
         sums = {"total": total, "counts": counts, "unchecked": found.unchecked}
+        sums["untagged"] = found.untagged
         tables.print_json({"findings": records, **sums, "made_with": found.made_with})
     elif arguments.csv:
         tables.print_csv(COLUMNS, (row for finding in shown for row in finding.rows()))
@@ -142,3 +143,8 @@ def _summary(found: "Audit") -> Iterator[str]:
         if found.links_checked:
             remedy = "Their sites turn robots away, or they are private or excluded."
         yield f"Not checked: {links}. {remedy}"
+    if found.untagged:
+        yield (
+            f"Not checked: the tags of {counted(found.untagged, 'page')}, stored by keywd 1.0.0, "
+            "with --fast or from JSON Lines. `keywd crawl --refresh` reads a crawled one again."
+        )

@@ -40,8 +40,8 @@ class SiteTemplate(NamedTuple):
             blocks_by_text.setdefault(own_text, set()).update(keys)
         counts = Counter(key for keys in blocks_by_text.values() for key in keys)
         size = len(blocks_by_text)
-        keys = (key for key, n in counts.items() if is_template(n, size) and n > least_share * size)
-        return cls(frozenset(keys), size)
+        kept = (key for key, n in counts.items() if is_template(n, size) and n > least_share * size)
+        return cls(frozenset(kept), size)
 
     def __or__(self, other: "SiteTemplate") -> "SiteTemplate":
         return SiteTemplate(self.keys | other.keys, max(self.pages, other.pages))

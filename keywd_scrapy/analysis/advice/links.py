@@ -53,7 +53,7 @@ def missing_links(subjects: Subjects) -> list[MissingLink]:
     names, numbers = unambiguous_names(subjects), subjects.positions.vocabulary.key_numbers
     spellings = [name.spellings(numbers) for name in names]
     places = _places(subjects, set().union(*spellings))
-    scored = []
+    scored: list[tuple[float, MissingLink]] = []
     for name, rows in zip(names, spellings, strict=True):
         mentions = _mentions(subjects, name, sorted(at for row in rows for at in places[row]))
         is_rare = len(mentions) <= max(
@@ -71,7 +71,8 @@ def _places(subjects: Subjects, wanted: set[Keys]) -> defaultdict[Keys, list[int
     size = len(positions.vocabulary.key_numbers)
     found: defaultdict[Keys, list[int]] = defaultdict(list)
     at = np.flatnonzero(subjects.in_text)
-    state, begun = np.zeros(len(at), np.int64), {(): 0}
+    state = np.zeros(len(at), np.int64)
+    begun: dict[Keys, int] = {(): 0}
     for length in range(1, MAX_NAME_WORDS + 1):
         rows = {row[:length] for row in wanted if len(row) >= length}
         steps = sorted((begun[row[:-1]] * size + row[-1], row) for row in rows)

@@ -101,6 +101,8 @@ def _has_own_angle(subjects: Subjects, page: Subject, rival: Subject) -> bool:
     lead, theirs = page.lead, {word.key for word in rival.words}
     if lead.tf < 2 or not subjects.is_borne_out(page):
         return True
+    if ";" in subjects.titles[page.page]:
+        return True  # It gathers several subjects.
     shares_a_phrase = sum(word.key in theirs for word in page.terms) > 1
 
     def sets_apart(word: Word) -> bool:

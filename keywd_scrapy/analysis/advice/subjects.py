@@ -102,10 +102,10 @@ class Subjects:
         )
 
     def main_terms(self, subject: Subject) -> dict[int, int]:
-        """The tf of each term that is as frequent as a title's lead, or weighs nearly as much."""
-        cells, lead = self._cells(subject.page), subject.lead
-        keys, counts, weights = self._keys[cells], self._counts[cells], self._weights[cells]
-        main = (weights >= 0.6 * lead.weight) | ((counts >= lead.tf) & (weights > 0))
+        """The tf of each term that weighs nearly as much as a title's lead."""
+        cells = self._cells(subject.page)
+        keys, counts = self._keys[cells], self._counts[cells]
+        main = self._weights[cells] >= 0.6 * subject.lead.weight
         return dict(zip(keys[main].tolist(), counts[main].tolist(), strict=True))
 
     def size(self, page: int) -> int:
@@ -129,8 +129,8 @@ class Subjects:
         positions, size = self.positions, len(self.corpus)
         keys, names = positions.keys[self.in_text], positions.vocabulary.key_numbers
         cells = positions.documents[self.in_text].astype(np.int64) * len(names) + keys
-        cells, self._counts = distinct(cells)
-        pages, self._keys = np.divmod(cells, len(names))
+        used, self._counts = distinct(cells)
+        pages, self._keys = np.divmod(used, len(names))
         self._starts = np.searchsorted(pages, np.arange(size + 1))
         df = np.fromiter(map(self.corpus.df_of_key, names), np.int64)
         idf = np.log((size + 1) / np.maximum(df, 1)) * (df > 0)

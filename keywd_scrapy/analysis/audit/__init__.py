@@ -19,6 +19,14 @@ __all__ = ["CHECKS", "Audit", "Finding", "PageRow", "Severity", "Source", "audit
 
 _ORDER = {check: place for place, check in enumerate(CHECKS)}
 _ADVICE = ("competing-pages", "missing-link")
+_WITHOUT_TAGS = {
+    "broken-link",
+    "linked-redirect",
+    "redirect-chain",
+    "redirect-loop",
+    "orphan",
+    "noindex",
+}
 
 
 @dataclass(frozen=True)
@@ -28,6 +36,8 @@ class Audit:
     findings: list[Finding]
     unchecked: int
     """How many addresses of links and images nobody has asked for, or got no telling answer at."""
+    untagged: int
+    """How many HTML pages were stored without their tags, which most checks of a page need."""
     links_checked: bool
     """Whether a crawl has run with `--check-links`."""
     compared: bool
@@ -66,19 +76,14 @@ def audit(corpus: Corpus) -> Audit:
     findings += _as_findings(site, advice)
     if earlier := _Earlier.of(whole, site):
         findings = [replace(finding, new=earlier.lacks(finding, site)) for finding in findings]
-    unchecked: Iterable[dict[str, str]] = site.unchecked().values()
+    unchecked, untagged = list(site.unchecked().values()), list(site.untagged)
     if corpus is not whole:
         findings = list(_within(corpus, findings))
-        unchecked = (sources for sources in unchecked if any(map(corpus.resolve, sources)))
+        unchecked = [sources for sources in unchecked if any(map(corpus.resolve, sources))]
+        untagged = list(filter(corpus.resolve, untagged))
     findings.sort(key=lambda f: (_ORDER[f.check], "" if f.check in _ADVICE else f.url))
-    return Audit(
-        findings,
-        sum(1 for _ in unchecked),
-        any(whole.store.checks),
-        bool(earlier),
-        *advice,
-        corpus.made_with(),
-    )
+    counts = len(unchecked), len(untagged)
+    return Audit(findings, *counts, site.has_checks, bool(earlier), *advice, corpus.made_with())
 
 
 def page_rows(corpus: Corpus) -> list[PageRow]:
@@ -191,6 +196,9 @@ class _Earlier:
 
     def lacks(self, finding: Finding, now: Site) -> bool:
         """Advice is new if a page, a title or the sentence is, or if the link has been removed."""
+        holders = finding.pages or [source.url for source in finding.sources]
+        if finding.check not in _WITHOUT_TAGS and self._site.untagged.issuperset(holders):
+            return False  # That crawl could not have seen it.
         if finding.check not in _ADVICE:
             return any((finding.check, url) not in self._faults for url in _places(finding))
         before = self._site.pages

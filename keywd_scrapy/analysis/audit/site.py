@@ -21,6 +21,7 @@ _DEAD_IF_OWN = {reasons.TIMEOUT, reasons.BROKEN}
 _TURNS_US_AWAY = {401, 407, 429}
 # Other sites answer so to any robot, whether or not the page is there.
 _TURNS_STRANGERS_AWAY = {400, 402, 403, 405, 406, 408, 412, 418, 425, 451, 501, 503}
+_HTML = "text/html"
 _LISTINGS = frozenset(Listing)
 
 Referrers = defaultdict[str, dict[str, str]]
@@ -63,10 +64,13 @@ class Site:
     def __init__(self, store: Store, visits: Iterable[Visit], checks: Iterable[Visit]) -> None:
         self.visits = {visit.url: visit for visit in visits}
         self._checks = {visit.url: visit for visit in checks}
+        self.has_checks = bool(self._checks)
         self.pages: dict[str, Head] = {}
         self.links: Referrers = defaultdict(dict)
         self.images: Referrers = defaultdict(dict)
         self.sitemaps: Referrers = defaultdict(dict)
+        self.untagged: set[str] = set()
+        """The HTML pages that were stored without their tags."""
         self._read(store)
         self.own_sites = set(map(site_of, self.pages))
         self._routes: dict[str, Route] = {}
@@ -118,6 +122,8 @@ class Site:
                 self.links[target][url] = sys.intern(anchor)
             for image, alt in tags.images.items() if tags else ():
                 self.images[image][url] = alt
+            if not tags and (row["media_type"] or (self.visits[url].crawl and _HTML)) == _HTML:
+                self.untagged.add(url)
             kind, noindex = Kind(row["kind"]), bool(row["noindex"])
             self.pages[url] = Head(stored[url], row["title"], kind, noindex, row["canonical"], tags)
 

@@ -17,7 +17,7 @@ from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.text.analysis import Analysis
 from keywd_scrapy.text.tokens import Segments, Tokens
 
-SKETCH_VERSION = 4
+SKETCH_VERSION = 5
 """Raised whenever `sketch` gives other bytes, so that stored sketches are made again."""
 MIN_COMPLETE = 0.9
 """A text under this share of its group's longest is a truncated copy."""

@@ -2,7 +2,9 @@
 
 import re
 import struct
+from binascii import crc_hqx
 from bisect import bisect_right
+from itertools import repeat
 from string import punctuation
 from typing import NamedTuple, Self
 from zlib import crc32
@@ -43,7 +45,7 @@ class Sketch(NamedTuple):
         """Sketch a text. One of fewer than `MIN_SHINGLES` 3-grams has an empty sample."""
         words = _words(text)
         shingles = map(b" ".join, zip(words, words[1:], words[2:], strict=False))
-        hashes = sorted(set(map(crc32, shingles)))[:SAMPLE_SIZE]
+        hashes = _smallest(list(map(crc32, shingles)))
         sample = struct.pack(f">{len(hashes)}I", *hashes) if len(hashes) >= MIN_SHINGLES else b""
         return cls(bytes.fromhex(digest_of("".join(text))), sample, detail)
 
@@ -82,10 +84,10 @@ class Subject(NamedTuple):
     @classmethod
     def of(cls, tokens: Tokens) -> Self:
         """A page's subject."""
-        title = [VARIANT.sub("", part) for part in tokens.title]
+        title = [VARIANT.sub("", part) for part in tokens.title[: 2 * TITLE_WORDS]]
         parts = (title, TITLE_WORDS), (tokens.text, OPENING_WORDS)
         words = (_words(segments[: 2 * size])[:size] for segments, size in parts)
-        return cls(*(tuple(crc32(word) & 0xFFFF for word in some) for some in words))
+        return cls(*(tuple(map(crc_hqx, some, repeat(0))) for some in words))
 
     @classmethod
     def unpack(cls, packed: bytes) -> Self:
@@ -118,9 +120,16 @@ class Subject(NamedTuple):
         return any(self.opening.count(word) > other.opening.count(word) for word in own)
 
 
+def _smallest(hashes: list[int]) -> list[int]:
+    """The sample. Hashes are spread evenly, so most of a long text's need no sorting."""
+    limit = 2**32 * 3 * SAMPLE_SIZE // (2 * len(hashes) + 1)
+    small = {value for value in hashes if value < limit}
+    return sorted(small if len(small) >= SAMPLE_SIZE else set(hashes))[:SAMPLE_SIZE]
+
+
 def _words(text: Segments) -> list[bytes]:
     """The pieces of each token in lower case, so that "E-Mail" and "e mail" are alike."""
     spaced = " ".join(text[1::2]).lower()
-    if not spaced.isascii():
+    if len(spaced.encode("latin-1", "ignore")) < len(spaced):
         spaced = " ".join(_UNSPACED.split(_TYPOGRAPHY.sub(" ", spaced)))
     return spaced.encode(errors="replace").translate(_PUNCTUATION).split()
