@@ -3,18 +3,22 @@
 Templates are written in English. `templates/*.de.toml` give the German for each message.
 """
 
-import time
 import tomllib
 import traceback
+from datetime import datetime
+from functools import cache
 from pathlib import Path
 
 import jinja2
+from babel import Locale
+from babel.dates import format_date, format_skeleton
+from babel.numbers import format_decimal, format_percent
 
 from keywd_scrapy import resources
 from keywd_scrapy.errors import UsageError
+from keywd_scrapy.text.page import digest_of
 
 LANGUAGES = ("de", "en")
-_GERMAN_MARKS = str.maketrans(",.", ".,")
 
 
 def choose_language(setting: str, corpus_language: str = "und") -> str:
@@ -35,13 +39,13 @@ def is_web(url: str) -> bool:
 class Renderer:
     """The templates in one language, a user's own before the bundled ones.
 
-    Templates get `ui_lang`, `_` (which is `say`), the filters `number`, `percent` and `date`,
-    and the test `web`. Everything is escaped, and an undefined name is an error.
+    Templates get `ui_lang`, `_` (which is `say`), the filters `number`, `percent`, `date` and
+    `day`, and the test `web`. Everything is escaped, and an undefined name is an error.
     """
 
     def __init__(self, language: str) -> None:
         self.language = language
-        folders = [root / "templates" for root in resources.roots()]
+        self._folders = folders = [root / "templates" for root in resources.roots()]
         self._words = _catalogue(folders, language)
         self._jinja = jinja2.Environment(
             loader=jinja2.FileSystemLoader(folders, encoding="utf-8-sig"),
@@ -52,7 +56,9 @@ class Renderer:
             auto_reload=False,
         )
         self._jinja.globals.update(ui_lang=language, _=self.say)
-        self._jinja.filters.update(number=self.number, percent=self.percent, date=self.date)
+        self._jinja.filters.update(
+            number=self.number, percent=self.percent, date=self.date, day=cache(self.day)
+        )
         self._jinja.tests.update(web=is_web)
 
     def share(self, **values: object) -> None:
@@ -80,17 +86,38 @@ class Renderer:
 
     def number(self, value: float, decimals: int = 0) -> str:
         """1,234.5 in English, 1.234,5 in German."""
-        text = f"{value:,.{decimals}f}"
-        return text.translate(_GERMAN_MARKS) if self.language == "de" else text
+        if type(value) is int and 0 <= value < 1000 and not decimals:
+            return str(value)  # most numbers, at a fiftieth of Babel's cost
+        return str(format_decimal(value, f"#,##{0:.{decimals}f}", self.language))
 
     def percent(self, share: float, decimals: int = 0) -> str:
         """A share from 0 to 1 as a percentage."""
-        return self.number(100 * share, decimals) + ("\xa0%" if self.language == "de" else "%")
+        pattern = Locale(self.language).percent_formats[None].pattern
+        return str(format_percent(share, pattern.replace("0", f"{0:.{decimals}f}"), self.language))
 
     def date(self, unix_time: float) -> str:
         """Day and minute, in local time."""
-        pattern = "%d.%m.%Y, %H:%M" if self.language == "de" else "%Y-%m-%d %H:%M"
-        return time.strftime(pattern, time.localtime(unix_time))
+        moment = datetime.fromtimestamp(unix_time)
+        return f"{self.day(moment.date().isoformat())}, {moment:%H:%M}"
+
+    def day(self, iso: str) -> str:
+        """The day of an ISO 8601 date, or its month if it has no day. A year or week stays."""
+        try:
+            if len(iso) == len("2024-03"):
+                return format_skeleton(
+                    "yMMMM", datetime.fromisoformat(f"{iso}-01"), locale=self.language
+                )
+            if "W" not in iso:
+                return format_date(datetime.fromisoformat(iso[:10]), locale=self.language)
+        except ValueError:
+            pass
+        return iso
+
+    def fingerprint(self) -> str:
+        """Changes whenever the language, a message or a template does."""
+        files = sorted(path for folder in self._folders for path in folder.rglob("*.html"))
+        texts = (path.read_bytes() for path in files if path.is_file())
+        return digest_of(self.language, repr(self._words), *texts)
 
 
 def _catalogue(folders: list[Path], language: str) -> dict[str, str]:

@@ -1,143 +1,165 @@
-// Sorts and filters tables, and marks a keyword in a text. The report reads well without it.
+// What the report's pages share: words, numbers, elements, and the data in the other scripts.
 "use strict";
 
+const WORDS = {{ {
+  "share": _("{shown} of {all}"),
+  "more": _("… and {n} more"),
+  "showMore": _("Show more"),
+  "front": _("section front"),
+  "paywall": _("paywall stub"),
+  "site": _("Site"),
+  "section": _("Section"),
+  "topic": _("Topic"),
+  "score": _("score"),
+  "keywordsHint": _("Choose a keyword to mark it in the text. tf counts it in this text (0: only in the title), df counts the texts that hold it."),
+  "alone": _("Found by one extractor only"),
+  "onlyInTitle": _("only in the title"),
+  "aboutKeyword": _("About this keyword"),
+  "next": _("Next"),
+  "similar": _("Similar pages"),
+  "incoming": _("{n} incoming link|{n} incoming links"),
+  "outgoing": _("{n} outgoing link|{n} outgoing links"),
+  "graph": _("Keywords and links"),
+  "scroll": _("Scroll sideways to see the whole graph."),
+  "lookUp": _("Look it up in all texts"),
+  "standsIn": _("“{word}” stands in {n} text|“{word}” stands in {n} texts"),
+  "allStandIn": _("{n} text has all these words|{n} texts have all these words"),
+  "nowhere": _("No text has “{word}”. Stop words cannot be looked up."),
+  "longer": _("Words that begin so"),
+  "missing": _("A file of the report is missing. Run “keywd report”."),
+} | tojson }};
+const ROWS_PER_SCRIPT = {{ rows_per_script }};
 const ROWS_AT_ONCE = 200;
-const collator = new Intl.Collator("de", { ignorePunctuation: true, numeric: true });
-const numbers = new Intl.NumberFormat(document.documentElement.lang);
+const BASE = document.currentScript.getAttribute("src").replace("report.js", "");
+const LANG = document.documentElement.lang;
 
-function share(output, shown, all) {
-  const { text } = output.dataset;
-  return text.replace("{shown}", numbers.format(shown)).replace("{all}", numbers.format(all));
+// Words and numbers
+
+function number(value, decimals = 0, style = "decimal") {
+  const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
+  return value.toLocaleString(LANG, { style, ...digits });
 }
 
-// "München", "muenchen" and "Munchen" are the same to the filter.
+function pagerank(share, size) {
+  return number(share, 1 + (size > 50) + (size > 1000), "percent");
+}
+
+function day(iso) {
+  if (iso.length < 7) return iso;
+  const parts = iso.length > 7 ? { dateStyle: "medium" } : { month: "long", year: "numeric" };
+  return new Date(iso).toLocaleDateString(LANG, { timeZone: "UTC", ...parts });
+}
+
+function say(name, values = {}) {
+  const words = WORDS[name].split("|").at(values.n === 1 ? 0 : -1);
+  const spelled = (value) => (typeof value === "number" ? number(value) : value);
+  return words.replace(/\{(\w+)\}/g, (_, blank) => spelled(values[blank]));
+}
+
+// "München", "muenchen" and "Munchen" are the same to a filter.
 function fold(text) {
   const bare = text.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "");
   return bare.replaceAll("ß", "ss").replace(/([aou])e/g, "$1");
 }
 
-function readRow(element) {
-  const values = Array.from(element.cells, (cell) =>
-    "value" in cell.dataset ? Number(cell.dataset.value) : cell.firstChild.textContent,
-  );
-  const words = Array.from(element.cells[0].children, (child) => child.textContent).join(" ");
-  return { element, values, words: fold(words) };
+function readable(url) {
+  try {
+    return decodeURI(url);
+  } catch {
+    return url;
+  }
 }
 
-// A large table's other rows come from a script, since file:// allows no fetch().
-async function loadRows(src) {
-  await new Promise((onload, onerror) => {
-    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
+// Elements. Whatever is given as a child stays text.
+
+function element(tag, attributes = {}, ...children) {
+  const namespace = tag.startsWith("svg:") ? "2000/svg" : "1999/xhtml";
+  const made = document.createElementNS(`http://www.w3.org/${namespace}`, tag.replace("svg:", ""));
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  for (const child of children.flat(2)) made.append(child);
+  return made;
+}
+
+function pageLink(page, hash = "") {
+  if (!page.id) {
+    const address = readable(page.url);
+    return /^https?:\/\//i.test(page.url) ? [element("a", { href: page.url, rel: "noreferrer" }, address)] : [address];
+  }
+  const link = element("a", { href: `${BASE}d-${page.id}.html${hash}` }, page.label);
+  return page.kind ? [link, " ", element("span", { class: "badge" }, WORDS[page.kind])] : [link];
+}
+
+function fragment(values) {
+  return `#${new URLSearchParams(values)}`;
+}
+
+function fromFragment(name) {
+  return new URLSearchParams(location.hash.slice(1)).get(name);
+}
+
+// Data. keywd_scrapy/report/scripts.py writes it.
+
+const reportData = {};
+const loading = {};
+
+function load(name) {
+  return (loading[name] ??= new Promise((resolve) => {
+    const script = element("script", { src: `${BASE}${name}.js` });
+    script.onload = () => resolve(reportData[name]);
+    script.onerror = () => document.querySelector("main").prepend(element("p", { class: "notice" }, say("missing")));
+    document.head.append(script);
+  }));
+}
+
+// The pages, or addresses outside the corpus, that have these numbers.
+async function loadPages(numbers) {
+  const script = (n) => `pages-${Math.floor(n / ROWS_PER_SCRIPT)}`;
+  await Promise.all([...new Set(numbers.map(script))].map(load));
+  return numbers.map((n) => {
+    const row = reportData[script(n)][n % ROWS_PER_SCRIPT];
+    if (typeof row === "string") return { url: row };
+    const [id, label, url, keywords, lang, kind, published, byline, title, incoming, rank] = row;
+    return { id, label, url, keywords, lang, kind, published, byline, title, incoming, pagerank: rank };
   });
-  const template = Object.assign(document.createElement("template"), { innerHTML: moreRows });
-  return Array.from(template.content.children, readRow);
 }
 
-class SortableTable {
-  constructor(section) {
-    this.section = section;
-    this.body = section.querySelector("tbody");
-    this.headers = [...section.querySelectorAll("th")];
-    this.input = section.querySelector("input");
-    this.more = section.querySelector(".show-more");
-    this.rows = Array.from(this.body.rows, readRow);
-    this.limit = ROWS_AT_ONCE;
+// Every page
 
-    this.headers.forEach((header) => this.addButton(header));
-    this.input.addEventListener("input", () => this.update(ROWS_AT_ONCE));
-    this.more.addEventListener("click", () => this.update(this.limit + ROWS_AT_ONCE));
-    this.input.parentElement.hidden = false;
-    this.more.hidden = !section.dataset.rows;
-    section.querySelector(".pager")?.remove();
-  }
-
-  addButton(header) {
-    const button = document.createElement("button");
-    button.append(...header.childNodes);
-    header.append(button);
-    button.addEventListener("click", () => {
-      const was = header.getAttribute("aria-sort");
-      const descending = was ? was === "ascending" : header.classList.contains("number");
-      this.headers.forEach((other) => other.removeAttribute("aria-sort"));
-      header.setAttribute("aria-sort", descending ? "descending" : "ascending");
-      this.order = { column: header.cellIndex, sign: descending ? -1 : 1 };
-      this.update(ROWS_AT_ONCE);
-    });
-  }
-
-  async update(limit) {
-    this.limit = limit;
-    const { rows: source } = this.section.dataset;
-    const all = this.rows.concat(source ? await (this.loaded ??= loadRows(source)) : []);
-    const wanted = fold(this.input.value).split(/\s+/);
-    const rows = all.filter((row) => wanted.every((word) => row.words.includes(word)));
-    if (this.order) rows.sort((one, other) => this.compare(one, other));
-    this.body.replaceChildren(...rows.slice(0, this.limit).map((row) => row.element));
-    this.more.hidden = rows.length <= this.limit;
-    const output = this.section.querySelector("output");
-    output.value = share(output, rows.length, all.length);
-  }
-
-  compare(one, other) {
-    const { column, sign } = this.order;
-    const [a, b] = [one.values[column], other.values[column]];
-    return sign * (typeof a === "number" ? a - b : collator.compare(a, b));
+// A link to something that is folded away opens it.
+function openTarget() {
+  const details = document.getElementById(location.hash.slice(1))?.closest("details");
+  if (details && !details.open) {
+    details.open = true;
+    details.scrollIntoView();
   }
 }
 
-// The URL's fragment names the keyword, so that a link from another page can choose it too.
-class MarkedText {
-  constructor(article) {
-    this.article = article;
-    // Offsets count code points, as Python does.
-    this.lines = Array.from(article.children, (paragraph) => [...paragraph.textContent]);
-    this.bar = document.querySelector(".marker");
-    this.bar.querySelector("button").addEventListener("click", () => this.visit(this.current + 1));
-    addEventListener("hashchange", () => this.choose(location.hash.slice(1)));
-    this.choose(location.hash.slice(1));
-  }
-
-  choose(id) {
-    const data = document.getElementById(id)?.dataset ?? {};
-    const offsets = JSON.parse(data.offsets ?? "[]");
-    for (const link of document.querySelectorAll(".extractors a")) {
-      link.ariaCurrent = link.hash === `#${id}` ? "true" : null;
-    }
-    Object.assign(this.bar.querySelector("a"), { hidden: !("leading" in data), href: `${id}.html` });
-    this.mark([...offsets]);
-    this.bar.hidden = !offsets.length;
-    if (offsets.length) this.visit(0);
-  }
-
-  mark(offsets) {
-    let lineStart = 0;
-    offsets.reverse();
-    this.lines.forEach((line, number) => {
-      const parts = [];
-      let done = 0;
-      while (offsets.at(-1) < lineStart + line.length) {
-        const [start, end] = [Math.max(done, offsets.pop() - lineStart), offsets.pop() - lineStart];
-        const mark = document.createElement("mark");
-        mark.append(line.slice(start, end).join(""));
-        parts.push(line.slice(done, start).join(""), mark);
-        done = end;
-      }
-      const paragraph = this.article.children[number];
-      paragraph.replaceChildren();
-      for (const part of [...parts, line.slice(done).join("")]) paragraph.append(part);
-      lineStart += line.length + 1;
-    });
-  }
-
-  visit(number) {
-    const marks = this.article.querySelectorAll("mark");
-    this.current = number % marks.length;
-    marks.forEach((mark, at) => mark.classList.toggle("current", at === this.current));
-    marks[this.current].scrollIntoView({ block: "nearest" });
-    const output = this.bar.querySelector("output");
-    output.value = `${marks[this.current].textContent}: ${share(output, this.current + 1, marks.length)}`;
-  }
+function tellIfCutOff(graph) {
+  const hint = element("p", { class: "hint cut-off" }, `↔ ${say("scroll")}`);
+  graph.before(hint);
+  const update = () => (hint.hidden = graph.scrollWidth <= graph.clientWidth);
+  addEventListener("resize", update);
+  update();
 }
 
-document.querySelectorAll(".sortable").forEach((section) => new SortableTable(section));
-document.querySelectorAll("article").forEach((article) => new MarkedText(article));
+{% include "tables.js" %}
+
+{% include "lookup.js" %}
+
+{% include "document.js" %}
+
+
+for (const link of document.querySelectorAll("a[data-at]")) {
+  const own = link.hasAttribute("href") ? {} : { keyword: link.textContent };
+  link.href = (link.getAttribute("href") ?? "") + fragment({ ...own, at: link.dataset.at });
+}
+for (const link of document.querySelectorAll("a[data-word]")) {
+  link.hash = fragment({ word: link.dataset.word || link.textContent });
+}
+addEventListener("hashchange", openTarget);
+openTarget();
+document.querySelectorAll(".graph").forEach(tellIfCutOff);
+document.querySelectorAll(".sortable:not(#words)").forEach((section) => new Table(section).start());
+document.querySelectorAll("#words").forEach((section) => new WordTable(section).start());
+document.querySelectorAll("[data-size]").forEach((section) => new PageTable(section).start());
+document.querySelectorAll("[data-page]").forEach(completeDocument);

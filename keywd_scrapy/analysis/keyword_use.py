@@ -60,7 +60,7 @@ def neighbours(mentions: Mentions, keys: Sequence[int]) -> dict[int, list[int]]:
     dice = shared / np.add.outer(shared.diagonal(), shared.diagonal()).clip(1)
     found: dict[int, list[int]] = {}
     for key, row in zip(keys, dice, strict=True):
-        found[key] = best = []
+        best = found.setdefault(key, [])
         for other in np.argsort(-row, kind="stable")[: np.count_nonzero(row)].tolist():
             if len(best) == NEIGHBOURS:
                 break

@@ -96,7 +96,7 @@ class Mentions:
 
     def places(self, key: int) -> Numbers:
         """The position of each mention's first token."""
-        return _position(_of(key, self._matches))
+        return np.asarray(_position(_of(key, self._matches)))
 
     def forms(self, key: int) -> Counter[str]:
         """How often each spelling of a key stands in the texts."""
@@ -155,7 +155,8 @@ class Mentions:
         cells = (self._matches >> _KEY_SHIFT) * size
         cells += self.positions.documents[_position(self._matches)]
         firsts = np.flatnonzero(np.diff(cells, prepend=-1))
-        return Postings(*np.divmod(cells[firsts], size), np.diff(firsts, append=len(cells)))
+        keys, pages = np.divmod(cells[firsts], size)
+        return Postings(keys, pages, np.diff(firsts, append=len(cells)))
 
 
 class _Language:

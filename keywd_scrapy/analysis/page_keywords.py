@@ -140,4 +140,4 @@ class PageKeywords:
 
 def _best_first(scores: NDArray[np.float64]) -> Iterator[int]:
     positive = np.flatnonzero(scores > 0)
-    return iter(positive[np.argsort(-scores[positive].round(9), kind="stable")].tolist())
+    yield from (positive[np.argsort(-scores[positive].round(9), kind="stable")].tolist())

@@ -114,7 +114,7 @@ class Vectors:
         products = self._weights[cells] * np.repeat(self._weights[strongest], sizes)
         owners, others = np.divmod(proposed, self._size)
         different = np.flatnonzero(owners != others)
-        partial = np.bincount(places, products)[different]
+        partial = np.bincount(places, products).astype(np.float64)[different]
         best = different[_best_of_each(owners[different], partial, count)]
         return owners[best], others[best]
 

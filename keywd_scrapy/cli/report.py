@@ -1,8 +1,10 @@
-"""Rewrite the HTML report from the corpus."""
+"""Write the HTML report of the corpus, or of a selection."""
 
 import argparse
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from keywd_scrapy.cli.about import adopt_name_models
 from keywd_scrapy.cli.arguments import (
     add_corpus,
     add_keywords,
@@ -10,6 +12,9 @@ from keywd_scrapy.cli.arguments import (
     extractors_for,
     setting,
 )
+from keywd_scrapy.cli.tables import add_where, open_selection
+from keywd_scrapy.errors import UsageError
+from keywd_scrapy.resources import user_path
 from keywd_scrapy.terminal import say
 
 if TYPE_CHECKING:
@@ -19,6 +24,13 @@ if TYPE_CHECKING:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """The options of `keywd report`."""
     add_corpus(parser)
+    add_where(parser)
+    parser.add_argument(
+        "--out",
+        type=user_path,
+        metavar="DIR",
+        help="write the report into this folder, and not into the corpus's",
+    )
     add_keywords(parser)
     add_settings(parser)
 
@@ -26,9 +38,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     """Write the report of an existing corpus."""
     from keywd_scrapy.corpus.corpus import Corpus, require_documents
+    from keywd_scrapy.corpus.folder import STORE
     from keywd_scrapy.corpus.store import Store
     from keywd_scrapy.corpus.writer import write_corpus
 
+    adopt_name_models(arguments)
+    if arguments.out and arguments.out.resolve() != arguments.corpus.resolve():
+        if (arguments.out / STORE).exists():
+            raise UsageError(f"{arguments.out} holds another corpus; choose another --out")
+        with open_selection(arguments) as corpus:
+            report_on(corpus, arguments, arguments.out)
+        return
+    if arguments.where:
+        raise UsageError("--where needs --out DIR, a folder other than the corpus's")
     Store.for_reading(arguments.corpus).close()  # writing would make a corpus where none is
     with write_corpus(arguments.corpus) as writer:
         writer.finish()
@@ -37,10 +59,10 @@ def run(arguments: argparse.Namespace) -> None:
             report_on(corpus, arguments)
 
 
-def report_on(corpus: "Corpus", arguments: argparse.Namespace) -> None:
+def report_on(corpus: "Corpus", arguments: argparse.Namespace, out: Path | None = None) -> None:
     """Write the report and say where it is."""
     from keywd_scrapy.report.site import write_report
 
     language = setting(arguments, "KEYWD_REPORT_LANGUAGE")
-    path = write_report(corpus, extractors_for(arguments, corpus.options), language)
+    path = write_report(corpus, extractors_for(arguments, corpus.options), language, out)
     say(f"Report: {path.absolute()}")

@@ -1,94 +1,124 @@
 """The report's tables as CSV for a German Excel: a byte order mark, semicolons, decimal commas."""
 
 import csv
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+import io
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any
 
-from keywd_scrapy.analysis.changes.compare import Changes
-from keywd_scrapy.report.export import as_cell
-from keywd_scrapy.report.profile import Profile
+from keywd_scrapy.analysis.audit.findings import COLUMNS as FINDING_COLUMNS
+from keywd_scrapy.analysis.cells import as_cell, cut
+from keywd_scrapy.analysis.changes.compare import COLUMNS as CHANGE_COLUMNS
+from keywd_scrapy.report.content import Content
 
-Table = Iterable[Iterable[object]]
-
-
-def write_csv(path: Path, table: Table) -> None:
-    """Write a table whose first row names its columns."""
-    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        csv.writer(file, delimiter=";").writerows(map(_cell, row) for row in table)
+Rows = Iterable[Iterable[object]]
+Table = tuple[Sequence[str], Rows]
 
 
-def tables(profile: Profile) -> dict[str, Table]:
-    """The tables by file name. Unlike those on the pages, they are never cut short."""
-    duplicates = ((url, card.url) for card in profile.cards for url in card.duplicates)
-    changes = {"changes": _changes(profile.changes)} if profile.changes else {}
-    return {
-        **changes,
-        "documents": _documents(profile),
-        "document-keywords": _document_keywords(profile),
-        "keywords": _keywords(profile),
-        "competing-pages": _competing_pages(profile),
-        "missing-links": _missing_links(profile),
-        "hosts": [("host", "pagerank", "pages", "linking_pages"), *profile.hosts()],
-        "skipped": [("url", "outcome", "reason"), *(visit[:3] for visit in profile.omissions)],
-        "duplicates": [("url", "copy_of"), *duplicates],
+def downloads(content: Content) -> Iterator[tuple[str, str]]:
+    """Each file's name and text. Unlike the lists on the pages, no table is cut short."""
+    for name, (columns, rows) in _tables(content).items():
+        yield f"{name}.csv", _csv(columns, (map(_cell, row) for row in rows))
+    columns = "url", "extractor", "rank", "keyword", "tf", "df", "score"
+    yield "document-keywords.csv", _csv(columns, _document_keywords(content))
+
+
+def _tables(content: Content) -> dict[str, Table]:
+    found, changes = content.audit, content.changes
+    tables: dict[str, Table] = {
+        "documents": _documents(content),
+        "keywords": (
+            ("keyword", "keyword_of_pages", "df", "occurrences"),
+            ((k.term, k.keyword_of, k.df, k.total) for k in content.leading.values()),
+        ),
+        "competing-pages": (("keyword", "url", "title", "pagerank"), _competing_pages(content)),
+        "missing-links": (
+            ("from", "to", "keyword", "tf", "sentence"),
+            ((m.source, m.target, m.term, m.tf, m.sentence) for m in found.missing_links),
+        ),
+        "audit": _picked(FINDING_COLUMNS, (row for f in found.findings for row in f.rows())),
+        "hosts": (("host", "pagerank", "pages", "linking_pages"), content.hosts),
+        "skipped": (("url", "outcome", "reason"), (visit[:3] for visit in content.omissions)),
+        "duplicates": (
+            ("url", "copy_of"),
+            ((url, entry.url) for entry in content.entries for url in entry.duplicates),
+        ),
     }
+    if changes:
+        tables["changes"] = _picked(CHANGE_COLUMNS, changes.rows())
+    if content.comparisons:
+        columns = "site", "keyword", "pages", "other_pages", "g2", "log_ratio"
+        tables["sites"] = columns, _differences(content)
+    return tables
 
 
-def _documents(profile: Profile) -> Iterator[Iterable[object]]:
-    yield "url", "title", "lang", "kind", "pagerank", "incoming_links", *profile.extractors
-    for card in profile.cards:
-        lists = (", ".join(pick.term for pick in picks) for picks in card.picks.values())
-        yield (
-            card.url,
-            card.label,
-            card.lang,
-            card.kind,
-            card.pagerank,
-            len(card.linked_from),
-            *lists,
+def _documents(content: Content) -> Table:
+    fields = "published", "modified", "authors", "section", "media_type"
+    topics = {page: topic.name for topic in content.topics for page in topic.pages}
+    incoming = content.links.incoming.tolist()
+    rows = (
+        (
+            *(entry.url, entry.title, entry.lang, entry.kind),
+            *(content.pageranks[page], incoming[page]),
+            *(
+                ", ".join([k.term for k in found])
+                for found in content.keywords.lists[page].values()
+            ),
+            *(getattr(entry, field) for field in fields),
+            topics.get(page),
         )
+        for page, entry in enumerate(content.entries)
+    )
+    first = "url", "title", "lang", "kind", "pagerank", "incoming_links"
+    return (*first, *content.keywords.extractors, *fields, "topic"), rows
 
 
-def _document_keywords(profile: Profile) -> Iterator[Iterable[object]]:
-    yield "url", "extractor", "rank", "keyword", "tf", "df", "score"
-    usage = profile.usage
-    for card in profile.cards:
-        for name, picks in card.picks.items():
-            for rank, (term, score, key, _) in enumerate(picks, 1):
-                yield card.url, name, rank, term, usage.tf(card, key), usage.df[key], score
+def _document_keywords(content: Content) -> Rows:
+    """The largest table by far. It is made by columns, and each distinct cell once."""
+    keywords = content.keywords
+    urls = [_cell(entry.url) for entry in content.entries]
+    names = list(map(_cell, keywords.extractors))
+    return zip(
+        map(urls.__getitem__, keywords.pages.tolist()),
+        map(names.__getitem__, keywords.finders.tolist()),
+        keywords.ranks.tolist(),
+        map(cache(_cell), keywords.terms),
+        keywords.tf.tolist(),
+        keywords.df.tolist(),
+        map(cache(lambda score: _decimal(score, 4)), keywords.scores),
+        strict=True,
+    )
 
 
-def _keywords(profile: Profile) -> Iterator[Iterable[object]]:
-    yield "keyword", "keyword_of_pages", "df", "occurrences"
-    usage = profile.usage
-    for key, topic in profile.leading.items():
-        yield topic.term, len(topic.pages), usage.df[key], usage.total(key)
+def _competing_pages(content: Content) -> Rows:
+    for rivalry in content.audit.rivalries:
+        for page in map(content.numbers.__getitem__, rivalry.urls):
+            entry = content.entries[page]
+            yield rivalry.term, entry.url, entry.title, content.pageranks[page]
 
 
-def _competing_pages(profile: Profile) -> Iterator[Iterable[object]]:
-    yield "keyword", "url", "title", "pagerank"
-    for subject in profile.rivalries:
-        yield from ((subject.term, card.url, card.label, card.pagerank) for card in subject.cards)
+def _differences(content: Content) -> Rows:
+    for site, comparison in content.comparisons:
+        for row in comparison.terms:
+            yield site.name, row.term, row.a, row.b, row.g2, row.log_ratio
 
 
-def _missing_links(profile: Profile) -> Iterator[Iterable[object]]:
-    yield "from", "to", "keyword", "tf"
-    for source, target, subject, tf in profile.missing_links:
-        yield source.url, target.url, subject.term, tf
+def _picked(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> Table:
+    return columns, (map(row.get, columns) for row in rows)
 
 
-def _changes(changes: Changes) -> Iterator[Iterable[object]]:
-    yield "change", "url", "title", "reason", "keyword", "before", "after", "score"
-    for name in ("new", "changed", "gone", "unlinked"):
-        yield from (
-            (name, page.url, page.title, page.reason, *[""] * 4) for page in getattr(changes, name)
-        )
-    for name in ("rising", "falling"):
-        for shift in getattr(changes, name):
-            yield name, "", "", "", shift.term, shift.before, shift.after, shift.score
+def _csv(columns: Sequence[str], rows: Rows) -> str:
+    text = io.StringIO(newline="")
+    table = csv.writer(text, delimiter=";")
+    table.writerow(map(_cell, columns))
+    table.writerows(rows)
+    return f"\ufeff{text.getvalue()}"
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, float):
-        return f"{value:.9f}".rstrip("0").rstrip(".").replace(".", ",")
-    return as_cell(value)
+    """Excel would spill a text that is too long for a cell into further rows, so it is cut."""
+    return _decimal(value, 9) if isinstance(value, float) else cut(as_cell(value))
+
+
+def _decimal(value: float, places: int) -> str:
+    return f"{value:.{places}f}".rstrip("0").rstrip(".").replace(".", ",")

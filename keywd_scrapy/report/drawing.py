@@ -1,66 +1,61 @@
-"""Where Graphviz puts a graph's nodes and edges. `templates/parts.html` draws them as SVG.
+"""The geometry of the report's SVG: the corpus's graph, and bar charts.
 
-Graphviz is given boxes without labels. So it needs no fonts, the drawing is the same on every
-machine, and one layout serves all graphs of a shape: laying out each would double a report's time.
+The graph is a forest of boxes of one size, so it needs neither fonts nor a layout engine: leaves
+stand one below the other, and a parent beside the middle of its children.
 """
 
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import count
 from typing import NamedTuple
-
-import pydot
-from pygraphviz import AGraph
 
 from keywd_scrapy.corpus.dot import Graph
 
-BOX_WIDTH = 232
-BOX_HEIGHT = 38
-_POINTS_PER_INCH = 72
+BOX_WIDTH, BOX_HEIGHT = 232, 38
+COLUMN_WIDTH, ROW_HEIGHT = 268, 44
+
+Point = tuple[int, int]
 
 
 class Layout(NamedTuple):
-    """A drawing's size, the centre of each node, and all edges as one SVG path."""
+    """A drawing's size, the top left corner of each node, and all edges as one SVG path."""
 
     width: int
     height: int
-    centres: list[tuple[int, int]]
+    corners: list[Point]
     edges: str
-    box: tuple[int, int] = (BOX_WIDTH, BOX_HEIGHT)
+    box: Point = (BOX_WIDTH, BOX_HEIGHT)
 
 
 def lay_out(graph: Graph) -> Layout:
-    """The layout from left to right, with siblings from top to bottom."""
-    return _layout(len(graph.nodes), tuple(graph.edges))
+    """The layout of a forest from left to right, with siblings from top to bottom."""
+    children: defaultdict[int, list[int]] = defaultdict(list)
+    for parent, child in graph.edges:
+        children[parent].append(child)
+    corners: dict[int, Point] = {}
+    rows = count(0, ROW_HEIGHT)
+
+    def place(node: int, x: int) -> int:
+        below = [place(child, x + COLUMN_WIDTH) for child in children[node]]
+        corners[node] = x, (below[0] + below[-1]) // 2 if below else next(rows)
+        return corners[node][1]
+
+    for root in sorted(set(range(len(graph.nodes))) - {child for _, child in graph.edges}):
+        place(root, 0)
+    right, bottom = map(max, zip((0, 0), *corners.values(), strict=True))
+    path = "".join(_curve(corners[tail], corners[head]) for tail, head in graph.edges)
+    return Layout(
+        right + BOX_WIDTH, bottom + BOX_HEIGHT, [corners[n] for n in sorted(corners)], path
+    )
 
 
-@lru_cache(maxsize=256)
-def _layout(size: int, edges: tuple[tuple[int, int], ...]) -> Layout:
-    plain = AGraph(string=_boxes(size, edges)).draw(format="plain", prog="dot").decode()
-    rows = [line.split() for line in plain.splitlines()]
-    width, height = _point(rows[0][2:4])
-    centres = [_point(row[2:4]) for row in rows if row[0] == "node"]
-    centres = [(x, height - y) for x, y in centres]  # Graphviz's y axis points up
-    path = "".join(_curve(centres[tail], centres[head]) for tail, head in edges)
-    return Layout(width, height, centres, path)
+def bars(counts: Sequence[int]) -> str:
+    """An SVG path with an upright line for each count, one unit apart."""
+    return "".join([f"M{x} 0v-{count}" for x, count in enumerate(counts) if count])
 
 
-def _boxes(size: int, edges: tuple[tuple[int, int], ...]) -> str:
-    dot = pydot.Dot(rankdir="LR", nodesep=0.08, ranksep=0.5, splines="none", ordering="out")
-    width, height = BOX_WIDTH / _POINTS_PER_INCH, BOX_HEIGHT / _POINTS_PER_INCH
-    dot.set_node_defaults(label='""', shape="box", width=width, height=height)
-    for node in range(size):
-        dot.add_node(pydot.Node(str(node)))
-    for tail, head in edges:
-        dot.add_edge(pydot.Edge(str(tail), str(head)))
-    return dot.to_string()
-
-
-def _point(inches: list[str]) -> tuple[int, int]:
-    x, y = (round(float(value) * _POINTS_PER_INCH) for value in inches)
-    return x, y
-
-
-def _curve(tail: tuple[int, int], head: tuple[int, int]) -> str:
-    """From one box's right side to the next one's left. In a tree, no box is in the way."""
-    start, end = tail[0] + BOX_WIDTH // 2, head[0] - BOX_WIDTH // 2
-    middle = (start + end) // 2
-    return f"M{start} {tail[1]}C{middle} {tail[1]} {middle} {head[1]} {end} {head[1]}"
+def _curve(tail: Point, head: Point) -> str:
+    """From one box's right side to the next one's left."""
+    start, end = tail[0] + BOX_WIDTH, head[0]
+    middle, first, last = (start + end) // 2, tail[1] + BOX_HEIGHT // 2, head[1] + BOX_HEIGHT // 2
+    return f"M{start} {first}C{middle} {first} {middle} {last} {end} {last}"

@@ -1,4 +1,4 @@
-"""Where the report's pages are, relative to the corpus folder.
+"""The names of the report's files.
 
 Names are made up, so that no URL or keyword reaches the file system, and are the same in every run.
 """
@@ -8,31 +8,40 @@ import re
 from keywd_scrapy.corpus.folder import REPORT
 from keywd_scrapy.text.page import digest_of
 
-_NAME_LENGTH = 16
+_ID_LENGTH = 16
 
-PASSING_NAME = re.compile(rf"[dkl]-[0-9a-f]{{{_NAME_LENGTH}}}\.(?:html|dot)|changes\.(?:html|csv)")
-"""The files that one run writes and the next may not."""
-
-
-def document_path(url: str, suffix: str = "html") -> str:
-    """The page about a document."""
-    return f"{REPORT}/d-{_name(url)}.{suffix}"
+PASSING_NAME = re.compile(
+    rf"[dgkl]-[0-9a-f]{{{_ID_LENGTH}}}\.(?:html|dot)|(?:pages-\d+|figures-[0-9a-f]|rows)\.js"
+    r"|(?:changes|sites)\.(?:html|csv)"
+)
+"""The files that one run writes and the next may not, those of release 1.0 among them."""
 
 
-def keyword_path(key: str) -> str:
+def document_path(url: str) -> str:
+    """The page about a document, relative to the corpus folder."""
+    return f"{REPORT}/{document_name(file_id(url))}"
+
+
+def document_name(page_id: str) -> str:
+    """The page about the document whose URL has this `file_id`."""
+    return f"d-{page_id}.html"
+
+
+def keyword_name(key: str) -> str:
     """The page about a leading keyword."""
-    return f"{REPORT}/{keyword_id(key)}.html"
+    return f"k-{file_id(key)}.html"
 
 
-def keyword_id(key: str) -> str:
-    """The fragment that marks a keyword on a document's page."""
-    return f"k-{_name(key)}"
+def group_name(*identity: str) -> str:
+    """The page about a site, a section, a topic or a name."""
+    return f"g-{file_id(*identity)}.html"
 
 
-def list_path(number: int) -> str:
+def list_name(number: int) -> str:
     """One page of the list of all documents."""
-    return f"{REPORT}/l-{_name(str(number))}.html"
+    return f"l-{file_id(str(number))}.html"
 
 
-def _name(text: str) -> str:
-    return digest_of(text)[:_NAME_LENGTH]
+def file_id(*parts: str) -> str:
+    """Hexadecimal digits that stand for some strings."""
+    return digest_of(*parts)[:_ID_LENGTH]

@@ -1,94 +1,176 @@
 import pytest
-from playwright.sync_api import expect
+from pygraphviz import AGraph
 
-from keywd_scrapy.report import site
+from keywd_scrapy import Corpus
 from keywd_scrapy.report.paths import document_path
-from tests.support.browser import chromium, watched_page
 from tests.support.corpora import html_page, make_corpus, prose
 from tests.support.reports import report
+from tests.support.tabs import chromium_tab, firefox_tab
+
+SITE = "https://a.test/"
+TITLES = ["2.2 Apfel", "10.2 Ärger", "Bahn", "Zoo", "Zug nach München"]
+NOINDEX = '<meta name="robots" content="noindex">'
+MARKS = "article mark"
+ROWS = ".pages td > a"
+
+
+@pytest.fixture(scope="module", params=[chromium_tab, firefox_tab], ids=["chromium", "firefox"])
+def tab(request):
+    with request.param() as opened:
+        yield opened
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
-        yield running
+def five(tmp_path_factory):
+    """Five pages, of which the overview holds two, in three scripts."""
+    folder = tmp_path_factory.mktemp("five")
+    texts = ["Die Helligkeit sinkt.", "Beide Helligkeiten. Der Helligkeitsregler klemmt."]
+    texts += ["Das Stellwerk brennt. " * 9, "Ein MP3 für den MP3-Player. " * 3, "Der Regler."]
+    pages = {
+        f"{SITE}größe/{n}": html_page(title, text, prose(n, 2), links=["3", "https://b.test/"])
+        for n, (title, text) in enumerate(zip(TITLES, texts, strict=True))
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("keywd_scrapy.report.site.ROWS_PER_LIST", 2)
+        for module in ("site", "scripts"):
+            patch.setattr(f"keywd_scrapy.report.{module}.ROWS_PER_SCRIPT", 2)
+        report(
+            make_corpus(folder, {url.replace("öß", "%C3%B6%C3%9F"): p for url, p in pages.items()})
+        )
+    return folder
 
 
-@pytest.fixture
-def five_pages_in_three_lists(tmp_path, monkeypatch):
-    monkeypatch.setattr(site, "ROWS_PER_LIST", 2)
-    titles = ["Apfel", "Ärger", "Bahn", "Zoo", "Zug nach München"]
-    pages = {f"https://a.test/{n}": html_page(t, prose(n), links="3") for n, t in enumerate(titles)}
-    pages["https://a.test/2"] = html_page("Bahn", "Das Stellwerk brennt. " * 9)
-    report(make_corpus(tmp_path, pages))
-    return tmp_path, titles
+def focused(tab):
+    return tab.run(
+        "return `${document.activeElement.localName}: ${document.activeElement.textContent}`"
+    )
 
 
-def test_from_the_overview_to_a_keyword_a_document_and_its_marks(browser, demo):
-    with watched_page(browser, demo.as_uri()) as page:
-        page.goto((demo / "index.html").as_uri())
-        page.locator(".chart").get_by_text("kommunale Wärmeplanung").click()
-        expect(page.locator("h1")).to_have_text("kommunale Wärmeplanung")
-        expect(page.locator("aside")).to_contain_text("kommunalen Wärmeplanung")
-        page.get_by_role("link", name="Stadtrat beschließt").click()
-        marks = page.locator("article mark")
-        expect(marks).to_have_text(["kommunale Wärmeplanung", "kommunalen Wärmeplanung"] * 2)
-        text = page.inner_text("article")
+def test_from_the_keywords_to_a_document_and_its_marks(tab, demo):
+    tab.open(demo / "report/keywords.html")
+    tab.choose("td a", "kommunale Wärmeplanung")
+    tab.expect("h1", ["kommunale Wärmeplanung"])
+    assert "kommunalen Wärmeplanung" in tab.texts("#forms td")
+    tab.choose(".entries a", "Stadtrat beschließt")
+    tab.expect(MARKS, ["kommunale Wärmeplanung", "kommunalen Wärmeplanung"] * 2)
+    text = tab.texts("article p")
+    assert tab.texts(".marker a") == ["Zum Schlagwort"]
 
-        page.get_by_role("button", name="Weiter").press("Enter")
-        expect(page.locator(".marker output")).to_contain_text("2 von 4")
-        expect(page.locator("mark.current")).to_be_in_viewport()
-        page.locator(".extractors").get_by_text("Fernwärme").first.press("Enter")
-        expect(marks).to_have_text(["Fernwärme"] * 3)
-        assert page.inner_text("article") == text
+    tab.choose(".marker button")
+    tab.expect(".marker output", ["kommunalen Wärmeplanung: 2 von 4"])
+    top = tab.run("return document.querySelector('mark.current').getBoundingClientRect().top")
+    assert 0 < top < tab.run("return innerHeight")
+    tab.choose(".extractors a", "Fernwärme")
+    tab.expect(MARKS, ["Fernwärme"] * 3)
+    assert focused(tab) == "mark: Fernwärme"
+    assert tab.texts("article p") == text
+
+
+def test_a_document_shows_the_figures_of_the_api(tab, demo):
+    with Corpus.open(demo) as corpus:
+        url = next(url for url in corpus.urls if url.endswith("politik/waermeplanung.html"))
+        others = (document for document in corpus if document.url != url)
+        sources = [d.title for d in others if url in {corpus.resolve(k.url) for k in d.links}]
+        tab.open(demo / document_path(url))
+        tab.expect("#incoming h2", [f"{len(sources)} eingehende Links"])
+        cells = tab.texts(".extractors table:nth-child(2) td")
+        words, counts = cells[::4], [str(corpus[url].tf(word)) for word in cells[::4]]
+        assert (cells[1::4], cells[3::4]) == (counts, counts)
+        assert cells[2::4] == [str(corpus.df(word)) for word in words] != []
+        assert f"{corpus[url].pagerank:.1%}".replace(".", ",")[:-1] + " %" in tab.texts(".facts dd")
+    assert "Was die kommunale Wärmeplanung für Eigentümer bedeutet" in tab.texts("#similar a")
+    tab.run("document.querySelector('#incoming').open = true")
+    tab.wait(lambda: sorted(tab.texts("#incoming li a")), sorted(sources))
+    tab.choose(".facts a", "Politik")
+    tab.expect("h1", ["Politik"])
+
+
+def test_a_documents_graph_is_drawn_and_has_its_source(tab, odd, markup):
+    tab.open(odd / document_path(SITE))
+    tab.wait(lambda: tab.texts(".graph .page")[-1], "b.test/")
+    tab.expect("#outgoing li a[href^=http]", ["https://b.test/"])
+    assert tab.texts(".graph .term") == tab.texts(".extractors table:first-child td a")
+    assert not tab.texts("img, [href^=javascript]")
+    source = "document.querySelector('a[download$=dot]').href"
+    graph = AGraph(string=tab.run(f"return fetch({source}).then((answer) => answer.text())"))
+    assert len(graph.nodes()) == len(graph.edges()) + 1 == len(tab.texts(".graph g"))
+    assert graph.get_node("n0").attr["label"].startswith(markup[:31])
 
 
 @pytest.mark.parametrize(
     ("url", "term", "marks"),
-    [("javascript:alert(2)", "H.fen", ["Hafen", "Häfen"]), ("zh", "中央银行", ["中央银行"] * 2)],
+    [("javascript:alert(2)", "Hafen", ["Hafen", "Häfen"]), ("zh", "中央银行", ["中央银行"] * 2)],
 )
-def test_marks_are_exact_after_emoji_and_in_chinese(browser, odd, url, term, marks):
-    with watched_page(browser, odd.as_uri()) as page:
-        page.goto((odd / document_path(url)).as_uri())
-        page.locator(".extractors").locator(f"text=/^{term}$/").first.click()
-        expect(page.locator("article mark")).to_have_text(marks)
+def test_marks_are_exact_after_emoji_and_in_chinese(tab, odd, url, term, marks):
+    tab.open(odd / document_path(url))
+    tab.choose(".extractors a", term)
+    tab.expect(MARKS, marks)
 
 
-def test_the_table_sorts_and_filters_rows_that_the_overview_does_not_hold(
-    browser, five_pages_in_three_lists
-):
-    folder, titles = five_pages_in_three_lists
-    with watched_page(browser, folder.as_uri()) as page:
-        page.goto((folder / "index.html").as_uri())
-        shown = page.locator(".pages a")
-        expect(shown).to_have_text(titles[:2])
-        page.get_by_role("button", name="Title").click()
-        expect(shown).to_have_text(titles[::-1])
-        page.get_by_role("button", name="PageRank").click()
-        expect(shown.first).to_have_text("Zoo")
-        page.get_by_role("searchbox").fill("muenchen ZUG")
-        expect(shown).to_have_text(["Zug nach München"])
-        page.get_by_role("searchbox").fill("stellwerk")
-        expect(page.locator("output")).to_have_text("1 of 5")
-        shown.click()
-        expect(page.locator("h1")).to_have_text("Bahn")
+def test_the_table_sorts_and_filters_rows_that_the_overview_does_not_hold(tab, five):
+    tab.open(five / "index.html")
+    assert tab.texts(ROWS) == TITLES[:2]
+    tab.choose("th button", "Title")
+    tab.expect(ROWS, TITLES[::-1])
+    tab.choose("th button", "PageRank")
+    tab.wait(lambda: tab.texts(ROWS)[0], "Zoo")
+    for text, title in [
+        ("muenchen ZUG", 4),
+        ("a.test/größe/1", 1),
+        ("%C3%9Fe/0", 0),
+        ("stellwerk", 2),
+    ]:
+        tab.fill(text)
+        tab.expect(ROWS, [TITLES[title]])
+    assert tab.texts("output") == ["1 of 5"]
 
 
-def test_every_page_can_be_reached_without_javascript(browser, five_pages_in_three_lists):
-    folder, titles = five_pages_in_three_lists
-    with watched_page(browser, folder.as_uri(), java_script_enabled=False) as page:
-        page.goto((folder / "index.html").as_uri())
-        assert not page.get_by_role("searchbox").is_visible()
-        page.locator(".pager a").last.click()
-        page.locator(".pages a").click()
-        expect(page.locator("h1")).to_have_text(titles[-1])
+def test_back_brings_the_same_rows(tab, five):
+    tab.open(five / "index.html")
+    tab.fill("z")
+    tab.choose("th button", "Title")
+    tab.expect(ROWS, ["Zug nach München", "Zoo"])
+    tab.choose(ROWS, "Zoo")
+    tab.expect("h1", ["Zoo"])
+    tab.back()
+    tab.expect(ROWS, ["Zug nach München", "Zoo"])
+    assert tab.run("return document.querySelector('input').value") == "z"
 
 
-@pytest.mark.parametrize("corpus", ["demo", "odd"])
-def test_each_kind_of_page_fits_a_phone(browser, corpus, request):
-    folder = request.getfixturevalue(corpus)
-    kinds = {path.name[:2]: path for path in sorted((folder / "report").glob("*.html"))}
-    with watched_page(browser, folder.as_uri(), viewport={"width": 360, "height": 700}) as page:
-        for path in [folder / "index.html", *kinds.values()]:
-            page.goto(path.as_uri())
-            assert page.evaluate("document.documentElement.scrollWidth") == 360, path.name
+def test_show_more_moves_the_focus_to_the_new_rows(tab, five):
+    tab.open(five / "index.html")
+    tab.choose(".show-more")
+    tab.wait(lambda: focused(tab), "a: Bahn")
+    assert tab.texts(ROWS) == TITLES
+
+
+def test_a_word_of_ones_own_leads_to_its_pages_and_marks(tab, five):
+    tab.open(five / "index.html")
+    tab.fill("helligkeit")
+    tab.choose(".filter a")
+    tab.expect(".results .entries a", TITLES[:2])
+    assert tab.texts("output") == ["“helligkeit” stands in 2 texts"]
+    assert tab.texts(".results .chips a") == ["Helligkeitsregler"]
+    tab.choose(".results .entries a", "Ärger")
+    tab.expect(MARKS, ["Helligkeiten"])
+    tab.back()
+    tab.expect(".results .entries a", TITLES[:2])
+    tab.fill("Helligkeit sinkt")
+    tab.expect("output", ["1 text has all these words"])
+    tab.fill("MP3")
+    tab.expect("output", ["“MP3” stands in 1 text"])
+    tab.choose(".results .entries a", "Zoo")
+    tab.expect(MARKS, ["MP3"] * 6)
+
+
+def test_chinese_is_looked_up_without_spaces(tab, odd):
+    tab.open(odd / "report/keywords.html")
+    tab.fill("经济利率")
+    tab.expect(".results .entries a", ["中央银行"])
+
+
+def test_a_link_to_a_group_of_skipped_urls_opens_it(tab, tmp_path):
+    pages = {f"{SITE}{n}": html_page(n, prose(n, 1), head=NOINDEX * bool(n)) for n in range(12)}
+    tab.open(report(make_corpus(tmp_path, pages)))
+    tab.choose("#skipped td a", "marked noindex")
+    tab.wait(lambda: len(tab.texts("details li")), 11)

@@ -1,12 +1,12 @@
 """Reports of small corpora, and their files read back."""
 
 import csv
+import json
 
 from turbohtml import parse
 
 from keywd_scrapy import Corpus, settings
 from keywd_scrapy.extractors.registry import Extractors
-from keywd_scrapy.report.profile import Profile
 from keywd_scrapy.report.site import write_report
 
 
@@ -14,11 +14,6 @@ def report(folder, language="en", extractors=settings.KEYWD_EXTRACTORS):
     """Write a corpus's report, and return the overview's path."""
     with Corpus.open(folder) as corpus:
         return write_report(corpus, Extractors(extractors, 10), language)
-
-
-def profile_of(folder):
-    with Corpus.open(folder) as corpus:
-        return Profile(corpus, Extractors(settings.KEYWD_EXTRACTORS, 10))
 
 
 def select(path, selector):
@@ -34,6 +29,22 @@ def table(folder, name):
     """The rows of one of the report's CSV files, as dictionaries."""
     with (folder / "report" / f"{name}.csv").open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file, delimiter=";"))
+
+
+def rows(path, selector):
+    """The texts of each row's cells."""
+    cells = (row.select("td") for row in select(path, f"{selector} tbody tr"))
+    return [[" ".join(cell.text.split()) for cell in row] for row in cells]
+
+
+def linked(path, selector):
+    """The file that each link leads to, by its text."""
+    return {link.text: path.parent / link.attrs["href"] for link in select(path, selector)}
+
+
+def script(folder, name):
+    """The data in one of the report's scripts."""
+    return json.loads((folder / f"report/{name}.js").read_bytes().partition(b"=")[2])
 
 
 def files(folder):

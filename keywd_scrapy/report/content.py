@@ -1,0 +1,252 @@
+"""What the report shows: the results of all analyses, with the names of their pages."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from keywd_scrapy.analysis.about import about
+from keywd_scrapy.analysis.audit import audit
+from keywd_scrapy.analysis.changes.compare import compare as compare_crawls
+from keywd_scrapy.analysis.compare import Comparison, compare
+from keywd_scrapy.analysis.keyword_use import counts_by_crawl, neighbours
+from keywd_scrapy.analysis.links import Links
+from keywd_scrapy.analysis.page_keywords import CountedKeyword, PageKeywords
+from keywd_scrapy.analysis.periods import By, Timeline, period_label
+from keywd_scrapy.analysis.sections import Part, Structure
+from keywd_scrapy.analysis.similar import Vectors
+from keywd_scrapy.analysis.trends import trends
+from keywd_scrapy.corpus.corpus import Corpus, title_order
+from keywd_scrapy.corpus.visit import Visit
+from keywd_scrapy.extractors.protocol import Keyword
+from keywd_scrapy.extractors.registry import Extractors
+from keywd_scrapy.report import paths
+from keywd_scrapy.text.page import Kind
+
+MAX_LABEL_LENGTH = 160
+ABOUT_ROWS = 30
+"""Of the site's keywords, and of its names."""
+LEADING_KEYWORDS = 50, 200
+"""The fewest and the most keywords that get a page. In between it is one for two pages."""
+MAX_PARTS = 30
+KEYWORDS_PER_GROUP = 6
+COMPARED_SITES = 6
+MAX_PERIODS = 60
+STORIES = 10
+
+_LONGER: dict[By, By] = {"day": "week", "week": "month", "month": "year"}
+_NUMBER = re.compile(r"\d+")
+
+
+class Entry(NamedTuple):
+    """What is known of a document without reading its text. Other pages don't change it."""
+
+    url: str
+    title: str
+    site: str
+    lang: str
+    kind: Kind
+    depth: int
+    published: str | None
+    modified: str | None
+    authors: Sequence[str]
+    section: str | None
+    description: str | None
+    media_type: str | None
+    duplicates: Sequence[str]
+    text_digest: str
+    id: str
+
+    @property
+    def label(self) -> str:
+        """The title, or the URL if there is none, cut to `MAX_LABEL_LENGTH`."""
+        label = self.title or self.url
+        return label if len(label) <= MAX_LABEL_LENGTH else label[: MAX_LABEL_LENGTH - 1] + "…"
+
+    @property
+    def file(self) -> str:
+        """The name of its page."""
+        return paths.document_name(self.id)
+
+
+class Group(NamedTuple):
+    """The pages of a `site`, `section`, `topic` or `name`. `detail` is a site or a name's type."""
+
+    kind: str
+    name: str
+    detail: str
+    pages: list[int]
+    keywords: list[CountedKeyword]
+    file: str
+    front: int | None = None
+
+
+class Content:
+    """Pages are numbered in corpus order. It holds no texts."""
+
+    def __init__(self, corpus: Corpus, extractors: Extractors) -> None:
+        self.corpus, self.is_whole = corpus, corpus is corpus.whole
+        columns = [corpus.column(name).values() for name in Entry._fields[:-1]]
+        self.entries = list(map(Entry, *columns, map(paths.file_id, corpus.urls)))
+        self.numbers = {url: number for number, url in enumerate(corpus.urls)}
+        self.by_title = sorted(range(len(corpus)), key=lambda n: _natural_order(self.entries[n]))
+        self.pageranks: list[float] = list(corpus.column("pagerank").values())
+        self.links = Links(corpus)
+        self.hosts = self.links.hosts()
+        self.about = about(corpus, ABOUT_ROWS)
+        self.audit = audit(corpus)
+        self._find_periods()
+        self.is_crawled = self.is_whole and bool(corpus.store.crawls.in_effect(1))
+        self.changes = compare_crawls(corpus) if self.is_whole else None
+        self.omissions = corpus.store.visits.omitted() if self.is_whole else []
+        self._count_keywords(extractors)
+        self._find_groups(Structure(corpus, self.links))
+
+    def entry_at(self, url: str) -> Entry | None:
+        """The document at this very URL."""
+        return self.entries[self.numbers[url]] if url in self.numbers else None
+
+    def text(self, page: int) -> str:
+        """A page's text, read from the store."""
+        return self.corpus.text(self.entries[page].url)
+
+    def terms(self, page: int) -> list[str]:
+        """A page's keywords by the first extractor."""
+        return [term for term, _ in self.keywords.lists[page][self.keywords.extractors[0]]]
+
+    def keyword(self, term: str) -> CountedKeyword:
+        """The figures of a term that an analysis of the whole corpus has named."""
+        return self.keywords.counted(self.mentions.number_of[term, self.corpus.lang], term)
+
+    def by_period(self, pages: Iterable[int]) -> list[int]:
+        """How many of these pages each of `periods` has."""
+        counts = np.bincount(self._periods[list(pages)], minlength=len(self.periods) + 1)
+        return list(counts[1:].tolist())
+
+    def time_line(self, keyword: CountedKeyword) -> list[int]:
+        """`by_period` for the pages that have a keyword in their title or text."""
+        key = keyword.number
+        return self.by_period(self.mentions.titled(key).union(self.mentions.pages(key)))
+
+    def strongest(self, count: int) -> list[int]:
+        """Of the pages that others link to, the first by PageRank."""
+        linked = np.flatnonzero(self.links.incoming[: len(self.entries)]).tolist()
+        return sorted(linked, key=lambda n: (-self.pageranks[n], self.entries[n].url))[:count]
+
+    def tally(self, field: str) -> list[tuple[str, int]]:
+        """How many pages have each value of a field of `Entry`, the most frequent first."""
+        values = (getattr(entry, field) or () for entry in self.entries)
+        flat = chain.from_iterable([v] if isinstance(v, str) else set(v) for v in values)
+        return Counter(sorted(flat)).most_common()
+
+    def reasons(self) -> list[tuple[str, list[Visit]]]:
+        """The omissions by reason, the most frequent first."""
+        groups: defaultdict[str, list[Visit]] = defaultdict(list)
+        for omission in self.omissions:
+            groups[omission.reason].append(omission)
+        return sorted(groups.items(), key=lambda group: (-len(group[1]), group[0]))
+
+    def _find_periods(self) -> None:
+        """The periods of the trends, or longer ones if `MAX_PERIODS` would leave many pages out."""
+        timeline = Timeline(self.corpus)
+        self.trends = trends(self.corpus, limit=STORIES) if timeline.numbers else None
+        while True:
+            numbers = timeline.numbers.values()
+            span = range(min(numbers, default=0), max(numbers, default=-1) + 1)[-MAX_PERIODS:]
+            left_out = sum(number not in span for number in numbers)
+            if left_out <= len(numbers) / 10 or timeline.by not in _LONGER:
+                break
+            timeline = Timeline(self.corpus, _LONGER[timeline.by])
+        self.timeline = timeline
+        self.periods = [period_label(number, timeline.by) for number in span]
+        places = {number: place for place, number in enumerate(span, 1)}
+        found = (places.get(timeline.numbers.get(url, -1), 0) for url in self.corpus.urls)
+        self._periods = np.fromiter(found, int)
+
+    def _count_keywords(self, extractors: Extractors) -> None:
+        corpus, changes = self.corpus, self.changes
+        lists: list[dict[str, list[Keyword]]] = []
+
+        def term_counts() -> Iterator[dict[str, int]]:
+            """One pass over the documents serves the extractors and the vectors."""
+            for document in corpus:
+                lists.append(extractors.keywords(document, corpus.whole))
+                yield document.analysis.counts
+
+        self.vectors = Vectors(term_counts())
+        own = [keyword.term for keyword in self.about.keywords]
+        shifting = [shift.term for shift in (changes.rising + changes.falling if changes else ())]
+        named = [*own, *shifting, *(term for topic in self.about.topics for term in topic.keywords)]
+        others = [(term, corpus.lang) for term in named]
+        self.keywords = PageKeywords(corpus, extractors.names, lists, others)
+        self.mentions = self.keywords.mentions
+        wanted = int(np.clip(len(corpus) // 2, *LEADING_KEYWORDS))
+        ranked = chain(
+            map(self.keyword, own), map(self.keywords.counted, self.keywords.weightiest())
+        )
+        self.leading = {keyword.number: keyword for keyword in islice(_distinct(ranked), wanted)}
+        """The keywords that get a page, by number: those of `about`, then the weightiest."""
+        self.neighbours = neighbours(self.mentions, list(self.leading))
+        followed = chain(self.leading.values(), map(self.keyword, shifting))
+        totals = {keyword.key: keyword.total for keyword in followed}
+        self.by_crawl = counts_by_crawl(corpus, totals) if self.is_whole else {}
+
+    def _find_groups(self, structure: Structure) -> None:
+        self.all_sites, self.section_count = structure.sites, len(structure.sections)
+        several = structure.sites if len(structure.sites) > 1 else []
+        self.sites = [self._part("site", part) for part in several[:MAX_PARTS]]
+        self.sections = [self._part("section", part) for part in structure.sections[:MAX_PARTS]]
+        self.topics = [
+            self._group("topic", topic.label, "", topic.urls, map(self.keyword, topic.keywords))
+            for topic in self.about.topics
+        ]
+        self.names = [self._group("name", n.name, n.type, n.urls, None) for n in self.about.names]
+        self.groups = [*self.sites, *self.sections, *self.topics, *self.names]
+        is_pair = sum(len(site.pages) for site in self.sites[:2]) == len(self.entries)
+        compared = self.sites[: 1 if is_pair else COMPARED_SITES]
+        self.comparisons = [(site, self._against_rest(site)) for site in compared]
+        """The largest sites, each against all other pages. Two sites need one comparison."""
+
+    def _part(self, kind: str, part: Part) -> Group:
+        first = "" if part.front is None else self.entries[part.front].url
+        file = paths.group_name(kind, part.name, part.site, first)
+        keywords = self._distinctive(part.pages)
+        return Group(kind, part.name, part.site, part.pages, keywords, file, part.front)
+
+    def _group(
+        self,
+        kind: str,
+        name: str,
+        detail: str,
+        urls: Iterable[str],
+        keywords: Iterable[CountedKeyword] | None,
+    ) -> Group:
+        pages = [self.numbers[url] for url in urls]
+        found = self._distinctive(pages) if keywords is None else list(keywords)
+        return Group(kind, name, detail, pages, found, paths.group_name(kind, name, detail))
+
+    def _distinctive(self, pages: list[int]) -> list[CountedKeyword]:
+        keys = self.keywords.distinctive(pages)
+        found = (self.leading.get(key) or self.keywords.counted(key) for key in keys)
+        return list(islice(_distinct(found), KEYWORDS_PER_GROUP))
+
+    def _against_rest(self, site: Group) -> Comparison:
+        own = {self.entries[page].url for page in site.pages}
+        return compare(self.corpus.only(own), self.corpus.only(self.numbers.keys() - own))
+
+
+def _distinct(keywords: Iterable[CountedKeyword]) -> Iterator[CountedKeyword]:
+    """Those that differ from all before them, in key and in spelling."""
+    seen: set[Any] = set()
+    for keyword in keywords:
+        if seen.isdisjoint(marks := (keyword.number, keyword.term.casefold())):
+            seen.update(marks)
+            yield keyword
+
+
+def _natural_order(entry: Entry) -> tuple[str, str, str]:
+    """As the corpus is ordered, but 2.2 before 10.2."""
+    return title_order(_NUMBER.sub(lambda number: number[0].zfill(12), entry.label), entry.url)

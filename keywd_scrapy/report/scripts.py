@@ -1,0 +1,121 @@
+"""The data that the report's pages load. It stands in scripts, since file:// allows no fetch().
+
+Whatever changes with the rest of the corpus (df, scores, PageRank, neighbours, links) is kept out
+of a document's page and stands here, so that one more page leaves the others' files as they are.
+`templates/report.js` reads these formats.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+import orjson
+
+from keywd_scrapy.corpus.positions import Numbers
+from keywd_scrapy.report import paths
+from keywd_scrapy.report.content import Content
+
+ROWS_PER_SCRIPT = 500
+SIMILAR_PAGES = 5
+INCOMING_LINKS = 30
+OUTGOING_LINKS = 500
+MAX_KEYWORDS_LENGTH = 400
+
+_FIRST_CODE, _SURROGATES = 0x23, range(0xD800, 0xE000)
+
+Scripts = Iterator[tuple[str, bytes]]
+
+
+def scripts(content: Content) -> Scripts:
+    """Each script's file name and text."""
+    for name, value in [*_pages(content), *_figures(content), ("words", _words(content))]:
+        yield f"{name}.js", b'reportData["%s"]=%s\n' % (name.encode(), _dumps(value))
+
+
+def _pages(content: Content) -> Iterator[tuple[str, object]]:
+    """A row for each page, by number. The addresses outside the corpus follow, as strings."""
+    places = np.argsort(content.by_title).tolist()
+    incoming = content.links.incoming.tolist()
+    rows: list[object] = [
+        [
+            *(entry.id, entry.label, entry.url),
+            " · ".join(content.terms(page))[:MAX_KEYWORDS_LENGTH],
+            *(entry.lang, "" if entry.kind == "article" else entry.kind),
+            (entry.published or "")[:10],
+            " ".join([*entry.authors, entry.section or ""]),
+            *(places[page], incoming[page], float(f"{content.pageranks[page]:.4g}")),
+        ]
+        for page, entry in enumerate(content.entries)
+    ]
+    rows += content.links.urls[len(rows) :]
+    for at in range(0, len(rows), ROWS_PER_SCRIPT):
+        yield f"pages-{at // ROWS_PER_SCRIPT}", rows[at : at + ROWS_PER_SCRIPT]
+
+
+def _figures(content: Content) -> Iterator[tuple[str, object]]:
+    """What a document's page lacks, in one script for each first digit of an id."""
+    keywords, size = content.keywords, len(content.entries)
+    df, keys = keywords.df.tolist(), keywords.keys.tolist()
+    scores = [score if isinstance(score, int) else round(score, 2) for score in keywords.scores]
+    incoming, outgoing = _link_lists(content)
+    groups: defaultdict[int, list[int]] = defaultdict(list)
+    for number, group in enumerate(content.groups):
+        for page in group.pages:
+            groups[page].append(number)
+    places = {key: place for place, key in enumerate(content.leading)}
+    shards: defaultdict[str, dict[str, object]] = defaultdict(dict)
+    for page, entry in enumerate(content.entries):
+        rows = keywords.rows(page)
+        similar = content.vectors.nearest(page, SIMILAR_PAGES)
+        shards[entry.id[0]][entry.id] = [
+            *(page, df[rows], scores[rows]),
+            [[row, places[key]] for row, key in enumerate(keys[rows]) if key in places],
+            [[other, round(100 * cosine)] for other, cosine in similar],
+            *(incoming[page][:INCOMING_LINKS], outgoing[page][:OUTGOING_LINKS]),
+            *(len(outgoing[page]), groups[page]),
+        ]
+    shared = {
+        "size": size,
+        "keywords": [paths.keyword_name(keyword.key) for keyword in content.leading.values()],
+        "groups": [[group.kind, group.name, group.file] for group in content.groups],
+    }
+    return ((f"figures-{digit}", shared | {"pages": pages}) for digit, pages in shards.items())
+
+
+def _link_lists(content: Content) -> tuple[list[Numbers], list[Numbers]]:
+    """Each page's sources, the strongest first, and its targets, navigation last."""
+    links, size = content.links, len(content.entries)
+    strength = np.argsort(np.argsort(-np.round(content.pageranks, 12), kind="stable"))
+    by_target = np.argsort(links.targets * size + strength[links.sources])
+    is_navigation = links.incoming[links.targets] > size / 2
+    by_source = np.argsort(2 * links.sources + is_navigation, kind="stable")
+    return (
+        np.split(links.sources[by_target], np.cumsum(links.incoming[:size])),
+        np.split(links.targets[by_source], np.cumsum(links.outgoing)),
+    )
+
+
+def _words(content: Content) -> str:
+    """A line for each word and each phrase that the report names: its spellings, and its pages.
+
+    Tabs part them. A page is a character, which gives its distance from the page before it.
+    """
+    mentions = content.mentions
+    spellings = mentions.words()
+    named = [*content.leading.values(), *(k for group in content.groups for k in group.keywords)]
+    for keyword in named:
+        spellings[keyword.number] += [keyword.term, *mentions.forms(keyword.number)]
+    keys, pages, _ = mentions.postings
+    codes = np.where(np.diff(keys, prepend=-1), pages, np.diff(pages, prepend=0)) + _FIRST_CODE
+    codes[codes >= _SURROGATES.start] += len(_SURROGATES)
+    text = codes.astype("<u4").tobytes().decode("utf-32-le")
+    bounds = np.searchsorted(keys, np.arange(len(mentions.keys) + 1)).tolist()
+    return "\n".join(
+        "\t".join([*sorted(set(spellings[key])), text[bounds[key] : bounds[key + 1]]])
+        for key in sorted(spellings)
+        if bounds[key] < bounds[key + 1]
+    )
+
+
+def _dumps(value: object) -> bytes:
+    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
