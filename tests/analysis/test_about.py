@@ -10,6 +10,7 @@ from keywd_scrapy.corpus import ranking, tally
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.text.stopwords import use_stop_lists
+from keywd_scrapy.text.tokens import segment
 from tests.support.command import exported, keywd
 from tests.support.topics import add_texts, articles, corpus_of, set_up_project
 
@@ -95,6 +96,14 @@ def test_a_phrase_is_counted_on_every_page_and_in_every_inflection(tmp_path, mon
     with corpus_of(tmp_path, texts) as corpus:
         pages = {keyword.term: keyword.pages for keyword in about(corpus).keywords}
     assert pages["Europäische Zentralbank"] == 13 and "Zentralbank" not in pages
+
+
+def test_only_the_beginning_of_a_text_is_sampled(monkeypatch):
+    monkeypatch.setattr(tally, "MAX_SAMPLED_TOKENS", 2)
+    assert tally.Sampled.of(None, segment("Eins zwei drei", "de")).segments[1::2] == [
+        "Eins",
+        "zwei",
+    ]
 
 
 def test_forms_of_a_name_are_one_row_and_select_its_pages(site):
