@@ -1,4 +1,4 @@
-"""nDCG@10 of the default ranking, through `keywd ingest` and `keywd search`, beside plain tantivy.
+"""nDCG@10 of the default ranking, through `keywd ingest` and `keywd search`, beside tantivy.
 
 Each folder in DATA_DIR/search holds docs.jsonl ({"id", "lang", "title", "text"}, perhaps with
 "links") and queries.jsonl ({"id", "query", "relevant": {id: grade}}).
@@ -6,7 +6,10 @@ Each folder in DATA_DIR/search holds docs.jsonl ({"id", "lang", "title", "text"}
 
 import argparse
 import json
+import re
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from math import log2
 from pathlib import Path
 from statistics import mean
@@ -19,6 +22,8 @@ from tests.support.command import keywd
 
 DEPTH = 10
 STEMMERS = {"de": "german", "en": "english", "fr": "french"}
+GRAMS = {"de": 0.6, "en": 0.15, "fr": 0.3, "zh": 0.6}
+"""The weight of tantivy's field of letter runs."""
 
 
 def read_lines(text: str) -> list[dict]:
@@ -54,23 +59,50 @@ def ask(folder: Path, *options: str) -> list[list[str]]:
 
 
 def run_tantivy(documents: list[dict], queries: list[dict]) -> list[list[str]]:
-    """BM25 on one field of title and text, with the language's stemmer and stop words."""
-    analyse = analyser(documents[0]["lang"])
+    """BM25 on stems, runs of letters, the title and the texts of links, with tuned weights."""
+    lang = documents[0]["lang"]
+    words, weights = analyser(lang), {"text": 1, "title": 0.5, "anchors": 0.5, "grams": GRAMS[lang]}
     builder = tantivy.SchemaBuilder().add_text_field("id", stored=True)
-    index = tantivy.Index(builder.add_text_field("text", tokenizer_name="whitespace").build())
+    for name in weights:
+        builder.add_text_field(name, tokenizer_name="whitespace")
+    index, anchors = tantivy.Index(builder.build()), incoming_anchors(documents)
     with index.writer(num_threads=1) as writer:
         for page in documents:
-            text = " ".join(analyse(f"{page.get('title', '')} {page['text']}"))
-            writer.add_document(tantivy.Document(id=page["id"], text=text))
+            title = words(page.get("title", ""))
+            text, named = title + words(page["text"]), words(anchors[page["id"]])
+            fields = {"text": text, "title": title, "anchors": named, "grams": grams(text, lang)}
+            joined = {name: " ".join(terms) for name, terms in fields.items()}
+            writer.add_document(tantivy.Document(id=page["id"], **joined))
     index.reload()
     searcher = index.searcher()
 
     def search(text: str) -> list[str]:
-        terms = [tantivy.Query.term_query(index.schema, "text", term) for term in analyse(text)]
-        query = tantivy.Query.boolean_query([(tantivy.Occur.Should, term) for term in terms])
+        terms = dict.fromkeys(weights, words(text)) | {"grams": grams(words(text), lang)}
+        clauses = [
+            tantivy.Query.boost_query(tantivy.Query.term_query(index.schema, name, term), weight)
+            for name, weight in weights.items()
+            for term in terms[name]
+        ]
+        query = tantivy.Query.boolean_query([(tantivy.Occur.Should, one) for one in clauses])
         return [searcher.doc(hit)["id"][0] for _, hit in searcher.search(query, DEPTH).hits]
 
     return [search(query["query"]) for query in queries]
+
+
+def incoming_anchors(documents: list[dict]) -> defaultdict[str, str]:
+    anchors = defaultdict(str)
+    for page in documents:
+        for link in page.get("links", ()):
+            anchors[link["url"]] += f" {link['anchor']}"
+    return anchors
+
+
+def grams(words: list[str], lang: str) -> list[str]:
+    """Runs of four letters in each word, or single Chinese characters and pairs of them."""
+    if lang == "zh":
+        characters = re.findall("[\u4e00-\u9fff]", "".join(words))
+        return characters + [first + second for first, second in pairwise(characters)]
+    return [f"_{word}_"[start : start + 4] for word in words for start in range(len(word) - 1)]
 
 
 def analyser(lang: str):
@@ -91,14 +123,17 @@ def main() -> None:
     arguments = parser.parse_args()
     columns = ["queries", "keywd", *["OpenSearch"] * bool(arguments.opensearch), "tantivy"]
     print(f"{'set':<14}", *(f"{name:>10}" for name in columns))
+    table = []
     for folder in sorted((arguments.data / "search").iterdir()):
         documents, queries = (
             read_lines((folder / name).read_text(encoding="utf-8"))
             for name in ("docs.jsonl", "queries.jsonl")
         )
         runs = (*run_keywd(folder, arguments.opensearch), run_tantivy(documents, queries))
-        scores = (mean(map(ndcg, (query["relevant"] for query in queries), run)) for run in runs)
+        scores = [mean(map(ndcg, (query["relevant"] for query in queries), run)) for run in runs]
+        table.append(scores)
         print(f"{folder.name:<14} {len(queries):>10}", *(f"{s:>10.3f}" for s in scores), flush=True)
+    print(f"{'mean':<25}", *(f"{mean(column):>10.3f}" for column in zip(*table, strict=True)))
 
 
 if __name__ == "__main__":

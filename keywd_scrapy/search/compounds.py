@@ -123,7 +123,9 @@ def _merit(pair: tuple[_Part, _Part]) -> float:
 def _is_likely(word: str, pair: tuple[_Part, _Part], lang: str) -> bool:
     """A frequent word is not made of rare short ones, nor a loanword ("Monitor") of native ones."""
     own = frequency(word, lang)
-    if any(len(part.word) < 5 and part.frequency < own - _LEEWAY for part in pair):
+    short = [part for part in pair if len(part.word) < 5]
+    least = max(own - _LEEWAY, _EVERYDAY if sum(len(part.word) for part in pair) < 8 else 0)
+    if any(part.frequency < least for part in short):
         return False
     forms = (word, word.removesuffix("en"), word.removesuffix("s"))
     native = max(own, *(frequency(form, lang) for form in forms)) - 0.4
@@ -142,7 +144,8 @@ def _german_splits(word: str) -> Iterator[tuple[_Part, _Part]]:
         if (cut > 3 or not is_adjective) and (head := _head(word[cut:], lemma[cut:], is_adjective)):
             longer = map(_compound, [word[:cut], *_without_joint(word[:cut])])
             if modifier := _first_part(word[:cut], lemma) or next(filter(None, longer), None):
-                yield modifier, head
+                if modifier.word.istitle() or word[cut:] != "ende":  # "hindurchgehende"
+                    yield modifier, head
 
 
 def _cuts(word: str, lemma: str) -> Iterator[int]:
@@ -160,8 +163,8 @@ def _head(form: str, lemma: str, is_adjective: bool) -> _Part | None:
         part = _entry(lemma) if _lemma(lemma) == lemma else None
         return part and _Part(form, part.frequency)
     if lemma:
-        part = _noun(lemma)
-        return part and _Part(form.title(), part.frequency)
+        part = _noun(lemma)  # "Rechtecke" has "Eck", but "Metadaten" has no "Datum"
+        return part and _Part((lemma if form.startswith(lemma) else form).title(), part.frequency)
     return _noun(form) or (_entry(form) if len(form) > 4 else None)
 
 

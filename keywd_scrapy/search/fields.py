@@ -26,7 +26,7 @@ from keywd_scrapy.text.stopwords import per_stop_lists
 from keywd_scrapy.text.tokens import Segments, Tokens, segment
 from keywd_scrapy.text.urls import site_of
 
-FIELDS_VERSION = 2
+FIELDS_VERSION = 3
 """Raised whenever new code gives the same document other fields."""
 MAX_ANCHORS = 100
 MAX_COPIES = 20
@@ -163,10 +163,15 @@ def incoming_anchors(corpus: Corpus) -> defaultdict[str, Counter[str]]:
     anchors: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for url in corpus.urls:
         links = corpus.store.documents.links(url)
-        for target, anchor in {(corpus.resolve(to), text) for to, text, follow in links if follow}:
-            if anchor and target and target != url:
-                anchors[target][anchor] += 1
+        resolved = ((corpus.resolve(to), text, follow) for to, text, follow in links)
+        for target, anchor in anchors_given(url, resolved):
+            anchors[target][anchor] += 1
     return anchors
+
+
+def anchors_given(url: str, links: Iterable[tuple[str | None, str, bool]]) -> set[tuple[str, str]]:
+    """The other documents that a page links to, each with each text. Targets are resolved."""
+    return {(to, text) for to, text, follow in links if follow and text and to and to != url}
 
 
 def has_word(corpus: Statistics, word: str) -> bool:

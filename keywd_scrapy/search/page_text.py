@@ -1,5 +1,6 @@
 """A page's stored tokens in the form in which an answer finds its words among them."""
 
+import struct
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
 from typing import NamedTuple, Self
@@ -45,12 +46,11 @@ class PageText(NamedTuple):
             starts = [*accumulate((len(segment) + 1 for segment in section), initial=start)]
             offsets.update(zip(section[1::2], starts[1::2], strict=False))
             start = starts[-1]
-        entries = [
-            hashed | offset
-            for token, offset in offsets.items()
-            for hashed in _hashes(token, keys[token], lang)
-        ]
-        return cls(join_sections(sections), np.sort(np.array(entries, _ENTRY)).tobytes())
+        hashes = [_hashes(token, keys[token], lang) for token in offsets]
+        sizes = [len(own) // _ENTRY.itemsize for own in hashes]
+        places = np.array([*offsets.values()], _ENTRY).repeat(sizes)
+        entries = np.sort(np.frombuffer(b"".join(hashes), _ENTRY) | places)
+        return cls(join_sections(sections), entries.tobytes())
 
     def sections(self) -> list[str]:
         """Each section, with its separators."""
@@ -77,8 +77,9 @@ def stem_key(stem: str) -> str:
 
 
 @per_stop_lists
-def _hashes(token: str, keys: frozenset[str], lang: str) -> list[int]:
-    return [*map(_hash, keys.union(map(stem_key, terms_of(token, lang).stems)))]
+def _hashes(token: str, keys: frozenset[str], lang: str) -> bytes:
+    every = keys.union(map(stem_key, terms_of(token, lang).stems))
+    return struct.pack(f"<{len(every)}Q", *map(_hash, every))
 
 
 def _hash(key: str) -> int:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from keywd_scrapy.search.answer import Span
 from keywd_scrapy.search.compounds import Guess, guesses, is_known, parts_of
 from keywd_scrapy.text.language import MAX_WORD_LENGTH, language
+from keywd_scrapy.text.lexicon import lexicon
 from keywd_scrapy.text.stopwords import per_stop_lists
 from keywd_scrapy.text.words import HAN_RUN, fold, simplified, word_spans
 
@@ -23,6 +24,7 @@ STEMMED = ("de", "en", "fr")
 _KEYED_AS = {"zh": "en", "und": "de"}
 _DISTINCT_STEM = 7
 """From this length on, German words with one stem are related. "Burg" and "Bürger" are not."""
+_FIRST_HAN = "\u3400"
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "œ": "oe", "æ": "ae"})
 _ACCENT = re.compile("[\u0300-\u036f]")
 _ADDRESS_PIECE = re.compile(r"[^\W_]+")
@@ -98,14 +100,17 @@ def word_keys(word: str, lang: str) -> tuple[str, ...]:
 @per_stop_lists
 def query_keys(word: str) -> frozenset[str]:
     """The keys that a typed word looks for, in whichever language a page is."""
-    keys = {f"{lang}~{stem(word, lang)}" for lang in STEMMED if telling([word], lang)}
+    # The English stem of "Ende" would find "end".
+    is_german = is_known(word)
+    langs = (lang for lang in STEMMED if lang == "de" or not is_german or _is_word_of(word, lang))
+    keys = {f"{lang}~{stem(word, lang)}" for lang in langs if telling([word], lang)}
     if telling([word], "de"):
         keys.add(_lemma_key(word.capitalize()))
         # "Spiele" means the noun, but "Drucken" and "Rote" may begin a sentence.
         other = _lemma_key(word.lower())
         if word.islower() or not other.endswith("n") or other == f"de:{plain(word)}":
             keys.add(other)
-        if len(stem(word, "de")) < _DISTINCT_STEM and is_known(word):
+        if len(stem(word, "de")) < _DISTINCT_STEM and is_german:
             keys.remove(f"de~{stem(word, 'de')}")
     return frozenset({plain(word), *keys})
 
@@ -120,6 +125,7 @@ def option_key(word: str) -> str:
     return f"-{fold(word)}"
 
 
+@per_stop_lists
 def stem(word: str, lang: str) -> str:
     """The `plain` stem of one piece."""
     rules = language(lang)
@@ -144,6 +150,8 @@ def piece_spans(token: str) -> list[Span]:
 
 def pieces_of(token: str) -> list[str]:
     """The texts at `piece_spans`."""
+    if token.isalpha() and token < _FIRST_HAN:  # only a short cut, for most tokens
+        return [token[:MAX_WORD_LENGTH]]
     return [token[start:end] for start, end in piece_spans(token)]
 
 
@@ -184,6 +192,10 @@ def unaccented(text: str) -> str:
 def _inside(word: str, lang: str) -> list[str]:
     humps = camel_parts(word)
     return [*humps, *(part for own in humps or [word] for part in parts_of(own, lang))]
+
+
+def _is_word_of(word: str, lang: str) -> bool:
+    return any(map(lexicon(lang).get, (word.lower(), word.capitalize())))
 
 
 def _lemma_key(word: str) -> str:

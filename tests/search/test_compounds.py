@@ -9,7 +9,7 @@ from keywd_scrapy.search.compounds import LONGEST_COMPOUND, guesses, parts_of, s
     ("word", "parts"),
     [
         ("Stadttor", "Stadt Tor"),
-        ("Haustüren", "Haus Türen"),
+        ("Haustüren", "Haus Tür"),
         ("Zellbreite", "Zelle Breite"),
         ("Zeilenende", "Zeilen Ende"),
         ("Fahrrad", "fahren Rad"),
@@ -27,7 +27,7 @@ def test_a_compound_falls_into_its_words(word, parts):
 @pytest.mark.parametrize(
     "word",
     """Kultur Direktor Monitor Operator Beispiel Ausfuhr Montag Vormarsch Mannschaft Kombination
-    Speichern erstellen Unterschied Software Transport Parameter Konfigration""".split(),  # noqa: SIM905
+    Speichern erstellen Unterschied Software Transport Quadrate Parameter Konfigration""".split(),  # noqa: SIM905
 )
 def test_letters_that_spell_a_word_by_chance_are_no_part(word):
     assert split(word, "de") is None

@@ -21,7 +21,7 @@ PAGES = {
     "houses": "Ein Haus mit Konfiguration und Einstellung.",
 }
 OTHERS = {
-    "camel": ("en", "Call getElementById before the first request."),
+    "camel": ("en", "Call getElementById before the end."),
     "half": ("en", f"Die Drucker werden zentral verwaltet, und jeder findet sie.\n{ENGLISH}"),
     "password": ("fr", "Le mot de passe de Debian protège l'installation du système."),
     "words": ("fr", "Un mot passe, une instance de Debian reste."),
@@ -54,6 +54,7 @@ def engine(engine_for, folder):
         ("Burg", "castle"),
         ("Bar", ""),
         ("Ware", ""),
+        ("Ende", ""),
         ("Planung", "heat"),
         ("Wärme-Planung", "heat"),
         ("Theater", "heat"),

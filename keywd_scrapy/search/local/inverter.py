@@ -4,7 +4,7 @@ import sqlite3
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import count, groupby, pairwise
+from itertools import count, groupby, pairwise, repeat
 from operator import itemgetter
 
 import numpy as np
@@ -13,30 +13,33 @@ from numpy.typing import NDArray
 from keywd_scrapy.search.fields import POSITIONAL, Field
 from keywd_scrapy.search.local.postings import PAGE, PLACE, POSITION_BITS, Places, as_counts
 
-BATCH_TERMS = 4_000_000
-"""How many terms are inverted at once."""
+BATCH_TERMS = 3_000_000
+"""How many terms of a field are inverted at once."""
 
 Row = tuple[str, str, bytes, bytes, bytes]
 
 
 class Inverter:
-    """Inverts any number of pages in bounded memory, by way of a temporary table."""
+    """Inverts any number of pages in bounded memory: a large field by way of a temporary table."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         self._batches = {field: _Batch(field) for field in Field}
+        self._large: set[Field] = set()
         db.execute("CREATE TEMP TABLE batches AS SELECT * FROM postings LIMIT 0")
 
     def add(self, page: int, fields: dict[Field, list[str]]) -> None:
         """Take in some fields of a page. For each field, numbers must rise."""
         for field, terms in fields.items():
             self._batches[field].add(page, terms)
-        if sum(map(len, self._batches.values())) > BATCH_TERMS:
-            self._flush()
+            if len(self._batches[field]) > BATCH_TERMS:
+                self._large.add(field)
+                self._flush(field)
 
     def finish(self) -> None:
         """Add one row for each term to the table `postings`."""
-        self._flush()
+        for field in Field:
+            self._flush(field)
         rows = self._db.execute("SELECT * FROM batches ORDER BY field, term, rowid")
         merged = (
             (*key, *map(b"".join, list(zip(*same, strict=True))[2:]))
@@ -45,10 +48,10 @@ class Inverter:
         self._db.executemany("INSERT INTO postings VALUES (?,?,?,?,?)", merged)
         self._db.execute("DROP TABLE batches")
 
-    def _flush(self) -> None:
-        for field, batch in self._batches.items():
-            self._db.executemany("INSERT INTO batches VALUES (?,?,?,?,?)", batch.rows())
-            self._batches[field] = _Batch(field)
+    def _flush(self, field: Field) -> None:
+        table = "batches" if field in self._large else "postings"
+        self._db.executemany(f"INSERT INTO {table} VALUES (?,?,?,?,?)", self._batches[field].rows())
+        self._batches[field] = _Batch(field)
 
 
 class _Batch:
@@ -75,17 +78,17 @@ class _Batch:
         if not self._terms:
             return
         terms = np.frombuffer(self._terms, np.uint32)
-        order = np.argsort(terms, kind="stable")
+        # Sorting each term with its place is several times as fast as a stable `argsort`.
+        order = np.sort(terms.astype(np.int64) << 32 | np.arange(len(terms))) & 0xFFFFFFFF
         terms, pages = terms[order], np.repeat(np.array(self._pages, PAGE), self._lengths)[order]
         is_new = np.concatenate([[True], (np.diff(terms) != 0) | (np.diff(pages) != 0), [True]])
         runs = np.flatnonzero(is_new)
         counts = as_counts(np.diff(runs))
         first_runs = np.searchsorted(terms[runs[:-1]], np.arange(len(self._ids) + 1))
-        columns = [_cut(pages[runs[:-1]], first_runs), _cut(counts, first_runs)]
+        columns = _cut(pages[runs[:-1]], first_runs), _cut(counts, first_runs)
         places = _cut(self._places()[order], runs[first_runs]) if self._field in POSITIONAL else []
-        for term, number in sorted(self._ids.items()):
-            own_places = places[number] if places else b""
-            yield self._field.value, term, columns[0][number], columns[1][number], own_places
+        places = places or [b""] * len(self._ids)
+        yield from sorted(zip(repeat(self._field.value), self._ids, *columns, places))
 
     def _places(self) -> Places:
         starts = np.cumsum(self._lengths) - self._lengths
