@@ -7,9 +7,11 @@ a word by chance, as in "Direktor" or "Beispiel", are no part.
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import chain
 from math import log10
 from typing import NamedTuple
 
+from keywd_scrapy.text.lemmas import german
 from keywd_scrapy.text.lexicon import lexicon
 
 WORD_LISTS = {code: code for code in ("da", "de", "fi", "hu", "nb", "nl", "sv")} | {
@@ -46,13 +48,15 @@ _PREFIXES = _words(
 _PLACES = _words("ober neben innen außen vorder mindest")
 _PREPOSITIONS = _words("unter zwischen gegen rück")
 """These make compounds such as "Untermenü", but also everyday words such as "Unterschied"."""
-_SUFFIXES = _words(
-    """schaft heit keit ling lein chen barkeit haft lich isch ismus innen inne rinnen elle ette
-    ente enten ment weise mäßig gen tion ionen ieren nieren sten ender enden
-    cher samt halb falls nisse loge logen nation nationen"""
+_SUFFIX = re.compile(
+    "(?:haft|lich|isch|bar|los|sam|mäßig)(?:e[mnrs]?)?|(?:schaft|heit|keit|barkeit|nation)(?:en)?"
+    "|(?:ling|ment|ell|ett|ent|log|inn|niss)(?:en?)?|lein|chen|ismus|rinnen|weise|gen|n?ieren|sten"
+    "|cher|samt|halb|falls"
 )
+"""Endings that a dictionary also has as words."""
 _JOINTS = ("s", "es", "ns", "ens", "n", "en", "e", "er")
 _PARTICIPLE = re.compile("(?:end|t|en|bar|ig|isch|lich)e[mnrs]?$")
+_ENDE = re.compile("ende[mnrs]?")
 _PREFIX = re.compile("nach|wieder|auf|aus|ein|ent|ver|vor|ab|an|be|er|ge|un|zu")
 
 
@@ -60,6 +64,8 @@ class _Part(NamedTuple):
     word: str
     """As a dictionary spells it, so a German noun has its capital."""
     frequency: float
+    doubt: float = 0
+    """1 if it is inflected, which counts against a last part: "Reissorte" has no "Orte"."""
 
 
 class Guess(NamedTuple):
@@ -94,7 +100,7 @@ def guesses(word: str, lang: str) -> list[Guess]:
     found = []
     for cut in range(3, len(word) - 2):
         first, last = lower[:cut].title(), lower[cut:].title()
-        if lower[cut:] in _SUFFIXES:
+        if _SUFFIX.fullmatch(lower, cut):
             continue
         if len(first) > 3 and _noun(lower[cut:]):
             forms = dict.fromkeys([first, first.removesuffix("s")])
@@ -117,7 +123,9 @@ def frequency(word: str, lang: str) -> float:
 
 def _merit(pair: tuple[_Part, _Part]) -> float:
     """Frequent parts are likelier, but short ones are frequent by chance."""
-    return sum(min(part.frequency, 4.5) - 0.5 * (len(part.word) < 4) for part in pair)
+    return (
+        sum(min(part.frequency, 4.5) - 0.5 * (len(part.word) < 4) for part in pair) - pair[1].doubt
+    )
 
 
 def _is_likely(word: str, pair: tuple[_Part, _Part], lang: str) -> bool:
@@ -141,11 +149,12 @@ def _german_splits(word: str) -> Iterator[tuple[_Part, _Part]]:
         return
     lemma, is_adjective = noun or other, bool(other) and not noun
     for cut in _cuts(word, lemma):
+        if _is_participle(word, cut, bool(lemma)):
+            continue
         if (cut > 3 or not is_adjective) and (head := _head(word[cut:], lemma[cut:], is_adjective)):
             longer = map(_compound, [word[:cut], *_without_joint(word[:cut])])
             if modifier := _first_part(word[:cut], lemma) or next(filter(None, longer), None):
-                if modifier.word.istitle() or word[cut:] != "ende":  # "hindurchgehende"
-                    yield modifier, head
+                yield modifier, head
 
 
 def _cuts(word: str, lemma: str) -> Iterator[int]:
@@ -153,8 +162,16 @@ def _cuts(word: str, lemma: str) -> Iterator[int]:
     prefix = _PREFIX.match(word)
     is_prefixed = prefix and len(word) > prefix.end() + 3 and is_known(word[prefix.end() :])
     for cut in range(prefix.end() + 3 if prefix and is_prefixed else 2, len(word) - 1):
-        if word[cut:] not in _SUFFIXES and (lemma or word)[cut:] not in _SUFFIXES:
+        if not (_SUFFIX.fullmatch(word, cut) or _SUFFIX.fullmatch(lemma, cut)):
             yield cut
+
+
+def _is_participle(word: str, cut: int, is_listed: bool) -> bool:
+    """Whether the "ende" at a cut is that of "Vorsitzende", and not of "Zeilenende"."""
+    if not _ENDE.fullmatch(word, cut):
+        return False
+    first = word[:cut]
+    return not _noun(first) or (is_listed and bool(_lemma(f"{first}en") or _lemma(f"{first}end")))
 
 
 def _head(form: str, lemma: str, is_adjective: bool) -> _Part | None:
@@ -164,7 +181,7 @@ def _head(form: str, lemma: str, is_adjective: bool) -> _Part | None:
         return part and _Part(form, part.frequency)
     if lemma:
         part = _noun(lemma)  # "Rechtecke" has "Eck", but "Metadaten" has no "Datum"
-        return part and _Part((lemma if form.startswith(lemma) else form).title(), part.frequency)
+        return part and part._replace(word=(lemma if form.startswith(lemma) else form).title())
     return _noun(form) or (_entry(form) if len(form) > 4 else None)
 
 
@@ -183,19 +200,20 @@ def _modifier(text: str) -> _Part | None:
     """A noun with any joint or without its e, an adjective, or the stem of a verb."""
     if short := _SHORT_MODIFIERS.get(text):
         return _Part(short, _EVERYDAY + _LEEWAY)
-    whole = _noun(text)
-    if len(text) < 4 or (whole and whole.frequency >= _EVERYDAY):
+    whole, base = _noun(text), german(text.title())
+    if whole and base.istitle() and f"{text}e".startswith(base.lower()):
+        whole = whole._replace(word=base)
+    if len(text) < 4:
         return whole
-    adjective = _entry(text) if _lemma(text) == text and not text.endswith("en") else None
-    cut_short = (_noun(form) for form in (f"{text}e", f"{text.removesuffix('s')}e"))
-    common = (part for part in cut_short if part and part.frequency >= _EVERYDAY)
+    if _lemma(text) == text and not text.endswith("en") and (adjective := _entry(text)):
+        return whole or (adjective if adjective.frequency < _FUNCTION_WORD else None)
+    if whole and whole.frequency >= _EVERYDAY and (whole.doubt or _lemma(f"{whole.word}es")):
+        return whole  # "Reis" is a word of its own, but "Such" is only "Suche" cut short
+    with_e = (f"{text}e", f"{text.removesuffix('s')}e")
+    nouns = (_noun(form) for form in with_e if german(form.title()) == form.title())
+    common = (part for part in nouns if part and part.frequency >= _EVERYDAY)
     verbs = (_entry(form) for form in (f"{text}en", f"{text}n") if _lemma(form) == form)
-    if adjective and adjective.frequency < _FUNCTION_WORD:
-        return whole or adjective
-    for choices in (common, [whole], map(_noun, _without_joint(text)), verbs):
-        if found := next(filter(None, choices), None):
-            return found
-    return None
+    return next(filter(None, chain(common, [whole], map(_noun, _without_joint(text)), verbs)), None)
 
 
 def _without_joint(text: str) -> list[str]:
@@ -207,7 +225,7 @@ def _noun(text: str) -> _Part | None:
     if not (lemma := _lemma(text.title())) and text not in _SHORT_NOUNS:
         return None
     if text in _SHORT_NOUNS or (len(text) > 3 and lemma.lower() in _SHORT_NOUNS):
-        return _Part(text.title(), frequency(lemma or text, "de"))
+        return _Part(text.title(), frequency(lemma or text, "de"), len(lemma) != len(text))
     return _entry(text.title()) if lemma.istitle() else None
 
 
@@ -216,7 +234,11 @@ def _entry(form: str) -> _Part | None:
     if min(len(form), len(lemma := _lemma(form))) < 4:
         return None
     own = max(frequency(form, "de"), frequency(lemma, "de") - 0.3)
-    return _Part(form, own) if own >= _COMMON or min(len(form), len(lemma)) > 4 else None
+    return (
+        _Part(form, own, lemma != form)
+        if own >= _COMMON or min(len(form), len(lemma)) > 4
+        else None
+    )
 
 
 def _compound(text: str) -> _Part | None:
@@ -238,7 +260,8 @@ def _other_splits(word: str, lang: str) -> Iterator[tuple[_Part, _Part]]:
 
 
 def _lemma(form: str) -> str:
-    return lexicon("de").get(form)
+    lemma = lexicon("de").get(form)
+    return lemma.replace("ß", "ss") if "ss" in form else lemma  # it still spells "Paß"
 
 
 @cache

@@ -26,7 +26,7 @@ from keywd_scrapy.text.stopwords import per_stop_lists
 from keywd_scrapy.text.tokens import Segments, Tokens, segment
 from keywd_scrapy.text.urls import site_of
 
-FIELDS_VERSION = 3
+FIELDS_VERSION = 5
 """Raised whenever new code gives the same document other fields."""
 MAX_ANCHORS = 100
 MAX_COPIES = 20

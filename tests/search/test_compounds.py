@@ -11,7 +11,13 @@ from keywd_scrapy.search.compounds import LONGEST_COMPOUND, guesses, parts_of, s
         ("Stadttor", "Stadt Tor"),
         ("Haustüren", "Haus Tür"),
         ("Zellbreite", "Zelle Breite"),
-        ("Zeilenende", "Zeilen Ende"),
+        ("Zeilenende", "Zeile Ende"),
+        ("Reissorte", "Reis Sorte"),
+        ("Kartoffelsorte", "Kartoffel Sorte"),
+        ("Unglücksort", "Unglück Ort"),
+        ("Schulbus", "Schule Bus"),
+        ("Suchfeld", "Suche Feld"),
+        ("Reisepass", "Reise Pass"),
         ("Fahrrad", "fahren Rad"),
         ("Erdöl", "Erde Öl"),
         ("Untermenü", "unter Menü"),
@@ -27,7 +33,7 @@ def test_a_compound_falls_into_its_words(word, parts):
 @pytest.mark.parametrize(
     "word",
     """Kultur Direktor Monitor Operator Beispiel Ausfuhr Montag Vormarsch Mannschaft Kombination
-    Speichern erstellen Unterschied Software Transport Quadrate Parameter Konfigration""".split(),  # noqa: SIM905
+    Speichern erstellen Unterschied Software Transport Vorsitzende Lückenhafte Quadrate Parameter Konfigration""".split(),  # noqa: SIM905
 )
 def test_letters_that_spell_a_word_by_chance_are_no_part(word):
     assert split(word, "de") is None
