@@ -120,9 +120,8 @@ def measure(cluster: Cluster, paths: list[Path], folder: Path) -> dict[str, floa
 
 def print_table(sizes: list[int], small: dict[str, float], large: dict[str, float]) -> None:
     """Both runs, and the straight line through them at `ESTIMATED_PAGES`."""
-    print(
-        f"| Pages | {sizes[0]:,} | {sizes[1]:,} | Estimate for {ESTIMATED_PAGES:,} |\n|---|---|---|---|"
-    )
+    print(f"| Pages | {sizes[0]:,} | {sizes[1]:,} | Estimate for {ESTIMATED_PAGES:,} |")
+    print("|---|---|---|---|")
     for name in small:
         total = (large[name] - small[name]) / (sizes[1] - sizes[0]) * ESTIMATED_PAGES
         estimate = f"{total / 3600:,.0f} core hours" if "task" in name else f"{total / 1e6:.1f} TB"

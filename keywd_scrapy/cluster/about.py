@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, partial
+from itertools import repeat, tee
 from operator import add
 from typing import Any
 
@@ -10,13 +11,14 @@ from pyspark import Broadcast
 from pyspark.sql import DataFrame, Row
 from pyspark.sql import functions as sql
 
-from keywd_scrapy.analysis.profile import RankedKeyword, counted, ranked_keywords
+from keywd_scrapy.analysis.profile import counted
 from keywd_scrapy.cluster.schema import TYPES, analysis_in
 from keywd_scrapy.corpus.annotations import labelled
 from keywd_scrapy.corpus.document import Statistics, main_language
 from keywd_scrapy.corpus.fields import FieldType
-from keywd_scrapy.corpus.tally import SAMPLE, Sampled
-from keywd_scrapy.corpus.topics import TopicModel, fit_topics
+from keywd_scrapy.corpus.ranking import RankedKeyword, ranked_keywords
+from keywd_scrapy.corpus.tally import SAMPLE, Sampled, distinctive_keywords
+from keywd_scrapy.corpus.topics import TopicModel, fit_model
 from keywd_scrapy.text.analysis import word_keys
 from keywd_scrapy.text.matching import Finder, keyword_key
 from keywd_scrapy.text.names import Name, find_names, merged_names, renamed
@@ -27,6 +29,7 @@ MAX_MERGED_NAMES = 200_000
 """The driver merges the spellings of only so many names, the most frequent."""
 
 _NAMES = f"names {TYPES[FieldType.ENTITIES]}"
+_COUNTS = ("term", "symbol", "keyword")
 _Identity = tuple[str, str]
 
 
@@ -51,14 +54,17 @@ class About:
 
     def annotations(self, found_names: DataFrame) -> DataFrame:
         """Each document's `url`, `topic` and `names`."""
-        shared = self._spark.sparkContext.broadcast((self._model, self._spellings(found_names)))
+        model, _ = self._topics
+        shared = self._spark.sparkContext.broadcast((model, self._spellings(found_names)))
         texts = self._originals.select("url", "digest", "analysis")
-        rows = texts.join(found_names, "digest", "left").rdd.map(partial(_annotated, shared))
+        rows = texts.join(found_names, "digest", "left").rdd.mapPartitions(
+            partial(_annotated, shared)
+        )
         return self._frame(rows, f"url string, topic int, {_NAMES}")
 
     def topics(self, annotations: DataFrame) -> DataFrame:
         """Each topic's `id`, `label`, `keywords` and number of `pages`."""
-        keywords = self._model.keywords if self._model else {}
+        _, keywords = self._topics
         sizes = annotations.where("topic IS NOT NULL").groupBy("topic").count().collect()
         rows = [(id_, *labelled(keywords[id_], self._lang), pages) for id_, pages in sizes]
         return self._frame(rows, "id int, label string, keywords array<string>, pages bigint")
@@ -85,8 +91,11 @@ class About:
         return main_language(self.languages)
 
     @cached_property
-    def _model(self) -> TopicModel | None:
-        return fit_topics(_sample(self._originals))
+    def _topics(self) -> tuple[TopicModel | None, dict[int, list[str]]]:
+        """The model, and each topic's keywords."""
+        sample = _sample(self._originals)
+        model, assigned = fit_model([text.analysis for text in sample])
+        return model, distinctive_keywords(sample, [t for t, _ in assigned]) if model else {}
 
     def _spellings(self, found_names: DataFrame) -> dict[_Identity, _Identity | None]:
         """What each of the most frequent names becomes. None if the stop lists remove it."""
@@ -96,9 +105,6 @@ class About:
 
     def _frame(self, rows: Any, schema: str) -> DataFrame:
         return self._spark.createDataFrame(rows, schema, verifySchema=False)
-
-
-_COUNTS = ("term", "symbol", "keyword")
 
 
 def _sample(texts: DataFrame) -> list[Sampled]:
@@ -118,11 +124,14 @@ def _found_names(models: Mapping[str, str], row: Row) -> tuple[str, Any]:
     return row.digest, find_names(row.title, row.text, model) if model else row.names
 
 
-def _annotated(shared: "Broadcast[Any]", row: Row) -> tuple[str, int | None, list[Name]]:
+def _annotated(shared: "Broadcast[Any]", rows: Iterable[Row]) -> Iterator[tuple[Any, ...]]:
     model, spellings = shared.value
-    names = list(map(Name._make, row.names or ()))
-    merged = renamed(names, {name[:2]: spellings.get(name[:2], name[:2]) for name in names})
-    return row.url, model.assign(analysis_in(row))[0] if model else None, merged
+    rows, ahead = tee(rows) if model else (rows, ())
+    topics = model.assign_all(map(analysis_in, ahead)) if model else repeat((None, 0))
+    for row, (topic, _) in zip(rows, topics, strict=False):
+        names = list(map(Name._make, row.names or ()))
+        own = {name[:2]: spellings.get(name[:2], name[:2]) for name in names}
+        yield row.url, topic, renamed(names, own)
 
 
 def _count(ranked: list[RankedKeyword], rows: Iterable[Row]) -> Iterator[Counter[tuple[str, str]]]:

@@ -16,7 +16,7 @@ MAX_LISTED_DUPLICATES = 10_000
 """The table `aliases` has them all."""
 
 _SCHEMA = f"""
-    {COLUMNS},
+    {COLUMNS}, duplicate_titles array<string>,
     keywords map<string, array<struct<term string, score double>>>, anchors map<string, bigint>"""
 
 
@@ -34,7 +34,6 @@ def frequencies(index: DataFrame) -> DataFrame:
 def documents(
     originals: DataFrame,
     df: DataFrame,
-    duplicates: DataFrame,
     parts: Iterable[DataFrame],
     languages: Counter[str],
     extractors: Extractors,
@@ -45,7 +44,7 @@ def documents(
     """
     finish = partial(_finish, extractors, languages.total(), main_language(languages))
     rows = originals.drop("sketch", "terms", "phrase_terms")
-    for part in (_own_frequencies(originals, df), _copies(duplicates), *parts):
+    for part in (_own_frequencies(originals, df), *parts):
         rows = rows.drop(*set(part.columns) - {"url"}).join(part, "url", "left")
     return originals.sparkSession.createDataFrame(rows.rdd.map(finish), _SCHEMA, verifySchema=False)
 
@@ -60,14 +59,17 @@ def _own_frequencies(originals: DataFrame, df: DataFrame) -> DataFrame:
     )
 
 
-def _copies(duplicates: DataFrame) -> DataFrame:
+def copies(duplicates: DataFrame, pages: DataFrame) -> DataFrame:
+    """For each `url` that has some, its `duplicates` and `duplicate_titles`."""
     place = sql.row_number().over(Window.partitionBy("document").orderBy("url"))
     return (
-        duplicates.withColumn("place", place)
+        duplicates.join(pages.select("url", "title"), "url")
+        .withColumn("place", place)
         .where(sql.col("place") <= MAX_LISTED_DUPLICATES)
         .groupBy("document")
-        .agg(sql.sort_array(sql.collect_list("url")))
-        .toDF("url", "duplicates")
+        .agg(sql.sort_array(sql.collect_list(sql.struct("url", "title"))).alias("copies"))
+        .select("document", "copies.url", "copies.title")
+        .toDF("url", "duplicates", "duplicate_titles")
     )
 
 
@@ -76,4 +78,5 @@ def _finish(extractors: Extractors, size: int, lang: str, row: Row) -> dict[str,
     found = extractors.keywords(document, Statistics(size, row.df or {}, lang))
     keywords = {name: [(k.term, float(k.score)) for k in best] for name, best in found.items()}
     anchors = dict(sorted((row.anchors or {}).items()))
-    return as_row(document) | {"keywords": keywords, "anchors": anchors}
+    titles = row.duplicate_titles or []
+    return as_row(document) | {"duplicate_titles": titles, "keywords": keywords, "anchors": anchors}

@@ -86,6 +86,8 @@ class Job(NamedTuple):
         return visits, pages
 
     def _reduce(self, tables: Tables, visits: DataFrame, pages: DataFrame) -> None:
+        if pages.isEmpty():
+            return
         stage = tables.stage
         copies = stage(f"{WORK}/duplicates", duplicates, tables, pages, self.options)
         originals = pages.join(copies, "url", "anti")
@@ -100,9 +102,15 @@ class Job(NamedTuple):
         stage("topics", about.topics, annotations)
         stage("names", about.names, annotations)
         stage("keywords", about.keywords)
-        parts = (ranks, annotations, links.anchors(edges, originals))
-        arguments = (originals, df, copies, parts, about.languages, self.extractors)
-        stage("documents", documents.documents, *arguments)
+        parts = (
+            ranks,
+            annotations,
+            documents.copies(copies, pages),
+            links.anchors(edges, originals),
+        )
+        stage(
+            "documents", documents.documents, originals, df, parts, about.languages, self.extractors
+        )
 
 
 def summary(tables: Tables) -> Iterator[str]:
@@ -116,12 +124,13 @@ def summary(tables: Tables) -> Iterator[str]:
     counts = {row.reason: row.n for row in totals.orderBy(sql.desc("n"), "reason").take(1000)}
     listed = ", ".join(f"{counts[reason]:,} × {reason}" for reason in list(counts)[:MAX_LISTED])
     listed += pdf_hint(counts.get(reasons.PDF, 0))
-    if not (size := tables.read("documents").count()):
+    if not tables.is_finished("documents"):
         raise KeywdError(f"no pages in the input: {listed or 'it is empty'}")
     if listed:
         yield f"Skipped: {listed}"
     if best := tables.read("keywords").orderBy("rank").take(10):
         yield f"Keywords: {', '.join(row.term for row in best)}"
+    size = tables.read("documents").count()
     copies = tables.read("aliases").where("is_duplicate").count()
     yield f"Documents in {tables.folder}: {size:,}; duplicates of them: {copies:,}"
 

@@ -5,7 +5,7 @@ from pyspark.sql import functions as sql
 
 from keywd_scrapy.cluster.tables import Tables
 from keywd_scrapy.corpus.visit import MAX_REDIRECT_CHAIN
-from keywd_scrapy.search.fields import MAX_ANCHORS
+from keywd_scrapy.search.fields import MAX_ANCHORS, anchors_given
 
 
 def aliases(
@@ -35,14 +35,14 @@ def links(documents: DataFrame, aliased: DataFrame) -> DataFrame:
 
 def anchors(resolved: DataFrame, documents: DataFrame) -> DataFrame:
     """For each `url`, how many other documents link to it with each of the commonest texts."""
-    counts = (
-        resolved.where("source != target AND anchor != '' AND NOT nofollow")
-        .selectExpr("source", "target AS url", "anchor")
-        .distinct()
-        .groupBy("url", "anchor")
-        .count()
-        .join(documents, "url", "semi")
+    inner = resolved.join(documents.selectExpr("url AS target"), "target", "semi")
+    own = sql.collect_set(sql.struct("target", "anchor", ~sql.col("nofollow"))).alias("links")
+    given = sql.udf(
+        lambda url, found: list(anchors_given(url, found)),
+        "array<struct<url string, anchor string>>",
     )
+    pairs = inner.groupBy("source").agg(own).select(sql.inline(given("source", "links")))
+    counts = pairs.groupBy("url", "anchor").count()
     place = sql.row_number().over(Window.partitionBy("url").orderBy(sql.desc("count"), "anchor"))
     return (
         counts.withColumn("place", place)

@@ -30,8 +30,10 @@ def load_tables(tables: Tables, server: Server) -> None:
     size = documents.count()
 
     def fill(load: Load) -> int:
-        rows = documents.join(_own_terms(tables), "url", "left").rdd
-        rows.foreachPartition(partial(_add_pages, load, size, analyser_version()))
+        rows = documents.join(_own_terms(tables), "url", "left")
+        labels = tables.read("topics").selectExpr("id AS topic", "label AS topic_label")
+        rows = rows.join(sql.broadcast(labels), "topic", "left")
+        rows.rdd.foreachPartition(partial(_add_pages, load, size, analyser_version()))
         return _add_words(load, documents)
 
     replace(server, size, fill)
@@ -52,7 +54,7 @@ def _add_pages(load: Load, size: int, version: str, rows: Iterable[Row]) -> None
 def _add_words(load: Load, documents: DataFrame) -> int:
     offers = documents.rdd.flatMap(lambda row: offered_spellings(_document(row), _keywords(row)))
     pages = offers.map(lambda spelling: (spelling, 1)).reduceByKey(add)
-    alike = pages.map(lambda pair: (plain(pair[0]), dict([pair]))).reduceByKey(or_)
+    alike = pages.map(lambda pair: (plain(pair[0][0]), dict([pair]))).reduceByKey(or_)
     words = alike.values().flatMap(vocabulary)
     return words.mapPartitions(lambda part: [load.add_words(part)]).sum()
 
@@ -61,7 +63,8 @@ def _page(row: Row, size: int) -> Page:
     terms = row.terms or ()
     document = _document(row, ((term, count) for term, count, _ in terms))
     corpus = Statistics(size, {term: df for term, _, df in terms}, row.lang)
-    return Page(document, _keywords(row), row.anchors, corpus, similar=[])
+    copies = dict(zip(row.duplicates, row.duplicate_titles, strict=True))
+    return Page(document, _keywords(row), row.anchors, corpus, [], copies, row.topic_label)
 
 
 def _document(row: Row, counts: Iterable[tuple[str, int]] = ()) -> Document:

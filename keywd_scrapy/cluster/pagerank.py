@@ -41,6 +41,8 @@ def _pagerank(tables: Tables, nodes: DataFrame, edges: DataFrame) -> DataFrame:
     """
     named = nodes.selectExpr("target AS name", "xxhash64(target) AS node")
     weights = tables.keep(_weights(edges))
+    if weights.isEmpty():
+        return named.select("name", sql.lit(1 / (named.count() or 1)))
     # What a node keeps is the share of its rank that no edge passes on.
     keeps = weights.select("node", sql.lit(1 - DAMPING).alias("keeps")).distinct()
     ones = tables.keep(

@@ -27,8 +27,9 @@ _TYPE_NAMES = {str: "a string", int: "a whole number", list: "a list"}
 _MAX_DEPTH = 10**6
 _NO_TEXT = re.compile(r"[\x00\ud800-\udfff]")
 _BASIC = ("url", "text", "title", "lang", "depth", "kind", "links", "duplicates")
-_DERIVED = {"keywords": dict, "anchors": dict, "pagerank": float | int, "topic": int}
-"""What an export has and a corpus derives anew. A value of another type is the user's own."""
+# What an export has and a corpus derives anew. A value of another type is the user's own.
+_DERIVED: dict[str, Any] = {"keywords": dict, "pagerank": float | int, "topic": int}
+_DERIVED |= {"anchors": dict, "duplicate_titles": list}  # in Spark's output
 _SYNONYMS = {"published": "date", "authors": "author"}
 
 

@@ -37,6 +37,7 @@ def test_the_job_agrees_with_ingest_although_a_worker_dies(job):
 def test_the_documents_have_the_right_values(job):
     documents = {row["url"]: row for row in table(job.out, "documents")}
     assert documents[BLOG + "1"]["duplicates"] == [BLOG + "print/1"]
+    assert documents[BLOG + "1"]["duplicate_titles"] == ["Post"]
     assert documents[BLOG + "2"]["anchors"] == {"Verweis": 4}
     assert [documents[BLOG + n]["text"] for n in "034"] == [prose(0), prose(3), prose(22)]
     assert documents[BLOG + "0"]["fetched"] == "2026-06-01T12:00:00Z"
@@ -76,7 +77,7 @@ def test_a_job_without_a_page_fails_and_a_rerun_fetches_the_failed_download(tmp_
         write_warc(tmp_path / "late.warc", [response(BLOG, html_page("Spät", prose(1)))])
         keywd(*command, **where)
         server.shutdown()
-    assert "junk.warc: not a WARC record" in said and "Downloads that failed: 1" in said
+    assert "junk.warc, offset 0: not a WARC record" in said and "Downloads that failed: 1" in said
     assert said.splitlines()[-1].startswith("keywd: no pages in the input: 1 × download failed")
     assert [row["title"] for row in table(tmp_path / "out", "documents")] == ["Spät"]
     assert [row["reason"] for row in table(tmp_path / "out", "skipped")] == ["not a WARC record"]

@@ -1,7 +1,7 @@
 import pytest
 
+from keywd_scrapy.search.answer import RANKS
 from keywd_scrapy.search.engine import Engine
-from keywd_scrapy.search.limits import RANKS
 from keywd_scrapy.search.opensearch.index import OpenSearchIndex
 from keywd_scrapy.search.opensearch.server import PASSWORD, USER
 from tests.support.command import keywd
