@@ -128,7 +128,8 @@ def _summarise(summary: "Summary", corpus: "Corpus", inputs: str) -> None:
     has_input = summary.pages or summary.known_files or summary.resumed or summary.removed
     if not (len(corpus) and has_input):
         why = "none has a main text" if summary.pages else listed(summary.skipped)
-        raise KeywdError(f"no pages in {inputs}: {why or 'nothing new in it'}")
+        why = why or ("nothing new in it" if has_input else "it is empty")
+        raise KeywdError(f"no pages in {inputs}: {why}")
     if summary.known_files:
         say(f"Files that were ingested before, and not read again: {summary.known_files:,}")
     say(f"Pages read: {summary.pages:,}")

@@ -75,6 +75,8 @@ def _object(line: bytes) -> dict[str, Any]:
         raise UnreadablePage("not UTF-8") from None
     except (ValueError, RecursionError):
         value = None
+    if line.startswith(b"["):
+        raise UnreadablePage("a JSON array, not JSON Lines (`jq -c '.[]'` converts it)")
     if not isinstance(value, dict):
         raise UnreadablePage("not a JSON object on one line")
     return {key.strip(): item for key, item in value.items() if item is not None}

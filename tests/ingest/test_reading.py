@@ -213,6 +213,11 @@ def test_json_lines_as_editors_save_them(encoding, newline):
     assert text_of("a.jsonl", f"{newline} {line} {newline}{newline}".encode(encoding)) == GERMAN
 
 
+def test_a_json_array_is_named_as_such():
+    (capture,) = captures("a.json", json.dumps([{"id": 1, "text": GERMAN}]).encode())
+    assert capture.visit.reason.startswith("a JSON array")
+
+
 _VALUES = st.recursive(
     st.none() | st.integers() | st.floats() | st.text(st.characters()),
     lambda inner: st.lists(inner, max_size=2) | st.fixed_dictionaries({"url": inner}),
