@@ -12,6 +12,7 @@ from typing import IO
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.store.sources import WHOLE, Reading
+from keywd_scrapy.corpus.visit import Visit
 from keywd_scrapy.corpus.writer import CorpusWriter
 from keywd_scrapy.ingest import storing
 from keywd_scrapy.ingest.capture import REVISIT, SUPERSEDED, Capture, pdf_hint
@@ -149,12 +150,16 @@ class Ingest:
             self._summary.unread_files += not (record or file.is_cut or file.source.is_one_page)
             file.is_cut |= not record
             file.has_failed = True
-        file.records += 1
+        file.records += not file.has_failed
         with self._store.transaction():
             rival = self._store.visits.get(visit.url)
             is_best = storing.add(self._writer, capture, file.reading, record)
-            if not file.has_failed:
+            if record or not file.has_failed:  # a file that cannot be opened keeps its note
                 self._store.sources.note(file.reading, file.records)
+        self._count(capture, file, is_best, rival)
+
+    def _count(self, capture: Capture, file: _File, is_best: bool, rival: Visit | None) -> None:
+        visit = capture.visit
         if visit.content and is_best and visit.url not in self._urls:
             self._count_page(capture, file)
         elif visit.content:

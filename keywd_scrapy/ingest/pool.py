@@ -20,6 +20,8 @@ from keywd_scrapy.text.stopwords import StopLists, stop_lists, use_stop_lists
 TASK_SECONDS = 30
 MAX_WORKERS_ON_WINDOWS = 61
 """Windows cannot wait for more pipes at once."""
+_SUSPENDED_FROM = 1
+"""A deadline that is noticed so many seconds late has passed while the job was not running."""
 _BATCH = 8
 _MAX_AHEAD = 512
 """How many results may pile up behind a slow task."""
@@ -101,6 +103,8 @@ class _Worker:
     def collect(self, ready: bool, on_loss: Callable[[Any, str], Any]) -> list[_Numbered]:
         """The result of the oldest task, if it has come or is lost."""
         if not ready:
+            if time.monotonic() > self.deadline + _SUSPENDED_FROM:
+                self.deadline = time.monotonic() + self._task_seconds
             overdue = time.monotonic() > self.deadline and not self.pipe.poll()
             return self._lose(on_loss, f"took over {self._task_seconds:g} s") if overdue else []
         try:

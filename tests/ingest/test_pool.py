@@ -2,9 +2,11 @@ import os
 import signal
 import sys
 import time
+from types import SimpleNamespace
 
 import pytest
 
+from keywd_scrapy.ingest import pool as pool_module
 from keywd_scrapy.ingest.pool import Pool
 
 
@@ -34,6 +36,22 @@ def test_a_task_whose_worker_is_killed_or_suspended_is_tried_again(tmp_path, fau
     with Pool(1, task_seconds=1) as pool:
         tasks = [(tmp_path / name, fault) for name in "ab"]
         assert list(pool.map(fail_once, tasks, lambda task, reason: reason)) == ["read"] * 2
+
+
+def test_time_in_which_the_job_does_not_run_is_not_held_against_a_task(monkeypatch):
+    clock, stops = [0.0], []
+
+    def wait_suspended(pipes, seconds):
+        if len(stops) == 3:
+            return pipes
+        clock[0] += 100
+        stops.append(seconds)
+        return []
+
+    monkeypatch.setattr(pool_module, "wait", wait_suspended)
+    monkeypatch.setattr(pool_module, "time", SimpleNamespace(monotonic=lambda: clock[0]))
+    with Pool(1) as pool:
+        assert list(pool.map(time.sleep, [0.2], lambda task, reason: reason)) == [None]
 
 
 def process_id(_):

@@ -101,7 +101,8 @@ def write_lines(path, texts, modified=None):
 
 
 def test_a_page_that_crashed_its_worker_is_read_by_the_next_run(tmp_path, monkeypatch):
-    path = write_lines(tmp_path / "a.jsonl", {name: prose(name) for name in "abc"})
+    ingest(tmp_path / "c", write_lines(tmp_path / "a.jsonl", {"a": prose("a")}))
+    path = write_lines(tmp_path / "a.jsonl", {name: prose(name) for name in "bac"})
     tokenize = reading.tokenize
 
     def crash_on_b(page, dedupe):
@@ -109,7 +110,8 @@ def test_a_page_that_crashed_its_worker_is_read_by_the_next_run(tmp_path, monkey
 
     with monkeypatch.context() as patch:
         patch.setattr(reading, "tokenize", crash_on_b)
-        summary = ingest(tmp_path / "c", path)
+        summary = ingest(tmp_path / "c", path, sync=True)
+    assert documents(tmp_path / "c", "url") == [("a",), ("c",)]
     assert (summary.pages, summary.unread_files) == (2, 0)
     assert summary.skipped == {"crashed the parser": 1}
     ingest(tmp_path / "c", path)
