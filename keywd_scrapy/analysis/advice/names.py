@@ -69,6 +69,14 @@ class Name(NamedTuple):
         """Whether it has every term of the title."""
         return all(term in self.words for term in self.subject.terms)
 
+    @property
+    def is_heart(self) -> bool:
+        """Whether the title adds one term at most, and no clause, as "X is missing" does."""
+        words = self.subject.words
+        rest = words[words.index(self.words[-1]) + 1 :]
+        has_clause = len(rest) > 1 and rest[0].is_stop and rest[-1].form.islower()
+        return sum(term not in self.words for term in self.subject.terms) < 2 and not has_clause
+
     def is_cited_in(self, sentence: Sentence) -> bool:
         """Whether a sentence sets off the whole title, letter for letter."""
         if len(self.words) == 1 and _NAME_GOES_ON.match(sentence.after):
@@ -78,7 +86,7 @@ class Name(NamedTuple):
     def is_meant_in(self, sentence: Sentence, least_uses: float) -> bool:
         """Whether a sentence uses the words as the name of a thing, and not just as words.
 
-        An ordinary noun counts only if its page uses it `least_uses` times.
+        An ordinary noun counts only if its page uses it `least_uses` times; a phrase needs half.
         """
         (before, match, after), term, lang = sentence, spelled(self.words), self.subject.scope[1]
         is_word, is_labelled = len(self.words) == 1, lang == "de" and bool(_LABEL.search(before))
@@ -91,7 +99,8 @@ class Name(NamedTuple):
         if lang == "de" and self.words[-1].form.islower():
             # "Daten sortieren" is a name after "Befehl", and after "die" an everyday phrase.
             return self.is_whole and match == term and is_labelled
-        return rarity(self.words, lang) >= 2 + (not self.is_whole)
+        is_dwelt_on = all(2 * word.tf >= least_uses for word in self.words if not word.is_stop)
+        return (is_labelled or is_dwelt_on) and rarity(self.words, lang) >= 2 + (not self.is_whole)
 
     def _is_meant_by_word(self, sentence: Sentence, least_uses: float) -> bool:
         """A single word must be rare, be spelled as in the title, and be most of that title."""
@@ -115,12 +124,14 @@ def unambiguous_names(subjects: Subjects) -> list[Name]:
         runs = [Name(subject, words) for words in _runs(subject.words)]
         titles.update({(subject.scope, run.keys) for run in runs})
         lead = subject.lead
-        is_question = subjects.titles[subject.page].endswith(("?", "？"))
-        if is_question and len(subject.terms) < 3 and subjects.sizes[subject.scope] > SMALL_SITE:
-            continue  # "Why Debian?" is not the page on Debian.
-        if not subjects.is_front[subject.page] and subjects.is_borne_out(subject):
-            least = MIN_TITLE_SHARE * sum(word.weight for word in subject.terms)
-            names += (r for r in runs if lead in r.words and sum(w.weight for w in r.words) > least)
+        if subjects.is_front[subject.page] or not subjects.is_borne_out(subject):
+            continue
+        least = MIN_TITLE_SHARE * sum(word.weight for word in subject.terms)
+        runs = [r for r in runs if lead in r.words and sum(w.weight for w in r.words) > least]
+        if subjects.sizes[subject.scope] > SMALL_SITE:
+            is_question = subjects.titles[subject.page].endswith(("?", "？"))
+            runs = [run for run in runs if run.is_heart and not is_question]
+        names += runs
     return [name for name in names if titles[name.subject.scope, name.keys] == 1]
 
 
