@@ -1,4 +1,4 @@
-"""Keyphrases of one to four words."""
+"""Keyphrases of one to four words, and whole names."""
 
 import heapq
 from collections.abc import Iterable, Iterator

@@ -6,7 +6,7 @@ from keywd_scrapy.corpus.document import Document, Statistics
 
 
 class Keyword(NamedTuple):
-    """A word or phrase as the text spells it. Scores compare only within one extractor."""
+    """A word or phrase as it is printed. Scores compare only within one extractor."""
 
     term: str
     score: float

@@ -17,7 +17,7 @@ from keywd_scrapy.text.words import (
     fold,
     is_letter_run,
     simplified,
-    split_units,
+    split_tokens,
     without_inclusive_ending,
     word_spans,
 )
@@ -93,7 +93,7 @@ class Language:
 
     def tokens(self, text: str) -> list[Token]:
         """Every word of a clean text, in order."""
-        parts = split_units(text, chinese=self.segments_han)
+        parts = split_tokens(text, chinese=self.segments_han)
         offsets = list(accumulate(map(len, parts)))[:-1:2]
         return [
             Token(key, offset + start, offset + end, stop)

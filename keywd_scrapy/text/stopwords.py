@@ -11,7 +11,7 @@ from keywd_scrapy.resources import BUNDLED, project_folder, read_text
 from keywd_scrapy.text.words import fold
 
 SUPPORTED = ("de", "en", "fr", "zh")
-"""The languages that come with a stop list, and with a stemmer or segmenter."""
+"""The languages that come with a stop list, and with a dictionary or a segmenter."""
 CACHED_RESULTS = 100_000
 
 StopLists = dict[str, str]

@@ -1,6 +1,6 @@
 """The one segmentation of a text. It keeps exact forms, stop words and what stands between them.
 
-Stems, the words inside a token and search terms are views of a token's form, so whatever counts,
+Lemmas, stems, the words inside a token and search terms are views of a token's form, so whatever counts,
 marks or indexes words starts from here.
 """
 
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from keywd_scrapy.text.detection import detect
 from keywd_scrapy.text.language import language
-from keywd_scrapy.text.words import split_units
+from keywd_scrapy.text.words import split_tokens
 
 Segments = list[str]
 """A text cut into gap, token, gap, …, gap. Joined, they give the text; `[1::2]` are its tokens."""
@@ -35,7 +35,7 @@ class Tokens(NamedTuple):
 
 def segment(text: str, lang: str) -> Segments:
     """Cut a clean text, a keyword or a query into tokens."""
-    return split_units(text, chinese=language(lang).segments_han)
+    return split_tokens(text, chinese=language(lang).segments_han)
 
 
 def tokenize(title: str, text: str, lang: str | None = None) -> Tokens:

@@ -51,7 +51,7 @@ _GENDER_SIGN = re.compile(r"[*:_](?=in(?:nen)?$)")
 _compiled = cache(re.compile)  # on first use: it takes 30 ms, and many commands cut no text
 
 
-def split_units(text: str, *, chinese: bool = True) -> list[str]:
+def split_tokens(text: str, *, chinese: bool = True) -> list[str]:
     """The text cut into gap, token, gap, …, gap. `chinese` segments runs of Han characters."""
     parts = _compiled(_TOKEN).split(text)
     if not chinese or text.isascii() or not HAN_RUN.search(text):
@@ -64,19 +64,11 @@ def split_units(text: str, *, chinese: bool = True) -> list[str]:
     return segmented
 
 
-def word_spans(unit: str) -> list[tuple[int, int]]:
+def word_spans(token: str) -> list[tuple[int, int]]:
     """Where a token's words begin and end. A web or mail address is one word."""
-    if unit.isalpha():
-        return [(0, len(unit))]
-    return [match.span() for match in _compiled(_WORD).finditer(unit)]
-
-
-def split_words(text: str, *, chinese: bool = True) -> list[str]:
-    """A text's words, as written."""
-    words: list[str] = []
-    for unit in split_units(text, chinese=chinese)[1::2]:
-        words += [unit] if unit.isalpha() else _compiled(_WORD).findall(unit)
-    return words
+    if token.isalpha():
+        return [(0, len(token))]
+    return [match.span() for match in _compiled(_WORD).finditer(token)]
 
 
 def is_letter_run(word: str) -> bool:

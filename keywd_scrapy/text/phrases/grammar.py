@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 from keywd_scrapy.text import lemmas
 from keywd_scrapy.text.language import CACHED_WORDS, MAX_WORD_LENGTH, language
 from keywd_scrapy.text.stopwords import SUPPORTED, per_stop_lists
-from keywd_scrapy.text.words import HAN_RUN, chinese_class, fold, split_units, word_spans
+from keywd_scrapy.text.words import HAN_RUN, chinese_class, fold, split_tokens, word_spans
 
 GRAMMAR_PATH = Path(__file__).with_name("grammar.toml")
 
@@ -204,7 +204,7 @@ class Grammar:
         phrases: dict[str, list[list[str]]] = {}
         for entry in self.language.stop_list.entries:
             if not entry.isalpha() or (chinese and len(entry) > 2 and not entry.isascii()):
-                keys = [self.unit(text).key for text in split_units(entry)[1::2]]
+                keys = [self.unit(text).key for text in split_tokens(entry)[1::2]]
                 if len(keys) > 1:
                     phrases.setdefault(keys[0], []).append(keys)
         return phrases
