@@ -207,7 +207,7 @@ def _modifier(text: str) -> _Part | None:
         return whole
     if _lemma(text) == text and not text.endswith("en") and (adjective := _entry(text)):
         return whole or (adjective if adjective.frequency < _FUNCTION_WORD else None)
-    if whole and whole.frequency >= _EVERYDAY and (whole.doubt or _lemma(f"{whole.word}es")):
+    if whole and whole.frequency >= _EVERYDAY and (whole.doubt or _lemma(f"{base}es") == base):
         return whole  # "Reis" is a word of its own, but "Such" is only "Suche" cut short
     with_e = (f"{text}e", f"{text.removesuffix('s')}e")
     nouns = (_noun(form) for form in with_e if german(form.title()) == form.title())
