@@ -1,6 +1,6 @@
 """The quality and cost of the main text, beside trafilatura's.
 
-DATA_DIR/text holds two archives with their gold data. Each further argument is a folder of a
+DATA_DIR holds three archives with their gold data. Each further argument is a folder of a
 manual, for which the share of paragraph text that is kept is printed.
 """
 
@@ -19,10 +19,15 @@ import turbohtml
 from warcio import ArchiveIterator
 
 from keywd_scrapy.text.clean import clean
-from keywd_scrapy.text.markup import decode, parse_html
+from keywd_scrapy.text.readers import decode
 from tests.support.command import exported, keywd
+from tests.support.corpora import parse_html
 
-SETS = {"pages": "gold.jsonl", "articles": "articles-gold.jsonl"}
+SETS = {
+    "insight/news.warc.gz": "insight/news-gold.jsonl",
+    "text/pages.warc.gz": "text/gold.jsonl",
+    "text/articles.warc.gz": "text/articles-gold.jsonl",
+}
 PARAGRAPHS = ":is(p, div.para):not(header *, footer *, nav *, [hidden] *)"
 
 
@@ -31,12 +36,17 @@ def peer(html: str, url: str, fast: bool = False) -> str:
     return trafilatura.extract(html, url, fast=fast, include_comments=False) or ""
 
 
-def ingested(path: Path, *options: str) -> dict[str, str]:
-    """Each page's text, through `keywd ingest` and `keywd export`."""
+def ingested(path: Path, *options: str) -> dict[str, dict]:
+    """Each page's document, through `keywd ingest` and `keywd export`."""
     with TemporaryDirectory() as folder:
         keywd("ingest", path, "--dedupe", "none", "--no-report", "--corpus", folder, *options)
         documents = exported(folder)
-    return {url: each["text"] for each in documents for url in (each["url"], *each["duplicates"])}
+    return {url: each for each in documents for url in (each["url"], *each["duplicates"])}
+
+
+def own_texts(path: Path, *options: str) -> dict[str, str]:
+    """Each page's text, as keywd gives it."""
+    return {url: document["text"] for url, document in ingested(path, *options).items()}
 
 
 def read_archive(path: Path) -> dict[str, str]:
@@ -83,7 +93,7 @@ def f1(golds: list[dict], texts: dict[str, str]) -> float:
 
 
 def compare(archive: Path, gold_file: Path) -> None:
-    """Print F1 and time for both extractors in both modes. keywd's time includes the links."""
+    """Print F1 and time for both, in both modes. keywd's time includes links and metadata."""
     with gold_file.open(encoding="utf-8") as lines:
         golds = [json.loads(line) for line in lines]
     pages = read_archive(archive)
@@ -92,7 +102,7 @@ def compare(archive: Path, gold_file: Path) -> None:
         texts, peer_time = timed(partial(peer, fast=bool(options)), pages)
         print(
             f"{archive.name:18}{''.join(options):8}"
-            f"keywd F1 {f1(golds, ingested(archive, *options)):.3f} {own_time:5.1f} ms   "
+            f"keywd F1 {f1(golds, own_texts(archive, *options)):.3f} {own_time:5.1f} ms   "
             f"trafilatura F1 {f1(golds, texts):.3f} {peer_time:5.1f} ms"
         )
 
@@ -112,7 +122,7 @@ def share_kept(pages: dict[str, str], texts: dict[str, str]) -> float:
 def manual(folder: Path) -> None:
     """Print how much of a manual's paragraphs each extractor keeps."""
     pages = {path.as_uri(): decode(path.read_bytes()) for path in folder.resolve().rglob("*.html")}
-    own, peers = share_kept(pages, ingested(folder)), share_kept(pages, timed(peer, pages)[0])
+    own, peers = share_kept(pages, own_texts(folder)), share_kept(pages, timed(peer, pages)[0])
     print(f"{folder}: {len(pages)} pages, keywd keeps {own:.1%}, trafilatura {peers:.1%}")
 
 
@@ -123,7 +133,7 @@ def main() -> None:
     parser.add_argument("manuals", type=Path, nargs="*")
     arguments = parser.parse_args()
     for name, gold in SETS.items():
-        compare(arguments.data / "text" / f"{name}.warc.gz", arguments.data / "text" / gold)
+        compare(arguments.data / name, arguments.data / gold)
     for folder in arguments.manuals:
         manual(folder)
 

@@ -45,6 +45,9 @@ def meta(name, content):
         "",
         "<p>Am 5. März 2024 hat der Rat über den Haushalt beraten.</p>",
         "<p>Anmeldung bis 5.3.2024</p>",
+        "<h2>Konzert am 5. März 2024</h2>",
+        '<ul><li><a href="/b">Der Hafen wächst</a> <time datetime="2024-03-05">5.3.</time></ul>',
+        "<p>Von Symbolleisten</p><h2>Autor</h2><p>Fügt Vornamen, Titel oder beides als Feld ein.",
         '<p>Das Fest findet diesmal am <time datetime="2024-03-05">5. März</time> statt.</p>',
         "<p>Von Berlin nach Paris</p><p>Von Anfang an war alles anders.</p>",
         '<figure><figcaption><span class="author">Ute Bild</span> 5.3.2024</figcaption></figure>',
@@ -55,6 +58,18 @@ def test_unknown_is_null(top):
     page = read(top)
     assert (page.published, page.modified, page.authors) == (None, None, [])
     assert (page.section, page.description, page.media_type) == (None, None, "text/html")
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        '<div class="topbar">Dienstag, 29. Dezember 2026</div><div>{}</div>',
+        '<div><span class="date">29.12.2026</span></div><main>{}</main>',
+        '<div id="inhalt">{}</div><div>Letzte Änderung: 29.12.2026</div>',
+    ],
+)
+def test_the_date_in_the_frame_of_a_site_is_not_the_pages(frame):
+    assert parse_html(frame.format(f"<h1>Der Rat tagt</h1>{TEXT}")).published is None
 
 
 def test_a_front_has_not_the_date_of_a_teaser():

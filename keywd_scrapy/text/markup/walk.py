@@ -42,8 +42,8 @@ _NO_TEXT = "script, style, svg, select, template, button"
 _MAX_SUMMARY_LENGTH = 300
 _ARTICLE_SIZE = 1000
 """With so much prose in the open, a page has its text."""
-_MAX_TRIES = 50
-"""To sum up a box in vain costs time in proportion to it, and boxes nest."""
+_MAX_TRIES = 6
+"""One inside the other. To sum up a box in vain costs time in proportion to it."""
 _INLINE_WITH_ROLE = frozenset(("span", "small", "time", "label", "cite"))
 # What a run of text stands in. Plain numbers, since this is the innermost loop of all of keywd.
 _PROSE, _LINK, _CLUTTER = range(3)
@@ -82,7 +82,8 @@ class _Walk:
         self.lengths = [0, 0, 0]
         self.has_tip = False
         """Whether the last inline element had a class like that of a term with a tooltip."""
-        self.tries = _MAX_TRIES
+        self.tried: list[Box] = []
+        """The open boxes that could not be summed up."""
         self.apart: Box | None = None
         """The outermost open box that is named as no content, and holds no headline."""
         self.most_summed_up = 0.0
@@ -183,7 +184,8 @@ class _Walk:
         Half of a page's tags stand in such boxes.
         """
         box = self.box
-        if not self.tries or box.element.select_one("h1, main"):
+        self.tried.append(box)
+        if len(self.tried) > _MAX_TRIES or box.element.select_one("h1, main"):
             return False
         self.apart = self.apart or (box if box.role >= ASIDE else None)
         if self.prose < _ARTICLE_SIZE and box.element.select_one("h2"):
@@ -196,7 +198,6 @@ class _Walk:
         prose = 0 if is_menu else (len(text) - linked) * (0.1 if box.role is FOREIGN else 1)
         is_named = box.role > ASIDE or box.tag == "aside" or (is_list and self.apart)
         if not is_menu and not (self.is_hasty and is_named and prose < max(self.prose, 500) * 0.7):
-            self.tries -= len(text) > _ARTICLE_SIZE
             return False
         if start := clean(text[:_MAX_SUMMARY_LENGTH]):
             share, box.size = linked / len(text), len(text)
@@ -214,8 +215,8 @@ class _Walk:
             self.page.boxes.append(box)
             if box.tag == "table":
                 _mark_data(box, self.page.lines[box.start :])
-        if box is self.apart:
-            self.apart = None
+        if self.tried and box is self.tried[-1]:
+            self.apart = None if self.tried.pop() is self.apart else self.apart
         if box.parent:
             self.box = box.parent
             self.box.size += box.size

@@ -76,7 +76,7 @@ def is_toggle(element: Element) -> bool:
 
 def is_question(toggle: Element) -> bool:
     """Whether a toggle says what its panel is about, and not just "Menü" or "Mehr anzeigen"."""
-    text = toggle.text.strip()
+    text = _text(toggle)
     return (
         text.endswith(("?", "？")) or bool(_PANEL.search(_names(toggle))) or len(text.split()) > 3
     )
@@ -146,8 +146,10 @@ def _is_tip(element: Element, names: str, before: str) -> bool:
 
 
 def _starts_anew(element: Element) -> bool:
-    text = element.text
-    return text[:1].isupper() or len(text.split()) > 2
+    text = _text(element)
+    return not next(element.strings, " ")[:1].isspace() and (
+        text[:1].isupper() or len(text.split()) > 2
+    )
 
 
 def _is_decoration(element: Element) -> bool:
@@ -176,13 +178,14 @@ def _siblings(element: Element) -> Iterator[Element]:
 
 
 def _text(element: Element) -> str:
-    return element.text.strip()
+    """How an element's text begins."""
+    return "".join(text[:500] for text in islice(element.strings, 20)).strip()
 
 
 def _initial(element: Element) -> str | None:
     """A drop cap's letter, or nothing if the word that follows has it too."""
     image = element if element.tag == "img" else element.select_one("img")
-    letter = element.text.strip() or (image and image.attr("alt")) or ""
+    letter = _text(element) or (image and image.attr("alt")) or ""
     if len(letter) != 1 or not letter.isupper() or not (rest := _neighbour(element, forwards=True)):
         return None
     start = rest.text.lstrip()[:2]

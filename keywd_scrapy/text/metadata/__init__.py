@@ -2,7 +2,7 @@
 
 from keywd_scrapy.text.markup.statements import Statements
 from keywd_scrapy.text.metadata.authors import find_authors
-from keywd_scrapy.text.metadata.dates import find_dates
+from keywd_scrapy.text.metadata.dates import Dates
 from keywd_scrapy.text.metadata.section import find_section
 from keywd_scrapy.text.metadata.vicinity import Vicinity
 from keywd_scrapy.text.page import Page
@@ -13,7 +13,7 @@ _DESCRIPTIONS = ("description", "og:description", "twitter:description", "dc.des
 
 def read_metadata(page: Page, stated: Statements, vicinity: Vicinity) -> None:
     """Set the dates, authors, section and description of a page that has its title."""
-    page.published, page.modified = find_dates(stated, vicinity, page.url)
+    page.published, page.modified = Dates(stated, vicinity, page.url).find()
     page.authors = find_authors(stated, vicinity)
     page.section = find_section(stated, vicinity, page)
     written = (*stated.meta(*_DESCRIPTIONS), *stated.data("description"))

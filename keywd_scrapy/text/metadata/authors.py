@@ -7,6 +7,7 @@ from turbohtml import Element
 
 from keywd_scrapy.text.authors import LEAD_IN, author_names
 from keywd_scrapy.text.clean import clean
+from keywd_scrapy.text.dates import may_hold_date
 from keywd_scrapy.text.markup.statements import Statements
 from keywd_scrapy.text.metadata.vicinity import Vicinity
 from keywd_scrapy.text.values import key_of, plain_text
@@ -28,6 +29,7 @@ _RANGE = re.compile(r" (?:bis|nach|zu[mr]?|to|über) ")
 _FIRM = re.compile(r"GmbH|\b(?:AG|KG|e\. ?V|Inc|Ltd|SA)\b|\.(?:de|at|ch|com|org|fr)\b|Verlag")
 _PARTICLES = frozenset("von van der den de du la le zu da di del y of bin al".split())  # noqa: SIM905
 _MAX_BYLINE_LENGTH = 150
+_MAX_BYLINES = 8
 
 
 def find_authors(stated: Statements, vicinity: Vicinity) -> list[str]:
@@ -68,10 +70,14 @@ def _stated_names(values: Iterable[str]) -> list[str]:
 
 def _in_lines(texts: list[str]) -> Iterator[list[str]]:
     for text in texts:
-        if len(text) <= _MAX_BYLINE_LENGTH and (match := _BYLINE.search(text)):
-            is_bare = match[1].lower() in ("von", "by", "par") and not match.start()
-            if not (is_bare and (text.endswith((".", "?", "!")) or _RANGE.search(text))):
-                yield [name for name in author_names([match[2]]) if _is_name(name)]
+        if len(text) > _MAX_BYLINE_LENGTH or not (match := _BYLINE.search(text)):
+            continue
+        names = [name for name in author_names([match[2]]) if _is_name(name)]
+        is_sentence = text.endswith((".", "?", "!"))
+        if match[1].lower() not in ("von", "by", "par") or may_hold_date(text):
+            yield [] if is_sentence and len(match[2].split()) > 5 else names
+        elif not (is_sentence or _RANGE.search(text)):  # These words begin much else.
+            yield list(filter(_is_full_name, names))
 
 
 def _is_full_name(name: str) -> bool:
@@ -88,7 +94,8 @@ def _marked(vicinity: Vicinity) -> Iterator[list[str]]:
         if tag not in outer:
             bylines.setdefault((tag.tag, tag.attr("class")), []).extend(texts)
     for texts in bylines.values():
-        yield [name for name in author_names(texts) if _is_name(name)]
+        if len(texts) <= _MAX_BYLINES:  # More are a list of literature.
+            yield [name for name in author_names(texts) if _is_name(name)]
 
 
 def _is_marked(tag: Element) -> bool:

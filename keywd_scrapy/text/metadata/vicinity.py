@@ -7,6 +7,7 @@ from itertools import islice
 
 from turbohtml import Element
 
+from keywd_scrapy.text.dates import may_hold_date
 from keywd_scrapy.text.markup.layout import Layout
 from keywd_scrapy.text.markup.outline import Line
 from keywd_scrapy.text.markup.roles import Role, role_of
@@ -16,6 +17,11 @@ _MAX_LINE_LENGTH = 250
 _ABOUT_THE_ARTICLE = re.compile(r"author|autor|meta|(?:entry|post|article)[\W_]*footer", re.I)
 _LABEL = re.compile(r"[\w /()]{2,25}:|autor\w*|authors?|auteurs?|by|von|par|datum|date|stand", re.I)
 _ELSEWHERE = "aside, li, [class*=comment i]:not(body, article), [class*=teaser i]"
+_SITE_HEAD = re.compile(
+    r"(?<!\S)(?:(?:site|page|main|top)[_-]?)?(?:head(?:er)?|kopf\w*|masthead|top[_-]?bar)(?!\S)"
+    r"|today|heute|current[_-]?date",
+    re.IGNORECASE,
+)
 _OTHER_ITEM = re.compile(r"/(?:\w*Comment\w*|ImageObject|\w*Event|Answer)$")
 
 
@@ -124,11 +130,24 @@ class Vicinity:
             element = parent
         distance = self._distances.get(element, self._anchors.get(element))
         is_inside = bool(path) and bool(element.closest("article, main"))
+        if path and not is_inside and self._is_far(element):
+            distance = None
         for tag in reversed(path):
             if distance is not None and self._is_foreign(tag, is_inside):
                 distance = None
             self._distances[tag] = distance
         return distance
+
+    def _is_far(self, anchor: Element) -> bool:
+        """Whether what shares only this element with the article is the site's frame."""
+        return anchor.tag in ("body", "html") and self._is_framed
+
+    @cached_property
+    def _is_framed(self) -> bool:
+        """Whether the headline stands in an element that marks the page's content."""
+        assert self._layout
+        start = self._layout.lines[self._start or 0].box.element
+        return start.closest("article, main, [role=main], #content, #main, #inhalt") is not None
 
     def _is_foreign(self, element: Element, is_inside: bool) -> bool:
         """`is_inside` says that it stands in the element that marks the article."""
@@ -139,9 +158,19 @@ class Vicinity:
             return True
         if tag in ("header", "footer", "aside") and is_inside:
             return "comment" in names or "related" in names
-        if tag == "header" or names in ("header", "masthead") or element.attr("id") == "header":
+        if tag == "header" or _SITE_HEAD.search(f"{names} {element.attr('id')}"):
             return not is_inside
+        if tag == "li" and any(map(_is_headline, element.select("a:not([href*=aut])")[:3])):
+            return True
         role = role_of(element, tag)
         if role in (Role.FOREIGN, Role.ASIDE, Role.TEASER):
             return "comment" in names.lower() or not _ABOUT_THE_ARTICLE.search(names)
         return False
+
+
+def _is_headline(link: Element) -> bool:
+    """Whether a link's text reads like the title of another page, and not like a name or date."""
+    words = link.text[:500].split()
+    return (
+        len(words) > 2 and not may_hold_date(" ".join(words)) and not all(map(str.istitle, words))
+    )

@@ -14,6 +14,7 @@ from urllib.parse import unquote
 
 from keywd_scrapy.text.authors import author_names
 from keywd_scrapy.text.clean import clean
+from keywd_scrapy.text.datelines import stamps_in
 from keywd_scrapy.text.dates import parse_date
 from keywd_scrapy.text.page import Block, Heading, Page, UnreadablePage
 from keywd_scrapy.text.readers.pdf_layout import Paragraph
@@ -58,7 +59,7 @@ def read_content(page: Page) -> None:
     texts = [p.text for p in paragraphs if p.page or p.text != page.title]
     page.blocks = tuple(map(Block, texts or [p.text for p in paragraphs]))
     page.modified = parse_date(info["ModDate"])
-    page.published = parse_date(info["CreationDate"])
+    page.published = _published(parse_date(info["CreationDate"]), texts[:5])
     page.authors = author_names([info["Author"]])
     subject = plain_text(info["Subject"], MAX_DESCRIPTION_LENGTH)
     page.description = None if _NO_TITLE.fullmatch(subject) else subject
@@ -72,6 +73,13 @@ def _title(stated: str, headings: list[Paragraph], paragraphs: list[Paragraph], 
     titles = (plain_text(stated, MAX_TITLE_LENGTH), *(p.text for p in first_page + opening))
     name = PurePosixPath(unquote(url.partition("?")[0])).stem
     return next((t for t in titles if not _NO_TITLE.fullmatch(t)), clean(name)[:MAX_TITLE_LENGTH])
+
+
+def _published(created: str | None, opening: list[str]) -> str | None:
+    """When the file was made, unless a date line tells that its text is older."""
+    lines = (text for text in opening if len(text) < 100)
+    printed = next((stamp.date for line in lines for stamp in stamps_in(line)), None)
+    return printed if printed and (not created or printed[:10] < created[:10]) else created
 
 
 def _respelled(text: str) -> str:

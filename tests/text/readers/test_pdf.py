@@ -89,6 +89,14 @@ class TestLayout:
         page = read(make_pdf("Ein Satz.", Title=stated))
         assert (page.title, page.published, page.authors) == ("Amtsblatt 12", None, [])
 
+    @pytest.mark.parametrize(
+        ("line", "day"),
+        [("Ausgabe vom 5.3.2024", "2024-03-05"), ("Konzert am 5.3.2024", "2025-01-01")],
+    )
+    def test_a_printed_date_holds_for_a_file_that_was_made_later(self, line, day):
+        page = read(make_pdf(f"{line}\n\n\n{WHOLE[:80]}", Title="Blatt", CreationDate="D:20250101"))
+        assert page.published == day
+
     def test_a_file_that_only_forbids_changes_is_read(self):
         assert read(encrypted_pdf("Für alle.", password="")).text == "Für alle."
 
