@@ -31,6 +31,11 @@ class Extractors:
         """The extractors' names, in the order of the setting."""
         return list(self._by_name)
 
+    @property
+    def need_texts(self) -> bool:
+        """Whether one may read more of a document than its `analysis`. keywd's own do not."""
+        return not all(map(_is_own, self._by_name.values()))
+
     def keywords(self, document: Document, corpus: Statistics) -> dict[str, list[Keyword]]:
         """Each extractor's keywords for a document, by the extractor's name."""
         return {name: self._run(name, document, corpus) for name in self._by_name}
@@ -40,12 +45,18 @@ class Extractors:
         asked = self.count * (2 if own else 1)  # merging shortens a list
         try:
             found = self._by_name[name].extract(document, corpus, asked)
-            keywords = [_checked(*keyword) for keyword in islice(found, asked)]
+            keywords = list(islice(found, asked))
+            if not _is_own(self._by_name[name]):
+                keywords = [_checked(*keyword) for keyword in keywords]
         except Exception as error:  # it may be anybody's code
             raise KeywdError(f"the extractor {name} failed on {document.url}: {error!r}") from error
         if not own:
             return keywords
         return [Keyword(*merged) for merged in own.merged(keywords, document.lang)][: self.count]
+
+
+def _is_own(extractor: Extractor) -> bool:
+    return type(extractor).__module__.rpartition(".")[0] == __package__
 
 
 def _checked(term: str, score: float) -> Keyword:

@@ -1,7 +1,7 @@
 """The one segmentation of a text. It keeps exact forms, stop words and what stands between them.
 
-Lemmas, stems, the words inside a token and search terms are views of a token's form, so whatever counts,
-marks or indexes words starts from here.
+Lemmas, stems, the words inside a token and search terms are views of a token's form, so whatever
+counts, marks or indexes words starts from here.
 """
 
 from typing import Any, NamedTuple

@@ -1,5 +1,6 @@
 from math import log
 
+from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.extractors.tf import TermFrequency
 from keywd_scrapy.extractors.tfidf import TfIdf
 from tests.support.keywords import document, keywords
@@ -23,3 +24,13 @@ def test_tfidf_of_a_lone_page_follows_the_counts():
 
 def test_a_page_without_terms_has_no_keywords():
     assert keywords(TermFrequency(), document("")) == keywords(TfIdf(), document("und")) == []
+
+
+class Subclass(TermFrequency):
+    name = "subclass"
+
+
+def test_only_a_users_extractor_needs_the_texts():
+    own = ["keywd_scrapy.extractors.tf.TermFrequency", "keywd_scrapy.extractors.tfidf.TfIdf"]
+    assert not Extractors(own, 3).need_texts
+    assert Extractors([*own, f"{__name__}.Subclass"], 3).need_texts
