@@ -24,7 +24,7 @@ APPOINTMENT = re.compile(
     re.IGNORECASE,
 )
 _EVENT = re.compile(r"\w (?:am|on|le) (?:\w+,? )?$")
-_BYLINE = re.compile(r"\b(?:[Vv]on|[Bb]y|[Pp]ar|Auth?or\w*:?) [A-ZÄÖÜÉ]|[|·•]| / |作者|记者")
+_BYLINE = re.compile(r"\b(?i:von|by|par|auth?or\w*:?) [A-ZÄÖÜÉ]|[|·•]| / |作者|记者")
 _PLACE = re.compile(r"[^\W\d][\w ./-]{2,30}[,(] ?(?:den |le |am )?")
 
 

@@ -104,6 +104,12 @@ def test_published(markup, published):
     assert (page.published, page.modified) == (published, None)
 
 
+def test_microdata_of_the_head_is_the_pages_and_that_of_a_video_is_not():
+    video = '<div itemscope itemtype="https://schema.org/VideoObject">{}</div>'
+    tag = '<meta itemprop="datePublished" content="{}">'
+    assert read(video.format(tag.format("2020-01-01")), tag.format(WHEN)).published == WHEN
+
+
 @pytest.mark.parametrize(("lang", "day"), [("en-US", DAY), ("en-GB", "2024-05-03")])
 def test_the_language_orders_day_and_month(lang, day):
     assert read("<p>03/05/2024", lang=lang).published == day

@@ -14,6 +14,7 @@ MAX_NODES = 500
 """So many objects of a page's JSON-LD are looked at."""
 
 _ARTICLE = re.compile(r"article|posting|report$|recipe|review$|blogpost", re.IGNORECASE)
+_NEWS = re.compile(r"news|liveblog", re.IGNORECASE)
 _PAGE = re.compile(r"page$|creativework|howto|episode|^videoobject$", re.IGNORECASE)
 _NOT_FREE = re.compile(r'"isAccessibleForFree"\s*:\s*"?(?i:false)')
 _Node = dict[str, Any]
@@ -38,7 +39,7 @@ class Statements:
         if len({str(node.get("headline")) for node in articles if "headline" in node}) > 2:
             articles = []  # They are teasers.
         self._own = articles + [node for node in nodes if _is_a(node, _PAGE)]
-        self.is_news = any("news" in str(node.get("@type")).lower() for node in articles)
+        self.is_news = any(_is_a(node, _NEWS) for node in articles)
 
     def meta(self, *names: str) -> Iterator[str]:
         """The contents of the meta tags with these names, which are in lower case."""
@@ -71,7 +72,9 @@ class Statements:
 
     def _add_meta(self, tag: Element) -> None:
         if content := tag.attr("content"):
-            for name in {tag.attr("name"), tag.attr("property")}:
+            # In the body, microdata may be that of a teaser or a video.
+            item = tag.attr("itemprop") if tag.attr("itemprop") and tag.closest("head") else None
+            for name in {tag.attr("name"), tag.attr("property"), item}:
                 if name:
                     self._meta[name.strip().lower().replace("dcterms.", "dc.")].append(content)
 

@@ -49,10 +49,9 @@ def _of_news(shown: str, headline: str, shared: str, own: str) -> str:
         return headline
     if key_of(shown) in key_of(shared) or key_of(shared) == key_of(own):
         return shown
-    if len(shared) > len(shown):
-        return shared
-    is_twice = key_of(headline) == key_of(own) and key_of(shown) not in key_of(own)
-    return headline if headline and is_twice else shown
+    if headline and key_of(headline) == key_of(own) and key_of(shown) not in key_of(own):
+        return headline
+    return max(shown, shared, key=len)
 
 
 def _best_heading(page: Outline, titles: list[str], site_names: set[str]) -> int | None:

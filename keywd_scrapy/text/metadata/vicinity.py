@@ -22,7 +22,7 @@ _SITE_HEAD = re.compile(
     r"|today|heute|current[_-]?date",
     re.IGNORECASE,
 )
-_OTHER_ITEM = re.compile(r"/(?:\w*Comment\w*|ImageObject|\w*Event|Answer)$")
+_OTHER_ITEM = re.compile(r"/(?:\w*Comment\w*|\w+Object|\w*Event|Answer)$")
 
 
 class Vicinity:

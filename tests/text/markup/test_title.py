@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -64,3 +65,25 @@ def test_a_title_has_no_kicker_or_section(html):
 @pytest.mark.parametrize("heading", ["<b>Neu</b>bau am Hafen", "Über <em>Goethes Faust</em>"])
 def test_emphasis_is_no_kicker(heading):
     assert parse_html(f"<h1>{heading}</h1>").title == re.sub("<.*?>", "", heading)
+
+
+@pytest.mark.parametrize(
+    ("headline", "shared", "title"),
+    [
+        ("Hafen: Schleuse kommt", "Hafen: Schleuse kommt", "Hafen: Schleuse kommt"),
+        (
+            "Die Schleuse kommt",
+            "Der Hafen wächst weiter als gedacht",
+            "Der Hafen wächst weiter als gedacht",
+        ),
+        ("Die Schleuse kommt", "Hafen wächst", "Die Schleuse kommt"),
+    ],
+)
+def test_of_a_papers_wordings_the_repeated_or_fuller_one_is_the_title(headline, shared, title):
+    data = json.dumps({"@type": "NewsArticle", "headline": headline})
+    head = f'<meta property="og:title" content="{shared}">'
+    head += f'<script type="application/ld+json">{data}</script>'
+    assert (
+        parse_html(f"<title>Die Schleuse kommt</title>{head}<h1>Die Schleuse kommt</h1>").title
+        == title
+    )
