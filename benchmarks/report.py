@@ -8,19 +8,25 @@ from benchmarks.ingest import made_up_site
 from benchmarks.processes import measure
 from tests.support.command import KEYWD, exported, keywd
 
-SIZES = (1_000, 10_000)
+SIZES = (1_000, 4_000)
 
 
-def figures(archive: Path) -> dict[str, float]:
-    """What `keywd report` costs and writes, beside what the ingest of the same pages costs."""
+def figures(archive: Path, pages: int) -> dict[str, float]:
+    """What `keywd report` costs and writes, and costs again with nothing to write.
+
+    Beside it stands what the ingest of the same pages costs.
+    """
     with TemporaryDirectory() as name:
         ingest = measure([*KEYWD, "ingest", archive, "--no-report", "--corpus", name])
         report = measure([*KEYWD, "report", "--corpus", name])
+        again = measure([*KEYWD, "report", "--corpus", name])
+        sizes = [path.stat().st_size for path in Path(name, "report").iterdir()]
         return {
             "ingest CPU s": ingest.cpu,
             "report CPU s": report.cpu,
+            "again CPU s": again.cpu,
             "memory MB": report.memory,
-            "files MB": sum(path.stat().st_size for path in Path(name, "report").iterdir()) / 1e6,
+            "kB a page": sum(sizes) / pages / 1e3,
             "overview kB": Path(name, "index.html").stat().st_size / 1e3,
         }
 
@@ -34,7 +40,7 @@ def main() -> None:
         keywd("ingest", arguments.data / "text/pages.warc.gz", "--no-report", "--corpus", folder)
         texts = [document["text"] for document in exported(folder) if document["lang"] == "de"]
         small, large = (
-            {"pages": size} | figures(made_up_site(Path(folder), texts, size))
+            {"pages": size} | figures(made_up_site(Path(folder), texts, size), size)
             for size in arguments.sizes
         )
     for name in small:

@@ -5,9 +5,11 @@ Templates are written in English. `templates/*.de.toml` give the German for each
 
 import tomllib
 import traceback
+from contextlib import suppress
 from datetime import datetime
 from functools import cache
 from pathlib import Path
+from typing import Self
 
 import jinja2
 from babel import Locale
@@ -36,11 +38,27 @@ def is_web(url: str) -> bool:
     return url.lower().startswith(("http://", "https://"))
 
 
+class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
+    """Jinja's cache in the user's temporary folder. Compiling takes longer than a small report."""
+
+    @classmethod
+    def if_possible(cls) -> Self | None:
+        try:
+            return cls(pattern="keywd-%s.cache")
+        except (OSError, RuntimeError):
+            return None
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
 class Renderer:
     """The templates in one language, a user's own before the bundled ones.
 
-    Templates get `ui_lang`, `_` (which is `say`), the filters `number`, `percent`, `date` and
-    `day`, and the test `web`. Everything is escaped, and an undefined name is an error.
+    Templates get `ui_lang`, `language_names`, `_` (which is `say`), the filters `number`,
+    `percent`, `date` and `day`, and the test `web`. Everything is escaped, and an undefined name
+    is an error.
     """
 
     def __init__(self, language: str) -> None:
@@ -54,8 +72,10 @@ class Renderer:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            bytecode_cache=_CompiledTemplates.if_possible(),
         )
         self._jinja.globals.update(ui_lang=language, _=self.say)
+        self._jinja.globals.update(language_names=Locale(language).languages)
         self._jinja.filters.update(
             number=self.number, percent=self.percent, date=self.date, day=cache(self.day)
         )

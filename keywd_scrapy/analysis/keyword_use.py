@@ -11,6 +11,7 @@ from keywd_scrapy.analysis.changes.compare import trend
 from keywd_scrapy.analysis.changes.snapshot import snapshots
 from keywd_scrapy.analysis.mentions import Mentions
 from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.positions import Numbers
 from keywd_scrapy.text.matching import Finder, Span, overlap
 from keywd_scrapy.text.page import Page
 from keywd_scrapy.text.tokens import tokenize
@@ -20,7 +21,6 @@ PLACES_COMPARED = 8
 NEIGHBOURS = 12
 MIN_CRAWLS = 3
 
-_PARAGRAPHS_AT_ONCE = 10_000
 _NOT_PROSE = re.compile(r"[\d_]|[^\w\s,.，。、’']")
 _SIGN_PENALTY = 10
 
@@ -84,17 +84,16 @@ def counts_by_crawl(corpus: Corpus, now: dict[str, int]) -> dict[str, list[Crawl
     return {key: [CrawlCount(time, counts[key]) for time, counts in crawls] for key in now}
 
 
-def _shared_paragraphs(mentions: Mentions, keys: Sequence[int]) -> np.ndarray:
-    paragraph_at = np.cumsum(~mentions.positions.in_paragraph, dtype=np.int32)
-    paragraphs = [paragraph_at[mentions.places(key)] for key in keys]
-    shared = np.zeros((len(keys), len(keys)))
-    for first in range(0, paragraph_at.max(initial=0) + 1, _PARAGRAPHS_AT_ONCE):
-        has = np.zeros((len(keys), _PARAGRAPHS_AT_ONCE), np.float32)
-        for row, own in zip(has, paragraphs, strict=True):
-            low, high = np.searchsorted(own, [first, first + _PARAGRAPHS_AT_ONCE])
-            row[own[low:high] - first] = 1
-        shared += has @ has.T
-    return shared
+def _shared_paragraphs(mentions: Mentions, keys: Sequence[int]) -> Numbers:
+    """For each two keys, how many paragraphs have both. A paragraph is a bit of each key's row."""
+    starts = np.flatnonzero(~mentions.positions.in_paragraph)
+    rows = np.zeros((len(keys), len(starts) // 64 + 1), np.uint64)
+    for row, key in zip(rows, keys, strict=True):
+        has = np.zeros(64 * len(row), bool)
+        has[np.searchsorted(starts, mentions.places(key), "right")] = True
+        row[:] = np.packbits(has).view(np.uint64)
+    shared = [np.bitwise_count(rows & row).sum(axis=1) for row in rows]
+    return np.array(shared, np.int64).reshape(len(keys), len(keys))
 
 
 def _quote(text: str, start: int, end: int) -> Quote:

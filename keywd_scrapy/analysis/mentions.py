@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.positions import Numbers, Positions
+from keywd_scrapy.corpus.positions import Mask, Numbers, Positions
 from keywd_scrapy.text.aliases import aliases
 from keywd_scrapy.text.matching import (
     Span,
@@ -23,6 +23,7 @@ from keywd_scrapy.text.matching import (
     modifier_key,
     readings,
 )
+from keywd_scrapy.text.words import word_spans
 
 # A match is one integer, so that one sort orders them all: key, position, further tokens.
 _KEY_SHIFT, _POSITION_SHIFT = 38, 6
@@ -40,8 +41,8 @@ class Postings(NamedTuple):
 class Mentions:
     """Pages are numbered in corpus order, and keys in the order of `keys`.
 
-    Titles count only in `titled`. A keyword that the user's aliases make of others counts their
-    mentions too.
+    Titles count only in `titled` and `is_titled`. A keyword that the user's aliases make of
+    others counts their mentions too.
     """
 
     def __init__(self, corpus: Corpus, keywords: Iterable[tuple[str, str]]) -> None:
@@ -85,6 +86,11 @@ class Mentions:
     def titled(self, key: int) -> set[int]:
         """The pages that have a key in their title."""
         return set(self.positions.documents[_position(_of(key, self._in_titles))].tolist())
+
+    def is_titled(self, keys: Numbers, pages: Numbers) -> Mask:
+        """Whether each key stands in the title of the page beside it."""
+        documents = self.positions.documents[_position(self._in_titles)]
+        return np.isin(keys << 32 | pages, self._in_titles >> _KEY_SHIFT << 32 | documents)
 
     def tf(self, keys: Numbers, pages: Numbers) -> Numbers:
         """How often each key stands on the page beside it."""
@@ -144,7 +150,7 @@ class Mentions:
     def _inside(self, key: int, at: int) -> list[Span]:
         """Where a key stands in the token at a position, as "MP3" does in "MP3-Player"."""
         token = self._forms[self.positions.tokens.item(at)]
-        if token.isalpha():
+        if token.isalpha() or len(word_spans(token)) == 1:
             return [(0, len(token))]
         lang = self.positions.langs[self.positions.documents.item(at)]
         spans = [(a, b) for word, a, b in readings(token, lang) if word == self.keys[key]]
@@ -179,7 +185,7 @@ class _Language:
         self._inner = {
             number: [(key, form[start:end]) for key, start, end in readings(form, lang)[1:]]
             for number, form in zip(self._used.tolist(), self.heads, strict=True)
-            if not form.isalpha()
+            if not form.isalpha() and len(word_spans(form)) > 1
         }
 
     def words(self) -> Iterator[tuple[str, str]]:

@@ -10,16 +10,16 @@ from numpy.typing import NDArray
 
 from keywd_scrapy.analysis.mentions import Mentions
 from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.document import Document
 from keywd_scrapy.corpus.positions import Numbers
-from keywd_scrapy.extractors.protocol import Keyword
+from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.text.forms import best_form
-from keywd_scrapy.text.language import SUPPORTED
 from keywd_scrapy.text.page import Kind
 
-PHRASE_FACTOR = 2
-"""A phrase that recurs says more than a word that does."""
-UNSUPPORTED_FACTOR = 0.1
-"""Without a stop list, a few pages would bring "el" and "de" to the top of a German corpus."""
+FOREIGN_FACTOR = 0.2
+"""For a page in another language than most. Else "el" and "de" might lead a German corpus."""
+TITLE_IN, UNTITLED_FACTOR = 10, 0.2
+"""A keyword that not one in so many of its pages has in the title is likely a stock phrase."""
 
 
 class CountedKeyword(NamedTuple):
@@ -41,18 +41,16 @@ class PageKeywords:
     """
 
     def __init__(
-        self,
-        corpus: Corpus,
-        extractors: Sequence[str],
-        lists: Sequence[dict[str, list[Keyword]]],
-        others: Iterable[tuple[str, str]] = (),
+        self, corpus: Corpus, extractors: Extractors, others: Iterable[tuple[str, str]] = ()
     ) -> None:
         """`others` are further keywords to count, each a spelling with its language."""
-        self.extractors, self.lists = extractors, lists
+        documents = corpus if extractors.need_texts else _without_texts(corpus)
+        self.extractors = extractors.names
+        self.lists = lists = [extractors.keywords(each, corpus.whole) for each in documents]
         self._langs = langs = list(corpus.column("lang").values())
         sizes = np.array([len(found) for page in lists for found in page.values()], np.int64)
         self.pages, self.finders = np.divmod(
-            np.repeat(np.arange(len(sizes)), sizes), len(extractors)
+            np.repeat(np.arange(len(sizes)), sizes), len(self.extractors)
         )
         self.ranks = np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes) + 1
         self.terms = [term for page in lists for found in page.values() for term, _ in found]
@@ -66,7 +64,7 @@ class PageKeywords:
         first = np.flatnonzero(self.finders == 0)
         self._by_key = first[np.argsort(self.keys[first], kind="stable")]
         self._key_starts = np.searchsorted(self.keys[self._by_key], range(len(mentions.keys) + 1))
-        self._weights = self._row_weights(list(corpus.column("kind").values()))
+        self._weights = self._row_weights(corpus)
         self._overall = self._key_weights(self._weights)
 
     def rows(self, page: int) -> slice:
@@ -89,7 +87,7 @@ class PageKeywords:
         return CountedKeyword(term, mentions.keys[key], key, len(self.ranks_of(key)), df, total)
 
     def weightiest(self) -> Iterator[int]:
-        """The keys by their weight, which is 1/√rank for each page that has the keyword."""
+        """The keys by weight. A page that has one adds 1/√rank, and 1 if its title names it."""
         return _best_first(self._overall)
 
     def distinctive(self, pages: Sequence[int]) -> Iterator[int]:
@@ -122,20 +120,28 @@ class PageKeywords:
     def _rows_of(self, key: int) -> Numbers:
         return self._by_key[self._key_starts[key] : self._key_starts[key + 1]]
 
-    def _row_weights(self, kinds: list[Kind]) -> NDArray[np.float64]:
+    def _row_weights(self, corpus: Corpus) -> NDArray[np.float64]:
         """Fronts repeat what articles say, and count only where there is nothing else."""
-        factors = np.array([1 if lang in SUPPORTED else UNSUPPORTED_FACTOR for lang in self._langs])
-        if any(counts := [kind is not Kind.FRONT for kind in kinds]):
-            factors = factors * counts
-        keys = self.mentions.keys
-        recurring = np.flatnonzero(np.diff(self._key_starts) > 1).tolist()
-        by_key = np.array([bool(key) for key in keys], float)
-        by_key[[key for key in recurring if " " in keys[key]]] = PHRASE_FACTOR
-        weights = (self.finders == 0) * factors[self.pages] * by_key[self.keys] / self.ranks**0.5
-        return np.asarray(weights)
+        by_page = np.array([1 if lang == corpus.lang else FOREIGN_FACTOR for lang in self._langs])
+        if any(counts := [kind is not Kind.FRONT for kind in corpus.column("kind").values()]):
+            by_page = by_page * counts
+        is_titled = self.mentions.is_titled(self.keys, self.pages)
+        is_first, keys = self.finders == 0, self.mentions.keys
+        titles = np.bincount(self.keys[is_titled & is_first], minlength=len(keys))
+        by_key = np.where(titles * TITLE_IN >= np.diff(self._key_starts), 1, UNTITLED_FACTOR)
+        by_key = by_key * np.fromiter(map(bool, keys), bool)
+        weights = is_first * (self.ranks**-0.5 + is_titled)
+        return np.asarray(weights * by_page[self.pages] * by_key[self.keys])
 
     def _key_weights(self, weights: NDArray[np.float64]) -> NDArray[np.float64]:
         return np.asarray(np.bincount(self.keys, weights, len(self.mentions.keys)), np.float64)
+
+
+def _without_texts(corpus: Corpus) -> Iterator[Document]:
+    version = corpus.store.get("tokenizer")
+    for url, row in corpus.rows().items():
+        analysis = corpus.store.texts.analysis(row["text_digest"], version)
+        yield Document(url=url, title=row["title"], text="", analysis=analysis)
 
 
 def _best_first(scores: NDArray[np.float64]) -> Iterator[int]:

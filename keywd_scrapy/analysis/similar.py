@@ -5,10 +5,12 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from keywd_scrapy.analysis.mentions import Mentions
 from keywd_scrapy.corpus.corpus import Corpus
 
 STRONGEST_TERMS = 30
@@ -42,20 +44,33 @@ def similar_pages(corpus: Corpus, count: int = 5) -> dict[str, list[tuple[str, f
     }
 
 
+def vectors_of(corpus: Corpus, mentions: Mentions) -> "Vectors":
+    """The vectors of `similar_pages` in corpus order, made from counts that are at hand."""
+    keys, pages, counts = (np.asarray(column, np.intp) for column in mentions.postings)
+    is_term = np.fromiter(map(corpus.whole.df_of_key, mentions.keys), bool)[keys]
+    return Vectors(Counts(len(corpus), pages[is_term], keys[is_term], counts[is_term]))
+
+
+class Counts(NamedTuple):
+    """How often each term stands in each document. Terms are numbered by the alphabet."""
+
+    documents: int
+    owners: Numbers
+    terms: Numbers
+    counts: Numbers
+
+
 class Vectors:
     """Documents as sparse tf-idf vectors of length 1, numbered in the order given."""
 
-    def __init__(self, documents: Iterable[Mapping[str, int]]) -> None:
-        ids: defaultdict[str, int] = defaultdict(itertools.count().__next__)
-        sizes, all_terms, all_counts = [], array("i"), array("i")
-        for document in documents:
-            sizes.append(len(document))
-            all_terms.fromlist(list(map(ids.__getitem__, document)))
-            all_counts.fromlist(list(document.values()))
-        self._size = len(sizes)
-        terms, owners = np.array(all_terms, np.intp), np.repeat(np.arange(self._size), sizes)
+    def __init__(self, documents: Iterable[Mapping[str, int]] | Counts) -> None:
+        counted = documents if isinstance(documents, Counts) else _counted(documents)
+        self._size = counted.documents
+        # By document and then by term, so that ties fall alike however the counts were given.
+        order = np.argsort(counted.owners << 32 | counted.terms)
+        owners, terms = counted.owners[order], counted.terms[order]
         df = np.bincount(terms)
-        weights = np.array(all_counts) * np.log(self._size / df)[terms]
+        weights: Weights = np.log(self._size / df[terms]) * counted.counts[order]
         self.lengths = np.sqrt(np.bincount(owners, weights**2, minlength=self._size))
         """Each vector's length before it was scaled to 1."""
         weights = weights / np.where(self.lengths, self.lengths, 1)[owners]
@@ -125,6 +140,18 @@ class Vectors:
     @cached_property
     def _first_champions(self) -> Numbers:
         return np.cumsum(self._proposals) - self._proposals
+
+
+def _counted(documents: Iterable[Mapping[str, int]]) -> Counts:
+    ids: defaultdict[str, int] = defaultdict(itertools.count().__next__)
+    sizes, terms, counts = [], array("i"), array("i")
+    for document in documents:
+        sizes.append(len(document))
+        terms.fromlist(list(map(ids.__getitem__, document)))
+        counts.fromlist(list(document.values()))
+    ranks = np.argsort(np.fromiter(map(ids.__getitem__, sorted(ids)), np.intp))
+    owners = np.repeat(np.arange(len(sizes)), sizes)
+    return Counts(len(sizes), owners, ranks[np.array(terms, np.intp)], np.array(counts, np.intp))
 
 
 def _best_of_each(groups: Numbers, weights: Weights, count: int) -> Numbers:

@@ -17,11 +17,10 @@ from keywd_scrapy.analysis.links import Links
 from keywd_scrapy.analysis.page_keywords import CountedKeyword, PageKeywords
 from keywd_scrapy.analysis.periods import By, Timeline, period_label
 from keywd_scrapy.analysis.sections import Part, Structure
-from keywd_scrapy.analysis.similar import Vectors
+from keywd_scrapy.analysis.similar import vectors_of
 from keywd_scrapy.analysis.trends import trends
 from keywd_scrapy.corpus.corpus import Corpus, title_order
 from keywd_scrapy.corpus.visit import Visit
-from keywd_scrapy.extractors.protocol import Keyword
 from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.report import paths
 from keywd_scrapy.text.page import Kind
@@ -30,7 +29,7 @@ MAX_LABEL_LENGTH = 160
 ABOUT_ROWS = 30
 """Of the site's keywords, and of its names."""
 LEADING_KEYWORDS = 50, 200
-"""The fewest and the most keywords that get a page. In between it is one for two pages."""
+"""The fewest and the most keywords that get a page. In between it is one for four pages."""
 MAX_PARTS = 30
 KEYWORDS_PER_GROUP = 6
 COMPARED_SITES = 6
@@ -168,22 +167,14 @@ class Content:
 
     def _count_keywords(self, extractors: Extractors) -> None:
         corpus, changes = self.corpus, self.changes
-        lists: list[dict[str, list[Keyword]]] = []
-
-        def term_counts() -> Iterator[dict[str, int]]:
-            """One pass over the documents serves the extractors and the vectors."""
-            for document in corpus:
-                lists.append(extractors.keywords(document, corpus.whole))
-                yield document.analysis.counts
-
-        self.vectors = Vectors(term_counts())
         own = [keyword.term for keyword in self.about.keywords]
         shifting = [shift.term for shift in (changes.rising + changes.falling if changes else ())]
         named = [*own, *shifting, *(term for topic in self.about.topics for term in topic.keywords)]
         others = [(term, corpus.lang) for term in named]
-        self.keywords = PageKeywords(corpus, extractors.names, lists, others)
+        self.keywords = PageKeywords(corpus, extractors, others)
         self.mentions = self.keywords.mentions
-        wanted = int(np.clip(len(corpus) // 2, *LEADING_KEYWORDS))
+        self.vectors = vectors_of(corpus, self.mentions)
+        wanted = int(np.clip(len(corpus) // 4, *LEADING_KEYWORDS))
         ranked = chain(
             map(self.keyword, own), map(self.keywords.counted, self.keywords.weightiest())
         )
@@ -205,10 +196,7 @@ class Content:
         ]
         self.names = [self._group("name", n.name, n.type, n.urls, None) for n in self.about.names]
         self.groups = [*self.sites, *self.sections, *self.topics, *self.names]
-        is_pair = sum(len(site.pages) for site in self.sites[:2]) == len(self.entries)
-        compared = self.sites[: 1 if is_pair else COMPARED_SITES]
-        self.comparisons = [(site, self._against_rest(site)) for site in compared]
-        """The largest sites, each against all other pages. Two sites need one comparison."""
+        self.comparisons = list(self._comparisons())
 
     def _part(self, kind: str, part: Part) -> Group:
         first = "" if part.front is None else self.entries[part.front].url
@@ -233,9 +221,12 @@ class Content:
         found = (self.leading.get(key) or self.keywords.counted(key) for key in keys)
         return list(islice(_distinct(found), KEYWORDS_PER_GROUP))
 
-    def _against_rest(self, site: Group) -> Comparison:
-        own = {self.entries[page].url for page in site.pages}
-        return compare(self.corpus.only(own), self.corpus.only(self.numbers.keys() - own))
+    def _comparisons(self) -> Iterator[tuple[Group, Comparison]]:
+        """The largest sites, each against all other pages. Two sites need one comparison."""
+        is_pair = sum(len(site.pages) for site in self.sites[:2]) == len(self.entries)
+        for site in self.sites[: 1 if is_pair else COMPARED_SITES]:
+            own = {self.entries[page].url for page in site.pages}
+            yield site, compare(self.corpus.only(own), self.corpus.only(self.numbers.keys() - own))
 
 
 def _distinct(keywords: Iterable[CountedKeyword]) -> Iterator[CountedKeyword]:

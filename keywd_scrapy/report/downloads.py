@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from keywd_scrapy.analysis.audit.findings import COLUMNS as FINDING_COLUMNS
-from keywd_scrapy.analysis.cells import as_cell, cut
+from keywd_scrapy.analysis.cells import MAX_CELL_LENGTH, as_cell, cut
 from keywd_scrapy.analysis.changes.compare import COLUMNS as CHANGE_COLUMNS
 from keywd_scrapy.report.content import Content
 
@@ -117,7 +117,10 @@ def _csv(columns: Sequence[str], rows: Rows) -> str:
 
 def _cell(value: object) -> object:
     """Excel would spill a text that is too long for a cell into further rows, so it is cut."""
-    return _decimal(value, 9) if isinstance(value, float) else cut(as_cell(value))
+    if isinstance(value, float):
+        return _decimal(value, 9)
+    cell = as_cell(value)
+    return cut(cell) if isinstance(cell, str) and 2 * len(cell) > MAX_CELL_LENGTH else cell
 
 
 def _decimal(value: float, places: int) -> str:

@@ -56,7 +56,7 @@ def _figures(content: Content) -> Iterator[tuple[str, object]]:
     """What a document's page lacks, in one script for each first digit of an id."""
     keywords, size = content.keywords, len(content.entries)
     df, keys = keywords.df.tolist(), keywords.keys.tolist()
-    scores = [score if isinstance(score, int) else round(score, 2) for score in keywords.scores]
+    scores = _rounded(keywords.scores)
     incoming, outgoing = _link_lists(content)
     groups: defaultdict[int, list[int]] = defaultdict(list)
     for number, group in enumerate(content.groups):
@@ -80,6 +80,15 @@ def _figures(content: Content) -> Iterator[tuple[str, object]]:
         "groups": [[group.kind, group.name, group.file] for group in content.groups],
     }
     return ((f"figures-{digit}", shared | {"pages": pages}) for digit, pages in shards.items())
+
+
+def _rounded(scores: list[float]) -> list[float]:
+    """To two decimals, and a whole number without any."""
+    rounded = {
+        score: round(float(score), 2) if score % 1 or abs(score) > 2**53 else int(score)
+        for score in set(scores)
+    }
+    return list(map(rounded.__getitem__, scores))
 
 
 def _link_lists(content: Content) -> tuple[list[Numbers], list[Numbers]]:

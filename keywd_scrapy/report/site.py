@@ -1,8 +1,10 @@
 """The HTML report as a whole: which template makes which file, and from what."""
 
+import gc
 import logging
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -27,7 +29,7 @@ from keywd_scrapy.text.matching import Span
 from keywd_scrapy.text.names import Name
 
 ROWS_PER_LIST = 200
-PLACES_SHOWN = 20
+PLACES_SHOWN = 15
 _WORTH_A_NOTICE = 1000  # pages, which take some seconds
 
 _SINGLE_FILES = (
@@ -58,7 +60,7 @@ def write_report(
     folder = folder or corpus.store.folder
     if len(corpus) >= _WORTH_A_NOTICE:
         logger.info("Writing the report on %s pages", f"{len(corpus):,}")
-    with drafting(folder) as draft:
+    with drafting(folder) as draft, _without_collecting():
         content = Content(corpus, extractors)
         _Pages(content, renderer, draft).add_all()
         for name, script in scripts(content):
@@ -66,6 +68,18 @@ def write_report(
         for name, table in downloads(content):
             draft.add(name, table)
     return folder / OVERVIEW
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """The analyses make many small objects, which the collector would scan in vain."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class _Pages:
