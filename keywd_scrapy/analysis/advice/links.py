@@ -16,7 +16,7 @@ from keywd_scrapy.analysis.advice.names import (
     Sentence,
     unambiguous_names,
 )
-from keywd_scrapy.analysis.advice.subjects import SMALL_SITE, Subjects, spelled
+from keywd_scrapy.analysis.advice.subjects import SMALL_SITE, Scope, Subjects, spelled
 
 MIN_WORDS = 40
 """A shorter page is worth a link only from where a text cites its title."""
@@ -55,7 +55,8 @@ def missing_links(subjects: Subjects) -> list[MissingLink]:
     places = _places(subjects, set().union(*spellings))
     scored: list[tuple[float, MissingLink]] = []
     for name, rows in zip(names, spellings, strict=True):
-        mentions = _mentions(subjects, name, sorted(at for row in rows for at in places[row]))
+        own = sorted(at for row in rows for at in places[name.subject.scope, row])
+        mentions = _mentions(subjects, name, own)
         is_rare = len(mentions) <= max(
             COMMON_FLOOR, COMMON_SHARE * subjects.sizes[name.subject.scope]
         )
@@ -65,11 +66,11 @@ def missing_links(subjects: Subjects) -> list[MissingLink]:
     return list(_best(link for _, link in scored))
 
 
-def _places(subjects: Subjects, wanted: set[Keys]) -> defaultdict[Keys, list[int]]:
-    """Where each row of keys begins in the texts. All are taken a word further at once."""
+def _places(subjects: Subjects, wanted: set[Keys]) -> defaultdict[tuple[Scope, Keys], list[int]]:
+    """Where each row of keys begins in each scope. All are taken a word further at once."""
     positions, keys = subjects.positions, subjects.positions.keys
     size = len(positions.vocabulary.key_numbers)
-    found: defaultdict[Keys, list[int]] = defaultdict(list)
+    found: defaultdict[tuple[Scope, Keys], list[int]] = defaultdict(list)
     at = np.flatnonzero(subjects.in_text)
     state = np.zeros(len(at), np.int64)
     begun: dict[Keys, int] = {(): 0}
@@ -82,19 +83,18 @@ def _places(subjects: Subjects, wanted: set[Keys]) -> defaultdict[Keys, list[int
         begun = {row: number for number, (_, row) in enumerate(steps)}
         ends = np.array([row in wanted for row in begun], bool)[state]
         for place, number in zip(at[ends].tolist(), state[ends].tolist(), strict=True):
-            found[steps[number][1]].append(place - length + 1)
+            scope = subjects.scopes[positions.documents.item(place)]
+            found[scope, steps[number][1]].append(place - length + 1)
         goes_on = positions.vocabulary.where(positions.gaps[at + 1], JOINS, whole=True)
         at, state = at[goes_on] + 1, state[goes_on]
     return found
 
 
 def _mentions(subjects: Subjects, name: Name, places: list[int]) -> dict[int, list[int]]:
-    """The places on each page of the name's site. Its own page is always among them."""
+    """The places on each page. The name's own page is always among them."""
     mentions: dict[int, list[int]] = {name.subject.page: []}
     for place in places:
-        page = subjects.positions.documents.item(place)
-        if subjects.scopes[page] == name.subject.scope:
-            mentions.setdefault(page, []).append(place)
+        mentions.setdefault(subjects.positions.documents.item(place), []).append(place)
     return mentions
 
 

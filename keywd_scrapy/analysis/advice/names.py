@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from keywd_scrapy.analysis.advice.subjects import (
     SMALL_SITE,
+    Scope,
     Subject,
     Subjects,
     Word,
@@ -118,7 +119,7 @@ class Name(NamedTuple):
 
 def unambiguous_names(subjects: Subjects) -> list[Name]:
     """The names that stand for a page's subject, and that no other title of its site holds."""
-    titles: Counter[tuple[tuple[str, str], Keys]] = Counter()
+    titles: Counter[tuple[Scope, Keys]] = Counter()
     names: list[Name] = []
     for subject in subjects.titled:
         runs = [Name(subject, words) for words in _runs(subject.words)]

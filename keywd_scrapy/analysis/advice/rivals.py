@@ -1,5 +1,6 @@
 """Pages that compete: their titles promise the same, and their texts say much the same."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
@@ -124,7 +125,8 @@ class _Editions:
     """The folders of a site that mirror one another."""
 
     def __init__(self, urls: list[str]) -> None:
-        self._paths = cache(lambda top: {u.removeprefix(top) for u in urls if u.startswith(top)})
+        self._urls = sorted(urls)
+        self._paths = cache(self._paths_under)
 
     def part(self, url: str, other: str) -> bool:
         """Whether two pages stand in different editions."""
@@ -134,6 +136,10 @@ class _Editions:
         if not all(folders):
             return False
         return len(self._paths(folders[0]) & self._paths(folders[1]) - {""}) >= MIN_MIRRORED
+
+    def _paths_under(self, folder: str) -> set[str]:
+        start, stop = (bisect_left(self._urls, folder + end) for end in ("", "\U0010ffff"))
+        return {url.removeprefix(folder) for url in self._urls[start:stop]}
 
 
 def _cliques(cosines: dict[tuple[int, int], float]) -> list[list[int]]:

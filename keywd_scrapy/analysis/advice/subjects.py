@@ -25,6 +25,9 @@ _NUMBERING = re.compile(
     r"(?:\w+ )?(?:\d{1,2}|[A-Z]|[IVX]+)(?:\.\d{1,2})*\. |\d{1,2}(?:\.\d+)+ |第 ?\d+ ?章"
 )
 
+Scope = tuple[str, str]
+"""A site and a language. Advice never crosses these."""
+
 
 class Word(NamedTuple):
     """A word of a title. `key` is a number of `Positions.keys`."""
@@ -46,8 +49,7 @@ class Subject(NamedTuple):
     page: int
     """Its place in the corpus's order."""
     url: str
-    scope: tuple[str, str]
-    """Its site and language. Advice never crosses these."""
+    scope: Scope
     words: tuple[Word, ...]
 
     @property
@@ -72,7 +74,9 @@ class Subjects:
         self._weigh()
         self.is_front = [kind is Kind.FRONT for kind in corpus.column("kind").values()]
         self.scopes = list(zip(corpus.column("site").values(), positions.langs, strict=True))
-        self.sizes = Counter(self.scopes)
+        pages = Counter(site for site, _ in self.scopes)
+        self.sizes = {scope: pages[scope[0]] for scope in self.scopes}
+        """How many pages each scope's site has, in all its languages."""
         self.links = cache(self._links)
         self.is_html = [kind == "text/html" for kind in corpus.column("media_type").values()]
         self.titles = list(corpus.column("title").values())

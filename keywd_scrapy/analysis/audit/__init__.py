@@ -2,23 +2,23 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, Self
 
 from keywd_scrapy.analysis.advice import Advice, MissingLink, Rivalry, advise
 from keywd_scrapy.analysis.audit import links
 from keywd_scrapy.analysis.audit.findings import CHECKS, Finding, Severity, Source, listed
 from keywd_scrapy.analysis.audit.pages import PageChecks
+from keywd_scrapy.analysis.audit.rows import PageRow, page_rows
 from keywd_scrapy.analysis.audit.site import Site
 from keywd_scrapy.analysis.audit.texts import EarlierTexts, Texts
 from keywd_scrapy.analysis.changes.snapshot import snapshots
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.store import Store
-from keywd_scrapy.text.tokens import tokenize
 
 __all__ = ["CHECKS", "Audit", "Finding", "PageRow", "Severity", "Source", "audit", "page_rows"]
 
 _ORDER = {check: place for place, check in enumerate(CHECKS)}
 _ADVICE = ("competing-pages", "missing-link")
+_AMONG_PAGES = {"duplicate-title", "duplicate-description", "duplicate-content", "competing-pages"}
 _WITHOUT_TAGS = {
     "broken-link",
     "linked-redirect",
@@ -48,24 +48,6 @@ class Audit:
     made_with: dict[str, Any]
 
 
-class PageRow(NamedTuple):
-    """What became of a URL. `title`, `h1` and `description` are as the page's tags have them."""
-
-    url: str
-    status: int | None
-    title: str | None
-    h1: str | None
-    description: str | None
-    canonical: str | None
-    depth: int
-    words: int | None
-    incoming: int
-    """How many other pages link to it, be it through redirects."""
-    redirect: str | None
-    reason: str = ""
-    """Why it gave no document."""
-
-
 def audit(corpus: Corpus) -> Audit:
     """Run every check. A selection gets the findings on its pages, and in their links."""
     whole = corpus.whole
@@ -86,37 +68,6 @@ def audit(corpus: Corpus) -> Audit:
     return Audit(findings, *counts, site.has_checks, bool(earlier), *advice, corpus.made_with())
 
 
-def page_rows(corpus: Corpus) -> list[PageRow]:
-    """A row for each URL that the corpus knows, by URL. A selection has those of its pages."""
-    store = corpus.store
-    site, texts = Site(store, store.visits, store.checks), Texts(corpus.whole)
-    reasons = {visit.url: visit.reason for visit in store.visits.omitted()}
-    selected = (url for url in site.visits if corpus is corpus.whole or corpus.resolve(url))
-    return [
-        _page_row(store, site, texts, url)._replace(reason=reasons.get(url, "")) for url in selected
-    ]
-
-
-def _page_row(store: Store, site: Site, texts: Texts, url: str) -> PageRow:
-    visit, page = site.visits[url], site.pages.get(url)
-    answer, words = site.answer(url) or visit, texts.extent(url).words
-    if page and (url in texts.originals or not words):
-        words = len(tokenize("", texts.text(url) or store.pages.get(page.content).text).text) // 2
-    tags = page.tags if page else None
-    return PageRow(
-        url,
-        answer.status,
-        title=tags.title if tags else page.title if page else None,
-        h1=tags.h1 if tags else None,
-        description=tags.description if tags else None,
-        canonical=page.canonical if page else None,
-        depth=visit.depth,
-        words=words if page else None,
-        incoming=len(site.incoming(url) or site.links.get(url, ())),
-        redirect=answer.target,
-    )
-
-
 def _findings(corpus: Corpus, site: Site, texts: Texts) -> Iterator[Finding]:
     """Those of every check but the advice."""
     store = corpus.store
@@ -126,9 +77,8 @@ def _findings(corpus: Corpus, site: Site, texts: Texts) -> Iterator[Finding]:
     pages = PageChecks(site, texts, seeds)
     yield from links.link_findings(site)
     yield from links.broken_fragments(site)
-    yield from links.broken_canonicals(
-        site, () if corpus.options.dedupe == "none" else pages.strangers()
-    )
+    strangers = () if corpus.options.dedupe == "none" else pages.strangers()
+    yield from links.broken_canonicals(site, strangers)
     yield from links.bad_sitemap_entries(site)
     yield from links.orphans(site, seeds | ingested | in_feeds | pages.error_pages)
     yield from pages.findings()
@@ -158,15 +108,14 @@ def _as_findings(site: Site, advice: Advice) -> Iterator[Finding]:
 
 def _within(selection: Corpus, findings: Iterable[Finding]) -> Iterator[Finding]:
     for finding in findings:
-        if finding.pages:
-            if pages := tuple(filter(selection.resolve, finding.pages)):
-                # Pages that share a fault with one another make sense only together.
-                is_group = finding.check.startswith(("duplicate", "competing"))
-                yield (
-                    finding
-                    if is_group or pages == finding.pages
-                    else replace(finding, url=pages[0], pages=pages, sources=())
-                )
+        pages = tuple(filter(selection.resolve, finding.pages))
+        # Pages that share a fault with one another make sense only together.
+        if pages and (pages == finding.pages or finding.check in _AMONG_PAGES):
+            yield finding
+        elif pages:
+            yield replace(finding, url=pages[0], pages=pages, sources=())
+        elif finding.pages:
+            continue
         elif sources := tuple(s for s in finding.sources if selection.resolve(s.url)):
             yield replace(finding, sources=sources)
         elif finding.check == "bad-sitemap-entry" and selection.resolve(finding.url):
@@ -182,7 +131,8 @@ class _Earlier:
         self._faults = {(f.check, url) for f in findings for url in _places(f)}
 
     @classmethod
-    def of(cls, corpus: Corpus, now: Site) -> "_Earlier | None":
+    def of(cls, corpus: Corpus, now: Site) -> Self | None:
+        """None after a first crawl."""
         store, crawls = corpus.store, snapshots(corpus.store, 2)
         if len(crawls) < 2:
             return None
