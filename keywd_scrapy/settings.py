@@ -57,8 +57,6 @@ DOWNLOADER_MIDDLEWARES = {
     "keywd_scrapy.middlewares.pacing.PacingMiddleware": 950,
 }
 EXTENSIONS = {
-    "scrapy.extensions.telnet.TelnetConsole": None,
-    "scrapy.extensions.remote_control.RemoteControl": None,
     "keywd_scrapy.extensions.ProgressBar": 100,
     "keywd_scrapy.extensions.ClosingReport": 200,
 }

@@ -26,6 +26,11 @@ _REPLACED = (
     "scrapy.spidermiddlewares.httperror.HttpErrorMiddleware",
     "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware",
 )
+# Scrapy would import these even while they are turned off, which is a tenth of the start-up.
+_COSTLY = {
+    "TELNETCONSOLE_ENABLED": "scrapy.extensions.telnet.TelnetConsole",
+    "REMOTE_CONTROL_ENABLED": "scrapy.extensions.remote_control.RemoteControl",
+}
 
 # The cookie middleware would otherwise download a list of public suffixes. One comes with it.
 os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
@@ -72,8 +77,9 @@ def override(settings: BaseSettings) -> None:
 
     keywd's components join Scrapy's `_BASE` tables, so that `-s EXTENSIONS=…` adds to them.
     """
+    unused = {*_REPLACED, *(path for name, path in _COSTLY.items() if not settings.getbool(name))}
     for name in _COMPONENTS:
-        stock = {path: n for path, n in settings[f"{name}_BASE"].items() if path not in _REPLACED}
+        stock = {path: n for path, n in settings[f"{name}_BASE"].items() if path not in unused}
         settings.set(f"{name}_BASE", stock | getattr(project, name, {}), "spider")
     settings.setdict(_OVERRIDES, "spider")
     settings.set("REFERER_ENABLED", False, "addon")
