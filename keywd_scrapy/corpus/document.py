@@ -133,11 +133,12 @@ class Statistics:
 
     def idfs(self, keys: Iterable[str]) -> Iterator[float]:
         """ln(N / df) for each term's key. A df of 0 counts as 1. @private"""
-        return map(_idf_of(len(self) or 1), map(self.df_of_key, keys))
+        df = self._frequencies.get if self._frequencies else self.df_of_key  # the first is faster
+        return map(_idf_of(len(self) or 1), map(df, keys))
 
 
 @lru_cache(maxsize=8)
-def _idf_of(size: int) -> Callable[[int], float]:
+def _idf_of(size: int) -> Callable[[int | None], float]:
     return cache(lambda df: log(size / (df or 1)))
 
 

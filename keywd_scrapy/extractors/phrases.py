@@ -7,11 +7,12 @@ from math import exp, log
 
 from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.extractors.protocol import Keyword
+from keywd_scrapy.text.lexicon import zipf
 from keywd_scrapy.text.phrases.shortlist import Candidate, unpack, weights_for
 
 # Set by hand: the data that the weights are fitted on has no site, and so no site's own name.
 _EVERYWHERE_FROM, _EVERYWHERE_WEIGHT = 0.35, 12.0
-_SHORT_NOUN = 5
+_EVERYDAY = 4.2
 
 
 class Phrases:
@@ -56,29 +57,47 @@ def without_variants(ranked: Iterable[Candidate], lang: str) -> Iterator[Candida
     taken: list[set[str]] = []
     seen: set[frozenset[str]] = set()
     uses: dict[str, int] = {}
-    heads: set[str] = set()
+    chosen: list[Candidate] = []
     for candidate in ranked:
         keys = set(candidate[2])
         words = frozenset("-".join(keys).split("-"))
         if words in seen or any(uses.get(word) == most_uses for word in words):
             continue
-        if lang == "de" and _repeats_head(candidate, heads):
+        if lang == "de" and _repeats(candidate, chosen):
             continue
         if not any(_is_variant(keys, better, lang) for better in taken):
-            heads.add(candidate[2][-1].rpartition("-")[2])
+            chosen.append(candidate)
             taken.append(keys)
             seen.add(words)
             uses.update({word: uses.get(word, 0) + 1 for word in words})
             yield candidate
 
 
-def _repeats_head(candidate: Candidate, heads: set[str]) -> bool:
-    """Whether a short noun only ends a better compound: "Preis" after "Bachmann-Preis".
-
-    A longer one is a tag of its own: editors set "Marathon" beside "Berlin-Marathon".
-    """
+def _repeats(candidate: Candidate, better: list[Candidate]) -> bool:
+    """Whether a German keyword says again what a better one says, in a compound or in initials."""
     _, spelling, keys = candidate
-    return len(spelling) <= _SHORT_NOUN and spelling.istitle() and keys[0] in heads
+    if any(_abbreviates(spelling, b[1]) or _abbreviates(b[1], spelling) for b in better):
+        return True
+    if len(keys) > 1:
+        return False
+    word, words = keys[0], [key for other in better for key in other[2]]
+    if word.replace("-", "") in [key.replace("-", "") for key in words]:
+        return True
+    if "-" in word:  # "Ferrari-Teamchef" after "Ferrari", but "EU-Kommission" beside "EU"
+        first = word.partition("-")[0]
+        return len(first) > 2 and [first] in [other[2] for other in better]
+    if word.endswith("er") and word[:-2] in words:  # "Gengenbacher" after "Gengenbach"
+        return zipf(word, "de") == 0
+    is_part = len(word) > 3 and any(key.startswith(word) or key.endswith(word) for key in words)
+    return is_part and zipf(word, "de") >= _EVERYDAY  # "Preis" after "Bachmann-Preis"
+
+
+def _abbreviates(short: str, long: str) -> bool:
+    return (
+        short.isupper()
+        and " " in long
+        and short == "".join(w[0] for w in long.split() if w[0].isupper())
+    )
 
 
 def _is_variant(keys: set[str], better: set[str], lang: str) -> bool:

@@ -1,4 +1,4 @@
-"""simplemma's dictionaries as files that open at once.
+"""simplemma's dictionaries and wordfreq's frequencies as files that open at once.
 
 simplemma takes a second and 200 MB to load its German dictionary, in every process. So each
 dictionary is converted once into a sorted table, which is kept on disk and mapped into memory.
@@ -8,9 +8,11 @@ import mmap
 import os
 from array import array
 from bisect import bisect_left
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from importlib.util import cache_from_source, find_spec
+from math import log10
 from pathlib import Path
 from zlib import adler32, crc32
 
@@ -21,6 +23,12 @@ _OFFSET_MASK = (1 << _OFFSET_BITS) - 1
 _BUCKET_SHIFT = 48
 _DIRECTORY_BYTES = 4 * (2 + (1 << 64 - _BUCKET_SHIFT))
 
+_DATA_FILES = {
+    "simplemma": "strategies/dictionaries/data/[def][enr].*",
+    "wordfreq": "data/small_de.*",
+}
+
+Entries = Iterable[tuple[str, str]]
 Table = mmap.mmap | bytes
 """A directory, a sorted uint64 for each form, and the lemmas, each ending in a line feed.
 
@@ -30,7 +38,7 @@ uint32 for each value of the top bits, where those numbers begin, and then the c
 
 
 class Lexicon:
-    """The lemma of each form in one language's dictionary. Case matters."""
+    """The lemma, or another short string, for each form of a dictionary. Case matters."""
 
     def __init__(self, table: Table) -> None:
         self._table = table
@@ -51,24 +59,53 @@ class Lexicon:
 
 @cache
 def lexicon(code: str) -> Lexicon:
-    """The lexicon of a language that simplemma knows. The first call on a machine takes seconds."""
-    paths = [folder / f"lemmas-{code}-{edition()}.bin" for folder in _cache_folders()]
+    """Lemmas in a language that simplemma knows. The first call on a machine takes seconds."""
+    return _kept(f"lemmas-{code}", partial(_lemmas, code))
+
+
+def zipf(word: str, code: str) -> float:
+    """log10 of a word's uses in a billion words of general language, by wordfreq. 0 below 3."""
+    return float(_zipfs(code).get(word.casefold()) or 0)
+
+
+@cache
+def edition() -> str:
+    """Changes with the libraries' data. Importing them for their versions takes 0.3 s."""
+    sizes = []
+    for package, pattern in _DATA_FILES.items():
+        spec = find_spec(package)
+        assert spec and spec.origin
+        sizes += [file.stat().st_size for file in sorted(Path(spec.origin).parent.glob(pattern))]
+    return f"{_FORMAT}-{crc32(repr(sizes).encode()):08x}"
+
+
+@cache
+def _zipfs(code: str) -> Lexicon:
+    return _kept(f"zipf-{code}", partial(_frequencies, code))
+
+
+def _lemmas(code: str) -> Entries:
+    from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+
+    return DefaultDictionaryFactory(cache_max_size=0).get_dictionary(code).items()
+
+
+def _frequencies(code: str) -> Entries:
+    from wordfreq import get_frequency_dict
+
+    shares = get_frequency_dict(code, "small")
+    return ((word, f"{9 + log10(share):.1f}") for word, share in shares.items())
+
+
+def _kept(name: str, source: Callable[[], Entries]) -> Lexicon:
+    paths = [folder / f"{name}-{edition()}.bin" for folder in _cache_folders()]
     for path in paths:
         with suppress(OSError, ValueError):
             return Lexicon(_mapped(path))
     for path in paths:
         with suppress(OSError):
-            return Lexicon(_built_at(path, code))
-    return Lexicon(_build(code))
-
-
-@cache
-def edition() -> str:
-    """Changes with simplemma's dictionaries. Importing it for its version takes 0.1 s."""
-    spec = find_spec("simplemma")
-    assert spec and spec.origin
-    files = sorted(Path(spec.origin).parent.glob("strategies/dictionaries/data/[def][enr].*"))
-    return f"{_FORMAT}-{crc32(repr([file.stat().st_size for file in files]).encode()):08x}"
+            return Lexicon(_built_at(path, source))
+    return Lexicon(_build(source()))
 
 
 def _cache_folders() -> list[Path]:
@@ -91,7 +128,7 @@ def _mapped(path: Path) -> mmap.mmap:
     return table
 
 
-def _built_at(path: Path, code: str) -> mmap.mmap:
+def _built_at(path: Path, source: Callable[[], Entries]) -> mmap.mmap:
     """Of several workers that start at once, one builds the table and the others wait for it."""
     from filelock import FileLock
 
@@ -99,17 +136,14 @@ def _built_at(path: Path, code: str) -> mmap.mmap:
     with FileLock(path.with_suffix(".lock")):
         with suppress(OSError, ValueError):
             return _mapped(path)
-        table, draft = _build(code), path.with_suffix(".part")
+        table, draft = _build(source()), path.with_suffix(".part")
         draft.write_bytes(table + len(table).to_bytes(_ENTRY_BYTES))
         return _mapped(draft.replace(path))
 
 
-def _build(code: str) -> bytes:
-    from simplemma.strategies.dictionaries import DefaultDictionaryFactory
-
-    dictionary = DefaultDictionaryFactory(cache_max_size=0).get_dictionary(code)
+def _build(dictionary: Entries) -> bytes:
     lemmas, offsets, entries = bytearray(), dict[str, int](), array("Q")
-    for form, lemma in dictionary.items():
+    for form, lemma in dictionary:
         if form.isalpha():
             if lemma not in offsets:
                 offsets[lemma] = len(lemmas)

@@ -7,7 +7,7 @@ lexicon = module.lexicon.__wrapped__
 
 @pytest.fixture(scope="module")
 def table():
-    return module._build("en")
+    return module._build(module._lemmas("en"))
 
 
 @pytest.fixture
@@ -15,7 +15,8 @@ def builds(table, tmp_path, monkeypatch):
     """The languages whose tables have been built, with two empty cache folders."""
     built = []
     monkeypatch.setattr(module, "_cache_folders", lambda: [tmp_path / "own", tmp_path / "users"])
-    monkeypatch.setattr(module, "_build", lambda code: built.append(code) or table)
+    monkeypatch.setattr(module, "_lemmas", built.append)
+    monkeypatch.setattr(module, "_build", lambda entries: table)
     return built
 
 
@@ -49,3 +50,8 @@ def test_a_read_only_install_uses_the_users_cache_or_none(builds, tmp_path):
     (tmp_path / "users").unlink()
     assert lexicon("en").get("mice") == "mouse"
     assert len(list(tmp_path.glob("users/*.bin"))) == 1
+
+
+def test_an_everyday_word_has_a_high_zipf_value():
+    assert module.zipf("Straße", "de") > 5 > module.zipf("Orgel", "de") > 3
+    assert module.zipf("Wiesachbrücke", "de") == 0

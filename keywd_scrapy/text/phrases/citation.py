@@ -129,7 +129,8 @@ def _shown_ending(passage: Passage, start: int, noun: str) -> str:
     if _FEMININE.fullmatch(article) or ending[-1] == "e":
         return "e"
     if ending == "er":
-        is_oblique = passage.classes[2 * start - 1 : 2 * start + 1] in ("P ", "O ", "N ")
+        before = passage.classes[2 * start - 1 : 2 * start + 1]
+        is_oblique = before in ("P ", "O ") or (before == "N " and passage.word(start).islower())
         return "e" if is_oblique or is_feminine else "er"
     if ending == "en" and not _SINGULAR.fullmatch(article):
         return "e" if noun.endswith("n") or is_feminine else ""

@@ -10,6 +10,7 @@ from keywd_scrapy.text.phrases.grammar import Grammar, Unit
 _SENTENCE_END = re.compile(r"[.!?:\n。！？|„“«•]")
 _CODE_BEFORE = ("/", "\\", "%", "=", "$", "<", "{", "_", "--", " .", "*.")
 _CODE_AFTER = ("/", "\\", "=", "_", "[")
+_DASHES = (" – ", " - ", " — ")
 _CUT_OFF = ("- ", "-,", "-/")
 _GAP_CLASSES = {" ": " ", "": " ", "'": " ", "’": " ", ", ": ",", ". ": ".", ".\n": ".", "\n": "."}
 _TITLE_SEPARATOR = re.compile(r"\s[-–—·•»›]\s|\||::")
@@ -53,10 +54,25 @@ def _classify_gaps(classes: list[str], parts: list[str]) -> None:
             classes[at] = "."
         if gap.startswith(_CUT_OFF) or (gap.startswith(_CODE_AFTER) and parts[at - 1].islower()):
             classes[at - 1] = "S"
+        if gap in _DASHES:
+            _mask_dateline(classes, parts, at - 1)
         if gap == ":" and parts[at - 1].isdecimal():  # the rest of "4:1-Erfolg"
             classes[at + 1] = "S"
         if gap.endswith(_CODE_BEFORE) and parts[at + 1].islower():
             classes[at + 1] = "S"
+
+
+def _mask_dateline(classes: list[str], parts: list[str], last: int) -> None:
+    """Where a report was filed, before a dash: "Wien/Berlin – ". It is seldom its subject."""
+    first = last
+    while first > 2 and last - first < 6 and parts[first - 1] == "/":
+        first -= 2
+    if (
+        first > 1
+        and parts[first - 1].endswith((". ", "\n"))
+        and set(classes[first : last + 1 : 2]) == {"N"}
+    ):
+        classes[first : last + 1 : 2] = "S" * ((last - first) // 2 + 1)
 
 
 def _stop_phrases(grammar: Grammar, keys: list[str]) -> list[range]:
@@ -149,6 +165,8 @@ def _joins(grammar: Grammar, words: list[str]) -> bool:
     left, particle, right, *following = words
     if particle == "für":  # Bundesagentur für Arbeit
         return left.lower().endswith(_INSTITUTIONS) and following != ["und"]
+    if particle == "ohne":
+        return right == "Grenzen"
     if particle == "am" and grammar.unit(left).key not in grammar.places:
         return False
     return not grammar.is_common(right) and grammar.unit(right).key not in grammar.vague

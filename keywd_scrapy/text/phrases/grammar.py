@@ -74,6 +74,7 @@ class Grammar:
         self.measures = self._keys(section.get("measures", ""))
         self.vague = self._keys(section.get("vague", "")) | self.measures
         self.places = self._keys(section.get("places", ""))
+        self.vague_heads = tuple(section.get("vague_heads", "").split())
         self.titles = frozenset(section.get("titles", "").split())
         self._given_names = frozenset(_sections()["names"]["given"].split())
         self.clubs = frozenset(_sections()["names"]["clubs"].split())

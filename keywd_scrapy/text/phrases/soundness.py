@@ -32,6 +32,8 @@ def _is_word(passage: Passage, starts: list[int]) -> bool:
     word, unit = passage.parts[2 * at + 1], passage.units[at]
     if unit.key in grammar.measures:
         return False
+    if word[0].isdigit() and passage.classes[2 * at - 1 : 2 * at + 1] in ("N ", "X "):
+        return False  # Windows 10-Geräte
     if len(word) == 2 and word.istitle() and passage.parts[2 * at + 2] == ". ":
         return False
     if grammar.name != "de" or word[-1] not in "enrs" or word.islower():
@@ -68,7 +70,7 @@ def _goes_on(passage: Passage, at: int, uses: int) -> bool:
     if uses == 1 or following == "O":
         return uses > 1
     is_inflected = passage.units[at].lemma.lower() not in ("", word.rpartition("-")[2].lower())
-    return not (is_inflected or is_genitive(passage, at + 1))
+    return not (is_inflected or is_genitive(passage, at) or is_genitive(passage, at + 1))
 
 
 def _is_telling_adjective(passage: Passage, at: int, uses: int) -> bool:

@@ -31,6 +31,7 @@ from tests.support.keywords import document, phrases
         ("Es sprach Ursula von der Leyen.", "Ursula von der Leyen", ["Ursula", "Leyen"]),
         ("Es sprach Kanzler Helmut Kohl. Dann ging Kohl.", "Helmut Kohl", ["Kohl", "Helmut"]),
         ("Das meldet die Bundesagentur für Arbeit.", "Bundesagentur für Arbeit", []),
+        ("Das meldet Reporter ohne Grenzen.", "Reporter ohne Grenzen", ["Reporter", "Grenzen"]),
         ("Er fährt in der Formel 1. Die Formel 1 ruht.", "Formel 1", ["Formel"]),
         (
             "The army has freed Aung San Suu Kyi, and Suu Kyi spoke.",
@@ -79,6 +80,7 @@ def test_a_name_stays_whole(text, name, pieces):
         ("Er klagt vor dem Obersten Gerichtshof.", "Oberster Gerichtshof"),
         ("Er landete einen viralen Hit.", "viraler Hit"),
         ("Es regnet im Nordosten Thailands.", "Thailand"),
+        ("Er ist in der Miliz Islamischer Staat.", "Islamischer Staat"),
         ("Er spricht mit den Passagieren.", "Passagiere"),
         ("Er spricht mit dem Präsidenten.", "Präsident"),
         ("Er spricht mit den Beamten.", "Beamte"),
@@ -102,12 +104,22 @@ def test_a_german_keyword_stands_in_the_nominative(text, keyword):
         ("de", "Er empfiehlt Sarkozy Kandidaturen.", ["Kandidaturen", "Sarkozy"]),
         ("de", "Es gab einen 4:1-Erfolg für Ottawa.", ["Ottawa"]),
         ("de", "Der Bachmann-Preis ist ein Preis. Der Bachmann-Preis ruht.", ["Bachmann-Preis"]),
+        ("de", "Es regnet. Wien/Berlin – Die Miete steigt.", ["Miete"]),
+        ("de", "Es hilft Ferrari, sagt Ferrari, und der Ferrari-Teamchef nickt.", ["Ferrari"]),
+        ("de", "Die EU zahlt. Die EU irrt. Es ist die Europäische Union.", ["EU"]),
+        ("de", "Es irrt Nordkorea. Es ist Nordkorea, also Nord-Korea.", ["Nordkorea"]),
         ("en", "The blaze spread faster than the smoke.", ["blaze", "smoke"]),
         ("fr", "Les agriculteur·rice·s et les élu·e·s sont là.", ["agriculteurs", "élus"]),
     ],
 )
 def test_no_clause_fragment_numbering_or_repeat(lang, text, expected):
     assert sorted(phrases(text, lang=lang)) == expected
+
+
+def test_an_everyday_noun_gives_way_unless_the_page_dwells_on_it():
+    text = "Das Wasser fehlt der Kläranlage."
+    assert phrases(text) == ["Kläranlage", "Wasser"]
+    assert phrases(text + " Das Wasser fehlt." * 3) == ["Wasser", "Kläranlage"]
 
 
 def test_traditional_chinese_is_segmented_and_printed_as_written():
