@@ -18,7 +18,7 @@ def page(corpus: Corpus, role: str, url: str) -> str:
     """A page's title, address, length and first words."""
     document = corpus[url]
     opening, words = " ".join(document.text.split())[:OPENING], len(document.text.split())
-    path = "/".join(url.split("/")[-3:])
+    path = "/".join(url.split("/")[-4:])
     return f"- {role}: **{document.title}** (`{path}`, {words:,} words): {opening} …"
 
 

@@ -145,6 +145,6 @@ def _summary(found: "Audit") -> Iterator[str]:
         yield f"Not checked: {links}. {remedy}"
     if found.untagged:
         yield (
-            f"Not checked: the tags of {counted(found.untagged, 'page')}, stored by keywd 1.0.0, "
-            "with --fast or from JSON Lines. `keywd crawl --refresh` reads a crawled one again."
+            f"Not checked: the tags of {counted(found.untagged, 'page')}, ingested with --fast, "
+            "from JSON Lines or by keywd 1.0.0."
         )

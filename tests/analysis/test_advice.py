@@ -41,6 +41,27 @@ def test_pages_with_one_subject_compete_unless_each_has_an_angle(advice):
     assert (term.rstrip("n"), urls) == ("Wärmepumpe", ["/a", "/b"])
 
 
+@pytest.mark.parametrize(
+    ("subject", "titles", "asides"),
+    [
+        (
+            "Apfelkuchen",
+            ("Apfelkuchen backen", "Apfelkuchen: das Rezept"),
+            ("Wir backen und backen.", "Dies Rezept zum backen."),
+        ),
+        ("Heizung", ("Ratgeber Heizung", "Was Sie über die Heizung wissen müssen"), ("", "")),
+        (
+            "Dämmung im Altbau",
+            ("Dämmung im Altbau", "Altbau: Tipps zur Dämmung"),
+            ("Der Altbau.", "Die Dämmung."),
+        ),
+    ],
+)
+def test_two_articles_on_one_subject_compete(advice, subject, titles, asides):
+    pages = {f"/{n}": about(subject, f"r{n}", titles[n], asides[n]) for n in range(2)}
+    assert [urls for _, urls in rivals(advice(pages))] == [["/0", "/1"]]
+
+
 def test_pages_that_refer_to_each_other_or_stand_in_editions_do_not_compete(advice):
     pages = {
         "/a": about(

@@ -18,8 +18,8 @@ from keywd_scrapy.analysis.advice.names import (
 )
 from keywd_scrapy.analysis.advice.subjects import SMALL_SITE, Scope, Subjects, spelled
 
-MIN_WORDS = 40
-"""A shorter page is worth a link only from where a text cites its title."""
+STUB_WORDS, MIN_WORDS = 25, 40
+"""A stub is worth no link, and a short page only one from where a text cites its title."""
 COMMON_SHARE, COMMON_FLOOR = 0.1, 8
 """A name that more of a site's pages mention is its daily vocabulary."""
 SENTENCE_WORDS = range(6, 60)
@@ -60,7 +60,8 @@ def missing_links(subjects: Subjects) -> list[MissingLink]:
         is_rare = len(mentions) <= max(
             COMMON_FLOOR, COMMON_SHARE * subjects.sizes[name.subject.scope]
         )
-        if len(mentions) > 1 and is_rare and _is_its_subject(name, mentions):
+        is_stub = subjects.size(name.subject.page) < STUB_WORDS
+        if len(mentions) > 1 and not is_stub and is_rare and _is_its_subject(name, mentions):
             scored += _links_to(subjects, name, mentions)
     scored.sort(key=lambda pair: (-pair[0], -len(pair[1].match), pair[1]))
     return list(_best(link for _, link in scored))
@@ -130,7 +131,8 @@ def _best_mention(
 ) -> tuple[float, Sentence] | None:
     """The score is the cosine of the pages apart from the name, and 1 more if it is cited."""
     target = name.subject
-    sentences = list(filter(None, (_sentence(subjects, place, name) for place in places)))
+    found = filter(None, (_sentence(subjects, place, name) for place in places))
+    sentences = [s for s in found if "".join(s) not in subjects.text(target.page)]
     cosine = subjects.similarity(page, target.page, without=name.keys) if sentences else 0
     doubt = log(subjects.sizes[target.scope] / SMALL_SITE)
     is_related = cosine >= 0.05 * doubt and subjects.size(target.page) >= MIN_WORDS
@@ -150,7 +152,7 @@ def _is_line(subjects: Subjects, place: int, name: Name) -> bool:
 
 def _could_link(subjects: Subjects, page: int, target: int, term: str) -> bool:
     """Plain texts cannot, a front's links change by the hour, and the name may be linked."""
-    if page == target or subjects.is_front[page]:
+    if page == target or subjects.is_front[page] or subjects.in_two_editions(page, target):
         return False
     links = subjects.links(page)
     is_linked = any(term.casefold() in link.anchor.casefold() for link in links)

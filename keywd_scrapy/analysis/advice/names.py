@@ -11,6 +11,7 @@ from keywd_scrapy.analysis.advice.subjects import (
     Subject,
     Subjects,
     Word,
+    is_technical,
     rarity,
     spelled,
 )
@@ -19,6 +20,8 @@ from keywd_scrapy.text.language import language
 MAX_NAME_WORDS = 6
 MIN_TITLE_SHARE = 0.7
 """A part of a title stands for it if it has so much of the weight of the title's words."""
+_USES_OF_GENERAL_WORD = 9
+"""Where more uses are asked for, on sites of some 400 pages, only a technical word will do."""
 
 JOINS = re.compile(r"[ '’]?")
 """What may stand between the words of a name."""
@@ -114,7 +117,8 @@ class Name(NamedTuple):
         if (may_be_verb and _AS_VERB.search(sentence.before)) or _QUOTED.search(word.gap):
             return False
         is_spelled_so = sentence.match[0] == word.form[0] or (lang != "de" and self.is_whole)
-        return is_spelled_so and word.tf >= least_uses
+        may_be_general = least_uses > _USES_OF_GENERAL_WORD and not is_technical(word, lang)
+        return is_spelled_so and word.tf >= least_uses and not may_be_general
 
 
 def unambiguous_names(subjects: Subjects) -> list[Name]:

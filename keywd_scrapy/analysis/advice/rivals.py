@@ -1,15 +1,11 @@
 """Pages that compete: their titles promise the same, and their texts say much the same."""
 
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cache
-from itertools import combinations, takewhile
+from itertools import combinations
 from math import log
 from typing import NamedTuple
 
 from keywd_scrapy.analysis.advice.subjects import (
-    SMALL_SITE,
     Subject,
     Subjects,
     Word,
@@ -18,10 +14,10 @@ from keywd_scrapy.analysis.advice.subjects import (
 )
 
 MIN_WORDS = 40
+MIN_SIMILARITY = 0.08
+"""The least cosine on a small site. It grows with the site."""
 SAME_TITLE_SIMILARITY = 0.7
 """A title such as "Options" may head anything, so there the texts must show more."""
-MIN_MIRRORED = 3
-"""Two folders that share so many paths are editions: for two products, versions or regions."""
 MAX_GROUP = 4
 """More titles around one term are a series: add, delete, show, apply and edit a layer mask."""
 
@@ -36,11 +32,11 @@ class Rivalry(NamedTuple):
 
 def rivalries(subjects: Subjects) -> list[Rivalry]:
     """The groups in which each page competes with every other, the most alike first."""
-    editions = _Editions(subjects.corpus.urls)
     cosines = {
         (one.page, other.page): cosine
         for one, other in _candidates(subjects)
-        if (cosine := _rivalry(subjects, one, other)) and not editions.part(one.url, other.url)
+        if (cosine := _rivalry(subjects, one, other))
+        and not subjects.in_two_editions(one.page, other.page)
     }
     by_page = {subject.page: subject for subject in subjects.titled}
     ranks = subjects.corpus.column("pagerank")
@@ -52,18 +48,17 @@ def rivalries(subjects: Subjects) -> list[Rivalry]:
     return sorted(found, key=lambda rivalry: (-rivalry.similarity, rivalry.urls))
 
 
-def _candidates(subjects: Subjects) -> Iterator[tuple[Subject, Subject]]:
-    """Pairs whose titles have the same words, or the same lead, in the corpus's order."""
-    namesakes, by_lead = defaultdict(list), defaultdict(list)
+def _candidates(subjects: Subjects) -> set[tuple[Subject, Subject]]:
+    """Pairs whose titles have the same words, or share a weighty one, in the corpus's order."""
+    groups = defaultdict(list)
     for subject in subjects.titled:
         if not subjects.is_front[subject.page] and subjects.size(subject.page) >= MIN_WORDS:
-            namesakes[subject.scope, _wording(subject)].append(subject)
-            by_lead[subject.scope, subject.lead.key].append(subject)
-    for group in namesakes.values():
-        yield from combinations(group, 2) if len(group) <= MAX_GROUP else ()
-    for group in by_lead.values():
-        if len(group) <= MAX_GROUP:
-            yield from (p for p in combinations(group, 2) if _wording(p[0]) != _wording(p[1]))
+            least = subject.lead.weight * (0.5 if subjects.is_on_small_site(subject) else 1)
+            weighty = {(word.key,) for word in subject.terms if word.weight >= least}
+            for keys in {_wording(subject), *weighty}:
+                groups[subject.scope, keys].append(subject)
+    small = (group for group in groups.values() if len(group) <= MAX_GROUP)
+    return {pair for group in small for pair in combinations(group, 2)}
 
 
 def _rivalry(subjects: Subjects, one: Subject, other: Subject) -> float:
@@ -76,19 +71,27 @@ def _rivalry(subjects: Subjects, one: Subject, other: Subject) -> float:
     elif any(_has_own_angle(subjects, *side) for side in sides):
         return 0
     else:
-        # The larger the site, the more alike two of its pages may be by chance.
-        least = min(max(0.2, 0.12 * log(subjects.sizes[one.scope] / 5)), SAME_TITLE_SIMILARITY)
+        least = min(
+            max(MIN_SIMILARITY, 0.2 * log(subjects.sizes[one.scope] / 35)), SAME_TITLE_SIMILARITY
+        )
     if (cosine := subjects.similarity(one.page, other.page)) < least:
         return 0
+    if any(_refers_to(subjects, *side) for side in sides):
+        return 0
+    return cosine if subjects.is_on_small_site(one) or _is_sure(subjects, one, other) else 0
+
+
+def _is_sure(subjects: Subjects, one: Subject, other: Subject) -> bool:
+    """What a large site asks on top. Links to the next and the previous page go both ways."""
+    sides = (one, other), (other, one)
     shared = (word for word in one.words if word.key in _wording(other))
-    is_meant = any(_has_own_topic(subjects, *side) or _refers_to(subjects, *side) for side in sides)
-    return 0 if is_meant or rarity(shared, one.scope[1]) < 2 else cosine
+    is_one_way = len({bool(subjects.links_to(a.page, b.page)) for a, b in sides}) > 1
+    has_own_topic = any(_has_own_topic(subjects, *side) for side in sides)
+    return rarity(shared, one.scope[1]) >= 2 and not (is_one_way or has_own_topic)
 
 
 def _has_own_topic(subjects: Subjects, page: Subject, rival: Subject) -> bool:
     """Whether a text dwells on a term about as much as on its title's, and the rival does not."""
-    if subjects.sizes[page.scope] <= 2 * SMALL_SITE:
-        return False  # On a small site, any word that a text repeats looks like that.
     main = subjects.main_terms(page)
     return any(
         tf >= 3 * max(1, subjects.tf(rival.page, key))
@@ -100,17 +103,21 @@ def _has_own_topic(subjects: Subjects, page: Subject, rival: Subject) -> bool:
 def _has_own_angle(subjects: Subjects, page: Subject, rival: Subject) -> bool:
     """Whether a page is mainly about something else, or its title names what sets it apart."""
     lead, theirs = page.lead, {word.key for word in rival.words}
-    if lead.tf < 2 or not subjects.is_borne_out(page):
+    if lead.tf < 2 or lead.key not in theirs or not subjects.is_borne_out(page):
         return True
     if ";" in subjects.titles[page.page]:
         return True  # It gathers several subjects.
     shares_a_phrase = sum(word.key in theirs for word in page.terms) > 1
+    is_lenient = subjects.is_on_small_site(page)
 
     def sets_apart(word: Word) -> bool:
         if not word.form.isalpha():
             return True  # a year, a version or a part
-        is_passing = 3 * word.tf <= lead.tf and (word.is_stop or (shares_a_phrase and word.tf == 1))
-        return not is_passing and word.tf > (1 + word.is_stop) * subjects.tf(rival.page, word.key)
+        # In a title, a word in lower case is mostly the task: add, delete, show.
+        is_aside = word.tf == 1 and (shares_a_phrase or (is_lenient and word.form.istitle()))
+        if 3 * word.tf <= lead.tf and (word.is_stop or is_aside):
+            return False
+        return word.tf > (1 + (word.is_stop or is_lenient)) * subjects.tf(rival.page, word.key)
 
     return any(sets_apart(word) for word in page.words if word.key not in theirs)
 
@@ -119,27 +126,6 @@ def _refers_to(subjects: Subjects, page: Subject, rival: Subject) -> bool:
     """Whether the text, and not just a menu, links to the rival: then the author meant both."""
     anchors = [link.anchor for link in subjects.links_to(page.page, rival.page) if link.anchor]
     return bool(anchors) and any(map(subjects.text(page.page).__contains__, anchors))
-
-
-class _Editions:
-    """The folders of a site that mirror one another."""
-
-    def __init__(self, urls: list[str]) -> None:
-        self._urls = sorted(urls)
-        self._paths = cache(self._paths_under)
-
-    def part(self, url: str, other: str) -> bool:
-        """Whether two pages stand in different editions."""
-        shared = takewhile(lambda pair: pair[0] == pair[1], zip(url, other, strict=False))
-        fork = url.rfind("/", 0, len(list(shared))) + 1
-        folders = [each[: each.find("/", fork) + 1] for each in (url, other)]
-        if not all(folders):
-            return False
-        return len(self._paths(folders[0]) & self._paths(folders[1]) - {""}) >= MIN_MIRRORED
-
-    def _paths_under(self, folder: str) -> set[str]:
-        start, stop = (bisect_left(self._urls, folder + end) for end in ("", "\U0010ffff"))
-        return {url.removeprefix(folder) for url in self._urls[start:stop]}
 
 
 def _cliques(cosines: dict[tuple[int, int], float]) -> list[list[int]]:

@@ -1,9 +1,11 @@
 """What each page's title names, and how much its text says about that."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +16,8 @@ from keywd_scrapy.text.page import Kind, Link
 
 MAX_TITLE_WORDS = 20
 MAIN_TERMS = 3
+MIN_MIRRORED = 3
+"""Two folders that share so many paths are editions: for two products, versions or regions."""
 SMALL_SITE = 50
 """Beyond so many pages, two are ever more often alike by chance, and the rules get stricter."""
 EVERYDAY = 4e-6
@@ -77,6 +81,8 @@ class Subjects:
         pages = Counter(site for site, _ in self.scopes)
         self.sizes = {scope: pages[scope[0]] for scope in self.scopes}
         """How many pages each scope's site has, in all its languages."""
+        self._sorted_urls, self._paths = sorted(corpus.urls), cache(self._paths_under)
+        self.text = lru_cache(64)(lambda page: corpus.text(corpus.urls[page]))
         self.links = cache(self._links)
         self.is_html = [kind == "text/html" for kind in corpus.column("media_type").values()]
         self.titles = list(corpus.column("title").values())
@@ -94,6 +100,10 @@ class Subjects:
         """How often a page's text has a word."""
         cells = self._cells(page)
         return int(self._counts[cells][self._keys[cells] == key].sum())
+
+    def is_on_small_site(self, subject: Subject) -> bool:
+        """Whether the lenient rules hold for a page."""
+        return self.sizes[subject.scope] <= 2 * SMALL_SITE
 
     def is_borne_out(self, subject: Subject) -> bool:
         """Whether a title's lead is among the weightiest terms of its text.
@@ -116,14 +126,25 @@ class Subjects:
         """How many words a page's text has."""
         return int(self.positions.starts[page + 1] - self.positions.text_starts[page] - 1)
 
-    def text(self, page: int) -> str:
-        """A page's text."""
-        return self.corpus.text(self.corpus.urls[page])
-
     def links_to(self, page: int, other: int) -> list[Link]:
         """A page's links to another, or to its copies and redirects."""
         url = self.corpus.urls[other]
         return [link for link in self.links(page) if self.corpus.resolve(link.url) == url]
+
+    def in_two_editions(self, page: int, other: int) -> bool:
+        """Whether two pages stand in folders that mirror each other."""
+        urls = self.corpus.urls[page], self.corpus.urls[other]
+        shared = takewhile(lambda pair: pair[0] == pair[1], zip(*urls, strict=False))
+        fork = urls[0].rfind("/", 0, len(list(shared))) + 1
+        ours, theirs = (url[: url.find("/", fork) + 1] for url in urls)
+        return (
+            bool(ours and theirs) and len(self._paths(ours) & self._paths(theirs)) >= MIN_MIRRORED
+        )
+
+    def _paths_under(self, folder: str) -> set[str]:
+        start = bisect_right(self._sorted_urls, folder)
+        stop = bisect_right(self._sorted_urls, folder + "\U0010ffff")
+        return {url.removeprefix(folder) for url in self._sorted_urls[start:stop]}
 
     def _links(self, page: int) -> tuple[Link, ...]:
         return self.corpus.store.documents.links(self.corpus.urls[page])
@@ -172,6 +193,11 @@ def rarity(words: Iterable[Word], lang: str) -> int:
     terms = (word.form.casefold() for word in words if not word.is_stop)
     shares = (max((each.get(term, 0) for each in lists), default=EVERYDAY) for term in terms)
     return sum((share < EVERYDAY) + (share < UBIQUITOUS) for share in shares)
+
+
+def is_technical(word: Word, lang: str) -> bool:
+    """Whether general language has a word less than once in a million."""
+    return not any(word.form.casefold() in each for each in _word_lists(lang))
 
 
 @cache
