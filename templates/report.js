@@ -21,6 +21,7 @@ const WORDS = {{ {
   "outgoing": _("{n} outgoing link|{n} outgoing links"),
   "graph": _("Keywords and links"),
   "scroll": _("Scroll sideways to see the whole graph."),
+  "byCrawl": _("Occurrences by crawl"),
   "lookUp": _("Look it up in all texts"),
   "standsIn": _("“{word}” stands in {n} text|“{word}” stands in {n} texts"),
   "allStandIn": _("{n} text has all these words|{n} texts have all these words"),
@@ -142,6 +143,19 @@ function tellIfCutOff(graph) {
   update();
 }
 
+// A keyword's occurrences after each crawl. They change with every crawl, and its page need not.
+async function addCrawls(aside) {
+  const points = (await load("crawls"))[aside.dataset.keyword];
+  if (!points) return;
+  const moment = (time) => new Date(1000 * time).toLocaleString(LANG, { dateStyle: "medium", timeStyle: "short" });
+  const top = Math.max(1, ...points.map(([, count]) => count));
+  const corners = points.map(([, count], n) => `${(280 * n) / (points.length - 1)},${60 - (60 * count) / top}`);
+  const line = element("svg:svg", { class: "trend", viewBox: "-2 -2 284 64", "aria-hidden": true }, element("svg:polyline", { points: corners.join(" ") }));
+  const row = ([time, count]) => element("tr", {}, element("td", {}, moment(time)), element("td", { class: "number" }, number(count)));
+  const table = element("table", {}, element("tbody", {}, points.map(row)));
+  aside.prepend(element("section", { class: "card", id: "crawls" }, element("h2", {}, say("byCrawl")), line, table));
+}
+
 {% include "tables.js" %}
 
 {% include "lookup.js" %}
@@ -162,4 +176,5 @@ document.querySelectorAll(".graph").forEach(tellIfCutOff);
 document.querySelectorAll(".sortable:not(#words)").forEach((section) => new Table(section).start());
 document.querySelectorAll("#words").forEach((section) => new WordTable(section).start());
 document.querySelectorAll("[data-size]").forEach((section) => new PageTable(section).start());
+document.querySelectorAll("[data-keyword]").forEach(addCrawls);
 document.querySelectorAll("[data-page]").forEach(completeDocument);

@@ -1,18 +1,16 @@
-"""What the report shows: the results of all analyses, with the names of their pages."""
+"""What the report says of the documents: the analyses' results, with the names of their pages."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from keywd_scrapy.analysis.about import about
-from keywd_scrapy.analysis.audit import audit
-from keywd_scrapy.analysis.changes.compare import compare as compare_crawls
 from keywd_scrapy.analysis.compare import Comparison, compare
-from keywd_scrapy.analysis.keyword_use import counts_by_crawl, neighbours
+from keywd_scrapy.analysis.keyword_use import neighbours
 from keywd_scrapy.analysis.links import Links
 from keywd_scrapy.analysis.page_keywords import CountedKeyword, PageKeywords
 from keywd_scrapy.analysis.periods import By, Timeline, period_label
@@ -20,12 +18,10 @@ from keywd_scrapy.analysis.sections import Part, Structure
 from keywd_scrapy.analysis.similar import vectors_of
 from keywd_scrapy.analysis.trends import trends
 from keywd_scrapy.corpus.corpus import Corpus, title_order
-from keywd_scrapy.corpus.visit import Visit
 from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.report import paths
-from keywd_scrapy.text.page import Kind
+from keywd_scrapy.report.entries import Entries, Entry
 
-MAX_LABEL_LENGTH = 160
 ABOUT_ROWS = 30
 """Of the site's keywords, and of its names."""
 LEADING_KEYWORDS = 50, 200
@@ -40,37 +36,6 @@ _LONGER: dict[By, By] = {"day": "week", "week": "month", "month": "year"}
 _NUMBER = re.compile(r"\d+")
 
 
-class Entry(NamedTuple):
-    """What is known of a document without reading its text. Other pages don't change it."""
-
-    url: str
-    title: str
-    site: str
-    lang: str
-    kind: Kind
-    depth: int
-    published: str | None
-    modified: str | None
-    authors: Sequence[str]
-    section: str | None
-    description: str | None
-    media_type: str | None
-    duplicates: Sequence[str]
-    text_digest: str
-    id: str
-
-    @property
-    def label(self) -> str:
-        """The title, or the URL if there is none, cut to `MAX_LABEL_LENGTH`."""
-        label = self.title or self.url
-        return label if len(label) <= MAX_LABEL_LENGTH else label[: MAX_LABEL_LENGTH - 1] + "…"
-
-    @property
-    def file(self) -> str:
-        """The name of its page."""
-        return paths.document_name(self.id)
-
-
 class Group(NamedTuple):
     """The pages of a `site`, `section`, `topic` or `name`. `detail` is a site or a name's type."""
 
@@ -83,30 +48,19 @@ class Group(NamedTuple):
     front: int | None = None
 
 
-class Content:
-    """Pages are numbered in corpus order. It holds no texts."""
+class Content(Entries):
+    """What depends on the documents alone. It holds no texts."""
 
     def __init__(self, corpus: Corpus, extractors: Extractors) -> None:
-        self.corpus, self.is_whole = corpus, corpus is corpus.whole
-        columns = [corpus.column(name).values() for name in Entry._fields[:-1]]
-        self.entries = list(map(Entry, *columns, map(paths.file_id, corpus.urls)))
-        self.numbers = {url: number for number, url in enumerate(corpus.urls)}
+        super().__init__(corpus)
         self.by_title = sorted(range(len(corpus)), key=lambda n: _natural_order(self.entries[n]))
         self.pageranks: list[float] = list(corpus.column("pagerank").values())
         self.links = Links(corpus)
         self.hosts = self.links.hosts()
         self.about = about(corpus, ABOUT_ROWS)
-        self.audit = audit(corpus)
         self._find_periods()
-        self.is_crawled = self.is_whole and bool(corpus.store.crawls.in_effect(1))
-        self.changes = compare_crawls(corpus) if self.is_whole else None
-        self.omissions = corpus.store.visits.omitted() if self.is_whole else []
         self._count_keywords(extractors)
         self._find_groups(Structure(corpus, self.links))
-
-    def entry_at(self, url: str) -> Entry | None:
-        """The document at this very URL."""
-        return self.entries[self.numbers[url]] if url in self.numbers else None
 
     def text(self, page: int) -> str:
         """A page's text, read from the store."""
@@ -141,13 +95,6 @@ class Content:
         flat = chain.from_iterable([v] if isinstance(v, str) else set(v) for v in values)
         return Counter(sorted(flat)).most_common()
 
-    def reasons(self) -> list[tuple[str, list[Visit]]]:
-        """The omissions by reason, the most frequent first."""
-        groups: defaultdict[str, list[Visit]] = defaultdict(list)
-        for omission in self.omissions:
-            groups[omission.reason].append(omission)
-        return sorted(groups.items(), key=lambda group: (-len(group[1]), group[0]))
-
     def _find_periods(self) -> None:
         """The periods of the trends, or longer ones if `MAX_PERIODS` would leave many pages out."""
         timeline = Timeline(self.corpus)
@@ -166,10 +113,9 @@ class Content:
         self._periods = np.fromiter(found, int)
 
     def _count_keywords(self, extractors: Extractors) -> None:
-        corpus, changes = self.corpus, self.changes
+        corpus = self.corpus
         own = [keyword.term for keyword in self.about.keywords]
-        shifting = [shift.term for shift in (changes.rising + changes.falling if changes else ())]
-        named = [*own, *shifting, *(term for topic in self.about.topics for term in topic.keywords)]
+        named = [*own, *(term for topic in self.about.topics for term in topic.keywords)]
         others = [(term, corpus.lang) for term in named]
         self.keywords = PageKeywords(corpus, extractors, others)
         self.mentions = self.keywords.mentions
@@ -181,9 +127,6 @@ class Content:
         self.leading = {keyword.number: keyword for keyword in islice(_distinct(ranked), wanted)}
         """The keywords that get a page, by number: those of `about`, then the weightiest."""
         self.neighbours = neighbours(self.mentions, list(self.leading))
-        followed = chain(self.leading.values(), map(self.keyword, shifting))
-        totals = {keyword.key: keyword.total for keyword in followed}
-        self.by_crawl = counts_by_crawl(corpus, totals) if self.is_whole else {}
 
     def _find_groups(self, structure: Structure) -> None:
         self.all_sites, self.section_count = structure.sites, len(structure.sections)

@@ -10,46 +10,54 @@ from keywd_scrapy.analysis.audit.findings import COLUMNS as FINDING_COLUMNS
 from keywd_scrapy.analysis.cells import MAX_CELL_LENGTH, as_cell, cut
 from keywd_scrapy.analysis.changes.compare import COLUMNS as CHANGE_COLUMNS
 from keywd_scrapy.report.content import Content
+from keywd_scrapy.report.status import Status
 
 Rows = Iterable[Iterable[object]]
 Table = tuple[Sequence[str], Rows]
 
 
-def downloads(content: Content) -> Iterator[tuple[str, str]]:
+def of_content(content: Content) -> Iterator[tuple[str, str]]:
     """Each file's name and text. Unlike the lists on the pages, no table is cut short."""
-    for name, (columns, rows) in _tables(content).items():
-        yield f"{name}.csv", _csv(columns, (map(_cell, row) for row in rows))
-    columns = "url", "extractor", "rank", "keyword", "tf", "df", "score"
-    yield "document-keywords.csv", _csv(columns, _document_keywords(content))
-
-
-def _tables(content: Content) -> dict[str, Table]:
-    found, changes = content.audit, content.changes
     tables: dict[str, Table] = {
         "documents": _documents(content),
         "keywords": (
             ("keyword", "keyword_of_pages", "df", "occurrences"),
             ((k.term, k.keyword_of, k.df, k.total) for k in content.leading.values()),
         ),
-        "competing-pages": (("keyword", "url", "title", "pagerank"), _competing_pages(content)),
-        "missing-links": (
-            ("from", "to", "keyword", "tf", "sentence"),
-            ((m.source, m.target, m.term, m.tf, m.sentence) for m in found.missing_links),
-        ),
-        "audit": _picked(FINDING_COLUMNS, (row for f in found.findings for row in f.rows())),
         "hosts": (("host", "pagerank", "pages", "linking_pages"), content.hosts),
-        "skipped": (("url", "outcome", "reason"), (visit[:3] for visit in content.omissions)),
         "duplicates": (
             ("url", "copy_of"),
             ((url, entry.url) for entry in content.entries for url in entry.duplicates),
         ),
     }
-    if changes:
-        tables["changes"] = _picked(CHANGE_COLUMNS, changes.rows())
     if content.comparisons:
         columns = "site", "keyword", "pages", "other_pages", "g2", "log_ratio"
         tables["sites"] = columns, _differences(content)
-    return tables
+    yield from _files(tables)
+    names = "url", "extractor", "rank", "keyword", "tf", "df", "score"
+    yield "document-keywords.csv", _csv(names, _document_keywords(content))
+
+
+def of_status(status: Status) -> Iterator[tuple[str, str]]:
+    """Like `of_content`."""
+    found = status.audit
+    tables: dict[str, Table] = {
+        "audit": _picked(FINDING_COLUMNS, (row for f in found.findings for row in f.rows())),
+        "competing-pages": (("keyword", "url", "title", "pagerank"), _competing_pages(status)),
+        "missing-links": (
+            ("from", "to", "keyword", "tf", "sentence"),
+            ((m.source, m.target, m.term, m.tf, m.sentence) for m in found.missing_links),
+        ),
+        "skipped": (("url", "outcome", "reason"), (visit[:3] for visit in status.omissions)),
+    }
+    if status.changes:
+        tables["changes"] = _picked(CHANGE_COLUMNS, status.changes.rows())
+    return _files(tables)
+
+
+def _files(tables: dict[str, Table]) -> Iterator[tuple[str, str]]:
+    for name, (columns, rows) in tables.items():
+        yield f"{name}.csv", _csv(columns, (map(_cell, row) for row in rows))
 
 
 def _documents(content: Content) -> Table:
@@ -90,11 +98,10 @@ def _document_keywords(content: Content) -> Rows:
     )
 
 
-def _competing_pages(content: Content) -> Rows:
-    for rivalry in content.audit.rivalries:
-        for page in map(content.numbers.__getitem__, rivalry.urls):
-            entry = content.entries[page]
-            yield rivalry.term, entry.url, entry.title, content.pageranks[page]
+def _competing_pages(status: Status) -> Rows:
+    rows = status.corpus.whole.rows()  # a selected page may have rivals that are not selected
+    for term, urls, _ in status.audit.rivalries:
+        yield from ((term, url, rows[url]["title"], rows[url]["pagerank"]) for url in urls)
 
 
 def _differences(content: Content) -> Rows:

@@ -7,6 +7,7 @@ of a document's page and stands here, so that one more page leaves the others' f
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import starmap
 
 import numpy as np
 import orjson
@@ -14,6 +15,7 @@ import orjson
 from keywd_scrapy.corpus.positions import Numbers
 from keywd_scrapy.report import paths
 from keywd_scrapy.report.content import Content
+from keywd_scrapy.report.status import Status
 
 ROWS_PER_SCRIPT = 500
 SIMILAR_PAGES = 5
@@ -23,13 +25,16 @@ MAX_KEYWORDS_LENGTH = 400
 
 _FIRST_CODE, _SURROGATES = 0x23, range(0xD800, 0xE000)
 
-Scripts = Iterator[tuple[str, bytes]]
 
-
-def scripts(content: Content) -> Scripts:
+def of_content(content: Content) -> Iterator[tuple[str, bytes]]:
     """Each script's file name and text."""
-    for name, value in [*_pages(content), *_figures(content), ("words", _words(content))]:
-        yield f"{name}.js", b'reportData["%s"]=%s\n' % (name.encode(), _dumps(value))
+    return starmap(_script, [*_pages(content), *_figures(content), ("words", _words(content))])
+
+
+def of_status(status: Status) -> tuple[str, bytes]:
+    """The script with each keyword's occurrences after each crawl, by the id of its page."""
+    counts = {paths.file_id(key): list(map(tuple, past)) for key, past in status.by_crawl.items()}
+    return _script("crawls", counts)
 
 
 def _pages(content: Content) -> Iterator[tuple[str, object]]:
@@ -126,5 +131,6 @@ def _words(content: Content) -> str:
     )
 
 
-def _dumps(value: object) -> bytes:
-    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
+def _script(name: str, value: object) -> tuple[str, bytes]:
+    data = orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
+    return f"{name}.js", b'reportData["%s"]=%s\n' % (name.encode(), data)

@@ -1,51 +1,45 @@
-"""The HTML report as a whole: which template makes which file, and from what."""
+"""The HTML report as a whole, in two layers.
+
+`Content` hangs on the documents alone, and is not worked out while they stay the same. `Status`
+is that of the last crawl. The overview shows both: it is rendered with gaps for the status.
+"""
 
 import gc
 import logging
-from collections import Counter
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
-from keywd_scrapy.analysis.keyword_use import Quote, quotes
-from keywd_scrapy.analysis.page_keywords import CountedKeyword
-from keywd_scrapy.corpus.annotations import StoredAnnotations
+from keywd_scrapy.analysis.periods import Timeline, period_number, utc_day
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.folder import OVERVIEW, REPORT
-from keywd_scrapy.corpus.site_graph import corpus_graph
 from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.rendering import Renderer, choose_language
-from keywd_scrapy.report import paths
-from keywd_scrapy.report.content import Content, Entry
-from keywd_scrapy.report.downloads import downloads
-from keywd_scrapy.report.drawing import bars, lay_out
+from keywd_scrapy.report import downloads, paths, scripts
+from keywd_scrapy.report.content import Content
+from keywd_scrapy.report.drawing import bars
+from keywd_scrapy.report.pages import ContentPages
 from keywd_scrapy.report.publishing import Draft, drafting
-from keywd_scrapy.report.scripts import ROWS_PER_SCRIPT, scripts
+from keywd_scrapy.report.status import Status
 from keywd_scrapy.text.language import SUPPORTED
-from keywd_scrapy.text.matching import Span
-from keywd_scrapy.text.names import Name
+from keywd_scrapy.text.page import digest_of
 
-ROWS_PER_LIST = 200
-PLACES_SHOWN = 15
 _WORTH_A_NOTICE = 1000  # pages, which take some seconds
-
-_SINGLE_FILES = (
-    *("style.css", "report.css", "report.js"),
-    *("keywords.html", "trends.html", "audit.html", "advice.html", "skipped.html"),
-)
+_FIXED_FILES = "style.css", "report.css", "report.js"
+_STATUS_PAGES = "audit.html", "advice.html", "skipped.html"
+_GAP = re.compile(r"<!--status:(\w+)-->.*?<!--/status-->", re.DOTALL)
 
 logger = logging.getLogger(__name__)
 
 
-class Place(NamedTuple):
-    """A page that has a leading keyword, or mentions it `tf` times."""
+class _Written(NamedTuple):
+    """What the status needs of the content."""
 
-    entry: Entry
-    tf: int
-    is_keyword: bool
+    overview: str
+    leading: dict[str, int]
 
 
 def write_report(
@@ -58,16 +52,79 @@ def write_report(
     """
     renderer = Renderer(choose_language(language, corpus.lang))
     folder = folder or corpus.store.folder
+    is_crawled = corpus is corpus.whole and bool(corpus.store.crawls.in_effect(1))
+    frame = {"is_crawled": is_crawled, "selection": corpus.selection.query}
+    renderer.share(paths=paths, bars=bars, supported=SUPPORTED, **frame)
+    rules = version("keywd"), corpus.store.get("tokenizer"), frame
+    made_with = digest_of(renderer.fingerprint(), repr(rules))
+    with drafting(folder) as draft, _without_collecting():
+        inputs = digest_of(made_with, _inputs(corpus, extractors))
+        # A user's own extractor may have been edited, or may read anything.
+        written = None if extractors.need_texts else _kept_content(draft, inputs)
+        written = written or _add_content(corpus, extractors, renderer, draft, made_with, inputs)
+        for name in _FIXED_FILES:
+            draft.add(name, renderer.render(name, rows_per_script=scripts.ROWS_PER_SCRIPT))
+        _add_status(Status(corpus, written.leading), renderer, draft, written.overview, is_crawled)
+    return folder / OVERVIEW
+
+
+def _inputs(corpus: Corpus, extractors: Extractors) -> str:
+    """All that `Content` depends on. Of the times of fetching, only their periods matter."""
+    store, timeline = corpus.store, Timeline(corpus)
+    fetched = max(filter(None, corpus.whole.column("fetched").values()), default=0)
+    is_over = period_number(utc_day(fetched), timeline.by) > max([0, *timeline.numbers.values()])
+    rows = [
+        row | {"fetched": None, "first_seen": None} for row in map(dict, corpus.rows().values())
+    ]
+    dates = timeline.days, timeline.dated_by, is_over
+    return repr([store.get("revision"), extractors.names, extractors.count, dates, rows])
+
+
+def _kept_content(draft: Draft, inputs: str) -> _Written | None:
+    """The last report's content, if it has the same inputs and all its files are there."""
+    if notes := draft.last_notes(inputs):
+        overview = _GAP.sub(r"<!--status:\1--><!--/status-->", draft.last_text(OVERVIEW))
+        if digest_of(overview) == notes["overview"] and draft.keep_last():
+            return _Written(overview, notes["leading"])
+    return None
+
+
+def _add_content(
+    corpus: Corpus,
+    extractors: Extractors,
+    renderer: Renderer,
+    draft: Draft,
+    made_with: str,
+    inputs: str,
+) -> _Written:
     if len(corpus) >= _WORTH_A_NOTICE:
         logger.info("Writing the report on %s pages", f"{len(corpus):,}")
-    with drafting(folder) as draft, _without_collecting():
-        content = Content(corpus, extractors)
-        _Pages(content, renderer, draft).add_all()
-        for name, script in scripts(content):
-            draft.add(name, script)
-        for name, table in downloads(content):
-            draft.add(name, table)
-    return folder / OVERVIEW
+    content = Content(corpus, extractors)
+    pages = ContentPages(content, renderer, draft, made_with)
+    overview = pages.overview()
+    pages.add_others()
+    for name, script in scripts.of_content(content):
+        draft.add(name, script)
+    for name, table in downloads.of_content(content):
+        draft.add(name, table)
+    leading = {keyword.key: keyword.total for keyword in content.leading.values()}
+    draft.remember(inputs, {"overview": digest_of(overview), "leading": leading})
+    return _Written(overview, leading)
+
+
+def _add_status(
+    status: Status, renderer: Renderer, draft: Draft, overview: str, is_crawled: bool
+) -> None:
+    def filled(gap: re.Match[str]) -> str:
+        part = renderer.render("status.html", content=status, part=gap[1], base=f"{REPORT}/")
+        return f"<!--status:{gap[1]}-->{part}<!--/status-->"
+
+    draft.add(OVERVIEW, _GAP.sub(filled, overview))
+    for name in [*_STATUS_PAGES, *["changes.html"] * is_crawled]:
+        draft.add(name, renderer.render(name, content=status))
+    draft.add(*scripts.of_status(status))
+    for name, table in downloads.of_status(status):
+        draft.add(name, table)
 
 
 @contextmanager
@@ -80,111 +137,3 @@ def _without_collecting() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
-
-
-class _Pages:
-    """Adds the HTML pages to a draft.
-
-    The many pages about documents and keywords get no `content`. What they are given is all that
-    they depend on, so they need rendering only when that has changed.
-    """
-
-    def __init__(self, content: Content, renderer: Renderer, draft: Draft) -> None:
-        self._content, self._renderer, self._draft = content, renderer, draft
-        frame = {"is_crawled": content.is_crawled, "selection": content.corpus.selection.query}
-        renderer.share(paths=paths, bars=bars, supported=SUPPORTED, **frame)
-        renderer.share(rows_per_script=ROWS_PER_SCRIPT)
-        rules = version("keywd"), content.corpus.store.get("tokenizer")
-        self._made_with = paths.file_id(renderer.fingerprint(), repr([*rules, frame]))
-        self._name_files = {(name.name, name.detail): name.file for name in content.names}
-
-    def add_all(self) -> None:
-        content = self._content
-        self._add_overview()
-        optional = ["changes.html"] * content.is_crawled + ["sites.html"] * bool(content.sites)
-        for name in [*_SINGLE_FILES, *optional]:
-            self._add(name, name)
-        for group in content.groups:
-            self._add(group.file, "group.html", group=group)
-        for keyword in content.leading.values():
-            self._add_keyword(keyword)
-        annotations = StoredAnnotations(content.corpus.store)
-        for page, entry in enumerate(content.entries):
-            self._add_document(page, annotations.names_of(entry.text_digest))
-
-    def _add(self, name: str, template: str, **context: object) -> None:
-        self._draft.add(name, self._renderer.render(template, content=self._content, **context))
-
-    def _add_overview(self) -> None:
-        content, order = self._content, self._content.by_title
-        lists = [order[at : at + ROWS_PER_LIST] for at in range(0, len(order), ROWS_PER_LIST)]
-        graph = corpus_graph(content.corpus, lambda page: content.terms(content.numbers[page.url]))
-        context = {"graph": graph, "layout": lay_out(graph), "lists": len(lists)}
-        self._add(
-            OVERVIEW, "overview.html", base=f"{REPORT}/", pages=order[:ROWS_PER_LIST], **context
-        )
-        self._draft.add("corpus.dot", graph.to_dot())
-        for number, pages in enumerate(lists if lists[1:] else (), 1):
-            name = paths.list_name(number)
-            self._add(name, "list.html", pages=pages, number=number, lists=len(lists))
-
-    def _add_keyword(self, keyword: CountedKeyword) -> None:
-        content, key = self._content, keyword.number
-        counts, ranks = content.mentions.pages(key), content.keywords.ranks_of(key)
-        pages = sorted(
-            ranks | counts, key=lambda n: (n not in ranks, ranks.get(n), -counts.get(n, 0), n)
-        )
-        shown = pages[:PLACES_SHOWN]
-        context = {
-            "keyword": keyword._replace(number=0),
-            "places": [Place(content.entries[n], counts.get(n, 0), n in ranks) for n in shown],
-            "more": len(pages) - len(shown),
-            "forms": sorted(content.mentions.forms(key).items(), key=lambda f: (-f[1], f[0])),
-            "neighbours": [content.leading[other][:2] for other in content.neighbours[key]],
-            "periods": content.periods,
-            "by_period": content.time_line(keyword),
-            "by_crawl": content.by_crawl.get(keyword.key, []),
-        }
-
-        def render() -> str:
-            quoted = [self._quoted(page, key) for page in shown]
-            return self._renderer.render("keyword.html", quoted=quoted, **context)
-
-        self._draft.add_page(paths.keyword_name(keyword.key), (self._made_with, context), render)
-
-    def _quoted(self, page: int, key: int) -> tuple[str, list[Quote]]:
-        spans = self._content.mentions.spans(page, [key])[key]
-        return _marks(spans), quotes(self._content.text(page), spans)
-
-    def _add_document(self, page: int, names: Iterable[Name]) -> None:
-        content = self._content
-        entry, keywords = content.entries[page], content.keywords
-        linked = [(name, self._name_files.get((name, kind))) for name, kind, _ in names]
-        rows = keywords.rows(page)
-        finders = keywords.extractors, keywords.finders[rows].tobytes()
-        inputs = self._made_with, tuple(entry), linked, keywords.terms[rows], finders
-        self._draft.add_page(entry.file, inputs, partial(self._document, page, linked))
-
-    def _document(self, page: int, names: list[tuple[str, str | None]]) -> str:
-        content, keywords = self._content, self._content.keywords
-        rows = keywords.rows(page)
-        keys, finders = keywords.keys[rows].tolist(), keywords.finders[rows].tolist()
-        spans = content.mentions.spans(page, set(keys))
-        found_by = Counter(key for key, _ in set(zip(keys, finders, strict=True)))
-        tables: list[list[tuple[str, int, str, bool]]] = [[] for _ in keywords.extractors]
-        for term, key, finder in zip(keywords.terms[rows], keys, finders, strict=True):
-            is_alone = found_by[key] == 1 < len(tables)
-            tables[finder].append((term, len(spans[key]), _marks(spans[key]), is_alone))
-        return self._renderer.render(
-            "document.html",
-            entry=content.entries[page],
-            text=content.text(page),
-            tables=zip(keywords.extractors, tables, strict=True),
-            names=names,
-        )
-
-
-def _marks(spans: list[Span]) -> str:
-    """Each span's distance from the start of the last one, and its length, parted by dots."""
-    starts = [0, *(start for start, _ in spans)]
-    return ".".join([f"{a - last}.{b - a}" for last, (a, b) in zip(starts, spans, strict=False)])

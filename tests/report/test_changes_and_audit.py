@@ -1,6 +1,7 @@
 """The report's pages on what has changed, and on what to mend."""
 
 import re
+import shutil
 
 from keywd_scrapy.analysis.audit import CHECKS
 from keywd_scrapy.report.paths import document_path
@@ -45,12 +46,19 @@ def test_changes_lead_to_their_pages_and_three_crawls_give_a_trend(tmp_path):
     assert (rows[address("/b")], rows[address("/c")]) == (("gone", "HTTP 404"), ("unlinked", ""))
 
 
-def test_a_refresh_that_finds_no_change_leaves_every_page_about_a_document_or_keyword(tmp_path):
+def test_a_refresh_that_finds_no_change_works_out_only_the_status(tmp_path, monkeypatch):
     changes_after(tmp_path, site())
     before = files(tmp_path)
-    changes_after(tmp_path, site())
-    different = {name for name, content in files(tmp_path).items() if content != before.get(name)}
-    assert different == {"index.html", "changes.html", "changes.csv", "audit.html"}
+    with monkeypatch.context() as patch:
+        patch.delattr("keywd_scrapy.report.site.Content")
+        changes_after(tmp_path, site(), site() | {"/lost": 404})
+    after = files(tmp_path)
+    assert {name for name in after if after[name] != before.get(name)} == {
+        *("index.html", "changes.html", "changes.csv", "audit.html", "crawls.js"),
+        *("skipped.html", "skipped.csv"),
+    }
+    shutil.rmtree(tmp_path / "report")
+    assert files(report(tmp_path).parent) == after
 
 
 def test_pages_that_could_not_be_checked_are_counted(tmp_path):

@@ -4,7 +4,8 @@ from pygraphviz import AGraph
 from keywd_scrapy import Corpus
 from keywd_scrapy.report.paths import document_path
 from tests.support.corpora import html_page, make_corpus, prose
-from tests.support.reports import report
+from tests.support.history import record_crawl
+from tests.support.reports import linked, report
 from tests.support.tabs import chromium_tab, firefox_tab
 
 SITE = "https://a.test/"
@@ -31,9 +32,8 @@ def five(tmp_path_factory):
         for n, (title, text) in enumerate(zip(TITLES, texts, strict=True))
     }
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("keywd_scrapy.report.site.ROWS_PER_LIST", 2)
-        for module in ("site", "scripts"):
-            patch.setattr(f"keywd_scrapy.report.{module}.ROWS_PER_SCRIPT", 2)
+        patch.setattr("keywd_scrapy.report.pages.ROWS_PER_LIST", 2)
+        patch.setattr("keywd_scrapy.report.scripts.ROWS_PER_SCRIPT", 2)
         report(
             make_corpus(folder, {url.replace("öß", "%C3%B6%C3%9F"): p for url, p in pages.items()})
         )
@@ -174,3 +174,10 @@ def test_a_link_to_a_group_of_skipped_urls_opens_it(tab, tmp_path):
     tab.open(report(make_corpus(tmp_path, pages)))
     tab.choose("#skipped td a", "marked noindex")
     tab.wait(lambda: len(tab.texts("details li")), 11)
+
+
+def test_a_keyword_shows_its_count_after_each_crawl(tab, tmp_path):
+    for count in (1, 2, 5):
+        record_crawl(tmp_path, {"/": html_page("Hafen", prose(0, 2), "Der Hafen wächst. " * count)})
+    tab.open(linked(report(tmp_path), "#keywords td a")["Hafen"])
+    tab.expect("#crawls .number", ["1", "2", "5"])

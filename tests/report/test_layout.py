@@ -15,7 +15,7 @@ def browser():
 
 
 def test_every_text_can_be_reached_without_javascript(browser, tmp_path, monkeypatch):
-    monkeypatch.setattr("keywd_scrapy.report.site.ROWS_PER_LIST", 2)
+    monkeypatch.setattr("keywd_scrapy.report.pages.ROWS_PER_LIST", 2)
     pages = {f"https://a.test/{title}": html_page(title, prose(title)) for title in "ABCDE"}
     overview = report(make_corpus(tmp_path, pages))
     with watched_page(browser, tmp_path.as_uri(), java_script_enabled=False) as page:

@@ -69,6 +69,15 @@ def test_a_page_is_written_again_when_anything_that_it_shows_changes(tmp_path, m
     assert (page.read_bytes() == old) == (change in ("lost", "cut"))
 
 
+@pytest.mark.parametrize("name", ["../index.html", "words.js", "made-from.json"])
+def test_a_damaged_file_is_mended_though_the_corpus_is_the_same(tmp_path, name):
+    report(make_corpus(tmp_path, pages("a")))
+    before = files(tmp_path)
+    (tmp_path / "report" / name).write_text("[]", encoding="utf-8")
+    report(tmp_path)
+    assert files(tmp_path) == before
+
+
 def write_own_template(folder, text):
     for name, content in {"res/keywd.properties": "", "templates/document.html": text}.items():
         (folder / name).parent.mkdir()

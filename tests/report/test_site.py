@@ -95,7 +95,7 @@ def test_a_table_that_fits_the_overview_has_no_list_pages(demo):
 
 
 def test_a_list_page_links_to_its_neighbours_and_both_ends(tmp_path, monkeypatch):
-    monkeypatch.setattr("keywd_scrapy.report.site.ROWS_PER_LIST", 1)
+    monkeypatch.setattr("keywd_scrapy.report.pages.ROWS_PER_LIST", 1)
     report(small_corpus(tmp_path, "abcdefghijklmnop"))
     assert texts(tmp_path / "index.html", ".pager") == ["1 2 3 4 5 6 … 16"]
     assert texts(tmp_path / "report" / list_name(9), ".pager") == [

@@ -1,0 +1,41 @@
+"""What the report says of the last crawl: changes, findings, advice and skipped URLs.
+
+Unlike `content.Content`, it may differ from run to run while the documents stay the same.
+"""
+
+from collections import defaultdict
+
+from keywd_scrapy.analysis.audit import audit
+from keywd_scrapy.analysis.changes.compare import compare
+from keywd_scrapy.analysis.keyword_use import CrawlCount, counts_by_crawl
+from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.visit import Visit
+from keywd_scrapy.report.entries import Entries
+from keywd_scrapy.text.matching import keyword_key
+
+
+class Status(Entries):
+    """A selection has findings and advice, but no changes and no skipped URLs."""
+
+    def __init__(self, corpus: Corpus, leading: dict[str, int]) -> None:
+        """`leading` has each leading keyword's occurrences, by key."""
+        super().__init__(corpus)
+        is_whole = corpus is corpus.whole
+        self.audit = audit(corpus)
+        self.omissions = corpus.store.visits.omitted() if is_whole else []
+        self.changes = changes = compare(corpus) if is_whole else None
+        shifts = changes.rising + changes.falling if changes else []
+        now = {keyword_key(shift.term, corpus.lang): shift.after for shift in shifts} | leading
+        self.by_crawl = counts_by_crawl(corpus, now) if changes else {}
+        """The past counts of the leading keywords, and of those that rose or fell, by key."""
+
+    def counts_of(self, term: str) -> list[CrawlCount]:
+        """`by_crawl` for a term that rose or fell."""
+        return self.by_crawl[keyword_key(term, self.corpus.lang)]
+
+    def reasons(self) -> list[tuple[str, list[Visit]]]:
+        """The omissions by reason, the most frequent first."""
+        groups: defaultdict[str, list[Visit]] = defaultdict(list)
+        for omission in self.omissions:
+            groups[omission.reason].append(omission)
+        return sorted(groups.items(), key=lambda group: (-len(group[1]), group[0]))
