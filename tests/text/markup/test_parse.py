@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scrapy.http import HtmlResponse
 
+from keywd_scrapy.corpus.store.pages import content_digest
 from keywd_scrapy.text import readers
 from keywd_scrapy.text.clean import clean
 from keywd_scrapy.text.page import Block, Page, UnreadablePage
@@ -93,3 +94,11 @@ def test_any_markup_gives_clean_strings_and_web_links(html, fast):
     assert strings == list(map(clean, strings))
     assert all(block.text for block in page.blocks)
     assert all(link["url"].startswith("https://") for link in page.links)
+
+
+def test_markup_that_differs_only_in_a_nonce_is_the_same_page():
+    html = """<meta name="csrf-token" content="{0}"><script nonce="{0}">t = "{0}"</script>
+    <h1 id="h{0}">Der Rat tagt</h1><p>Der Text. <a href="/a?_={0}&_wpnonce={0}">Mehr</a>
+    <input type="hidden" value="{0}"><img src="/a.png?v={0}"><!-- {0} -->"""
+    one, other = (parse_html(html.format(nonce), URL) for nonce in ("1709632800", "9f3a77c1e2"))
+    assert content_digest(one) == content_digest(other)
