@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import compress
 
 import numpy as np
@@ -11,6 +12,7 @@ from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.positions import Numbers, Positions
 from keywd_scrapy.text.forms import best_form
 from keywd_scrapy.text.language import language
+from keywd_scrapy.text.matching import modifier_key
 from keywd_scrapy.text.phrases.grammar import grammar
 
 LEADING = 15
@@ -25,6 +27,7 @@ class Leads:
     """The best phrase candidates of each page of some corpora.
 
     A phrase is named by the keys of its tokens, joined by spaces, which its inflections share.
+    Those before the last have no ending, so that "Grüner Strom" is "grünen Strom".
     """
 
     def __init__(self, *corpora: Corpus) -> None:
@@ -52,15 +55,24 @@ class Leads:
 
     def _add(self, url: str, lang: str, lines: list[str]) -> None:
         best = self.best[url] = []
-        vague, token_key = grammar(lang).vague, language(lang).token_key
+        vague, uses = grammar(lang).vague, self.uses
         for place, line in enumerate(lines):
             _, spelling, keys = line.split("\t")
-            if " " in keys and len(words := _BETWEEN_WORDS.split(spelling)) > keys.count(" ") + 1:
-                keys = " ".join(map(token_key, words))  # a candidate's keys lack its "of"
-            if keys not in vague:  # such as "Montag", "Februar" and "Prozent"
-                self.uses[keys].append((url, place, spelling))
-                if place < LEADING:
-                    best.append(keys)
+            if " " in keys:
+                keys = _phrase_name(spelling, keys, lang)
+            elif keys in vague:  # such as "Montag", "Februar" and "Prozent"
+                continue
+            uses[keys].append((url, place, spelling))
+            if place < LEADING:
+                best.append(keys)
+
+
+@lru_cache(maxsize=50_000)
+def _phrase_name(spelling: str, packed_keys: str, lang: str) -> str:
+    keys, words = packed_keys.split(" "), _BETWEEN_WORDS.split(spelling)
+    if len(words) > len(keys):  # a candidate's keys lack its "of"
+        keys = list(map(language(lang).token_key, words))
+    return " ".join([*(modifier_key(key, lang) for key in keys[:-1]), keys[-1]])
 
 
 class PhraseTable:
@@ -71,9 +83,12 @@ class PhraseTable:
         self.words = int((positions.starts[1:] - positions.text_starts - 1).sum())
         """In the texts, without their titles."""
         size, codes = max(1, len(corpus)), [np.zeros(0, np.int64)]
-        for found, at in _occurrences(positions, phrases):
+        for found, at in _Tree(positions, phrases, corpus.lang).occurrences():
             documents = positions.documents[at]
-            codes.append((found * size + documents) * 2 + (at >= positions.text_starts[documents]))
+            codes.append(
+                (found.astype(np.int64) * size + documents) * 2
+                + (at >= positions.text_starts[documents])
+            )
         ordered = np.sort(np.concatenate(codes))  # by phrase, by page, and a title first
         firsts = ordered[np.diff(ordered >> 1, prepend=-1) > 0]
         self._in_title = firsts & 1 == 0
@@ -99,47 +114,59 @@ class PhraseTable:
         return set(compress(self.pages(phrase), in_title.tolist()))
 
 
-def _occurrences(positions: Positions, phrases: Sequence[str]) -> Iterator[tuple[Numbers, Numbers]]:
-    """For each length, the phrase and the last position of every occurrence.
+class _Tree:
+    """Phrases as a tree of their words, down which all positions go at once, a word at a time."""
 
-    All phrases are followed at once, a word at a time, down a tree of their beginnings.
-    """
-    keys, numbers = positions.keys, positions.vocabulary.key_numbers
-    paths = [[numbers.get(key, -1) for key in phrase.split(" ")] for phrase in phrases]
-    live = {phrase: 0 for phrase, path in enumerate(paths) if -1 not in path}
-    at: Numbers = np.flatnonzero(~positions.is_stop_word)
-    nodes = None
-    for depth in range(max(map(len, paths), default=0)):
-        edges = {
-            phrase: node * len(numbers) + paths[phrase][depth] for phrase, node in live.items()
-        }
-        tree = np.array(sorted(set(edges.values())), np.int64)
-        at, nodes = _step(tree, len(numbers), keys, at, nodes)
-        reached = dict(
-            zip(edges, np.searchsorted(tree, list(edges.values())).tolist(), strict=True)
-        )
-        live = {phrase: node for phrase, node in reached.items() if len(paths[phrase]) > depth + 1}
-        ending, goes_on = np.full(len(tree), -1), np.zeros(len(tree), bool)
-        for phrase in reached.keys() - live.keys():
-            ending[reached[phrase]] = phrase
-        goes_on[list(live.values())] = True
-        ends = ending[nodes] >= 0
-        yield ending[nodes[ends]], at[ends]
-        more = goes_on[nodes] & positions.in_sentence[at + 1]
-        at, nodes = at[more] + 1, nodes[more]
+    def __init__(self, positions: Positions, phrases: Sequence[str], lang: str) -> None:
+        self._positions, self._keys = positions, positions.keys
+        numbers = positions.vocabulary.key_numbers
+        self._base = len(numbers) + sum(phrase.count(" ") for phrase in phrases)
+        self._endings: dict[int, int] = {}
+        self._branches: dict[int, int] = {}
+        modifiers: dict[str, int] = {}
+        for place, phrase in enumerate(phrases):
+            *before, last = phrase.split(" ")
+            node = 0
+            for word in before:
+                edge = node * self._base + modifiers.setdefault(word, len(modifiers) + 1)
+                node = self._branches.setdefault(edge, len(self._branches) + 1)
+            if last in numbers:
+                self._endings[node * self._base + numbers[last]] = place
+        self._as_modifier = np.zeros(self._base, np.int32)
+        for key, number in numbers.items():
+            if key in modifiers or key[:-1] in modifiers or key[:-2] in modifiers:
+                self._as_modifier[number] = modifiers.get(modifier_key(key, lang), 0)
+
+    def occurrences(self) -> Iterator[tuple[Numbers, Numbers]]:
+        """For each length: the phrase's place, and its last position, of every occurrence."""
+        endings, branches = _Edges(self._endings, self._base), _Edges(self._branches, self._base)
+        at = np.flatnonzero(~self._positions.is_stop_word).astype(np.int32)
+        nodes = None
+        while len(at):
+            keys = self._keys[at]
+            yield endings.follow(nodes, keys, at)
+            nodes, at = branches.follow(nodes, self._as_modifier[keys], at)
+            goes_on = self._positions.in_sentence[at + 1]
+            nodes, at = nodes[goes_on], at[goes_on] + 1
 
 
-def _step(
-    tree: Numbers, base: int, keys: Numbers, at: Numbers, nodes: Numbers | None
-) -> tuple[Numbers, Numbers]:
-    """The positions whose key leads on from their node, and the nodes that they reach."""
-    node_of = np.full(base, -1, np.int32)
-    node_of[tree % base] = np.arange(len(tree))
-    is_known = node_of[keys[at]] >= 0
-    at = at[is_known]
-    if nodes is None:
-        return at, node_of[keys[at]]
-    edges = nodes[is_known].astype(np.int64) * base + keys[at]
-    reached = np.minimum(np.searchsorted(tree, edges), len(tree) - 1)
-    is_edge = tree[reached] == edges
-    return at[is_edge], reached[is_edge]
+class _Edges:
+    """What a node and a word lead to. An edge is the node times `base`, plus the word."""
+
+    def __init__(self, targets: dict[int, int], base: int) -> None:
+        edges, self._targets = np.array(sorted(targets.items()), np.int64).reshape(-1, 2).T
+        self._edges, self._base = edges.copy(), base
+        self._from_root, self._is_used = np.full(base, -1, np.int32), np.zeros(base, bool)
+        self._from_root[edges[edges < base]] = self._targets[edges < base]
+        self._is_used[edges[edges >= base] % base] = True
+
+    def follow(self, nodes: Numbers | None, words: Numbers, at: Numbers) -> tuple[Numbers, Numbers]:
+        """The targets that are reached, and from which positions. None stands for the root."""
+        if nodes is None:
+            targets = self._from_root[words]
+            return targets[targets >= 0], at[targets >= 0]
+        may = self._is_used[words]
+        edges = nodes[may].astype(np.int64) * self._base + words[may]
+        places = np.minimum(np.searchsorted(self._edges, edges), len(self._edges) - 1)
+        is_edge = self._edges[places] == edges
+        return self._targets[places[is_edge]], at[may][is_edge]

@@ -53,7 +53,7 @@ def run(arguments: argparse.Namespace) -> None:
         corpus = other = stack.enter_context(tables.open_selection(arguments))
         a, b = tables.selected(corpus, [arguments.a or ""]), None
         if arguments.against:
-            whole = stack.enter_context(Corpus.open(arguments.against))
+            whole = stack.enter_context(Corpus.open_lazily(arguments.against))
             other = tables.selected(whole, arguments.where)
         if arguments.against or arguments.b is not None:
             b = tables.selected(other, [arguments.b or ""])

@@ -71,7 +71,7 @@ def open_selection(arguments: argparse.Namespace) -> Iterator["Corpus"]:
     """The pages of `--corpus` that `--where` selects. Raises `KeywdError` if there are none."""
     from keywd_scrapy.corpus.corpus import Corpus
 
-    with Corpus.open(arguments.corpus) as corpus:
+    with Corpus.open_lazily(arguments.corpus) as corpus:
         yield selected(corpus, getattr(arguments, "where", ()))
 
 

@@ -6,9 +6,10 @@ import unicodedata
 from collections import Counter
 from collections.abc import Container, Iterator, Mapping
 from functools import cached_property
+from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from keywd_scrapy.corpus.annotations import StoredAnnotations
 from keywd_scrapy.corpus.document import (
@@ -45,26 +46,25 @@ class Corpus(Statistics):
     `corpus[0]` by position. Texts and links are read from disk as documents are asked for.
     """
 
-    def __init__(self, store: Store, index: TermIndex) -> None:
-        """@private"""
-        self._store, self._index, self._version = store, index, index.version
+    def __init__(self, store: Store, index: TermIndex | None = None) -> None:
+        """Without an index, the stored one is read when a df is first asked for. @private"""
+        self._store, self._version = store, index.version if index else store.get("tokenizer", "")
         self._parent: Corpus | None = None
         self.annotations = StoredAnnotations(store)
         """@private"""
         self.selection = Selection()
         """@private"""
+        if index:
+            self._index = index
         rows = sorted(store.documents.originals(), key=lambda r: title_order(r["title"], r["url"]))
-        self._rows = {row["url"]: row for row in rows}
-        self._urls = list(self._rows)
-        self._aliases: dict[str, str] = {}
+        by_url, aliases = {row["url"]: row for row in rows}, {}
         for row in rows:
             row["duplicates"] = []
         for alias in store.documents.aliases():
-            self._aliases[alias["url"]] = alias["document"]
+            aliases[alias["url"]] = alias["document"]
             if alias["is_duplicate"]:
-                self._rows[alias["document"]]["duplicates"].append(alias["url"])
-        lang = main_language(Counter(row["lang"] for row in rows))
-        super().__init__(len(rows), index.df, lang, index.symbol_df)
+                by_url[alias["document"]]["duplicates"].append(alias["url"])
+        self._hold(by_url, aliases)
 
     @classmethod
     def open(cls, folder: str | PathLike[str] = "output") -> Self:
@@ -74,10 +74,12 @@ class Corpus(Statistics):
         process writes the folder, the corpus is the one that its last finished run left.
         """
         store = open_store(Path(folder))
-        index = TermIndex.load(store.folder / INDEX, store.get("tokenizer", ""))
-        if update_index(store, index):
-            bring_up_to_date(store.folder)
-        return cls(store, index)
+        return cls(store, _current_index(store))
+
+    @classmethod
+    def open_lazily(cls, folder: Path) -> Self:
+        """`open`, but the index waits until it is needed. Counting tokens needs none. @private"""
+        return cls(open_store(folder))
 
     @classmethod
     def of(cls, writer: CorpusWriter) -> Self:
@@ -209,9 +211,31 @@ class Corpus(Statistics):
         others = {"text": text, "links": links, "fetched": iso_time(row["fetched"])}
         return Document.of(row | others | self.annotations.fields(row["text_digest"]), analysis)
 
+    def _hold(self, rows: dict[str, dict[str, Any]], aliases: dict[str, str]) -> None:
+        self._rows, self._urls, self._aliases = rows, list(rows), aliases
+        self._size = len(rows)
+        self.lang = main_language(Counter(self.column("lang").values()))
+
+    @cached_property
+    def _index(self) -> TermIndex:
+        return _current_index(self._store) if self._parent is None else self._parent._index
+
+    @cached_property
+    def _frequencies(self) -> Mapping[str, int]:  # type: ignore[override]
+        return self._index.df if len(self) == len(self.whole) else self._own_df(0)
+
+    @cached_property
+    def _symbol_frequencies(self) -> Mapping[str, int]:  # type: ignore[override]
+        return self._index.symbol_df if len(self) == len(self.whole) else self._own_df(1)
+
+    def _own_df(self, kind: Literal[0, 1]) -> Counter[str]:
+        """The df of terms, or of symbols, among these documents alone."""
+        keys = (self._index.tf[text][kind] for text in self.column("text_digest").values())
+        return Counter(chain.from_iterable(lines.split("\n") for lines in keys if lines))
+
     @cached_property
     def _vocabulary(self) -> "Vocabulary":
-        from keywd_scrapy.corpus.positions import Vocabulary
+        from keywd_scrapy.corpus.vocabulary import Vocabulary
 
         if self._parent is None:
             return Vocabulary(self._store, self._version)
@@ -222,32 +246,13 @@ class SelectedCorpus(Corpus):
     """Some documents of a corpus. It shares that one's store, and counts its own df."""
 
     def __init__(self, parent: Corpus, urls: Container[str], selection: Selection) -> None:
-        self._store, self._index, self._version = parent._store, parent._index, parent._version
+        self._store, self._version = parent._store, parent._version
         self._parent, self.annotations, self.selection = parent, parent.annotations, selection
-        self._rows = {url: row for url, row in parent._rows.items() if url in urls}
-        self._urls = list(self._rows)
-        self._aliases = {url: to for url, to in parent._aliases.items() if to in urls}
-        lang = main_language(Counter(self.column("lang").values()))
-        Statistics.__init__(self, len(self._urls), {}, lang)
-
-    def df(self, word: str, lang: str | None = None) -> int:
-        """How many of the selected documents hold any form of the word."""
-        return self._statistics.df(word, lang)
-
-    def df_of_key(self, key: str) -> int:
-        """`df` for a term's key."""
-        return self._statistics.df_of_key(key)
+        rows = {url: row for url, row in parent._rows.items() if url in urls}
+        self._hold(rows, {url: to for url, to in parent._aliases.items() if to in rows})
 
     def close(self) -> None:
         """Do nothing: the folder is held by the corpus that this one was selected from."""
-
-    @cached_property
-    def _statistics(self) -> Statistics:
-        terms, symbols = Counter[str](), Counter[str]()
-        for text in self.column("text_digest").values():
-            for df, lines in zip((terms, symbols), self._index.tf[text][:2], strict=True):
-                df.update(lines.split("\n") if lines else ())
-        return Statistics(len(self), terms, self.lang, symbols)
 
 
 def require_documents(corpus: Corpus) -> None:
@@ -273,3 +278,10 @@ def dictionary_order(text: str) -> str:
     """A sort key that has Ä with A and ß as ss, in any case."""
     text = text.casefold()
     return text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text))
+
+
+def _current_index(store: Store) -> TermIndex:
+    index = TermIndex.load(store.folder / INDEX, store.get("tokenizer", ""))
+    if update_index(store, index):
+        bring_up_to_date(store.folder)
+    return index

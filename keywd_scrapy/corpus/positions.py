@@ -37,19 +37,14 @@ class Positions:
 
     def __init__(self, vocabulary: Vocabulary, texts: Sequence[str], titles: bool = False) -> None:
         self.vocabulary = vocabulary
-        stored = vocabulary.store.documents.tokens_of(texts, vocabulary.version, titles)
-        parts = [part for text in texts for part in stored[text][1:]]
-        mark = vocabulary.end.to_bytes(4, "little")
-        pairs = np.frombuffer(mark.join([*parts, b""]), "<i4").reshape(-1, 2)
+        self.langs, pairs, bounds = _read(vocabulary, texts, titles)
         self.tokens: Numbers = pairs[:, 1].copy()
         """The number of each token's form."""
         self.gaps: Numbers = pairs[:, 0].copy()
         """The number of the form that stands before each token."""
-        bounds = np.cumsum([0, *((len(part) + 4) // 8 for part in parts)])
         self.starts: Numbers = bounds[:: 1 + titles]
         """Where each document begins, and where the last one ends."""
         self.text_starts: Numbers = bounds[titles : -1 : 1 + titles]
-        self.langs = [stored[text][0] for text in texts]
         self.sizes: Numbers = np.diff(self.starts) - 1 - titles
         """How many words each document has."""
 
@@ -109,12 +104,14 @@ class Positions:
             return self.in_paragraph if loosely or _SENTENCE_END.search(text) else self.in_sentence
 
         found: Matches | None = None
-        for word in (words := words_of(text)):
+        for place, word in enumerate(words := words_of(text), 1):
             if HAN_RUN.fullmatch(word):
                 pieces = self.vocabulary.pieces(word, any_form, inside=loosely and len(word) > 1)
                 found = self._characters(pieces, found, joined)
             elif any_form and "*" not in word:
-                here = self._inflections(word, case, inside=loosely and len(words) == 1)
+                here = self._inflections(
+                    word, case, loosely and len(words) == 1, place < len(words)
+                )
                 found = self._extended(found, here, joined, of_forms=False)
             else:
                 found = self._extended(found, self.vocabulary.matching(word, case), joined)
@@ -135,12 +132,14 @@ class Positions:
     def _goes_on(self, ends: Mask) -> Mask:
         return np.asarray(~ends & self.is_word & np.roll(self.is_word, 1))
 
-    def _inflections(self, word: str, case: bool, inside: bool) -> Mask:
+    def _inflections(self, word: str, case: bool, inside: bool, modifies: bool) -> Mask:
         vocabulary, found = self.vocabulary, np.zeros(len(self.tokens), bool)
         # Typed in lower case, a word may stand for any spelling of it.
         spelled = vocabulary.matching(word, case=not word.islower())
         for lang, here in self._languages():
             forms = spelled | vocabulary.inflections(word, lang, inside)
+            if modifies:
+                forms |= vocabulary.modifiers(word, lang)
             for form in np.flatnonzero(forms).tolist() if case else ():
                 forms[form] = vocabulary.forms[form][0].isupper() == word[0].isupper()
             found[here] = forms[self.tokens[here]]
@@ -182,6 +181,18 @@ def words_of(text: str) -> list[str]:
             tokens = segment(piece.replace("*", _WILDCARD), "und")[1::2]
             words += [token.replace(_WILDCARD, "*") for token in tokens]
     return words
+
+
+def _read(
+    vocabulary: Vocabulary, texts: Sequence[str], titles: bool
+) -> tuple[list[str], Numbers, Numbers]:
+    """Each text's language, a row for each gap and token, and where each title or text begins."""
+    stored = vocabulary.store.documents.tokens_of(texts, vocabulary.version, titles)
+    parts = [part for text in texts for part in stored[text][1:]]
+    mark = vocabulary.end.to_bytes(4, "little")
+    pairs = np.frombuffer(mark.join([*parts, b""]), "<i4").reshape(-1, 2)
+    bounds = np.cumsum([0, *((len(part) + 4) // 8 for part in parts)])
+    return [stored[text][0] for text in texts], pairs, bounds
 
 
 def _merged(parts: Iterable[Matches]) -> Matches:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from functools import cached_property
-from itertools import compress, count
+from itertools import compress, count, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.text.analysis import word_keys
 from keywd_scrapy.text.language import language
+from keywd_scrapy.text.matching import modifier_key
 from keywd_scrapy.text.words import simplified
 
 Numbers = NDArray[np.integer]
@@ -63,6 +64,14 @@ class Vocabulary:
             joined = [n for key, n in pairs if any(map(key.__contains__, wanted))]
             for form in np.flatnonzero(np.isin(keys, joined)).tolist():
                 found[form] |= any(part.key in wanted for part in rules.words(self.forms[form]))
+        return found
+
+    def modifiers(self, word: str, lang: str) -> Mask:
+        """Which forms differ from a word in their ending alone, as "Grüner" and "grünen" do."""
+        bare = modifier_key(word, lang)
+        found = np.fromiter(map(str.startswith, self.lowered, repeat(bare)), bool)
+        for form in np.flatnonzero(found).tolist():
+            found[form] = modifier_key(self.forms[form], lang) == bare
         return found
 
     def pieces(self, run: str, any_form: bool, inside: bool) -> Pieces:

@@ -46,6 +46,14 @@ def test_two_corpora_compare_as_two_selections_do(corpus, unit):
         assert compare(ours, theirs, unit=unit).terms == expected.terms
 
 
+def test_a_phrase_is_one_whether_its_adjective_begins_a_sentence_or_not():
+    ours = ["Tiefe Geothermie hilft. Tiefe Geothermie kostet.", "Er lobt die tiefe Geothermie."] * 2
+    with corpus_of(site("a", ours) + site("b", THEIRS)) as corpus:
+        rows = compare(corpus.select("site:a.test")).terms
+        assert [row.a for row in rows if row.term.lower() == "tiefe geothermie"] == [4]
+        assert len(corpus.select('"Tiefe Geothermie"')) == 4
+
+
 def test_the_limit_cuts_the_list_and_nothing_else(corpus):
     a = corpus.select("site:a.test")
     everything, best = compare(a, unit="forms", limit=0), compare(a, unit="forms", limit=5)

@@ -108,7 +108,7 @@ class Desk:
         if not self._line.acquire(blocking=False):
             raise HTTPException(429, "too many questions are waiting; ask again in a moment")
         try:
-            with self._turn, Corpus.open(self._folder) as corpus:
+            with self._turn, Corpus.open_lazily(self._folder) as corpus:
                 yield corpus
         except OSError as error:
             raise KeywdError(str(error)) from error
