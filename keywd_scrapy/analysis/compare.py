@@ -128,13 +128,14 @@ def rest(selection: Corpus, among: Corpus | None = None) -> Corpus:
 
 def _phrases(a: Corpus, b: Corpus) -> _Counts:
     leads = Leads(a, b)
-    phrases = leads.on_pages(2 if min(len(a), len(b)) > 1 else 1)
+    phrases = leads.on_pages(least := min(2, len(a), len(b)))
     # Among equals, the phrase that leads its pages most comes first.
     phrases.sort(key=lambda keys: -sum(leads.weights(keys).values()))
     one, other = PhraseTable(a, phrases), PhraseTable(b, phrases)
+    is_spread = one.counts() + other.counts() >= least
     return _Counts(
-        one.counts(),
-        other.counts(),
+        one.counts() * is_spread,
+        other.counts() * is_spread,
         (one.words, other.words),
         lambda places: [leads.spelling(phrases[place]) for place in places.tolist()],
         phrases,

@@ -14,12 +14,14 @@ from keywd_scrapy.text.forms import best_form
 from keywd_scrapy.text.language import language
 from keywd_scrapy.text.matching import modifier_key
 from keywd_scrapy.text.phrases.grammar import grammar
+from keywd_scrapy.text.tokens import segment
 
 LEADING = 15
 """So many of a page's best phrase candidates say what it is about."""
 MAX_CANDIDATES = 150_000
 """Further ones are read too, as long as all pages together have no more."""
 
+_FIRST = 3
 _BETWEEN_WORDS = re.compile(" |(?<=\\b[dl])['’]")
 
 
@@ -36,14 +38,19 @@ class Leads:
         self.best: dict[str, list[str]] = {}
         """The `LEADING` phrases of each page."""
         depth = max(LEADING, MAX_CANDIDATES // max(1, sum(map(len, corpora))))
+        self._is_small = depth > 2 * LEADING
         for corpus in corpora:
             langs = corpus.column("lang").items()
             for (url, lang), packed in zip(langs, corpus.candidates(), strict=True):
                 self._add(url, lang, packed.split("\n", depth)[:depth] if packed else [])
 
     def on_pages(self, least: int) -> list[str]:
-        """The phrases that at least so many pages have as a candidate, by the alphabet."""
-        return sorted(keys for keys, uses in self.uses.items() if len(uses) >= least)
+        """The phrases that so many pages have as a candidate, by the alphabet.
+
+        In a small corpus the first few of any one page are among them.
+        """
+        firsts = {keys for best in self.best.values() for keys in best[:_FIRST] if self._is_small}
+        return sorted(firsts.union(keys for keys, uses in self.uses.items() if len(uses) >= least))
 
     def spelling(self, keys: str) -> str:
         """The form to print."""
@@ -69,9 +76,9 @@ class Leads:
 
 @lru_cache(maxsize=50_000)
 def _phrase_name(spelling: str, packed_keys: str, lang: str) -> str:
-    keys, words = packed_keys.split(" "), _BETWEEN_WORDS.split(spelling)
-    if len(words) > len(keys):  # a candidate's keys lack its "of"
-        keys = list(map(language(lang).token_key, words))
+    keys = packed_keys.split(" ")
+    if len(_BETWEEN_WORDS.split(spelling)) > len(keys):  # a candidate's keys lack its "of"
+        keys = list(map(language(lang).token_key, segment(spelling, lang)[1::2]))
     return " ".join([*(modifier_key(key, lang) for key in keys[:-1]), keys[-1]])
 
 
@@ -140,14 +147,14 @@ class _Tree:
     def occurrences(self) -> Iterator[tuple[Numbers, Numbers]]:
         """For each length: the phrase's place, and its last position, of every occurrence."""
         endings, branches = _Edges(self._endings, self._base), _Edges(self._branches, self._base)
-        at = np.flatnonzero(~self._positions.is_stop_word).astype(np.int32)
-        nodes = None
+        # Alone, a stop word is no term even if it has a term's key; but it begins "Den Haag".
+        yield endings.from_root(np.where(self._positions.is_stop_word, 0, self._keys))
+        nodes, at = branches.from_root(self._as_modifier[self._keys])
         while len(at):
-            keys = self._keys[at]
-            yield endings.follow(nodes, keys, at)
-            nodes, at = branches.follow(nodes, self._as_modifier[keys], at)
             goes_on = self._positions.in_sentence[at + 1]
             nodes, at = nodes[goes_on], at[goes_on] + 1
+            yield endings.follow(nodes, self._keys[at], at)
+            nodes, at = branches.follow(nodes, self._as_modifier[self._keys[at]], at)
 
 
 class _Edges:
@@ -160,11 +167,14 @@ class _Edges:
         self._from_root[edges[edges < base]] = self._targets[edges < base]
         self._is_used[edges[edges >= base] % base] = True
 
-    def follow(self, nodes: Numbers | None, words: Numbers, at: Numbers) -> tuple[Numbers, Numbers]:
-        """The targets that are reached, and from which positions. None stands for the root."""
-        if nodes is None:
-            targets = self._from_root[words]
-            return targets[targets >= 0], at[targets >= 0]
+    def from_root(self, words: Numbers) -> tuple[Numbers, Numbers]:
+        """`follow` from the root, for the word at every position."""
+        targets = self._from_root[words]
+        at = np.flatnonzero(targets >= 0)
+        return targets[at], at
+
+    def follow(self, nodes: Numbers, words: Numbers, at: Numbers) -> tuple[Numbers, Numbers]:
+        """The targets that words reach from these nodes, and the positions of those words."""
         may = self._is_used[words]
         edges = nodes[may].astype(np.int64) * self._base + words[may]
         places = np.minimum(np.searchsorted(self._edges, edges), len(self._edges) - 1)

@@ -31,8 +31,8 @@ from keywd_scrapy.corpus.corpus import Corpus, require_documents
 from keywd_scrapy.corpus.query import QueryError, QuestionError, read_date
 from keywd_scrapy.corpus.selection import Selector
 
-MIN_SCORE, PROMINENT = 2.5, 1 / 3
-"""A story has this score or this prominence. Below both lie words that pages happen to share."""
+MIN_SCORE, PROMINENT = 2.5, 0.25
+"""A story has this score, or this prominence on each page. Other words are shared by chance."""
 
 
 @dataclass(frozen=True)
@@ -181,17 +181,17 @@ class _Stories:
         is_sure = measures.g2(own, other, len(here), len(there)) >= measures.SIGNIFICANT
         pages, counts, weights, prominence = {}, {}, {}, {}
         for place in np.flatnonzero(is_sure & (own * len(there) > other * len(here))).tolist():
-            keys = self._phrases[place]
-            if sum(url in here for url, _, _ in self._leads.uses[keys]) >= MIN_PAGES:
+            found = {url for url in self._table.pages(place) if url in here}
+            on_page, keys = self._prominence(place, found), self._phrases[place]
+            if sum(map(bool, on_page.values())) >= MIN_PAGES:
                 term = self._leads.spelling(keys)
-                pages[term] = found = {url for url in self._table.pages(place) if url in here}
-                counts[term], prominence[term] = int(other[place]), self._prominence(place, found)
-                about = fmean(prominence[term].values()) ** 0.5
-                weights[term] = about * (1 + self._cohesion(keys, found)) / 2
+                pages[term], counts[term], prominence[term] = found, int(other[place]), on_page
+                cohesion = self._cohesion(keys, found)
+                weights[term] = fmean(on_page.values()) ** 0.5 * (1 + cohesion) / 2
         return [
             replace(story, pages=sorted(story.pages, key=lambda url: -prominence[story.term][url]))
             for story in rising(pages, counts, len(here), len(there), weights)
-            if story.score >= MIN_SCORE or fmean(prominence[story.term].values()) >= PROMINENT
+            if story.score >= MIN_SCORE or min(prominence[story.term].values()) >= PROMINENT
         ]
 
     def _prominence(self, place: int, pages: Set[str]) -> dict[str, float]:

@@ -76,6 +76,7 @@ def test_a_side_without_pages_is_refused(corpus):
             "Die Deutsche Post und der Grüne Strom des Landes Baden-Württemberg, laut MP3-Test.",
         ),
         ("fr", "Le mot de passe du système d'exploitation protège la mise à jour de l’archive."),
+        ("de", "Das Gericht in Den Haag hört den FC St. Pauli und Zeugen aus Tel Aviv."),
         ("en", "The Bank of England raised interest rates, and the US dollar fell."),
         ("zh", "软件包管理系统使用数据库。Debian 系统管理员配置防火墙。"),
     ],
