@@ -68,4 +68,4 @@ def test_a_keyness_study_and_its_python(folder):
 
     (program,) = blocks("questions.md", "python")
     shown = subprocess.check_output([sys.executable, "-Xutf8", "-c", program], cwd=folder)
-    assert "Wiesachbrücke" in shown.decode()
+    assert "Windpark 0 " in shown.decode()

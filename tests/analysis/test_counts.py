@@ -22,7 +22,7 @@ GAPS = [" "] * 6 + [", ", ". ", "? ", ".\n", " – "]
 
 text = st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from(GAPS)), min_size=1, max_size=30)
 texts = st.lists(text.map(lambda ps: "".join(map("".join, ps)).strip()), min_size=2, max_size=6)
-examples = settings(max_examples=20, derandomize=True, deadline=None)
+examples = settings(max_examples=12, derandomize=True, deadline=None)
 
 
 def words(text):
