@@ -18,8 +18,8 @@ from keywd_scrapy.text.tokens import segment
 
 LEADING = 15
 """So many of a page's best phrase candidates say what it is about."""
-MAX_CANDIDATES = 150_000
-"""Further ones are read too, as long as all pages together have no more."""
+MAX_CANDIDATES, LEAST_DEPTH = 100_000, 10
+"""So many are read of all pages together, but at least so many of each."""
 
 _FIRST = 3
 _BETWEEN_WORDS = re.compile(" |(?<=\\b[dl])['’]")
@@ -37,7 +37,7 @@ class Leads:
         """For each phrase: a page's URL, the phrase's place among its candidates, its spelling."""
         self.best: dict[str, list[str]] = {}
         """The `LEADING` phrases of each page."""
-        depth = max(LEADING, MAX_CANDIDATES // max(1, sum(map(len, corpora))))
+        depth = max(LEAST_DEPTH, MAX_CANDIDATES // max(1, sum(map(len, corpora))))
         self._is_small = depth > 2 * LEADING
         for corpus in corpora:
             langs = corpus.column("lang").items()
