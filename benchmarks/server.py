@@ -1,7 +1,9 @@
 """How fast `keywd serve` answers, and whether it keeps answering during an ingest.
 
-Each FOLDER holds HTML pages, which are ingested into CORPUS. That is kept, so a later run needs no
-folders. The queries are a seeded sample from each set in DATA_DIR/search, and none is asked twice,
+Each FOLDER holds HTML pages, which are ingested into CORPUS together with the documents of every
+set in DATA_DIR/search. CORPUS is kept, so a later run needs no folders.
+
+The queries are a seeded sample from each set in DATA_DIR/search, and none is asked twice,
 so none comes from the cache. During the load, DATA_DIR/search/piaf-fr/docs.jsonl is ingested into
 a copy of the corpus.
 """
@@ -46,6 +48,21 @@ def search_paths(data: Path) -> dict[str, list[str]]:
 def ingest(corpus: Path, *inputs: Path) -> None:
     command = [*KEYWD, "ingest", *inputs, "--dedupe", "none", "--no-report", "--corpus", corpus]
     subprocess.run(command, check=True, capture_output=True)
+
+
+def write_documents(data: Path, path: Path) -> Path:
+    """The documents of all sets in one file, each set on a site of its own."""
+    with path.open("w", encoding="utf-8") as file:
+        for source in sorted(data.glob("search/*/docs.jsonl")):
+            site = f"https://{source.parent.name}.example/"
+            for line in source.read_bytes().splitlines():
+                page = json.loads(line)
+                page["url"] = site + page.pop("id")
+                page["links"] = [
+                    link | {"url": site + link["url"]} for link in page.get("links", ())
+                ]
+                print(json.dumps(page), file=file)
+    return path
 
 
 def status_of(connection: HTTPConnection, path: str) -> int | str:
@@ -112,7 +129,9 @@ def main() -> None:
     arguments = parser.parse_args()
     sets, corpus = search_paths(arguments.data), arguments.corpus
     if arguments.folders:
-        ingest(corpus, *arguments.folders)
+        with TemporaryDirectory() as name:
+            documents = write_documents(arguments.data, Path(name, "sets.jsonl"))
+            ingest(corpus, documents, *arguments.folders)
     with serving("--corpus", corpus) as server:
         size = sum(path.stat().st_size for path in (corpus / "search").iterdir())
         print(f"{server.json('/health')['pages']:,} pages, an index of {size / 1e6:.0f} MB")

@@ -45,7 +45,7 @@ _PREFIXES = _words(
     """durch hinter inter kontra miss nach para trans über voll wider wieder zurück hinzu heraus
     herunter hervor voran voraus vorher statt dort viel mehr fort"""
 )
-_PLACES = _words("ober neben innen außen vorder mindest")
+_BOUND_FORMS = _words("ober neben innen außen vorder mindest sonder selbst zusammen")
 _PREPOSITIONS = _words("unter zwischen gegen rück")
 """These make compounds such as "Untermenü", but also everyday words such as "Unterschied"."""
 _SUFFIX = re.compile(
@@ -187,7 +187,7 @@ def _head(form: str, lemma: str, is_adjective: bool) -> _Part | None:
 
 def _first_part(text: str, lemma: str) -> _Part | None:
     """`lemma` is that of the whole word, if it is known."""
-    if text in _PLACES or (text in _PREPOSITIONS and frequency(lemma, "de") < _EVERYDAY):
+    if text in _BOUND_FORMS or (text in _PREPOSITIONS and frequency(lemma, "de") < _EVERYDAY):
         return _Part(text, _EVERYDAY)
     if text in _PREFIXES or text in _PREPOSITIONS:
         return None
@@ -205,7 +205,8 @@ def _modifier(text: str) -> _Part | None:
         whole = whole._replace(word=base)
     if len(text) < 4:
         return whole
-    if _lemma(text) == text and not text.endswith("en") and (adjective := _entry(text)):
+    is_other_word = _lemma(text) == text and not text.endswith("en")
+    if is_other_word and (not whole or _lemma(f"{text}em")) and (adjective := _entry(text)):
         return whole or (adjective if adjective.frequency < _FUNCTION_WORD else None)
     if whole and whole.frequency >= _EVERYDAY and (whole.doubt or _lemma(f"{base}es") == base):
         return whole  # "Reis" is a word of its own, but "Such" is only "Suche" cut short

@@ -73,6 +73,10 @@ class Engine:
         suggester = Suggester(self.backend, self._analyser, self._planner, query)
         return suggester.suggest(clean(text) + " " * text[-1:].isspace())
 
+    def warm_up(self) -> None:
+        """Load the dictionaries now, so that no search of a server waits for them."""
+        self._analyser.analyse(parse("Fehlermeldung " + "数据库" * ("zh" in self._analyser.langs)))
+
     def _analyse(self, text: str, chosen: Choices = ()) -> AnalysedQuery:
         _check_length(text)
         return self._analyser.analyse(self._with_commands(_parse(text, chosen), clean(text)))
@@ -189,7 +193,7 @@ def _best_copy(record: Record, page: MarkedPage, query: Query) -> tuple[str, Mar
     def fit(copy: tuple[str, Marked]) -> tuple[bool, int]:
         url, title = copy
         is_on_site = bool(sites) and not sites.isdisjoint(scopes(url, None))
-        return is_on_site, sum(end - start for start, end in title.marks)
+        return is_on_site, title.terms
 
     own = record.url, page.title()
     return max([own, *zip(record.copies, page.labels(), strict=False)], key=fit)

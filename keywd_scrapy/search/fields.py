@@ -26,7 +26,7 @@ from keywd_scrapy.text.stopwords import per_stop_lists
 from keywd_scrapy.text.tokens import Segments, Tokens, segment
 from keywd_scrapy.text.urls import site_of
 
-FIELDS_VERSION = 5
+FIELDS_VERSION = 6
 """Raised whenever new code gives the same document other fields."""
 MAX_ANCHORS = 100
 MAX_COPIES = 20
@@ -34,7 +34,7 @@ LINE_END = "¶"
 """Stands between paragraphs, so that no phrase runs from one into the next."""
 
 _SIGNS_OF_A_LANGUAGE = 3
-"""How many different stop words of its own show that a paragraph is in a language."""
+"""How many different stop words of its own show that a short paragraph is in a language."""
 _OPTION = re.compile(f"[ \n]--?{SEPARATOR}([^{SEPARATOR}]+)")
 _LONG_VOWEL = re.compile("(?<=[aou])e")
 
@@ -250,12 +250,20 @@ def _foreign(paragraphs: Paragraphs, tokens: set[str], lang: str) -> dict[str, s
         if code == lang or len(signs := _signs(code) & tokens) < _SIGNS_OF_A_LANGUAGE:
             continue
         counts = [len(signs.intersection(paragraph)) for paragraph in paragraphs]
-        if max(counts) >= _SIGNS_OF_A_LANGUAGE:
-            own = (len(_signs(lang).intersection(paragraph)) for paragraph in paragraphs)
-            votes = zip(paragraphs, counts, own, strict=True)
-            chosen = (p for p, n, against in votes if n >= min(against, _SIGNS_OF_A_LANGUAGE))
-            foreign[code] = set().union(*chosen)
+        is_in = [n >= _least_signs(len(p)) for n, p in zip(counts, paragraphs, strict=True)]
+        if any(is_in):
+            # A heading has no signs, and may be in any language of its page.
+            own = (len(_signs(lang).intersection(p)) if lang in STEMMED else 2 for p in paragraphs)
+            votes = zip(paragraphs, is_in, counts, own, strict=True)
+            foreign[code] = set().union(
+                *(p for p, sure, n, against in votes if sure or n >= against)
+            )
     return foreign
+
+
+def _least_signs(tokens: int) -> int:
+    """A long paragraph has a few by chance: Portuguese has the French "que" and "mais"."""
+    return min(max(_SIGNS_OF_A_LANGUAGE, tokens // 10), 10)
 
 
 @per_stop_lists

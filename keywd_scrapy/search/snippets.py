@@ -1,8 +1,9 @@
 """The passage of a page that shows best why it was found, and the query's words in it."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, islice
+from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
 from keywd_scrapy.search.analyser import AnalysedQuery, QueryTerm
@@ -16,6 +17,7 @@ MAX_TRIES = 1000
 """How many places of a phrase's longest word are looked at, on one page."""
 _LEAD = 60
 _PLACES = 2
+_FOCUS_TERMS = 5
 _REACH = 3 * SNIPPET_LENGTH + _LEAD
 """How far a passage may reach in a text with separators."""
 _ROOM = 45
@@ -27,6 +29,8 @@ class Marked(NamedTuple):
 
     text: str
     marks: list[Span]
+    terms: int = 0
+    """How many different words and phrases of the query those are."""
 
 
 class Marker:
@@ -47,11 +51,11 @@ class MarkedPage:
     def __init__(self, marker: Marker, text: PageText, lang: str) -> None:
         self._keys, self._lang = marker.keys, lang
         self._title, self._text, *self._labels = text.sections()
-        self._term_of: dict[str, int] = {}
+        self._terms_of: defaultdict[str, set[int]] = defaultdict(set)
         self._anchors: defaultdict[str, list[str]] = defaultdict(list)
         for key, token in text.tokens_with(marker.lookup):
             if key in marker.keys:
-                self._term_of[token] = marker.keys[key]
+                self._terms_of[token].add(marker.keys[key])
             else:
                 self._anchors[key].append(token)
         own = (stems for stems, langs in marker.phrases if lang in langs)
@@ -69,34 +73,40 @@ class MarkedPage:
         """An early passage with many different terms of the query, or else the text's start."""
         focus = self._focus()
         low, high = max(0, focus - _REACH), focus + _REACH
-        text, marks = self._marked(self._segments(low, high))
+        segments = self._segments(low, high)
+        text = "".join(segments)
         start, end = _passage(text, focus - low - self._text.count(SEPARATOR, low, focus))
         lead = "… " * (text[start - 1] != "\n" if start else low > 0)
         tail = " …" * (end < len(text) or high < len(self._text))
-        shift = len(lead) - start
-        inside = [
-            (max(a, start) + shift, min(b, end) + shift) for a, b in marks if a < end and b > start
-        ]
-        return Marked(lead + text[start:end].replace("\n", " ") + tail, inside)
+        passage = self._marked(_between(segments, start, end))
+        marks = [(a + len(lead), b + len(lead)) for a, b in passage.marks]
+        return Marked(lead + passage.text.replace("\n", " ") + tail, marks, passage.terms)
 
     def _focus(self) -> int:
-        """Of each term's first places, the one with the most other terms around it."""
-        needles = {f"{SEPARATOR}{token}{SEPARATOR}": n for token, n in self._term_of.items()}
-        places: defaultdict[int, list[int]] = defaultdict(list)
-        for needle, term in needles.items():
-            places[term] += islice(self._places(needle), _PLACES)
-        words = [place for own in places.values() for place in sorted(own)[:_PLACES]]
-        phrases = [
-            p for stems in self._phrases for p in islice(self._phrase_places(stems), _PLACES)
-        ]
+        """Of the first places of phrases and of the longest words, that with most terms around."""
+        needles = {_needle(token): min(terms) for token, terms in self._terms_of.items()}
+        phrases = {
+            place: number
+            for number, stems in enumerate(self._phrases)
+            for place in islice(self._phrase_places(stems), _PLACES)
+        }
 
         def richness(place: int) -> int:
             low, high = max(0, place - _LEAD), place + SNIPPET_LENGTH - _LEAD
             window = self._text[low:high]
             terms = {term for needle, term in needles.items() if needle in window}
-            return len(terms) + 2 * sum(low <= other < high for other in phrases)
+            return len(terms) + 2 * len({n for at, n in phrases.items() if low <= at < high})
 
-        return max(sorted(words + phrases), key=richness, default=0)
+        return max(sorted(chain(phrases, self._word_places(needles))), key=richness, default=0)
+
+    def _word_places(self, needles: dict[str, int]) -> Iterator[int]:
+        """The first places of the terms with the longest tokens. `needles` gives each its term."""
+        places: dict[int, list[int]] = {}
+        for needle in sorted(needles, key=lambda needle: (-len(needle), needle)):
+            is_wanted = len(places) < _FOCUS_TERMS or needles[needle] in places
+            if is_wanted and (found := [*islice(self._places(needle), _PLACES)]):
+                places.setdefault(needles[needle], []).extend(found)
+        return chain.from_iterable(sorted(own)[:_PLACES] for own in places.values())
 
     def _places(self, needle: str) -> Iterator[int]:
         place = -1
@@ -104,11 +114,13 @@ class MarkedPage:
             yield place + 1
 
     def _phrase_places(self, stems: tuple[str, ...]) -> Iterator[int]:
-        needles = (f"{SEPARATOR}{token}{SEPARATOR}" for token in self._anchors[_anchor(stems)])
-        places = (place for needle in needles for place in self._places(needle))
-        for place in islice(places, MAX_TRIES):
-            if len(stems) == 1 or self._is_phrase_at(place, stems):
-                yield place
+        """First where one token is the whole phrase, as most Chinese words are."""
+        tokens = self._anchors[_anchor(stems)]
+        whole = [token for token in tokens if terms_of(token, self._lang).stems == stems]
+        if found := [at for token in whole for at in islice(self._places(_needle(token)), _PLACES)]:
+            return iter(found)
+        places = (place for token in tokens for place in self._places(_needle(token)))
+        return (place for place in islice(places, MAX_TRIES) if self._is_phrase_at(place, stems))
 
     def _is_phrase_at(self, place: int, stems: tuple[str, ...]) -> bool:
         """Whether the phrase runs through the token at a place."""
@@ -125,14 +137,16 @@ class MarkedPage:
 
     def _marked(self, segments: Segments) -> Marked:
         spans = [*self._phrase_spans(segments, self._phrases)] if self._phrases else []
-        if not self._term_of.keys().isdisjoint(segments):
+        found = self._terms_of.keys() & segments
+        terms = len(spans) + len(set().union(*map(self._terms_of.__getitem__, found)))
+        if found:
             spans += [
                 (offset + start, offset + end)
                 for token, offset in _tokens(segments)
-                if token in self._term_of
+                if token in found
                 for start, end in self._word_spans(token)
             ]
-        return Marked("".join(segments), _merged(sorted(spans)))
+        return Marked("".join(segments), _merged(sorted(spans)), terms)
 
     def _word_spans(self, token: str) -> list[Span]:
         """The pieces of a token that are words of the query, or else all of it."""
@@ -144,9 +158,10 @@ class MarkedPage:
         return [(0, len(token))] if is_whole else own
 
     def _phrase_spans(self, segments: Segments, phrases: list[tuple[str, ...]]) -> Iterator[Span]:
-        tokens = [*_tokens(segments)]
+        tokens: list[tuple[str, int]] = []
         for stems in phrases:
-            anchors = self._anchors[_anchor(stems)]
+            anchors = set(self._anchors[_anchor(stems)]).intersection(segments)
+            tokens = tokens or ([*_tokens(segments)] if anchors else [])
             for number in [n for n, (token, _) in enumerate(tokens) if token in anchors]:
                 near = tokens[max(0, number - len(stems) + 1) : number + len(stems)]
                 for start, end in _runs(stems, near, self._lang):
@@ -163,6 +178,21 @@ def _with_parts(terms: Iterable[QueryTerm]) -> Iterator[QueryTerm]:
 def _anchor(stems: tuple[str, ...]) -> str:
     """The key of the stem that a phrase is looked for by."""
     return stem_key(max(stems, key=len))
+
+
+def _needle(token: str) -> str:
+    return f"{SEPARATOR}{token}{SEPARATOR}"
+
+
+def _between(segments: Segments, start: int, end: int) -> Segments:
+    """The segments of a span of their text."""
+    ends = [*accumulate(map(len, segments))]
+    first, last = bisect_right(ends, start), bisect_left(ends, end)
+    if not (inside := segments[first : last + 1]):
+        return [""]
+    inside[-1] = inside[-1][: len(inside[-1]) - (ends[last] - end)]
+    inside[0] = inside[0][start - (ends[first - 1] if first else 0) :]
+    return [""] * (first % 2) + inside
 
 
 def _tokens(segments: Segments) -> Iterator[tuple[str, int]]:

@@ -18,6 +18,7 @@ ODDS = 3
 """A word that has hits is taken for a typo only if another has so many times more."""
 
 _SHORTEST_WITH_HITS = 5
+_FEW_PAGES, _FEW_SHARE = 3, 0.0005
 _LONG_QUERY = 6
 _NEIGHBOURS = 300
 _CANDIDATES = 6
@@ -46,7 +47,7 @@ class Speller:
         others = [word for word in suspects if word not in unknown] * (len(typed) < _LONG_QUERY)
         counts = dict(zip(unknown + others, hits(unknown + others), strict=True))
         doubted = [word for word in counts if not counts[word]]
-        doubted += [word for word in unknown if counts[word] and len(word) >= _SHORTEST_WITH_HITS]
+        doubted += self._rare([word for word in unknown if counts[word]])
         corrected = text
         for word in doubted[:MAX_CORRECTIONS]:
             if meant := self._meant(word, counts[word], hits, try_harder=not found):
@@ -59,6 +60,15 @@ class Speller:
         has_length = SHORTEST_CORRECTED <= len(word) <= LONGEST_CORRECTED
         return is_word and has_length and not self._analyser.is_stop_word(word)
 
+    def _rare(self, words: list[str]) -> list[str]:
+        """Those that so few pages spell so that they may be those pages' own typos."""
+        plains = {word: plain(word) for word in words if len(word) >= _SHORTEST_WITH_HITS}
+        most = _FEW_PAGES + self._backend.facts.pages * _FEW_SHARE
+        known = self._backend.words(set(plains.values())) if plains else {}
+        return [
+            word for word, own in plains.items() if own not in known or known[own].pages <= most
+        ]
+
     def _is_in_dictionary(self, word: str) -> bool:
         forms = (word.lower(), word.capitalize())
         return any(lexicon(lang).get(form) for lang in self._dictionaries for form in forms)
@@ -68,10 +78,12 @@ class Speller:
         if own * ODDS > self._backend.facts.pages:
             return None
         near = [*self._backend.words(set(_slips(word)) - {plain(word)}).values()]
-        if not near and try_harder:
+        if own:  # "uname" is no slip for "Name"
+            near = [other for other in near if other.plain[0] == plain(word)[0]]
+        elif not near and try_harder:
             near = self._two_slips_away(plain(word))
         near.sort(key=lambda other: (-_likelihood(word, other), other.text))
-        texts = [other.text for other in near[:_CANDIDATES]]
+        texts = [_in_case_of(word, other.text) for other in near[:_CANDIDATES]]
         counts = zip(texts, hits(texts), strict=True)
         return next((text for text, count in counts if count >= max(own * ODDS, 1)), None)
 
@@ -85,6 +97,10 @@ class Speller:
             if OSA.distance(typed, word.plain) == 2
             and Indel.normalized_similarity(typed, word.plain) > _LEAST_SIMILARITY
         ]
+
+
+def _in_case_of(typed: str, word: str) -> str:
+    return word.capitalize() if typed.istitle() and word.islower() else word
 
 
 def _likelihood(typed: str, word: Word) -> float:

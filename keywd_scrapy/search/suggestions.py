@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from keywd_scrapy.corpus.query import Query
 from keywd_scrapy.search.analyser import Analyser
-from keywd_scrapy.search.backend import AllOf, Backend, Condition, Plan
+from keywd_scrapy.search.backend import AllOf, AnyOf, Backend, Condition, Plan
 from keywd_scrapy.search.fields import completion_key
 from keywd_scrapy.search.page_text import SEPARATOR
 from keywd_scrapy.search.plan import NOTHING, Planner
@@ -45,20 +45,20 @@ class Suggester:
         found = [*dict.fromkeys(start + ending for ending in self._endings(context, last))]
         if len(quotes := _QUOTE.findall(text)) % 2:
             closing = _CLOSING.get(quotes[-1], quotes[-1])
-            found = [query + closing for query in self._with_hits(found, self._open_phrase)]
+            found = [query + closing for query in self._with_hits(found, self._quoted)]
         return found[:SUGGESTIONS]
 
     def _endings(self, context: str, last: str) -> list[str]:
         """What may stand for `last` and the up to three words before it."""
         if not context:
-            is_telling = len(last) > 1 or not last.isascii()
-            return self._with_hits(self._completions(last), self._phrase) if is_telling else []
+            words = self._completions(last) if len(last) > 1 or not last.isascii() else []
+            return self._with_hits(words, self._quoted) + self._with_hits(words, self._phrase)
         found = self._keywords(context, last)
         is_unfinished = last and not self._analyser.is_stop_word(last)
         if not is_unfinished:
             found += self._sequels(f"{context}{last} " if last else context)
         texts = [context + word for word in self._completions(last)] if last else []
-        found += self._with_hits(texts, self._phrase)
+        found += self._as_written(self._with_hits(texts, self._phrase))
         if not found and is_unfinished:
             found = self._with_hits(texts, self._all_words)
             found = found or self._with_hits(texts, lambda text: self._phrase(text[len(context) :]))
@@ -75,19 +75,26 @@ class Suggester:
 
     def _sequels(self, context: str) -> list[str]:
         """The words with what follows them on the pages, up to a word that is no stop word."""
-        plan = Plan(AllOf((self._phrase(context), self._filters)))
         pattern = re.compile(rf"(?i)\b{re.escape(context)}(?=(\w[\w '’-]{{0,{_LONGEST_SEQUEL}}}))")
-        sequels: Counter[str] = Counter()
-        for record, _ in self._backend.find(plan, 0, _PAGES_READ).hits:
-            text = "\n".join(record.text.sections()[:2]).replace(SEPARATOR, "")
-            sequels.update(
-                self._to_first_word(found, record.lang) for found in pattern.findall(text)
-            )
+        sequels = Counter(map(self._to_first_word, pattern.findall(self._read([context]))))
         usual = sorted(filter(None, sequels), key=lambda sequel: (-sequels[sequel], sequel))
         return [context + sequel for sequel in usual]
 
-    def _to_first_word(self, text: str, lang: str) -> str:
-        segments = segment(text, lang)[:6]
+    def _as_written(self, phrases: list[str]) -> list[str]:
+        """Of phrases that pages have in some inflection, those that they have as they are."""
+        text = self._read(phrases) if phrases else ""
+        written = [one for one in phrases if re.search(rf"(?i){re.escape(one)}\b", text)]
+        return written or phrases
+
+    def _read(self, phrases: list[str]) -> str:
+        """The titles and texts of some pages that have any of the phrases."""
+        plan = Plan(AllOf((AnyOf(tuple(map(self._phrase, phrases))), self._filters)))
+        hits = self._backend.find(plan, 0, _PAGES_READ).hits
+        sections = (section for record, _ in hits for section in record.text.sections()[:2])
+        return "\n".join(sections).replace(SEPARATOR, "")
+
+    def _to_first_word(self, text: str) -> str:
+        segments = segment(text, "und")[:6]
         ends = zip(segments[1::2], [*accumulate(segments)][1::2], strict=True)
         return next((words for token, words in ends if not self._analyser.is_stop_word(token)), "")
 
@@ -111,7 +118,8 @@ class Suggester:
         term = self._analyser.word(tokens[0]) if len(tokens) == 1 else self._analyser.phrase(text)
         return self._planner.having(term) if term else NOTHING
 
-    def _open_phrase(self, query: str) -> Condition:
+    def _quoted(self, query: str) -> Condition:
+        """For the text after the last quote, or all of it, as if it stood in quotes."""
         term = self._analyser.quoted(_QUOTE.split(query)[-1])
         return self._planner.having(term) if term else NOTHING
 

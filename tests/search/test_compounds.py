@@ -33,7 +33,8 @@ def test_a_compound_falls_into_its_words(word, parts):
 @pytest.mark.parametrize(
     "word",
     """Kultur Direktor Monitor Operator Beispiel Ausfuhr Montag Vormarsch Mannschaft Kombination
-    Speichern erstellen Unterschied Software Transport Vorsitzende Lückenhafte Quadrate Parameter Konfigration""".split(),  # noqa: SIM905
+    Speichern erstellen Unterschied Software Transport Vorsitzende Lückenhafte
+    Quadrate Parameter Konfigration""".split(),  # noqa: SIM905
 )
 def test_letters_that_spell_a_word_by_chance_are_no_part(word):
     assert split(word, "de") is None

@@ -17,7 +17,7 @@ PAGES = {
     "wlan": "Hier geht alles per WLAN nach 802.11, das würde sich lohnen.",
     "w-lan": "Das Freibad hat jetzt W-LAN und eine alte Brücke.",
     "mill": "Neben der Brücke steht eine alte Mühle.",
-    "typo": "Ein Leser fragte nach der Instalation und nach der Haut.",
+    "typo": "Ein Leser fragte nach der Instalation und nach der Haut, nicht nach ainstallation.",
     "houses": "Ein Haus mit Konfiguration und Einstellung.",
 }
 OTHERS = {
@@ -37,7 +37,7 @@ def folder(tmp_path_factory):
     records[0]["links"] = [{"url": "https://a.test/strom", "anchor": "Vordrucke"}]
     records += [
         {"url": "https://a.test/strom", "title": "Stromzähler", "lang": "de", "text": FORM},
-        {"url": "https://b.test/mehr/gas", "title": "Gasherd", "lang": "de", "text": FORM},
+        {"url": "https://b.test/mehr/wasser", "title": "Wasserzähler", "lang": "de", "text": FORM},
     ]
     return ingest(tmp_path_factory.mktemp("corpus"), records, "--no-report")
 
@@ -76,9 +76,9 @@ def engine(engine_for, folder):
         ("802.11", "wlan"),
         ("Druckern", "half"),
         ("Stromzähler", "https://a.test/strom"),
-        ("Gasherd", "https://b.test/mehr/gas"),
+        ("Wasserzähler", "https://b.test/mehr/wasser"),
         ("Antrag", "https://a.test/strom"),
-        ("Antrag site:b.test", "https://b.test/mehr/gas"),
+        ("Antrag site:b.test", "https://b.test/mehr/wasser"),
         ("Vordruck", "https://a.test/strom"),
     ],
 )
@@ -111,7 +111,8 @@ def test_each_exclusion_is_counted(engine):
         ("Teater", "", "Theater"),
         ("Instalation", "", "Installation"),
         ("Haut", "", None),
-        ("Sistème", "fr", "système"),
+        ("ainstallation", "", None),
+        ("Sistème", "fr", "Système"),
         ("Konfigration", "fr", None),
     ],
 )

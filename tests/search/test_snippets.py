@@ -1,4 +1,8 @@
+import re
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from keywd_scrapy.corpus.document import Statistics
 from keywd_scrapy.corpus.query import parse
@@ -74,6 +78,17 @@ def test_a_late_phrase_is_found_wherever_the_stretch_begins(before):
     text = f"{'Das Haus ist nicht rot. ' * before}{'x' * before} Das rote Haus. {FILLER * 40}"
     found = snippet('"rotes Haus"', text)
     assert marked(found) == ["rote Haus"] and found.text.strip("… ") in text
+
+
+@given(
+    st.lists(st.sampled_from(["Markt", "Wort", "x" * 90, " ", ", ", "\n", "数据"]), max_size=150)
+)
+def test_a_snippet_is_a_stretch_of_the_text_with_every_whole_match_marked(parts):
+    text = "".join(parts).strip()
+    found = snippet("Markt", text)
+    assert found.text.removeprefix("… ").removesuffix(" …") in text.replace("\n", " ")
+    assert all("Markt" in word for word in marked(found))
+    assert found.marks or not re.search(r"(?<![a-zA-Z])Markt(?![a-zA-Z])", text)
 
 
 def test_without_a_match_the_text_starts():

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keywd_scrapy.search.fields import POSITIONAL, Field
-from keywd_scrapy.search.local.postings import PAGE, PLACE, POSITION_BITS, Places, as_counts
+from keywd_scrapy.search.local.postings import COUNT, MAX_COUNT, PAGE, PLACE, POSITION_BITS, Places
 
 BATCH_TERMS = 3_000_000
 """How many terms of a field are inverted at once."""
@@ -83,7 +83,7 @@ class _Batch:
         terms, pages = terms[order], np.repeat(np.array(self._pages, PAGE), self._lengths)[order]
         is_new = np.concatenate([[True], (np.diff(terms) != 0) | (np.diff(pages) != 0), [True]])
         runs = np.flatnonzero(is_new)
-        counts = as_counts(np.diff(runs))
+        counts = np.diff(runs).clip(max=MAX_COUNT).astype(COUNT)
         first_runs = np.searchsorted(terms[runs[:-1]], np.arange(len(self._ids) + 1))
         columns = _cut(pages[runs[:-1]], first_runs), _cut(counts, first_runs)
         places = _cut(self._places()[order], runs[first_runs]) if self._field in POSITIONAL else []

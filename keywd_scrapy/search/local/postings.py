@@ -1,7 +1,7 @@
 """The arrays of the index, as `schema.sql` describes them, and how searches read them."""
 
 import sqlite3
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -14,6 +14,8 @@ from keywd_scrapy.search.fields import Field
 
 PAGE, COUNT, PLACE = np.dtype("<u4"), np.dtype("<u2"), np.dtype("<i8")
 POSITION_BITS = 32
+MAX_COUNT = 65_535
+"""How often a term counts on one page at most."""
 COLUMNS = np.dtype(
     [("live", "?"), ("url_order", "<u4"), ("pagerank", "<f8"), ("norm", "<f8")]
     + [("lang", "S8"), ("day", "<u4"), ("recency", "<f8")]
@@ -82,8 +84,9 @@ class Reader:
                 starts = starts[own.take(own.searchsorted(wanted), mode="clip") == wanted]
         if not len(starts):
             return b"", b""
-        pages, counts = np.unique(starts >> POSITION_BITS, return_counts=True)
-        return pages.astype(PAGE).tobytes(), as_counts(counts).tobytes()
+        counts = Counter((starts >> POSITION_BITS).tolist())  # mostly too few for numpy to pay
+        capped = (min(count, MAX_COUNT) for count in counts.values())
+        return np.fromiter(counts, PAGE).tobytes(), np.fromiter(capped, COUNT).tobytes()
 
     def _pages_of(self, field: Field, term: str) -> bytes:
         if (pages := self._pages.get((field, term))) is None:
@@ -100,11 +103,6 @@ class Reader:
         data = b"".join([own for (own,) in self._db.execute(query, (field.value, term))])
         self._bytes += ENTRY_BYTES + len(data)
         return data
-
-
-def as_counts(numbers: NDArray[np.intp]) -> NDArray[np.uint16]:
-    """Numbers as they are stored. A term counts up to 65,535 times on one page."""
-    return numbers.clip(max=np.iinfo(COUNT).max).astype(COUNT)
 
 
 def read_meta(db: sqlite3.Connection, key: str) -> Any:

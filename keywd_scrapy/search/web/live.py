@@ -22,6 +22,7 @@ class Edition:
 
     def __init__(self, backend: Backend) -> None:
         engine = Engine(backend)
+        engine.warm_up()
         self.backend = backend
         self.search = lru_cache(CACHED_ANSWERS)(engine.search)
         self.suggest = engine.suggest
