@@ -18,8 +18,8 @@ from keywd_scrapy.analysis.advice.names import (
 )
 from keywd_scrapy.analysis.advice.subjects import SMALL_SITE, Scope, Subjects, spelled
 
-STUB_WORDS, MIN_WORDS = 25, 40
-"""A stub is worth no link, and a short page only one from where a text cites its title."""
+MIN_WORDS, MIN_WORDS_ON_SMALL_SITE = 60, 40
+"""A shorter page says little more than the sentence that would link to it."""
 COMMON_SHARE, COMMON_FLOOR = 0.1, 8
 """A name that more of a site's pages mention is its daily vocabulary."""
 SENTENCE_WORDS = range(6, 60)
@@ -60,7 +60,8 @@ def missing_links(subjects: Subjects) -> list[MissingLink]:
         is_rare = len(mentions) <= max(
             COMMON_FLOOR, COMMON_SHARE * subjects.sizes[name.subject.scope]
         )
-        is_stub = subjects.size(name.subject.page) < STUB_WORDS
+        least = MIN_WORDS_ON_SMALL_SITE if subjects.is_on_small_site(name.subject) else MIN_WORDS
+        is_stub = subjects.size(name.subject.page) < least
         if len(mentions) > 1 and not is_stub and is_rare and _is_its_subject(name, mentions):
             scored += _links_to(subjects, name, mentions)
     scored.sort(key=lambda pair: (-pair[0], -len(pair[1].match), pair[1]))
@@ -135,7 +136,7 @@ def _best_mention(
     sentences = [s for s in found if "".join(s) not in subjects.text(target.page)]
     cosine = subjects.similarity(page, target.page, without=name.keys) if sentences else 0
     doubt = log(subjects.sizes[target.scope] / SMALL_SITE)
-    is_related = cosine >= 0.05 * doubt and subjects.size(target.page) >= MIN_WORDS
+    is_related = cosine >= 0.05 * doubt
     if (is_related or len(name.words) > 1) and (
         cited := next(filter(name.is_cited_in, sentences), None)
     ):

@@ -10,8 +10,8 @@ from keywd_scrapy.analysis.audit.findings import Source
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.store.pages import unpack_links, unpack_tags
-from keywd_scrapy.corpus.visit import MAX_REDIRECT_CHAIN, Listing, Outcome, Visit
-from keywd_scrapy.text.page import Kind
+from keywd_scrapy.corpus.visit import MAX_REDIRECT_CHAIN, Outcome, Visit
+from keywd_scrapy.text.page import Kind, ListingKind
 from keywd_scrapy.text.tags import Tags
 from keywd_scrapy.text.urls import site_of
 
@@ -22,7 +22,7 @@ _TURNS_US_AWAY = {401, 407, 429}
 # Other sites answer so to any robot, whether or not the page is there.
 _TURNS_STRANGERS_AWAY = {400, 402, 403, 405, 406, 408, 412, 418, 425, 451, 501, 503}
 _HTML = "text/html"
-_LISTINGS = frozenset(Listing)
+_LISTINGS = frozenset(ListingKind)
 
 Referrers = defaultdict[str, dict[str, str]]
 """By address, the anchor on each page that refers to it."""
@@ -115,7 +115,7 @@ class Site:
         for url, row in zip(stored, store.pages.heads(stored.values()), strict=True):
             links, tags = unpack_links(row["links"]), unpack_tags(row["tags"])
             if row["media_type"] in _LISTINGS:
-                for link in links if row["media_type"] == Listing.SITEMAP else ():
+                for link in links if row["media_type"] == ListingKind.SITEMAP else ():
                     self.sitemaps[link.url][url] = ""
                 continue
             for target, anchor, _ in links:
