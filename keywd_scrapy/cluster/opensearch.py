@@ -30,25 +30,47 @@ def load_tables(tables: Tables, server: Server) -> None:
     size = documents.count()
 
     def fill(load: Load) -> int:
-        rows = documents.join(_own_terms(tables), "url", "left")
-        labels = tables.read("topics").selectExpr("id AS topic", "label AS topic_label")
-        rows = rows.join(sql.broadcast(labels), "topic", "left")
-        rows.rdd.foreachPartition(partial(_add_pages, load, size, analyser_version()))
+        rows = _pages(tables, documents).rdd
+        rows.foreachPartition(partial(_add_pages, load, size, analyser_version()))
         return _add_words(load, documents)
 
     replace(server, size, fill)
 
 
-def _own_terms(tables: Tables) -> DataFrame:
-    """For each `url`, its `terms` with their counts and df."""
-    postings = tables.read("index").join(tables.read("df"), "term")
-    terms = sql.sort_array(sql.collect_list(sql.struct("term", "count", "df")))
-    return postings.groupBy("url").agg(terms.alias("terms"))
+class _AskedKeys(Statistics):
+    """Notes the keys whose df is asked for."""
+
+    def __init__(self) -> None:
+        super().__init__(1, {}, "und")
+        self.keys: set[str] = set()
+
+    def df_of_key(self, key: str) -> int:
+        self.keys.add(key)
+        return 1
+
+
+def _pages(tables: Tables, documents: DataFrame) -> DataFrame:
+    """The documents with their `terms`, their `topic_label` and each `df` that indexing needs."""
+    own = sql.sort_array(sql.collect_list(sql.struct("term", "count"))).alias("terms")
+    labels = tables.read("topics").selectExpr("id AS topic", "label AS topic_label")
+    pages = documents.join(tables.read("index").groupBy("url").agg(own), "url", "left")
+    pages = pages.join(sql.broadcast(labels), "topic", "left")
+    asked = tables.spark.createDataFrame(pages.rdd.flatMap(_asked), "url string, term string")
+    known = sql.map_from_entries(sql.collect_list(sql.struct("term", "df"))).alias("df")
+    return pages.join(
+        asked.join(tables.read("df"), "term").groupBy("url").agg(known), "url", "left"
+    )
+
+
+def _asked(row: Row) -> list[tuple[str, str]]:
+    """Besides its own terms, indexing a page asks whether parts of its compounds are words."""
+    _page(row, corpus := _AskedKeys()).source()
+    return [(row.url, key) for key in corpus.keys]
 
 
 def _add_pages(load: Load, size: int, version: str, rows: Iterable[Row]) -> None:
     require_analyser(version)
-    load.add_pages(_page(row, size) for row in rows)
+    load.add_pages(_page(row, Statistics(size, row.df or {}, row.lang)) for row in rows)
 
 
 def _add_words(load: Load, documents: DataFrame) -> int:
@@ -59,10 +81,8 @@ def _add_words(load: Load, documents: DataFrame) -> int:
     return words.mapPartitions(lambda part: [load.add_words(part)]).sum()
 
 
-def _page(row: Row, size: int) -> Page:
-    terms = row.terms or ()
-    document = _document(row, ((term, count) for term, count, _ in terms))
-    corpus = Statistics(size, {term: df for term, _, df in terms}, row.lang)
+def _page(row: Row, corpus: Statistics) -> Page:
+    document = _document(row, row.terms or ())
     copies = dict(zip(row.duplicates, row.duplicate_titles, strict=True))
     return Page(document, _keywords(row), row.anchors, corpus, [], copies, row.topic_label)
 
