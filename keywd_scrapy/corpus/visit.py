@@ -25,15 +25,6 @@ class Outcome(StrEnum):
     """An earlier crawl found it, but no link leads there any more."""
 
 
-class Listing(StrEnum):
-    """A file that lists URLs. It is stored as a page of this media type, with links and no text."""
-
-    FEED = "application/x-feed"
-    SITEMAP = "application/x-sitemap"
-    SITEMAP_INDEX = "application/x-sitemap-index"
-    """It lists sitemaps, as robots.txt does too."""
-
-
 class Visit(NamedTuple):
     """The latest outcome at a URL."""
 

@@ -6,10 +6,9 @@ from collections.abc import Iterable, Sequence
 from scrapy.http import Response
 
 from keywd_scrapy.corpus.store import Store
-from keywd_scrapy.corpus.visit import Listing
 from keywd_scrapy.crawl.answers import header
 from keywd_scrapy.crawl.robots import sitemaps_in
-from keywd_scrapy.text.page import Link, Page, UnreadablePage, link_records
+from keywd_scrapy.text.page import Link, ListingKind, Page, UnreadablePage, link_records
 from keywd_scrapy.text.readers import listings
 from keywd_scrapy.text.urls import normalise, site_of
 
@@ -22,10 +21,10 @@ def store_listing(store: Store, url: str, response: Response) -> Page | None:
     listing = listings.read_listing(url, response.body, header(response.headers, "Content-Type"))
     if not listing:
         return None
-    kind = Listing[listing.kind.name]
-    if kind is not Listing.SITEMAP_INDEX:
-        store.entries.put(listing.entries, in_feed=kind is Listing.FEED)
-    return _page(url, kind, (entry.url for entry in listing.entries))
+    kind, entries = listing
+    if kind is not ListingKind.SITEMAP_INDEX:
+        store.entries.put(entries, in_feed=kind is ListingKind.FEED)
+    return _page(url, kind, (entry.url for entry in entries))
 
 
 def is_listing(response: Response) -> bool:
@@ -39,7 +38,7 @@ def is_listing(response: Response) -> bool:
 def robots_as_index(url: str, body: bytes) -> Page:
     """The sitemaps that a robots.txt names, or else `/sitemap.xml`."""
     named = (normalise(written, url) for written in sitemaps_in(body) or ["/sitemap.xml"])
-    return _page(url, Listing.SITEMAP_INDEX, filter(None, named))
+    return _page(url, ListingKind.SITEMAP_INDEX, filter(None, named))
 
 
 def home_of_feed(url: str, entries: Sequence[Link]) -> str:
@@ -49,7 +48,7 @@ def home_of_feed(url: str, entries: Sequence[Link]) -> str:
     return site_of(url) if site_of(url) in sites else next(most, site_of(url))
 
 
-def _page(url: str, kind: Listing, urls: Iterable[str]) -> Page:
+def _page(url: str, kind: ListingKind, urls: Iterable[str]) -> Page:
     page = Page(url, links=link_records(map(Link, dict.fromkeys(urls))), media_type=kind.value)
     page.has_template = False
     return page

@@ -6,11 +6,11 @@ from contextlib import suppress
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.store import Store
-from keywd_scrapy.corpus.visit import REDIRECT_STATUSES, Listing, Outcome, Visit
+from keywd_scrapy.corpus.visit import REDIRECT_STATUSES, Outcome, Visit
 from keywd_scrapy.crawl.frontier import Task
 from keywd_scrapy.crawl.state import CrawlState
 from keywd_scrapy.crawl.walk import Walk
-from keywd_scrapy.text.page import Link, Page
+from keywd_scrapy.text.page import Link, ListingKind, Page
 from keywd_scrapy.text.urls import site_of
 
 MIN_LOSS = 5
@@ -114,7 +114,7 @@ def has_document(walk: Walk) -> bool:
     store = walk.state.store
     return any(
         store.documents.lang(visit.url, visit.content) is not None
-        or (walk.state.number > 1 and store.pages.listing(visit.content) is Listing.FEED)
+        or (walk.state.number > 1 and store.pages.listing(visit.content) is ListingKind.FEED)
         for visit in walk.pages_read
         if visit.content
     )

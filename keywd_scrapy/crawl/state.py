@@ -6,12 +6,12 @@ from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
 from keywd_scrapy.corpus import reasons
-from keywd_scrapy.corpus.visit import Listing, Outcome, Visit
+from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.corpus.writer import CorpusWriter
 from keywd_scrapy.crawl.plan import LAST_CRAWL, Plan
 from keywd_scrapy.crawl.seeds import DEMO_SITE
 from keywd_scrapy.errors import UsageError
-from keywd_scrapy.text.page import Page
+from keywd_scrapy.text.page import ListingKind, Page
 from keywd_scrapy.text.urls import site_of
 
 # Keys in the store's table `meta`.
@@ -26,7 +26,8 @@ logger = logging.getLogger(__name__)
 class CrawlState:
     """Begins or resumes a crawl. Raises `UsageError` if the corpus is of unrelated sites.
 
-    A refresh's visits, and any that would replace a crawled page, are pending until `take_effect`.
+    A refresh's visits, and any that would replace a finished crawl's page, are pending until
+    `take_effect`.
     """
 
     def __init__(self, writer: CorpusWriter, plan: Plan) -> None:
@@ -36,6 +37,8 @@ class CrawlState:
         self.is_new = self._starts_afresh()
         """Whether the crawl has yet to find its first page with a text."""
         self.number, self.refreshing = (1, False) if self.is_new else self._resume()
+        latest = self.store.crawls.latest()
+        self._extends_finished = bool(not self.is_new and latest and latest.finished)
         if self.store.get(_SETTINGS) != plan.checksum:
             with self.store.transaction():
                 self.store.visits.ask_again()
@@ -158,13 +161,13 @@ class CrawlState:
                 self.store.set(LAST_CRAWL, None)
 
     def _write(self, visit: Visit) -> None:
-        is_pending = self.refreshing or (not self.is_new and self.had_page(visit.url))
+        is_pending = self.refreshing or (self._extends_finished and self.had_page(visit.url))
         (self.store.pending if is_pending else self.store.visits).put(visit)
 
     def _as_dead_end(self, visit: Visit, page: Page, old: Visit | None) -> Visit | None:
         """What a page with neither text nor links amounts to. It is often just an outage."""
         leads_on = not all(link.get("nofollow") for link in page.links)
-        if page.is_indexable or leads_on or page.media_type in list(Listing):
+        if page.is_indexable or leads_on or page.media_type in list(ListingKind):
             return None
         was_page = old and old.crawl and old.content and self.store.pages.own_text(old.content)
         if visit.outcome is not Outcome.PAGE or not (was_page or visit.depth == 0):

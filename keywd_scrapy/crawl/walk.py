@@ -12,14 +12,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from keywd_scrapy.corpus import reasons
-from keywd_scrapy.corpus.visit import Listing, Outcome, Visit
+from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.crawl.budget import Budget
 from keywd_scrapy.crawl.frontier import Frontier, Scope, Task
 from keywd_scrapy.crawl.listings import home_of_feed
 from keywd_scrapy.crawl.plan import Plan
 from keywd_scrapy.crawl.robots import robots_url
 from keywd_scrapy.crawl.state import CrawlState
-from keywd_scrapy.text.page import Link, Page
+from keywd_scrapy.text.page import Link, ListingKind, Page
 from keywd_scrapy.text.urls import site_of
 
 
@@ -149,13 +149,13 @@ class Walk:
         if not visit.content or not (listing or depth < self.plan.depth):
             return []
         links = self.state.store.pages.links(visit.content)
-        if listing is Listing.SITEMAP_INDEX:
+        if listing is ListingKind.SITEMAP_INDEX:
             named = [link.url for link in links if link.url not in self.plan.seeds]
             self.sitemaps.update(named)
             return [Task(0, url, task.hops + 1) for url in named]
         return [Task(1, k.url) for k in links] if listing else self._one_deeper(task.url, links)
 
-    def _listing(self, visit: Visit) -> Listing | None:
+    def _listing(self, visit: Visit) -> ListingKind | None:
         is_possible = visit.content and self.frontier.depths[visit.url] == 0
         return self.state.store.pages.listing(visit.content or "") if is_possible else None
 
@@ -226,9 +226,9 @@ class Walk:
             is_new = self.budget.count(site_of(visit.url), text)
             self.frontier.traps.note(visit.url, gave_page=is_new)
 
-    def _count_listing(self, visit: Visit, listing: Listing, links: tuple[Link, ...]) -> None:
-        if listing is Listing.FEED and self._is_seed(visit):
+    def _count_listing(self, visit: Visit, listing: ListingKind, links: tuple[Link, ...]) -> None:
+        if listing is ListingKind.FEED and self._is_seed(visit):
             self._widen_scope(home_of_feed(visit.url, links))
-        pages = () if listing is Listing.SITEMAP_INDEX else links
+        pages = () if listing is ListingKind.SITEMAP_INDEX else links
         wanted = sum(self.scope.covers(k.url) and not self.scope.excludes(k.url) for k in pages)
         self.budget.count_listing(site_of(visit.url), wanted)

@@ -13,7 +13,7 @@ from twisted.python.failure import Failure
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.document import iso_time
-from keywd_scrapy.corpus.visit import Listing, Outcome, Visit
+from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.crawl import answers
 from keywd_scrapy.crawl.frontier import Task
 from keywd_scrapy.crawl.job import Job
@@ -22,7 +22,7 @@ from keywd_scrapy.crawl.redirects import CHAIN, HOPS, RedirectChain
 from keywd_scrapy.crawl.responses import read_response, stored_page
 from keywd_scrapy.crawl.scheduler import REPLAY
 from keywd_scrapy.crawl.underway import Underway
-from keywd_scrapy.text.page import Page, links_of
+from keywd_scrapy.text.page import ListingKind, Page, links_of
 
 
 class KeywdSpider(Spider):
@@ -67,7 +67,7 @@ class KeywdSpider(Spider):
                 yield self._detour(result, response)
                 return
             visit, page = read_response(job, task, result, response)
-            if page and page.media_type not in list(Listing):
+            if page and page.media_type not in list(ListingKind):
                 links = links_of(page.links) if visit.url == task.url else ()
                 yield from map(_request, job.stage.links_to_request(task, links))
                 yield self._item(task, visit, page)
@@ -88,7 +88,7 @@ class KeywdSpider(Spider):
         visit = self.job.walk.reached.get(task.url)
         if self.job.plan.feeds_all and visit and visit.content and visit.url not in self._fed:
             page = stored_page(self.job.state.store, visit.content)
-            if page.media_type not in list(Listing):
+            if page.media_type not in list(ListingKind):
                 yield self._item(task, visit, page)
 
     def _item(self, task: Task, visit: Visit, page: Page) -> Page:

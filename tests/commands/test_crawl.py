@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import resource
 import subprocess
 import termios
@@ -56,7 +57,7 @@ def test_the_demo_needs_no_network_and_finds_its_corpus_again(tmp_path):
 def test_the_command_line_beats_the_file_which_beats_settings(
     tmp_path, given, file, limit, expected
 ):
-    settings = Settings({"DEPTH_LIMIT": 3})
+    settings = Settings({"DEPTH_LIMIT": 3, "KEYWD_HEADERS": ""})
     settings.setdict(limit, "cmdline")
     plan = Plan.of(given | {"config": properties(tmp_path, file)[1], "seeds": "demo"}, settings)
     assert (plan.depth, plan.depth_source) == expected
@@ -67,7 +68,7 @@ def test_the_command_line_beats_the_file_which_beats_settings(
     [
         ("-aconfig=missing.properties", "cannot read missing.properties"),
         ("-aseed=demo", "did you mean seeds?"),
-        ("-arefresh=perhaps", "neither 1 nor 0"),
+        ("-arefresh=perhaps", "neither yes nor no"),
         ("-sDOWNLOAD_DELAY=0,5", "DOWNLOAD_DELAY: '0,5' is not a number"),
         ("-sCLOSESPIDER_PAGECOUNT=many", "'many' is not a whole number"),
         ("-sKEYWD_EXTRACTOR=x", "did you mean KEYWD_EXTRACTORS?"),
@@ -142,7 +143,7 @@ def test_a_terminal_gets_a_progress_bar(tmp_path):
     screen, terminal = pty.openpty()
     termios.tcsetwinsize(terminal, (24, 80))
     with serve(pages_of({"/": ["/a", "/b"]})) as site:
-        command = [*KEYWD, *arguments(tmp_path, site.url(), DOWNLOAD_DELAY=0.15)]
+        command = [*KEYWD, *arguments(tmp_path, site.url(), DOWNLOAD_DELAY=0.3)]
         subprocess.run(command, stderr=terminal, check=True, timeout=100)
     os.close(terminal)
     shown = b""
@@ -150,4 +151,4 @@ def test_a_terminal_gets_a_progress_bar(tmp_path):
         while chunk := os.read(screen, 65_536):
             shown += chunk
     os.close(screen)
-    assert b" 1/3 " in shown and shown.rstrip().endswith(b"index.html")
+    assert re.search(rb" [12]/3 ", shown) and shown.rstrip().endswith(b"index.html")

@@ -64,7 +64,7 @@ def test_an_unchanged_site_sends_no_body_and_is_stored_once(site, folder):
     assert sorted(site.statuses) == sorted([("/robots.txt", 404), *((p, 304) for p in GRAPH)])
     assert rows(folder, "SELECT number, finished > 0 FROM crawls") == [(1, 1), (2, 1)]
     assert rows(folder, "SELECT count(*) FROM contents") == [(len(GRAPH),)]
-    assert not any(changes(folder).values())
+    assert not changes(folder)
 
 
 def test_last_modified_serves_where_there_is_no_etag(tmp_path):
@@ -171,7 +171,7 @@ def test_a_page_in_an_outage_keeps_its_text(site, folder, answer, reason):
     crawl(folder, site.url(), "--refresh")
     assert reasons_in(folder, site) == {"/flaky": reason}
     assert documents(folder, site) == GRAPH.keys()
-    assert not any(changes(folder).values())
+    assert changes(folder) == {"unchecked": 1}
 
 
 def test_a_site_that_said_noindex_throughout_is_asked_again(site, folder):

@@ -66,8 +66,8 @@ def test_links_are_found_normalised_and_kept_in_scope(tmp_path):
         }
         crawl(tmp_path / "corpus", site.url())
     assert sorted(site.fetched) == sorted(site.pages)
-    assert documents(tmp_path / "corpus", site) == site.pages.keys()
-    assert len(column(tmp_path / "corpus", "document", table="aliases")) == 1
+    assert documents(tmp_path / "corpus", site) == site.pages.keys() - {"/old"}
+    assert len(column(tmp_path / "corpus", "document", table="aliases")) == 2
     assert not other.requests
 
 
@@ -115,5 +115,7 @@ def test_patterns_and_max_pages_limit_a_crawl_until_they_are_lifted(tmp_path):
         }
         site.forget()
         crawl(tmp_path, site.url())
+        assert not site.fetched
+        crawl(tmp_path, site.url(), *properties(tmp_path, ""))
         assert sorted(site.fetched) == ["/k%C3%B6ln/a?page=2", "/k%C3%B6ln/c", "/sport"]
         assert not reasons_in(tmp_path)

@@ -7,8 +7,7 @@ import orjson
 
 from keywd_scrapy.corpus.store.database import Database
 from keywd_scrapy.corpus.store.pages import Pages, unpack_links
-from keywd_scrapy.corpus.visit import Listing
-from keywd_scrapy.text.page import Entry, Page
+from keywd_scrapy.text.page import Entry, ListingKind, Page
 
 _FIELDS = Entry._fields[1:]
 # The later word counts, but a sitemap's never over a feed's.
@@ -49,7 +48,7 @@ class Entries:
         """For each URL that a sitemap lists now, those sitemaps."""
         query = "SELECT visits.url, links FROM visits JOIN contents ON digest = content"
         sitemaps = defaultdict(list)
-        for row in self._db.run(f"{query} WHERE media_type = :kind", kind=Listing.SITEMAP):
+        for row in self._db.run(f"{query} WHERE media_type = :kind", kind=ListingKind.SITEMAP):
             for link in unpack_links(row["links"]):
                 sitemaps[link.url].append(row["url"])
         return dict(sitemaps)

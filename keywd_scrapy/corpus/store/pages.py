@@ -13,8 +13,16 @@ import orjson
 from keywd_scrapy.corpus.fields import READ_FIELDS
 from keywd_scrapy.corpus.store.annotations import Annotations
 from keywd_scrapy.corpus.store.database import Database, inflate
-from keywd_scrapy.corpus.visit import Listing
-from keywd_scrapy.text.page import Block, Heading, Kind, Link, Page, digest_of, links_of
+from keywd_scrapy.text.page import (
+    Block,
+    Heading,
+    Kind,
+    Link,
+    ListingKind,
+    Page,
+    digest_of,
+    links_of,
+)
 from keywd_scrapy.text.page import link_records as as_records
 from keywd_scrapy.text.readers import READER_VERSION
 from keywd_scrapy.text.tags import Tags
@@ -58,10 +66,10 @@ class Pages:
         row = self._db.row("SELECT links FROM contents WHERE digest = :key", key=digest)
         return unpack_links(row["links"])
 
-    def listing(self, digest: str) -> Listing | None:
+    def listing(self, digest: str) -> ListingKind | None:
         """The kind of feed or sitemap that is stored under a key. None for any other page."""
         kind = self._db.value("SELECT media_type FROM contents WHERE digest = :key", key=digest)
-        return Listing(kind) if kind in list(Listing) else None
+        return ListingKind(kind) if kind in list(ListingKind) else None
 
     def heads(self, digests: Iterable[str]) -> Iterator[sqlite3.Row]:
         """The columns of stored pages but for their text. `links` and `tags` are packed."""
