@@ -54,12 +54,13 @@ class WordIndex {
   }
 
   longerThan(word) {
-    const start = fold(word);
+    const part = fold(word);
+    const holds = (folded) => folded.startsWith(part) || folded.endsWith(part);
     const own = this.entries(word);
-    const entries = [...this.folded].flatMap(([key, found]) => (key.startsWith(start) ? [...found] : []));
+    const entries = [...this.folded].flatMap(([key, found]) => (holds(key) ? [...found] : []));
     const others = [...new Set(entries)].filter((entry) => !own.includes(entry));
     others.sort((one, other) => other.pages.length - one.pages.length);
-    return others.slice(0, SUGGESTIONS).map((entry) => entry.spellings.find((s) => fold(s).startsWith(start)));
+    return others.slice(0, SUGGESTIONS).map((entry) => entry.spellings.find((s) => holds(fold(s))));
   }
 
   // Each character is the distance from the page before. The surrogates' codes are left out.

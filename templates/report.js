@@ -26,7 +26,7 @@ const WORDS = {{ {
   "standsIn": _("“{word}” stands in {n} text|“{word}” stands in {n} texts"),
   "allStandIn": _("{n} text has all these words|{n} texts have all these words"),
   "nowhere": _("No text has “{word}”. Stop words cannot be looked up."),
-  "longer": _("Words that begin so"),
+  "longer": _("Longer words"),
   "missing": _("A file of the report is missing. Run “keywd report”."),
 } | tojson }};
 const ROWS_PER_SCRIPT = {{ rows_per_script }};

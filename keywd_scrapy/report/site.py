@@ -73,9 +73,7 @@ def _inputs(corpus: Corpus, extractors: Extractors) -> str:
     store, timeline = corpus.store, Timeline(corpus)
     fetched = max(filter(None, corpus.whole.column("fetched").values()), default=0)
     is_over = period_number(utc_day(fetched), timeline.by) > max([0, *timeline.numbers.values()])
-    rows = [
-        row | {"fetched": None, "first_seen": None} for row in map(dict, corpus.rows().values())
-    ]
+    rows = [{**row, "fetched": None, "first_seen": None} for row in corpus.rows().values()]
     dates = timeline.days, timeline.dated_by, is_over
     return repr([store.get("revision"), extractors.names, extractors.count, dates, rows])
 

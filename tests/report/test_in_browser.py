@@ -155,6 +155,8 @@ def test_a_word_of_ones_own_leads_to_its_pages_and_marks(tab, five):
     tab.expect(MARKS, ["Helligkeiten"])
     tab.back()
     tab.expect(".results .entries a", TITLES[:2])
+    tab.fill("Regler")
+    tab.expect(".results .chips a", ["Helligkeitsregler"])
     tab.fill("Helligkeit sinkt")
     tab.expect("output", ["1 text has all these words"])
     tab.fill("MP3")
