@@ -62,6 +62,7 @@ def write_report(
         # A user's own extractor may have been edited, or may read anything.
         written = None if extractors.need_texts else _kept_content(draft, inputs)
         written = written or _add_content(corpus, extractors, renderer, draft, made_with, inputs)
+        gc.collect(0)  # the content, so that the status can use its memory
         for name in _FIXED_FILES:
             draft.add(name, renderer.render(name, rows_per_script=scripts.ROWS_PER_SCRIPT))
         _add_status(Status(corpus, written.leading), renderer, draft, written.overview, is_crawled)
