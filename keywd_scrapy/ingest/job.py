@@ -19,6 +19,7 @@ from keywd_scrapy.ingest.capture import REVISIT, SUPERSEDED, Capture, pdf_hint
 from keywd_scrapy.ingest.pool import Pool
 from keywd_scrapy.ingest.reading import ReadOptions, read_captures
 from keywd_scrapy.ingest.sources import READ_ERRORS, Format, Source
+from keywd_scrapy.ingest.warc import NOT_WARC
 from keywd_scrapy.text.page import Page, digest_of
 from keywd_scrapy.text.readers import READER_VERSION
 
@@ -147,8 +148,7 @@ class Ingest:
     def _add(self, capture: Capture, file: _File, record: str) -> None:
         visit = capture.visit
         if capture.has_failed:
-            self._summary.unread_files += not (record or file.is_cut or file.source.is_one_page)
-            file.is_cut |= not record
+            file.is_cut |= not record and _is_archive(file, capture)
             file.has_failed = True
         file.records += not file.has_failed
         with self._store.transaction():
@@ -184,6 +184,7 @@ class Ingest:
     def _end(self, file: _File, name_if_empty: bool) -> None:
         self._summary.skipped += file.skipped
         self._bytes_done += file.source.size
+        self._summary.unread_files += file.is_cut
         if file.has_failed:
             return
         self._store.sources.note(file.reading, WHOLE)
@@ -206,6 +207,12 @@ def listed(counts: Counter[str]) -> str:
     return ", ".join(f"{count:,} × {reason}" for reason, count in counts.most_common()) + pdf_hint(
         counts[reasons.PDF]
     )
+
+
+def _is_archive(file: _File, failure: Capture) -> bool:
+    """Whether pages may be missing. A local file that is no archive at all is just a bad input."""
+    is_foreign = failure.reason == NOT_WARC and not (file.records or file.source.is_remote)
+    return not (is_foreign or file.source.is_one_page)
 
 
 def _record_digest(capture: Capture) -> str:

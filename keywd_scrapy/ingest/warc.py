@@ -8,6 +8,7 @@ import re
 import zlib
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
+from math import inf
 from typing import NamedTuple
 
 from keywd_scrapy.ingest.capture import MAX_RECORD_BYTES
@@ -15,6 +16,7 @@ from keywd_scrapy.text.page import UnreadablePage
 
 GZIP_MAGIC = b"\x1f\x8b\x08"
 WARC_MAGIC = b"WARC/"
+NOT_WARC = "not a WARC record"
 
 _MAX_HEADER_BYTES = 2**15
 _INPUT_STEP = 2**14
@@ -24,6 +26,7 @@ _BLANK_LINE = re.compile(rb"\r?\n\r?\n")
 _FIRST_LINE = re.compile(rb"WARC/[01]\.\d+\r?\n")
 _FOLD = re.compile(rb"\r?\n[ \t]+")
 _PADDING = b"\0\t\n\r "
+_MAX_PADDING = 2**16
 _CUT = "cut or damaged record"
 _SEGMENTS_MISSING = "record in segments, not all of which are in this file"
 
@@ -137,24 +140,23 @@ class _Window:
         self._forgotten = max(self._forgotten, before)
         del self._kept[: max(0, self._forgotten - self._end + len(self._kept))]
 
-    def skip_to(self, needle: bytes, start: int) -> int | None:
+    def skip_to(self, needle: bytes, start: int, within: float = inf) -> int | None:
         """The next offset of `needle` that is not forgotten. What comes before it then is."""
         self.forget(start)
         while (at := self._kept.find(needle)) < 0:
             self.forget(self._end - len(needle))
-            if not self._fill():
+            if self._end - start > within or not self._fill():
                 return None
         return self._end - len(self._kept) + at
 
     def skip_padding(self, start: int) -> int | None:
-        """The next offset that holds neither white space nor a zero. None at the stream's end."""
-        while data := self.read(start, 256):
-            rest = data.lstrip(_PADDING)
-            start += len(data) - len(rest)
-            if rest:
-                return start
-            self.forget(start)
-        return None
+        """The offset after some white space or zeros, if any. None at the stream's end."""
+        first = self.read(start, 1)
+        if first and first in _PADDING:
+            data = self.read(start, _MAX_PADDING)
+            padding = len(data) - len(data.lstrip(_PADDING))
+            start += padding if padding < _MAX_PADDING else 0
+        return start if self.read(start, 1) else None
 
     def _fill(self) -> bool:
         chunk = next(self._chunks, None)
@@ -227,7 +229,9 @@ def _plain_records(data: _Window) -> Iterator[Record | Damage]:
             offset = yield from _record_at(data, offset)
         except UnreadablePage as error:
             yield Damage(offset, str(error))
-            offset = data.skip_to(WARC_MAGIC, offset + 1)
+            # What starts with no record and has none soon is no archive, and may be a bomb.
+            within = MAX_RECORD_BYTES if (offset, str(error)) == (0, NOT_WARC) else inf
+            offset = data.skip_to(WARC_MAGIC, offset + 1, within)
 
 
 def _record_at(data: _Window, offset: int) -> Generator[Record, None, int]:
@@ -250,7 +254,7 @@ def _record_at(data: _Window, offset: int) -> Generator[Record, None, int]:
 
 def _headers_at(data: _Window, offset: int) -> tuple[dict[str, str], int]:
     if not _FIRST_LINE.match(data.read(offset, 16)):
-        raise UnreadablePage("not a WARC record")
+        raise UnreadablePage(NOT_WARC)
     headers, length = read_head(data.read(offset, _MAX_HEADER_BYTES))
     if not re.fullmatch("[0-9]{1,18}", headers.get("content-length", "")):
         raise UnreadablePage("record without a Content-Length")

@@ -1,4 +1,5 @@
 import gzip
+import itertools
 import random
 
 import pytest
@@ -76,6 +77,11 @@ def test_a_record_that_is_shorter_than_it_says_does_not_swallow_the_next():
 )
 def test_anything_else_is_one_stretch_of_damage(data, start):
     assert [type(found) for found in read(start + b"?" + data)] == [Damage]
+
+
+def test_endless_zeros_are_refused():
+    found = read_records(itertools.repeat(bytes(2**20)))
+    assert list(found) == [Damage(0, "not a WARC record", is_last=True)]
 
 
 def test_a_huge_record_is_passed_over():
