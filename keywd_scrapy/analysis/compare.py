@@ -131,12 +131,16 @@ def _phrases(a: Corpus, b: Corpus) -> _Counts:
     phrases = leads.on_pages(least := min(2, len(a), len(b)))
     # Among equals, the phrase that leads its pages most comes first.
     phrases.sort(key=lambda keys: -sum(leads.weights(keys).values()))
-    one, other = PhraseTable(a, phrases), PhraseTable(b, phrases)
-    is_spread = one.counts() + other.counts() >= least
+    if a.whole is b.whole:
+        one = other = PhraseTable(a.whole.only({*a.urls, *b.urls}), phrases)
+    else:
+        one, other = PhraseTable(a, phrases), PhraseTable(b, phrases)
+    in_a, in_b = one.counts(a.urls), other.counts(b.urls)
+    is_spread = in_a + in_b >= least
     return _Counts(
-        one.counts() * is_spread,
-        other.counts() * is_spread,
-        (one.words, other.words),
+        in_a * is_spread,
+        in_b * is_spread,
+        (one.words(a.urls), other.words(b.urls)),
         lambda places: [leads.spelling(phrases[place]) for place in places.tolist()],
         phrases,
     )

@@ -128,7 +128,7 @@ class _Grams:
         numbers, base = words.of_form[self._positions.tokens], len(words.words)
         self._codes = numbers[self._at].astype(np.int64)
         for step in range(1, n):
-            if int(self._codes.max(initial=0)) + 1 > _MAX_CODE // base:
+            if step > 1 and int(self._codes.max(initial=0)) >= _MAX_CODE // base ** (n - step):
                 self._codes = _ranks(self._codes)
             self._codes *= base
             self._codes += numbers[self._at + step]
@@ -192,8 +192,15 @@ class _Grams:
 
 def _ranks(codes: Numbers) -> Any:
     """Small numbers that compare as the codes do."""
-    order, ranks = np.argsort(codes), np.empty_like(codes)
-    ranks[order] = np.cumsum(np.diff(codes[order], prepend=0) > 0)
+    bits, ranks = len(codes).bit_length(), np.zeros_like(codes)
+    if int(codes.max(initial=0)) <= _MAX_CODE >> bits:  # sorting numbers is faster than argsort
+        ordered = codes << bits | np.arange(len(codes))
+        ordered.sort()
+        order = ordered & (1 << bits) - 1
+        ordered >>= bits
+    else:
+        ordered = codes[order := np.argsort(codes)]
+    ranks[order[1:]] = np.cumsum(ordered[1:] != ordered[:-1])
     return ranks
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from datetime import date
 from functools import cached_property
 from typing import Literal, get_args
@@ -76,7 +77,7 @@ class Timeline:
         self.dated_by: DatedBy = "both" if published else "first_seen"
         if published and not self.first_seen:
             self.dated_by = "published"
-        self.by: By = by or self._fitting(at)
+        self.by: By = by or self._fitting(at, _choices(corpus))
         self.numbers = {url: period_number(day, self.by) for url, day in self.days.items()}
         """The `period_number` of each page that has a day."""
 
@@ -103,10 +104,9 @@ class Timeline:
         """How many pages each period has, by its label."""
         return Counter(self.period_of.values())
 
-    def _fitting(self, at: date | None) -> By:
+    def _fitting(self, at: date | None, choices: Sequence[By]) -> By:
         at = at or max(self.days.values(), default=date.min)
         days, earlier = Counter(self.days.values()), dict[By, int]()
-        choices: tuple[By, ...] = ("week", "month", "year")
         for by in choices:
             now = period_number(at, by)
             earlier[by] = sum(
@@ -116,6 +116,14 @@ class Timeline:
         return next((by for by in choices if earlier[by] >= FEW_PAGES * BASELINE), None) or next(
             by for by in choices if 2 * earlier[by] >= most
         )
+
+
+def _choices(corpus: Corpus) -> Sequence[By]:
+    """The periods that are no shorter than what most dates name, shortest first."""
+    stated = corpus.column("published").values()
+    lengths = Counter(min(len(day or "2024-03-05"), 10) for day in stated)
+    choices: tuple[By, ...] = ("week", "month", "year")
+    return choices[sum(2 * n > len(stated) for n in (lengths[4], lengths[4] + lengths[7])) :]
 
 
 def _published(corpus: Corpus) -> dict[str, date]:

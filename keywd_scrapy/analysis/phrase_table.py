@@ -2,26 +2,26 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import compress
 
 import numpy as np
 
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.positions import Numbers, Positions
+from keywd_scrapy.corpus.positions import Mask, Numbers, Positions
+from keywd_scrapy.text.aliases import aliases
 from keywd_scrapy.text.forms import best_form
 from keywd_scrapy.text.language import language
 from keywd_scrapy.text.matching import modifier_key
 from keywd_scrapy.text.phrases.grammar import grammar
 from keywd_scrapy.text.tokens import segment
 
-LEADING = 15
-"""So many of a page's best phrase candidates say what it is about."""
 MAX_CANDIDATES, LEAST_DEPTH = 100_000, 10
 """So many are read of all pages together, but at least so many of each."""
 
 _FIRST = 3
+_DEEP = 30  # candidates of each page; a corpus that allows more is small
 _BETWEEN_WORDS = re.compile(" |(?<=\\b[dl])['’]")
 
 
@@ -29,27 +29,33 @@ class Leads:
     """The best phrase candidates of each page of some corpora.
 
     A phrase is named by the keys of its tokens, joined by spaces, which its inflections share.
-    Those before the last have no ending, so that "Grüner Strom" is "grünen Strom".
+    Those before the last have no ending, so that "Grüner Strom" is "grünen Strom". Phrases that
+    the user's aliases make one are named by all their names, joined by tabs.
     """
 
     def __init__(self, *corpora: Corpus) -> None:
         self.uses: defaultdict[str, list[tuple[str, int, str]]] = defaultdict(list)
         """For each phrase: a page's URL, the phrase's place among its candidates, its spelling."""
-        self.best: dict[str, list[str]] = {}
-        """The `LEADING` phrases of each page."""
+        self.of_page: dict[str, list[str]] = {}
+        """The phrases of each page, best first."""
         depth = max(LEAST_DEPTH, MAX_CANDIDATES // max(1, sum(map(len, corpora))))
-        self._is_small = depth > 2 * LEADING
+        self._is_small = depth > _DEEP
         for corpus in corpora:
             langs = corpus.column("lang").items()
             for (url, lang), packed in zip(langs, corpus.candidates(), strict=True):
                 self._add(url, lang, packed.split("\n", depth)[:depth] if packed else [])
+        if aliases():
+            self._merge_aliases(
+                {url: lang for c in corpora for url, lang in c.column("lang").items()}
+            )
 
     def on_pages(self, least: int) -> list[str]:
         """The phrases that so many pages have as a candidate, by the alphabet.
 
         In a small corpus the first few of any one page are among them.
         """
-        firsts = {keys for best in self.best.values() for keys in best[:_FIRST] if self._is_small}
+        pages = self.of_page.values() if self._is_small else ()
+        firsts = {keys for phrases in pages for keys in phrases[:_FIRST]}
         return sorted(firsts.union(keys for keys, uses in self.uses.items() if len(uses) >= least))
 
     def spelling(self, keys: str) -> str:
@@ -61,17 +67,30 @@ class Leads:
         return {url: 5 / (5 + place) for url, place, _ in self.uses[keys]}
 
     def _add(self, url: str, lang: str, lines: list[str]) -> None:
-        best = self.best[url] = []
-        vague, uses = grammar(lang).vague, self.uses
+        vague, uses, own = grammar(lang).vague, self.uses, dict[str, None]()
         for place, line in enumerate(lines):
             _, spelling, keys = line.split("\t")
             if " " in keys:
                 keys = _phrase_name(spelling, keys, lang)
             elif keys in vague:  # such as "Montag", "Februar" and "Prozent"
                 continue
-            uses[keys].append((url, place, spelling))
-            if place < LEADING:
-                best.append(keys)
+            if keys not in own:  # two candidates may be inflections of one phrase
+                own[keys] = None
+                uses[keys].append((url, place, spelling))
+        self.of_page[url] = list(own)
+
+    def _merge_aliases(self, langs: Mapping[str, str]) -> None:
+        groups, names = defaultdict[str, list[str]](list), {}
+        for keys, ((url, _, spelling), *_) in self.uses.items():
+            if shown := aliases().listed(spelling, langs[url]):
+                groups[shown].append(keys)
+        for shown, group in groups.items():
+            names |= dict.fromkeys(group, name := "\t".join(sorted(group)))
+            uses = sorted((use for keys in group for use in self.uses.pop(keys)), reverse=True)
+            places = {url: place for url, place, _ in uses}  # the best one comes last
+            self.uses[name] = [(url, place, shown) for url, place in places.items()]
+        for url, phrases in self.of_page.items():
+            self.of_page[url] = list(dict.fromkeys(map(names.get, phrases, phrases)))
 
 
 @lru_cache(maxsize=50_000)
@@ -87,8 +106,7 @@ class PhraseTable:
 
     def __init__(self, corpus: Corpus, phrases: Sequence[str]) -> None:
         self._urls, positions = corpus.urls, corpus.positions(titles=True)
-        self.words = int((positions.starts[1:] - positions.text_starts - 1).sum())
-        """In the texts, without their titles."""
+        self._sizes = positions.starts[1:] - positions.text_starts - 1
         size, codes = max(1, len(corpus)), [np.zeros(0, np.int64)]
         for found, at in _Tree(positions, phrases, corpus.lang).occurrences():
             documents = positions.documents[at]
@@ -106,9 +124,12 @@ class PhraseTable:
         """For each phrase, how many pages have it: of all, or of those at some URLs."""
         phrases = self._phrases
         if among is not None:
-            counted = np.fromiter(map(set(among).__contains__, self._urls), bool)
-            phrases = phrases[counted[self._documents]]
+            phrases = phrases[self._are(among)[self._documents]]
         return np.bincount(phrases, minlength=len(self._starts) - 1)
+
+    def words(self, among: Iterable[str]) -> int:
+        """How many words the texts at some URLs have, without their titles."""
+        return int(self._sizes[self._are(among)].sum())
 
     def pages(self, phrase: int) -> list[str]:
         """The URLs of the pages that have a phrase, which is given by its place."""
@@ -119,6 +140,9 @@ class PhraseTable:
         """Those of `pages` that have it in their title."""
         in_title = self._in_title[self._starts[phrase] : self._starts[phrase + 1]]
         return set(compress(self.pages(phrase), in_title.tolist()))
+
+    def _are(self, urls: Iterable[str]) -> Mask:
+        return np.fromiter(map(set(urls).__contains__, self._urls), bool)
 
 
 class _Tree:
@@ -131,7 +155,9 @@ class _Tree:
         self._endings: dict[int, int] = {}
         self._branches: dict[int, int] = {}
         modifiers: dict[str, int] = {}
-        for place, phrase in enumerate(phrases):
+        for place, phrase in (
+            (place, phrase) for place, name in enumerate(phrases) for phrase in name.split("\t")
+        ):
             *before, last = phrase.split(" ")
             node = 0
             for word in before:

@@ -31,8 +31,14 @@ from keywd_scrapy.corpus.corpus import Corpus, require_documents
 from keywd_scrapy.corpus.query import QueryError, QuestionError, read_date
 from keywd_scrapy.corpus.selection import Selector
 
-MIN_SCORE, PROMINENT = 2.5, 0.25
-"""A story has this score, or this prominence on each page. Other words are shared by chance."""
+FULL_TIES, LEADING = 3, 15
+"""Pages with so many further phrases in common tell one story. Past its best, one counts half."""
+FIRM_HOLD, SURE_HOLD = 0.3, 0.45
+"""A term's hold on a page is its prominence there, plus half the page's cohesion."""
+MIN_SCORE = 2.5
+"""Below this score, a term needs a sure hold on each of its pages."""
+MANY_PAGES = 4
+"""With fewer pages, it needs a firm hold on two."""
 
 
 @dataclass(frozen=True)
@@ -179,19 +185,21 @@ class _Stories:
         """The stories that have more of the pages `here` than of those `there`."""
         own, other = self._table.counts(here), self._table.counts(there)
         is_sure = measures.g2(own, other, len(here), len(there)) >= measures.SIGNIFICANT
-        pages, counts, weights, prominence = {}, {}, {}, {}
+        pages, counts, weights, holds = {}, {}, {}, {}
         for place in np.flatnonzero(is_sure & (own * len(there) > other * len(here))).tolist():
             found = {url for url in self._table.pages(place) if url in here}
-            on_page, keys = self._prominence(place, found), self._phrases[place]
-            if sum(map(bool, on_page.values())) >= MIN_PAGES:
-                term = self._leads.spelling(keys)
-                pages[term], counts[term], prominence[term] = found, int(other[place]), on_page
-                cohesion = self._cohesion(keys, found)
-                weights[term] = fmean(on_page.values()) ** 0.5 * (1 + cohesion) / 2
+            prominence, keys = self._prominence(place, found), self._phrases[place]
+            if sum(map(bool, prominence.values())) >= MIN_PAGES:
+                term, cohesion = self._leads.spelling(keys), self._cohesion(keys, found)
+                pages[term], counts[term] = found, int(other[place])
+                weights[term] = (
+                    fmean(prominence.values()) ** 0.5 * (1 + fmean(cohesion.values())) / 2
+                )
+                holds[term] = {url: prominence[url] + cohesion[url] / 2 for url in found}
         return [
-            replace(story, pages=sorted(story.pages, key=lambda url: -prominence[story.term][url]))
+            replace(story, pages=sorted(story.pages, key=lambda url: -holds[story.term][url]))
             for story in rising(pages, counts, len(here), len(there), weights)
-            if story.score >= MIN_SCORE or min(prominence[story.term].values()) >= PROMINENT
+            if not _is_chance(story, holds[story.term].values())
         ]
 
     def _prominence(self, place: int, pages: Set[str]) -> dict[str, float]:
@@ -199,13 +207,27 @@ class _Stories:
         ranks, titled = self._leads.weights(self._phrases[place]), self._table.titled(place)
         return {url: (ranks.get(url, 0) + (url in titled)) / 2 for url in pages}
 
-    def _cohesion(self, keys: str, pages: Set[str]) -> float:
-        """The share of the pages that have another leading phrase in common, rare elsewhere."""
-        words, uses = set(keys.split()), self._leads.uses
-        best = [self._leads.best[url] for url in pages]
+    def _cohesion(self, keys: str, pages: Set[str]) -> dict[str, float]:
+        """For each page, from 0 to 1: by the other phrases that it shares mainly with these."""
+        words, uses, of_page = set(keys.split()), self._leads.uses, self._leads.of_page
         shared = {
             other
-            for other, count in Counter(chain.from_iterable(best)).items()
+            for other, count in Counter(
+                chain.from_iterable(map(of_page.__getitem__, pages))
+            ).items()
             if count > 1 and 2 * count >= len(uses[other]) and words.isdisjoint(other.split())
         }
-        return sum(not shared.isdisjoint(phrases) for phrases in best) / len(pages)
+        cohesion = {}
+        for url in pages:
+            ties = (
+                1 if n < LEADING else 0.5 for n, own in enumerate(of_page[url]) if own in shared
+            )
+            cohesion[url] = min(1, sum(ties) / FULL_TIES) if shared else 0
+        return cohesion
+
+
+def _is_chance(story: Story, holds: Iterable[float]) -> bool:
+    """Whether unrelated pages merely share a word, as a chocolate bar and a probe do "Mars"."""
+    if story.score < MIN_SCORE:
+        return min(holds) < SURE_HOLD
+    return len(story.pages) < MANY_PAGES and sum(hold >= FIRM_HOLD for hold in holds) < MIN_PAGES

@@ -4,6 +4,7 @@ from keywd_scrapy import KeywdError
 from keywd_scrapy.analysis.compare import compare
 from keywd_scrapy.analysis.phrase_table import Leads, PhraseTable
 from tests.support.articles import corpus_of
+from tests.support.command import keywd
 from tests.support.corpora import prose
 
 OURS = [f"Die Wärmepumpe heizt das Haus. {prose(n, 2)}" for n in range(6)]
@@ -87,3 +88,11 @@ def test_every_candidate_is_found_on_its_own_page(lang, text):
         found = dict(zip(phrases, PhraseTable(corpus, phrases).counts().tolist(), strict=True))
     assert any(" " in phrase for phrase in phrases)
     assert found == dict.fromkeys(phrases, 1)
+
+
+def test_phrases_that_an_alias_merges_count_as_one(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    keywd("init")
+    (tmp_path / "res/aliases.txt").write_text("Heizung = Wärmepumpe, Trampolin", encoding="utf-8")
+    with corpus_of(site("a", OURS) + site("b", THEIRS)) as corpus:
+        assert counts(compare(corpus.select("site:a.test")).only_a) == {"Heizung": (7, 0)}

@@ -10,6 +10,7 @@ from keywd_scrapy.analysis.rising import rising
 from keywd_scrapy.analysis.trends import Point, series, trends
 from keywd_scrapy.corpus.query import read_date
 from tests.support.articles import FETCHED, corpus_of, news
+from tests.support.corpora import prose
 
 DAY = 86_400
 
@@ -68,6 +69,21 @@ def test_the_name_of_the_month_is_no_news():
     with corpus_of(pages) as corpus:
         found = trends(corpus, by="month")
     assert (found.rising, found.falling) == ([], [])
+
+
+def test_a_story_rises_and_a_word_that_unrelated_pages_share_does_not():
+    story = "Der Zyklon verwüstet Myanmar. Das Militär behindert die Hilfe für Myanmar."
+    probe = "Die Sonde Dawn fliegt zum Asteroiden Vesta. Die Rakete startet in Florida bei Nebel."
+    pages = [{"title": "Rückruf bei Mars", "text": "Mars ruft Riegel zurück. " + prose(50, 3)}]
+    pages += [{"title": "Sonde Dawn", "text": f"{probe} {probe} {probe} Sie passiert den Mars."}]
+    pages += [{"text": f"{story} {prose(n, 2)}"} for n in (51, 52)]
+    pages = [page | {"published": "2024-05"} for page in pages]
+    pages += [{"text": prose(n, 3), "published": "2024-04"} for n in range(40)]
+    with corpus_of(pages) as corpus:
+        found = trends(corpus)
+    assert found.by == "month"  # as no date names a day
+    (risen,) = found.rising
+    assert {"Myanmar", "Zyklon"} <= {risen.term, *risen.related}
 
 
 def test_without_dates_pages_count_when_they_were_first_seen():

@@ -44,7 +44,9 @@ class Documents:
         time.
         """
         rows = self._db.run(f"SELECT {_COLUMNS} FROM {_TABLES} WHERE {_IS_ORIGINAL}")
-        return (dict(zip(row.keys(), row, strict=True)) | read_fields(row) for row in rows)
+        names = [column[0] for column in rows.description]
+        records = (dict(zip(names, row, strict=True)) for row in rows)  # a Row is slow to look up
+        return (record | read_fields(record) for record in records)
 
     def body_of(self, url: str, version: str) -> tuple[str, tuple[Link, ...], Analysis]:
         """The text, links and analysis that `originals` leaves out."""
