@@ -1,6 +1,7 @@
 """A word in its contexts: concordance lines, and the words that stand near it."""
 
 import random
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -24,6 +25,7 @@ MAX_WORDS = 30
 """In what is looked for. Each Chinese character counts."""
 
 _SORTED_WORDS = 3
+_OTHER_WILDCARD = re.compile(r"\||[A-Za-zÀ-ž]\?[a-zß-ž]")
 
 
 @dataclass(frozen=True)
@@ -162,9 +164,11 @@ def collocates(
 
 
 def checked_words(text: str) -> str:
-    """A typed word or phrase, cleaned. Raises `UsageError` if it has no word, or too many."""
+    """A typed word or phrase, cleaned. Raises `UsageError` if it cannot be looked for."""
     if not (size := word_count(text := clean(text))):
         raise QueryError("there is no word to look for in “{text}”", text=text)
+    if "/" not in text and _OTHER_WILDCARD.search(text):  # a URL may have them
+        raise QueryError("cannot look for “{text}”: the only wildcard is *", text=text)
     if size > MAX_WORDS:
         raise QueryError("look for at most {most} words at a time", most=MAX_WORDS)
     return text

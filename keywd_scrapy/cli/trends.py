@@ -87,6 +87,8 @@ def _show_series(arguments: argparse.Namespace, found: "Series") -> None:
         tables.print_line(line)
     if any(found.series.values()):
         _print_series(found, tables.limit_of(arguments, _PERIODS))
+    else:
+        tables.print_line(f"No page is as old as {arguments.at}.")
 
 
 def _print_series(found: "Series", limit: int) -> None:

@@ -258,6 +258,10 @@ class SelectedCorpus(Corpus):
 def require_documents(corpus: Corpus) -> None:
     """Raise `KeywdError` if the corpus is empty. For a selection it says which part emptied it."""
     _, undated, part, reached = corpus.selection
+    texts = corpus.whole.column("text_digest").values() if part.startswith("name:") else ()
+    if texts and not any(map(corpus.annotations.names_of, texts)):
+        message = "{part} selects nothing: the corpus has no names; see `keywd about`"
+        raise QuestionError(message, part=part)
     if part:
         message = "the selection is empty: no page matches {part}"
         if reached < len(corpus.whole):

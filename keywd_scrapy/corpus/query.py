@@ -32,6 +32,8 @@ MAX_FOLDERS = 5
 
 _MISSPELT = "{name}: is no filter; did you mean {known}:? Put it in quotes if it is text"
 _UNKNOWN = "{name}: is no filter; there are {known}:. Put it in quotes if it is text"
+_NO_OPERATOR = "{word} is no operator: every part must hold. Put it in quotes if it is text"
+_OPERATORS = ("OR", "AND", "NOT", "|")
 _CUMULATIVE = (*DATE_FILTERS, "name", "intitle")
 _SYNONYMS = {
     "since": "after",
@@ -126,7 +128,7 @@ def parse(text: str, *, strict: bool = False, today: date | None = None) -> Quer
     """Read a query. A lone quote is passed over, and a command with its options is a phrase.
 
     Raises `QueryError` for a filter that cannot be read or is nearly spelt like one. With
-    `strict`, as in a selection, every other `name:value` is an error too, and not a word.
+    `strict`, as in a selection, so is every other `name:value`, and an operator such as OR.
     """
     parts: dict[str, list[str]] = {"word": [], "phrase": [], "exclusion": []}
     filters = []
@@ -193,6 +195,8 @@ def _parts(text: str, strict: bool, today: date | None) -> Iterator[Filter | tup
         elif command := _COMMAND.match(text, part.start()):
             at = command.end()
             yield "phrase", command[0]
+        elif strict and part[0] in _OPERATORS:
+            raise QueryError(_NO_OPERATOR, word=part[0])
         else:
             role = "exclusion" if part["minus"] else "word" if part["word"] else "phrase"
             yield role, part["word"] or part["phrase"]

@@ -125,3 +125,9 @@ def test_an_empty_selection_counts_nothing(corpus):
 def test_limits(corpus, ask, message):
     with pytest.raises(KeywdError, match=message):
         ask(corpus)
+
+
+@pytest.mark.parametrize("words", ["Rat|Masse", "R?t"])
+def test_a_wildcard_of_another_tool_is_refused(corpus, words):
+    with pytest.raises(KeywdError, match="the only wildcard is"):
+        kwic(corpus, words)

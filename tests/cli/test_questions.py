@@ -87,6 +87,10 @@ def test_where_narrows_both_sides_and_a_selection_may_begin_with_a_minus(ask):
     assert (answer["a"]["pages"], answer["b"]["pages"]) == (30, 24)
 
 
+def test_a_series_that_ends_before_the_first_page_says_so(ask):
+    assert "No page is as old as 2001" in ask("trends", "Streik", "--at", "2001").stdout
+
+
 def test_a_cut_list_says_so(ask):
     assert "Showing 3 of 24 lines" in ask("kwic", "Streik", "--limit", 3, "--csv").stderr
     assert "Showing" not in ask("kwic", "Streik", "--limit", 0, "--csv").stderr

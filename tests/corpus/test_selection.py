@@ -130,6 +130,18 @@ def test_a_misspelt_filter_is_an_error(corpus):
         corpus.select("genre:Krimi")
 
 
+@pytest.mark.parametrize("operator", ["OR", "AND", "NOT", "|"])
+def test_an_operator_is_an_error_and_no_word(corpus, operator):
+    with pytest.raises(KeywdError, match="is no operator"):
+        corpus.select(f"Haus {operator} Stadt")
+    assert not corpus.select(f'Haus "{operator}" Xyz')
+
+
+def test_a_name_in_a_corpus_without_names_says_so(corpus):
+    with pytest.raises(KeywdError, match="the corpus has no names"):
+        require_documents(corpus.select("name:Merkel"))
+
+
 def test_topics_and_names_select_their_pages():
     themes = ["Der Trainer lobt die Mannschaft im Stadion.", "Die Bank senkt den Zins für Kredite."]
     themes += ["Das Theater spielt die Oper mit Orchester.", "Der Sturm bringt Regen und Hagel."]
