@@ -1,6 +1,6 @@
 # `make` lints, tests, builds the API reference and runs the demo. It needs uv (`pip install uv`).
 
-RUN = uv run
+RUN = uv run --group dev
 
 .PHONY: all lint test docs demo clean
 
