@@ -6,18 +6,13 @@ from functools import cache, lru_cache
 from math import inf
 from pathlib import Path
 
-from keywd_scrapy.text.lexicon import zipf
 from keywd_scrapy.text.phrases.citation import citation_form
 from keywd_scrapy.text.phrases.features import Evidence
 from keywd_scrapy.text.phrases.passage import Keys, Passage
 from keywd_scrapy.text.phrases.soundness import sound_phrases
+from keywd_scrapy.text.phrases.tags import tag_bonus
 
 WEIGHTS_PATH = Path(__file__).with_name("weights.toml")
-
-# Set by hand. Publishers' tags, which the weights are fitted on, hold words that say little alone.
-_VAGUE, _EVERYDAY = 1.2, 2.0
-_EVERYDAY_FROM = 3.4  # a Zipf value: 2.5 uses in a million words
-_DWELT_ON = 4  # uses, where one in the title counts twice
 
 Candidate = tuple[float, str, list[str]]
 """A phrase's score, its spelling, and the keys of its units other than "of"."""
@@ -52,7 +47,7 @@ def shortlist(passage: Passage, weights: Weights) -> str:
     _make_names_whole(passage, phrases, scores)
     if passage.grammar.name == "de":
         for keys in scores:
-            scores[keys] -= _plainness(passage, phrases[keys]) if len(keys) == 1 else 0
+            scores[keys] += tag_bonus(passage, phrases[keys], len(keys))
     best = sorted(scores, key=scores.__getitem__, reverse=True)
     return "\n".join([_line(passage, keys, phrases[keys], scores[keys]) for keys in best])
 
@@ -68,23 +63,6 @@ def _is_subject(passage: Passage, starts: list[int]) -> bool:
     """An adjective and its noun, in title and text. The bare noun must not displace them."""
     in_both = starts[0] < passage.title_length <= starts[-1]
     return in_both and any(passage.word_classes(start, 1) == "a" for start in starts)
-
-
-def _plainness(passage: Passage, starts: list[int]) -> float:
-    """How much speaks against a lone German noun that the page does not dwell on: "Produkt"."""
-    word, unit, grammar = passage.word(starts[0]), passage.units[starts[0]], passage.grammar
-    uses = len(starts) + (starts[0] < passage.title_length)
-    parts = unit.key.split("-")
-    if parts[-1] in grammar.vague or unit.key.endswith(grammar.vague_heads):
-        return _VAGUE if uses <= 2 * _DWELT_ON else 0.0
-    if uses >= _DWELT_ON:
-        return 0.0
-    if len(parts) > 1:  # made up on the spot of what the page is about: "Merkel-Obama-Meme"
-        return _VAGUE * (passage.names.counts[parts[0]] > len(starts) and len(parts[0]) > 2)
-    excess = zipf(unit.lemma, "de") - _EVERYDAY_FROM
-    if excess <= 0 or not grammar.is_common(word):
-        return 0.0
-    return _EVERYDAY * min(excess, 1.0) * (_DWELT_ON - uses) / (_DWELT_ON - 1)
 
 
 def _line(passage: Passage, keys: Keys, starts: list[int], score: float) -> str:

@@ -122,5 +122,10 @@ def test_an_everyday_noun_gives_way_unless_the_page_dwells_on_it():
     assert phrases(text + " Das Wasser fehlt." * 3) == ["Wasser", "Kläranlage"]
 
 
+def test_a_reports_source_is_no_subject():
+    assert phrases("Es ist laut Kliper so, dass es an Xylotec liegt.") == ["Xylotec", "Kliper"]
+    assert phrases("Es ist für Kliper so, dass es an Xylotec liegt.") == ["Kliper", "Xylotec"]
+
+
 def test_traditional_chinese_is_segmented_and_printed_as_written():
     assert "捷運" in phrases("臺北市的捷運系統將延長營運時間。捷運公司表示，捷運班次會增加。")
