@@ -22,7 +22,7 @@ from tests.support.command import keywd
 
 DEPTH = 10
 STEMMERS = {"de": "german", "en": "english", "fr": "french"}
-GRAMS = {"de": 0.6, "en": 0.15, "fr": 0.3, "zh": 0.6}
+GRAMS = {"de": 0.6, "en": 0.15, "fr": 0.3, "zh": 0.3}
 """The weight of tantivy's field of letter runs."""
 
 
@@ -70,14 +70,15 @@ def run_tantivy(documents: list[dict], queries: list[dict]) -> list[list[str]]:
         for page in documents:
             title = words(page.get("title", ""))
             text, named = title + words(page["text"]), words(anchors[page["id"]])
-            fields = {"text": text, "title": title, "anchors": named, "grams": grams(text, lang)}
+            letters = grams(f"{page.get('title', '')} {page['text']}", lang)
+            fields = {"text": text, "title": title, "anchors": named, "grams": letters}
             joined = {name: " ".join(terms) for name, terms in fields.items()}
             writer.add_document(tantivy.Document(id=page["id"], **joined))
     index.reload()
     searcher = index.searcher()
 
     def search(text: str) -> list[str]:
-        terms = dict.fromkeys(weights, words(text)) | {"grams": grams(words(text), lang)}
+        terms = dict.fromkeys(weights, words(text)) | {"grams": grams(text, lang)}
         clauses = [
             tantivy.Query.boost_query(tantivy.Query.term_query(index.schema, name, term), weight)
             for name, weight in weights.items()
@@ -97,11 +98,12 @@ def incoming_anchors(documents: list[dict]) -> defaultdict[str, str]:
     return anchors
 
 
-def grams(words: list[str], lang: str) -> list[str]:
+def grams(text: str, lang: str) -> list[str]:
     """Runs of four letters in each word, or single Chinese characters and pairs of them."""
     if lang == "zh":
-        characters = re.findall("[\u4e00-\u9fff]", "".join(words))
-        return characters + [first + second for first, second in pairwise(characters)]
+        runs = re.findall("[\u4e00-\u9fff]+", text)
+        return [*"".join(runs), *(a + b for run in runs for a, b in pairwise(run))]
+    words = re.findall(r"\w+", text.lower())
     return [f"_{word}_"[start : start + 4] for word in words for start in range(len(word) - 1)]
 
 

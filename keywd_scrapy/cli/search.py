@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 from keywd_scrapy.cli.arguments import add_corpus, add_opensearch, whole_number
 from keywd_scrapy.cli.tables import counted
-from keywd_scrapy.corpus.query import QueryError, parse
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.resources import read_text
 from keywd_scrapy.search.answer import (
@@ -118,6 +117,8 @@ def _read_queries(path: Path) -> Iterator[tuple[object, str]]:
 
 
 def _checked(query: str, place: str) -> str:
+    from keywd_scrapy.corpus.query import QueryError, parse
+
     try:
         parse(query)
     except QueryError as error:

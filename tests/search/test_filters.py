@@ -5,6 +5,7 @@ import pytest
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.query import QueryError
 from keywd_scrapy.search.answer import FACETS, PAGE_SIZE
+from keywd_scrapy.search.filters import facet_values
 from tests.support.command import keywd
 from tests.support.searching import ingest
 
@@ -15,6 +16,10 @@ RECORDS = [
     {"id": "d", "published": "1961-08-13", "meta": {"ort": {"plz": "01067"}}, "lang": "en"},
     {"id": "e", "title": "Alte Häuser", "meta": {"genre": "x" * 300}},
 ]
+NAMES = [("Anna Bonn", "person"), ("Bonn", "place"), ("Uni Bonn", "organisation")]
+NAMES.append(("Europäische Zentralbank", "organisation"))
+for record, (name, kind) in zip(RECORDS, NAMES, strict=False):
+    record |= {"text": f"Zebra: {name}", "names": [{"name": name, "type": kind, "count": 1}]}
 
 
 @pytest.fixture(scope="module")
@@ -52,6 +57,9 @@ def every_url(engine, query):
         "meta.ort.plz:01067",
         f"meta.genre:{'x' * 300}",
         "topic:1",
+        "name:bonn",
+        "name:Zentralbank",
+        'name:"Europäischen Zentralbank"',
     ],
     ids=lambda query: query[:40],
 )
@@ -93,6 +101,11 @@ def test_a_facets_count_is_the_total_of_choosing_it(engine):
     for name, values in facets.items():
         for value in values:
             assert engine.search("Zebra Stadt", chosen=((name, value.value),)).total == value.pages
+
+
+def test_only_a_facets_largest_values_are_counted():
+    values = facet_values("section", {f"{n}\t{n}": n for n in range(1, 61)})
+    assert [value.pages for value in values] == list(range(60, 10, -1))
 
 
 def test_a_chosen_facet_still_counts_its_other_values(engine):

@@ -3,6 +3,7 @@
 import pytest
 
 from keywd_scrapy.search.answer import RANKS, Exclusion
+from keywd_scrapy.search.fields import MAX_COPIES, Labels
 from tests.support.searching import ingest
 
 ENGLISH = "The council has published the papers, and anyone who wishes may read them there."
@@ -93,6 +94,17 @@ def test_every_order_has_the_pages_meant_and_shows_why(engine, query, pages):
 def test_a_page_found_by_a_link_alone_shows_its_text(engine):
     (hit,) = engine.search("Vordruck").results
     assert hit.snippet.startswith("[Vordrucke] Der Antrag") and hit.snippet_marks == [(1, 10)]
+
+
+def test_only_so_many_copies_lend_their_titles():
+    copies = {f"https://a.test/{n:03}": f"Titel {n // 2}" for n in range(100)}
+    labels = Labels.of("https://a.test/", "Titel 0", copies, {})
+    assert [*labels.copies.values()] == [f"Titel {n}" for n in range(1, MAX_COPIES + 1)]
+
+
+def test_only_so_many_words_are_corrected(engine):
+    meant = engine.search("Sistem Teater Einstelung Konfigration").did_you_mean
+    assert meant == "System Theater Einstellung Konfigration"
 
 
 def test_each_exclusion_is_counted(engine):

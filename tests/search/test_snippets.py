@@ -11,7 +11,8 @@ from keywd_scrapy.search.answer import FacetValue
 from keywd_scrapy.search.backend import Facts
 from keywd_scrapy.search.fields import Labels, index_page
 from keywd_scrapy.search.snippets import SNIPPET_LENGTH, MarkedPage, Marker
-from keywd_scrapy.text.tokens import tokenize
+from keywd_scrapy.text.clean import clean
+from keywd_scrapy.text.tokens import segment, tokenize
 
 FILLER = "Davon handelt dieser Satz nicht. "
 
@@ -89,6 +90,18 @@ def test_a_snippet_is_a_stretch_of_the_text_with_every_whole_match_marked(parts)
     assert found.text.removeprefix("… ").removesuffix(" …") in text.replace("\n", " ")
     assert all("Markt" in word for word in marked(found))
     assert found.marks or not re.search(r"(?<![a-zA-Z])Markt(?![a-zA-Z])", text)
+
+
+BITS = [*"aZß9İé数據あ-_.'’@&+ ", "Haus", "tür", " -", "www.", "St. ", "*innen"]
+
+
+@given(
+    st.lists(st.sampled_from(BITS) | st.text(max_size=2), max_size=8).map("".join).map(clean),
+    st.sampled_from(["de", "en", "fr", "zh", "nl", "und"]),
+)
+def test_any_token_of_a_page_finds_itself(text, lang):
+    for token in segment(text, lang)[1::2]:
+        assert snippet(token, text, lang).marks or parse(token).words != (token,)
 
 
 def test_without_a_match_the_text_starts():
