@@ -37,7 +37,8 @@ class Matching:
     """Evaluates conditions."""
 
     def __init__(self, reader: Reader, columns: Columns) -> None:
-        self._reader, self._live = reader, columns["live"].copy()
+        self._reader = reader
+        self._live: Mask = columns["live"].copy()
         self._days: Numbers = columns["day"].astype(np.intp)
 
     def hits(self, condition: Condition) -> Mask:

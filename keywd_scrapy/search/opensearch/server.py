@@ -80,7 +80,7 @@ class Server:
                 f"{self.url} denies access (HTTP {status});"
                 f" set {USER} and {PASSWORD} to an account with rights on {self.alias}*"
             )
-        if re.match("too_many_(nested_)?clauses", cause):
+        if re.search("too_many_(nested_)?clauses|maxClauseCount", cause):
             return UsageError("the query has too many words for OpenSearch; shorten it")
         if cause:
             return KeywdError(f"{self.url} refuses: {cause}")
