@@ -27,7 +27,7 @@ _ADDRESS = re.compile(r"(?:https?:)?//\S+|www\.\S+|<?\S*@\S+|\([^()]*\)|（[^（
 _END = re.compile(
     r" (?:[|·•–—-]|am|on|in|im|um|at|le|vom|aus|für|for|pour|à|posted|published|updated) .*"
     r"|(?i:\b(?:aktualisiert|veröffentlicht|stand:|illustration|symbolbild|fotos?:|photos?:|updated|published)).*"
-    r"|(?:来源|编辑|责编|时间|发布).*|[|｜·•]\s.*|(?<![\w-])\d.*"
+    r"|(?:来源|(?:责任)?编辑|责编|时间|发布).*|[|｜·•]\s.*|(?<![\w-])\d.*"
 )
 _SEPARATOR = re.compile(r"[,;/、，；]|\s(?:und|and|et|&|\+|sowie|with|mit|avec)\s", re.IGNORECASE)
 _ROLE = re.compile(

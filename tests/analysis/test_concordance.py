@@ -96,9 +96,10 @@ def test_chinese_and_elided_n_grams_have_no_spaces(corpus):
     assert "使用数据库" in [row.term for row in freq(corpus.select("lang:zh"), 2).rows]
 
 
-def test_n_grams_stay_exact_where_their_codes_would_overflow(corpus, monkeypatch):
+@pytest.mark.parametrize("most", [1000, 1_000_000])
+def test_n_grams_stay_exact_where_their_codes_would_overflow(corpus, monkeypatch, most):
     expected = freq(corpus, 4)
-    monkeypatch.setattr(frequency, "_MAX_CODE", 1000)
+    monkeypatch.setattr(frequency, "_MAX_CODE", most)
     assert freq(corpus, 4) == expected
 
 

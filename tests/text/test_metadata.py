@@ -30,6 +30,20 @@ def read(top="", head="", end="", url="https://bote.test/rat", lang="de"):
     return parse_html(PAGE.format(text=TEXT, teasers=TEASERS, **locals()), url)
 
 
+@pytest.mark.parametrize("box", ["aside", "div", "section"])
+def test_a_single_teaser_beside_the_article_gives_no_date_or_author(box):
+    teaser = '<h3><a href="/b">Der Hafen wächst weiter</a></h3><p>Von Udo Fremd'
+    teaser += '<p><time datetime="2020-01-01">1.1.2020</time>'
+    html = f"<main><article><h1>Der Rat tagt</h1>{TEXT}</article><{box}>{teaser}</{box}></main>"
+    page = parse_html(html, "https://bote.test/rat")
+    assert (page.published, list(page.authors)) == (None, [])
+
+
+def test_a_chinese_byline_may_follow_the_day_and_names_no_editor():
+    page = read("<p>发布时间：2024年03月05日 记者 李四 王五 责任编辑：赵六</p>", lang="zh")
+    assert (page.published, list(page.authors)) == (DAY, ["李四", "王五"])
+
+
 def data(*nodes, **article):
     graph = [*nodes, {"@type": "NewsArticle", **article}]
     return f'<script type="application/ld+json">{json.dumps({"@graph": graph})}</script>'

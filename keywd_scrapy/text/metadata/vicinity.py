@@ -46,7 +46,7 @@ class Vicinity:
     def only(self, selector: str) -> list[Element]:
         """As `select`, or else the one such element of the page, wherever it stands."""
         found = self.root.select(selector) if self._anchors else []
-        is_alone = len(found) == 1 and not found[0].closest(_ELSEWHERE)
+        is_alone = len(found) == 1 and not self._is_elsewhere(found[0])
         return found if is_alone or not found else self.select(selector)
 
     @cached_property
@@ -138,6 +138,12 @@ class Vicinity:
             self._distances[tag] = distance
         return distance
 
+    def _is_elsewhere(self, element: Element) -> bool:
+        """Whether it stands in a list, an aside, a comment or a teaser."""
+        around = (tag for tag in element.ancestors if isinstance(tag, Element))
+        apart = (tag for tag in around if tag not in self._anchors)
+        return bool(element.closest(_ELSEWHERE)) or any(map(_is_lone_teaser, apart))
+
     def _is_far(self, anchor: Element) -> bool:
         """Whether what shares only this element with the article is the site's frame."""
         return anchor.tag in ("body", "html") and self._is_framed
@@ -154,7 +160,7 @@ class Vicinity:
         tag, names = element.tag, element.attr("class") or ""
         if element in self._teasers or tag in ("nav", "figure", "blockquote", "article", "button"):
             return True
-        if _OTHER_ITEM.search(element.attr("itemtype") or ""):
+        if _OTHER_ITEM.search(element.attr("itemtype") or "") or _is_lone_teaser(element):
             return True
         if tag in ("header", "footer", "aside") and is_inside:
             return "comment" in names or "related" in names
@@ -166,6 +172,16 @@ class Vicinity:
         if role in (Role.FOREIGN, Role.ASIDE, Role.TEASER):
             return "comment" in names.lower() or not _ABOUT_THE_ARTICLE.search(names)
         return False
+
+
+def _is_lone_teaser(element: Element) -> bool:
+    """Whether another page's linked headline heads a box, or stands anywhere in an aside."""
+    if element.tag == "aside":
+        links = element.select("li a, h2 a, h3 a, h4 a")[:3]
+    else:
+        links = element.select(":scope > :is(h2, h3, h4, h5) > a[href]:not([href^='#'])")[:1]
+    is_about = _ABOUT_THE_ARTICLE.search(element.attr("class") or "")
+    return any(map(_is_headline, links)) and not is_about
 
 
 def _is_headline(link: Element) -> bool:
