@@ -192,6 +192,7 @@ class _Grams:
 
 def _ranks(codes: Numbers) -> Any:
     """Small numbers that compare as the codes do."""
+    ordered: Numbers
     bits, ranks = len(codes).bit_length(), np.zeros_like(codes)
     if int(codes.max(initial=0)) <= _MAX_CODE >> bits:  # sorting numbers is faster than argsort
         ordered = codes << bits | np.arange(len(codes))

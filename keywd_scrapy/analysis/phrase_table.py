@@ -80,7 +80,7 @@ class Leads:
         self.of_page[url] = list(own)
 
     def _merge_aliases(self, langs: Mapping[str, str]) -> None:
-        groups, names = defaultdict[str, list[str]](list), {}
+        groups, names = defaultdict[str, list[str]](list), dict[str, str]()
         for keys, ((url, _, spelling), *_) in self.uses.items():
             if shown := aliases().listed(spelling, langs[url]):
                 groups[shown].append(keys)

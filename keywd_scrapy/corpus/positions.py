@@ -71,7 +71,8 @@ class Positions:
         """Whether the stop lists name each token, in its document's language."""
         found = np.zeros(len(self.tokens), bool)
         for lang, here in self._languages():
-            found[here] = self.vocabulary.stop_words(lang)[self.tokens[here]]
+            tokens = self.tokens[here]
+            found[here] = self.vocabulary.stop_words(lang, tokens)[tokens]
         return found
 
     @cached_property

@@ -90,12 +90,12 @@ class Vocabulary:
                     pieces[stop - 1][start].append(number)
         return pieces
 
-    def stop_words(self, lang: str) -> Mask:
-        """Which forms are stop words in a language."""
-        rules = language(lang)
-        found = np.fromiter(map(rules.stop_list.entries.__contains__, self.lowered), bool)
-        listed = np.flatnonzero(found)
-        found[listed] = [rules.is_stop_word(self.forms[number]) for number in listed.tolist()]
+    def stop_words(self, lang: str, among: Numbers) -> Mask:
+        """Which of some forms are stop words in a language."""
+        rules, used = language(lang), self.used(among).tolist()
+        entries, lowered = rules.stop_list.entries, self.lowered
+        found = np.zeros(self.end + 1, bool)
+        found[[n for n in used if lowered[n] in entries and rules.is_stop_word(self.forms[n])]] = 1
         return found
 
     def matching(self, word: str, case: bool = False) -> Mask:
