@@ -10,8 +10,9 @@ from scrapy.utils.asyncio import create_looping_call
 from tqdm import tqdm
 
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.crawl.ending import conclude, loss_failure, seed_failure, summary
+from keywd_scrapy.crawl.ending import conclude, loss_failure, record_walk, seed_failure, summary
 from keywd_scrapy.crawl.refresh import has_document
+from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.report.site import write_report
 from keywd_scrapy.spiders.keywd import job_of
 from keywd_scrapy.terminal import say
@@ -77,8 +78,10 @@ class ClosingReport(_Extension):
         reason = stats.get_value("finish_reason")
         complete = reason == "finished" or bool(walk.reached and not job.goes_on())
         if job.state.is_new or not (job.has_read_a_page or (complete and job.state.number > 1)):
-            self._fail(is_empty=job.state.is_new, complete=complete)
-        losses = conclude(walk, complete=complete)
+            self._fail(seed_failure(walk, complete=complete), abandon=complete and job.state.is_new)
+        record_walk(walk, complete=complete)
+        if_empty = seed_failure(walk, complete=complete)
+        losses = conclude(walk) if complete else []
         job.writer.finish()
         with Corpus.of(job.writer) as corpus:
             stats.set_value("keywd/documents", len(corpus))
@@ -87,16 +90,15 @@ class ClosingReport(_Extension):
             job.state.reported()
             if losses:
                 raise loss_failure(losses)
-            if not (path and has_document(walk)):
-                self._fail(is_empty=not path and job.state.number == 1, complete=complete)
+            if not path or (complete and not has_document(walk)):
+                self._fail(if_empty, abandon=complete and not path and job.state.number == 1)
             for line in summary(walk, corpus, job.answers):
                 say(line)
         if not complete and reason != "shutdown":
             say("Stopped before the end; run the same command again to go on")
         say(f"Report: {path.absolute()}")
 
-    def _fail(self, *, is_empty: bool, complete: bool) -> NoReturn:
-        error = seed_failure(self.job.walk, complete=complete)
-        if is_empty and complete:
+    def _fail(self, error: KeywdError, *, abandon: bool) -> NoReturn:
+        if abandon:
             self.job.state.abandon()
         raise error

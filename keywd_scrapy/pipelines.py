@@ -4,6 +4,7 @@ from dataclasses import fields
 from typing import Any, Self
 
 from itemadapter import ItemAdapter
+from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
@@ -86,19 +87,36 @@ class DedupePipeline(_Pipeline):
     def __init__(self, job: Job) -> None:
         super().__init__(job)
         self._first: dict[str, str] = {}
+        self._rejected: set[str] = set()
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        """Raises `NotConfigured` for another spider."""
+        pipeline = super().from_crawler(crawler)
+        for signal in (signals.item_dropped, signals.item_error):
+            crawler.signals.connect(pipeline._note_rejection, signal)
+        return pipeline
 
     def process_page(self, page: Page, underway: Underway) -> None:
         """Drops a page whose text, or whose canonical URL and title, an earlier one had."""
         # Some sites give every page the same canonical link, so that alone proves nothing.
         keys = digest_of(page.text), digest_of(page.canonical or page.url, page.title)
-        earlier = [self._first[key] for key in keys if key in self._first]
+        firsts = filter(None, map(self._first.get, keys))
+        earlier = [url for url in firsts if url not in self._rejected]
         if earlier and self.job.writer.options.dedupe != "none":
             # Later pipelines won't see it, and it may yet be the one that stands for the rest.
             if (original := self.job.state.get(earlier[0])) and original.content:
-                page.with_edits_of(self.job.writer.store.pages.get(original.content))
+                stored = self.job.writer.store.pages.get(original.content)
+                stored.edited -= page.edited - {"text"}
+                page.with_edits_of(stored)
             self.commit(underway)
             raise DropItem("duplicate", log_level="DEBUG")
         self._first |= dict.fromkeys(keys, underway.visit.url)
+
+    def _note_rejection(self, item: Any) -> None:
+        """A text that a later pipeline keeps out of the corpus must not enter it as a copy."""
+        if underway := self._underway(item):
+            self._rejected.add(underway.visit.url)
 
 
 class TokenizePipeline(_Pipeline):

@@ -21,6 +21,19 @@ class Choosy:
         return item
 
 
+class Filing:
+    def process_item(self, item):
+        item.section = item.url.rpartition("/")[2]
+        return item
+
+
+class Discreet:
+    def process_item(self, item):
+        if "geheim" in item.title:
+            raise DropItem("not wanted")
+        return item
+
+
 def run(site, folder, *more, **options):
     common = f"-aseeds={site.url()}", f"-acorpus={folder}", "-sDOWNLOAD_DELAY=0"
     return scrapy_crawl(*common, *more, **options)
@@ -63,3 +76,14 @@ def test_a_feed_that_cannot_be_written_fails_the_run(tmp_path):
         said = run(site, tmp_path, "-O", tmp_path / "items.jsonl", expect=1)
     assert said.splitlines()[-1].endswith("items.jsonl: Is a directory")
     assert documents(tmp_path, site) == {"/"}
+
+
+def test_a_copy_keeps_its_own_edits_and_brings_no_dropped_text_back(tmp_path):
+    pipelines = {"tests.test_pipelines.Filing": 150, "tests.test_pipelines.Discreet": 250}
+    pages = dict.fromkeys(["/a", "/b"], page("geheim")) | dict.fromkeys(["/c", "/d"], page("offen"))
+    with serve(pages | {"/": page("/", *pages)}) as site:
+        more = f"-sITEM_PIPELINES={json.dumps(pipelines)}"
+        run(site, tmp_path, more, env=os.environ | {"PYTHONPATH": "."})
+    assert documents(tmp_path, site) == {"/", "/c", "/d"}
+    sections = column(tmp_path, "section", site, "contents")
+    assert (sections["/c"], sections["/d"]) == ("c", "d")

@@ -1,5 +1,6 @@
 """What a status, a header or a failed download means for a URL."""
 
+from email.message import Message
 from urllib.parse import urljoin
 
 from scrapy import Request, exceptions
@@ -40,6 +41,13 @@ class Stopping(exceptions.IgnoreRequest):
 def header(headers: Headers, name: str) -> str:
     """A header's last value, byte for byte, or the empty string."""
     return (headers.get(name) or b"").decode("latin-1").strip()
+
+
+def file_name(headers: Headers) -> str:
+    """The name that `Content-Disposition` gives a download, or the empty string."""
+    message = Message()
+    message["Content-Disposition"] = header(headers, "Content-Disposition")
+    return message.get_filename("")
 
 
 def is_html(headers: Headers) -> bool:

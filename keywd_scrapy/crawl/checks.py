@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator
 
 from keywd_scrapy.corpus import reasons
@@ -14,6 +14,8 @@ from keywd_scrapy.text.page import Link, Page
 from keywd_scrapy.text.urls import site_of
 
 MAX_CHECKS = 100_000
+MAX_REFUSALS = 2
+"""Answers with status 429, after which another site is not asked any more."""
 
 logger = logging.getLogger(__name__)
 
@@ -28,6 +30,7 @@ class LinkCheck:
         self._queues: defaultdict[str, deque[Task]] = defaultdict(deque)
         self._ready: deque[str] = deque()
         self._answered: set[str] = set()
+        self._refusals: Counter[str] = Counter()
         self.waiting = 0
         """How many URLs are queued or under way."""
         for url, visit in sorted(walk.reached.items()):
@@ -48,8 +51,9 @@ class LinkCheck:
         """Store a task's answer. Another site that has had enough is not asked any more."""
         self._put(task, visit)
         if visit.status == 429 and not self._walk.scope.covers(task.url):
-            queue = self._queues[site_of(task.url)]
-            while len(queue) > 1:
+            queue = self._queues[site := site_of(task.url)]
+            self._refusals[site] += 1
+            while len(queue) > 1 and self._refusals[site] >= MAX_REFUSALS:
                 self._put(other := queue.pop(), Visit(other.url, Outcome.FAILED, reasons.LONG_WAIT))
                 self.waiting -= 1
 

@@ -22,11 +22,8 @@ _ADVICE = {
 }
 
 
-def conclude(walk: Walk, *, complete: bool) -> list[str]:
-    """Bring the stored visits in line with all that the walk has seen, and end a complete crawl.
-
-    Returns a line for each site that stays as it was, because it would have lost most of its pages.
-    """
+def record_walk(walk: Walk, *, complete: bool) -> None:
+    """Bring the stored visits in line with all that the walk has seen."""
     state = walk.state
     with state.store.transaction():
         for url, seen in walk.reached.items():
@@ -35,14 +32,18 @@ def conclude(walk: Walk, *, complete: bool) -> list[str]:
         if any(walk.pages_read):
             state.note_seeds()
         if not complete:
-            return []
+            return
         for url in walk.yielded.keys() - walk.frontier.depths.keys():
             state.pass_over(url, walk.yielded[url], reasons.FILTERED)
         _mark_walls(walk)
         _forget_past_failures(walk)
+
+
+def conclude(walk: Walk) -> list[str]:
+    """End a complete crawl. Returns a line for each site that stays as it was for its losses."""
     losses = take_effect_without_losses(walk)
     if not losses and has_document(walk):
-        retire_checks(state.store, state.number)
+        retire_checks(walk.state.store, walk.state.number)
     return losses
 
 
@@ -53,7 +54,7 @@ def loss_failure(losses: list[str]) -> KeywdError:
 
 
 def seed_failure(walk: Walk, *, complete: bool) -> KeywdError:
-    """The error for a run that has no page to show."""
+    """The error for a run that has no page to show. Ask before settling, which drops pages."""
     if not complete:
         return KeywdError("stopped before the first page; run the same command again to go on")
     pages = walk.state.store.pages

@@ -1,30 +1,32 @@
 """Feeds, sitemaps and robots.txt as the walk takes them: as pages with links and no text."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from scrapy.http import Response
 
-from keywd_scrapy.corpus.store import Store
+from keywd_scrapy.corpus.visit import Outcome
 from keywd_scrapy.crawl.answers import header
 from keywd_scrapy.crawl.robots import sitemaps_in
+from keywd_scrapy.crawl.state import CrawlState, final_visit
 from keywd_scrapy.text.page import Link, ListingKind, Page, UnreadablePage, link_records
 from keywd_scrapy.text.readers import listings
 from keywd_scrapy.text.urls import normalise, site_of
 
 
-def store_listing(store: Store, url: str, response: Response) -> Page | None:
+def store_listing(state: CrawlState, url: str, response: Response) -> Page | None:
     """Store the entries of a feed or sitemap, and return its page. None for any other response.
 
-    Raises `UnreadablePage`.
+    A feed's page goes on listing an entry until that has answered. Raises `UnreadablePage`.
     """
     listing = listings.read_listing(url, response.body, header(response.headers, "Content-Type"))
     if not listing:
         return None
     kind, entries = listing
     if kind is not ListingKind.SITEMAP_INDEX:
-        store.entries.put(entries, in_feed=kind is ListingKind.FEED)
-    return _page(url, kind, (entry.url for entry in entries))
+        state.store.entries.put(entries, in_feed=kind is ListingKind.FEED)
+    owed = _failed_entries(state, url) if kind is ListingKind.FEED else ()
+    return _page(url, kind, [*(entry.url for entry in entries), *owed])
 
 
 def is_listing(response: Response) -> bool:
@@ -46,6 +48,15 @@ def home_of_feed(url: str, entries: Sequence[Link]) -> str:
     sites = Counter(site_of(entry.url) for entry in entries)
     most = (site for site, count in sites.items() if 2 * count > len(entries))
     return site_of(url) if site_of(url) in sites else next(most, site_of(url))
+
+
+def _failed_entries(state: CrawlState, feed: str) -> Iterator[str]:
+    """Those that a feed listed last time, and that have only failed so far."""
+    old = state.get(feed)
+    for link in state.store.pages.links(old.content) if old and old.content else ():
+        visit = final_visit(link.url, state.get)
+        if visit and visit.outcome is Outcome.FAILED and not visit.content:
+            yield link.url
 
 
 def _page(url: str, kind: ListingKind, urls: Iterable[str]) -> Page:

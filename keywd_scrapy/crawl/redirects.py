@@ -40,7 +40,8 @@ class RedirectChain(NamedTuple):
     def refusal(self, headers: Headers, walk: Walk, body: bytes = b"") -> str:
         """Why a body with these headers is not read, if it is not. A seed may be a listing."""
         content_type = answers.header(headers, "Content-Type")
-        if readers.is_pdf(content_type, self.url, body):
+        is_named_pdf = not body and readers.is_pdf(content_type, answers.file_name(headers))
+        if is_named_pdf or readers.is_pdf(content_type, self.url, body):
             return "" if walk.plan.config.pdf else reasons.PDF
         is_worth_a_look = self.task.depth == 0 and may_be_listing(content_type)
         return "" if is_worth_a_look or readers.is_html(content_type) else reasons.NOT_HTML

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from keywd_scrapy.corpus import reasons
-from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.visit import REDIRECT_STATUSES, Outcome, Visit
 from keywd_scrapy.crawl.frontier import Task
 from keywd_scrapy.crawl.state import CrawlState
@@ -88,16 +87,16 @@ def take_effect_without_losses(walk: Walk) -> list[str]:
         return []
     homes = _homes(walk)
     state.writer.settle()
-    before, urls = _sizes(store, homes), store.documents.original_urls()
+    before, urls = _sizes(state, homes), store.documents.original_urls()
     with suppress(_Undo), store.transaction():
         state.take_effect()
         state.writer.settle()
-        after = _sizes(store, homes)
+        after = _sizes(state, homes)
         shrunk = [
             s for s, n in sorted(before.items()) if n - after[s] >= max(MIN_LOSS, after[s] + 1)
         ]
         lost = urls - store.documents.original_urls()
-        lines = [_loss(store, site, before[site], after[site], lost, homes) for site in shrunk]
+        lines = [_loss(state, site, before[site], after[site], lost, homes) for site in shrunk]
         is_empty = not has_document(walk)
         if not (shrunk or is_empty):
             return []
@@ -111,12 +110,14 @@ def has_document(walk: Walk) -> bool:
 
     In a refresh a feed will do, which may have no entry today.
     """
-    store = walk.state.store
+    state, store = walk.state, walk.state.store
+    # Settling may have given a page another key than the one that the walk knows.
+    stored = ((state.get(read.url), read.crawl) for read in walk.pages_read)
     return any(
         store.documents.lang(visit.url, visit.content) is not None
-        or (walk.state.number > 1 and store.pages.listing(visit.content) is ListingKind.FEED)
-        for visit in walk.pages_read
-        if visit.content
+        or (state.number > 1 and store.pages.listing(visit.content) is ListingKind.FEED)
+        for visit, crawl in stored
+        if visit and visit.content and visit.crawl == crawl
     )
 
 
@@ -133,23 +134,29 @@ def _homes(walk: Walk) -> dict[str, str]:
     return homes
 
 
-def _sizes(store: Store, homes: dict[str, str]) -> Counter[str]:
-    """How many documents each site has. Copies of one count once."""
+def _sizes(state: CrawlState, homes: dict[str, str]) -> Counter[str]:
+    """How many documents each site has, beside an archive that would hide any loss.
+
+    Copies of one count once.
+    """
     documents: defaultdict[str, set[str]] = defaultdict(set)
-    for row in store.documents.by_site():
-        documents[homes.get(row["site"], row["site"])].add(row["document"])
+    for row in state.store.documents.by_site():
+        if row["document"] not in state.archive:
+            documents[homes.get(row["site"], row["site"])].add(row["document"])
     return Counter({site: len(urls) for site, urls in documents.items()})
 
 
 def _loss(
-    store: Store, site: str, before: int, after: int, lost: set[str], homes: dict[str, str]
+    state: CrawlState, site: str, before: int, after: int, lost: set[str], homes: dict[str, str]
 ) -> str:
+    store = state.store
     why = {visit.url: visit.reason for visit in store.visits.omitted()}
     why |= {v.url: "redirects" for v in store.visits if v.target or v.status in REDIRECT_STATUSES}
     own = (url for url in sorted(lost) if homes.get(site_of(url), site_of(url)) == site)
     seen = Counter(why.get(url, "now the copy of another page") for url in own).most_common(2)
     causes = ", ".join(f"{count:,} × {reason}" for reason, count in seen)
-    return f"{site} would shrink from {before:,} documents to {after:,} ({causes})"
+    beside = " beside its archive" if site in map(site_of, state.archive) else ""
+    return f"{site} would shrink from {before:,} documents to {after:,}{beside} ({causes})"
 
 
 def _keep_the_archive(walk: Walk) -> list[Visit]:
@@ -180,6 +187,7 @@ def _missed(walk: Walk, depth: int) -> list[Visit]:
     if not missed:
         return []
     not_entered = [url for url in [*state.seeds, *met] if url not in walk.reached]
+    not_entered += [url for url, visit in walk.reached.items() if walk.is_failed_feed(visit)]
     spared = _reachable(state, not_entered, walk.reached)
     return [
         visit

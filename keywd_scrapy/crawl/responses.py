@@ -9,6 +9,7 @@ from keywd_scrapy.crawl import answers
 from keywd_scrapy.crawl.frontier import Task
 from keywd_scrapy.crawl.job import Job
 from keywd_scrapy.crawl.listings import robots_as_index, store_listing
+from keywd_scrapy.crawl.state import final_visit
 from keywd_scrapy.text import readers
 from keywd_scrapy.text.page import Page, UnreadablePage
 
@@ -40,10 +41,9 @@ def stored_page(store: Store, content: str) -> Page:
 
 def _seed(job: Job, visit: Visit, response: Response) -> Reading | None:
     """What a seed or sitemap amounts to, unless it is an ordinary page."""
-    store, old = job.state.store, job.state.get(visit.url)
-    if listing := store_listing(store, visit.url, response):
+    if listing := store_listing(job.state, visit.url, response):
         return visit, listing
-    if old and old.content and store.pages.listing(old.content):
+    if _was_listing(job, visit.url):
         return visit._replace(outcome=Outcome.FAILED, reason=reasons.NO_LISTING), None
     if visit.url in job.walk.sitemaps:
         return visit._replace(outcome=Outcome.SKIPPED, reason=reasons.NO_LISTING), None
@@ -53,6 +53,18 @@ def _seed(job: Job, visit: Visit, response: Response) -> Reading | None:
     ):
         return visit._replace(outcome=Outcome.SKIPPED, reason=reasons.NOT_HTML), None
     return None
+
+
+def _was_listing(job: Job, url: str) -> bool:
+    """Whether the URL, or else each seed that now leads there, used to give a feed or sitemap."""
+    store = job.state.store
+
+    def is_listing(visit: Visit | None) -> bool:
+        return bool(visit and visit.content and store.pages.listing(visit.content))
+
+    seeds = [seed for seed in job.plan.seeds if job.walk.leads_to(seed, url)] or [url]
+    earlier = (final_visit(seed, store.visits.get) for seed in seeds)
+    return is_listing(job.state.get(url)) or all(map(is_listing, earlier))
 
 
 def _page(job: Job, visit: Visit, response: Response) -> Reading:

@@ -2,16 +2,17 @@
 
 import logging
 import time
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import Any
 
 from keywd_scrapy.corpus import reasons
-from keywd_scrapy.corpus.visit import Outcome, Visit
+from keywd_scrapy.corpus.visit import MAX_REDIRECT_CHAIN, Outcome, Visit
 from keywd_scrapy.corpus.writer import CorpusWriter
 from keywd_scrapy.crawl.plan import LAST_CRAWL, Plan
 from keywd_scrapy.crawl.seeds import DEMO_SITE
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.text.page import ListingKind, Page
+from keywd_scrapy.text.readers import is_pdf
 from keywd_scrapy.text.urls import site_of
 
 # Keys in the store's table `meta`.
@@ -34,6 +35,8 @@ class CrawlState:
         self.writer, self.store = writer, writer.store
         self._plan = plan
         self._forgotten: set[str] = set()
+        self.archive: set[str] = set()
+        """The URLs that this run has kept without asking for them."""
         self.is_new = self._starts_afresh()
         """Whether the crawl has yet to find its first page with a text."""
         self.number, self.refreshing = (1, False) if self.is_new else self._resume()
@@ -66,7 +69,7 @@ class CrawlState:
             return None
         if visit.outcome in (Outcome.FAILED, Outcome.UNLINKED) or visit.reason in _NEVER_ASKED:
             return None
-        if self._plan.config.pdf and visit.reason == reasons.PDF:
+        if self._plan.config.pdf and _is_unread_pdf(visit):
             return None
         # A seed that was turned away, or a page that was in an interrupted refresh, gets a new try.
         if visit.outcome in (Outcome.SKIPPED, Outcome.GONE):
@@ -117,6 +120,7 @@ class CrawlState:
         """Have a visit count as this crawl's, though its URL has not been asked for."""
         standing = {"outcome": Outcome.PAGE, "reason": ""} if visit.content else {}
         self.amend(visit, crawl=self.number, **standing)
+        self.archive.add(visit.url)
 
     def forget(self, urls: Iterable[str]) -> None:
         """Have these visits dropped when the crawl takes effect."""
@@ -223,6 +227,22 @@ class CrawlState:
             self.store.set(key, value)
         self.note_seeds()
         self.is_new = False
+
+
+def final_visit(url: str, look_up: Callable[[str], Visit | None]) -> Visit | None:
+    """The visit at the end of a URL's redirects."""
+    visit = look_up(url)
+    for _ in range(MAX_REDIRECT_CHAIN):
+        if not (visit and visit.target):
+            break
+        visit = look_up(visit.target)
+    return visit
+
+
+def _is_unread_pdf(visit: Visit) -> bool:
+    """Format 1 has no reason of its own for PDF files, so there only the name tells."""
+    is_named_so = visit.reason == reasons.NOT_HTML and not visit.status and is_pdf("", visit.url)
+    return is_named_so or visit.reason == reasons.PDF
 
 
 def _says_nothing_new(visit: Visit) -> bool:

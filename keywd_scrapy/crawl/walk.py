@@ -116,6 +116,13 @@ class Walk:
             url = visit.target
         return url == goal
 
+    def is_failed_feed(self, visit: Visit) -> bool:
+        """Whether a feed has not answered as one, so that its entries are not asked for.
+
+        They might answer with a notice, and then drop out of the feed before the site is back.
+        """
+        return visit.outcome is not Outcome.PAGE and self._listing(visit) is ListingKind.FEED
+
     def _has_room(self, site: str) -> bool:
         # A request may yet fail, so the last places under the limit are given out one by one.
         places = self.budget.places(site)
@@ -147,6 +154,8 @@ class Walk:
             return [Task(depth, visit.target, task.hops + 1), *self._robots_of(moved)]
         listing = self._listing(visit)
         if not visit.content or not (listing or depth < self.plan.depth):
+            return []
+        if self.is_failed_feed(visit):
             return []
         links = self.state.store.pages.links(visit.content)
         if listing is ListingKind.SITEMAP_INDEX:

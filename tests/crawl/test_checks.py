@@ -44,12 +44,13 @@ def test_images_and_targets_outside_the_walk_are_asked_for_once_and_not_read(tmp
     assert checks(tmp_path, "status", "earlier_checks") == first
 
 
-def test_another_site_that_answers_429_is_left_alone(tmp_path):
-    with serve({"/a": Reply("", 429)}) as other, serve() as site:
-        site.pages["/"] = page("/", *map(other.url, ["/a", "/b", "/c"]))
+def test_another_site_that_answers_429_twice_is_left_alone(tmp_path):
+    with serve(dict.fromkeys(["/a", "/c"], Reply("", 429))) as other, serve() as site:
+        site.pages["/"] = page("/", *map(other.url, ["/a", "/b", "/c", "/d", "/e"]))
         crawl(tmp_path, site.url(), "--check-links")
-    assert other.fetched == ["/a"]
-    assert sorted(checks(tmp_path, "reason").values()) == ["HTTP 429", *[reasons.LONG_WAIT] * 2]
+    assert other.fetched == ["/a", "/b", "/c"]
+    found = sorted(checks(tmp_path, "reason").values())
+    assert found == ["HTTP 404", "HTTP 429", "HTTP 429", *[reasons.LONG_WAIT] * 2]
 
 
 def test_a_public_site_leads_to_no_private_address_by_link_or_redirect(tmp_path):

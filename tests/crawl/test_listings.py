@@ -137,3 +137,10 @@ def test_keep_is_remembered_until_it_is_turned_off(tmp_path):
         assert not changes(tmp_path).keys() & {"unlinked", "unchecked"}
         refresh(tmp_path, "--no-keep")
     assert documents(tmp_path, site) == {"/", "/c"}
+
+
+def test_a_sitemap_may_date_every_stored_page_and_bring_no_other(tmp_path):
+    with serve({"/": page("/")}) as site:
+        crawl(tmp_path, site.url())
+        site.pages["/sitemap.xml"] = sitemap(site.url())
+        assert "1 document," in crawl(tmp_path, site.url(), "--sitemaps")

@@ -1,10 +1,23 @@
 """A crawl that is stopped anywhere and run again gives the corpus of an unbroken one."""
 
+import sqlite3
 import time
+from contextlib import closing
 from signal import SIGINT, SIGKILL, SIGTERM
 
+from tests.corpus.test_formats import SITE, restore
 from tests.support.command import timeless
-from tests.support.crawling import crawl, pages_of, random_graph, rows, start_crawl, stop_at
+from tests.support.crawling import (
+    crawl,
+    documents,
+    pages_of,
+    random_graph,
+    rows,
+    start_crawl,
+    stop_at,
+    through,
+)
+from tests.support.pdfs import make_pdf
 from tests.support.server import Reply, redirect, serve
 
 
@@ -40,3 +53,15 @@ def test_ctrl_c_ends_a_long_wait_and_still_gives_a_report(tmp_path):
         process.send_signal(SIGINT)
         assert "Report: " in process.communicate(timeout=100)[1]
     assert site.fetched == ["/", "/busy"]
+
+
+def test_pdf_files_that_a_crawl_of_format_1_skipped_are_fetched(tmp_path):
+    restore(tmp_path, 1)
+    with closing(sqlite3.connect(tmp_path / "pages.sqlite")) as db, db:
+        skipped = "outcome = 'skipped', reason = 'not HTML', url = url || '.pdf'"
+        db.execute(f"UPDATE visits SET {skipped} WHERE url LIKE '%muehle'")
+        db.execute("UPDATE visits SET target = ? WHERE target NOTNULL", [f"{SITE}muehle.pdf"])
+    pdf = Reply(make_pdf("Die Mühle mahlt wieder."), headers={"Content-Type": "application/pdf"})
+    with serve({f"{SITE}muehle.pdf": pdf}) as proxy:
+        crawl(tmp_path, SITE, "--pdf", env=through(proxy))
+    assert f"{SITE}muehle.pdf" in documents(tmp_path)

@@ -146,3 +146,12 @@ def test_what_a_server_makes_up_for_each_response_is_no_change_and_is_stored_onc
             crawl(tmp_path, site.url(), "--refresh")
     assert not changes(tmp_path) and column(tmp_path, "content") == contents
     assert (tmp_path / "pages.sqlite").stat().st_size <= 1.5 * size
+
+
+def test_a_download_is_a_pdf_by_the_name_in_its_header(tmp_path):
+    headers = {"Content-Type": "application/octet-stream"}
+    headers["Content-Disposition"] = "attachment; filename*=UTF-8''Geb%C3%BChren.PDF"
+    pdf = Reply(make_pdf("Die Gebühren steigen im Mai."), headers=headers)
+    with serve({"/": page("/", "/file?id=1"), "/file": pdf}) as site:
+        crawl(tmp_path, site.url(), "--pdf")
+    assert {d["media_type"] for d in exported(tmp_path)} == {"text/html", "application/pdf"}

@@ -20,6 +20,11 @@ _UPSERT = f"""
     INSERT INTO entries (url, in_feed, {_COLUMNS}) VALUES (:url, :in_feed, :{", :".join(_FIELDS)})
     ON CONFLICT (url) DO UPDATE SET in_feed = max(in_feed, :in_feed), ({_COLUMNS}) = ({_MERGED})
     WHERE in_feed < :in_feed OR ({_COLUMNS}) IS NOT ({_MERGED})"""
+# Each entry with every visit along its redirects. UNION ends a loop.
+_ROUTES = """routes (url_listed, target, content) AS (
+    SELECT url, target, content FROM entries JOIN visits USING (url)
+    UNION SELECT url_listed, visits.target, visits.content
+    FROM routes JOIN visits ON visits.url = routes.target)"""
 _ADDS_SOMETHING = " OR ".join(
     f"instr(substr(entries.{name}, 1, length(entries.{name}) - 1), contents.{name}) = 1"
     f" OR entries.{name} NOTNULL AND coalesce(contents.{name}, '') IN ('', '[]')"
@@ -64,9 +69,9 @@ class Entries:
     def fill_in_stored_pages(self) -> None:
         """Do so for every stored page, also where its entry's URL redirects to it."""
         rows = self._db.run(
-            "SELECT entries.url, page.content FROM entries JOIN visits AS listed USING (url)"
-            " JOIN visits AS page ON page.url = coalesce(listed.target, listed.url)"
-            f" JOIN contents ON digest = page.content WHERE {_ADDS_SOMETHING} ORDER BY entries.url"
+            f"WITH RECURSIVE {_ROUTES} SELECT url_listed, content FROM routes"
+            " JOIN entries ON entries.url = url_listed JOIN contents ON digest = content"
+            f" WHERE {_ADDS_SOMETHING} ORDER BY url_listed"
         )
         pages = Pages(self._db)
         successors: dict[str, str] = {}
