@@ -13,7 +13,7 @@
 import re
 import tomllib
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -94,7 +94,6 @@ class Grammar:
         """The same, or an adjective made from a place: "Genfer"."""
         self.is_common = lru_cache(CACHED_WORDS)(self._is_common)
         """Whether a capitalised word is a German common noun."""
-        self.stop_phrases = self._stop_phrases()
 
     def open_class(self, word: str) -> str:
         """The class of a lower-case word that is no stop word."""
@@ -199,7 +198,8 @@ class Grammar:
             return "n" if len(word) > 1 else "S"
         return "z" if len(word) == 1 else _chinese_classes().get(chinese_class(word), "n")
 
-    def _stop_phrases(self) -> dict[str, list[list[str]]]:
+    @cached_property
+    def stop_phrases(self) -> dict[str, list[list[str]]]:
         """The keys of each entry in the stop lists that has several units, under the first."""
         chinese = self.name == "zh"
         phrases: dict[str, list[list[str]]] = {}
