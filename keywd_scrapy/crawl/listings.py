@@ -25,7 +25,7 @@ def store_listing(state: CrawlState, url: str, response: Response) -> Page | Non
     kind, entries = listing
     if kind is not ListingKind.SITEMAP_INDEX:
         state.store.entries.put(entries, in_feed=kind is ListingKind.FEED)
-    owed = _failed_entries(state, url) if kind is ListingKind.FEED else ()
+    owed = _unanswered_entries(state, url) if kind is ListingKind.FEED else ()
     return _page(url, kind, [*(entry.url for entry in entries), *owed])
 
 
@@ -50,12 +50,15 @@ def home_of_feed(url: str, entries: Sequence[Link]) -> str:
     return site_of(url) if site_of(url) in sites else next(most, site_of(url))
 
 
-def _failed_entries(state: CrawlState, feed: str) -> Iterator[str]:
-    """Those that a feed listed last time, and that have only failed so far."""
+def _unanswered_entries(state: CrawlState, feed: str) -> Iterator[str]:
+    """Those that a feed listed last time, and that have only failed or were not yet asked for."""
     old = state.get(feed)
-    for link in state.store.pages.links(old.content) if old and old.content else ():
+    links = state.store.pages.links(old.content) if old and old.content else ()
+    home = home_of_feed(feed, links)
+    for link in links:
         visit = final_visit(link.url, state.get)
-        if visit and visit.outcome is Outcome.FAILED and not visit.content:
+        has_failed = visit and visit.outcome is Outcome.FAILED and not visit.content
+        if has_failed or (site_of(link.url) == home and not state.get(link.url)):
             yield link.url
 
 

@@ -71,6 +71,8 @@ class CrawlState:
             return None
         if self._plan.config.pdf and _is_unread_pdf(visit):
             return None
+        if self.refreshing and depth == 0 and self._is_feed(visit):
+            return None  # it may have moved on since the refresh was interrupted
         # A seed that was turned away, or a page that was in an interrupted refresh, gets a new try.
         if visit.outcome in (Outcome.SKIPPED, Outcome.GONE):
             return None if depth == 0 or (self.refreshing and self.had_page(url)) else visit
@@ -163,6 +165,9 @@ class CrawlState:
             if not self._holds_only_demo():
                 self.store.set(_SEEDS, [])
                 self.store.set(LAST_CRAWL, None)
+
+    def _is_feed(self, visit: Visit) -> bool:
+        return self.store.pages.listing(visit.content or "") is ListingKind.FEED
 
     def _write(self, visit: Visit) -> None:
         is_pending = self.refreshing or (self._extends_finished and self.had_page(visit.url))

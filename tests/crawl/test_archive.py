@@ -59,3 +59,14 @@ def test_an_entry_dates_the_page_at_the_end_of_its_redirects(site, tmp_path):
     site.pages |= {"/feed": feed("/r1"), "/r1": redirect("/s1"), "/s1": redirect("/a1")}
     crawl(tmp_path, site.url("/feed"))
     assert [d["published"] for d in exported(tmp_path)] == ["2024-03-01T10:00:00+00:00"]
+
+
+def test_a_resumed_refresh_reads_the_entries_of_both_days(site, tmp_path):
+    site.pages["/feed"] = feed("/a1")
+    crawl(tmp_path, site.url("/feed"))
+    site.pages["/feed"] = feed("/b1", "/b2", "/b3", "/b4")
+    refresh(tmp_path, "-sCLOSESPIDER_ITEMCOUNT=1", "-sCONCURRENT_REQUESTS_PER_DOMAIN=1")
+    assert "/b4" not in site.fetched
+    site.pages["/feed"] = feed("/c1")
+    refresh(tmp_path)
+    assert documents(tmp_path, site) == {"/a1", "/b1", "/b2", "/b3", "/b4", "/c1"}
