@@ -163,7 +163,13 @@ def _authors(value: object) -> list[str]:
         return author_names([value]) or _authors([value])
     people = value if isinstance(value, list) else [value]
     names = (_string(one.get("name") if isinstance(one, dict) else one) for one in people)
-    return list(dict.fromkeys(filter(None, names)))
+    return list(dict.fromkeys(map(_author, filter(None, names))))
+
+
+def _author(item: str) -> str:
+    """Without "Von" or a degree. "Berg, Anna" and a group's name stay as they are."""
+    names = [] if "," in item else author_names([item])
+    return names[0] if len(names) == 1 else item
 
 
 def _names(value: object) -> tuple[tuple[str, str, int], ...]:

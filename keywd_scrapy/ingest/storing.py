@@ -3,6 +3,7 @@
 The store has every capture, so the result does not depend on their order.
 """
 
+import time
 from collections.abc import Iterable, Iterator, Sequence
 
 from keywd_scrapy.corpus.store import Store
@@ -85,7 +86,8 @@ def sync(store: Store, sources: Sequence[Source], folders: Sequence[str]) -> int
 def _offer(store: Store, visit: Visit) -> bool:
     stored = store.visits.get(visit.url)
     if is_best := not stored or precedence(visit) >= precedence(stored):
-        store.visits.put(visit)
+        is_undated = visit.content and not visit.fetched
+        store.visits.put(visit._replace(first_seen=time.time()) if is_undated else visit)
     return is_best
 
 

@@ -69,6 +69,7 @@ def test_a_line_is_fetched_when_it_says_and_not_when_its_file_was_saved():
     [
         (["Anna Berg", " ", "dpa"], ["Anna Berg", "dpa"]),
         ("Von Anna Berg und Jan Tal", ["Anna Berg", "Jan Tal"]),
+        (["Von Dr. Anna Berg", "Tal, Jan"], ["Anna Berg", "Tal, Jan"]),
         ([{"name": "Anna Berg"}], ["Anna Berg"]),
         ("", []),
     ],

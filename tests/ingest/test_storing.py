@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import time
 from itertools import permutations
 from pathlib import PureWindowsPath
 
@@ -98,6 +99,14 @@ def write_lines(path, texts, modified=None):
     if modified:
         os.utime(path, (modified, modified))
     return path
+
+
+def test_an_undated_line_is_first_seen_when_it_is_ingested(tmp_path):
+    before = time.time()
+    ingest(tmp_path / "c", write_lines(tmp_path / "a.jsonl", {"a": "Haus."}, modified=1))
+    with Corpus.open(tmp_path / "c") as corpus:
+        assert corpus["a"].fetched is None
+        assert corpus.store.visits.get("a").first_seen >= before
 
 
 def test_a_page_that_crashed_its_worker_is_read_by_the_next_run(tmp_path, monkeypatch):
