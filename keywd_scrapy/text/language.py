@@ -88,7 +88,7 @@ class Language:
             return simplified(word).casefold(), word, ""
         if found := lemma(word, self.code):
             is_declined = self._declines and found != word and word[-1] in "sn"
-            return found.casefold(), nominative(word, found) if is_declined else word, found
+            return found.casefold(), self._nominative(word, found) if is_declined else word, found
         return without_plural_s(word).casefold(), word, ""
 
     def tokens(self, text: str) -> list[Token]:
@@ -120,6 +120,14 @@ class Language:
     def _stops(self, word: str, folded: str) -> bool:
         stops = self.stop_list.stops
         return stops(word, folded) or (word >= _FIRST_HAN and stops(word, simplified(folded)))
+
+    def _nominative(self, word: str, found: str) -> str:
+        """A form that is shown must lead back to its term, whatever the dictionary's gaps."""
+        form = nominative(word, found)
+        if form == word:
+            return word
+        key = lemma(form, self.code) or without_plural_s(form)
+        return form if key.casefold() == found.casefold() else word
 
     def _read_joined(self, word: str) -> tuple[str, str, str]:
         """Of a hyphenated word only the last part inflects."""

@@ -38,7 +38,8 @@ def _corrections(entries: str) -> dict[str, str]:
 
 _GERMAN = _corrections(
     """Ungarn Westfalen Niederlande Niederlanden:Niederlande Alpen Elbe Siegen Gießen Schulden Weste
-    Junge Jungen:Junge Bären:Bär Typen:Typ Rechte:Recht Wünschen:Wunsch Herzen:Herz Herzens:Herz
+    Junge Jungen:Junge Bären:Bär Typen:Typ Rechte:Recht
+    Rechten:Recht Wünschen:Wunsch Herzen:Herz Herzens:Herz
     Passanten:Passant Szenarien:Szenario Trümmer Dinosaurier Marken:Marke Buchen:Buche Landen Sieben
     Thomas Andreas Lukas Marcos Reuters Sanders Orleans Windows Fonds Jeans Basis Vegas Champions
     Masters Motors Nations Trans Nils Rodgers Pommern Aalen Schrecken Korken

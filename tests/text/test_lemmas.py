@@ -44,6 +44,7 @@ def test_different_words_count_apart(lang, one, other):
         ("de", "Beamter Beamte Beamten"),
         ("de", "Versicherte Versicherten"),
         ("de", "Bus Busse Bussen"),
+        ("de", "Rechte Rechten"),
         ("de", "Museum Museen"),
         ("de", "Romalager Romalagers Romalagern"),
         ("de", "US-Präsident US-Präsidenten"),
@@ -97,6 +98,12 @@ def test_a_term_is_shown_without_the_ending_of_its_case(word, form):
 def test_what_only_looks_like_such_an_ending_stays():
     text = "Staaten Firmen Gewerkschaften Autoren Spaten Rheinfelden Andreas Windows Farben Daten"
     assert list(document(text, lang="de").terms) == text.split()
+
+
+@pytest.mark.parametrize("word", ["Rechten", "Linken", "Buchens", "Ungarns", "EU-Rechten"])
+def test_a_form_that_is_shown_leads_back_to_its_term(word):
+    page = document(word, lang="de")
+    assert [page.tf(term) for term in page.terms] == [1]
 
 
 def test_a_word_with_digits_has_its_tf():
