@@ -90,7 +90,8 @@ def summary(walk: Walk, corpus: Corpus, answers: int) -> Iterator[str]:
     if trap := walk.frontier.traps.worst():
         yield f"{trap[1]:,} similar URLs gave copies or no page; to skip them: exclude = {trap[0]}"
     if walk.state.refreshing and (unchecked := corpus.store.visits.unchecked(walk.state.number)):
-        yield f"{_count(unchecked, 'page')} could not be checked, and stay as they were"
+        kept = "stays as it was" if unchecked == 1 else "stay as they were"
+        yield f"{_count(unchecked, 'page')} could not be checked, and {kept}"
     elif not walk.waiting and (beyond := sum(visit.url not in walk.reached for visit in stored)):
         yield f"Kept from earlier runs, though outside this one: {_count(beyond, 'page')}"
 
