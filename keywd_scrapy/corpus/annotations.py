@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -59,7 +59,10 @@ class StoredAnnotations:
     def keywords(self) -> list[RankedKeyword] | None:
         """The keywords of the whole corpus, if it is so large that they are stored."""
         stored = self._keywords.get("site")
-        return stored and [RankedKeyword(*k[:3], frozenset(k[3]), k[4]) for k in stored]
+        return stored and [
+            RankedKeyword(term, score, lang, frozenset(spellings), texts)
+            for term, score, lang, spellings, texts in stored
+        ]
 
     @cached_property
     def topic_of(self) -> dict[str, int]:
@@ -170,7 +173,7 @@ def _topics(store: Store, texts: set[str], version: str) -> dict[str, Any]:
 
 
 def _keywords(
-    store: Store, rows: list[Row], assigned: Mapping[str, Any], lang: str, version: str
+    store: Store, rows: Sequence[Row], assigned: Mapping[str, Any], lang: str, version: str
 ) -> dict[str, Any]:
     """The keywords of the site and of its topics: the stored ones, while both samples stay."""
     sample = profile_sample((row["text_digest"], row["kind"]) for row in rows)
@@ -192,7 +195,7 @@ def _topic_keywords(store: Store, assigned: Mapping[str, Any], version: str) -> 
 
 
 def _names(
-    store: Store, rows: list[Row], models: Mapping[str, str], version: str
+    store: Store, rows: Sequence[Row], models: Mapping[str, str], version: str
 ) -> dict[str, list[Name]]:
     """The names of each text as it has them alone."""
     stated = dict(store.annotations.all("stated names", _ANY))

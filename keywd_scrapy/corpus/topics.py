@@ -146,7 +146,7 @@ def _affix_counts(analyses: Sequence[Analysis]) -> tuple[Vectors, list[str]]:
     ends = np.array([affixes[f"{key[-6:]}>"] for key in numbers], int)
     width = len(affixes) or 1
     cells, places = np.unique(rows * width + [starts[keys], ends[keys]], return_inverse=True)
-    totals = np.bincount(places.ravel(), np.tile(counts, 2))
+    totals = np.bincount(places.ravel(), np.tile(counts, 2)).astype(float, copy=False)
     return Vectors(*np.divmod(cells, width), totals), list(affixes)
 
 
