@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import process_time
 
-from keywd_scrapy.corpus.duplicates import Candidate, find_duplicates, sketch
+from keywd_scrapy.corpus.duplicates import SketchedPage, find_duplicates, sketch
 from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.text.analysis import analyse
 from keywd_scrapy.text.tokens import tokenize
@@ -48,7 +48,7 @@ def cost(rows: list[dict], rule: str) -> float:
     analyses = list(map(analyse, texts))
     tokenized = process_time()
     pages = [
-        Candidate(row["id"], None, len(row["text"]), sketch(rule, tokens.text, analysis))
+        SketchedPage(row["id"], None, len(row["text"]), sketch(rule, tokens.text, analysis))
         for row, tokens, analysis in zip(rows, texts, analyses, strict=True)
     ]
     find_duplicates(pages, Options(dedupe=rule))

@@ -29,7 +29,7 @@ _OTHER_WILDCARD = re.compile(r"\||[A-Za-zÀ-ž]\?[a-zß-ž]")
 
 
 @dataclass(frozen=True)
-class Line:
+class ConcordanceLine:
     """A match with the text around it. It begins at `document.text[position]`."""
 
     url: str
@@ -47,12 +47,12 @@ class Concordance:
 
     total: int
     pages: int
-    rows: list[Line]
+    rows: list[ConcordanceLine]
     made_with: dict[str, Any]
 
     def table(self) -> Table:
         """The columns and rows of its CSV. @private"""
-        return table_of(Line, self.rows)
+        return table_of(ConcordanceLine, self.rows)
 
 
 @dataclass(frozen=True)
@@ -198,7 +198,9 @@ def _order(positions: Positions, edges: Numbers, step: int) -> Numbers:
     return np.lexsort([ranks[column] for column in reversed(columns)])
 
 
-def _lines(corpus: Corpus, positions: Positions, matches: Matches, width: int) -> Iterator[Line]:
+def _lines(
+    corpus: Corpus, positions: Positions, matches: Matches, width: int
+) -> Iterator[ConcordanceLine]:
     lengths = np.fromiter(map(len, positions.vocabulary.forms), np.int64)
     titles, dates = corpus.column("title"), corpus.column("published")
 
@@ -217,7 +219,9 @@ def _lines(corpus: Corpus, positions: Positions, matches: Matches, width: int) -
         start, end = int(starts[first - offset]), int(ends[last - offset])
         left = text[starts[starts.searchsorted(start - width)] if start > width else 0 : start]
         right = text[end : ends[ends.searchsorted(end + width, "right") - 1]]
-        lines[first] = Line(url, left, text[start:end], right, titles[url], dates[url], start)
+        lines[first] = ConcordanceLine(
+            url, left, text[start:end], right, titles[url], dates[url], start
+        )
     return map(lines.__getitem__, matches.first.tolist())
 
 

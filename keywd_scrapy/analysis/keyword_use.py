@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keywd_scrapy.analysis.changes.compare import trend
+from keywd_scrapy.analysis.changes.compare import past_counts
 from keywd_scrapy.analysis.changes.snapshot import snapshots
 from keywd_scrapy.analysis.mentions import Mentions
 from keywd_scrapy.corpus.corpus import Corpus
@@ -80,7 +80,7 @@ def counts_by_crawl(corpus: Corpus, now: dict[str, int]) -> dict[str, list[Crawl
         found = finder.find(tokens.text, tokens.lang)
         return Counter({key: len(spans) for key, spans in found.items()})
 
-    crawls = trend(corpus, Counter(now), count)
+    crawls = past_counts(corpus, Counter(now), count)
     return {key: [CrawlCount(time, counts[key]) for time, counts in crawls] for key in now}
 
 

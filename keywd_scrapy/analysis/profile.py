@@ -10,14 +10,10 @@ from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.document import Statistics
 from keywd_scrapy.corpus.positions import Mask, Numbers, Positions
 from keywd_scrapy.corpus.ranking import RankedKeyword, profile_sample, ranked_keywords
-from keywd_scrapy.corpus.tally import (
-    read_sample,
-)
+from keywd_scrapy.corpus.tally import read_sample
 from keywd_scrapy.text.language import language
 from keywd_scrapy.text.matching import keyword_key, modifier_key, readings
 from keywd_scrapy.text.tokens import segment
-
-__all__ = ["RankedKeyword", "SiteKeyword", "counted", "ranked_keywords", "site_keywords"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,10 +34,12 @@ def site_keywords(corpus: Corpus, limit: int = 0) -> list[SiteKeyword]:
         sample = read_sample(corpus.store, digests, corpus.store.get("tokenizer"))
         ranked = ranked_keywords(sample, corpus.lang)
     search = _TokenSearch(corpus)
-    return [counted(keyword, corpus, search.pages_with) for keyword in ranked[: limit or None]]
+    return [
+        with_page_count(keyword, corpus, search.pages_with) for keyword in ranked[: limit or None]
+    ]
 
 
-def counted(
+def with_page_count(
     keyword: RankedKeyword, statistics: Statistics, pages_with: Callable[[RankedKeyword], int]
 ) -> SiteKeyword:
     """A keyword with its number of pages: df for one word, else what `pages_with` counts."""

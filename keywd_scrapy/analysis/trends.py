@@ -69,7 +69,7 @@ class Trends:
 
 
 @dataclass(frozen=True)
-class Point:
+class SeriesPoint:
     """In one period, a term stands on so many `pages` `of` all."""
 
     period: str
@@ -81,7 +81,7 @@ class Point:
 class Series:
     """What `series` returns. The fields beside `series` are those of `Trends`, for its end."""
 
-    series: dict[str, list[Point]]
+    series: dict[str, list[SeriesPoint]]
     by: By
     dated_by: DatedBy
     undated: int
@@ -148,7 +148,9 @@ def series(
     selector, found = Selector(corpus), {}
     for term, words in wanted.items():
         pages = Counter(map(timeline.period_of.get, selector.with_text(words)))
-        found[term] = [Point(period, pages[period], timeline.sizes[period]) for period in periods]
+        found[term] = [
+            SeriesPoint(period, pages[period], timeline.sizes[period]) for period in periods
+        ]
     unfinished = _is_unfinished(corpus, last, timeline.by)
     made_with = corpus.made_with() | {"by": timeline.by}
     return Series(found, timeline.by, timeline.dated_by, timeline.undated, unfinished, made_with)

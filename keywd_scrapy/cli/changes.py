@@ -12,7 +12,7 @@ from keywd_scrapy.terminal import printable, say
 
 if TYPE_CHECKING:
     from keywd_scrapy.analysis.changes.compare import Changes, PageChange
-    from keywd_scrapy.analysis.changes.passages import Passage
+    from keywd_scrapy.analysis.changes.passages import ChangedPassage
 
 _PAGE_LISTS = {"new": "New", "changed": "Changed", "gone": "Gone", "unlinked": "No longer linked"}
 _TERM_LISTS = {"rising": "Rising", "falling": "Falling"}
@@ -29,11 +29,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the changes."""
-    from keywd_scrapy.analysis.changes.compare import COLUMNS, compare
+    from keywd_scrapy.analysis.changes.compare import COLUMNS, compare_crawls
     from keywd_scrapy.corpus.corpus import Corpus
 
     with Corpus.open(arguments.corpus) as corpus:
-        changes, latest = compare(corpus), corpus.store.crawls.latest()
+        changes, latest = compare_crawls(corpus), corpus.store.crawls.latest()
     if latest and latest.number > 1 and not latest.finished:
         say("A refresh is unfinished; run `keywd crawl --refresh` again, and it takes effect.")
     if changes is None:
@@ -103,7 +103,7 @@ def _page_lines(page: "PageChange", limit: int | None) -> Iterator[str]:
     yield from _more(len(page.passages), limit, "passage")
 
 
-def _passage_lines(passage: "Passage", limit: int | None) -> Iterator[str]:
+def _passage_lines(passage: "ChangedPassage", limit: int | None) -> Iterator[str]:
     for sign, words in (("-", passage.old), ("+", passage.new)):
         if words:
             is_cut = bool(limit) and len(words) > _PASSAGE_WIDTH

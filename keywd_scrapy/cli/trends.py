@@ -10,7 +10,7 @@ from keywd_scrapy.cli.tables import Column, counted
 from keywd_scrapy.terminal import as_typed
 
 if TYPE_CHECKING:
-    from keywd_scrapy.analysis.trends import Point, Series, Trends
+    from keywd_scrapy.analysis.trends import Series, SeriesPoint, Trends
 
 _ROWS, _PERIODS = 10, 24
 _BARS = "▁▂▃▄▅▆▇█"
@@ -109,7 +109,7 @@ def _print_series(found: "Series", limit: int) -> None:
     tables.note_limit(len(rows), len(periods), found.by)
 
 
-def _chart(points: Sequence["Point"], step: int) -> str:
+def _chart(points: Sequence["SeriesPoint"], step: int) -> str:
     """A bar for every `step` periods, as high as the term's share of their pages."""
     groups = [points[start : start + step] for start in range(0, len(points), step)]
     shares = [sum(p.pages for p in ps) / max(1, sum(p.of for p in ps)) for ps in groups]

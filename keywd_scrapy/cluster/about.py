@@ -11,7 +11,7 @@ from pyspark import Broadcast
 from pyspark.sql import DataFrame, Row
 from pyspark.sql import functions as sql
 
-from keywd_scrapy.analysis.profile import counted
+from keywd_scrapy.analysis.profile import with_page_count
 from keywd_scrapy.cluster.schema import TYPES, analysis_in
 from keywd_scrapy.corpus.annotations import labelled
 from keywd_scrapy.corpus.document import Statistics, main_language
@@ -82,7 +82,7 @@ class About:
         counts = texts.mapPartitions(partial(_count, ranked)).fold(Counter(), add)
         df, symbol_df, pages = ({k: n for (w, k), n in counts.items() if w == x} for x in _COUNTS)
         statistics = Statistics(self.languages.total(), df, self._lang, symbol_df)
-        found = [counted(one, statistics, lambda k: pages.get(k.term, 0)) for one in ranked]
+        found = [with_page_count(one, statistics, lambda k: pages.get(k.term, 0)) for one in ranked]
         rows = [(rank, k.term, float(k.score), k.pages) for rank, k in enumerate(found, 1)]
         return self._frame(rows, "rank int, term string, score double, pages bigint")
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from keywd_scrapy.corpus.tally import (
-    Candidate,
     Sampled,
+    TalliedKeyword,
     Tally,
     sample_of,
     usage_of,
@@ -49,7 +49,7 @@ def ranked_keywords(sample: Sequence[Sampled], lang: str) -> list[RankedKeyword]
     Those that the aliases make one have the sum of their scores.
     """
     own, scores = aliases(), _scores(sample, lang)
-    groups: dict[str, tuple[str, list[Candidate]]] = {}
+    groups: dict[str, tuple[str, list[TalliedKeyword]]] = {}
     for candidate in scores:
         term = own.shown(candidate.term, candidate.lang)
         groups.setdefault(term.casefold(), (term, []))[1].append(candidate)
@@ -70,7 +70,7 @@ def ranked_keywords(sample: Sequence[Sampled], lang: str) -> list[RankedKeyword]
     return [k._replace(score=max(0.001, round(k.score / ranked[0].score, 3))) for k in ranked]
 
 
-def _scores(sample: Sequence[Sampled], lang: str) -> dict[Candidate, float]:
+def _scores(sample: Sequence[Sampled], lang: str) -> dict[TalliedKeyword, float]:
     """A keyword's weight among the texts' own candidates, times its variety and keyness."""
     tally = Tally(text.analysis for text in sample)
     candidates = tally.best(tally.weights, WEIGHED_CANDIDATES)

@@ -38,7 +38,7 @@ class Sampled(NamedTuple):
         return cls(analysis, segments[: 2 * MAX_SAMPLED_TOKENS + 1])
 
 
-class Candidate(NamedTuple):
+class TalliedKeyword(NamedTuple):
     """A keyword of some texts: its words' keys, its printed form, and its usual language."""
 
     key: str
@@ -79,16 +79,16 @@ class Tally:
             self.weights[key] += rank**-0.5
             self._uses[key].append((spelling, analysis.lang))
 
-    def best(self, scores: Mapping[str, float], limit: int) -> list[Candidate]:
+    def best(self, scores: Mapping[str, float], limit: int) -> list[TalliedKeyword]:
         """The candidates that score highest. Those of a single text come last."""
         ranked = sorted(scores, key=lambda key: (len(self._uses[key]) < 2, -scores[key], key))
         return [self._candidate(key) for key in ranked[:limit]]
 
-    def _candidate(self, key: str) -> Candidate:
+    def _candidate(self, key: str) -> TalliedKeyword:
         spellings, langs = map(Counter, zip(*self._uses[key], strict=True))
         lang = max(sorted(langs), key=langs.__getitem__)
         term = max(spellings, key=lambda form: (spellings[form], -len(form), form))
-        return Candidate(key, term, lang, langs.total())
+        return TalliedKeyword(key, term, lang, langs.total())
 
 
 def sample_of(digests: Iterable[str]) -> list[str]:
@@ -105,7 +105,7 @@ def read_sample(store: Store, digests: Iterable[str], version: str) -> list[Samp
     ]
 
 
-def usage_of(candidates: Sequence[Candidate], sample: Sequence[Sampled]) -> dict[str, Usage]:
+def usage_of(candidates: Sequence[TalliedKeyword], sample: Sequence[Sampled]) -> dict[str, Usage]:
     """The usage of each candidate's printed form, by that form. A repeated context counts once."""
     words = sum(len(text.segments) // 2 for text in sample) or 1
     contexts, usages = _contexts(candidates, sample), {}
@@ -117,17 +117,19 @@ def usage_of(candidates: Sequence[Candidate], sample: Sequence[Sampled]) -> dict
     return usages
 
 
-def without_repeats(ranked: Sequence[Candidate]) -> Iterator[tuple[Candidate, Candidate]]:
+def without_repeats(
+    ranked: Sequence[TalliedKeyword],
+) -> Iterator[tuple[TalliedKeyword, TalliedKeyword]]:
     """Each candidate that repeats no better one, with the one to print in its place.
 
     That is itself, or the phrase in which it mostly stands: "Angela Merkel" for "Merkel".
     """
     words = {candidate: frozenset(candidate.key.split(" ")) for candidate in ranked}
-    having: defaultdict[str, list[Candidate]] = defaultdict(list)
+    having: defaultdict[str, list[TalliedKeyword]] = defaultdict(list)
     for candidate in ranked:
         for word in words[candidate]:
             having[word].append(candidate)
-    taken: set[Candidate] = set()
+    taken: set[TalliedKeyword] = set()
     for candidate in ranked:
         own = words[candidate]
         related = dict.fromkeys(other for word in sorted(own) for other in having[word])
@@ -157,11 +159,11 @@ def distinctive_keywords(
 
 
 def _printable(
-    candidates: list[Candidate], scores: Mapping[str, float], usages: Mapping[str, Usage]
+    candidates: list[TalliedKeyword], scores: Mapping[str, float], usages: Mapping[str, Usage]
 ) -> list[str]:
     """The candidates' terms, with furniture and everyday words moved back, and without repeats."""
 
-    def rank(candidate: Candidate) -> tuple[bool, float]:
+    def rank(candidate: TalliedKeyword) -> tuple[bool, float]:
         variety, keyness = usages[candidate.term]
         breadth = log(1 + candidate.texts) * min(keyness, _ENOUGH_KEYNESS)
         return candidate.texts < 2, -scores[candidate.key] * variety * breadth
@@ -180,7 +182,7 @@ def _distinctiveness(tally: Tally, totals: Mapping[str, float], size: int) -> di
 
 
 def _contexts(
-    candidates: Iterable[Candidate], sample: Iterable[Sampled]
+    candidates: Iterable[TalliedKeyword], sample: Iterable[Sampled]
 ) -> dict[str, list[_Context]]:
     """The context of each use of each candidate's printed form."""
     contexts: dict[str, list[_Context]] = {}

@@ -36,7 +36,7 @@ _SAME_TOPIC = 0.8
 _RESTARTS, _ROUNDS = 12, 25
 
 
-class Vectors(NamedTuple):
+class SparseMatrix(NamedTuple):
     """The cells of a sparse matrix with a row for each text, by row."""
 
     rows: Numbers
@@ -44,7 +44,7 @@ class Vectors(NamedTuple):
     values: NDArray[np.floating]
 
 
-class Features:
+class Vectorizer:
     """tf-idf vectors over the beginnings and ends of terms, which compounds share."""
 
     def __init__(self, df: dict[str, int], texts: int) -> None:
@@ -53,25 +53,25 @@ class Features:
         self._idf = np.log(texts / np.fromiter(df.values(), float))
 
     @classmethod
-    def of(cls, counts: Vectors, affixes: list[str], texts: int) -> Self:
+    def of(cls, counts: SparseMatrix, affixes: list[str], texts: int) -> Self:
         """The affixes that some texts have in common, but not most."""
         df = zip(affixes, np.bincount(counts.columns, minlength=len(affixes)).tolist(), strict=True)
         shared = sorted((-n, affix) for affix, n in df if 1 < n <= _MAX_SHARE * texts)
         return cls({affix: -n for n, affix in shared[:_MAX_FEATURES]}, texts)
 
-    def vectors(self, counts: Vectors, affixes: list[str]) -> Vectors:
+    def vectors(self, counts: SparseMatrix, affixes: list[str]) -> SparseMatrix:
         """The texts' vectors. Unknown affixes count in their length, which is 1."""
         columns = np.fromiter(map(self._columns.get, affixes, repeat(-1)), int)[counts.columns]
         values = (1 + np.log(counts.values)) * np.append(self._idf, log(self.texts))[columns]
         values /= np.sqrt(np.bincount(counts.rows, values**2))[counts.rows]
         is_known = columns >= 0
-        return Vectors(counts.rows[is_known], columns[is_known], values[is_known])
+        return SparseMatrix(counts.rows[is_known], columns[is_known], values[is_known])
 
 
 class TopicModel:
     """A centroid for each topic. Topics are numbered from 1, the largest in the sample first."""
 
-    def __init__(self, features: Features, centroids: Matrix) -> None:
+    def __init__(self, features: Vectorizer, centroids: Matrix) -> None:
         self._features, self._centroids = features, centroids
         self.keywords: dict[int, list[str]] = {}
         """Each topic's keywords, best first, if `fit_topics` made the model."""
@@ -86,7 +86,7 @@ class TopicModel:
         while batch := list(islice(remaining, _BATCH)):
             yield from self.nearest(self._features.vectors(*_affix_counts(batch)), len(batch))
 
-    def nearest(self, vectors: Vectors, texts: int) -> list[Assignment]:
+    def nearest(self, vectors: SparseMatrix, texts: int) -> list[Assignment]:
         """The topic of each of so many vectors."""
         rows, columns, values = vectors
         cosines = np.array([np.bincount(rows, values * c[columns], texts) for c in self._centroids])
@@ -102,7 +102,7 @@ class TopicModel:
     def unpacked(cls, value: Mapping[str, Any]) -> Self:
         """The reverse of `packed`."""
         centroids = np.frombuffer(b64decode(value["centroids"]), "<f4")
-        return cls(Features(value["df"], value["texts"]), centroids.reshape(-1, len(value["df"])))
+        return cls(Vectorizer(value["df"], value["texts"]), centroids.reshape(-1, len(value["df"])))
 
 
 def fit_model(sample: Sequence[Analysis]) -> tuple[TopicModel | None, list[Assignment]]:
@@ -113,7 +113,7 @@ def fit_model(sample: Sequence[Analysis]) -> tuple[TopicModel | None, list[Assig
     if len(sample) < MIN_TEXTS:
         return None, []
     counts = _affix_counts(sample)
-    features = Features.of(*counts, len(sample))
+    features = Vectorizer.of(*counts, len(sample))
     vectors = features.vectors(*counts)
     matrix = np.zeros((len(sample), len(features.df)), np.float32)
     matrix[vectors.rows, vectors.columns] = vectors.values
@@ -134,7 +134,7 @@ def fit_topics(sample: Sequence[Sampled]) -> TopicModel | None:
     return model
 
 
-def _affix_counts(analyses: Sequence[Analysis]) -> tuple[Vectors, list[str]]:
+def _affix_counts(analyses: Sequence[Analysis]) -> tuple[SparseMatrix, list[str]]:
     """How often each text has each affix, and the affix of each column."""
     terms = [_frequent_terms(analysis) for analysis in analyses]
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
@@ -147,7 +147,7 @@ def _affix_counts(analyses: Sequence[Analysis]) -> tuple[Vectors, list[str]]:
     width = len(affixes) or 1
     cells, places = np.unique(rows * width + [starts[keys], ends[keys]], return_inverse=True)
     totals = np.bincount(places.ravel(), np.tile(counts, 2)).astype(float, copy=False)
-    return Vectors(*np.divmod(cells, width), totals), list(affixes)
+    return SparseMatrix(*np.divmod(cells, width), totals), list(affixes)
 
 
 def _centroids(rows: Matrix) -> list[Matrix]:

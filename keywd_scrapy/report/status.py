@@ -6,7 +6,7 @@ Unlike `content.Content`, it may differ from run to run while the documents stay
 from collections import defaultdict
 
 from keywd_scrapy.analysis.audit import audit
-from keywd_scrapy.analysis.changes.compare import compare
+from keywd_scrapy.analysis.changes.compare import compare_crawls
 from keywd_scrapy.analysis.keyword_use import CrawlCount, counts_by_crawl
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.visit import Visit
@@ -23,7 +23,7 @@ class Status(Entries):
         is_whole = corpus is corpus.whole
         self.audit = audit(corpus)
         self.omissions = corpus.store.visits.omitted() if is_whole else []
-        self.changes = changes = compare(corpus) if is_whole else None
+        self.changes = changes = compare_crawls(corpus) if is_whole else None
         shifts = changes.rising + changes.falling if changes else []
         now = {keyword_key(shift.term, corpus.lang): shift.after for shift in shifts} | leading
         self.by_crawl = counts_by_crawl(corpus, now) if changes else {}

@@ -1,7 +1,7 @@
 import pytest
 
 from keywd_scrapy import Corpus
-from keywd_scrapy.analysis.changes.compare import compare
+from keywd_scrapy.analysis.changes.compare import compare_crawls
 from keywd_scrapy.cli import main
 from keywd_scrapy.corpus.visit import Outcome
 from keywd_scrapy.corpus.writer import write_corpus
@@ -16,7 +16,7 @@ def changes(tmp_path):
     def between(before, after):
         record_crawl(tmp_path, before)
         with Corpus.open(record_crawl(tmp_path, after)) as corpus:
-            return compare(corpus)
+            return compare_crawls(corpus)
 
     return between
 

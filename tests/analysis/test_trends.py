@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from keywd_scrapy import KeywdError
 from keywd_scrapy.analysis.periods import period_label, period_number, period_start
 from keywd_scrapy.analysis.rising import rising
-from keywd_scrapy.analysis.trends import Point, series, trends
+from keywd_scrapy.analysis.trends import SeriesPoint, series, trends
 from keywd_scrapy.corpus.query import read_date
 from tests.support.articles import FETCHED, corpus_of, news
 from tests.support.corpora import prose
@@ -112,8 +112,10 @@ def test_among_dated_pages_an_undated_one_counts_only_if_it_is_new():
 def test_a_series_has_every_period_and_any_inflection(corpus):
     found = series(corpus, ["deiche", "Hochwasser der Elbe", "Streik"], by="day").series
     assert len(found["Streik"]) == 57
-    assert found["Streik"][:2] == [Point("2024-01-01", 3, 6), Point("2024-01-02", 0, 0)]
-    assert found["deiche"][-1] == found["Hochwasser der Elbe"][-1] == Point("2024-02-26", 3, 6)
+    assert found["Streik"][:2] == [SeriesPoint("2024-01-01", 3, 6), SeriesPoint("2024-01-02", 0, 0)]
+    assert (
+        found["deiche"][-1] == found["Hochwasser der Elbe"][-1] == SeriesPoint("2024-02-26", 3, 6)
+    )
     last = series(corpus, "Streik", at="2024-W05", limit=2).series["Streik"]
     assert [point.period for point in last] == ["2024-W04", "2024-W05"]
 

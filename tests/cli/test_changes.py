@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from keywd_scrapy import Corpus
-from keywd_scrapy.analysis.changes.compare import trend
+from keywd_scrapy.analysis.changes.compare import past_counts
 from tests.support.command import keywd
 from tests.support.corpora import html_page, prose
 from tests.support.server import Reply, serve
@@ -73,5 +73,5 @@ def test_a_further_crawl_of_the_same_site_reports_nothing_and_gives_a_trend(refr
     assert {name: value for name, value in changes(copy).items() if value} == {"unchecked": 1}
     with Corpus.open(copy) as opened:
         now = Counter(n=sum(document.text.count("Zeppelin") for document in opened))
-        points = trend(opened, now, lambda text: Counter(n=text.text.count("Zeppelin")))
+        points = past_counts(opened, now, lambda text: Counter(n=text.text.count("Zeppelin")))
     assert [counts["n"] for _, counts in points] == [0, 9, 9]

@@ -12,8 +12,8 @@ from keywd_scrapy.analysis.advice.names import (
     JOINS,
     MAX_NAME_WORDS,
     Keys,
-    Name,
     Sentence,
+    TitleName,
     unambiguous_names,
 )
 from keywd_scrapy.analysis.advice.subjects import SMALL_SITE, Scope, Subjects, spelled
@@ -92,7 +92,7 @@ def _places(subjects: Subjects, wanted: set[Keys]) -> defaultdict[tuple[Scope, K
     return found
 
 
-def _mentions(subjects: Subjects, name: Name, places: list[int]) -> dict[int, list[int]]:
+def _mentions(subjects: Subjects, name: TitleName, places: list[int]) -> dict[int, list[int]]:
     """The places on each page. The name's own page is always among them."""
     mentions: dict[int, list[int]] = {name.subject.page: []}
     for place in places:
@@ -100,7 +100,7 @@ def _mentions(subjects: Subjects, name: Name, places: list[int]) -> dict[int, li
     return mentions
 
 
-def _is_its_subject(name: Name, mentions: dict[int, list[int]]) -> bool:
+def _is_its_subject(name: TitleName, mentions: dict[int, list[int]]) -> bool:
     """Whether no page says more about the name than the one that has it in its title."""
     own, is_word = len(mentions[name.subject.page]), len(name.words) == 1
     least = 3 if is_word else 0 if name.is_whole else 2
@@ -109,7 +109,7 @@ def _is_its_subject(name: Name, mentions: dict[int, list[int]]) -> bool:
 
 
 def _links_to(
-    subjects: Subjects, name: Name, mentions: dict[int, list[int]]
+    subjects: Subjects, name: TitleName, mentions: dict[int, list[int]]
 ) -> Iterator[tuple[float, MissingLink]]:
     """Each link with its score. A sentence that pages share is a stock phrase."""
     target, term, urls = name.subject, spelled(name.words), subjects.corpus.urls
@@ -128,7 +128,7 @@ def _links_to(
 
 
 def _best_mention(
-    subjects: Subjects, name: Name, page: int, places: list[int]
+    subjects: Subjects, name: TitleName, page: int, places: list[int]
 ) -> tuple[float, Sentence] | None:
     """The score is the cosine of the pages apart from the name, and 1 more if it is cited."""
     target = name.subject
@@ -145,7 +145,7 @@ def _best_mention(
     return (cosine, meant) if meant else None
 
 
-def _is_line(subjects: Subjects, place: int, name: Name) -> bool:
+def _is_line(subjects: Subjects, place: int, name: TitleName) -> bool:
     positions, end = subjects.positions, place + len(name.words)
     labels = positions.vocabulary.forms[positions.gaps[end]].startswith(":")
     return not positions.in_paragraph[place] and (labels or not positions.in_paragraph[end])
@@ -162,7 +162,7 @@ def _could_link(subjects: Subjects, page: int, target: int, term: str) -> bool:
     )
 
 
-def _sentence(subjects: Subjects, place: int, name: Name) -> Sentence | None:
+def _sentence(subjects: Subjects, place: int, name: TitleName) -> Sentence | None:
     """What stands before, at and after a mention. None for a heading, a label or code."""
     positions, forms = subjects.positions, subjects.positions.vocabulary.forms
     start, end = place, place + len(name.words)

@@ -10,7 +10,7 @@ from keywd_scrapy.analysis.advice.subjects import (
     Scope,
     Subject,
     Subjects,
-    Word,
+    TitleWord,
     is_technical,
     rarity,
     spelled,
@@ -51,11 +51,11 @@ class Sentence(NamedTuple):
         return bool(_MENU_PATH.search(self.before)) and not goes_on
 
 
-class Name(NamedTuple):
+class TitleName(NamedTuple):
     """Words in a row from a page's title."""
 
     subject: Subject
-    words: tuple[Word, ...]
+    words: tuple[TitleWord, ...]
 
     @property
     def keys(self) -> Keys:
@@ -121,12 +121,12 @@ class Name(NamedTuple):
         return is_spelled_so and word.tf >= least_uses and not may_be_general
 
 
-def unambiguous_names(subjects: Subjects) -> list[Name]:
+def unambiguous_names(subjects: Subjects) -> list[TitleName]:
     """The names that stand for a page's subject, and that no other title of its site holds."""
     titles: Counter[tuple[Scope, Keys]] = Counter()
-    names: list[Name] = []
+    names: list[TitleName] = []
     for subject in subjects.titled:
-        runs = [Name(subject, words) for words in _runs(subject.words)]
+        runs = [TitleName(subject, words) for words in _runs(subject.words)]
         titles.update({(subject.scope, run.keys) for run in runs})
         lead = subject.lead
         if subjects.is_front[subject.page] or not subjects.is_borne_out(subject):
@@ -140,7 +140,7 @@ def unambiguous_names(subjects: Subjects) -> list[Name]:
     return [name for name in names if titles[name.subject.scope, name.keys] == 1]
 
 
-def _runs(words: tuple[Word, ...]) -> Iterator[tuple[Word, ...]]:
+def _runs(words: tuple[TitleWord, ...]) -> Iterator[tuple[TitleWord, ...]]:
     """The words in a row that begin and end with a term, and hold no punctuation."""
     for start, first in enumerate(words):
         for stop in range(start, 0 if first.is_stop else min(start + MAX_NAME_WORDS, len(words))):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from keywd_scrapy.analysis.advice.subjects import (
     Subject,
     Subjects,
-    Word,
+    TitleWord,
     rarity,
     spelled,
 )
@@ -110,7 +110,7 @@ def _has_own_angle(subjects: Subjects, page: Subject, rival: Subject) -> bool:
     shares_a_phrase = sum(word.key in theirs for word in page.terms) > 1
     is_lenient = subjects.is_on_small_site(page)
 
-    def sets_apart(word: Word) -> bool:
+    def sets_apart(word: TitleWord) -> bool:
         if not word.form.isalpha():
             return True  # a year, a version or a part
         # In a title, a word in lower case is mostly the task: add, delete, show.

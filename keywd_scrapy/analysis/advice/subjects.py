@@ -33,7 +33,7 @@ Scope = tuple[str, str]
 """A site and a language. Advice never crosses these."""
 
 
-class Word(NamedTuple):
+class TitleWord(NamedTuple):
     """A word of a title. `key` is a number of `Positions.keys`."""
 
     key: int
@@ -54,15 +54,15 @@ class Subject(NamedTuple):
     """Its place in the corpus's order."""
     url: str
     scope: Scope
-    words: tuple[Word, ...]
+    words: tuple[TitleWord, ...]
 
     @property
-    def terms(self) -> list[Word]:
+    def terms(self) -> list[TitleWord]:
         """The words that are no stop words."""
         return [word for word in self.words if not word.is_stop]
 
     @property
-    def lead(self) -> Word:
+    def lead(self) -> TitleWord:
         """The term that weighs most in the text."""
         return max(self.terms, key=lambda word: word.weight)
 
@@ -179,12 +179,12 @@ class Subjects:
             if (to_skip := to_skip - len(forms[gap]) - len(form)) < 0:
                 is_used = at < cells.stop and self._keys.item(at) == key
                 use = (self._counts.item(at), self._weights.item(at)) if is_used else (0, 0.0)
-                words.append(Word(key, form, forms[gap], is_stop, *use))
+                words.append(TitleWord(key, form, forms[gap], is_stop, *use))
         url = self.corpus.urls[page]
         return Subject(page, url, self.scopes[page], tuple(words[:MAX_TITLE_WORDS]))
 
 
-def rarity(words: Iterable[Word], lang: str) -> int:
+def rarity(words: Iterable[TitleWord], lang: str) -> int:
     """From 2 on, words can name a subject: a rare word counts 2, and an everyday one 1.
 
     In a language without a word list, any word may be an everyday one.
@@ -195,7 +195,7 @@ def rarity(words: Iterable[Word], lang: str) -> int:
     return sum((share < EVERYDAY) + (share < UBIQUITOUS) for share in shares)
 
 
-def is_technical(word: Word, lang: str) -> bool:
+def is_technical(word: TitleWord, lang: str) -> bool:
     """Whether general language has a word less than once in a million."""
     return not any(word.form.casefold() in each for each in _word_lists(lang))
 
@@ -209,6 +209,6 @@ def _word_lists(lang: str) -> list[dict[str, float]]:
     return [get_frequency_dict(code, "small") for code in (lang, "en") if known]
 
 
-def spelled(words: tuple[Word, ...]) -> str:
+def spelled(words: tuple[TitleWord, ...]) -> str:
     """Words in a row, as their title has them."""
     return "".join([words[0].form, *(word.gap + word.form for word in words[1:])])

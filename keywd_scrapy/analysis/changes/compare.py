@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from keywd_scrapy.analysis.changes.edits import Edit, edits_between
-from keywd_scrapy.analysis.changes.passages import Passage
+from keywd_scrapy.analysis.changes.passages import ChangedPassage
 from keywd_scrapy.analysis.changes.shifts import Shift, term_shifts
 from keywd_scrapy.analysis.changes.snapshot import Snapshot, snapshots
 from keywd_scrapy.corpus.corpus import Corpus
@@ -42,14 +42,14 @@ class PageChange(NamedTuple):
 
     url: str
     title: str
-    passages: tuple[Passage, ...] = ()
+    passages: tuple[ChangedPassage, ...] = ()
     reason: str = ""
 
 
 class SharedChange(NamedTuple):
     """One edit that was made on several pages."""
 
-    passage: Passage
+    passage: ChangedPassage
     pages: list[PageChange]
 
 
@@ -106,7 +106,7 @@ class Changes(NamedTuple):
         return ((name, page) for name in PAGE_LISTS for page in getattr(self, name))
 
 
-def compare(corpus: Corpus) -> Changes | None:
+def compare_crawls(corpus: Corpus) -> Changes | None:
     """The changes that the last crawl found. None if there has been no crawl before it."""
     crawls = snapshots(corpus.store, 2)
     if len(crawls) < 2:
@@ -131,7 +131,7 @@ def compare(corpus: Corpus) -> Changes | None:
     )
 
 
-def trend(
+def past_counts(
     corpus: Corpus, now: Counter[_Key], count: Callable[[Page], Counter[_Key]]
 ) -> list[tuple[float, Counter[_Key]]]:
     """Counts after each of the latest crawls, with the time it began, the oldest first.
@@ -163,7 +163,7 @@ def _changed(edits: list[Edit]) -> tuple[list[PageChange], list[SharedChange]]:
     return changed, sorted(shared.values(), key=lambda change: -len(change.pages))
 
 
-def _cells(passage: Passage) -> dict[str, object]:
+def _cells(passage: ChangedPassage) -> dict[str, object]:
     removed, added = passage.removed.strip(), passage.added.strip()
     return {"removed": removed, "added": added, "context": passage.new}
 

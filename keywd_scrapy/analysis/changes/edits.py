@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from keywd_scrapy.analysis.changes.fronts import teaser_lines, without_teasers
-from keywd_scrapy.analysis.changes.passages import Passage, passages_between
+from keywd_scrapy.analysis.changes.passages import ChangedPassage, passages_between
 from keywd_scrapy.analysis.changes.snapshot import Snapshot
 from keywd_scrapy.corpus.visit import Outcome
 from keywd_scrapy.text.page import Kind, Page
@@ -21,7 +21,7 @@ class Edit(NamedTuple):
     url: str
     old: Page | None
     new: Page | None
-    passages: tuple[Passage, ...] = ()
+    passages: tuple[ChangedPassage, ...] = ()
     """What its author has changed. New teasers and a new banner are not among them."""
 
 

@@ -14,7 +14,7 @@ _SENTENCE_END = re.compile(r"[.!?][\"“”»«)]? |[。！？] ?")
 _WORD = re.compile(r"[\u3400-\u9fff]\s*|[^\s\u3400-\u9fff]+\s*|\s+")
 
 
-class Passage(NamedTuple):
+class ChangedPassage(NamedTuple):
     """`before + removed + after` has become `before + added + after`."""
 
     before: str
@@ -40,9 +40,9 @@ class Passage(NamedTuple):
         return (before + words + after).strip()
 
 
-def passages_between(earlier: list[str], later: list[str]) -> list[Passage]:
+def passages_between(earlier: list[str], later: list[str]) -> list[ChangedPassage]:
     """The edits of some lines in reading order, each cut to the words that differ."""
-    found: list[Passage] = []
+    found: list[ChangedPassage] = []
     for removed, added in _differences(earlier, later, least_between=1):
         old, new = earlier[removed], later[added]
         # As many lines as before are most likely the same ones, such as the rows of a price list.
@@ -59,13 +59,13 @@ def _words(lines: list[str]) -> list[str]:
     return _WORD.findall("".join(f"{line} " for line in lines))
 
 
-def _passages(old: list[str], new: list[str]) -> Iterator[Passage]:
+def _passages(old: list[str], new: list[str]) -> Iterator[ChangedPassage]:
     for removed, added in _differences(old, new, _MIN_WORDS_BETWEEN):
         start = added.start - _context(
             new[max(added.start - MAX_CONTEXT_WORDS, 0) : added.start][::-1], 0
         )
         end = added.stop + _context(new[added.stop : added.stop + MAX_CONTEXT_WORDS], 1)
-        yield Passage(
+        yield ChangedPassage(
             before="… " * (start > 0) + "".join(new[start : added.start]),
             removed="".join(old[removed]),
             added="".join(new[added]),

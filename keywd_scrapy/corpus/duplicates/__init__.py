@@ -23,7 +23,7 @@ MIN_COMPLETE = 0.9
 """A text under this share of its group's longest is a truncated copy."""
 
 
-class Candidate(NamedTuple):
+class SketchedPage(NamedTuple):
     """What the choice among duplicates knows of a page."""
 
     url: str
@@ -41,7 +41,7 @@ def sketch(rule: str, text: Segments, analysis: Analysis, title: Segments | None
     return Sketch.of(text, detail).pack()
 
 
-def find_duplicates(pages: Sequence[Candidate], options: Options) -> dict[str, str]:
+def find_duplicates(pages: Sequence[SketchedPage], options: Options) -> dict[str, str]:
     """Each duplicate's URL, with the URL of the page that stands for it and is no duplicate."""
     if options.dedupe == "none":
         return {}
@@ -54,7 +54,7 @@ def find_duplicates(pages: Sequence[Candidate], options: Options) -> dict[str, s
         lowest = {texts[p.url].digest: p for p in sorted(pages, key=lambda p: p.sketch)[::-1]}
         lengths = {texts[p.url]: p.length for digest, p in lowest.items() if digest not in named}
         matched = pointers.roots(pointers.match_pointers(lengths, rule), pointers.MATCH_STEPS)
-    groups: defaultdict[bytes, list[Candidate]] = defaultdict(list)
+    groups: defaultdict[bytes, list[SketchedPage]] = defaultdict(list)
     for page in pages:
         digest = named.get(texts[page.url].digest, texts[page.url].digest)
         groups[matched.get(digest, digest)].append(page)
@@ -74,7 +74,7 @@ def precedence(url: str, defers: bool, named: bool, completeness: float) -> str:
     )
 
 
-def _fold(group: list[Candidate]) -> Iterator[tuple[str, str]]:
+def _fold(group: list[SketchedPage]) -> Iterator[tuple[str, str]]:
     urls = {page.url for page in group}
     links = {p.url: p.canonical for p in group if p.canonical in urls and p.canonical != p.url}
     targets = set(links.values())

@@ -7,7 +7,7 @@ from itertools import combinations, islice
 from typing import NamedTuple, Protocol
 from zlib import crc32
 
-from keywd_scrapy.corpus.duplicates.sketches import Sketch, Subject
+from keywd_scrapy.corpus.duplicates.sketches import OpeningWords, Sketch
 from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.text.analysis import Analysis
 from keywd_scrapy.text.tokens import Tokens
@@ -57,7 +57,7 @@ class MinHash(NamedTuple):
 
     def detail(self, tokens: Tokens, analysis: Analysis) -> bytes:
         """The page's subject. Every sketch has a MinHash."""
-        return Subject.of(tokens).pack()
+        return OpeningWords.of(tokens).pack()
 
     def keys(self, sketch: Sketch) -> list[bytes]:
         """One-permutation LSH: hashes fall into bins, and a band is the minima of its bins."""
@@ -74,7 +74,7 @@ class MinHash(NamedTuple):
         """Whether the estimated similarity reaches the threshold, and the subjects agree."""
         if one.resemblance(other) < self.threshold:
             return False
-        return not Subject.unpack(one.detail).differs_from(Subject.unpack(other.detail))
+        return not OpeningWords.unpack(one.detail).differs_from(OpeningWords.unpack(other.detail))
 
 
 class Fingerprint:

@@ -75,7 +75,7 @@ class Sketch(NamedTuple):
         return shared / (bisect_right(ours, limit) + bisect_right(theirs, limit) - shared)
 
 
-class Subject(NamedTuple):
+class OpeningWords(NamedTuple):
     """The words of a page's title and of the start of its text, each as a 16-bit hash."""
 
     title: tuple[int, ...]

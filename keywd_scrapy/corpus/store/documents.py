@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 
-from keywd_scrapy.corpus.duplicates import Candidate
+from keywd_scrapy.corpus.duplicates import SketchedPage
 from keywd_scrapy.corpus.fields import READ_FIELDS
 from keywd_scrapy.corpus.store.database import Database
 from keywd_scrapy.corpus.store.pages import read_fields, unpack_links
@@ -150,7 +150,7 @@ class Documents:
             "DELETE FROM documents WHERE url = :url", [{"url": url} for url in others]
         )
 
-    def candidates(self, version: str) -> list[Candidate]:
+    def candidates(self, version: str) -> list[SketchedPage]:
         """What the choice among duplicates needs of each document, by URL."""
         rows = self._db.run(
             "SELECT documents.url, canonical, length, sketch FROM documents"
@@ -159,7 +159,7 @@ class Documents:
             " ORDER BY documents.url",
             version=version,
         )
-        return [Candidate(**row) for row in rows]
+        return [SketchedPage(**row) for row in rows]
 
     def links(self, url: str) -> tuple[Link, ...]:
         """A document's links."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
-from keywd_scrapy.text.markup.layout import Layout, worth
+from keywd_scrapy.text.markup.layout import PageLayout, worth
 from keywd_scrapy.text.markup.outline import HEADINGS, Box, Line, size_of
 from keywd_scrapy.text.markup.wording import is_stock_phrase, opens_comments
 
@@ -14,7 +14,7 @@ _MAX_DISTANCE_TO_HEADLINE = 3000
 _MAX_SPARE_LINES = 10
 
 
-def article_lines(layout: Layout, *, by_wording: bool) -> list[Line]:
+def article_lines(layout: PageLayout, *, by_wording: bool) -> list[Line]:
     """The article's lead and body, without its headline.
 
     With `by_wording`, each line is also read to see whether it is a credit, a date or an offer.
@@ -29,7 +29,7 @@ def article_lines(layout: Layout, *, by_wording: bool) -> list[Line]:
     return lines[:-labels] if 0 < labels <= min(5, len(lines) - 3) else lines
 
 
-def front_lines(layout: Layout) -> list[Line]:
+def front_lines(layout: PageLayout) -> list[Line]:
     """What a page of teasers says: all but its menus and the like."""
     return [
         line
@@ -39,7 +39,7 @@ def front_lines(layout: Layout) -> list[Line]:
     ]
 
 
-def spare_lines(layout: Layout, content: list[Line]) -> list[Line]:
+def spare_lines(layout: PageLayout, content: list[Line]) -> list[Line]:
     """The second choice for a page with a line or two of content, which may yet prove template."""
     if len(content) > 2:
         return []
@@ -49,7 +49,7 @@ def spare_lines(layout: Layout, content: list[Line]) -> list[Line]:
     return list(islice(spare, _MAX_SPARE_LINES))
 
 
-def _lead(layout: Layout, box: Box) -> list[int]:
+def _lead(layout: PageLayout, box: Box) -> list[int]:
     """The prose between the headline and the article's box."""
     lines, headline = layout.lines, layout.headline
     if headline is None or size_of(lines[headline : box.start]) > _MAX_DISTANCE_TO_HEADLINE:
@@ -59,7 +59,7 @@ def _lead(layout: Layout, box: Box) -> list[int]:
     return [n for n in between if worth(lines[n]) > 60 and layout.region[lines[n].box] in regions]
 
 
-def _body(layout: Layout, box: Box) -> Iterator[int]:
+def _body(layout: PageLayout, box: Box) -> Iterator[int]:
     """The box's own lines, from the headline on and without a section of comments."""
     first = _first_line(layout, box)
     comments: Box | None = None
@@ -75,7 +75,7 @@ def _body(layout: Layout, box: Box) -> Iterator[int]:
             yield number
 
 
-def _first_line(layout: Layout, box: Box) -> int:
+def _first_line(layout: PageLayout, box: Box) -> int:
     """Short lines above a headline near the top are a kicker, a path or the site's motto."""
     headline = layout.headline or 0
     above = size_of(layout.lines[box.start : headline])
@@ -100,7 +100,7 @@ def _is_prose(line: Line) -> bool:
     return _is_text(line) and (line.in_table or not is_stock_phrase(line.text))
 
 
-def _heads_nothing(layout: Layout, number: int, kept: set[int]) -> bool:
+def _heads_nothing(layout: PageLayout, number: int, kept: set[int]) -> bool:
     """Whether a line is a heading that is left without its text, or heads a list of links."""
     line = layout.lines[number]
     if line.box.tag not in HEADINGS:

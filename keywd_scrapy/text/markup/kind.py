@@ -4,7 +4,7 @@ import re
 
 from turbohtml import Element
 
-from keywd_scrapy.text.markup.layout import Layout
+from keywd_scrapy.text.markup.layout import PageLayout
 from keywd_scrapy.text.markup.outline import Line, size_of
 from keywd_scrapy.text.markup.wording import is_paywall_notice
 from keywd_scrapy.text.page import Kind
@@ -26,7 +26,7 @@ _BARRIER = """:is(div, section, aside, p):is([class*=paywall i], [id*=paywall i]
     meta[itemprop=isAccessibleForFree][content=false i]"""
 
 
-def kind_of(root: Element, layout: Layout, article: list[Line], *, is_free: bool) -> Kind:
+def kind_of(root: Element, layout: PageLayout, article: list[Line], *, is_free: bool) -> Kind:
     """`article` is what the page would say if it were an article, `is_free` what it states."""
     teased = {
         line
@@ -55,7 +55,7 @@ def is_shell(root: Element, lines: list[Line]) -> bool:
     return size_of(own) < 100 and any(not text or _WAITING.search(text) for text in mounts)
 
 
-def _is_front(layout: Layout, teased: set[Line], own_size: int) -> bool:
+def _is_front(layout: PageLayout, teased: set[Line], own_size: int) -> bool:
     """Whether pointers to other pages outweigh what the page says itself."""
     links = [line for line in layout.lines if line.linked > 0.75 and layout.in_the_open(line.box)]
     if not own_size:
@@ -72,7 +72,7 @@ def _is_barrier(tag: Element) -> bool:
     return tag.tag == "meta" or len(tag.text.split()) > 4
 
 
-def _has_paywall(root: Element, layout: Layout) -> bool:
+def _has_paywall(root: Element, layout: PageLayout) -> bool:
     return any(map(_is_barrier, root.select(_BARRIER)[:10])) or any(
         is_paywall_notice(line.text) for line in layout.lines[layout.headline :][:40]
     )

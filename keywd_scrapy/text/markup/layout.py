@@ -24,7 +24,7 @@ def worth(line: Line) -> float:
     return (prose if prose > 0 else 0) - cost
 
 
-class Layout:
+class PageLayout:
     """A page's boxes, weighed. Their roles are corrected by what they turn out to hold."""
 
     def __init__(self, page: Outline, headline: int | None) -> None:

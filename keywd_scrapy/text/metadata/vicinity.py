@@ -8,7 +8,7 @@ from itertools import islice
 from turbohtml import Element
 
 from keywd_scrapy.text.dates import may_hold_date
-from keywd_scrapy.text.markup.layout import Layout
+from keywd_scrapy.text.markup.layout import PageLayout
 from keywd_scrapy.text.markup.outline import Line
 from keywd_scrapy.text.markup.roles import Role, role_of
 
@@ -28,7 +28,7 @@ _OTHER_ITEM = re.compile(r"/(?:\w*Comment\w*|\w+Object|\w*Event|Answer)$")
 class Vicinity:
     """An article's surroundings. A page of teasers has none, and is given no `layout`."""
 
-    def __init__(self, root: Element, layout: Layout | None, article: list[Line]) -> None:
+    def __init__(self, root: Element, layout: PageLayout | None, article: list[Line]) -> None:
         self.root, self._layout, self._article = root, layout, article
         self._distances: dict[Element, int | None] = {}
 

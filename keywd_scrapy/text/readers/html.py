@@ -5,7 +5,7 @@ from turbohtml import Element
 from keywd_scrapy.text.markup import links
 from keywd_scrapy.text.markup.content import article_lines, front_lines, spare_lines
 from keywd_scrapy.text.markup.kind import is_shell, kind_of
-from keywd_scrapy.text.markup.layout import Layout
+from keywd_scrapy.text.markup.layout import PageLayout
 from keywd_scrapy.text.markup.outline import HEADINGS, Line, Outline
 from keywd_scrapy.text.markup.statements import Statements
 from keywd_scrapy.text.markup.targets import read_tags
@@ -38,7 +38,7 @@ def read_content(page: Page, fast: bool) -> None:
     page.tags = None if fast else read_tags(root, page.url)
     stated, shown = Statements(root), outline(root, skim=fast)
     page.title, headline = find_title(root, shown, stated, page.url)
-    layout = Layout(shown, headline) if shown.lines else None
+    layout = PageLayout(shown, headline) if shown.lines else None
     page.kind, lines, spare = (
         _content(root, layout, stated, fast) if layout else (Kind.ARTICLE, [], [])
     )
@@ -54,7 +54,7 @@ def _headings(page: Outline) -> tuple[Heading, ...]:
 
 
 def _content(
-    root: Element, layout: Layout, stated: Statements, fast: bool
+    root: Element, layout: PageLayout, stated: Statements, fast: bool
 ) -> tuple[Kind, list[Line], list[Line]]:
     """The page's kind, its main lines and its second choice."""
     lines = article_lines(layout, by_wording=not fast)

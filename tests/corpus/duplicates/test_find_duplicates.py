@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from keywd_scrapy.corpus.duplicates import Candidate, find_duplicates, sketch
+from keywd_scrapy.corpus.duplicates import SketchedPage, find_duplicates, sketch
 from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.text.analysis import analyse
 from keywd_scrapy.text.tokens import tokenize
@@ -26,7 +26,7 @@ def folded(texts, canonicals=None, rule="minhash", threshold=None, titles=None):
     """Duplicates among {path: text}, where {path: path} are the canonical links."""
     links = {path: SITE + target for path, target in (canonicals or {}).items()}
     pages = [
-        Candidate(SITE + p, links.get(p), len(t), sketch_of(rule, t, (titles or {}).get(p, "")))
+        SketchedPage(SITE + p, links.get(p), len(t), sketch_of(rule, t, (titles or {}).get(p, "")))
         for p, t in texts.items()
     ]
     found = find_duplicates(pages, Options(dedupe=rule, dedupe_threshold=threshold))
@@ -133,7 +133,9 @@ def test_the_plain_address_stands_for_the_rest(original, copy):
 
 
 def test_https_stands_for_http():
-    pages = [Candidate(f"{s}://a.de/", None, 1, sketch_of("exact", "x")) for s in ("http", "https")]
+    pages = [
+        SketchedPage(f"{s}://a.de/", None, 1, sketch_of("exact", "x")) for s in ("http", "https")
+    ]
     assert find_duplicates(pages, Options(dedupe="exact")) == {"http://a.de/": "https://a.de/"}
 
 

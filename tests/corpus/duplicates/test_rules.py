@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from keywd_scrapy.corpus.duplicates import SKETCH_VERSION
 from keywd_scrapy.corpus.duplicates.pointers import BUCKET_HEAD, match_pointers
 from keywd_scrapy.corpus.duplicates.rules import Fingerprint, Signature, common_subsequence
-from keywd_scrapy.corpus.duplicates.sketches import Sketch, Subject
+from keywd_scrapy.corpus.duplicates.sketches import OpeningWords, Sketch
 from keywd_scrapy.text.analysis import Analysis
 from keywd_scrapy.text.tokens import segment, tokenize
 from tests.support.corpora import prose
@@ -18,8 +18,8 @@ def sketch_of(text, detail=b""):
 
 
 def test_a_subject_survives_packing_and_is_bounded():
-    subject = Subject.of(tokenize("Wort " * 99, prose(1, 99)))
-    assert Subject.unpack(subject.pack()) == subject
+    subject = OpeningWords.of(tokenize("Wort " * 99, prose(1, 99)))
+    assert OpeningWords.unpack(subject.pack()) == subject
     assert len(subject.pack()) == 882
 
 
