@@ -136,11 +136,7 @@ def collocates(
     `window` is how many words count on each side, or on the left and the right. The word is
     matched as in `kwic`. A `limit` of 0 keeps all rows.
     """
-    before, after = (window, window) if isinstance(window, int) else window
-    if not (0 <= before <= MAX_WINDOW and 0 <= after <= MAX_WINDOW and before + after):
-        raise QueryError(
-            "a window has at least 1 word, and up to {most} on a side", most=MAX_WINDOW
-        )
+    before, after = _sides(window)
     check_counts(limit=limit)
     positions = corpus.positions()
     first, last = _matches(positions, word, any_form, case)
@@ -177,6 +173,16 @@ def checked_words(text: str) -> str:
 def word_count(text: str) -> int:
     """How many words it takes to look for a text. Each Chinese character is one."""
     return sum(len(word) if HAN_RUN.match(word) else 1 for word in words_of(text))
+
+
+def _sides(window: int | tuple[int, int]) -> tuple[int, int]:
+    """How many words a window has on the left and on the right. Raises `QueryError`."""
+    before, after = (window, window) if isinstance(window, int) else window
+    if not (0 <= before <= MAX_WINDOW and 0 <= after <= MAX_WINDOW and before + after):
+        raise QueryError(
+            "a window has at least 1 word, and up to {most} on a side", most=MAX_WINDOW
+        )
+    return before, after
 
 
 def _matches(positions: Positions, text: str, any_form: bool, case: bool) -> Matches:

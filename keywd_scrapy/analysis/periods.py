@@ -3,12 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from datetime import date
+from datetime import UTC, date, datetime
 from functools import cached_property
 from typing import Literal, get_args
 
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.document import iso_time
 from keywd_scrapy.corpus.query import QuestionError, first_day
 from keywd_scrapy.errors import UsageError
 
@@ -143,5 +142,5 @@ def _first_seen(corpus: Corpus) -> dict[str, date]:
 
 
 def utc_day(unix_time: float) -> date:
-    """The day of a moment."""
-    return date.fromisoformat((iso_time(unix_time) or "1970-01-01")[:10])
+    """The day of a moment, in UTC."""
+    return datetime.fromtimestamp(unix_time, UTC).date()

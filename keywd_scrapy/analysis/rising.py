@@ -54,7 +54,7 @@ def rising(
 
 
 def one_row_a_story(ranked: Iterable[Story]) -> list[Story]:
-    """A term joins a better one if most of its pages are told of already."""
+    """The rows that stay once each term has joined a better one that has most of its pages."""
     stories: list[Story] = []
     on_page: defaultdict[str, set[int]] = defaultdict(set)
     for row in ranked:

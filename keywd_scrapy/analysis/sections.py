@@ -32,7 +32,7 @@ class Part(NamedTuple):
 
 
 class Structure:
-    """`sites` and `sections`, each the largest first."""
+    """A corpus's `sites` and `sections`, each the largest first."""
 
     def __init__(self, corpus: Corpus, links: Links) -> None:
         self._urls, self._links = corpus.urls, links

@@ -6,7 +6,7 @@ import re
 from keywd_scrapy.cli import tables
 from keywd_scrapy.cli.arguments import whole_number
 from keywd_scrapy.cli.kwic import add_node
-from keywd_scrapy.cli.tables import Column
+from keywd_scrapy.cli.tables import Column, counted
 
 _COLUMNS = {
     "term": Column("Word"),
@@ -60,11 +60,9 @@ def run(arguments: argparse.Namespace) -> None:
     if not tables.print_data(arguments, found):
         if found.rows:
             tables.print_table(list(_COLUMNS.values()), tables.cells(found.rows, _COLUMNS))
-        matches = f"{found.matches:,} match{'es' * (found.matches != 1)}"
+        matches = counted(found.matches, "match", "matches")
         none = "" if found.rows else f", and no word near them {arguments.min} times or more"
-        tables.note(
-            f"{matches} in {tables.counted(found.words, 'word')}{none * bool(found.matches)}."
-        )
+        tables.note(f"{matches} in {counted(found.words, 'word')}{none * bool(found.matches)}.")
     tables.note_limit(len(found.rows), found.total, "collocate")
 
 

@@ -63,6 +63,6 @@ def run(arguments: argparse.Namespace) -> None:
         ]
         if rows:
             tables.print_table(_COLUMNS, rows)
-        matches = f"{found.total:,} match{'es' * (found.total != 1)}"
+        matches = counted(found.total, "match", "matches")
         tables.note(f"{matches} on {counted(found.pages, 'page')}.")
     tables.note_limit(len(found.rows), min(found.total, arguments.sample or found.total), "line")

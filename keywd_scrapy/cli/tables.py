@@ -88,9 +88,9 @@ def selected(corpus: "Corpus", queries: Iterable[str]) -> "Corpus":
     return corpus
 
 
-def counted(number: int, noun: str) -> str:
-    """Such as "1 page" and "1,200 pages"."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """Such as "1 page" and "1,200 pages". `plural` is for a noun that takes more than an s."""
+    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
 
 
 def note(message: str) -> None:

@@ -1,1 +1,1 @@
-"""The stored corpus: page library, tf/df index, duplicates and PageRank."""
+"""The corpus: its store, what settling derives from it, and selections of it."""

@@ -7,6 +7,7 @@ from itertools import compress, count, islice
 from math import log
 from typing import NamedTuple, Self
 
+from keywd_scrapy.corpus.document import main_language
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.text.analysis import Analysis
 from keywd_scrapy.text.frequencies import general_share
@@ -86,7 +87,7 @@ class Tally:
 
     def _candidate(self, key: str) -> TalliedKeyword:
         spellings, langs = map(Counter, zip(*self._uses[key], strict=True))
-        lang = max(sorted(langs), key=langs.__getitem__)
+        lang = main_language(langs)
         term = max(spellings, key=lambda form: (spellings[form], -len(form), form))
         return TalliedKeyword(key, term, lang, langs.total())
 

@@ -14,11 +14,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from keywd_scrapy.corpus.tally import Sampled, distinctive_keywords
+from keywd_scrapy.corpus.vocabulary import Numbers
 from keywd_scrapy.text.analysis import Analysis
 
 Matrix = NDArray[np.float32]
-Numbers = NDArray[np.integer]
 Assignment = tuple[int | None, float]
 """A text's topic, or None if it fits none, and its cosine with the nearest centroid."""
 
@@ -73,15 +72,9 @@ class TopicModel:
 
     def __init__(self, features: Vectorizer, centroids: Matrix) -> None:
         self._features, self._centroids = features, centroids
-        self.keywords: dict[int, list[str]] = {}
-        """Each topic's keywords, best first, if `fit_topics` made the model."""
-
-    def assign(self, analysis: Analysis) -> Assignment:
-        """A text's topic."""
-        return next(self.assign_all([analysis]))
 
     def assign_all(self, analyses: Iterable[Analysis]) -> Iterator[Assignment]:
-        """Each text's topic, several times as fast as one by one."""
+        """Each text's topic. The texts are read in batches."""
         remaining = iter(analyses)
         while batch := list(islice(remaining, _BATCH)):
             yield from self.nearest(self._features.vectors(*_affix_counts(batch)), len(batch))
@@ -94,7 +87,7 @@ class TopicModel:
         return [(row + 1 if cosine >= _MIN_STRENGTH else None, cosine) for row, cosine in best]
 
     def packed(self) -> dict[str, Any]:
-        """What `assign` needs, as a JSON value."""
+        """What `assign_all` needs, as a JSON value."""
         centroids = b64encode(self._centroids.astype("<f4").tobytes()).decode()
         return {"df": self._features.df, "texts": self._features.texts, "centroids": centroids}
 
@@ -124,14 +117,6 @@ def fit_model(sample: Sequence[Analysis]) -> tuple[TopicModel | None, list[Assig
     chosen = {topic for topic, _ in TopicModel(features, directions).nearest(vectors, len(sample))}
     model = TopicModel(features, directions[sorted(topic - 1 for topic in chosen if topic)])
     return (model, model.nearest(vectors, len(sample))) if len(chosen - {None}) > 1 else (None, [])
-
-
-def fit_topics(sample: Sequence[Sampled]) -> TopicModel | None:
-    """The model of `fit_model`, with its `keywords`."""
-    model, assigned = fit_model([text.analysis for text in sample])
-    if model:
-        model.keywords = distinctive_keywords(sample, [topic for topic, _ in assigned])
-    return model
 
 
 def _affix_counts(analyses: Sequence[Analysis]) -> tuple[SparseMatrix, list[str]]:

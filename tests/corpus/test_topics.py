@@ -86,7 +86,8 @@ def test_the_model_assigns_alone_as_in_a_batch_and_once_stored(tmp_path):
     model, assigned = topics.fit_model(analyses)
     empty = analyses[0]._replace(counts={})
     restored = topics.TopicModel.unpacked(model.packed())
-    assert list(map(restored.assign, [*analyses, empty])) == [*assigned, (None, 0)]
+    alone = [next(restored.assign_all([analysis])) for analysis in [*analyses, empty]]
+    assert alone == [*assigned, (None, 0)]
 
 
 def test_a_page_on_something_else_has_no_topic(tmp_path):

@@ -15,7 +15,7 @@ __all__ = ["Advice", "MissingLink", "Rivalry", "advise"]
 
 
 class Advice(NamedTuple):
-    """Each list has the best advice first."""
+    """Competing pages and links to add. Each list has the best advice first."""
 
     rivalries: list[Rivalry]
     missing_links: list[MissingLink]

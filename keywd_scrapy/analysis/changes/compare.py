@@ -54,7 +54,7 @@ class SharedChange(NamedTuple):
 
 
 class Changes(NamedTuple):
-    """Pages are listed by URL, and terms by score."""
+    """What differs between two crawls. Pages are listed by URL, and terms by score."""
 
     before: float
     after: float

@@ -15,7 +15,7 @@ _WORD = re.compile(r"[\u3400-\u9fff]\s*|[^\s\u3400-\u9fff]+\s*|\s+")
 
 
 class ChangedPassage(NamedTuple):
-    """`before + removed + after` has become `before + added + after`."""
+    """One edit in a text: `before + removed + after` has become `before + added + after`."""
 
     before: str
     removed: str

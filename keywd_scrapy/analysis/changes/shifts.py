@@ -58,7 +58,10 @@ def term_shifts(
 
 
 def log_likelihood(before: int, after: int, sizes: tuple[int, int]) -> float:
-    """G² for a term's counts in two texts of the given sizes."""
+    """G² for a term's counts in two texts of the given sizes.
+
+    It sums the term's two cells alone, so it is a little lower than `measures.g2`.
+    """
     rate = (before + after) / sum(sizes)
     observed = zip((before, after), sizes, strict=True)
     return 2 * sum(count * log(count / (size * rate)) for count, size in observed if count)
