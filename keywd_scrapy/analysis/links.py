@@ -30,8 +30,8 @@ class Links:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus, self.size = corpus, len(corpus)
         numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        links = corpus.store.documents.links
-        linked = [[numbers[link.url] for link in links(url)] for url in corpus.urls]
+        links = corpus.store.documents.link_rows
+        linked = [[numbers[link[0]] for link in links(url)] for url in corpus.urls]
         resolved = [corpus.resolve(url) or url for url in numbers]
         self.urls = [*corpus.urls, *sorted(set(resolved).difference(corpus.urls))]
         places = dict(zip(self.urls, count()))

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from keywd_scrapy.text.page import Link
 from keywd_scrapy.text.urls import site_of
 
 DAMPING = 0.85
@@ -43,7 +42,9 @@ class LinkGraph:
 
 
 def rank_pages_and_hosts(
-    urls: Iterable[str], links: Iterable[Iterable[Link]], aliases: Mapping[str, str]
+    urls: Iterable[str],
+    links: Iterable[Iterable[tuple[str, str, bool]]],
+    aliases: Mapping[str, str],
 ) -> tuple[dict[str, float], dict[str, float]]:
     """PageRank of the documents, and of the hosts that they stand on or link to.
 
@@ -52,12 +53,13 @@ def rank_pages_and_hosts(
     """
     urls = list(urls)
     pages = LinkGraph(urls)
-    linked_hosts: dict[str, set[str]] = {}
+    linked: dict[str, set[str]] = {}
     for url, outgoing in zip(urls, links, strict=True):
-        targets = [aliases.get(link.url, link.url) for link in outgoing if link.follow]
+        targets = [aliases.get(target, target) for target, _, follow in outgoing if follow]
         pages.add(url, targets)
         if host := site_of(url):
-            linked_hosts.setdefault(host, set()).update(filter(None, map(site_of, targets)))
+            linked.setdefault(host, set()).update(targets)
+    linked_hosts = {host: set(map(site_of, targets)) - {""} for host, targets in linked.items()}
     hosts = LinkGraph(set(linked_hosts).union(*linked_hosts.values()))
     for host in sorted(linked_hosts):
         hosts.add(host, linked_hosts[host])

@@ -106,7 +106,7 @@ def _fold_and_rank(store: Store, options: Options, version: str) -> None:
     originals = [candidate.url for candidate in candidates if candidate.url not in duplicates]
     aliases = _aliases(store.visits.redirects(), duplicates, set(originals))
     store.documents.set_aliases(aliases, duplicates)
-    links = map(store.documents.links, originals)
+    links = map(store.documents.link_rows, originals)
     store.documents.set_ranks(*rank_pages_and_hosts(originals, links, aliases))
 
 

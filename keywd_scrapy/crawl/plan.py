@@ -41,6 +41,7 @@ _DECISIVE = (
     "DOWNLOAD_MAXSIZE",
     "REDIRECT_MAX_TIMES",
 )
+_OWN_VERSION = re.compile(r"^keywd/[\d.]+")  # an upgrade is no reason to fetch every page whole
 _HEADER = re.compile(r"([A-Za-z0-9_-]+)\s*:\s*([^\x00-\x1f]*)")
 
 
@@ -96,7 +97,9 @@ class Plan:
             requests_per_site=settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"),
             max_redirects=settings.getint("REDIRECT_MAX_TIMES"),
             feeds_all=any(feed.get("overwrite") for feed in settings.getdict("FEEDS").values()),
-            decisive_settings=tuple(str(settings[name]) for name in _DECISIVE),
+            decisive_settings=tuple(
+                _OWN_VERSION.sub("keywd/1.0", str(settings[name])) for name in _DECISIVE
+            ),
             names_no_site=seeds == (DEMO,) and not given.keys() & {"seeds", "config"},
         )
 

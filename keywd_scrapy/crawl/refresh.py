@@ -108,9 +108,13 @@ def take_effect_without_losses(walk: Walk) -> list[str]:
 def has_document(walk: Walk) -> bool:
     """Whether a page that the walk has reached has answered, and is among the documents.
 
-    In a refresh a feed will do, which may have no entry today.
+    In a refresh a feed will do, which may have no entry today. Nothing does if every seed has
+    answered with an empty page, since no new page can then be found.
     """
     state, store = walk.state, walk.state.store
+    seeds = [v for v in walk.reached.values() if v.depth == 0 and not v.target]
+    if all(seed.reason == reasons.EMPTY for seed in seeds):
+        return False
     # Settling may have given a page another key than the one that the walk knows.
     stored = ((state.get(read.url), read.crawl) for read in walk.pages_read)
     return any(

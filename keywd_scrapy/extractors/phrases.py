@@ -76,19 +76,22 @@ def without_variants(ranked: Iterable[Candidate], lang: str) -> Iterator[Candida
 def _repeats(candidate: Candidate, better: list[Candidate]) -> bool:
     """Whether a German keyword says again what a better one says, in a compound or in initials."""
     _, spelling, keys = candidate
-    if any(_abbreviates(spelling, b[1]) or _abbreviates(b[1], spelling) for b in better):
+    if spelling.isupper() and any(_abbreviates(spelling, other[1]) for other in better):
+        return True
+    if " " in spelling and any(_abbreviates(other[1], spelling) for other in better):
         return True
     if len(keys) > 1:
         return False
     word, words = keys[0], [key for other in better for key in other[2]]
-    if word.replace("-", "") in [key.replace("-", "") for key in words]:
+    joined = "\n".join(["", *words, ""])
+    if f"\n{word}\n".replace("-", "") in joined.replace("-", ""):
         return True
     if "-" in word:  # "Ferrari-Teamchef" after "Ferrari", but "EU-Kommission" beside "EU"
         first = word.partition("-")[0]
         return len(first) > 2 and [first] in [other[2] for other in better]
     if word.endswith("er") and word[:-2] in words:  # "Gengenbacher" after "Gengenbach"
         return zipf(word, "de") == 0
-    is_part = len(word) > 3 and any(key.startswith(word) or key.endswith(word) for key in words)
+    is_part = len(word) > 3 and (f"\n{word}" in joined or f"{word}\n" in joined)
     return is_part and zipf(word, "de") >= _EVERYDAY  # "Preis" after "Bachmann-Preis"
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
@@ -14,6 +15,8 @@ from keywd_scrapy.report.status import Status
 
 Rows = Iterable[Iterable[object]]
 Table = tuple[Sequence[str], Rows]
+
+_NEEDS_QUOTES = re.compile('[;"\r\n]')
 
 
 def of_content(content: Content) -> Iterator[tuple[str, str]]:
@@ -34,8 +37,7 @@ def of_content(content: Content) -> Iterator[tuple[str, str]]:
         columns = "site", "keyword", "pages", "other_pages", "g2", "log_ratio"
         tables["sites"] = columns, _differences(content)
     yield from _files(tables)
-    names = "url", "extractor", "rank", "keyword", "tf", "df", "score"
-    yield "document-keywords.csv", _csv(names, _document_keywords(content))
+    yield "document-keywords.csv", _document_keywords(content)
 
 
 def of_status(status: Status) -> Iterator[tuple[str, str]]:
@@ -81,21 +83,29 @@ def _documents(content: Content) -> Table:
     return (*first, *content.keywords.extractors, *fields, "topic"), rows
 
 
-def _document_keywords(content: Content) -> Rows:
+def _document_keywords(content: Content) -> str:
     """The largest table by far. It is made by columns, and each distinct cell once."""
     keywords = content.keywords
-    urls = [_cell(entry.url) for entry in content.entries]
-    names = list(map(_cell, keywords.extractors))
-    return zip(
+    urls = [_written(entry.url) for entry in content.entries]
+    names = list(map(_written, keywords.extractors))
+    numbers = (map(cache(str), n.tolist()) for n in (keywords.ranks, keywords.tf, keywords.df))
+    rows = zip(
         map(urls.__getitem__, keywords.pages.tolist()),
         map(names.__getitem__, keywords.finders.tolist()),
-        keywords.ranks.tolist(),
-        map(cache(_cell), keywords.terms),
-        keywords.tf.tolist(),
-        keywords.df.tolist(),
+        next(numbers),
+        map(cache(_written), keywords.terms),
+        *numbers,
         map(cache(lambda score: _decimal(score, 4)), keywords.scores),
         strict=True,
     )
+    header = _csv(("url", "extractor", "rank", "keyword", "tf", "df", "score"), ())
+    return header + "\r\n".join([*map(";".join, rows), ""])
+
+
+def _written(text: str) -> str:
+    """A cell as `csv` writes it."""
+    cell = str(_cell(text))
+    return _csv([text], ())[1:-2] if _NEEDS_QUOTES.search(cell) else cell
 
 
 def _competing_pages(status: Status) -> Rows:

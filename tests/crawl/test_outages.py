@@ -80,8 +80,7 @@ def folder(first_crawl, tmp_path):
 def test_every_page_stays_through_every_outage_and_the_real_change_is_told_afterwards(site, folder):
     for name, outage in OUTAGES.items():
         site.pages = outage(paper())
-        is_refused = name != "a shell on the front"  # which fails alone, and keeps its links
-        assert refresh(folder, expect=int(is_refused)).startswith("keywd: ") == is_refused, name
+        assert refresh(folder, expect=1).startswith("keywd: "), name
         assert documents(folder, site) == paper().keys(), name
     site.pages = paper() | {"/a3": page("another text")}
     refresh(folder)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from keywd_scrapy.analysis.audit.findings import Source
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.store import Store
-from keywd_scrapy.corpus.store.pages import unpack_links, unpack_tags
+from keywd_scrapy.corpus.store.pages import link_rows, unpack_tags
 from keywd_scrapy.corpus.visit import MAX_REDIRECT_CHAIN, Outcome, Visit
 from keywd_scrapy.text.page import Kind, ListingKind
 from keywd_scrapy.text.tags import Tags
@@ -113,16 +113,17 @@ class Site:
     def _read(self, store: Store) -> None:
         stored = {url: visit.content for url, visit in self.visits.items() if visit.content}
         for url, row in zip(stored, store.pages.heads(stored.values()), strict=True):
-            links, tags = unpack_links(row["links"]), unpack_tags(row["tags"])
+            links, tags = link_rows(row["links"]), unpack_tags(row["tags"])
             if row["media_type"] in _LISTINGS:
-                for link in links if row["media_type"] == ListingKind.SITEMAP else ():
-                    self.sitemaps[link.url][url] = ""
+                for target, _, _ in links if row["media_type"] == ListingKind.SITEMAP else ():
+                    self.sitemaps[target][url] = ""
                 continue
             for target, anchor, _ in links:
                 self.links[target][url] = sys.intern(anchor)
             for image, alt in tags.images.items() if tags else ():
                 self.images[image][url] = alt
-            if not tags and (row["media_type"] or (self.visits[url].crawl and _HTML)) == _HTML:
+            is_html = (row["media_type"] or (self.visits[url].crawl and _HTML)) == _HTML
+            if is_html and not tags and self.visits[url].reason != reasons.DROPPED:
                 self.untagged.add(url)
             kind, noindex = Kind(row["kind"]), bool(row["noindex"])
             self.pages[url] = Head(stored[url], row["title"], kind, noindex, row["canonical"], tags)

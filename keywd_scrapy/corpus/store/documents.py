@@ -9,7 +9,7 @@ import orjson
 from keywd_scrapy.corpus.duplicates import SketchedPage
 from keywd_scrapy.corpus.fields import READ_FIELDS
 from keywd_scrapy.corpus.store.database import Database
-from keywd_scrapy.corpus.store.pages import read_fields, unpack_links
+from keywd_scrapy.corpus.store.pages import link_rows, read_fields, unpack_links
 from keywd_scrapy.corpus.store.texts import analysis_in
 from keywd_scrapy.text.analysis import Analysis
 from keywd_scrapy.text.page import Link, Page, digest_of
@@ -25,6 +25,7 @@ _TABLES = """documents JOIN contents ON contents.digest = documents.content
     LEFT JOIN visits ON visits.url = documents.url"""
 _ANALYSES_OF = """FROM analyses
     WHERE version = :version AND text IN (SELECT value FROM json_each(:texts))"""
+_LINKS = "SELECT links FROM documents JOIN contents ON digest = content WHERE documents.url = :url"
 
 
 class Documents:
@@ -163,8 +164,11 @@ class Documents:
 
     def links(self, url: str) -> tuple[Link, ...]:
         """A document's links."""
-        query = "SELECT links FROM documents JOIN contents ON digest = content"
-        return unpack_links(self._db.row(f"{query} WHERE documents.url = :url", url=url)["links"])
+        return unpack_links(self._db.row(_LINKS, url=url)["links"])
+
+    def link_rows(self, url: str) -> list[tuple[str, str, bool]]:
+        """The same as plain rows, which is faster."""
+        return link_rows(self._db.row(_LINKS, url=url)["links"])
 
     def set_aliases(self, aliases: Mapping[str, str], duplicates: Mapping[str, str]) -> None:
         """Replace the table `aliases`."""

@@ -194,7 +194,13 @@ def read_fields(row: sqlite3.Row | Mapping[str, Any]) -> dict[str, Any]:
 
 def unpack_links(packed: bytes) -> tuple[Link, ...]:
     """The links in the column of that name."""
-    return tuple(map(_as_link, orjson.loads(inflate(packed))))
+    return tuple(map(_as_link, link_rows(packed)))
+
+
+def link_rows(packed: bytes) -> list[tuple[str, str, bool]]:
+    """The same as plain rows, for those who read every page's links."""
+    rows: list[tuple[str, str, bool]] = orjson.loads(inflate(packed))
+    return rows
 
 
 def unpack_tags(packed: bytes | None) -> Tags | None:
