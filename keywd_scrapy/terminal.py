@@ -24,6 +24,11 @@ def printable(text: str) -> str:
     return _CONTROL.sub(" ", text)
 
 
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """Such as "1 page" and "1,200 pages". `plural` is for a noun that takes more than an s."""
+    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
+
+
 def say(message: str) -> None:
     """Write one line to standard error, in the place of a progress bar if there is one."""
     print("\r\x1b[K" * sys.stderr.isatty() + printable(as_typed(message)), file=sys.stderr)

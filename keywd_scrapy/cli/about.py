@@ -9,7 +9,6 @@ from keywd_scrapy.cli.arguments import add_settings
 from keywd_scrapy.cli.tables import (
     Column,
     add_table_options,
-    counted,
     limit_of,
     note,
     open_selection,
@@ -18,6 +17,7 @@ from keywd_scrapy.cli.tables import (
     print_line,
     print_table,
 )
+from keywd_scrapy.terminal import counted
 
 if TYPE_CHECKING:
     from keywd_scrapy.analysis.about import About

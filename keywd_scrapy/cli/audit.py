@@ -7,9 +7,9 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from keywd_scrapy.cli import tables
-from keywd_scrapy.cli.tables import Column, counted
+from keywd_scrapy.cli.tables import Column
 from keywd_scrapy.errors import KeywdError
-from keywd_scrapy.terminal import printable
+from keywd_scrapy.terminal import counted, printable
 
 if TYPE_CHECKING:
     from keywd_scrapy.analysis.audit import Audit, Finding

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from keywd_scrapy.cli import tables
-from keywd_scrapy.cli.tables import counted
 from keywd_scrapy.errors import KeywdError
-from keywd_scrapy.terminal import printable, say
+from keywd_scrapy.terminal import counted, printable, say
 
 if TYPE_CHECKING:
     from keywd_scrapy.analysis.changes.compare import Changes, PageChange

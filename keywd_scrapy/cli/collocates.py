@@ -6,7 +6,8 @@ import re
 from keywd_scrapy.cli import tables
 from keywd_scrapy.cli.arguments import whole_number
 from keywd_scrapy.cli.kwic import add_node
-from keywd_scrapy.cli.tables import Column, counted
+from keywd_scrapy.cli.tables import Column
+from keywd_scrapy.terminal import counted
 
 _COLUMNS = {
     "term": Column("Word"),

@@ -5,10 +5,10 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from keywd_scrapy.cli import tables
-from keywd_scrapy.cli.tables import Column, counted
+from keywd_scrapy.cli.tables import Column
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.resources import user_path
-from keywd_scrapy.terminal import as_typed
+from keywd_scrapy.terminal import as_typed, counted
 
 if TYPE_CHECKING:
     from keywd_scrapy.analysis.compare import Comparison

@@ -11,10 +11,10 @@ from keywd_scrapy.cli.arguments import (
     add_settings,
     extractors_for,
 )
-from keywd_scrapy.cli.tables import add_where, counted, open_selection
+from keywd_scrapy.cli.tables import add_where, open_selection
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.resources import user_path
-from keywd_scrapy.terminal import say
+from keywd_scrapy.terminal import counted, say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,6 +5,7 @@ import argparse
 from keywd_scrapy.cli import tables
 from keywd_scrapy.cli.arguments import whole_number
 from keywd_scrapy.cli.tables import Column
+from keywd_scrapy.terminal import counted
 
 _COLUMNS = {
     "term": Column("Term"),
@@ -42,7 +43,5 @@ def run(arguments: argparse.Namespace) -> None:
     columns = _COLUMNS | ({"url": Column("Page", "right")} if arguments.by_document else {})
     if not tables.print_data(arguments, found):
         tables.print_table(list(columns.values()), tables.cells(found.rows, columns))
-        tables.note(
-            f"{tables.counted(found.words, 'word')} on {tables.counted(len(corpus), 'page')}."
-        )
+        tables.note(f"{counted(found.words, 'word')} on {counted(len(corpus), 'page')}.")
     tables.note_limit(len(found.rows), found.total, "row")

@@ -19,7 +19,7 @@ from keywd_scrapy.cli.arguments import (
 from keywd_scrapy.cli.report import report_on
 from keywd_scrapy.corpus.options import DEDUPE_RULES
 from keywd_scrapy.errors import KeywdError
-from keywd_scrapy.terminal import as_typed, say
+from keywd_scrapy.terminal import as_typed, counted, say
 
 if TYPE_CHECKING:
     from keywd_scrapy.corpus.corpus import Corpus
@@ -104,7 +104,7 @@ def run(arguments: argparse.Namespace) -> None:
     with write_corpus(arguments.corpus, **choices_from(arguments)) as writer:
         extractors_for(arguments, writer.options)  # a wrong setting shouldn't wait for the end
         if before := writer.store.documents.count():
-            say(f"Adding to the {before:,} pages in {arguments.corpus}.")
+            say(f"Adding to the {counted(before, 'page')} in {arguments.corpus}.")
         with _progress_bar(sum(source.size for source in sources)) as progress:
             job = Ingest(writer, read_options(arguments, writer.options.dedupe), progress)
             summary = job.run(sources, arguments.workers or _cores(), synced)

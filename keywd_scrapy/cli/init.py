@@ -5,7 +5,7 @@ from pathlib import Path
 from shutil import copyfile
 
 from keywd_scrapy.resources import BUNDLED, PROPERTIES
-from keywd_scrapy.terminal import say
+from keywd_scrapy.terminal import counted, say
 
 _EDITABLE = (PROPERTIES, "res/stopwords*.txt", "res/aliases.txt", "templates/**/*")
 
@@ -23,5 +23,5 @@ def run(arguments: argparse.Namespace) -> None:
         name.parent.mkdir(parents=True, exist_ok=True)
         copyfile(BUNDLED / name, name)
     kept = f", and kept the {len(names) - len(missing)} that were there" * (missing != names)
-    say(f"Wrote {len(missing)} files to res/ and templates/ in {Path.cwd()}{kept}.")
+    say(f"Wrote {counted(len(missing), 'file')} to res/ and templates/ in {Path.cwd()}{kept}.")
     say(f"Put your site into {PROPERTIES}, then run `keywd crawl` in this folder.")

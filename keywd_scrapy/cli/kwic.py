@@ -4,8 +4,8 @@ import argparse
 
 from keywd_scrapy.cli import tables
 from keywd_scrapy.cli.arguments import whole_number
-from keywd_scrapy.cli.tables import Column, counted
-from keywd_scrapy.terminal import as_typed
+from keywd_scrapy.cli.tables import Column
+from keywd_scrapy.terminal import as_typed, counted
 
 _COLUMNS = (
     Column("Left", "right"),

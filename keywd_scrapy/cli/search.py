@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from keywd_scrapy.cli.arguments import add_corpus, add_opensearch, whole_number
-from keywd_scrapy.cli.tables import counted
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.resources import read_text
 from keywd_scrapy.search.answer import (
@@ -23,7 +22,7 @@ from keywd_scrapy.search.answer import (
     Span,
     pieces,
 )
-from keywd_scrapy.terminal import as_typed, printable, say
+from keywd_scrapy.terminal import as_typed, counted, printable, say
 
 if TYPE_CHECKING:
     from keywd_scrapy.search.client import Client

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from keywd_scrapy.cli.arguments import add_corpus, whole_number
-from keywd_scrapy.terminal import as_typed, printable, say
+from keywd_scrapy.terminal import as_typed, counted, printable, say
 
 if TYPE_CHECKING:
     from keywd_scrapy.corpus.corpus import Corpus
@@ -86,11 +86,6 @@ def selected(corpus: "Corpus", queries: Iterable[str]) -> "Corpus":
     if undated := corpus.selection.undated - known:
         say(f"The date filter left out {counted(undated, 'undated page')}.")
     return corpus
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    """Such as "1 page" and "1,200 pages". `plural` is for a noun that takes more than an s."""
-    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
 
 
 def note(message: str) -> None:

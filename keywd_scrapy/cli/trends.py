@@ -6,8 +6,8 @@ from math import ceil
 from typing import TYPE_CHECKING
 
 from keywd_scrapy.cli import tables
-from keywd_scrapy.cli.tables import Column, counted
-from keywd_scrapy.terminal import as_typed
+from keywd_scrapy.cli.tables import Column
+from keywd_scrapy.terminal import as_typed, counted
 
 if TYPE_CHECKING:
     from keywd_scrapy.analysis.trends import Series, SeriesPoint, Trends

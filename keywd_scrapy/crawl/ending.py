@@ -11,6 +11,7 @@ from keywd_scrapy.crawl.refresh import has_document, take_effect_without_losses
 from keywd_scrapy.crawl.walk import Walk
 from keywd_scrapy.crawl.walls import behind_walls
 from keywd_scrapy.errors import KeywdError
+from keywd_scrapy.terminal import counted
 
 _REASONS_SHOWN = 5
 _RENDER = "if the site needs JavaScript, try --render"
@@ -81,8 +82,8 @@ def summary(walk: Walk, corpus: Corpus, answers: int) -> Iterator[str]:
     stored = [visit for visit in walk.state.crawled() if visit.content]
     copies = sum(corpus.resolve(visit.url) not in (visit.url, None) for visit in stored)
     yield (
-        f"{_count(len(corpus), 'document')}, {_count(copies, 'duplicate')}, "
-        f"{left_out.total():,} left out; {_count(answers, 'URL')} checked in this run"
+        f"{counted(len(corpus), 'document')}, {counted(copies, 'duplicate')}, "
+        f"{left_out.total():,} left out; {counted(answers, 'URL')} checked in this run"
     )
     ranked = sorted(left_out, key=lambda reason: (reason not in _ADVICE, -left_out[reason], reason))
     for reason in ranked[:_REASONS_SHOWN]:
@@ -91,9 +92,9 @@ def summary(walk: Walk, corpus: Corpus, answers: int) -> Iterator[str]:
         yield f"{trap[1]:,} similar URLs gave copies or no page; to skip them: exclude = {trap[0]}"
     if walk.state.refreshing and (unchecked := corpus.store.visits.unchecked(walk.state.number)):
         kept = "stays as it was" if unchecked == 1 else "stay as they were"
-        yield f"{_count(unchecked, 'page')} could not be checked, and {kept}"
+        yield f"{counted(unchecked, 'page')} could not be checked, and {kept}"
     elif not walk.waiting and (beyond := sum(visit.url not in walk.reached for visit in stored)):
-        yield f"Kept from earlier runs, though outside this one: {_count(beyond, 'page')}"
+        yield f"Kept from earlier runs, though outside this one: {counted(beyond, 'page')}"
 
 
 def _reason(walk: Walk, visit: Visit) -> str:
@@ -128,7 +129,3 @@ def _bad_seeds(walk: Walk) -> Iterator[str]:
 
 def _with_advice(reason: str) -> str:
     return f"{reason}; {_ADVICE[reason]}" if reason in _ADVICE else reason
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -12,6 +12,7 @@ from keywd_scrapy.analysis.audit.not_found import says_not_found
 from keywd_scrapy.analysis.audit.site import Site
 from keywd_scrapy.analysis.audit.texts import Texts
 from keywd_scrapy.corpus import reasons
+from keywd_scrapy.terminal import counted
 from keywd_scrapy.text.page import Kind
 from keywd_scrapy.text.stopwords import SUPPORTED
 from keywd_scrapy.text.tags import Tags
@@ -124,7 +125,7 @@ class PageChecks:
             is_article = site.pages[url].kind is Kind.ARTICLE and url not in self._seeds
             words = self._texts.extent(url).words
             if words < THIN_WORDS and is_article and own_links[url] < HUB_LINKS:
-                detail = f"Its main text has {words} word{'s' * (words != 1)}."
+                detail = f"Its main text has {counted(words, 'word')}."
                 yield self._finding("thin-page", [url], detail, quote=str(words))
 
     def _copies(self) -> Iterator[Finding]:

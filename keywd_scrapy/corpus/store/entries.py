@@ -1,13 +1,12 @@
 """The table `entries`: what feeds and sitemaps have said of the pages that they list."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 
 import orjson
 
 from keywd_scrapy.corpus.store.database import Database
-from keywd_scrapy.corpus.store.pages import Pages, unpack_links
-from keywd_scrapy.text.page import Entry, ListingKind, Page
+from keywd_scrapy.corpus.store.pages import Pages
+from keywd_scrapy.text.page import Entry, Page
 
 _FIELDS = Entry._fields[1:]
 # The later word counts, but a sitemap's never over a feed's.
@@ -48,15 +47,6 @@ class Entries:
     def in_feeds(self) -> set[str]:
         """The URLs that a feed has ever listed."""
         return {url for (url,) in self._db.run("SELECT url FROM entries WHERE in_feed")}
-
-    def in_sitemaps(self) -> dict[str, list[str]]:
-        """For each URL that a sitemap lists now, those sitemaps."""
-        query = "SELECT visits.url, links FROM visits JOIN contents ON digest = content"
-        sitemaps = defaultdict(list)
-        for row in self._db.run(f"{query} WHERE media_type = :kind", kind=ListingKind.SITEMAP):
-            for link in unpack_links(row["links"]):
-                sitemaps[link.url].append(row["url"])
-        return dict(sitemaps)
 
     def fill_in(self, page: Page, url: str) -> Page:
         """The page, with what the entry at a URL knows and the page does not."""
