@@ -139,7 +139,7 @@ def _summary(found: "Audit") -> Iterator[str]:
     yield f"{told or 'No findings'}."
     if found.unchecked:
         links = counted(found.unchecked, "link") + (" or image" + "s" * (found.unchecked > 1))
-        remedy = "`keywd crawl --check-links` asks for them."
+        remedy = "`keywd crawl --refresh --check-links` asks for them."
         if found.links_checked:
             remedy = "Their sites turn robots away, or they are private or excluded."
         yield f"Not checked: {links}. {remedy}"

@@ -71,7 +71,7 @@ def _as_lines(changes: "Changes", limit: int | None) -> Iterator[str]:
     if changes.unchecked:
         yield f"{counted(changes.unchecked, 'page')} could not be checked."
     if not any(getattr(changes, name) for name in _PAGE_LISTS):
-        yield "No change was found on the others." if changes.unchecked else "Nothing has changed."
+        yield "No change was found." if changes.unchecked else "Nothing has changed."
     for name, heading in _PAGE_LISTS.items():
         if pages := getattr(changes, name):
             yield from ("", f"{heading} ({len(pages):,})")

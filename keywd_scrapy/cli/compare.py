@@ -12,6 +12,7 @@ from keywd_scrapy.terminal import as_typed, counted
 
 if TYPE_CHECKING:
     from keywd_scrapy.analysis.compare import Comparison
+    from keywd_scrapy.corpus.corpus import Corpus
 
 _FIELDS = ("term", "a", "b", "g2", "log_ratio")
 _COLUMNS = (
@@ -22,6 +23,7 @@ _COLUMNS = (
     Column("Log ratio", "number", "+.2f"),
 )
 _ROWS, _TERMS = 15, 100
+_LEAST_G2 = 1
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,6 +53,7 @@ def run(arguments: argparse.Namespace) -> None:
     limit = tables.limit_of(arguments, _ROWS, _TERMS)
     with ExitStack() as stack:
         corpus = other = stack.enter_context(tables.open_selection(arguments))
+        _point_to_sections(corpus, [arguments.a, arguments.b])
         a, b = tables.selected(corpus, [arguments.a or ""]), None
         if arguments.against:
             whole = stack.enter_context(Corpus.open_lazily(arguments.against))
@@ -67,6 +70,13 @@ def run(arguments: argparse.Namespace) -> None:
     else:
         tables.print_data(arguments, comparison)
         tables.note_limit(len(comparison.terms), comparison.total, "term")
+
+
+def _point_to_sections(corpus: "Corpus", queries: list[str | None]) -> None:
+    sections = {name.casefold() for name in corpus.column("section").values() if name}
+    for query in (query.strip() for query in queries if query):
+        if query.casefold() in sections:
+            tables.note(f'{query} selects pages with that word; section:"{query}" is the section.')
 
 
 def _names(arguments: argparse.Namespace) -> tuple[str, str]:
@@ -86,7 +96,7 @@ def _print_tables(comparison: "Comparison", names: tuple[str, str], limit: int) 
     sections = {
         "Only in A": comparison.only_a,
         "Only in B": comparison.only_b,
-        "In both, and most different": comparison.shared,
+        "In both, and most different": [row for row in comparison.shared if row.g2 >= _LEAST_G2],
     }
     for heading, terms in sections.items():
         rows = [row for row in terms if not row.variant_of][: limit or None]

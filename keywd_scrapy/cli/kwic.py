@@ -64,5 +64,6 @@ def run(arguments: argparse.Namespace) -> None:
         if rows:
             tables.print_table(_COLUMNS, rows)
         matches = counted(found.total, "match", "matches")
-        tables.note(f"{matches} on {counted(found.pages, 'page')}.")
+        hint = "" if found.total or arguments.any_form else " --any-form also finds inflections."
+        tables.note(f"{matches} on {counted(found.pages, 'page')}.{hint}")
     tables.note_limit(len(found.rows), min(found.total, arguments.sample or found.total), "line")

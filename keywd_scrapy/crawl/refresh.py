@@ -1,7 +1,7 @@
 """What only a refresh does: ask for the pages that it has not come across, and refuse a loss."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from keywd_scrapy.corpus import reasons
@@ -159,8 +159,19 @@ def _loss(
     own = (url for url in sorted(lost) if homes.get(site_of(url), site_of(url)) == site)
     seen = Counter(why.get(url, "now the copy of another page") for url in own).most_common(2)
     causes = ", ".join(f"{count:,} × {reason}" for reason, count in seen)
+    causes += next(_new_titles(state, site), "")
     beside = " beside its archive" if site in map(site_of, state.archive) else ""
     return f"{site} would shrink from {before:,} documents to {after:,}{beside} ({causes})"
+
+
+def _new_titles(state: CrawlState, site: str) -> Iterator[str]:
+    """A notice in a seed's place often says in its title what has happened."""
+    before = {visit.url: visit for visit in state.store.crawls.visits(state.number - 1)}
+    for url in (seed for seed in state.seeds if site_of(seed) == site):
+        visits = before.get(url), state.get(url)
+        titles = [state.store.pages.get(v.content).title for v in visits if v and v.content]
+        if len(set(titles)) == 2 and titles[1]:
+            yield f'; its front is now titled "{titles[1][:60]}"'
 
 
 def _keep_the_archive(walk: Walk) -> list[Visit]:

@@ -176,6 +176,12 @@ def test_a_term_rises_only_on_several_pages_and_a_story_is_one_row(changes):
     assert (shift.term, "Luftschiffer" in shift.related) == ("Zeppelin", True)
 
 
+def test_no_term_falls_because_its_teaser_has_left_the_front(changes):
+    articles = {f"/{n}": article(n) for n in range(8)}
+    fronts = [{"/": front(map(teaser, names))} for names in (range(6), range(2, 8))]
+    assert changes(articles | fronts[0], articles | fronts[1]).falling == []
+
+
 def test_pages_that_could_not_be_checked_are_counted(changes, printed, tmp_path):
     site = {f"/{n}": article(n) for n in range(12)}
     changes(site, site)
@@ -185,5 +191,5 @@ def test_pages_that_could_not_be_checked_are_counted(changes, printed, tmp_path)
             writer.add(visit._replace(outcome=Outcome.FAILED, status=503))
     assert printed().splitlines()[1:] == [
         "11 pages could not be checked.",
-        "No change was found on the others.",
+        "No change was found.",
     ]

@@ -117,3 +117,8 @@ def test_a_reader_may_stop_early(folder):
         assert b"Match" in process.stdout.readline()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_a_near_miss_gets_a_hint(ask):
+    assert "--any-form" in ask("kwic", "Streikes").stderr
+    assert 'section:"Politik" is the section' in ask("compare", "Politik", expect=1).stderr

@@ -36,7 +36,7 @@ def restore(folder, version):
     return folder
 
 
-@pytest.fixture(params=[1])
+@pytest.fixture(params=[1, 2])
 def folder(request, tmp_path):
     return restore(tmp_path, request.param)
 
@@ -96,3 +96,10 @@ def test_a_migration_that_is_killed_half_way_is_made_again(tmp_path):
     assert died.returncode == -signal.SIGKILL
     assert rows(tmp_path / "killed", "PRAGMA user_version") == [(1,)]
     assert exported(tmp_path / "killed") == exported(tmp_path / "whole")
+
+
+def test_format_2_keeps_its_metadata_and_link_checks(tmp_path):
+    note = exported(restore(tmp_path, 2))[2]
+    assert (note["published"], note["authors"]) == ("2024-03-05", ["Eva Brandt"])
+    assert note["meta"] == {"genre": "Notiz"}
+    assert column(tmp_path, "status", table="checks") == {SITE + "wappen.png": 404}

@@ -97,6 +97,11 @@ def test_the_line_says_what_was_seen_and_the_option_overrides_it(site, folder):
     assert documents(folder) == {hoster.url()}
 
 
+def test_the_line_quotes_a_notice_on_the_front(site, folder):
+    site.pages["/"] = NOTICE
+    assert 'its front is now titled "Seite Wartung"' in refresh(folder, expect=1)
+
+
 @pytest.mark.parametrize(("left", "exit_code"), [(10, 0), (9, 1)])
 def test_a_loss_begins_under_half(site, folder, left, exit_code):
     site.pages = paper(ARTICLES[:left])

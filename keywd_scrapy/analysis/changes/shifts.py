@@ -11,6 +11,7 @@ from keywd_scrapy.analysis.rising import MIN_FACTOR, MIN_PAGES, Story, one_row_a
 from keywd_scrapy.corpus.document import main_language
 from keywd_scrapy.text.analysis import Analysis, analyse
 from keywd_scrapy.text.forms import best_form
+from keywd_scrapy.text.page import Kind
 from keywd_scrapy.text.tokens import tokenize
 
 MIN_SCORE = 0.5
@@ -35,7 +36,8 @@ def term_shifts(
 ) -> tuple[list[Shift], list[Shift]]:
     """The rising and the falling terms by score, with one row for each story.
 
-    As in `trends`, a term rises only on several pages, and only if its share grows by half.
+    As in `trends`, a term rises only on several pages, and only if its share grows by half. None
+    falls merely because its teaser has left a front.
     """
     versions = list(_versions(edits))
     forms: defaultdict[str, Counter[str]] = defaultdict(Counter)
@@ -52,9 +54,9 @@ def term_shifts(
     lang = main_language(Counter(analysis.lang for _, _, analysis in versions))
     found = (_shift(best_form(forms[key], lang), now[key], sizes, moves[key]) for key in moved)
     shifts = sorted(filter(None, found), key=lambda shift: (-shift.score, shift.term))
-    return _stories([s for s in shifts if s.after > s.before]), _stories(
-        [s for s in shifts if s.after < s.before]
-    )
+    fronts = {edit.url for edit in edits if edit.new and edit.new.kind is Kind.FRONT}
+    fallen = [s for s in shifts if s.after < s.before and not fronts.issuperset(dict(s.pages))]
+    return _stories([s for s in shifts if s.after > s.before]), _stories(fallen)
 
 
 def log_likelihood(before: int, after: int, sizes: tuple[int, int]) -> float:
