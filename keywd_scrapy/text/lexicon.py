@@ -1,13 +1,12 @@
 """simplemma's dictionaries and wordfreq's frequencies as files that open at once.
 
 simplemma takes a second and 200 MB to load its German dictionary, in every process. So each
-dictionary is converted once into a sorted table, which is kept on disk and mapped into memory.
+dictionary is converted once into a hash table, which is kept on disk and mapped into memory.
 """
 
 import mmap
 import os
 from array import array
-from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache, partial
@@ -20,8 +19,9 @@ _FORMAT = 2
 _ENTRY_BYTES = 8
 _OFFSET_BITS = 23
 _OFFSET_MASK = (1 << _OFFSET_BITS) - 1
-_BUCKET_SHIFT = 48
-_DIRECTORY_BYTES = 4 * (2 + (1 << 64 - _BUCKET_SHIFT))
+_CHECK_MASK = (1 << 32 - _OFFSET_BITS) - 1
+_SLOTS_PER_FORM = 1.5
+_LAST_CRC = 2**32 - 1
 
 _DATA_FILES = {
     "simplemma": "strategies/dictionaries/data/[def][enr].*",
@@ -30,10 +30,11 @@ _DATA_FILES = {
 
 Entries = Iterable[tuple[str, str]]
 Table = mmap.mmap | bytes
-"""A directory, a sorted uint64 for each form, and the lemmas, each ending in a line feed.
+"""A header, the slots, and the lemmas, each ending in a line feed.
 
-A form's number holds its hash and, in the low bits, where its lemma begins. The directory has a
-uint32 for each value of the top bits, where those numbers begin, and then the count of all.
+The header and each slot are two uint32. The header has the range of CRCs that share a home slot,
+and the number of slots. A slot has a form's CRC, then more bits of hash above the offset of its
+lemma, which is 0 for a form that is its own. Slots are sorted, and no form stands before its home.
 """
 
 
@@ -42,19 +43,26 @@ class Lexicon:
 
     def __init__(self, table: Table) -> None:
         self._table = table
-        self._directory = memoryview(table)[:_DIRECTORY_BYTES].cast("I")
-        self._lemmas_at = _DIRECTORY_BYTES + _ENTRY_BYTES * self._directory[-1]
-        self._entries = memoryview(table)[_DIRECTORY_BYTES : self._lemmas_at].cast("Q")
+        self._step, size = memoryview(table)[:_ENTRY_BYTES].cast("I")
+        self._lemmas_at = _ENTRY_BYTES * (1 + size)
+        slots = memoryview(table)[_ENTRY_BYTES : self._lemmas_at].cast("I")
+        self._crcs, self._values = slots[::2], slots[1::2]
 
     def get(self, form: str) -> str:
         """The lemma, or "" for an unknown form. One unknown form in two million gets a lemma."""
-        wanted, entries, directory = _hash(form), self._entries, self._directory
-        bucket = wanted >> _BUCKET_SHIFT
-        at = bisect_left(entries, wanted, directory[bucket], directory[bucket + 1])
-        if (offset := entries[at] - wanted) > _OFFSET_MASK:
-            return ""
-        start, table = self._lemmas_at + offset, self._table
-        return table[start : table.find(b"\n", start)].decode()
+        data, crcs = form.encode(), self._crcs
+        crc = crc32(data) % _LAST_CRC  # which marks a free slot
+        at = crc // self._step
+        while (found := crcs[at]) <= crc:
+            if found == crc:
+                offset = self._values[at] ^ (adler32(data) & _CHECK_MASK) << _OFFSET_BITS
+                if not offset:
+                    return form
+                if offset <= _OFFSET_MASK:
+                    start, table = self._lemmas_at + offset, self._table
+                    return table[start : table.find(b"\n", start)].decode()
+            at += 1
+        return ""
 
 
 @cache
@@ -98,7 +106,7 @@ def _frequencies(code: str) -> Entries:
 
 
 def _kept(name: str, source: Callable[[], Entries]) -> Lexicon:
-    paths = [folder / f"{name}-{edition()}.bin" for folder in _cache_folders()]
+    paths = [folder / f"{name}-{edition()}.table" for folder in _cache_folders()]
     for path in paths:
         with suppress(OSError, ValueError):
             return Lexicon(_mapped(path))
@@ -116,7 +124,7 @@ def _cache_folders() -> list[Path]:
 
 def _hash(form: str) -> int:
     data = form.encode()
-    return (crc32(data) << 9 | adler32(data) & 511) << _OFFSET_BITS
+    return crc32(data) % _LAST_CRC << 32 | (adler32(data) & _CHECK_MASK) << _OFFSET_BITS
 
 
 def _mapped(path: Path) -> mmap.mmap:
@@ -142,16 +150,25 @@ def _built_at(path: Path, source: Callable[[], Entries]) -> mmap.mmap:
 
 
 def _build(dictionary: Entries) -> bytes:
-    lemmas, offsets, entries = bytearray(), dict[str, int](), array("Q")
+    lemmas, offsets, entries = bytearray(b"\n"), dict[str, int](), array("Q")
     for form, lemma in dictionary:
         if form.isalpha():
             if lemma not in offsets:
                 offsets[lemma] = len(lemmas)
                 lemmas += f"{lemma}\n".encode()
-            entries.append(_hash(form) | offsets[lemma])
+            entries.append(_hash(form) | (0 if lemma == form else offsets[lemma]))
     assert len(lemmas) <= _OFFSET_MASK
     del dictionary, offsets
-    entries = array("Q", [*sorted(entries), 2**64 - 1])  # so that no search runs past the end
-    buckets = range(0, 2**64 + 1, 1 << _BUCKET_SHIFT)
-    directory = [min(bisect_left(entries, least), len(entries) - 1) for least in buckets]
-    return array("I", [*directory, len(entries)]).tobytes() + entries.tobytes() + lemmas
+    step = _LAST_CRC // int(_SLOTS_PER_FORM * len(entries) + 1)
+    slots = _spread(sorted(entries), step)
+    return array("I", [step, len(slots) // 2]).tobytes() + slots.tobytes() + lemmas
+
+
+def _spread(entries: list[int], step: int) -> "array[int]":
+    """Each entry at its home slot or soon after. A slot that is free ends a search."""
+    slots, free = array("I"), array("I", [_LAST_CRC, 0])
+    for entry in entries:
+        crc, value = divmod(entry, 2**32)
+        slots += free * (crc // step - len(slots) // 2)
+        slots.extend((crc, value))
+    return slots + free * max(1, _LAST_CRC // step + 1 - len(slots) // 2)

@@ -37,7 +37,7 @@ def test_a_table_is_built_once(builds):
 @pytest.mark.parametrize("kept", [0, 5, 300_000])
 def test_a_table_that_was_cut_short_is_built_again(builds, tmp_path, kept):
     lexicon("en")
-    (path,) = tmp_path.glob("own/*.bin")
+    (path,) = tmp_path.glob("own/*.table")
     path.write_bytes(path.read_bytes()[:kept])
     assert lexicon("en").get("mice") == "mouse"
     assert len(builds) == 2
@@ -49,7 +49,7 @@ def test_a_read_only_install_uses_the_users_cache_or_none(builds, tmp_path):
     assert lexicon("en").get("mice") == "mouse"
     (tmp_path / "users").unlink()
     assert lexicon("en").get("mice") == "mouse"
-    assert len(list(tmp_path.glob("users/*.bin"))) == 1
+    assert len(list(tmp_path.glob("users/*.table"))) == 1
 
 
 def test_an_everyday_word_has_a_high_zipf_value():
