@@ -1,6 +1,5 @@
 """A text's terms and phrase candidates, found in one pass."""
 
-from collections import Counter
 from collections.abc import Iterable
 from hashlib import blake2b
 from typing import NamedTuple
@@ -39,7 +38,7 @@ class Analysis(NamedTuple):
 def analyse(tokens: Tokens) -> Analysis:
     """Count a text's terms, and find its phrase candidates."""
     passage = Passage(tokens)
-    uses = Counter(tokens.text[1::2])
+    uses = passage.uses
     counted = list(zip(map(passage.unit_of.__getitem__, uses), uses.values(), strict=True))
     counts, forms = _terms(counted)
     candidates = shortlist(passage, weights_for(tokens.lang))

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from keywd_scrapy.text.words import HAN_RUN
+from keywd_scrapy.text.words import HAN_RUN, has_han
 
 _SLICES, _SLICE_LENGTH = 12, 150
 _LETTERS_PER_HAN = 4
@@ -93,11 +93,12 @@ def _language_of(words: list[str]) -> str | None:
 
 
 def _words(text: str) -> list[str]:
-    return _WORD.findall(HAN_RUN.sub(" ", text).lower().replace("’", "'"))
+    spaced = HAN_RUN.sub(" ", text) if has_han(text) else text
+    return _WORD.findall(spaced.lower().replace("’", "'"))
 
 
 def _han_in(text: str) -> int:
-    return 0 if text.isascii() else sum(map(len, HAN_RUN.findall(text)))
+    return sum(map(len, HAN_RUN.findall(text))) if has_han(text) else 0
 
 
 def _sample(text: str) -> str:

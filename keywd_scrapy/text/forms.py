@@ -29,6 +29,8 @@ def best_form(counts: Mapping[str, int], lang: str = "") -> str:
 def _is_base_of(base: str, inflected: str) -> bool:
     if not inflected.isascii() and _has_umlaut_plural(base, inflected):
         return True
+    if " " not in inflected:
+        return inflected.startswith(base) and inflected[len(base) :] in _ENDINGS
     words, others = base.split(" "), inflected.split(" ")
     endings = [_ADJECTIVE_ENDINGS] * (len(words) - 1) + [_ENDINGS]
     return len(words) == len(others) and all(
@@ -40,5 +42,6 @@ def _is_base_of(base: str, inflected: str) -> bool:
 def _has_umlaut_plural(base: str, plural: str) -> bool:
     """Garten and Gärten, Haus and Häusern."""
     stem, ending = plural[: len(base)], plural[len(base) :]
-    same = stem.translate(_WITHOUT_UMLAUTS) == base.translate(_WITHOUT_UMLAUTS)
-    return same and stem > base and ending in _PLURALS  # umlauts sort after their vowels
+    if stem <= base or ending not in _PLURALS:  # umlauts sort after their vowels
+        return False
+    return stem.translate(_WITHOUT_UMLAUTS) == base.translate(_WITHOUT_UMLAUTS)

@@ -48,13 +48,15 @@ _WORD = rf"(?a:{_ADDRESS})|{_SYMBOL}|{_HYPHENATED}|{_NUMBER}|[^{_NO_SIGN}]++"
 _INCLUSIVE_ENDING = f"(?=[-·‧⋅•.(])(?<=[a-zé]{{3}})(?:{_INCLUSIVE})$"
 _GENDER_SIGN = re.compile(r"[*:_](?=in(?:nen)?$)")
 
+_HAN_LEAD_BYTES = b"\xe3\xe4\xe5\xe6\xe7\xe8\xe9\xef\xf0"
+
 _compiled = cache(re.compile)  # on first use: it takes 30 ms, and many commands cut no text
 
 
 def split_tokens(text: str, *, chinese: bool = True) -> list[str]:
     """The text cut into gap, token, gap, …, gap. `chinese` segments runs of Han characters."""
     parts = _compiled(_TOKEN).split(text)
-    if not chinese or text.isascii() or not HAN_RUN.search(text):
+    if not chinese or not has_han(text):
         return parts
     segmented = parts[:1]
     for run, gap in zip(parts[1::2], parts[2::2], strict=True):
@@ -62,6 +64,12 @@ def split_tokens(text: str, *, chinese: bool = True) -> list[str]:
             segmented += word, ""
         segmented[-1] = gap
     return segmented
+
+
+def has_han(text: str) -> bool:
+    """Whether a long text has a Han character. Its UTF-8 rules that out faster than a pattern."""
+    data = text.encode(errors="replace")
+    return any(map(data.__contains__, _HAN_LEAD_BYTES)) and HAN_RUN.search(text) is not None
 
 
 def word_spans(token: str) -> list[tuple[int, int]]:
@@ -82,7 +90,8 @@ def fold(word: str) -> str:
     if word.isalpha():
         return word
     word = word.replace("’", "'").replace("‐", "-").replace("‑", "-").replace("i\u0307", "i")
-    return _GENDER_SIGN.sub("", without_inclusive_ending(word.removesuffix("'s")))
+    word = without_inclusive_ending(word.removesuffix("'s"))
+    return _GENDER_SIGN.sub("", word) if "in" in word else word
 
 
 def without_inclusive_ending(word: str) -> str:

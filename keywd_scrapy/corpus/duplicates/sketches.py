@@ -29,7 +29,6 @@ _HEADER = struct.Struct(">16sH")
 _HASH_BYTES = 4
 # In Chinese, Japanese and Thai, which have no spaces, each character counts as a word.
 _UNSPACED = re.compile(f"([{HAN}ぁ-ヺก-๙])")
-_TYPOGRAPHY = re.compile("[‐‑’]")
 _PUNCTUATION = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
 
 
@@ -129,7 +128,7 @@ def _smallest(hashes: list[int]) -> list[int]:
 
 def _words(text: Segments) -> list[bytes]:
     """The pieces of each token in lower case, so that "E-Mail" and "e mail" are alike."""
-    spaced = " ".join(text[1::2]).lower()
+    spaced = " ".join(text[1::2]).lower().replace("‐", " ").replace("‑", " ").replace("’", " ")
     if len(spaced.encode("latin-1", "ignore")) < len(spaced):
-        spaced = " ".join(_UNSPACED.split(_TYPOGRAPHY.sub(" ", spaced)))
+        spaced = " ".join(_UNSPACED.split(spaced))
     return spaced.encode(errors="replace").translate(_PUNCTUATION).split()

@@ -3,7 +3,7 @@
 import sqlite3
 import struct
 from collections.abc import Iterator
-from itertools import count, filterfalse, islice
+from itertools import count, islice
 
 import orjson
 
@@ -137,8 +137,9 @@ class Texts:
         if (keyed := self._keyed.get((lang, version))) is None:
             keyed = set(self._decoded(self.form_keys(lang, version)[0]))
             self._keyed[lang, version] = keyed
-        key_of = dict(zip(tokens.distinct(), analysis.token_keys.split("\n"), strict=False))
-        if new := sorted(filterfalse(keyed.__contains__, key_of)):
+        pairs = zip(tokens.distinct(), analysis.token_keys.split("\n"), strict=False)
+        key_of = {form: key for form, key in pairs if form not in keyed}
+        if new := sorted(key_of):
             keyed.update(new)
             forms, keys = self._encoded(new), "\n".join(map(key_of.__getitem__, new))
             self._db.put("form_keys", lang=lang, version=version, forms=forms, keys=keys)

@@ -23,17 +23,15 @@ _WEAK_NOUN = re.compile("(?:ent|ant|ist|(?<!ta)at|oge|graf|nom|ot|et)$")
 def citation_form(passage: Passage, starts: list[int], length: int) -> str:
     """A phrase's usual spelling on the page, in German in the nominative."""
     start, parts = starts[0], passage.parts
-    spelling = passage.spelling(start, length)
     is_headline = length > 1 and start == 0 and passage.grammar.name == "de"
     if len(starts) > 1 and not (is_headline and passage.is_adjective(0)):
-        spellings = ["".join(parts[2 * at + 1 : 2 * (at + length)]) for at in starts]
-        if spellings.count(spelling) < len(starts):
-            spelling = best_form(Counter(spellings))
-            start = starts[spellings.index(spelling)]
+        spellings = passage.spellings(starts, length)
+        if spellings.count(spellings[0]) < len(starts):
+            start = starts[spellings.index(best_form(Counter(spellings)))]
     if passage.grammar.name == "fr":
         return "".join(map(without_inclusive_ending, parts[2 * start + 1 : 2 * (start + length)]))
     if passage.grammar.name != "de":
-        return spelling
+        return passage.spelling(start, length)
     return _noun(passage, start) if length == 1 else _phrase(passage, start, starts, length)
 
 

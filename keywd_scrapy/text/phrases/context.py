@@ -3,6 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Container
+from functools import lru_cache
+from itertools import compress, count, repeat
+from operator import not_
 
 from keywd_scrapy.text.lemmas import german
 from keywd_scrapy.text.phrases.grammar import Grammar, Unit
@@ -14,9 +17,8 @@ _DASHES = (" – ", " - ", " — ")
 _CUT_OFF = ("- ", "-,", "-/")
 _GAP_CLASSES = {" ": " ", "": " ", "'": " ", "’": " ", ", ": ",", ". ": ".", ".\n": ".", "\n": "."}
 _TITLE_SEPARATOR = re.compile(r"\s[-–—·•»›]\s|\||::")
-_SENTENCE = re.compile("[^.]+")
 _CAPITAL_AT_START = re.compile(r"\.N")
-_CAPITAL_INSIDE = re.compile(r"N(?<!\.N)")
+_IS_CAPITAL = bytes(code == ord("N") for code in range(256))
 _INITIAL = re.compile(r"[NI] [SFDPM](?=\.[NIV])")
 _BEFORE_CAPITAL = re.compile("[^NXI9 .,](?= [NX])")
 _BEFORE_ARTICLE = re.compile("N(?<=N N)(?= [DF] N)")
@@ -24,10 +26,16 @@ _LETTER = re.compile(r"[A-Z]\. ")
 _OPENER = re.compile("(?!Sie$|Ihr|Ihnen|D[ie][ci]|Du$|Dir|Eu[ce])[A-Z][a-z]+")  # no polite pronoun
 _INSTITUTIONS = ("amt", "agentur", "institut", "ministerium", "zentrum", "anstalt", "gerichtshof")
 _LOWER_CASE = "nsaegv"
+_MASKED = str.maketrans(dict.fromkeys(_LOWER_CASE, "S"))
 
 
 def classify(
-    grammar: Grammar, parts: list[str], units: list[Unit], keys: list[str], title_length: int
+    grammar: Grammar,
+    parts: list[str],
+    units: list[Unit],
+    keys: list[str],
+    title_length: int,
+    spellings: Container[str],
 ) -> str:
     """`Passage.classes`. Whatever may be in no phrase becomes an S."""
     classes = ["."] * len(parts)
@@ -36,30 +44,34 @@ def classify(
     masked = _stop_phrases(grammar, keys) + _site_names(parts, units, title_length)
     for indexes in masked:
         classes[2 * indexes.start + 1 : 2 * indexes.stop : 2] = "S" * len(indexes)
-    _doubt_capitals(classes, grammar, parts, keys)
+    _doubt_capitals(classes, grammar, parts, keys, spellings)
     _complete_names(classes, grammar, parts)
     _admit_stop_words(classes, grammar, parts)
     _find_nouns(classes, grammar, parts)
-    _skip_foreign_sentences(classes)
-    return "".join(classes).replace("F", "S")
+    return _without_foreign_sentences("".join(classes)).replace("F", "S")
 
 
 def _classify_gaps(classes: list[str], parts: list[str]) -> None:
     """Also masks pieces of code ("/usr/bin") and of compounds ("Hoch- und Tiefbau")."""
-    usual = list(map(_GAP_CLASSES.get, parts[2:-1:2]))
-    classes[2:-1:2] = [gap_class or "," for gap_class in usual]
-    for at in [2 * n + 2 for n, gap_class in enumerate(usual) if not gap_class]:
+    classes[2:-1:2] = usual = list(map(_GAP_CLASSES.get, parts[2:-1:2], repeat("")))
+    for at in compress(count(2, 2), map(not_, usual)):
         gap = parts[at]
-        if _SENTENCE_END.search(gap):
-            classes[at] = "."
-        if gap.startswith(_CUT_OFF) or (gap.startswith(_CODE_AFTER) and parts[at - 1].islower()):
+        classes[at], cuts_off, follows_code, precedes_code = _read_gap(gap)
+        if cuts_off or (follows_code and parts[at - 1].islower()):
             classes[at - 1] = "S"
         if gap in _DASHES:
             _mask_dateline(classes, parts, at - 1)
         if gap == ":" and parts[at - 1].isdecimal():  # the rest of "4:1-Erfolg"
             classes[at + 1] = "S"
-        if gap.endswith(_CODE_BEFORE) and parts[at + 1].islower():
+        if precedes_code and parts[at + 1].islower():
             classes[at + 1] = "S"
+
+
+@lru_cache(maxsize=1000)
+def _read_gap(gap: str) -> tuple[str, bool, bool, bool]:
+    """Its class, and whether it cuts off a compound, may follow code, and may precede code."""
+    signs = gap.startswith(_CUT_OFF), gap.startswith(_CODE_AFTER), gap.endswith(_CODE_BEFORE)
+    return "." if _SENTENCE_END.search(gap) else ",", *signs
 
 
 def _mask_dateline(classes: list[str], parts: list[str], last: int) -> None:
@@ -76,12 +88,11 @@ def _mask_dateline(classes: list[str], parts: list[str], last: int) -> None:
 
 
 def _stop_phrases(grammar: Grammar, keys: list[str]) -> list[range]:
-    if grammar.stop_phrases.keys().isdisjoint(keys):
-        return []
+    phrases = grammar.stop_phrases
     return [
         range(start, start + len(phrase))
-        for start, key in enumerate(keys)
-        for phrase in grammar.stop_phrases.get(key, ())
+        for start in compress(count(), map(phrases.__contains__, keys))
+        for phrase in phrases[keys[start]]
         if keys[start : start + len(phrase)] == phrase
     ]
 
@@ -105,12 +116,16 @@ def _site_names(parts: list[str], units: list[Unit], title_length: int) -> list[
 
 
 def _doubt_capitals(
-    classes: list[str], grammar: Grammar, parts: list[str], keys: list[str]
+    classes: list[str],
+    grammar: Grammar,
+    parts: list[str],
+    keys: list[str],
+    spellings: Container[str],
 ) -> None:
     """A capital at a sentence's start says nothing; the word's other uses may."""
     in_order = "".join(classes)
-    capitals = {keys[match.start() // 2] for match in _CAPITAL_INSIDE.finditer(in_order)}
-    spellings = set(parts[1::2])
+    inside = in_order.replace(".N", "..")[1::2]
+    capitals = set(compress(keys, inside.encode().translate(_IS_CAPITAL)))
     for match in _CAPITAL_AT_START.finditer(in_order):
         at = match.end() - 1
         if keys[at // 2] not in capitals:
@@ -175,18 +190,16 @@ def _joins(grammar: Grammar, words: list[str]) -> bool:
 def _find_nouns(classes: list[str], grammar: Grammar, parts: list[str]) -> None:
     """A word that only looks like a verb or an adjective: "le président", "mit dpkg"."""
     uses = Counter(parts[match.end() - 1] for match in grammar.noun.finditer("".join(classes)))
-    if nouns := {word for word, count in uses.items() if count >= grammar.noun_uses}:
-        for at in range(1, len(parts), 2):
-            if parts[at] in nouns and classes[at] in _LOWER_CASE:
+    if nouns := {word for word, times in uses.items() if times >= grammar.noun_uses}:
+        for at in compress(count(1, 2), map(nouns.__contains__, parts[1::2])):
+            if classes[at] in _LOWER_CASE:
                 classes[at] = "n"
 
 
-def _skip_foreign_sentences(classes: list[str]) -> None:
+def _without_foreign_sentences(classes: str) -> str:
     """The page's grammar would make nonsense of them. Only their names count."""
-    if "F" not in classes:
-        return
-    for match in _SENTENCE.finditer("".join(classes)):
-        foreign = match[0].count("F")
-        if foreign and foreign > sum(map(match[0].count, "DPCMBOS")):
-            masked = ["S" if c in _LOWER_CASE else c for c in match[0]]
-            classes[match.start() : match.end()] = masked
+    sentences = classes.split(".")
+    for at, sentence in enumerate(sentences):
+        if "F" in sentence and sentence.count("F") > sum(map(sentence.count, "DPCMBOS")):
+            sentences[at] = sentence.translate(_MASKED)
+    return ".".join(sentences)

@@ -59,10 +59,10 @@ class Evidence:
 
     def _settings(self, starts: list[int], length: int) -> Features:
         found: Features = []
-        whole = False
+        classes, width, share, whole = self._classes, 2 * length + 3, 1 / len(starts), False
         for start in starts:
-            names, stands_whole = _setting(self._classes[2 * start : 2 * (start + length) + 3])
-            found.append((names, 1 / len(starts)))
+            names, stands_whole = _setting(classes[2 * start : 2 * start + width])
+            found.append((names, share))
             whole |= stands_whole
         found.append(("stands whole", whole))
         return found
@@ -98,6 +98,8 @@ class Evidence:
         keys, joined = self._passage.keys, self._passage.joined
         left = [keys[start - 1] for start in starts if start in joined]
         right = [keys[start + length] for start in starts if start + length in joined]
+        if len(left) < 2 and len(right) < 2:
+            return 0.0
         return max(len(left) - len(set(left)), len(right) - len(set(right))) / len(starts)
 
     def _compounds(self, prefix: str) -> int:

@@ -6,7 +6,7 @@ from "Nicolas Sarkozy". The evidence is the dictionary, a list of given names, a
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable
 
 from keywd_scrapy.text.phrases.grammar import Grammar
 
@@ -29,20 +29,22 @@ class Names:
         grammar: Grammar,
         parts: list[str],
         classes: str,
-        keys: Sequence[str],
+        keys: tuple[str, ...],
         spellings: Container[str],
     ) -> None:
         self._grammar, self._parts, self._classes, self._keys = grammar, parts, classes, keys
         self._spellings = spellings
         self.counts = Counter(keys)
         """How often each key stands in the passage."""
+        self.spans: list[Span] = []
+        """The names, in order."""
         self.span_of: dict[int, Span] = {}
         """The name that each unit is part of."""
         pairs: dict[tuple[str, ...], list[int]] = {}
         for match in _PAIR.finditer(classes):
             left = match.start() // 2
             right = left + 1 + len(match[1] or "") // 2
-            pairs.setdefault(tuple(keys[left : right + 1]), []).append(left)
+            pairs.setdefault(keys[left : right + 1], []).append(left)
         bound = [
             (left, left + len(pair) - 1)
             for pair, lefts in pairs.items()
@@ -64,14 +66,14 @@ class Names:
         ]
         if not cut:
             return None
-        names = Counter(tuple(self._keys[start:end]) for start, end in cut)
-        name = max(names, key=lambda keys: (names[keys], len(keys)))
-        span = next(span for span in cut if tuple(self._keys[span[0] : span[1]]) == name)
+        uses = [self._keys[start:end] for start, end in cut]
+        name = uses[0] if uses.count(uses[0]) == len(uses) else _commonest(uses)
+        span = cut[uses.index(name)]
         if length == 1 and self._is_whole_itself(starts[0], span):
-            return span if names[name] == len(starts) > 2 else None
+            return span if uses.count(name) == len(starts) > 2 else None
         if len(cut) < len(starts):
             return span if self._is_short_for(starts, length, span, len(cut)) else None
-        return None if span[0] in starts and self._is_brand(starts[0], names, length) else span
+        return None if span[0] in starts and self._is_brand(starts[0], uses, length) else span
 
     def _is_brand(self, at: int, names: Iterable[tuple[str, ...]], length: int) -> bool:
         """Whether a phrase opens different names, as "Microsoft" does."""
@@ -106,7 +108,9 @@ class Names:
 
     def _belong_together(self, lefts: list[int], distance: int) -> bool:
         grammar = self._grammar
-        at = next((at for at in lefts if self._classes[2 * at] == " "), lefts[-1])
+        for at in lefts:  # the first use inside a clause, or else the last
+            if self._classes[2 * at] == " ":
+                break
         left, right = self._word(at), self._word(at + distance)
         if left in grammar.titles or self._keys[at] in grammar.measures or self._is_genitive(at):
             return False
@@ -183,7 +187,13 @@ class Names:
                 spans.append([left, right + 1])
         for start, end in spans:
             if end - start <= MAX_NAME_LENGTH:
+                self.spans.append((start, end))
                 self.span_of.update(dict.fromkeys(range(start, end), (start, end)))
 
     def _word(self, at: int) -> str:
         return self._parts[2 * at + 1]
+
+
+def _commonest(names: list[tuple[str, ...]]) -> tuple[str, ...]:
+    counts = Counter(names)
+    return max(counts, key=lambda keys: (counts[keys], len(keys)))

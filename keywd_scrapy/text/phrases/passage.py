@@ -1,10 +1,10 @@
 """A page's title and text as a row of classified units, and the phrases that it holds."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
-from operator import attrgetter
+from itertools import accumulate
 
 from keywd_scrapy.text.phrases.context import classify
 from keywd_scrapy.text.phrases.grammar import OPEN_CLASSES, grammar
@@ -17,9 +17,9 @@ Keys = tuple[str, ...]
 """The keys of a phrase's units: the same for all its inflected forms."""
 
 # Bounded, so that the cache of `_matches` is.
-_RUN = re.compile(f"[{OPEN_CLASSES}](?>(?: (?:O (?:D )?)?[{OPEN_CLASSES}9]){{0,30}})")
+_RUN = re.compile(f"([{OPEN_CLASSES}](?>(?: (?:O (?:D )?)?[{OPEN_CLASSES}9]){{0,30}}))")
 _JOINED = re.compile(f"[{OPEN_CLASSES}] (?=[{OPEN_CLASSES}])")
-_BEFORE_NOUN = re.compile(r"[aI](?<=\..)(?= N)|N(?= N)")
+_BEFORE_NOUN = re.compile(r"[aIN](?= N)(?<![^.][aI])")
 _ANY_WORD = re.compile(f"[{OPEN_CLASSES}]")
 
 
@@ -37,12 +37,16 @@ class Passage:
         self.grammar = grammar(lang)
         self.parts = [*head[:-1], "\n", *body[1:]]
         self.title_length = len(head) // 2
+        self.uses = Counter(body[1::2])
+        """How often each spelling stands in the text."""
         # The grammar's cache is too large for the processor's, so it is asked once for each unit.
-        spellings = tokens.distinct()
+        spellings = {**dict.fromkeys(head[1::2]), **self.uses}
         self.unit_of = dict(zip(spellings, map(self.grammar.unit, spellings), strict=True))
         self.units = list(map(self.unit_of.__getitem__, self.parts[1::2]))
-        keys = list(map(attrgetter("key"), self.units))
-        self.classes = classify(self.grammar, self.parts, self.units, keys, self.title_length)
+        keys = [unit.key for unit in self.units]
+        self.classes = classify(
+            self.grammar, self.parts, self.units, keys, self.title_length, self.unit_of
+        )
         self.keys = self._with_adjectives(keys)
         self.names = Names(self.grammar, self.parts, self.classes, self.keys, self.unit_of)
         self.joined = {match.end() // 2 for match in _JOINED.finditer(self.classes)}
@@ -50,6 +54,13 @@ class Passage:
     def spelling(self, start: int, length: int) -> str:
         """A phrase as it stands in the text."""
         return "".join(self.parts[2 * start + 1 : 2 * (start + length)])
+
+    def spellings(self, starts: list[int], length: int) -> list[str]:
+        """`spelling` for each use of a phrase."""
+        parts = self.parts
+        if length == 1:
+            return [parts[2 * at + 1] for at in starts]
+        return ["".join(parts[2 * at + 1 : 2 * (at + length)]) for at in starts]
 
     def word_classes(self, start: int, length: int) -> str:
         """The classes of a phrase's units."""
@@ -72,8 +83,7 @@ class Passage:
 
     def starts_of(self, keys: Keys) -> list[int]:
         """Where the name with these keys begins."""
-        spans = sorted(set(self.names.span_of.values()))
-        return [start for start, end in spans if self.keys[start:end] == keys]
+        return [start for start, end in self.names.spans if self.keys[start:end] == keys]
 
     def _with_adjectives(self, keys: list[str]) -> Keys:
         """A German adjective has one key, capitalised or not: "Grüner Strom", "grünen Strom"."""
@@ -85,12 +95,12 @@ class Passage:
 
     def _find(self, phrase: re.Pattern[str]) -> dict[Keys, list[int]]:
         found: defaultdict[Keys, list[int]] = defaultdict(list)
-        keys, matches = self.keys, _matches_of(phrase)
-        for run in _RUN.finditer(self.classes):
-            if spans := matches(run[0]):
-                offset = run.start() // 2
-                for start, end in spans:
-                    found[keys[offset + start : offset + end]].append(offset + start)
+        keys, pieces = self.keys, _RUN.split(self.classes)
+        places = list(accumulate(map(len, pieces)))[:-1:2]
+        for place, spans in zip(places, map(_matches_of(phrase), pieces[1::2]), strict=True):
+            for first, length in spans:
+                start = place // 2 + first
+                found[keys[start : start + length]].append(start)
         return found
 
 
@@ -101,9 +111,10 @@ def _matches_of(phrase: re.Pattern[str]) -> Callable[[str], list[tuple[int, int]
 
 
 def _matches(phrase: re.Pattern[str], run: str) -> list[tuple[int, int]]:
+    """The first unit and the length of each phrase in a run."""
     words = run[::2]
     return [
-        (start, end)
+        (start, end - start)
         for start in range(len(words))
         for end in range(start + 1, min(start + MAX_PHRASE_LENGTH, len(words)) + 1)
         if phrase.fullmatch(words, start, end)
