@@ -38,12 +38,12 @@ class Analysis(NamedTuple):
 def analyse(tokens: Tokens) -> Analysis:
     """Count a text's terms, and find its phrase candidates."""
     passage = Passage(tokens)
-    uses = passage.uses
-    counted = list(zip(map(passage.unit_of.__getitem__, uses), uses.values(), strict=True))
-    counts, forms = _terms(counted)
+    units, uses = list(map(passage.unit_of.__getitem__, passage.uses)), passage.uses.values()
+    counts, forms = _terms(zip(units, uses, strict=True))
+    symbols = _symbols(zip(units, uses, strict=True))
     candidates = shortlist(passage, weights_for(tokens.lang))
     keys = "\n".join([unit.key for unit in passage.unit_of.values()])
-    return Analysis(tokens.lang, counts, "\n".join(forms), candidates, _symbols(counted), keys)
+    return Analysis(tokens.lang, counts, "\n".join(forms), candidates, symbols, keys)
 
 
 def word_key(word: str, lang: str) -> str:
@@ -68,7 +68,7 @@ def analyser_fingerprint() -> str:
     return digest.hexdigest()
 
 
-def _terms(counted: list[tuple[Unit, int]]) -> tuple[dict[str, int], Iterable[str]]:
+def _terms(counted: Iterable[tuple[Unit, int]]) -> tuple[dict[str, int], Iterable[str]]:
     """Each term's count and its form."""
     counts: dict[str, int] = {}
     forms: dict[str, str] = {}
@@ -86,7 +86,7 @@ def _terms(counted: list[tuple[Unit, int]]) -> tuple[dict[str, int], Iterable[st
     return counts, forms.values()
 
 
-def _symbols(counted: list[tuple[Unit, int]]) -> dict[str, int]:
+def _symbols(counted: Iterable[tuple[Unit, int]]) -> dict[str, int]:
     counts: dict[str, int] = {}
     for key, count in [(key, n) for unit, n in counted if unit.symbols for key in unit.symbols]:
         counts[key] = counts.get(key, 0) + count

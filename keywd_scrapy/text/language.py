@@ -12,6 +12,7 @@ from keywd_scrapy.text.detection import detect
 from keywd_scrapy.text.lemmas import DICTIONARIES, lemma, nominative, without_plural_s
 from keywd_scrapy.text.stopwords import SUPPORTED, StopList, per_stop_lists
 from keywd_scrapy.text.words import (
+    FIRST_HAN,
     HAN_RUN,
     chinese_class,
     fold,
@@ -29,8 +30,7 @@ CACHED_WORDS = 100_000
 
 # The Latin words on a Chinese page are mostly English.
 _STEMMERS = {"de": "german", "en": "english", "fr": "french", "zh": "english"}
-_FIRST_HAN = "\u3400"
-_POSSESSIVE = re.compile("['’][sS]$")
+_POSSESSIVES = ("'s", "'S", "’s", "’S")
 _GERMAN_S = re.compile(r"(?:...[^s]|pp)s$")
 
 
@@ -84,7 +84,7 @@ class Language:
             return fold(word)[:MAX_WORD_LENGTH], word, ""
         if not word.isalpha():
             return self._read_joined(word)
-        if word >= _FIRST_HAN:
+        if word >= FIRST_HAN:
             return simplified(word).casefold(), word, ""
         if found := lemma(word, self.code):
             is_declined = self._declines and found != word and word[-1] in "sn"
@@ -108,7 +108,7 @@ class Language:
 
     def is_term(self, word: str) -> bool:
         """Whether a word is counted as a term: it is letters, and no stop word."""
-        if word.isalpha() and 1 < len(word) <= MAX_WORD_LENGTH and word < _FIRST_HAN:
+        if word.isalpha() and 1 < len(word) <= MAX_WORD_LENGTH and word < FIRST_HAN:
             return not self.stop_list.stops(word, word.lower())
         folded = fold(word)
         return not self._stops(word, folded) and _can_be_term(folded)
@@ -119,7 +119,7 @@ class Language:
 
     def _stops(self, word: str, folded: str) -> bool:
         stops = self.stop_list.stops
-        return stops(word, folded) or (word >= _FIRST_HAN and stops(word, simplified(folded)))
+        return stops(word, folded) or (word >= FIRST_HAN and stops(word, simplified(folded)))
 
     def _nominative(self, word: str, found: str) -> str:
         """A form that is shown must lead back to its term, whatever the dictionary's gaps."""
@@ -131,7 +131,7 @@ class Language:
 
     def _read_joined(self, word: str) -> tuple[str, str, str]:
         """Of a hyphenated word only the last part inflects."""
-        word = without_inclusive_ending(_POSSESSIVE.sub("", word))
+        word = without_inclusive_ending(word[:-2] if word.endswith(_POSSESSIVES) else word)
         first, hyphen, last = fold(word).rpartition("-")
         if not last.isalpha():
             return first + hyphen + last, word, ""

@@ -12,6 +12,7 @@ from functools import cache
 from itertools import accumulate, pairwise
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufad9\U00020000-\U000323af"
+FIRST_HAN = HAN[0]
 HAN_RUN = re.compile(f"[{HAN}]+")
 
 # `\w` leaves out combining marks, such as the vowel signs of Hindi and Thai.

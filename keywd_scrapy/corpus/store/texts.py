@@ -85,11 +85,6 @@ class Texts:
             row["lang"], *(self._decoded(row[c]) for c in ("title_tokens", "text_tokens"))
         )
 
-    def form_numbers(self, text: str, version: str) -> bytes:
-        """`tokens(...).text` as places in `forms`, each a little-endian uint32."""
-        row = self._db.row(f"SELECT text_tokens {_ANALYSIS}", text=text, version=version)
-        return bytes(row["text_tokens"])
-
     def forms(self) -> list[str]:
         """Every token and gap that a text has or once had, by number."""
         if not self._forms:

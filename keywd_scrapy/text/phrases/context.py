@@ -41,7 +41,7 @@ def classify(
     classes = ["."] * len(parts)
     classes[1::2] = [unit.word_class for unit in units]
     _classify_gaps(classes, parts)
-    masked = _stop_phrases(grammar, keys) + _site_names(parts, units, title_length)
+    masked = _stop_phrases(grammar, keys) + _site_names(parts, units, keys, title_length)
     for indexes in masked:
         classes[2 * indexes.start + 1 : 2 * indexes.stop : 2] = "S" * len(indexes)
     _doubt_capitals(classes, grammar, parts, keys, spellings)
@@ -97,7 +97,9 @@ def _stop_phrases(grammar: Grammar, keys: list[str]) -> list[range]:
     ]
 
 
-def _site_names(parts: list[str], units: list[Unit], title_length: int) -> list[range]:
+def _site_names(
+    parts: list[str], units: list[Unit], keys: list[str], title_length: int
+) -> list[range]:
     """The pieces of a title like "Subject | Site" that the text does not take up.
 
     A name that stands in every title but in no text has no df to give it away.
@@ -105,12 +107,12 @@ def _site_names(parts: list[str], units: list[Unit], title_length: int) -> list[
     cuts = [i for i in range(1, title_length) if _TITLE_SEPARATOR.search(parts[2 * i])]
     if not cuts:
         return []
-    in_text = {unit.key for unit in units[title_length:]}
+    in_text = set(keys[:title_length]).intersection(keys[title_length:])
     pieces = list(map(range, [0, *cuts], [*cuts, title_length]))
     unused = [
         piece
         for piece in pieces
-        if sum(1 if units[i].key in in_text else -1 for i in piece if units[i].terms) <= 0
+        if sum(1 if keys[i] in in_text else -1 for i in piece if units[i].terms) <= 0
     ]
     return unused[1:] if unused == pieces else unused
 

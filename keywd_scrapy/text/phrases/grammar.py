@@ -20,7 +20,14 @@ from typing import Any, NamedTuple
 from keywd_scrapy.text import lemmas
 from keywd_scrapy.text.language import CACHED_WORDS, MAX_WORD_LENGTH, language
 from keywd_scrapy.text.stopwords import SUPPORTED, per_stop_lists
-from keywd_scrapy.text.words import HAN_RUN, chinese_class, fold, split_tokens, word_spans
+from keywd_scrapy.text.words import (
+    FIRST_HAN,
+    HAN_RUN,
+    chinese_class,
+    fold,
+    split_tokens,
+    word_spans,
+)
 
 GRAMMAR_PATH = Path(__file__).with_name("grammar.toml")
 
@@ -114,18 +121,15 @@ class Grammar:
             return self._unit_of_words(text)
         key, form, lemma = self.language.read(text)
         if not self.language.is_term(text):
-            return Unit(key, self._classify_other(text))
+            return Unit(key, self._classify_other(text, self.language.is_stop_word(text)))
         word_class = "N" if text.istitle() else self._classify(text)
         if word_class == "n" and lemma and text not in self._words:
             word_class = self._class_by_lemma(text, lemma)
         return Unit(key, word_class, ((key, form),), lemma)
 
     def _unit_of_words(self, text: str) -> Unit:
-        if (
-            text.isdecimal()
-            and len(text) <= MAX_WORD_LENGTH
-            and not self.language.is_stop_word(text)
-        ):
+        is_stop_word = self.language.is_stop_word(text)
+        if text.isdecimal() and len(text) <= MAX_WORD_LENGTH and not is_stop_word:
             return Unit(text, "9", symbols=(text,))
         keys, terms, symbols, lemma = [], [], [], ""
         for start, end in word_spans(text):
@@ -136,8 +140,8 @@ class Grammar:
             elif not word.isalpha():
                 symbols.append(key)
         key = "-".join(keys)
-        symbols = [] if self.language.is_stop_word(text) else symbols + [key] * (len(keys) > 1)
-        return Unit(key, self._classify_other(text), (*terms,), lemma, (*symbols,))
+        symbols = [] if is_stop_word else symbols + [key] * (len(keys) > 1)
+        return Unit(key, self._classify_other(text, is_stop_word), (*terms,), lemma, (*symbols,))
 
     def _class_by_lemma(self, word: str, lemma: str) -> str:
         """A noun by its ending may be none by the dictionary: faster, fled, maintenu."""
@@ -168,7 +172,7 @@ class Grammar:
         return frozenset(map(self.language.key, words.split()))
 
     def _classify(self, text: str) -> str:
-        if not text.isascii() and HAN_RUN.match(text):
+        if text >= FIRST_HAN and HAN_RUN.match(text):
             return self._classify_han(text)
         if text == text.lower():
             return self.open_class(text)
@@ -177,10 +181,10 @@ class Grammar:
             return "a"  # "EU-weite", "Debian-based"
         return "N" if text.istitle() or (text[0].isupper() and text[1:].islower()) else "X"
 
-    def _classify_other(self, text: str) -> str:
+    def _classify_other(self, text: str, is_stop_word: bool) -> str:
         """The class of a unit that is not simply a term."""
         is_letter = len(text) == 1 and text.isalpha() and not HAN_RUN.match(text)
-        if is_letter or self.language.is_stop_word(text):
+        if is_letter or is_stop_word:
             return self._classify_stop_word(fold(text))
         if _NUMBER.fullmatch(text):
             return "9"

@@ -13,12 +13,12 @@ def sound_phrases(passage: Passage) -> dict[Keys, list[int]]:
     """
     found = passage.phrases()
     promise = [
-        (len(starts) * (1 if len(keys) == 1 else 2)) ** 2 / (starts[0] + 30)
+        len(starts) * len(starts) * (1 if len(keys) == 1 else 4) / (starts[0] + 30)
         for keys, starts in found.items()
     ]
-    rows, sound = list(found.items()), {}
+    rows, sound = list(found), {}
     for at in sorted(range(len(rows)), key=promise.__getitem__, reverse=True):
-        keys, starts = rows[at]
+        starts = found[keys := rows[at]]
         if _is_word(passage, starts) if len(keys) == 1 else _is_phrase(passage, keys, starts):
             sound[keys] = starts
             if len(sound) == MAX_PHRASES:
