@@ -18,9 +18,13 @@ _PIECE = re.compile(rf"\S{{1,{_PIECE_LENGTH}}}")
 
 def clean(text: str) -> str:
     """One line in NFC, without invisible or control characters or runs of white space."""
-    text = " ".join(text.split())
-    if not text.isprintable() or "\u034f" in text:
-        text = " ".join(_INVISIBLE.sub("", text).split())
+    text = text.strip()
+    if "\n" in text or "  " in text or not text.isprintable() or "\u034f" in text:
+        text = " ".join(text.split())
+        if not text.isprintable() or "\u034f" in text:
+            text = " ".join(_INVISIBLE.sub("", text).split())
+    if text.isascii():
+        return text
     if len(text) < _PIECE_LENGTH or unicodedata.is_normalized("NFC", text):
         return unicodedata.normalize("NFC", text)
     return _PIECE.sub(lambda piece: unicodedata.normalize("NFC", piece[0]), text)

@@ -15,7 +15,7 @@ _PARTS = re.compile(r"(?:([a-zA-Z][a-zA-Z0-9+.-]*):)?(?://([^/?]*))?([^?]*)(?:\?
 _ORIGIN = re.compile(r"([a-zA-Z]+)://([^/?#]+)")
 _HOST_AND_PORT = re.compile(r"(\[[0-9a-fA-F:.]+\]|[^:]+)(?::([0-9]{0,5}))?")
 _HOST_NAME = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?")
-_TO_RESPELL = re.compile(r"%[0-9a-fA-F]{2}|[^A-Za-z0-9._~!$&'()*+,;=:@/?-]")
+_TO_RESPELL = re.compile(r"[^A-Za-z0-9._~!$&'()*+,;=:@/?-](?:(?<=%)[0-9a-fA-F]{2}|)")
 _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
 # A long random value. `session_id=17` may well be a council's sitting.
 _RANDOM = r"(?=[^&/;]{16})[^&/;]*?(?:(?=[a-z]{,11}\d)[a-z\d]{12}|[a-z]{24})"
@@ -33,8 +33,7 @@ _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 _DRIVE = re.compile(r"/?([a-zA-Z])[:|](?=/)")
 # Most links need no change. This knows them at a tenth of the cost of taking them apart.
 _PLAIN = re.compile(
-    r"(?:https?://(?:[a-z0-9-]{1,63}+\.)+[a-z]{1,63}|(?!//))"
-    r"(?>(?:/(?!\.)[A-Za-z0-9._~,+=:@-]*+)+)"
+    r"(?:https?://(?:[a-z0-9-]{1,63}+\.)+[a-z]{1,63}+|(?!//))/[A-Za-z0-9._~!$&'()*+,=:@/-]*+"
 )
 
 
@@ -46,7 +45,9 @@ def normalise(url: str, base: str = "") -> str | None:
     """
     if len(url) > MAX_URL_LENGTH:
         return None
-    if not _PLAIN.fullmatch(url):
+    if "#" in url:
+        url = url.partition("#")[0]
+    if "/." in url or not _PLAIN.fullmatch(url):
         return _respell(_join(_trim(url), base))
     if url[0] != "/":
         return url
@@ -184,7 +185,11 @@ def _host_name(host: str) -> str:
 
 
 def _escape(match: re.Match[str]) -> str:
-    found = match[0]
+    return _escaped(match[0])
+
+
+@lru_cache(maxsize=1024)
+def _escaped(found: str) -> str:
     if len(found) == 1:
         return quote(found, safe="")
     character = chr(int(found[1:], 16))
@@ -207,4 +212,9 @@ def _without_dots(path: str) -> str:
 
 
 def _parameters(query: str) -> str:
-    return "&".join(pair for pair in query.split("&") if pair and not _TRACKING.match(pair))
+    return "&".join(filter(_is_kept, query.split("&")))
+
+
+@lru_cache(maxsize=1024)
+def _is_kept(parameter: str) -> bool:
+    return bool(parameter) and not _TRACKING.match(parameter)

@@ -1,6 +1,6 @@
 """Which box of a page holds its article."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 from keywd_scrapy.text.markup.outline import HEADINGS, Box, Line, Outline
 from keywd_scrapy.text.markup.roles import ASIDE, BODY, CLUTTER, FOREIGN, PLAIN, TEASER
@@ -32,6 +32,7 @@ class PageLayout:
         self.teasers = find_teasers(page, headline)
         self._mark_by_position()
         self._gain: defaultdict[Box | None, float] = defaultdict(float)
+        self._apart = set(self.teasers.apart)
         self._weigh()
         self._trust: dict[Box | None, float] = {None: 1}
         self.region: dict[Box | None, Box | None] = {None: None}
@@ -83,7 +84,7 @@ class PageLayout:
     def _weigh(self) -> None:
         """Sum up each box's lines. What is no content counts for itself, but not for its parent."""
         gain = self._gain
-        paragraphs: Counter[Box | None] = Counter()
+        paragraphs: defaultdict[Box | None, int] = defaultdict(int)
         prose = 0.0
         for number, line in enumerate(self.lines):
             value = 0 if number == self.headline else worth(line)
@@ -92,9 +93,12 @@ class PageLayout:
             if value > _SENTENCE / 2 and line.box.size < 2 * line.size and not line.box.role:
                 paragraphs[line.box.parent] += 1
         for box in self.boxes:
-            if box.role > TEASER and self._is_misnamed(box, paragraphs[box.parent], prose):
-                box.role = PLAIN
-            gain[box.parent] += -_COST_OF_CLUTTER if self._is_apart(box) else gain[box]
+            if box.role > TEASER:
+                if self._is_misnamed(box, paragraphs[box.parent], prose):
+                    box.role = PLAIN
+                else:
+                    self._apart.add(box)
+            gain[box.parent] += -_COST_OF_CLUTTER if box in self._apart else gain[box]
 
     def _is_misnamed(self, box: Box, paragraphs_beside: int, prose_on_page: float) -> bool:
         gain = self._gain[box]
@@ -106,13 +110,10 @@ class PageLayout:
         most = gain > max(5 * _SENTENCE, prose_on_page / 2) or gain >= prose_on_page > 0
         return most and box.role is not FOREIGN
 
-    def _is_apart(self, box: Box) -> bool:
-        return box.role > TEASER or box in self.teasers.apart
-
     def _find_regions(self) -> None:
         for box in reversed(self.boxes):
             trust, region = self._trust[box.parent], self.region[box.parent]
-            if self._is_apart(box):
+            if box in self._apart:
                 own = _TRUST_IF_FOREIGN if box.role is FOREIGN else _TRUST
                 trust, region = min(own, 0.8 * trust), box
             self._trust[box], self.region[box] = trust, region

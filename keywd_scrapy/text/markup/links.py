@@ -7,7 +7,7 @@ from itertools import islice
 from turbohtml import Element, Text
 
 from keywd_scrapy.text.clean import clean
-from keywd_scrapy.text.markup.tree import MAX_CHARACTERS
+from keywd_scrapy.text.markup.tree import MAX_CHARACTERS, Selection
 from keywd_scrapy.text.page import LinkRecord, UnreadablePage, link_records
 from keywd_scrapy.text.urls import file_url, normalise, with_query_in
 
@@ -16,20 +16,29 @@ MAX_LINKS = 50_000
 MAX_ANCHOR_LENGTH = 200
 
 _REFRESH = re.compile(r"""\s*([\d.]+)\s*[;,\s]\s*(?:url\s*=\s*)?(["']?)(.*)""", re.I | re.DOTALL)
-_REFRESH_TAG = 'meta[http-equiv="refresh" i]:not(noscript *)'
+BASE_TAG = "base[href]"
+REFRESH_TAG = 'meta[http-equiv="refresh" i]:not(noscript *)'
+_ROBOTS_TAG = 'meta[name="robots" i], meta[name="keywd" i]'
+_CANONICAL_TAG = 'link[rel~="canonical" i][href]'
+_FRAME_TAG = "frame[src], iframe[src]"
 # Between two elements, where a style sheet must be setting them apart.
 _SEAM = re.compile(r"\0(?<=[a-zß-ÿ:.!?]\0)(?=[A-ZÀ-Þ\d„»])")
 _LATER_PAGE = re.compile(r"(?<![a-z])(?:seite|page)[-_=/]?(?:[2-9]|[1-9]\d)(?:\.html?|/)?(?:&|$)")
 _DIRECTIVE = re.compile(r"[a-z-]+(?:\s*:\s*[\w-]+)?")
 
 
+def find_hints(root: Element) -> Selection:
+    """The tags other than links that tell a crawler where to go."""
+    return Selection(root, BASE_TAG, REFRESH_TAG, _ROBOTS_TAG, _CANONICAL_TAG, _FRAME_TAG)
+
+
 class Resolver:
     """Gives the references on one page their normal form. `encoding` is the page's."""
 
-    def __init__(self, root: Element, url: str, encoding: str = "utf-8") -> None:
-        self._base, self._is_local, self._encoding = url, url.startswith("file:"), encoding
+    def __init__(self, hints: Selection, url: str, encoding: str = "utf-8") -> None:
+        self._base, self.is_local, self._encoding = url, url.startswith("file:"), encoding
         self.itself = self.resolve(url)
-        if tag := root.select_one("base[href]"):
+        if tag := hints.first(BASE_TAG):
             self._base = self.resolve(_value(tag, "href")) or url
 
     def web_url(self, reference: str) -> str | None:
@@ -41,27 +50,30 @@ class Resolver:
     def resolve(self, reference: str) -> str | None:
         """As `web_url`, but a local file may also refer to another."""
         return self.web_url(reference) or (
-            file_url(reference, self._base) if self._is_local else None
+            file_url(reference, self._base) if self.is_local else None
         )
 
 
-def robots_directives(root: Element) -> set[str]:
+def robots_directives(hints: Selection) -> set[str]:
     """What the page's meta tags ask of keywd, such as `noindex` and `nofollow`."""
-    tags = root.select('meta[name="robots" i], meta[name="keywd" i]')
+    tags = hints.all(_ROBOTS_TAG)
     found = {word for tag in tags for word in _DIRECTIVE.findall(_value(tag, "content").lower())}
     return found | {"noindex", "nofollow"} if "none" in found else found
 
 
-def read_links(root: Element, resolver: Resolver, *, follow: bool) -> list[LinkRecord]:
+def read_links(
+    root: Element, hints: Selection, resolver: Resolver, *, follow: bool
+) -> list[LinkRecord]:
     """The links to other pages, each target once and in order. Raises `UnreadablePage`.
 
     A target has its longest anchor, and may be followed if any link to it may.
     """
     anchors: dict[str, str] = {}
     followed, length = set(), 0
-    for reference, tag in _references(root):
+    resolve = resolver.resolve if resolver.is_local else resolver.web_url
+    for reference, tag in _references(root, hints):
         length += len(reference)  # The parser repeats an unclosed link in each paragraph.
-        if (target := resolver.resolve(reference)) and target != resolver.itself:
+        if (target := resolve(reference)) and target != resolver.itself:
             anchor = _anchor(tag)
             if len(anchor) > len(anchors.setdefault(target, anchor)):
                 anchors[target] = anchor
@@ -72,30 +84,30 @@ def read_links(root: Element, resolver: Resolver, *, follow: bool) -> list[LinkR
     return link_records((url, anchor, url in followed) for url, anchor in anchors.items())
 
 
-def canonical_url(root: Element, resolver: Resolver) -> str | None:
+def canonical_url(hints: Selection, resolver: Resolver) -> str | None:
     """The address under which the page asks to be known."""
-    tag = root.select_one('link[rel~="canonical" i][href]')
+    tag = hints.first(_CANONICAL_TAG)
     named = resolver.web_url(_value(tag, "href")) if tag else None
     # The later pages of a long article often name the first, though their text is their own.
     is_later = _LATER_PAGE.search(resolver.itself or "")
     return None if named and is_later and not _LATER_PAGE.search(named) else named
 
 
-def redirect_url(root: Element, resolver: Resolver) -> str | None:
+def redirect_url(hints: Selection, resolver: Resolver) -> str | None:
     """Where a meta refresh sends the reader within a second, unless that is the page itself."""
-    at_once, reference = next(filter(None, map(_refresh, root.select(_REFRESH_TAG))), (False, ""))
+    at_once, reference = next(filter(None, map(_refresh, hints.all(REFRESH_TAG))), (False, ""))
     target = resolver.web_url(reference) if at_once else None
     return target if target != resolver.itself else None
 
 
-def _references(root: Element) -> Iterator[tuple[str, Element]]:
+def _references(root: Element, hints: Selection) -> Iterator[tuple[str, Element]]:
     """Each link as written, with its element."""
     for tag in root.iter_elements(("a", "area")):
         if (reference := tag.attr("href")) and reference[0] != "#":
             yield reference, tag
-    for tag in root.select("frame[src], iframe[src]"):
+    for tag in hints.all(_FRAME_TAG):
         yield _value(tag, "src"), tag
-    for tag in root.select(_REFRESH_TAG):
+    for tag in hints.all(REFRESH_TAG):
         if refresh := _refresh(tag):
             yield refresh[1], tag
 
@@ -123,8 +135,9 @@ def _anchor(tag: Element) -> str:
 def _spaced_text(tag: Element) -> str:
     """A link around a teaser has a kicker, a heading and more, and maybe no space between them."""
     if tag.select_one("p, div, br, h2, h3, h4, style, script, a"):
-        pieces = (node for node in islice(tag.descendants, 50) if type(node) is Text)
-        return " ".join(piece.data for piece in pieces if _is_shown(piece))
+        pieces = [node for node in islice(tag.descendants, 50) if type(node) is Text]
+        has_code = tag.select_one("style, script")
+        return " ".join([piece.data for piece in pieces if not has_code or _is_shown(piece)])
     text = "\0".join(islice(tag.strings, 50))
     return _SEAM.sub(" ", text).replace("\0", "") if "\0" in text else text
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Container
 from enum import IntEnum
 from functools import lru_cache
-from operator import add
 
 from turbohtml import Element
 
@@ -79,6 +78,7 @@ _STEMS = {
 _STEM_PATTERNS = {role: re.compile("|".join(stems.split())) for role, stems in _STEMS.items()}
 _ANY_STEM = re.compile("|".join(" ".join(_STEMS.values()).split()))
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_ONLY_LETTERS = re.sub(rb"[^a-z]", b" ", bytes(range(256)))
 # What an element has or is filed under, utility classes, and a page builder's word for any part.
 _BESIDE_THE_POINT = re.compile(
     r"^(?:tag|category|format|type|topic|is|show|hide|elementor|accordion|faq)[-_].*"
@@ -105,17 +105,17 @@ def role_of(element: Element, tag: str, panels: Container[Element] = ()) -> Role
             role = named
         if attributes == 1 and "hidden" not in classes:
             return role
-    if element.attr("itemprop") == "articleBody":
-        return BODY
     name = element.attr("id")
     if name and (name == "comments" or not (tag in _NAMED_BY_SUBJECT or classes == "section")):
         role = max(role, _named(name[:_MAX_NAME_LENGTH]))
-    if aria_role := element.attr("role"):
-        role = max(role, _ARIA_ROLES.get(aria_role, role))
-    if role >= CLUTTER:
-        return role
-    hidden = is_hidden(element) or (classes and "hidden" in classes and "hidden" in classes.split())
-    return CLUTTER if hidden and element not in panels else role
+    hidden = classes and "hidden" in classes and "hidden" in classes.split()
+    if attributes > bool(classes) + bool(name):
+        if element.attr("itemprop") == "articleBody":
+            return BODY
+        if aria_role := element.attr("role"):
+            role = max(role, _ARIA_ROLES.get(aria_role, role))
+        hidden = hidden or is_hidden(element)
+    return CLUTTER if hidden and role < CLUTTER and element not in panels else role
 
 
 def is_hidden(element: Element) -> bool:
@@ -126,25 +126,30 @@ def is_hidden(element: Element) -> bool:
 
 @lru_cache(maxsize=8192)
 def _named(names: str) -> Role:
-    words = " ".join(_WORD.findall(names)).lower().split()
-    if not any(map(_by_word, words)) and _WORDS.keys().isdisjoint(map(add, words, words[1:])):
-        return PLAIN
-    return max(map(_by_name, names.split()))
+    return max(map(_by_name, names.split()), default=PLAIN)
 
 
 @lru_cache(maxsize=16384)
 def _by_name(name: str) -> Role:
     role = _by_words(name)
-    return role and _by_words(_BESIDE_THE_POINT.sub("", name))
+    if role and (rest := _BESIDE_THE_POINT.sub("", name)) != name:
+        return _by_words(rest)
+    return role
 
 
 def _by_words(name: str) -> Role:
     role, previous = PLAIN, ""
-    for word in map(str.lower, _WORD.findall(name)):
-        if found := _WORDS.get(previous + word) or _by_word(word):
-            role = max(role, found)
+    for word in _words(name):
+        if (found := _WORDS.get(previous + word) or _by_word(word)) > role:
+            role = found
         previous = word
     return role
+
+
+def _words(name: str) -> list[str]:
+    if name.islower():  # Most are, and this takes a third of the time.
+        return name.encode(errors="replace").translate(_ONLY_LETTERS).decode().split()
+    return " ".join(_WORD.findall(name)).lower().split()
 
 
 @lru_cache(maxsize=16384)

@@ -6,6 +6,8 @@ from itertools import islice
 from turbohtml import Element
 
 from keywd_scrapy.text.clean import clean
+from keywd_scrapy.text.markup.links import BASE_TAG, REFRESH_TAG
+from keywd_scrapy.text.markup.tree import Selection
 from keywd_scrapy.text.tags import Tags
 from keywd_scrapy.text.urls import file_url, normalise
 
@@ -17,42 +19,41 @@ MAX_LENGTH = 500
 # Browsers know `top` and text fragments; the others are routes and parameters for a script.
 _NO_ID = re.compile(r"top$|[!/?]|.*=", re.IGNORECASE | re.DOTALL)
 # Ids that differ with each response would make an unchanged page look new. They are not checked.
-_GENERATED = re.compile(r"(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{10}|\d{9}|^:")
+_GENERATED = re.compile(r"(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{10}|\d{9}")
+_LONG_NUMBER = re.compile(r"[\da-f][\da-f]{8}")  # In this form it is the quickest to look for.
 _CONTROL = "[onclick], [role=button], [role=tab], [data-toggle], [data-bs-toggle], [aria-controls]"
+_TITLE = "title:not(svg *)"
+_DESCRIPTION = 'meta[name="description" i]'
+_LANGUAGE = 'meta[http-equiv="content-language" i]'
 _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,+(?:\s|$)|[^,]*)")
 
 
 def read_tags(root: Element, url: str) -> Tags:
     """The tags of a parsed page."""
-    base, title = _base(root, url), root.select_one("title:not(svg *)")
-    refresh = _content(root, 'meta[http-equiv="refresh" i]:not(noscript *)')
+    head = Selection(root, BASE_TAG, REFRESH_TAG, _TITLE, _DESCRIPTION, _LANGUAGE, "frameset")
+    base, title = _base(head, url), head.first(_TITLE)
     lang = _short(root.attr("lang") or root.attr("xml:lang"))
     return Tags(
         title=_short(title.text) if title else "",
         h1=next(filter(None, map(_label, root.iter_elements("h1"))), ""),
-        description=_content(root, 'meta[name="description" i]'),
-        lang=lang or _content(root, 'meta[http-equiv="content-language" i]'),
-        forwards="url" in refresh.lower() or root.select_one("frameset") is not None,
+        description=_content(head, _DESCRIPTION),
+        lang=lang or _content(head, _LANGUAGE),
+        forwards="url" in _content(head, REFRESH_TAG).lower() or head.first("frameset") is not None,
         ids=_ids(root),
         fragments=_fragments(root, url, base),
         images=_images(root, base),
     )
 
 
-def image_urls(root: Element, url: str) -> list[str]:
-    """The normalised URL of each image that a page shows, once and in order."""
-    return list(_images(root, _base(root, url)))
-
-
 def _images(root: Element, base: str) -> dict[str, str]:
     written: dict[str, str] = {}
     for tag in root.select('img:not([width="1"][height="1"]), picture > source'):
-        others = _CANDIDATE.findall(tag.attr("srcset") or "")
+        others = _CANDIDATE.findall(srcset) if (srcset := tag.attr("srcset")) else ()
         for reference in (tag.attr("src"), tag.attr("data-src"), *others):
             if reference and not reference.isspace():
                 written.setdefault(reference, tag.attr("alt") or "")
-    found = ((_resolve(reference, base), alt) for reference, alt in written.items())
-    return {url: _short(alt) for url, alt in islice(found, MAX_TARGETS) if url}
+    kept = islice(written.items(), MAX_TARGETS)
+    return {url: _short(alt) for reference, alt in kept if (url := _resolve(reference, base))}
 
 
 def _fragments(root: Element, url: str, base: str) -> dict[str, str]:
@@ -60,9 +61,9 @@ def _fragments(root: Element, url: str, base: str) -> dict[str, str]:
     for tag in root.select('a[href*="#"], area[href*="#"]')[:MAX_TARGETS]:
         reference, _, fragment = (tag.attr("href") or "").strip().partition("#")
         fragment = fragment.partition(":~:")[0]
-        if not 0 < len(fragment) <= MAX_LENGTH or _NO_ID.match(fragment) :
+        if not 0 < len(fragment) <= MAX_LENGTH or _NO_ID.match(fragment):
             continue
-        if _GENERATED.search(fragment) or tag.matches(_CONTROL):
+        if _is_generated(fragment) or tag.matches(_CONTROL):
             continue
         if target := _resolve(reference, base) if reference else base:
             address = f"{'' if target == url else target}#{fragment}"
@@ -74,18 +75,22 @@ def _ids(root: Element) -> list[str] | None:
     names = {tag.attr("id") for tag in root.select("[id]:not(script, style, link, meta)")}
     names.update(tag.attr("name") for tag in root.select("a[name]"))
     ids = sorted(name for name in names if name and len(name) <= MAX_LENGTH)
-    ids = [name for name in ids if not _GENERATED.search(name)]
+    ids = [name for name in ids if not _is_generated(name)]
     return ids if len(ids) <= MAX_TARGETS else None
 
 
-def _base(root: Element, url: str) -> str:
-    tag = root.select_one("base[href]")
+def _is_generated(name: str) -> bool:
+    return name[0] == ":" or bool(_LONG_NUMBER.search(name) and _GENERATED.search(name))
+
+
+def _base(head: Selection, url: str) -> str:
+    tag = head.first(BASE_TAG)
     return (tag and _resolve(tag.attr("href") or "", url)) or url
 
 
 def _resolve(reference: str, base: str) -> str | None:
-    local = base.startswith("file:")
-    return normalise(reference, base) or (file_url(reference, base) if local else None)
+    url = normalise(reference, base)
+    return url or (file_url(reference, base) if base.startswith("file:") else None)
 
 
 def _label(tag: Element) -> str:
@@ -96,8 +101,8 @@ def _label(tag: Element) -> str:
     return _short(image.attr("alt")) if image else ""
 
 
-def _content(root: Element, selector: str) -> str:
-    return next(filter(None, (_short(tag.attr("content")) for tag in root.select(selector))), "")
+def _content(head: Selection, selector: str) -> str:
+    return next(filter(None, (_short(tag.attr("content")) for tag in head.all(selector))), "")
 
 
 def _short(text: str | None) -> str:

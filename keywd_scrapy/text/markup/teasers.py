@@ -28,7 +28,8 @@ def find_teasers(page: Outline, headline: int | None) -> Teasers:
     found = Teasers([], set())
     alike: defaultdict[tuple[Box, str], list[Box]] = defaultdict(list)
     for box in page.boxes:
-        if box.parent and _is_card(box, page) and not box.holds(headline):
+        is_small = 2 <= box.end - box.start <= _MAX_LINES and box.size <= _MAX_SIZE
+        if is_small and box.parent and _opens_with_link(box, page) and not box.holds(headline):
             alike[box.parent, box.tag].append(box)
             if box.role is TEASER or box.tag == "article":
                 found.apart.add(box)
@@ -42,8 +43,6 @@ def find_teasers(page: Outline, headline: int | None) -> Teasers:
     return found
 
 
-def _is_card(box: Box, page: Outline) -> bool:
-    if not 2 <= box.end - box.start <= _MAX_LINES or box.size > _MAX_SIZE:
-        return False
+def _opens_with_link(box: Box, page: Outline) -> bool:
     opening = page.lines[box.start : min(box.end, box.start + 3)]
     return any(line.linked > 0.9 and line.size > 15 and "://" not in line.text for line in opening)

@@ -39,6 +39,21 @@ def parse_tree(html: str, *, is_xml: bool = False) -> Element:
     return root
 
 
+class Selection:
+    """The rare elements that several selectors ask for, found in one pass over the tree."""
+
+    def __init__(self, root: Element, *selectors: str) -> None:
+        self._tags = root.select(", ".join(selectors))
+
+    def all(self, selector: str) -> list[Element]:
+        """The elements that match one of the selectors, in order."""
+        return [tag for tag in self._tags if tag.matches(selector)]
+
+    def first(self, selector: str) -> Element | None:
+        """The first element that matches one of the selectors."""
+        return next((tag for tag in self._tags if tag.matches(selector)), None)
+
+
 def _is_binary(start: str) -> bool:
     """A tenth of compressed data is control characters. Real pages hold a stray few."""
     start = start.lstrip()

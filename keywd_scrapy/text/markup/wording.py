@@ -4,9 +4,13 @@ import re
 from functools import cache
 
 
+def _words(text: str) -> list[str]:
+    """They are separated by white space. Within one, `_` stands for a space."""
+    return [word.replace("_", " ") for word in text.split()]
+
+
 def _any_of(patterns: str) -> str:
-    """Patterns are separated by white space. In a pattern, `_` stands for a space."""
-    return "|".join(patterns.split()).replace("_", " ")
+    return "|".join(_words(patterns))
 
 
 _COMMENTS = _any_of(
@@ -47,12 +51,12 @@ _PAYWALL = _any_of(
     weiterlesen_mit déjà_abonné 付费(阅读|内容) 订阅后"""
 )
 # Few lines hold any of these, and looking for them costs far less than the patterns above.
-_CREDIT_CUES = _any_of("© reserved vorbehalten réservés getty foto photo bild image credit")
-_OFFER_CUES = _any_of(
-    r"""newsletter subscri sign_up follow folge suivez abonn jetzt affiliate cookies unterstützen
-    javascript extern dieser_[eb] entry"""
+_CREDIT_CUES = _words("© reserved vorbehalten réservés getty foto photo bild image credit")
+_OFFER_CUES = _words(
+    """newsletter subscri sign_up follow folge suivez abonn jetzt affiliate cookies unterstützen
+    javascript extern dieser_e dieser_b entry"""
 )
-_PAYWALL_CUES = _any_of("abonn lesen subscriber reading the_full 付费 订阅")
+_PAYWALL_CUES = _words("abonn lesen subscriber reading the_full 付费 订阅")
 _DATES = _any_of(
     r"""\d\d?\._?\d\d?\._?\d{2}(\d\d)?\b(?!\.\d) \d{4}[-/年]\d\d?[-/月]\d\d? \d\d?/\d\d?/\d{4}
     (\d\d?\S{,2}_)?\b(jan|jän|feb|fév|m[aä]r|a[pv]r|ma[iy]|ju[nli]|aug|aoû|sep|o[ck]t|nov|d[eé][cz])\w*\.?,?_(\d\d?\S{,2},?_)?\d{4}
@@ -79,7 +83,7 @@ _compiled = cache(re.compile)  # On first use: skimming needs few of these.
 _OPENS_COMMENTS = re.compile(_COMMENTS)
 _SIGNPOST = re.compile(rf"\W*({_COMMENTS}|{_SIGNPOSTS})")
 _NOTICES = ((_CREDIT_CUES, _CREDITS), (_OFFER_CUES, _OFFERS), (_PAYWALL_CUES, _PAYWALL))
-_DATE_CUE = re.compile(r"\d|or eine[mr] ")
+_DIGIT = re.compile(r"\d")
 _DATE = f"{_DATES}|{_COUNTERS}"
 _STAMP = re.compile(rf"\W*({_STAMPS})\b")
 _BYLINE = re.compile(r"([Vv]on|[Bb]y|[Pp]ar|Autor(in)?:|Text:)( (und|and|et|[A-ZÄÖÜÉ]\S*)){2,6}")
@@ -112,7 +116,8 @@ def _is_dateline(text: str) -> bool:
         return False
     sentence = text.endswith(_SENTENCE_ENDS)
     low = text.lower()
-    rest, dates = _compiled(_DATE).subn("", low) if _DATE_CUE.search(text) else (low, 0)
+    may_be_dated = _DIGIT.search(text) or "or einem " in text or "or einer " in text
+    rest, dates = _compiled(_DATE).subn("", low) if may_be_dated else (low, 0)
     if not dates:
         return not sentence and bool(_BYLINE.fullmatch(text))
     if _STAMP.match(low) or _BYLINE.match(text):
@@ -121,11 +126,12 @@ def _is_dateline(text: str) -> bool:
     return is_bare and not _compiled(_APPOINTMENT).search(low)
 
 
-def _says(notices: tuple[tuple[str, str], ...], text: str) -> bool:
+def _says(notices: tuple[tuple[list[str], str], ...], text: str) -> bool:
     """Longer lines are paragraphs that may merely talk about such things."""
     if len(text) <= 300:
         low = text.lower()
         for cues, pattern in notices:
-            if _compiled(cues).search(low) and _compiled(pattern).search(low):
-                return True
+            for cue in cues:
+                if cue in low and _compiled(pattern).search(low):
+                    return True
     return False

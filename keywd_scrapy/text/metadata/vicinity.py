@@ -22,6 +22,7 @@ _SITE_HEAD = re.compile(
     r"|today|heute|current[_-]?date",
     re.IGNORECASE,
 )
+_SITE_HEAD_CUE = re.compile("head|kopf|top|today|heute|current")  # Far quicker to look for.
 _OTHER_ITEM = re.compile(r"/(?:\w*Comment\w*|\w+Object|\w*Event|Answer)$")
 
 
@@ -164,7 +165,7 @@ class Vicinity:
             return True
         if tag in ("header", "footer", "aside") and is_inside:
             return "comment" in names or "related" in names
-        if tag == "header" or _SITE_HEAD.search(f"{names} {element.attr('id')}"):
+        if tag == "header" or _is_site_head(f"{names} {element.attr('id')}"):
             return not is_inside
         if tag == "li" and any(map(_is_headline, element.select("a:not([href*=aut])")[:3])):
             return True
@@ -174,14 +175,18 @@ class Vicinity:
         return False
 
 
+def _is_site_head(names: str) -> bool:
+    return bool(_SITE_HEAD_CUE.search(names.lower()) and _SITE_HEAD.search(names))
+
+
 def _is_lone_teaser(element: Element) -> bool:
     """Whether another page's linked headline heads a box, or stands anywhere in an aside."""
     if element.tag == "aside":
         links = element.select("li a, h2 a, h3 a, h4 a")[:3]
     else:
         links = element.select(":scope > :is(h2, h3, h4, h5) > a[href]:not([href^='#'])")[:1]
-    is_about = _ABOUT_THE_ARTICLE.search(element.attr("class") or "")
-    return any(map(_is_headline, links)) and not is_about
+    names = element.attr("class") or ""
+    return any(map(_is_headline, links)) and not _ABOUT_THE_ARTICLE.search(names)
 
 
 def _is_headline(link: Element) -> bool:

@@ -24,11 +24,12 @@ MAX_HEADINGS = 200
 def read_links(page: Page, encoding: str, html: str) -> None:
     """Parse the page, and set its links and what it asks of robots. Raises `UnreadablePage`."""
     root = page.tree = parse_tree(html, is_xml="xml" in page.content_type.lower())
-    directives = links.robots_directives(root) | header_directives(page.robots_tag)
-    resolver = links.Resolver(root, page.url, encoding)
-    page.links = links.read_links(root, resolver, follow="nofollow" not in directives)
-    page.canonical = links.canonical_url(root, resolver)
-    page.redirect = links.redirect_url(root, resolver)
+    hints = links.find_hints(root)
+    directives = links.robots_directives(hints) | header_directives(page.robots_tag)
+    resolver = links.Resolver(hints, page.url, encoding)
+    page.links = links.read_links(root, hints, resolver, follow="nofollow" not in directives)
+    page.canonical = links.canonical_url(hints, resolver)
+    page.redirect = links.redirect_url(hints, resolver)
     page.noindex = "noindex" in directives
 
 

@@ -2,7 +2,7 @@ import orjson
 import pytest
 
 from keywd_scrapy.text.markup import targets
-from keywd_scrapy.text.markup.targets import image_urls, read_tags
+from keywd_scrapy.text.markup.targets import read_tags
 from keywd_scrapy.text.markup.tree import parse_tree
 from keywd_scrapy.text.tags import Tags
 
@@ -18,7 +18,7 @@ def test_images_come_from_src_srcset_and_lazy_attributes():
         data-src="/b.png"><picture><source srcset="c,1.webp 1x,d.webp 2x"></picture>
         <img srcset="e.png, f.png 9w"><video><source src="film.mp4"></video>"""
     paths = ["dir/a.png", "b.png", "dir/c,1.webp", "dir/d.webp", "dir/e.png", "dir/f.png"]
-    assert image_urls(parse_tree(html), URL) == [f"https://a.test/{path}" for path in paths]
+    assert list(tags(html).images) == [f"https://a.test/{path}" for path in paths]
 
 
 def test_the_base_counts_for_images_and_fragments():
