@@ -77,7 +77,7 @@ def read_links(
             anchor = _anchor(tag)
             if len(anchor) > len(anchors.setdefault(target, anchor)):
                 anchors[target] = anchor
-            if follow and "nofollow" not in (tag.attr("rel") or "").lower():
+            if follow and not ((rel := tag.attr("rel")) and "nofollow" in rel.lower()):
                 followed.add(target)
         if len(anchors) > MAX_LINKS or length > MAX_CHARACTERS:
             raise UnreadablePage(f"more than {MAX_LINKS:,} links, or overlong ones")

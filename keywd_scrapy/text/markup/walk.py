@@ -63,8 +63,8 @@ def outline(root: Element, *, skim: bool = False) -> Outline:
 
 
 def _around_the_text(root: Element) -> Element:
-    densest, headline = root.main_content(), root.select_one("h1")
-    if densest is None or headline is None:
+    headline = root.select_one("h1")
+    if headline is None or (densest := root.main_content()) is None:
         return root
     around_headline = set(headline.ancestors)
     common = next(box for box in (densest, *densest.ancestors) if box in around_headline)

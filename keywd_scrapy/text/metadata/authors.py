@@ -53,7 +53,8 @@ def _candidates(stated: Statements, vicinity: Vicinity) -> Iterator[list[str]]:
     for values in stated.lists("author"):
         yield _stated_names(values)
     # These tags often name the site's owner or maker, on every page.
-    in_tags = [_stated_names(stated.meta(name)) for name in _TAGS]
+    written = (list(stated.meta(name)) for name in _TAGS)
+    in_tags = [_stated_names(values) for values in written if values]
     is_labelled = _BYLINE.match(next(stated.meta("twitter:label1"), "") + " X")
     in_tags.append(_stated_names(stated.meta("twitter:data1")) if is_labelled else [])
     shown = [*_marked(vicinity), *_in_lines([*vicinity.opening, *vicinity.closing])]
