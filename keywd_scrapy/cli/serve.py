@@ -43,12 +43,12 @@ def run(arguments: argparse.Namespace) -> None:
     """Serve until stopped. Without a corpus in the folder, wait for one."""
     from keywd_scrapy.search.web.app import make_app
     from keywd_scrapy.search.web.daemon import listen, serve
-    from keywd_scrapy.search.web.live import Live
-    from keywd_scrapy.search.web.pages import Pages
+    from keywd_scrapy.search.web.live import LiveIndex
+    from keywd_scrapy.search.web.pages import HtmlPages
 
-    folder, live = None if arguments.opensearch else arguments.corpus, Live()
+    folder, live = None if arguments.opensearch else arguments.corpus, LiveIndex()
     open_first, open_again = _embedded(folder) if folder else _remote(arguments.opensearch)
-    pages = Pages(live, folder, setting(arguments, "KEYWD_REPORT_LANGUAGE"))
+    pages = HtmlPages(live, folder, setting(arguments, "KEYWD_REPORT_LANGUAGE"))
     with listen(arguments.host, arguments.port) as listener:
         live.refresh(open_first)
         Thread(target=live.follow, args=[open_again], daemon=True).start()

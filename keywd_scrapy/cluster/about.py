@@ -33,7 +33,7 @@ _COUNTS = ("term", "symbol", "keyword")
 _Identity = tuple[str, str]
 
 
-class About:
+class Annotator:
     """What hangs on all the documents. Each part is computed when a stage first needs it."""
 
     def __init__(self, originals: DataFrame) -> None:

@@ -7,7 +7,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 
 from keywd_scrapy.cluster import captures, documents, links, pagerank
-from keywd_scrapy.cluster.about import About
+from keywd_scrapy.cluster.about import Annotator
 from keywd_scrapy.cluster.duplicates import duplicates
 from keywd_scrapy.cluster.inputs import Inputs
 from keywd_scrapy.cluster.session import analyser_version, fit_partitions
@@ -96,7 +96,7 @@ class Job(NamedTuple):
         edges = stage(f"{WORK}/links", links.links, originals, aliases)
         ranks = stage(f"{WORK}/pagerank", pagerank.page_ranks, tables, originals, edges)
         stage("hosts", pagerank.host_ranks, tables, originals, edges)
-        about = About(originals)
+        about = Annotator(originals)
         found = stage(f"{WORK}/tagging", about.found_names, self.options.name_models or {})
         annotations = stage(f"{WORK}/annotations", about.annotations, found)
         stage("topics", about.topics, annotations)

@@ -13,7 +13,7 @@ from keywd_scrapy.cluster.session import analyser_version, require_analyser
 from keywd_scrapy.cluster.tables import Tables
 from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.search.fields import vocabulary
-from keywd_scrapy.search.opensearch.layout import Json, Page, offered_spellings
+from keywd_scrapy.search.opensearch.layout import DocumentInContext, Json, offered_spellings
 from keywd_scrapy.search.opensearch.load import Load, replace
 from keywd_scrapy.search.opensearch.server import Server
 from keywd_scrapy.search.terms import plain
@@ -81,10 +81,12 @@ def _add_words(load: Load, documents: DataFrame) -> int:
     return words.mapPartitions(lambda part: [load.add_words(part)]).sum()
 
 
-def _page(row: Row, corpus: Statistics) -> Page:
+def _page(row: Row, corpus: Statistics) -> DocumentInContext:
     document = _document(row, row.terms or ())
     copies = dict(zip(row.duplicates, row.duplicate_titles, strict=True))
-    return Page(document, _keywords(row), row.anchors, corpus, [], copies, row.topic_label)
+    return DocumentInContext(
+        document, _keywords(row), row.anchors, corpus, [], copies, row.topic_label
+    )
 
 
 def _document(row: Row, counts: Iterable[tuple[str, int]] = ()) -> Document:

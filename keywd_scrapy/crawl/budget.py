@@ -9,7 +9,7 @@ MAX_SITEMAPS = 1_000
 
 
 class Budget:
-    """Copies and dead ends don't count as pages, but they are bounded too."""
+    """A crawl's page limit. Copies and dead ends don't count as pages, but they are bounded too."""
 
     def __init__(self, max_pages: int) -> None:
         self.full_sites: set[str] = set()

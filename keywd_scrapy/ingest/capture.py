@@ -3,6 +3,7 @@
 from typing import NamedTuple, Self
 
 from keywd_scrapy.corpus.visit import Outcome, Visit
+from keywd_scrapy.terminal import counted
 from keywd_scrapy.text.page import Page
 
 MAX_RECORD_BYTES = 32 * 2**20
@@ -66,8 +67,7 @@ class Capture(NamedTuple):
 
 def pdf_hint(count: int) -> str:
     """The sentence to put after the reasons if PDF files were left out, with its full stops."""
-    files = "1 PDF file" if count == 1 else f"{count:,} PDF files"
-    return f". With --pdf, {files} would be read." if count else ""
+    return f". With --pdf, {counted(count, 'PDF file')} would be read." if count else ""
 
 
 def revisited(original: Visit, revisit: Visit) -> Visit:

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 from keywd_scrapy.corpus.query import Filter
 from keywd_scrapy.search.answer import FacetValue, Rank, Similar
-from keywd_scrapy.search.fields import Field, Word
+from keywd_scrapy.search.fields import IndexField, Word
 from keywd_scrapy.search.filters import filter_term
 from keywd_scrapy.search.page_text import PageText
 
@@ -23,21 +23,21 @@ SIMILAR = 3
 class Term(NamedTuple):
     """The field holds the term."""
 
-    field: Field
+    field: IndexField
     term: str
 
 
 class Phrase(NamedTuple):
     """A positional field holds two or more terms in a row."""
 
-    field: Field
+    field: IndexField
     terms: tuple[str, ...]
 
 
 class AnyTerm(NamedTuple):
     """The field holds at least one of the terms."""
 
-    field: Field
+    field: IndexField
     terms: frozenset[str]
 
 
@@ -76,7 +76,7 @@ class Scoring(NamedTuple):
     """What the sum is multiplied by for a page in each language. For any other, by 0."""
 
 
-class Plan(NamedTuple):
+class SearchPlan(NamedTuple):
     """A search. Without scorings, `bm25` orders by PageRank."""
 
     condition: Condition
@@ -87,7 +87,7 @@ class Plan(NamedTuple):
     """A score gains this × cosine × the score of each of the record's similar pages."""
 
 
-class Record(NamedTuple):
+class ShownPage(NamedTuple):
     """What is shown of a page."""
 
     url: str
@@ -106,12 +106,12 @@ class Found(NamedTuple):
     """The number of all hits, and those asked for with their scores: best first, then by URL."""
 
     total: int
-    hits: list[tuple[Record, float]]
+    hits: list[tuple[ShownPage, float]]
     facets: Mapping[str, int]
-    """How many hits have each of `Facts.facet_terms`."""
+    """How many hits have each of `IndexStatistics.facet_terms`."""
 
 
-class Facts(NamedTuple):
+class IndexStatistics(NamedTuple):
     """A corpus in figures."""
 
     facets: dict[str, list[FacetValue]]
@@ -130,7 +130,7 @@ class Facts(NamedTuple):
         return sum(value.pages for value in self.facets["lang"])
 
     def facet_terms(self) -> dict[str, tuple[str, FacetValue]]:
-        """Each facet value after its facet, by its term in `Field.FILTERS`."""
+        """Each facet value after its facet, by its term in `IndexField.FILTERS`."""
         return {
             filter_term(Filter(name, value.value)): (name, value)
             for name, values in self.facets.items()
@@ -141,9 +141,9 @@ class Facts(NamedTuple):
 class Backend(Protocol):
     """An index of one state of a corpus. Threads share it. Its methods raise `KeywdError`."""
 
-    facts: Facts
+    facts: IndexStatistics
 
-    def find(self, plan: Plan, start: int, count: int) -> Found:
+    def find(self, plan: SearchPlan, start: int, count: int) -> Found:
         """The hits from the place `start` on."""
         ...
 

@@ -17,7 +17,15 @@ from keywd_scrapy.search.answer import (
     Rank,
     Result,
 )
-from keywd_scrapy.search.backend import AllOf, Backend, Condition, Found, Plan, Published, Record
+from keywd_scrapy.search.backend import (
+    AllOf,
+    Backend,
+    Condition,
+    Found,
+    Published,
+    SearchPlan,
+    ShownPage,
+)
 from keywd_scrapy.search.plan import NOTHING, Planner
 from keywd_scrapy.search.snippets import Marked, MarkedPage, Marker
 from keywd_scrapy.search.spelling import Speller
@@ -137,7 +145,7 @@ class Engine:
         counts = dict.fromkeys(self.backend.facts.facets, found.facets)
         for choice in _filters(chosen):
             others = tuple(one for one in query.parsed.filters if one != choice)
-            plan = Plan(self._within(query, rank, others))
+            plan = SearchPlan(self._within(query, rank, others))
             counts[choice.name] = self.backend.find(plan, 0, 0).facets
         return self._facet_values(counts)
 
@@ -164,7 +172,7 @@ def _filters(chosen: Choices) -> list[Filter]:
     return [Filter(name, scope(value) if name == "site" else value) for name, value in values]
 
 
-def _result(record: Record, score: float, marker: Marker, query: Query) -> Result:
+def _result(record: ShownPage, score: float, marker: Marker, query: Query) -> Result:
     page = MarkedPage(marker, record.text, record.lang)
     url, title = _best_copy(record, page, query)
     snippet = page.snippet()
@@ -186,7 +194,7 @@ def _result(record: Record, score: float, marker: Marker, query: Query) -> Resul
     )
 
 
-def _best_copy(record: Record, page: MarkedPage, query: Query) -> tuple[str, Marked]:
+def _best_copy(record: ShownPage, page: MarkedPage, query: Query) -> tuple[str, Marked]:
     """The page's URL and title, or a copy's if that is on the site or has the title asked for."""
     sites = {one.value for one in query.filters if one.name == "site" and not one.excludes}
 

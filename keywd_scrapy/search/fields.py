@@ -41,7 +41,7 @@ _LONG_VOWEL = re.compile("(?<=[aou])e")
 Paragraphs = list[list[str]]
 
 
-class Field(StrEnum):
+class IndexField(StrEnum):
     """A list of terms. Their order matters only in the `POSITIONAL` fields."""
 
     KEYS = "keys"
@@ -64,7 +64,7 @@ class Field(StrEnum):
     """See `filters.filter_terms`."""
 
 
-POSITIONAL = (Field.TEXT, Field.TITLE)
+POSITIONAL = (IndexField.TEXT, IndexField.TITLE)
 
 
 class Labels(NamedTuple):
@@ -98,7 +98,7 @@ class Labels(NamedTuple):
 class IndexedPage(NamedTuple):
     """All that is derived from a page's words."""
 
-    fields: dict[Field, list[str]]
+    fields: dict[IndexField, list[str]]
     """All but `FILTERS`."""
     text: PageText
     assumed: dict[str, bool]
@@ -131,10 +131,10 @@ def index_page(
     options = {option_key(pieces_of(token)[0]) for token in _OPTION.findall(text.segments)}
     uses = zip(named[len(labels.copies) :], labels.anchors.values(), strict=True)
     fields = _ranking_fields(titles, paragraphs, [own[1::2] * n for own, n in uses], lang)
-    fields[Field.TITLE_GRAMS] += character_pairs("".join(tokens.title))
-    fields[Field.GRAMS] += character_pairs("".join([*tokens.title, "\n", *tokens.text]))
-    fields[Field.KEYS] = list(options.union(*keys.values()))
-    fields[Field.TERMS] = list(Counter(counts).elements())
+    fields[IndexField.TITLE_GRAMS] += character_pairs("".join(tokens.title))
+    fields[IndexField.GRAMS] += character_pairs("".join([*tokens.title, "\n", *tokens.text]))
+    fields[IndexField.KEYS] = list(options.union(*keys.values()))
+    fields[IndexField.TERMS] = list(Counter(counts).elements())
     return IndexedPage(fields, text, assumed)
 
 
@@ -203,7 +203,7 @@ def _paragraphs(segments: Segments) -> Paragraphs:
 
 def _ranking_fields(
     titles: Paragraphs, paragraphs: Paragraphs, anchors: Paragraphs, lang: str
-) -> dict[Field, list[str]]:
+) -> dict[IndexField, list[str]]:
     distinct = set().union(*paragraphs, *anchors)
     terms = {token: terms_of(token, lang) for token in distinct}
     stems = {token: own.stems for token, own in terms.items()} | {"\n": (LINE_END,)}
@@ -216,13 +216,13 @@ def _ranking_fields(
         return [*chain.from_iterable(map(view.get, tokens, repeat(())))]
 
     return {
-        Field.TEXT: field(stems, paragraphs),
-        Field.WORDS: field(words, paragraphs),
-        Field.PARTS: field(parts, paragraphs),
-        Field.GRAMS: field(grams, paragraphs),
-        Field.TITLE: field(stems, titles),
-        Field.TITLE_GRAMS: field(grams, titles),
-        Field.ANCHORS: field(stems, [[*chain(*anchors)]]),
+        IndexField.TEXT: field(stems, paragraphs),
+        IndexField.WORDS: field(words, paragraphs),
+        IndexField.PARTS: field(parts, paragraphs),
+        IndexField.GRAMS: field(grams, paragraphs),
+        IndexField.TITLE: field(stems, titles),
+        IndexField.TITLE_GRAMS: field(grams, titles),
+        IndexField.ANCHORS: field(stems, [[*chain(*anchors)]]),
     }
 
 

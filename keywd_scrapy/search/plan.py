@@ -14,17 +14,22 @@ from keywd_scrapy.search.backend import (
     Backend,
     Condition,
     Phrase,
-    Plan,
     Published,
     Scoring,
+    SearchPlan,
     Term,
 )
-from keywd_scrapy.search.fields import Field
+from keywd_scrapy.search.fields import IndexField
 from keywd_scrapy.search.filters import day_number, filter_term, name_terms
 from keywd_scrapy.search.terms import character_pairs, pieces_of, terms_of
 from keywd_scrapy.text.language import language
 
-STEM_WEIGHTS = {Field.TEXT: 1.0, Field.TITLE: 0.3, Field.ANCHORS: 0.3, Field.PARTS: 0.3}
+STEM_WEIGHTS = {
+    IndexField.TEXT: 1.0,
+    IndexField.TITLE: 0.3,
+    IndexField.ANCHORS: 0.3,
+    IndexField.PARTS: 0.3,
+}
 SPELLING_WEIGHT = 0.4
 PAIR_WEIGHT = 0.3
 """For two words that stand side by side in both the query and the page."""
@@ -55,15 +60,17 @@ class Planner:
             lang: GRAM_WEIGHTS.get(lang, OTHER_GRAM_WEIGHT) for lang in analyser.langs
         }
 
-    def plan(self, query: AnalysedQuery, rank: Rank) -> Plan:
+    def plan(self, query: AnalysedQuery, rank: Rank) -> SearchPlan:
         """The search for a query in some order."""
         condition = self.condition(query, every_word=rank == "pagerank")
         if rank == "cosine":
-            return Plan(condition, rank, self._cosine(query))
+            return SearchPlan(condition, rank, self._cosine(query))
         if rank == "bm25" and query.tokens:
             support = SUPPORT * (len(query.words) >= LONG_QUERY)
-            return Plan(condition, rank, [*self._stems(query), *self._letters(query)], support)
-        return Plan(condition, rank)
+            return SearchPlan(
+                condition, rank, [*self._stems(query), *self._letters(query)], support
+            )
+        return SearchPlan(condition, rank)
 
     def condition(self, query: AnalysedQuery, *, every_word: bool = False) -> Condition:
         """Which pages are hits: those with every phrase, or else with any word."""
@@ -81,10 +88,10 @@ class Planner:
 
     def having(self, term: QueryTerm) -> Condition:
         """The condition that a page has a word or phrase."""
-        ways: list[Condition] = [AnyTerm(Field.KEYS, term.keys)] if term.keys else []
+        ways: list[Condition] = [AnyTerm(IndexField.KEYS, term.keys)] if term.keys else []
         if term.stems:
-            options = (Term(Field.KEYS, key) for key in term.options)
-            ways.append(_all([*options, self._in_a_row(Field.TEXT, term.stems)]))
+            options = (Term(IndexField.KEYS, key) for key in term.options)
+            ways.append(_all([*options, self._in_a_row(IndexField.TEXT, term.stems)]))
         if term.parts:
             ways.append(_all(map(self.having, term.parts)))
         return ways[0] if len(ways) == 1 else AnyOf(tuple(ways))
@@ -104,19 +111,19 @@ class Planner:
             return Published(start=day) if one.name == "after" else Published(end=day)
         if one.name == "intitle":
             stems = self._analyser.stems(*self._analyser.tokens(one.value))
-            return self._in_a_row(Field.TITLE, stems)
+            return self._in_a_row(IndexField.TITLE, stems)
         if one.name == "name":
             whole, person, other = (self._name(kind, one.value) for kind in _NAME_KINDS)
             return AnyOf((whole, person)) if self._backend.count([whole])[0] else other
         if one.name == "topic" and not one.value.isdecimal():
             return self._name("topic.label", one.value)
-        return Term(Field.FILTERS, filter_term(one))
+        return Term(IndexField.FILTERS, filter_term(one))
 
     def _name(self, kind: str, value: str) -> Condition:
         terms = (name_terms(kind, value, lang) for lang in self._analyser.groups)
-        return AnyTerm(Field.FILTERS, frozenset[str]().union(*terms))
+        return AnyTerm(IndexField.FILTERS, frozenset[str]().union(*terms))
 
-    def _in_a_row(self, field: Field, ways: Stems) -> Condition:
+    def _in_a_row(self, field: IndexField, ways: Stems) -> Condition:
         choices = []
         for stems, langs in ways.items():
             found = Phrase(field, stems) if len(stems) > 1 else Term(field, stems[0])
@@ -134,7 +141,7 @@ class Planner:
                         own[Term(field, stem)] += share * weight
         for pair in self._pairs(query):
             for stems, langs in self._analyser.stems(*pair).items():
-                weights[langs][Phrase(Field.TEXT, stems)] += PAIR_WEIGHT
+                weights[langs][Phrase(IndexField.TEXT, stems)] += PAIR_WEIGHT
         return [Scoring(own, dict.fromkeys(langs, 1)) for langs, own in weights.items()]
 
     def _shares(self, query: AnalysedQuery) -> Iterator[tuple[str, float]]:
@@ -160,11 +167,11 @@ class Planner:
             terms = max(found, key=lambda terms: len(terms.words))
             grams.update(terms.grams)
             for word in terms.words:
-                words[Term(Field.WORDS, word)] += SPELLING_WEIGHT
+                words[Term(IndexField.WORDS, word)] += SPELLING_WEIGHT
         weights: dict[Term | Phrase, float] = {}
         for gram, count in grams.items():
-            weights[Term(Field.GRAMS, gram)] = count
-            weights[Term(Field.TITLE_GRAMS, gram)] = count * TITLE_GRAM_SHARE
+            weights[Term(IndexField.GRAMS, gram)] = count
+            weights[Term(IndexField.TITLE_GRAMS, gram)] = count * TITLE_GRAM_SHARE
         everywhere = dict.fromkeys(self._analyser.langs, 1)
         return [Scoring(words, everywhere), Scoring(weights, self._gram_factors)]
 
@@ -172,14 +179,18 @@ class Planner:
         scorings = []
         for lang, langs in self._analyser.groups.items():
             tokens = language(lang).tokens(query.text)
-            counts = Counter(Term(Field.TERMS, token.key) for token in tokens if not token.stop)
+            counts = Counter(
+                Term(IndexField.TERMS, token.key) for token in tokens if not token.stop
+            )
             scorings.append(Scoring(dict(counts.items()), dict.fromkeys(langs, 1)))
         return scorings
 
 
 def in_languages(langs: Iterable[str]) -> AnyTerm:
     """The condition that a page is in one of the languages."""
-    return AnyTerm(Field.FILTERS, frozenset(filter_term(Filter("lang", code)) for code in langs))
+    return AnyTerm(
+        IndexField.FILTERS, frozenset(filter_term(Filter("lang", code)) for code in langs)
+    )
 
 
 def _all(conditions: Iterable[Condition]) -> Condition:

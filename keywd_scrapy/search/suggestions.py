@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from keywd_scrapy.corpus.query import Query
 from keywd_scrapy.search.analyser import Analyser
-from keywd_scrapy.search.backend import AllOf, AnyOf, Backend, Condition, Plan
+from keywd_scrapy.search.backend import AllOf, AnyOf, Backend, Condition, SearchPlan
 from keywd_scrapy.search.fields import completion_key
 from keywd_scrapy.search.page_text import SEPARATOR
 from keywd_scrapy.search.plan import NOTHING, Planner
@@ -88,7 +88,7 @@ class Suggester:
 
     def _read(self, phrases: list[str]) -> str:
         """The titles and texts of some pages that have any of the phrases."""
-        plan = Plan(AllOf((AnyOf(tuple(map(self._phrase, phrases))), self._filters)))
+        plan = SearchPlan(AllOf((AnyOf(tuple(map(self._phrase, phrases))), self._filters)))
         hits = self._backend.find(plan, 0, _PAGES_READ).hits
         sections = (section for record, _ in hits for section in record.text.sections()[:2])
         return "\n".join(sections).replace(SEPARATOR, "")

@@ -15,7 +15,7 @@ from keywd_scrapy.search.compounds import Guess, guesses, is_known, parts_of
 from keywd_scrapy.text.language import MAX_WORD_LENGTH, language
 from keywd_scrapy.text.lexicon import lexicon
 from keywd_scrapy.text.stopwords import per_stop_lists
-from keywd_scrapy.text.words import HAN_RUN, fold, simplified, word_spans
+from keywd_scrapy.text.words import FIRST_HAN, HAN_RUN, fold, simplified, word_spans
 
 GRAM_LENGTH = 4
 STEMMED = ("de", "en", "fr")
@@ -24,7 +24,6 @@ STEMMED = ("de", "en", "fr")
 _KEYED_AS = {"zh": "en", "und": "de"}
 _DISTINCT_STEM = 7
 """From this length on, German words with one stem are related. "Burg" and "Bürger" are not."""
-_FIRST_HAN = "\u3400"
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "œ": "oe", "æ": "ae"})
 _ACCENT = re.compile("[\u0300-\u036f]")
 _ADDRESS_PIECE = re.compile(r"[^\W_]+")
@@ -44,7 +43,7 @@ class Terms(NamedTuple):
     """Each word's runs of four letters, with `_` for its ends. None for Chinese."""
 
 
-class Keys(NamedTuple):
+class TokenKeys(NamedTuple):
     """What finds a token on a page."""
 
     keys: frozenset[str]
@@ -69,18 +68,18 @@ def terms_of(token: str, lang: str) -> Terms:
 
 
 @per_stop_lists
-def keys_of(token: str, lang: str) -> Keys:
+def keys_of(token: str, lang: str) -> TokenKeys:
     """The keys of a token in a paragraph in that language."""
     if HAN_RUN.match(token):  # Chinese is found by its characters, wherever words end
         is_offered = len(token) > 1 and not language(lang).is_stop_word(token)
-        return Keys(frozenset(), (), (token,) * is_offered, ())
+        return TokenKeys(frozenset(), (), (token,) * is_offered, ())
     pieces, lang = pieces_of(token), _KEYED_AS.get(lang, lang)
     words = telling(pieces, lang)
     parts = telling([part for word in words for part in _inside(word, lang)], lang)
     joined = telling(joined_forms(pieces) if not _is_address(token) else [], lang)
     keys = {key for word in (*words, *parts, *joined) for key in word_keys(word, lang)}
     offered = [*words, *parts, *[token] * (bool(joined) and "-" in token)]
-    return Keys(
+    return TokenKeys(
         frozenset(keys.union(map(exact_key, pieces))),
         tuple(stem(word, lang) for word in (*parts, *joined[:1])),
         tuple(word for word in offered if 1 < len(word) <= MAX_WORD_LENGTH),
@@ -150,7 +149,7 @@ def piece_spans(token: str) -> list[Span]:
 
 def pieces_of(token: str) -> list[str]:
     """The texts at `piece_spans`."""
-    if token.isalpha() and token < _FIRST_HAN:  # only a short cut, for most tokens
+    if token.isalpha() and token < FIRST_HAN:  # only a short cut, for most tokens
         return [token[:MAX_WORD_LENGTH]]
     return [token[start:end] for start, end in piece_spans(token)]
 

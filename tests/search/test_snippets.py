@@ -8,7 +8,7 @@ from keywd_scrapy.corpus.document import Statistics
 from keywd_scrapy.corpus.query import parse
 from keywd_scrapy.search.analyser import Analyser
 from keywd_scrapy.search.answer import FacetValue
-from keywd_scrapy.search.backend import Facts
+from keywd_scrapy.search.backend import IndexStatistics
 from keywd_scrapy.search.fields import Labels, index_page
 from keywd_scrapy.search.snippets import SNIPPET_LENGTH, MarkedPage, Marker
 from keywd_scrapy.text.clean import clean
@@ -19,7 +19,7 @@ FILLER = "Davon handelt dieser Satz nicht. "
 
 class NoVocabulary:
     def __init__(self, lang):
-        self.facts = Facts({"lang": [FacetValue(lang, lang, 1)]}, 0)
+        self.facts = IndexStatistics({"lang": [FacetValue(lang, lang, 1)]}, 0)
 
     def words(self, plains):
         return {}

@@ -11,8 +11,8 @@ import orjson
 
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.search.answer import FacetValue, Similar
-from keywd_scrapy.search.backend import Condition, Facts, Found, Plan, Record
-from keywd_scrapy.search.fields import Field, Word
+from keywd_scrapy.search.backend import Condition, Found, IndexStatistics, SearchPlan, ShownPage
+from keywd_scrapy.search.fields import IndexField, Word
 from keywd_scrapy.search.local.postings import PAGE, Reader, read_columns, read_meta
 from keywd_scrapy.search.local.scoring import Mask, Matching, Ranking
 from keywd_scrapy.search.page_text import PageText
@@ -35,13 +35,13 @@ class LocalIndex:
         self._ranking = Ranking(self._reader, self._columns)
         facets, words = orjson.loads(read_meta(db, "facts"))
         values = {name: [FacetValue(**value) for value in own] for name, own in facets.items()}
-        self.facts = Facts(values, words)
+        self.facts = IndexStatistics(values, words)
         self._facet_terms = [*self.facts.facet_terms()]
-        lists = [self._reader.pages(Field.FILTERS, [term]) for term in self._facet_terms]
+        lists = [self._reader.pages(IndexField.FILTERS, [term]) for term in self._facet_terms]
         self._facet_pages = np.frombuffer(b"".join(lists), PAGE).astype(np.intp)
         self._facet_ends = np.cumsum([0, *(len(own) // PAGE.itemsize for own in lists)])
 
-    def find(self, plan: Plan, start: int, count: int) -> Found:
+    def find(self, plan: SearchPlan, start: int, count: int) -> Found:
         """See `Backend`."""
         with self._reading():
             is_hit = self._matching.hits(plan.condition)
@@ -84,12 +84,12 @@ class LocalIndex:
             rows = self._db.execute(query, values)
             return [Word(plain, text, pages, langs.split()) for plain, text, pages, langs in rows]
 
-    def _record(self, number: int) -> Record:
+    def _record(self, number: int) -> ShownPage:
         query = "SELECT segments, entries, details FROM texts NATURAL JOIN details WHERE number = ?"
         segments, entries, packed = self._db.execute(query, (number,)).fetchone()
         details = orjson.loads(packed)
         details["similar"] = [Similar(*other) for other in details["similar"]]
-        return Record(text=PageText(segments, entries), **details)
+        return ShownPage(text=PageText(segments, entries), **details)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

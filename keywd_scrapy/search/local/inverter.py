@@ -10,7 +10,7 @@ from operator import itemgetter
 import numpy as np
 from numpy.typing import NDArray
 
-from keywd_scrapy.search.fields import POSITIONAL, Field
+from keywd_scrapy.search.fields import POSITIONAL, IndexField
 from keywd_scrapy.search.local.postings import COUNT, MAX_COUNT, PAGE, PLACE, POSITION_BITS, Places
 
 BATCH_TERMS = 3_000_000
@@ -24,11 +24,11 @@ class Inverter:
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        self._batches = {field: _Batch(field) for field in Field}
-        self._large: set[Field] = set()
+        self._batches = {field: _Batch(field) for field in IndexField}
+        self._large: set[IndexField] = set()
         db.execute("CREATE TEMP TABLE batches AS SELECT * FROM postings LIMIT 0")
 
-    def add(self, page: int, fields: dict[Field, list[str]]) -> None:
+    def add(self, page: int, fields: dict[IndexField, list[str]]) -> None:
         """Take in some fields of a page. For each field, numbers must rise."""
         for field, terms in fields.items():
             self._batches[field].add(page, terms)
@@ -38,7 +38,7 @@ class Inverter:
 
     def finish(self) -> None:
         """Add one row for each term to the table `postings`."""
-        for field in Field:
+        for field in IndexField:
             self._flush(field)
         rows = self._db.execute("SELECT * FROM batches ORDER BY field, term, rowid")
         merged = (
@@ -48,7 +48,7 @@ class Inverter:
         self._db.executemany("INSERT INTO postings VALUES (?,?,?,?,?)", merged)
         self._db.execute("DROP TABLE batches")
 
-    def _flush(self, field: Field) -> None:
+    def _flush(self, field: IndexField) -> None:
         table = "batches" if field in self._large else "postings"
         self._db.executemany(f"INSERT INTO {table} VALUES (?,?,?,?,?)", self._batches[field].rows())
         self._batches[field] = _Batch(field)
@@ -57,7 +57,7 @@ class Inverter:
 class _Batch:
     """One field of some pages with rising numbers, kept as numbers until it is written."""
 
-    def __init__(self, field: Field) -> None:
+    def __init__(self, field: IndexField) -> None:
         self._field = field
         self._ids: defaultdict[str, int] = defaultdict(count().__next__)
         self._terms = array("I")

@@ -10,7 +10,7 @@ import orjson
 from numpy.typing import NDArray
 
 from keywd_scrapy.search.backend import SIMILAR, Phrase, Term
-from keywd_scrapy.search.fields import Field
+from keywd_scrapy.search.fields import IndexField
 
 PAGE, COUNT, PLACE = np.dtype("<u4"), np.dtype("<u2"), np.dtype("<i8")
 POSITION_BITS = 32
@@ -20,7 +20,7 @@ COLUMNS = np.dtype(
     [("live", "?"), ("url_order", "<u4"), ("pagerank", "<f8"), ("norm", "<f8")]
     + [("lang", "S8"), ("day", "<u4"), ("recency", "<f8")]
     + [("similar", "<u4", SIMILAR), ("cosines", "<f8", SIMILAR)]
-    + [(field.value, "<u4") for field in Field]
+    + [(field.value, "<u4") for field in IndexField]
 )
 """What matching and scoring need of each page number.
 
@@ -43,8 +43,8 @@ class Reader:
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        self._pages: dict[tuple[Field, str], bytes] = {}
-        self._places: dict[tuple[Field, str], Places] = {}
+        self._pages: dict[tuple[IndexField, str], bytes] = {}
+        self._places: dict[tuple[IndexField, str], Places] = {}
         self._bytes = 0
 
     def trim(self) -> None:
@@ -52,14 +52,14 @@ class Reader:
         if self._bytes > KEPT_BYTES:
             self._pages, self._places, self._bytes = {}, {}, 0
 
-    def pages(self, field: Field, terms: Iterable[str]) -> bytes:
+    def pages(self, field: IndexField, terms: Iterable[str]) -> bytes:
         """The pages that have any of the terms, some of them more than once."""
         return b"".join([self._pages_of(field, term) for term in terms])
 
     def lists(self, wanted: Iterable[Term | Phrase]) -> dict[Term | Phrase, Lists]:
         """The pages that have each term or phrase, and how often."""
         lists: dict[Term | Phrase, Lists] = {}
-        by_field: defaultdict[Field, list[str]] = defaultdict(list)
+        by_field: defaultdict[IndexField, list[str]] = defaultdict(list)
         for one in wanted:
             lists[one] = self.phrase(one) if isinstance(one, Phrase) else (b"", b"")
             if isinstance(one, Term):
@@ -88,17 +88,17 @@ class Reader:
         capped = (min(count, MAX_COUNT) for count in counts.values())
         return np.fromiter(counts, PAGE).tobytes(), np.fromiter(capped, COUNT).tobytes()
 
-    def _pages_of(self, field: Field, term: str) -> bytes:
+    def _pages_of(self, field: IndexField, term: str) -> bytes:
         if (pages := self._pages.get((field, term))) is None:
             pages = self._pages[field, term] = self._column("pages", field, term)
         return pages
 
-    def _places_of(self, field: Field, term: str) -> Places:
+    def _places_of(self, field: IndexField, term: str) -> Places:
         if (field, term) not in self._places:
             self._places[field, term] = np.frombuffer(self._column("places", field, term), PLACE)
         return self._places[field, term]
 
-    def _column(self, name: str, field: Field, term: str) -> bytes:
+    def _column(self, name: str, field: IndexField, term: str) -> bytes:
         query = f"SELECT {name} FROM postings WHERE field = ? AND term = ? ORDER BY rowid"
         data = b"".join([own for (own,) in self._db.execute(query, (field.value, term))])
         self._bytes += ENTRY_BYTES + len(data)

@@ -38,7 +38,7 @@ CREATE TABLE spellings (
 
 -- The tables below depend on the corpus as a whole, and each update writes them anew.
 
--- The rest of each page's `Record`, as a JSON object.
+-- The rest of each page's `ShownPage`, as a JSON object.
 CREATE TABLE details (number INTEGER PRIMARY KEY, details BLOB NOT NULL);
 
 CREATE TABLE vocabulary (

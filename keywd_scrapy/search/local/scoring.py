@@ -15,12 +15,12 @@ from keywd_scrapy.search.backend import (
     B,
     Condition,
     Phrase,
-    Plan,
     Published,
     Scoring,
+    SearchPlan,
     Term,
 )
-from keywd_scrapy.search.fields import Field
+from keywd_scrapy.search.fields import IndexField
 from keywd_scrapy.search.local import postings
 from keywd_scrapy.search.local.postings import COUNT, ENTRY_BYTES, PAGE, Columns, Reader
 
@@ -28,7 +28,7 @@ Mask = NDArray[np.bool_]
 Scores = NDArray[np.float64]
 Numbers = NDArray[np.intp]
 
-_FIELD_NUMBERS = {field: number for number, field in enumerate(Field)}
+_FIELD_NUMBERS = {field: number for number, field in enumerate(IndexField)}
 _DENSE_SHARE = 0.25
 """A term on more than this share of the pages is quicker to add as a score for every page."""
 
@@ -85,14 +85,14 @@ class Ranking:
         self._langs = [lang.decode() for lang in langs.tolist()]
         rank = columns["pagerank"] * self._size
         self._boost = 1 + PAGERANK_BOOST * rank / (rank + 1)
-        lengths = np.array([columns[field] for field in Field])
+        lengths = np.array([columns[field] for field in IndexField])
         means = lengths[:, self._live].sum(axis=1, keepdims=True).clip(min=1) / self._size
         self._damping = (K1 * (1 - B + B * lengths / means)).ravel()
         self._sparse: dict[Term | Phrase, tuple[bytes, bytes]] = {}
         self._dense: dict[Term | Phrase, Scores] = {}
         self._bytes = 0
 
-    def best(self, plan: Plan, hits: Numbers, count: int) -> tuple[Numbers, Scores]:
+    def best(self, plan: SearchPlan, hits: Numbers, count: int) -> tuple[Numbers, Scores]:
         """The best hits' numbers and scores."""
         if not (count and len(hits)):
             return hits[:0], np.empty(0)
@@ -103,7 +103,7 @@ class Ranking:
         best = good[np.lexsort((self._url_order[hits[good]], -scores[good]))[:count]]
         return hits[best], scores[best]
 
-    def _scores(self, plan: Plan) -> Scores:
+    def _scores(self, plan: SearchPlan) -> Scores:
         if plan.rank == "cosine":
             return self._sum(plan.scorings, map(self._cosine, plan.scorings))
         if not plan.scorings:

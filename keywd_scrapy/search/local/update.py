@@ -17,7 +17,7 @@ from keywd_scrapy.extractors.phrases import Phrases
 from keywd_scrapy.search.answer import FACETS
 from keywd_scrapy.search.backend import KEYWORDS, SIMILAR
 from keywd_scrapy.search.fields import (
-    Field,
+    IndexField,
     completion_key,
     has_word,
     index_page,
@@ -73,9 +73,9 @@ class Update:
         db = self._db
         self._add_pages(sorted(self._rows.keys() - self._drop_outdated()))
         numbers = dict(db.execute("SELECT url, number FROM pages ORDER BY url"))
-        db.execute("DELETE FROM postings WHERE field = ?", (Field.FILTERS.value,))
+        db.execute("DELETE FROM postings WHERE field = ?", (IndexField.FILTERS.value,))
         for url in sorted(numbers, key=numbers.__getitem__):
-            self._inverter.add(numbers[url], {Field.FILTERS: filter_terms(self._rows[url])})
+            self._inverter.add(numbers[url], {IndexField.FILTERS: filter_terms(self._rows[url])})
         self._inverter.finish()
         self._fill_columns(numbers)
         db.execute("DELETE FROM details")

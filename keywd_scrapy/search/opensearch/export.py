@@ -12,7 +12,7 @@ from keywd_scrapy.search.answer import Similar
 from keywd_scrapy.search.backend import SIMILAR
 from keywd_scrapy.search.fields import incoming_anchors, vocabulary
 from keywd_scrapy.search.filters import filter_rows
-from keywd_scrapy.search.opensearch.layout import Page, offered_spellings
+from keywd_scrapy.search.opensearch.layout import DocumentInContext, offered_spellings
 from keywd_scrapy.search.opensearch.load import Load, replace
 from keywd_scrapy.search.opensearch.server import Server
 
@@ -21,7 +21,7 @@ def export(corpus: Corpus, extractors: Extractors, server: Server) -> None:
     """Make a corpus or a selection the one that the server's alias serves. Raises `KeywdError`."""
     spellings: Counter[tuple[str, str]] = Counter()
 
-    def pages() -> Iterator[Page]:
+    def pages() -> Iterator[DocumentInContext]:
         for page in _pages(corpus, extractors):
             spellings.update(offered_spellings(page.document, page.keywords, page.tokens))
             yield page
@@ -33,12 +33,12 @@ def export(corpus: Corpus, extractors: Extractors, server: Server) -> None:
     replace(server, len(corpus), fill)
 
 
-def _pages(corpus: Corpus, extractors: Extractors) -> Iterator[Page]:
+def _pages(corpus: Corpus, extractors: Extractors) -> Iterator[DocumentInContext]:
     anchors, neighbours = incoming_anchors(corpus), similar_pages(corpus, SIMILAR)
     rows, titles = filter_rows(corpus), corpus.store.documents.duplicate_titles()
     for document in tqdm(corpus, "Loading", unit=" pages", leave=False, disable=None, delay=1):
         url, found = document.url, extractors.keywords(document, corpus.whole)
-        yield Page(
+        yield DocumentInContext(
             document,
             {name: [keyword._asdict() for keyword in found[name]] for name in found},
             anchors[url],

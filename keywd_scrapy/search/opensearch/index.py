@@ -6,8 +6,8 @@ from contextlib import suppress
 from math import hypot, log
 
 from keywd_scrapy.errors import KeywdError
-from keywd_scrapy.search.backend import Condition, Found, Plan, Record, Scoring
-from keywd_scrapy.search.fields import Field, Word, fields_version
+from keywd_scrapy.search.backend import Condition, Found, Scoring, SearchPlan, ShownPage
+from keywd_scrapy.search.fields import IndexField, Word, fields_version
 from keywd_scrapy.search.opensearch.layout import (
     FORMAT,
     Json,
@@ -40,16 +40,20 @@ class OpenSearchIndex:
             logger.warning("%s was loaded with other stop lists or rules; load it again", server)
         self.facts = facts_of(note)
         terms = [*self.facts.facet_terms()]
-        self._facets = {"field": f"search.{Field.FILTERS}", "include": terms, "size": len(terms)}
+        self._facets = {
+            "field": f"search.{IndexField.FILTERS}",
+            "include": terms,
+            "size": len(terms),
+        }
 
-    def find(self, plan: Plan, start: int, count: int) -> Found:
+    def find(self, plan: SearchPlan, start: int, count: int) -> Found:
         """See `Backend`."""
         if plan.rank == "cosine":
             plan = plan._replace(scorings=self._for_cosine(plan.scorings))
         search = searching(plan) | {"from": start, "size": count, "track_total_hits": True}
         search["aggs"] = {"facets": {"terms": self._facets}}
         (found,) = self._search(self._server.alias, [search])
-        hits: list[tuple[Record, float]] = [
+        hits: list[tuple[ShownPage, float]] = [
             (record_of(hit["_source"]), hit["sort"][0]) for hit in found["hits"]["hits"]
         ]
         facets = {b["key"]: b["doc_count"] for b in found["aggregations"]["facets"]["buckets"]}

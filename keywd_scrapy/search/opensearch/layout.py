@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.corpus.fields import FIELDS, FieldType
 from keywd_scrapy.search.answer import FACETS, FacetValue, Similar
-from keywd_scrapy.search.backend import K1, KEYWORDS, PAGERANK_BOOST, B, Facts, Record
+from keywd_scrapy.search.backend import K1, KEYWORDS, PAGERANK_BOOST, B, IndexStatistics, ShownPage
 from keywd_scrapy.search.fields import (
     POSITIONAL,
-    Field,
+    IndexField,
     Labels,
     Word,
     completion_key,
@@ -42,7 +42,7 @@ _MAPPINGS: dict[FieldType, Json] = {
     FieldType.ENTITIES: {"properties": {"name": _NAME, "type": _NAME, "count": {"type": "long"}}},
 }
 """A field of another type is stored, but cannot be searched."""
-_SETS = (Field.KEYS, Field.FILTERS)
+_SETS = (IndexField.KEYS, IndexField.FILTERS)
 _ANALYSIS = {
     "analyzer": {"default": {"tokenizer": "spaces"}},
     "tokenizer": {"spaces": {"type": "whitespace", "max_token_length": 8000}},
@@ -53,7 +53,7 @@ _SIMILARITIES = {
 }
 
 
-class Page(NamedTuple):
+class DocumentInContext(NamedTuple):
     """A document with all that the rest of the corpus says about it."""
 
     document: Document
@@ -83,7 +83,7 @@ class Page(NamedTuple):
         terms: Json = {
             f: own if f in _SETS else " ".join(own) or "∅" for f, own in page.fields.items()
         }
-        terms |= {Field.FILTERS: filter_terms(row), "facets": facet_entries(row)}
+        terms |= {IndexField.FILTERS: filter_terms(row), "facets": facet_entries(row)}
         table = b64encode(page.text.table).decode()
         return record | {
             "site": site_of(document.url) or None,
@@ -106,11 +106,11 @@ class Page(NamedTuple):
         }
 
 
-def record_of(source: Json) -> Record:
+def record_of(source: Json) -> ShownPage:
     """What is shown of a stored page."""
     lang, extra = source["lang"], source["snippets"]
     sections = (segment(text, lang) for text in (source["title"], source["text"], *extra["labels"]))
-    return Record(
+    return ShownPage(
         text=PageText(join_sections(sections), b64decode(extra["table"])),
         copies=extra["copies"],
         keywords=_shown_keywords(source["keywords"]),
@@ -139,7 +139,7 @@ def words_alias(alias: str) -> str:
 
 def pages_index(size: int) -> Json:
     """Settings and mappings for a corpus of `size` pages."""
-    search = {field.value: _mapping(field) for field in Field}
+    search = {field.value: _mapping(field) for field in IndexField}
     search |= {name: {"type": "float"} for name in ("bm25", "cosine")}
     search |= {"day": {"type": "integer"}, "recency": {"type": "double"}}
     search["facets"] = {"properties": dict.fromkeys(FACETS, _NAME)}
@@ -164,7 +164,7 @@ def words_index(size: int) -> Json:
     }
 
 
-def note_for(index: str, facts: Facts | None = None) -> Json:
+def note_for(index: str, facts: IndexStatistics | None = None) -> Json:
     """The part of an index's mappings by which keywd knows it for its own."""
     # As lists, since OpenSearch keeps no order among an object's keys.
     figures = facts and [[[*map(astuple, facts.facets[name])] for name in FACETS], facts.words]
@@ -180,11 +180,13 @@ def notes(server: Server, *names: str) -> dict[str, Json]:
     return {index: _note(index, description) for index, description in found.items()}
 
 
-def facts_of(note: Json) -> Facts:
+def facts_of(note: Json) -> IndexStatistics:
     """The figures in the note of a served index of pages."""
     facets, words = note["facts"]
     named = zip(FACETS, facets, strict=True)
-    return Facts({name: [FacetValue(*value) for value in own] for name, own in named}, words)
+    return IndexStatistics(
+        {name: [FacetValue(*value) for value in own] for name, own in named}, words
+    )
 
 
 def _note(index: str, description: object) -> Json:
@@ -205,11 +207,11 @@ def _settings(size: int) -> Json:
     return {"number_of_shards": shards, "auto_expand_replicas": "0-1", "refresh_interval": -1}
 
 
-def _mapping(field: Field) -> Json:
+def _mapping(field: IndexField) -> Json:
     if field in _SETS:
-        return _NAME | {"doc_values": field is Field.FILTERS}
+        return _NAME | {"doc_values": field is IndexField.FILTERS}
     options = {"type": "text", "index_options": "positions" if field in POSITIONAL else "freqs"}
-    return options | {"similarity": "count"} if field is Field.TERMS else options
+    return options | {"similarity": "count"} if field is IndexField.TERMS else options
 
 
 def _shown_keywords(keywords: Mapping[str, list[Json]]) -> list[str]:

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.search.answer import FACETS
-from keywd_scrapy.search.backend import Facts
+from keywd_scrapy.search.backend import IndexStatistics
 from keywd_scrapy.search.fields import Word
 from keywd_scrapy.search.filters import MAX_FACET_VALUES, facet_values
 from keywd_scrapy.search.opensearch import layout
 from keywd_scrapy.search.opensearch.bulk import send, with_retries
-from keywd_scrapy.search.opensearch.layout import Json, Page, note_for, notes
+from keywd_scrapy.search.opensearch.layout import DocumentInContext, Json, note_for, notes
 from keywd_scrapy.search.opensearch.server import BusyError, Server
 
 logger = logging.getLogger(__name__)
@@ -27,9 +27,9 @@ class Load:
     pages: str
     words: str
 
-    def add_pages(self, pages: Iterable[Page]) -> int:
+    def add_pages(self, pages: Iterable[DocumentInContext]) -> int:
         """Store pages, and count them."""
-        return send(self.server, _inlet(self.pages), map(Page.source, pages), "url")
+        return send(self.server, _inlet(self.pages), map(DocumentInContext.source, pages), "url")
 
     def add_words(self, vocabulary: Iterable[Word]) -> int:
         """Store entries of `fields.vocabulary`, and count them."""
@@ -71,7 +71,7 @@ class Load:
         with suppress(KeywdError):
             self.server.call("DELETE", f"{self.pages},{self.words}?ignore_unavailable=true")
 
-    def _facts(self, words: int) -> Facts:
+    def _facts(self, words: int) -> IndexStatistics:
         counts = {
             name: {"terms": {"field": f"search.facets.{name}", "size": 2 * size}}
             for name, size in MAX_FACET_VALUES.items()
@@ -81,7 +81,7 @@ class Load:
         pages = {
             name: {b["key"]: b["doc_count"] for b in found[name]["buckets"]} for name in FACETS
         }
-        return Facts({name: facet_values(name, pages[name]) for name in FACETS}, words)
+        return IndexStatistics({name: facet_values(name, pages[name]) for name in FACETS}, words)
 
     def _call(self, method: str, path: str, body: Json | None = None) -> Json:
         answer: Json = with_retries(self.server.call, method, path, body)

@@ -9,9 +9,9 @@ from keywd_scrapy.search.backend import (
     AnyTerm,
     Condition,
     Phrase,
-    Plan,
     Published,
     Scoring,
+    SearchPlan,
     Term,
 )
 from keywd_scrapy.search.opensearch.layout import Json
@@ -21,7 +21,7 @@ MAX_CLAUSES = 950
 """By default, OpenSearch refuses a query of more than 1,024."""
 
 
-def searching(plan: Plan) -> Json:
+def searching(plan: SearchPlan) -> Json:
     """The query and order for a plan. For `cosine`, a term's weight is what one use of it adds."""
     if plan.rank != "cosine" and not plan.scorings:
         order = {"search.recency" if plan.rank == "date" else "pagerank": "desc"}

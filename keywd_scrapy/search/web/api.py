@@ -16,7 +16,7 @@ from keywd_scrapy.search.answer import (
     Rank,
     Refusal,
 )
-from keywd_scrapy.search.web.live import Live
+from keywd_scrapy.search.web.live import LiveIndex
 
 QueryText = Annotated[
     str,
@@ -60,7 +60,7 @@ class Health:
     pages: int
 
 
-def api_routes(live: Live) -> APIRouter:
+def api_routes(live: LiveIndex) -> APIRouter:
     """`/api/search`, `/api/suggest` and `/health`."""
     router = APIRouter()
     refusals: dict[int | str, dict[str, object]] = {

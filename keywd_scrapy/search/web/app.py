@@ -10,15 +10,15 @@ from starlette.exceptions import HTTPException
 
 from keywd_scrapy.errors import KeywdError, UsageError
 from keywd_scrapy.search.web.api import api_routes
-from keywd_scrapy.search.web.live import Live
-from keywd_scrapy.search.web.pages import Pages
+from keywd_scrapy.search.web.live import LiveIndex
+from keywd_scrapy.search.web.pages import HtmlPages
 
 _UNAVAILABLE = "the search is not available at the moment; the server's log says why"
 
 logger = logging.getLogger(__name__)
 
 
-def make_app(live: Live, pages: Pages) -> FastAPI:
+def make_app(live: LiveIndex, pages: HtmlPages) -> FastAPI:
     """The API and the pages. A refusal is JSON under `/api/`, and a page elsewhere."""
     # FastAPI's own documentation pages would load their scripts from another host.
     app = FastAPI(title="keywd", version=version("keywd"), docs_url=None, redoc_url=None)

@@ -6,7 +6,7 @@ from itertools import permutations
 
 from keywd_scrapy.corpus.query import Filter
 from keywd_scrapy.errors import UsageError
-from keywd_scrapy.search.backend import AllOf, Plan
+from keywd_scrapy.search.backend import AllOf, SearchPlan
 from keywd_scrapy.search.engine import Engine
 
 _PAGES = 30
@@ -15,7 +15,7 @@ _TRIES = 6
 
 def examples(engine: Engine) -> dict[str, str]:
     """A query for each kind that the corpus has one for."""
-    records = [record for record, _ in engine.backend.find(Plan(AllOf(())), 0, _PAGES).hits]
+    records = [record for record, _ in engine.backend.find(SearchPlan(AllOf(())), 0, _PAGES).hits]
     keywords = [*dict.fromkeys(keyword for record in records for keyword in record.keywords)]
     words = [keyword for keyword in keywords if " " not in keyword][:_TRIES]
     facets = {name: [v.value for v in own] for name, own in engine.backend.facts.facets.items()}

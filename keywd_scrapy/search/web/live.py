@@ -29,7 +29,7 @@ class Edition:
         self.examples = cache(partial(examples, engine))
 
 
-class Live:
+class LiveIndex:
     """The latest edition that could be opened."""
 
     def __init__(self) -> None:

@@ -26,7 +26,7 @@ from keywd_scrapy.search.answer import (
     pieces,
 )
 from keywd_scrapy.search.web.api import Chosen, PageNumber, QueryText
-from keywd_scrapy.search.web.live import Live
+from keywd_scrapy.search.web.live import LiveIndex
 from keywd_scrapy.search.web.questions import question_routes
 from keywd_scrapy.text.urls import site_of
 
@@ -36,10 +36,10 @@ _NAVIGATION = re.compile(rb"<nav\b[^>]*>")
 _REPORT_FILE = re.compile(r"[\w-]{1,100}\.(html|css|js|csv|dot)", re.ASCII)
 
 
-class Pages:
+class HtmlPages:
     """The pages of one server. `language` is a value of KEYWD_REPORT_LANGUAGE."""
 
-    def __init__(self, live: Live, folder: Path | None, language: str) -> None:
+    def __init__(self, live: LiveIndex, folder: Path | None, language: str) -> None:
         self._live, self._folder, self._language = live, folder, language
         self._renderers = {code: Renderer(code) for code in LANGUAGES}
         self._renderer()  # a wrong setting is told now, and not with the first request

@@ -38,21 +38,21 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 
 def question_routes(folder: Path | None, page: Page, target: Target) -> APIRouter:
     """`/NAME`, `/api/NAME` and `/api/NAME.csv` for each question. OpenSearch has no `folder`."""
-    router, desk = APIRouter(), Desk(folder, page, target)
+    router, answerer = APIRouter(), Answerer(folder, page, target)
     for kind in QUESTIONS if folder else ():
         described: dict[str, Any] = {"responses": _REFUSALS, "description": kind.__doc__}
-        router.add_api_route(f"/api/{kind.name}", _taking(kind, desk.as_json), **described)
-        router.add_api_route(f"/api/{kind.name}.csv", _taking(kind, desk.as_csv), **described)
+        router.add_api_route(f"/api/{kind.name}", _taking(kind, answerer.as_json), **described)
+        router.add_api_route(f"/api/{kind.name}.csv", _taking(kind, answerer.as_csv), **described)
         router.add_api_route(
             f"/{kind.name}",
-            _taking(kind, desk.as_page),
+            _taking(kind, answerer.as_page),
             methods=["GET", "HEAD"],
             include_in_schema=False,
         )
     return router
 
 
-class Desk:
+class Answerer:
     """Answers questions from the corpus as it is now, one at a time so that memory is bounded."""
 
     def __init__(self, folder: Path | None, page: Page, target: Target) -> None:

@@ -16,7 +16,7 @@ from keywd_scrapy.errors import UsageError
 from keywd_scrapy.search.answer import MAX_PAGE, MAX_QUERY_LENGTH, PAGE_SIZE, RANKS
 from keywd_scrapy.search.backend import AnyOf, Term
 from keywd_scrapy.search.engine import Engine
-from keywd_scrapy.search.fields import Field
+from keywd_scrapy.search.fields import IndexField
 from keywd_scrapy.search.local.store import open_index
 from keywd_scrapy.search.opensearch.index import OpenSearchIndex
 from tests.support.command import keywd
@@ -124,7 +124,7 @@ def test_the_longest_queries_are_answered(remote, embedded, query, rank):
 
 def test_more_words_than_opensearch_takes_are_refused(remote):
     with pytest.raises(UsageError, match="too many words"):
-        remote.backend.count([AnyOf(tuple(Term(Field.TEXT, str(n)) for n in range(1100)))])
+        remote.backend.count([AnyOf(tuple(Term(IndexField.TEXT, str(n)) for n in range(1100)))])
 
 
 @given(st.lists(st.sampled_from(["Stadt", "markt", *' "-*?\\/.~^{[(']) | st.text()).map("".join))

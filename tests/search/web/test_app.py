@@ -9,8 +9,8 @@ from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.search.local.files import IndexFiles
 from keywd_scrapy.search.local.store import open_index
 from keywd_scrapy.search.web.app import make_app
-from keywd_scrapy.search.web.live import Live
-from keywd_scrapy.search.web.pages import Pages
+from keywd_scrapy.search.web.live import LiveIndex
+from keywd_scrapy.search.web.pages import HtmlPages
 from tests.support.command import keywd
 from tests.support.searching import eventually, ingest, serving
 
@@ -114,7 +114,7 @@ def test_only_loopback_names_are_answered_and_scripts_are_confined(server):
 
 @pytest.mark.parametrize("path", ["/", "/api/search"])
 def test_only_the_log_says_why_a_back_end_fails(folder, path, caplog):
-    index, live, sent = open_index(folder), Live(), []
+    index, live, sent = open_index(folder), LiveIndex(), []
 
     def fail(*_):
         raise KeywdError("cannot reach http://inside.test:9200")
@@ -125,7 +125,7 @@ def test_only_the_log_says_why_a_back_end_fails(folder, path, caplog):
     index.find = fail
     live.refresh(lambda: index)
     request = {"type": "http", "method": "GET", "path": path, "query_string": b"q=a", "headers": []}
-    asyncio.run(make_app(live, Pages(live, None, "en"))(request, None, send))
+    asyncio.run(make_app(live, HtmlPages(live, None, "en"))(request, None, send))
     assert sent[0]["status"] == 503
     assert b"inside.test" not in sent[1]["body"] and "inside.test" in caplog.text
 

@@ -13,7 +13,7 @@ from keywd_scrapy import Corpus
 from keywd_scrapy.corpus.query import QuestionError
 from keywd_scrapy.resources import BUNDLED
 from keywd_scrapy.search.web import question_forms as forms
-from keywd_scrapy.search.web.questions import MAX_WAITING, Desk
+from keywd_scrapy.search.web.questions import MAX_WAITING, Answerer
 from tests.support.articles import news, write_articles
 from tests.support.browser import chromium, watched_page
 from tests.support.command import keywd
@@ -83,11 +83,11 @@ def test_what_is_refused(server, name, parameters, message):
 
 
 def test_a_question_past_the_end_of_the_line_is_turned_away(folder):
-    desk = Desk(folder, None, None)
+    answerer = Answerer(folder, None, None)
     with ThreadPoolExecutor(MAX_WAITING + 1) as pool:
-        with desk._turn:
+        with answerer._turn:
             asked = [
-                pool.submit(desk.as_json, forms.FreqQuestion()) for _ in range(MAX_WAITING + 1)
+                pool.submit(answerer.as_json, forms.FreqQuestion()) for _ in range(MAX_WAITING + 1)
             ]
             refusal = next(as_completed(asked, timeout=60)).exception()
         assert isinstance(refusal, HTTPException) and refusal.status_code == 429
