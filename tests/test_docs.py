@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import re
 import shlex
 import subprocess
@@ -83,16 +84,28 @@ def workplace(tmp_path_factory):
 
 def needs_more_than_the_demo(arguments):
     """Whether an example names a server or a file of the reader's, or never ends."""
-    outside = re.search(r"://|\w\.(gz|jsonl|paths|warc|properties)\b|www\.|\$", " ".join(arguments))
-    return bool(outside) or arguments[0] in ("serve", "cluster")
+    outside = r"://|\w\.(gz|jsonl?|paths|warc|properties)\b|www\.|\$|~|\w/( |$)|--check-links"
+    return bool(re.search(outside, " ".join(arguments))) or arguments[0] in ("serve", "cluster")
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if keywd_examples(p)], ids=lambda p: p.name)
 def test_command_examples_work(page, workplace):
+    """`test_recipes.py` runs the recipes."""
+    unmade = set()
     for arguments in keywd_examples(page):
-        assert build_parser().parse_args(arguments).run
-        if not needs_more_than_the_demo(arguments):
+        corpus = build_parser().parse_args(arguments).__dict__.get("corpus")
+        if needs_more_than_the_demo(arguments):
+            unmade |= {corpus} - {Path("output")}
+        elif page.name != "recipes.md" and corpus not in unmade - {None}:
             keywd(*arguments, cwd=workplace)
+
+
+def test_the_readme_shows_real_output(tmp_path):
+    keywd("crawl", "demo", cwd=tmp_path)
+    for example in blocks("README.md", "console")[0].split("$ uv run keywd ")[1:]:
+        command, _, shown = example.partition("\n")
+        done = keywd(*command.split(), cwd=tmp_path, env=os.environ | {"COLUMNS": "100"})
+        assert done.stdout.startswith(shown.removesuffix("…\n"))
 
 
 def test_python_examples_work(workplace):

@@ -26,13 +26,13 @@ SOUND = {
 LINKS = html_page("Verweise", prose(4), links=range(100_000))
 
 
-def capped(*arguments, expect=0):
+def capped(*arguments):
     import resource
 
     def cap():
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
 
-    return keywd(*arguments, expect=expect, preexec_fn=cap)
+    return keywd(*arguments, preexec_fn=cap)
 
 
 @pytest.fixture(scope="module")
@@ -93,11 +93,11 @@ def test_an_ingest(tmp_path, bomb):
     ]
     write_warc(tmp_path / "a.warc.gz", records)
     (tmp_path / "bomb.warc.gz").write_bytes(bomb)
-    messages = capped("ingest", tmp_path, "--corpus", tmp_path / "corpus", expect=1).stderr
+    messages = capped("ingest", tmp_path, "--corpus", tmp_path / "corpus").stderr
     assert_the_sound_pages_are_whole(tmp_path / "corpus")
     for cause in (
         "50,000 links",
         "larger than 32 MiB",
-        "bomb.warc.gz, offset 0: cut or damaged record",
+        "bomb.warc.gz, offset 0: not a WARC record",
     ):
         assert cause in messages
