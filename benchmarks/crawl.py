@@ -12,7 +12,7 @@ from functools import partial
 from html import escape
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 from threading import Thread
 
 KEYWD = [sys.executable, "-m", "keywd_scrapy"]
@@ -40,7 +40,8 @@ def served(folder):
 def cpu_seconds(*command):
     """Of a command and its workers, and what it has said."""
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=True)
+    options = {"capture_output": True, "text": True, "cwd": gettempdir()}  # with no templates/
+    done = subprocess.run(list(map(str, command)), check=True, **options)
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before, done.stderr
 
 

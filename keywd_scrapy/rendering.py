@@ -63,10 +63,10 @@ class Renderer:
 
     def __init__(self, language: str) -> None:
         self.language = language
-        self._folders = folders = [root / "templates" for root in resources.roots()]
-        self._words = _catalogue(folders, language)
+        self._files = resources.templates()
+        self._words = _catalogue(self._files, language)
         self._jinja = jinja2.Environment(
-            loader=jinja2.FileSystemLoader(folders, encoding="utf-8-sig"),
+            loader=jinja2.FunctionLoader(self._source),
             autoescape=True,
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,
@@ -135,19 +135,24 @@ class Renderer:
 
     def fingerprint(self) -> str:
         """Changes whenever the language, a message or a template does."""
-        files = sorted(path for folder in self._folders for path in folder.rglob("*.html"))
-        texts = (path.read_bytes() for path in files if path.is_file())
+        names = sorted(name for name in self._files if name.endswith(".html"))
+        texts = (self._files[name][0].read_bytes() for name in names)
         return digest_of(self.language, repr(self._words), *texts)
 
+    def _source(self, name: str) -> tuple[str, str, None] | None:
+        paths = self._files.get(name)
+        return (paths[0].read_text(encoding="utf-8-sig"), str(paths[0]), None) if paths else None
 
-def _catalogue(folders: list[Path], language: str) -> dict[str, str]:
+
+def _catalogue(files: dict[str, list[Path]], language: str) -> dict[str, str]:
     words: dict[str, str] = {}
-    for folder in reversed(folders):
-        for path in sorted(folder.glob(f"*.{language}.toml")):
-            try:
-                words |= tomllib.loads(resources.read_text(path))
-            except tomllib.TOMLDecodeError as error:
-                raise UsageError(f"cannot use {path}: {error}") from None
+    paths = (path for name in files if name.endswith(f".{language}.toml") for path in files[name])
+    bundled = resources.BUNDLED / "templates"
+    for path in sorted(paths, key=lambda path: (path.parent != bundled, path)):
+        try:
+            words |= tomllib.loads(resources.read_text(path))
+        except tomllib.TOMLDecodeError as error:
+            raise UsageError(f"cannot use {path}: {error}") from None
     return words
 
 
