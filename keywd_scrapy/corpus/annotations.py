@@ -20,7 +20,7 @@ from keywd_scrapy.text.tokens import segment
 
 logger = logging.getLogger(__name__)
 
-RULES_VERSION = 10
+RULES_VERSION = 11
 """Raised whenever new code finds other topics or site keywords in the same texts."""
 LABEL_KEYWORDS = 3
 

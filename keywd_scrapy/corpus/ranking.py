@@ -52,7 +52,7 @@ def ranked_keywords(sample: Sequence[Sampled], lang: str) -> list[RankedKeyword]
     groups: dict[str, tuple[str, list[TalliedKeyword]]] = {}
     for candidate in scores:
         term = own.shown(candidate.term, candidate.lang)
-        groups.setdefault(term.casefold(), (term, []))[1].append(candidate)
+        groups.setdefault(term.lower(), (term, []))[1].append(candidate)
     listed = defaultdict(set)
     for entry in own.entries:
         listed[own.shown(entry, lang)].add(entry)

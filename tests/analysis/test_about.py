@@ -12,6 +12,7 @@ from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.text.stopwords import use_stop_lists
 from keywd_scrapy.text.tokens import segment
 from tests.support.command import exported, keywd
+from tests.support.corpora import prose
 from tests.support.topics import add_texts, articles, corpus_of, set_up_project
 
 NAMES = {
@@ -96,6 +97,14 @@ def test_a_phrase_is_counted_on_every_page_and_in_every_inflection(tmp_path, mon
     with corpus_of(tmp_path, texts) as corpus:
         pages = {keyword.term: keyword.pages for keyword in about(corpus).keywords}
     assert pages["Europäische Zentralbank"] == 13 and "Zentralbank" not in pages
+
+
+def test_words_that_differ_in_a_sharp_s_are_two_keywords(tmp_path):
+    sentences = ("Die Maße der Tür stehen im Plan.", "Die Masse des Planeten ist noch unbekannt.")
+    texts = {f"http://example.org/{n}": ("", f"{sentences[n % 2]} {prose(n, 1)}") for n in range(6)}
+    with Corpus.open(add_texts(tmp_path, texts)) as corpus:
+        pages = {keyword.term: keyword.pages for keyword in about(corpus, limit=0).keywords}
+    assert (pages["Maße"], pages["Masse"]) == (3, 3)
 
 
 def test_only_the_beginning_of_a_text_is_sampled(monkeypatch):
