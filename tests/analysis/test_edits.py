@@ -176,6 +176,12 @@ def test_a_term_rises_only_on_several_pages_and_a_story_is_one_row(changes):
     assert (shift.term, "Luftschiffer" in shift.related) == ("Zeppelin", True)
 
 
+def test_a_common_verb_names_no_story(changes):
+    before = {f"/{n}": article(n) for n in range(4)}
+    after = before | {f"/{n}": article(n, f"Er spricht vorerst {n} Mal darüber.") for n in range(3)}
+    assert changes(before, after).rising == []
+
+
 def test_no_term_falls_because_its_teaser_has_left_the_front(changes):
     articles = {f"/{n}": article(n) for n in range(8)}
     fronts = [{"/": front(map(teaser, names))} for names in (range(6), range(2, 8))]

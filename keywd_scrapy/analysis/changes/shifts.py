@@ -11,11 +11,13 @@ from keywd_scrapy.analysis.rising import MIN_FACTOR, MIN_PAGES, Story, one_row_a
 from keywd_scrapy.corpus.document import main_language
 from keywd_scrapy.text.analysis import Analysis, analyse
 from keywd_scrapy.text.forms import best_form
+from keywd_scrapy.text.lexicon import zipf
 from keywd_scrapy.text.page import Kind
 from keywd_scrapy.text.tokens import tokenize
 
 MIN_SCORE = 0.5
 """Below this a shift is chance, such as that from 79 to 80 uses."""
+_COMMON = 3.5  # on the Zipf scale
 
 
 class Shift(NamedTuple):
@@ -53,10 +55,11 @@ def term_shifts(
     sizes = size - sum(moves[key].total() for key in moved), size
     lang = main_language(Counter(analysis.lang for _, _, analysis in versions))
     found = (_shift(best_form(forms[key], lang), now[key], sizes, moves[key]) for key in moved)
-    shifts = sorted(filter(None, found), key=lambda shift: (-shift.score, shift.term))
+    subjects = (shift for shift in found if shift and not _is_filler(shift.term, lang))
+    shifts = sorted(subjects, key=lambda shift: (-shift.score, shift.term))
     fronts = {edit.url for edit in edits if edit.new and edit.new.kind is Kind.FRONT}
     fallen = [s for s in shifts if s.after < s.before and not fronts.issuperset(dict(s.pages))]
-    return _stories([s for s in shifts if s.after > s.before]), _stories(fallen)
+    return _stories([s for s in shifts if s.after > s.before], fronts), _stories(fallen, fronts)
 
 
 def log_likelihood(before: int, after: int, sizes: tuple[int, int]) -> float:
@@ -101,7 +104,16 @@ def _shift(term: str, after: int, sizes: tuple[int, int], moves: Counter[str]) -
     return Shift(term, score, before, after, causes) if score >= MIN_SCORE else None
 
 
-def _stories(shifts: list[Shift]) -> list[Shift]:
+def _is_filler(term: str, lang: str) -> bool:
+    """Whether it is a common German verb, adjective or adverb, which names no story."""
+    return lang == "de" and term.islower() and zipf(term, lang) >= _COMMON
+
+
+def _stories(shifts: list[Shift], fronts: set[str]) -> list[Shift]:
+    """A front has teasers of every story, and so ties no two terms together."""
     by_term = {shift.term: shift for shift in reversed(shifts)}
-    rows = (Story(s.term, s.score, [url for url, _ in s.pages], s.score, s.before) for s in shifts)
+    pages = (sorted(dict(s.pages).keys() - fronts or dict(s.pages)) for s in shifts)
+    rows = (
+        Story(s.term, s.score, own, s.score, s.before) for s, own in zip(shifts, pages, strict=True)
+    )
     return [by_term[row.term]._replace(related=tuple(row.related)) for row in one_row_a_story(rows)]
