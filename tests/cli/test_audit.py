@@ -123,7 +123,7 @@ def test_a_sound_site_has_no_findings_and_says_what_went_unchecked(tmp_path):
         site.pages |= sitemap(site, ["/", *sound_pages()])
         crawl(tmp_path, site.url(), "--sitemaps")
         said = audited(tmp_path, "--fail-on", "all").stdout
-        assert said.startswith("No findings.\nNot checked: 1 link or image. `keywd crawl --check")
+        assert said.startswith("No findings.\nNot checked: 1 link or image. `keywd crawl --refr")
         crawl(tmp_path, site.url(), "--sitemaps", "--check-links")
     assert audited(tmp_path, "--fail-on", "all").stdout == "No findings.\n"
 

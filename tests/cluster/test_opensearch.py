@@ -48,7 +48,8 @@ def test_executors_load_what_export_does_and_a_rerun_mends_a_failure(server, clu
             "pagerank": pytest.approx(expected["pagerank"], abs=1e-6),
         }
     ours, theirs = OpenSearchIndex(server), OpenSearchIndex(exported)
-    assert (ours.facts, ours.completions("", 9999)) == (theirs.facts, theirs.completions("", 9999))
+    assert ours.facts == theirs.facts
+    assert ours.completions("", None, 9999) == theirs.completions("", None, 9999)
     for rank in RANKS:
         expected = scores(exported, "Wärme Stadt", rank)
         assert scores(server, "Wärme Stadt", rank) == pytest.approx(expected, rel=1e-4) != {}

@@ -59,7 +59,13 @@ class Tab:
 class ChromiumTab(Tab):
     def __init__(self, page):
         self.page = page
-        self.back, self.press, self.type = page.go_back, page.keyboard.press, page.keyboard.type
+        self.back, self.type = page.go_back, page.keyboard.type
+
+    def press(self, key):
+        """Chromium drops keys until a new page has been painted."""
+        self.page.wait_for_load_state()
+        self.run("return new Promise((r) => requestAnimationFrame(() => requestAnimationFrame(r)))")
+        self.page.keyboard.press(key)
 
     def open(self, path):
         self.page.goto("about:blank")  # or the history would keep the last visit's state
