@@ -14,7 +14,7 @@ from keywd_scrapy.text.phrases.shortlist import WEIGHTS_PATH, shortlist, weights
 from keywd_scrapy.text.stopwords import stop_lists
 from keywd_scrapy.text.tokens import Tokens
 
-ANALYSIS_VERSION = 9
+ANALYSIS_VERSION = 10
 """Raised whenever new code gives the same text other `Tokens` or another `Analysis`."""
 
 

@@ -25,7 +25,7 @@ _LAST_CRC = 2**32 - 1
 
 _DATA_FILES = {
     "simplemma": "strategies/dictionaries/data/[def][enr].*",
-    "wordfreq": "data/small_de.*",
+    "wordfreq": "data/small_[def][enr].*",
 }
 
 Entries = Iterable[tuple[str, str]]

@@ -5,6 +5,7 @@ from collections import Counter
 
 from keywd_scrapy.text.forms import best_form
 from keywd_scrapy.text.lemmas import ADJECTIVE_ENDING, nominative
+from keywd_scrapy.text.lexicon import zipf
 from keywd_scrapy.text.phrases.passage import Passage
 from keywd_scrapy.text.words import without_inclusive_ending
 
@@ -95,7 +96,8 @@ def _ends_in_genitive(passage: Passage, start: int, last: int) -> bool:
     is_declined = passage.units[last].lemma == word[:-1]
     if passage.grammar.is_given_name(passage.word(start)):
         is_before_noun = passage.classes[2 * last + 2 : 2 * last + 4] in (" N", " a")
-        return word[:-1] in passage.unit_of or (is_declined and is_before_noun)
+        is_known_without = zipf(word[:-1], "de") > zipf(word, "de") == 0
+        return word[:-1] in passage.unit_of or (is_declined and is_before_noun) or is_known_without
     return is_declined and bool(_GENITIVE.fullmatch(_article(passage, start)))
 
 

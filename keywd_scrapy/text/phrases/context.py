@@ -22,9 +22,11 @@ _IS_CAPITAL = bytes(code == ord("N") for code in range(256))
 _INITIAL = re.compile(r"[NI] [SFDPM](?=\.[NIV])")
 _BEFORE_CAPITAL = re.compile("[^NXI9 .,](?= [NX])")
 _BEFORE_ARTICLE = re.compile("N(?<=N N)(?= [DF] N)")
+_FOREIGN_ARTICLE = re.compile("F(?<=N O F)(?= N)")
 _LETTER = re.compile(r"[A-Z]\. ")
 _OPENER = re.compile("(?!Sie$|Ihr|Ihnen|D[ie][ci]|Du$|Dir|Eu[ce])[A-Z][a-z]+")  # no polite pronoun
 _INSTITUTIONS = ("amt", "agentur", "institut", "ministerium", "zentrum", "anstalt", "gerichtshof")
+_BODIES = ("Akademie", "Bund", "Gewerkschaft", "Verband", "Zentralrat")
 _LOWER_CASE = "nsaegv"
 _MASKED = str.maketrans(dict.fromkeys(_LOWER_CASE, "S"))
 
@@ -147,7 +149,7 @@ def _class_at_start(grammar: Grammar, word: str, spellings: Container[str]) -> s
 
 
 def _complete_names(classes: list[str], grammar: Grammar, parts: list[str]) -> None:
-    """Initials, and capitalised particles: George W. Bush, Alexander Van der Bellen."""
+    """Initials and particles: George W. Bush, Alexander Van der Bellen, Fernando de la Rúa."""
     in_order = "".join(classes)
     for match in _INITIAL.finditer(in_order):
         at = match.start() + 2
@@ -156,6 +158,9 @@ def _complete_names(classes: list[str], grammar: Grammar, parts: list[str]) -> N
     for match in _BEFORE_ARTICLE.finditer(in_order):
         if parts[match.start()] in ("Van", "Von", "De"):
             classes[match.start()] = "O"
+    for match in _FOREIGN_ARTICLE.finditer(in_order):
+        if parts[match.start() - 2 : match.start() + 1 : 2] == ["de", "la"]:
+            classes[match.start()] = "D"
 
 
 def _admit_stop_words(classes: list[str], grammar: Grammar, parts: list[str]) -> None:
@@ -182,6 +187,8 @@ def _joins(grammar: Grammar, words: list[str]) -> bool:
     left, particle, right, *following = words
     if particle == "für":  # Bundesagentur für Arbeit
         return left.lower().endswith(_INSTITUTIONS) and following != ["und"]
+    if particle == "der":  # Gewerkschaft der Polizei
+        return left in _BODIES and following != ["und"]
     if particle == "ohne":
         return right == "Grenzen"
     if particle == "am" and grammar.unit(left).key not in grammar.places:

@@ -6,6 +6,7 @@ from collections import Counter
 from functools import lru_cache
 from math import log
 
+from keywd_scrapy.text.lexicon import zipf
 from keywd_scrapy.text.phrases.grammar import OPEN_CLASSES
 from keywd_scrapy.text.phrases.passage import Keys, Passage
 
@@ -20,6 +21,7 @@ _QUOTES = tuple('"„“”«»《》')
 _SHORTEST_PREFIX = 4
 _LONGEST_SURNAME = 12
 _SAMPLED_USES = 10
+_RARE = 3.0  # a Zipf value: one use in a million words
 _AFTER_ARTICLE = re.compile("[Da] (?=[NXI])")
 _TWO_CAPITALS = re.compile("[NI](?= N(?! N))")
 
@@ -40,11 +42,8 @@ class Evidence:
     def features(self, keys: Keys, starts: list[int]) -> Features:
         """The evidence for the phrase with these keys, which begins at these units."""
         passage, count, length, start = self._passage, len(starts), len(keys), starts[0]
-        found = self._word(keys[0], count) if length == 1 else self._words(keys, count)
-        if start >= passage.title_length:
-            found.append(("position", log(1 + (start - passage.title_length) / 10)))
-        else:
-            found += ("title", 1), ("opens title", start == 0)
+        found = self._word(start, count) if length == 1 else self._words(keys, start, count)
+        found += self._place(starts)
         if count > 1:
             found += ("count", log(count)), ("repeated", 1), ("bound", self._bound(starts, length))
         if keys[-1] in passage.grammar.vague:
@@ -57,6 +56,17 @@ class Evidence:
             found.append(("quoted", passage.parts[2 * (start + length)].startswith(_QUOTES)))
         return found + self._settings(starts[:_SAMPLED_USES], length)
 
+    def _place(self, starts: list[int]) -> Features:
+        """Whether a phrase is in the title, and how early in the text."""
+        title_length, start = self._passage.title_length, starts[0]
+        if start >= title_length:
+            return [("position", log(1 + (start - title_length) / 10))]
+        found: Features = [("title", 1), ("opens title", start == 0)]
+        if starts[-1] < title_length:
+            return [*found, ("only in title", 1)]
+        first = starts[bisect_left(starts, title_length)]
+        return [*found, ("position after title", log(1 + (first - title_length) / 10))]
+
     def _settings(self, starts: list[int], length: int) -> Features:
         found: Features = []
         classes, width, share, whole = self._classes, 2 * length + 3, 1 / len(starts), False
@@ -67,8 +77,10 @@ class Evidence:
         found.append(("stands whole", whole))
         return found
 
-    def _word(self, key: str, count: int) -> Features:
-        found: Features = []
+    def _word(self, start: int, count: int) -> Features:
+        key, found = self._passage.keys[start], self._frequency(start)
+        if modifiers := self._modifiers(key):
+            found.append(("uses of first part", log(1 + modifiers)))
         if len(key) >= _SHORTEST_PREFIX and (compounds := self._compounds(key)):
             found.append(("begins compounds", log(1 + compounds / count)))
         if key in self._hyphenated:
@@ -79,7 +91,16 @@ class Evidence:
             found.append(("place", 1))
         return found
 
-    def _words(self, keys: Keys, count: int) -> Features:
+    def _frequency(self, at: int) -> Features:
+        """How usual a word is in general language."""
+        grammar, word = self._passage.grammar, self._passage.word(at)
+        if grammar.name not in ("de", "en", "fr"):
+            return []
+        excess = zipf(self._passage.units[at].lemma or word, grammar.name) - _RARE
+        kind = "noun" if word.islower() or grammar.is_common(word) else "name"
+        return [(f"usual {kind}", excess) if excess > 0 else (f"rare {kind}", 1)]
+
+    def _words(self, keys: Keys, start: int, count: int) -> Features:
         counts = [self._counts[key] for key in keys]
         found: Features = [
             ("commonest word", log(max(counts) / count)),
@@ -89,6 +110,8 @@ class Evidence:
         ]
         if count > 1:
             found.append(("share of last word", count / counts[-1]))
+        if self._passage.names.span_of.get(start) == (start, start + len(keys)):
+            found.append(("whole name", 1))
         if keys in self._names:
             found += ("name", 1), ("uses of surname", log(counts[-1] / count))
         return found
@@ -101,6 +124,11 @@ class Evidence:
         if len(left) < 2 and len(right) < 2:
             return 0.0
         return max(len(left) - len(set(left)), len(right) - len(set(right))) / len(starts)
+
+    def _modifiers(self, key: str) -> int:
+        """How often the commonest word stands alone with which a compound begins."""
+        ends = range(_SHORTEST_PREFIX, len(key) - _SHORTEST_PREFIX + 1)
+        return max([self._counts.get(key[:end], 0) for end in ends], default=0)
 
     def _compounds(self, prefix: str) -> int:
         """How often longer words begin with this one."""

@@ -14,6 +14,8 @@ from keywd_scrapy.text.phrases.tags import tag_bonus
 
 WEIGHTS_PATH = Path(__file__).with_name("weights.toml")
 
+_SHORTEST_ABBREVIATED = 15  # characters
+
 Candidate = tuple[float, str, list[str]]
 """A phrase's score, its spelling, and the keys of its units other than "of"."""
 
@@ -48,6 +50,7 @@ def shortlist(passage: Passage, weights: Weights) -> str:
     if passage.grammar.name == "de":
         for keys in scores:
             scores[keys] += tag_bonus(passage, phrases[keys], len(keys))
+        _merge_abbreviations(passage, phrases, scores)
     best = sorted(scores, key=scores.__getitem__, reverse=True)
     return "\n".join([_line(passage, keys, phrases[keys], scores[keys]) for keys in best])
 
@@ -86,6 +89,30 @@ def _make_names_whole(
                 if name not in phrases:
                     phrases[name] = passage.starts_of(name)
                 scores[name] = max(score, scores.get(name, -inf))
+
+
+def _merge_abbreviations(
+    passage: Passage, phrases: dict[Keys, list[int]], scores: dict[Keys, float]
+) -> None:
+    """Of "Weltgesundheitsorganisation (WHO)" only the one with the higher score stays."""
+    for keys in list(scores):
+        start, end = phrases[keys][0], phrases[keys][0] + len(keys)
+        if passage.parts[2 * end] == " (" and _is_abbreviated(passage, start, end):
+            pair = keys, passage.keys[end : end + 1]
+            if scores.keys() >= set(pair):
+                del scores[min(pair, key=scores.__getitem__)]
+
+
+def _is_abbreviated(passage: Passage, start: int, end: int) -> bool:
+    """Whether capitals after a phrase stand for it. After a person they name a party."""
+    grammar = passage.grammar
+    return (
+        end < len(passage.keys)
+        and passage.word(end).isupper()
+        and len(passage.spelling(start, end - start)) >= _SHORTEST_ABBREVIATED
+        and not grammar.is_given_name(passage.word(start))
+        and grammar.is_common(passage.word(end - 1))
+    )
 
 
 @cache

@@ -30,7 +30,7 @@ def _is_word(passage: Passage, starts: list[int]) -> bool:
     """Not the word of a date or a measure, an abbreviation, or an adjective: "Genfer"."""
     grammar, at = passage.grammar, starts[0]
     word, unit = passage.parts[2 * at + 1], passage.units[at]
-    if unit.key in grammar.measures:
+    if unit.key in grammar.measures or word in grammar.clubs:
         return False
     if word[0].isdigit() and passage.classes[2 * at - 1 : 2 * at + 1] in ("N ", "X "):
         return False  # Windows 10-Geräte
@@ -69,6 +69,8 @@ def _goes_on(passage: Passage, at: int, uses: int) -> bool:
         return _is_telling_adjective(passage, at, uses)
     if uses == 1 or following == "O":
         return uses > 1
+    if grammar.is_common(word) and following == "N" and not passage.units[at + 1].lemma:
+        return False  # what it is, and what it is called: "Musikclub Bataclan"
     is_inflected = passage.units[at].lemma.lower() not in ("", word.rpartition("-")[2].lower())
     return not (is_inflected or is_genitive(passage, at) or is_genitive(passage, at + 1))
 

@@ -7,7 +7,7 @@ set by hand, after 600 keywords that were model-labelled as fit to print or not.
 from keywd_scrapy.text.lexicon import zipf
 from keywd_scrapy.text.phrases.passage import Passage
 
-_NAME, _VAGUE, _EVERYDAY, _IN_PASSING, _SOURCE = 0.5, -1.5, -2.0, -1.0, -1.5
+_NAME, _VAGUE, _EVERYDAY, _IN_PASSING, _SOURCE = 0.2, -1.5, -1.6, -1.0, -1.5
 _EVERYDAY_FROM = 3.4  # a Zipf value: 2.5 uses in a million words
 _DWELT_ON = 4  # uses, where one in the title counts twice
 _LEAD = 60  # tokens
@@ -29,7 +29,9 @@ def _word_bonus(passage: Passage, starts: list[int]) -> float:
     start, grammar = starts[0], passage.grammar
     word, unit = passage.word(start), passage.units[start]
     first, hyphen, _ = unit.key.partition("-")
-    if unit.key.rpartition("-")[2] in grammar.vague or unit.key.endswith(grammar.vague_heads):
+    head = unit.key.rpartition("-")[2]
+    masculine = (head[:-2], f"{head[:-2]}e") if head.endswith("in") else ()
+    if not grammar.vague.isdisjoint((head, *masculine)) or head.endswith(grammar.vague_heads):
         return _VAGUE
     uses = len(starts) + (start < passage.title_length)
     if hyphen:  # made up on the spot of what the page is about: "Merkel-Obama-Meme"

@@ -32,6 +32,8 @@ from tests.support.keywords import document, phrases
         ("Es sprach Kanzler Helmut Kohl. Dann ging Kohl.", "Helmut Kohl", ["Kohl", "Helmut"]),
         ("Das meldet die Bundesagentur für Arbeit.", "Bundesagentur für Arbeit", []),
         ("Das meldet Reporter ohne Grenzen.", "Reporter ohne Grenzen", ["Reporter", "Grenzen"]),
+        ("Es warnt die Gewerkschaft der Polizei.", "Gewerkschaft der Polizei", ["Gewerkschaft"]),
+        ("Auch das ist nicht von Fernando de la Rúa.", "Fernando de la Rúa", ["Fernando", "Rúa"]),
         ("Er fährt in der Formel 1. Die Formel 1 ruht.", "Formel 1", ["Formel"]),
         (
             "The army has freed Aung San Suu Kyi, and Suu Kyi spoke.",
@@ -70,6 +72,7 @@ def test_a_name_stays_whole(text, name, pieces):
         ("Das ist nicht Russlands Absicht.", "Russland"),
         ("Das ist nicht Putins Absicht.", "Putin"),
         ("Das ist nicht Angela Merkels Absicht.", "Angela Merkel"),
+        ("Es geht um Werke Egon Schieles, die fehlen.", "Egon Schiele"),
         ("Er steht wegen Betrugs vor Gericht.", "Betrug"),
         ("Er schwimmt im Fluss.", "Fluss"),
         ("Er steht am Ufer des Flusses.", "Fluss"),
@@ -119,7 +122,7 @@ def test_no_clause_fragment_numbering_or_repeat(lang, text, expected):
 def test_an_everyday_noun_gives_way_unless_the_page_dwells_on_it():
     text = "Das Wasser fehlt der Kläranlage."
     assert phrases(text) == ["Kläranlage", "Wasser"]
-    assert phrases(text + " Das Wasser fehlt." * 3) == ["Wasser", "Kläranlage"]
+    assert phrases(text + " Das Wasser fehlt." * 4) == ["Wasser", "Kläranlage"]
 
 
 def test_a_reports_source_is_no_subject():
