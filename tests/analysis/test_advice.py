@@ -3,14 +3,14 @@ import pytest
 from keywd_scrapy import Corpus
 from keywd_scrapy.analysis.advice import advise
 from tests.support.audited import about, sound_page
-from tests.support.corpora import make_corpus
+from tests.support.corpora import make_corpus, prose
 from tests.support.history import address, path_of
 
 
 @pytest.fixture
 def advice(tmp_path):
-    def on(pages):
-        pages = pages | {f"/other-{n}": sound_page(n) for n in range(6)}
+    def on(pages, others=6):
+        pages = pages | {f"/other-{n}": sound_page(n) for n in range(others)}
         make_corpus(tmp_path, {address(path): html for path, html in pages.items()})
         with Corpus.open(tmp_path) as corpus:
             return advise(corpus)
@@ -76,6 +76,23 @@ def test_pages_that_refer_to_each_other_or_stand_in_editions_do_not_compete(advi
     assert rivals(advice(mirrored)) == []
 
 
+def test_a_stop_word_makes_no_pages_alike_though_a_rare_word_has_its_key(advice):
+    pages = {f"/{n}": sound_page(n, "Ein " * 20 + n, title="Optionen") for n in "ab"}
+    assert rivals(advice(pages | {"/c": sound_page("c", "Das eint uns alle.")})) == []
+
+
+def test_on_a_large_site_a_title_that_begins_with_its_series_does_not_compete(advice):
+    def pair(subject, title):
+        said = f"{subject} bleibt {subject}. " * 10
+        return {
+            f"/{subject}-{n}": about(subject, f"{subject}{n}", heading, said)
+            for n, heading in enumerate([subject, title])
+        }
+
+    pages = pair("Serienbrief", "Assistent – Serienbrief") | pair("Fußnote", "Zur Fußnote")
+    assert [term for term, _ in rivals(advice(pages, others=100))] == ["Fußnote"]
+
+
 def test_a_link_comes_with_its_sentence(advice):
     text = "Das ist neu. Der Rat will die kommunale Wärmeplanung bis zum 3. Mai beschließen! Gut."
     found = advice({"/plan": about("Kommunale Wärmeplanung", "p"), "/a": sound_page("a", text)})
@@ -100,6 +117,30 @@ def test_an_everyday_word_of_a_longer_title_is_no_reason_for_a_link(advice):
         "/c": sound_page("c", "Wählen Sie dazu im Menü Extras → Daten sortieren aus."),
     }
     assert links(advice(pages)) == [("/c", "/sort", "Daten sortieren")]
+
+
+def test_an_aside_is_no_reason_for_a_link(advice):
+    said = {
+        "/brackets": "Wer sparen will (etwa mit einem Balkonkraftwerk), der fragt den Vermieter.",
+        "/dashes": "Wer sparen will – ein Balkonkraftwerk hilft – der fragt den Vermieter.",
+        "/point": "Wer sparen will (wie wir), der kauft ein Balkonkraftwerk.",
+    }
+    pages = {path: sound_page(path, sentence) for path, sentence in said.items()}
+    found = advice(pages | {"/solar": about("Balkonkraftwerk", "solar")})
+    assert links(found) == [("/point", "/solar", "Balkonkraftwerk")]
+
+
+def test_a_large_site_links_no_passing_word_and_no_thing_to_a_task(advice):
+    def related(name, sentence, subject=""):
+        return sound_page(name, f"{prose('shared', 2)} {sentence}", title=subject)
+
+    passing = "Auch in Raum {} liegt nun ein Radierer auf dem Tisch."
+    pages = {f"/{n}": related(f"m{n}", passing.format(n)) for n in range(8)} | {
+        "/eraser": related("e", "Der Radierer hilft. " * 7, "Radierer"),
+        "/join": related("j", "Die Fußnoten helfen. " * 7, "Fußnoten verbinden"),
+        "/named": related("n", "Nehmen Sie das Werkzeug Radierer für alle Fußnoten."),
+    }
+    assert links(advice(pages, others=100)) == [("/named", "/eraser", "Radierer")]
 
 
 def test_no_link_is_advised_that_exists_or_has_no_place_or_crosses_sites(advice):

@@ -18,10 +18,11 @@ from keywd_scrapy.analysis.advice.names import (
 )
 from keywd_scrapy.analysis.advice.subjects import SMALL_SITE, Scope, Subjects, spelled
 
-MIN_WORDS, MIN_WORDS_ON_SMALL_SITE = 60, 40
+MIN_WORDS, MIN_WORDS_ON_SMALL_SITE = 80, 40
 """A shorter page says little more than the sentence that would link to it."""
 COMMON_SHARE, COMMON_FLOOR = 0.1, 8
-"""A name that more of a site's pages mention is its daily vocabulary."""
+"""A name that more of a site's pages mention is its daily vocabulary. So is, as a rule, a
+single word on more pages than the floor."""
 SENTENCE_WORDS = range(6, 60)
 LINKS_PER_PAGE = 3
 """So many links are suggested from one page, and so many to one."""
@@ -120,7 +121,7 @@ def _links_to(
         return
     found = []
     for page in sources:
-        if page not in namesakes and (best := _best_mention(subjects, name, page, mentions[page])):
+        if page not in namesakes and (best := _best_mention(subjects, name, page, mentions)):
             link = MissingLink(urls[page], target.url, term, len(mentions[page]), *best[1])
             found.append((best[0], link))
     uses = Counter(link.sentence for _, link in found)
@@ -128,21 +129,22 @@ def _links_to(
 
 
 def _best_mention(
-    subjects: Subjects, name: TitleName, page: int, places: list[int]
+    subjects: Subjects, name: TitleName, page: int, mentions: dict[int, list[int]]
 ) -> tuple[float, Sentence] | None:
     """The score is the cosine of the pages apart from the name, and 1 more if it is cited."""
     target = name.subject
-    found = filter(None, (_sentence(subjects, place, name) for place in places))
-    sentences = [s for s in found if "".join(s) not in subjects.text(target.page)]
+    found = filter(None, (_sentence(subjects, place, name) for place in mentions[page]))
+    sentences = [s for s in found if not (s.is_aside or "".join(s) in subjects.text(target.page))]
     cosine = subjects.similarity(page, target.page, without=name.keys) if sentences else 0
     doubt = log(subjects.sizes[target.scope] / SMALL_SITE)
-    is_related = cosine >= 0.05 * doubt
+    is_related = cosine >= 0.025 * doubt
     if (is_related or len(name.words) > 1) and (
         cited := next(filter(name.is_cited_in, sentences), None)
     ):
         return 1 + cosine, cited
-    meant = next((s for s in sentences if is_related and name.is_meant_in(s, 3 + 3 * doubt)), None)
-    return (cosine, meant) if meant else None
+    least_uses, is_widespread = 3 + 3 * doubt, len(mentions) > COMMON_FLOOR
+    meant = (s for s in sentences if is_related and name.is_meant_in(s, least_uses, is_widespread))
+    return next(((cosine, sentence) for sentence in meant), None)
 
 
 def _is_line(subjects: Subjects, place: int, name: TitleName) -> bool:

@@ -27,7 +27,9 @@ JOINS = re.compile(r"[ '’]?")
 """What may stand between the words of a name."""
 _QUOTED = re.compile(r"[„“»«\"‚‘›‹「] ?$")
 _MENU_PATH = re.compile(r"(?:[→▸>]|\b[A-ZÄÖÜ]\w+ –) ?$")
-_LABEL = re.compile(r"\w [A-ZÄÖÜ]\w{3,} $")
+_OPEN_BRACKET = re.compile(r"[(（][^)）]*$")
+_DASH = re.compile(r" – |—")
+_LABEL = re.compile(r"\w [A-ZÄÖÜ][a-zäöüß]{3,} $")
 _AS_VERB = re.compile(r"(?:^|\b(?:[Zz]um|[Bb]eim|und|oder) )$")
 _NAME_GOES_ON = re.compile(r"-| (?!Sie\b|I\b|Ihr)[A-ZÄÖÜ]")
 _ENDING = re.compile(r"(?:e[mnrs]?|[nsx])$")
@@ -49,6 +51,14 @@ class Sentence(NamedTuple):
             return not self.after.lstrip(" …")[:1].isalnum()
         goes_on = self.after.startswith((" –", " →", " ▸", " >"))
         return bool(_MENU_PATH.search(self.before)) and not goes_on
+
+    @property
+    def is_aside(self) -> bool:
+        """Whether the mention stands in brackets or between dashes, and so is not the point."""
+        if _OPEN_BRACKET.search(self.before):
+            return True
+        has_dashes = len(_DASH.findall(self.before)) % 2 and _DASH.search(self.after)
+        return bool(has_dashes) and not self.is_set_off
 
 
 class TitleName(NamedTuple):
@@ -75,11 +85,12 @@ class TitleName(NamedTuple):
 
     @property
     def is_heart(self) -> bool:
-        """Whether the title adds one term at most, and no clause, as "X is missing" does."""
+        """Whether the title adds one term at most, and no clause ("X is missing") or task."""
         words = self.subject.words
         rest = words[words.index(self.words[-1]) + 1 :]
-        has_clause = len(rest) > 1 and rest[0].is_stop and rest[-1].form.islower()
-        return sum(term not in self.words for term in self.subject.terms) < 2 and not has_clause
+        may_be_verb = self.subject.scope[1] == "de" or (len(rest) > 1 and rest[0].is_stop)
+        has_verb = bool(rest) and may_be_verb and rest[-1].form.islower()
+        return sum(term not in self.words for term in self.subject.terms) < 2 and not has_verb
 
     def is_cited_in(self, sentence: Sentence) -> bool:
         """Whether a sentence sets off the whole title, letter for letter."""
@@ -87,10 +98,11 @@ class TitleName(NamedTuple):
             return False
         return self.is_whole and sentence.match == spelled(self.words) and sentence.is_set_off
 
-    def is_meant_in(self, sentence: Sentence, least_uses: float) -> bool:
+    def is_meant_in(self, sentence: Sentence, least_uses: float, is_widespread: bool) -> bool:
         """Whether a sentence uses the words as the name of a thing, and not just as words.
 
         An ordinary noun counts only if its page uses it `least_uses` times; a phrase needs half.
+        A single word that `is_widespread` on the site needs a label, such as "Dialog".
         """
         (before, match, after), term, lang = sentence, spelled(self.words), self.subject.scope[1]
         is_word, is_labelled = len(self.words) == 1, lang == "de" and bool(_LABEL.search(before))
@@ -98,8 +110,10 @@ class TitleName(NamedTuple):
             return False
         if not all(map(_is_inflection, match.casefold().split(), term.casefold().split())):
             return False
+        if is_word and is_labelled:
+            return self._is_meant_by_word(sentence, 0)
         if is_word:
-            return self._is_meant_by_word(sentence, 0 if is_labelled else least_uses)
+            return not is_widespread and self._is_meant_by_word(sentence, least_uses)
         if lang == "de" and self.words[-1].form.islower():
             # "Daten sortieren" is a name after "Befehl", and after "die" an everyday phrase.
             return self.is_whole and match == term and is_labelled
@@ -112,7 +126,10 @@ class TitleName(NamedTuple):
         if len(self.subject.terms) > 3 or rarity(self.words, lang) < 2:
             return False
         if not word.form[1:].islower() or (word.form.islower() and not word.form.isalpha()):
-            return sentence.match.startswith(word.form)  # such as "DHCP" and "apt-cache"
+            # "DHCP" and "apt-cache" are names. With an ending, "t-Tests" is an ordinary noun.
+            is_inflected = sentence.match != word.form and sentence.match.startswith(word.form)
+            if not is_inflected:
+                return sentence.match == word.form
         may_be_verb = lang == "de" and word.form.endswith(("en", "ern", "eln"))
         if (may_be_verb and _AS_VERB.search(sentence.before)) or _QUOTED.search(word.gap):
             return False

@@ -1,7 +1,8 @@
 """Pages that compete: their titles promise the same, and their texts say much the same."""
 
+import re
 from collections import defaultdict
-from itertools import combinations
+from itertools import combinations, takewhile
 from math import log
 from typing import NamedTuple
 
@@ -14,12 +15,14 @@ from keywd_scrapy.analysis.advice.subjects import (
 )
 
 MIN_WORDS = 40
-MIN_SIMILARITY = 0.08
-"""The least cosine on a small site. It grows with the site."""
+MIN_SIMILARITY, MIN_SIMILARITY_ON_LARGE_SITE = 0.08, 0.4
+"""The least cosine grows with the site, from the one to the other."""
 SAME_TITLE_SIMILARITY = 0.7
 """A title such as "Options" may head anything, so there the texts must show more."""
 MAX_GROUP = 4
 """More titles around one term are a series: add, delete, show, apply and edit a layer mask."""
+
+_ENDS_PART = re.compile(r" [-–—] |[:：]")
 
 
 class Rivalry(NamedTuple):
@@ -71,9 +74,8 @@ def _rivalry(subjects: Subjects, one: Subject, other: Subject) -> float:
     elif any(_has_own_angle(subjects, *side) for side in sides):
         return 0
     else:
-        least = min(
-            max(MIN_SIMILARITY, 0.2 * log(subjects.sizes[one.scope] / 35)), SAME_TITLE_SIMILARITY
-        )
+        by_size = 0.2 * log(subjects.sizes[one.scope] / 35)
+        least = min(max(MIN_SIMILARITY, by_size), MIN_SIMILARITY_ON_LARGE_SITE)
     if (cosine := subjects.similarity(one.page, other.page)) < least:
         return 0
     if any(_refers_to(subjects, *side) for side in sides):
@@ -86,8 +88,16 @@ def _is_sure(subjects: Subjects, one: Subject, other: Subject) -> bool:
     sides = (one, other), (other, one)
     shared = (word for word in one.words if word.key in _wording(other))
     is_one_way = len({bool(subjects.links_to(a.page, b.page)) for a, b in sides}) > 1
-    has_own_topic = any(_has_own_topic(subjects, *side) for side in sides)
-    return rarity(shared, one.scope[1]) >= 2 and not (is_one_way or has_own_topic)
+    is_apart = any(_has_own_topic(subjects, *side) or _is_filed_apart(*side) for side in sides)
+    return rarity(shared, one.scope[1]) >= 2 and not (is_one_way or is_apart)
+
+
+def _is_filed_apart(page: Subject, rival: Subject) -> bool:
+    """Whether a title begins with what it is a part of, as "Mail wizard: add an address" does."""
+    first_part = list(takewhile(lambda word: not _ENDS_PART.search(word.gap), page.words))
+    return 0 < len(first_part) < len(page.words) and all(
+        word.key not in _wording(rival) for word in first_part
+    )
 
 
 def _has_own_topic(subjects: Subjects, page: Subject, rival: Subject) -> bool:

@@ -150,15 +150,20 @@ class Subjects:
         return self.corpus.store.documents.links(self.corpus.urls[page])
 
     def _weigh(self) -> None:
-        """Count each key on each page. A stop word, whose df is 0, weighs nothing."""
+        """Count each key on each page. A stop word weighs nothing.
+
+        The corpus's df would not do: it counts "IT" and not "it", which has the same key.
+        """
         positions, size = self.positions, len(self.corpus)
         keys, names = positions.keys[self.in_text], positions.vocabulary.key_numbers
         cells = positions.documents[self.in_text].astype(np.int64) * len(names) + keys
         used, self._counts = distinct(cells)
         pages, self._keys = np.divmod(used, len(names))
         self._starts = np.searchsorted(pages, np.arange(size + 1))
-        df = np.fromiter(map(self.corpus.df_of_key, names), np.int64)
-        idf = np.log((size + 1) / np.maximum(df, 1)) * (df > 0)
+        stops = keys[positions.is_stop_word[self.in_text]]
+        uses, stop_uses = (np.bincount(some, minlength=len(names)) for some in (keys, stops))
+        df = np.bincount(self._keys, minlength=len(names))
+        idf = np.log((size + 1) / np.maximum(df, 1)) * (2 * stop_uses < uses)
         weights = self._counts * idf[self._keys]
         lengths = np.sqrt(np.bincount(pages, weights**2, minlength=size))
         self._weights = weights / np.where(lengths, lengths, 1)[pages]
