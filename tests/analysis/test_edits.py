@@ -127,6 +127,30 @@ def test_a_deleted_article_is_gone_whatever_becomes_of_its_print_copy(changes, c
     assert bool(found.falling) == (fate != article("a"))
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "counts"),
+    [
+        ("story print", "", [(3, 0)]),
+        ("story print", "print", []),
+        ("story print", "story", []),
+        ("story", "story print", []),
+        ("", "story print", [(0, 4)]),
+    ],
+)
+def test_near_copies_count_as_one_page_when_they_come_or_leave(changes, before, after, counts):
+    said = "Der Zeppelin kam. Der Zeppelin stand. Dann ging der Zeppelin."
+    versions = {"story": article("a", said), "print": article("a", said, "Hier gedruckt.")}
+
+    def site(names, *news):
+        pages = {f"/{name}": html if name in names else 404 for name, html in versions.items()}
+        return pages | {"/": article("home", *news), "/b": article("b")}
+
+    news = ["Ein Zeppelin ist da."] * ("print" in after and "print" not in before)
+    found = changes(site(before), site(after, *news))
+    shifts = found.rising + found.falling
+    assert [(s.before, s.after) for s in shifts if s.term == "Zeppelin"] == counts
+
+
 def test_a_deleted_copy_is_no_change(changes):
     before = {"/story": article("a"), "/print/story": article("a")}
     assert changes(before, before | {"/print/story": 404}).gone == []

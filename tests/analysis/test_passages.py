@@ -26,6 +26,16 @@ def test_edits_that_lie_apart_are_passages_of_their_own():
     assert edits == [("Montag ", "Freitag "), ("Tee ", "Wein ")]
 
 
+def test_an_edit_stays_apart_from_one_in_the_next_sentence():
+    old = ["Wir öffnen am Montag um neun.", "Der Saal ist zu.", "Tee kostet 2 Euro."]
+    new = ["Wir öffnen am Freitag um neun.", "Tee kostet 3 Euro."]
+    assert [(p.old, p.new) for p in passages_between(old, new)] == [
+        (old[0], new[0]),
+        (old[1], ""),
+        (old[2], new[1]),
+    ]
+
+
 @pytest.mark.parametrize(
     ("old", "new", "sentences"),
     [

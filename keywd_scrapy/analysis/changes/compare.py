@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
+from keywd_scrapy.analysis.changes.copies import without_copies
 from keywd_scrapy.analysis.changes.edits import Edit, edits_between
 from keywd_scrapy.analysis.changes.passages import ChangedPassage
 from keywd_scrapy.analysis.changes.shifts import Shift, term_shifts
@@ -169,12 +170,7 @@ def _cells(passage: ChangedPassage) -> dict[str, object]:
 
 
 def _shifts(corpus: Corpus, edits: list[Edit], after: Snapshot) -> tuple[list[Shift], list[Shift]]:
-    """A near copy counts only where the page that stands for it has not been edited too."""
-    urls = {edit.url for edit in edits}
-    originals = {edit.url: corpus.resolve(edit.url) for edit in edits if edit.new}
-    counted = [
-        e for e in edits if originals.get(e.url) == e.url or originals.get(e.url) not in urls
-    ]
+    counted = without_copies(corpus, edits)
     edited = {corpus.resolve(edit.url) for edit in counted if edit.new}
     version = corpus.store.get("tokenizer")
     others = (

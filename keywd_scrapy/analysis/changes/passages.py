@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from difflib import SequenceMatcher
+from difflib import Match, SequenceMatcher
 from typing import NamedTuple
 
 CONTEXT_WORDS, MAX_CONTEXT_WORDS = 12, 40
-_MIN_WORDS_BETWEEN = 5
+_MIN_WORDS_BETWEEN, _MIN_WORDS_AT_EDGE = 5, 2
 """Fewer words that two versions share are chance, and don't part two passages."""
 _MAX_ALIGNED = 3000
 """Aligning is quadratic. With more lines or words, all between the common ends is one passage."""
@@ -87,13 +87,22 @@ def _differences(old: list[str], new: list[str], least_between: int) -> list[tup
     old, new = old[start : len(old) - end], new[start : len(new) - end]
     small = len(old) + len(new) <= _MAX_ALIGNED
     common = SequenceMatcher(None, old, new).get_matching_blocks() if small else []
-    shared = [(a, b, size) for a, b, size in common if size >= least_between]
+    shared = [run for run in common if run.size >= least_between or _is_at_edge(run, old, new)]
     stretches, i, j = [], 0, 0
     for a, b, size in [*shared, (len(old), len(new), 0)]:
         if (a, b) != (i, j):
             stretches.append((slice(start + i, start + a), slice(start + j, start + b)))
         i, j = a + size, b + size
     return stretches
+
+
+def _is_at_edge(run: Match, old: list[str], new: list[str]) -> bool:
+    """Whether some shared words begin or end a sentence in both versions, which is no chance."""
+    a, b, size = run
+    if size < _MIN_WORDS_AT_EDGE:
+        return False
+    begins = min(a, b) > 0 and all(map(_SENTENCE_END.search, (old[a - 1], new[b - 1])))
+    return begins or any(map(_SENTENCE_END.search, old[a : a + size]))
 
 
 def _common_start(old: list[str], new: list[str]) -> int:
