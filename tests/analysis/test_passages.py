@@ -26,6 +26,14 @@ def test_edits_that_lie_apart_are_passages_of_their_own():
     assert edits == [("Montag ", "Freitag "), ("Tee ", "Wein ")]
 
 
+def test_a_figure_in_a_cell_comes_with_its_label():
+    old, new = (text(["Tee", f"{n},50 €", "Wein", f"{n + 3} Euro"]) for n in (2, 3))
+    assert [(p.old, p.new) for p in passages_between(old, new)] == [
+        ("Tee 2,50 €", "Tee 3,50 €"),
+        ("Wein 5 Euro", "Wein 6 Euro"),
+    ]
+
+
 def test_an_edit_stays_apart_from_one_in_the_next_sentence():
     old = ["Wir öffnen am Montag um neun.", "Der Saal ist zu.", "Tee kostet 2 Euro."]
     new = ["Wir öffnen am Freitag um neun.", "Tee kostet 3 Euro."]

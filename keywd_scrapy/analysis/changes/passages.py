@@ -11,6 +11,7 @@ _MIN_WORDS_BETWEEN, _MIN_WORDS_AT_EDGE = 5, 2
 _MAX_ALIGNED = 3000
 """Aligning is quadratic. With more lines or words, all between the common ends is one passage."""
 _SENTENCE_END = re.compile(r"[.!?][\"“”»«)]? |[。！？] ?")
+_FIGURE = re.compile(r"\W{0,3}\d[\d\W]{0,16}\w{0,8}\W?")
 _WORD = re.compile(r"[\u3400-\u9fff]\s*|[^\s\u3400-\u9fff]+\s*|\s+")
 
 
@@ -45,13 +46,17 @@ def passages_between(earlier: list[str], later: list[str]) -> list[ChangedPassag
     found: list[ChangedPassage] = []
     for removed, added in _differences(earlier, later, least_between=1):
         old, new = earlier[removed], later[added]
+        # A figure on a line of its own is a table's cell, and says nothing without its row's label.
+        is_cell = all(map(_FIGURE.fullmatch, old + new)) and added.start > 1
+        label = later[added.start - 1 : added.start] if is_cell else []
         # As many lines as before are most likely the same ones, such as the rows of a price list.
         pairs = (
             [([a], [b]) for a, b in zip(old, new, strict=True)]
             if len(old) == len(new)
             else [(old, new)]
         )
-        found += (passage for a, b in pairs for passage in _passages(_words(a), _words(b)))
+        for a, b in pairs:
+            found += _passages(_words(label + a), _words(label + b))
     return found
 
 
