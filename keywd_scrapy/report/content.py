@@ -33,7 +33,7 @@ MAX_PERIODS = 60
 STORIES = 10
 
 _LONGER: dict[By, By] = {"day": "week", "week": "month", "month": "year"}
-_NUMBER = re.compile(r"\d+")
+_NUMBER = re.compile(r"(?:(?<=\d)\.)?(\d+)")
 
 
 class Group(NamedTuple):
@@ -182,5 +182,5 @@ def _distinct(keywords: Iterable[CountedKeyword]) -> Iterator[CountedKeyword]:
 
 
 def _natural_order(entry: Entry) -> tuple[str, str, str]:
-    """As the corpus is ordered, but 2.2 before 10.2."""
-    return title_order(_NUMBER.sub(lambda number: number[0].zfill(12), entry.label), entry.url)
+    """As the corpus is ordered, but 2 before 2.2, and that before 10.2."""
+    return title_order(_NUMBER.sub(lambda number: number[1].zfill(12), entry.label), entry.url)

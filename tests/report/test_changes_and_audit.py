@@ -163,3 +163,10 @@ def test_a_link_to_add_comes_with_its_sentence(tmp_path):
     )
     [row] = table(tmp_path, "missing-links")
     assert (row["from"], row["to"], row["sentence"]) == (address("/a"), address("/plan"), sentence)
+
+
+def test_the_audit_says_whose_tags_it_could_not_check(tmp_path):
+    (tmp_path / "a.html").write_text(sound_page("a", without=["h1"]), encoding="utf-8")
+    keywd("ingest", "--fast", tmp_path / "a.html", "--corpus", tmp_path / "out")
+    notices = texts(tmp_path / "out/report/audit.html", ".notice")
+    assert "1 Seite ist ohne ihre Tags gespeichert; geprüft wurden nur ihre Links." in notices

@@ -90,6 +90,12 @@ def test_an_empty_corpus_gets_an_overview(tmp_path):
     assert texts(report(small_corpus(tmp_path, "")), "dd")[0] == "0"
 
 
+def test_a_chapter_is_listed_before_its_sections(tmp_path):
+    titles = ["2. Zug", "2.2. Bahn", "2.2.1. Achse", "2.10. Auto", "10. Apfel"]
+    pages = {f"{SITE}{n}": html_page(title, prose(n)) for n, title in enumerate(reversed(titles))}
+    assert texts(report(make_corpus(tmp_path, pages)), ".pages td > a") == titles
+
+
 def test_a_table_that_fits_the_overview_has_no_list_pages(demo):
     assert not (demo / "report" / list_name(1)).exists()
 
