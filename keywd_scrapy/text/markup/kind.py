@@ -6,11 +6,14 @@ from turbohtml import Element
 
 from keywd_scrapy.text.markup.layout import PageLayout
 from keywd_scrapy.text.markup.outline import Line, size_of
+from keywd_scrapy.text.markup.teasers import loose_teasers
 from keywd_scrapy.text.markup.wording import is_paywall_notice
 from keywd_scrapy.text.page import Kind
 
 _MAX_STUB_SIZE = 1200
 _MAX_SHELL_SIZE = 400
+_MIN_LOOSE_TEASERS = 4
+_MAX_INTRODUCTION_SIZE = 300
 _SCRIPTS = 'script:is(:not([type]), [type*=javascript i], [type=module], [type=""])'
 _MOUNTS = """#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #q-app, app-root, [data-reactroot],
     [ng-view], router-view"""
@@ -34,6 +37,8 @@ def kind_of(root: Element, layout: PageLayout, article: list[Line], *, is_free: 
         if layout.in_the_open(box)
         for line in layout.lines[box.start : box.end]
     }
+    if _is_all_loose_teasers(layout, article):
+        return Kind.FRONT
     size = size_of(line for line in article if line not in teased)
     if size >= _MAX_STUB_SIZE:
         return Kind.ARTICLE
@@ -65,6 +70,16 @@ def _is_front(layout: PageLayout, teased: set[Line], own_size: int) -> bool:
     if own_size < 200:
         return len(headlines) >= 3 and pointing > 2 * own_size
     return len(headlines) >= 15 and pointing > 8 * own_size
+
+
+def _is_all_loose_teasers(layout: PageLayout, article: list[Line]) -> bool:
+    """An article's own sections may have their shape, so more must speak for a front here."""
+    teasers = loose_teasers([line for line in layout.lines if layout.in_the_open(line.box)])
+    if len(teasers) < _MIN_LOOSE_TEASERS:
+        return False
+    teased = set().union(*teasers)
+    own_size = size_of(line for line in article if line not in teased)
+    return own_size < _MAX_INTRODUCTION_SIZE and size_of(teased) > 3 * own_size
 
 
 def _is_barrier(tag: Element) -> bool:

@@ -29,6 +29,11 @@ _SIGNPOSTS = _any_of(
     share(_this(_\w+)?|_on_\w+)?\W*$ [àa]_lire_(aussi|également) lire_(aussi|la_suite)
     sur_le_même_(sujet|thème) 相关(阅读|文章|新闻|推荐) 推荐阅读 分享到 责任编辑"""
 )
+_READ_MORE = _any_of(
+    r"""(weiterlesen|mehr(_lesen|_erfahren)?|zum_artikel|(read_)?more|continue_reading|read_on)\W*$
+    (lire_la_suite|en_savoir_plus|阅读全文|阅读更多|查看详情)\W*$"""
+)
+_LONGEST_READ_MORE = 24
 _CREDITS = _any_of(
     r"""© all_rights_reserved alle_rechte_vorbehalten tous_droits_réservés getty_images
     (^|[(|/.]_?)((symbol|archiv)?fotos?|photos?|bild(quelle)?|image|credits?)_?:.{,60}$"""
@@ -98,6 +103,11 @@ def opens_comments(text: str) -> bool:
 def is_signpost(text: str) -> bool:
     """Whether a line announces something other than the article: "Read more", "3 comments"."""
     return len(text) < 160 and bool(_SIGNPOST.match(text.lower()))
+
+
+def ends_in_read_more(text: str) -> bool:
+    """Whether a line's last words are those that lead from a teaser to its article."""
+    return bool(_compiled(_READ_MORE).search(text[-_LONGEST_READ_MORE:].lower()))
 
 
 def is_stock_phrase(text: str) -> bool:

@@ -159,3 +159,25 @@ def test_a_paywall_makes_a_stub_of_a_short_text_only(barrier):
     stub = read(article(barrier, text=f"<p>{OTHER}</p>"))
     assert (stub.kind, main_text(stub.blocks)) == (Kind.PAYWALL, OTHER)
     assert read(article(barrier, text=BODY * 3)).kind is Kind.ARTICLE
+
+
+LOOSE_TEASERS = [
+    '<h2><a href="/{n}">{headline}</a></h2><p>{text}</p>',
+    '<div><h2>{headline}</h2><p>{text}</p><a href="/{n}">Weiterlesen</a></div>',
+    '<article><h2>{headline}</h2><p>{text} <a href="/{n}">Read more »</a></p></article>',
+    '<li><a href="/{n}">{headline}</a> – {text}</li>',
+]
+
+
+@pytest.mark.parametrize("teaser", LOOSE_TEASERS)
+@pytest.mark.parametrize(
+    ("own", "kind"), [("<p>Willkommen beim Boten.</p>", Kind.FRONT), (BODY, Kind.ARTICLE)]
+)
+def test_teasers_without_cards_make_a_front_of_a_page_that_says_little_else(teaser, own, kind):
+    teasers = "".join(
+        teaser.format(n=n, headline=f"Eine andere Meldung, Nummer {n}", text=prose(n + 9, 1))
+        for n in range(8)
+    )
+    page = read(article(inside=teasers, text=own))
+    assert page.kind == kind
+    assert prose(9, 1) in page.text
