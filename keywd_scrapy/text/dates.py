@@ -84,6 +84,8 @@ _TIME = re.compile(
 )
 _UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")
 
+_PLACEHOLDERS = ("1970-01-01", "1969-12-31", "1900-01-01", "1899-12-3")
+
 
 class FoundDate(NamedTuple):
     """A date in ISO 8601, and the span of the text that says it."""
@@ -129,6 +131,11 @@ def find_dates(text: str, *, month_first: bool = False) -> Iterator[FoundDate]:
 def may_hold_date(text: str) -> bool:
     """A quick test that every text passes in which `find_dates` finds something."""
     return bool(_CUE.search(text))
+
+
+def is_placeholder(iso: str) -> bool:
+    """Whether it is what programs write for a date that they don't have."""
+    return iso.startswith(_PLACEHOLDERS)
 
 
 def first_moment(iso: str) -> datetime:

@@ -18,7 +18,10 @@ _HOST_NAME = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?")
 _TO_RESPELL = re.compile(r"[^A-Za-z0-9._~!$&'()*+,;=:@/?-](?:(?<=%)[0-9a-fA-F]{2}|)")
 _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
 # A long random value. `session_id=17` may well be a council's sitting.
-_RANDOM = r"(?=[^&/;]{16})[^&/;]*?(?:(?=[a-z]{,11}\d)[a-z\d]{12}|[a-z]{24})"
+_RANDOM = (
+    r"(?=[^&/;]{16})(?:[^&/;]*?(?:(?=[a-z]{,11}\d)[a-z\d]{12}|[a-z]{24})"
+    r"|(?-i:(?>[^&/;]*?[a-z\d][A-Z]){4}))"
+)
 _SESSION_NAME = r"(?:sid|sess(?:ion)?[_-]?id|session|zenid|aspsessionid[a-z]*)"
 _SESSION = re.compile(rf";(?:jsessionid=|{_SESSION_NAME}=(?={_RANDOM}))[^/;]*", re.IGNORECASE)
 _TRACKING = re.compile(

@@ -5,6 +5,7 @@ from functools import lru_cache
 from html import unescape
 
 from keywd_scrapy.text.clean import clean
+from keywd_scrapy.text.dates import is_placeholder, parse_date
 
 MAX_TITLE_LENGTH = 300
 MAX_DESCRIPTION_LENGTH = 1000
@@ -22,6 +23,12 @@ def plain_text(value: str, limit: int) -> str:
     if "&" in value and ";" in value:
         value = unescape(value)
     return clean(value)[:limit].rstrip()
+
+
+def listed_date(value: str) -> str | None:
+    """The date in a field of a feed or sitemap, in ISO 8601. None for a placeholder."""
+    date = parse_date(value) if value else None
+    return None if date and is_placeholder(date) else date
 
 
 @lru_cache(maxsize=64)

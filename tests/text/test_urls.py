@@ -46,6 +46,7 @@ PIECES = [
             (f"/a{name}=k3j9x0q2m8v7c1z5b4n6l0p9", "https://bote.test/a")
             for name in ("?session_id", "?sessionid", "?CFID", "?zenid", ";sid", "?nonce")
         ),
+        ("/a?sessionid=Qx-vTnKe_rLmWa-pZuYh", "https://bote.test/a"),
         ("?seite=3", "https://bote.test/politik/rat.html?seite=3"),
         ("#oben", BASE),
     ],

@@ -17,7 +17,7 @@ from keywd_scrapy.text.datelines import (
     opening_stamp,
     stamps_in,
 )
-from keywd_scrapy.text.dates import first_moment, may_hold_date, parse_date
+from keywd_scrapy.text.dates import first_moment, is_placeholder, may_hold_date, parse_date
 from keywd_scrapy.text.markup.statements import Statements
 from keywd_scrapy.text.metadata.vicinity import Vicinity
 
@@ -43,8 +43,6 @@ _IN_URL = re.compile(
 )
 _DAY_FIRST_IN_URL = re.compile(r"/(\d\d-\d\d-20\d\d)(?![^/.])")
 _MONTH_IN_URL = re.compile(r"/((?:19|20)\d\d)/([01]\d)/.")
-# What programs write for a date that they don't have.
-_PLACEHOLDERS = ("1970-01-01", "1969-12-31", "1900-01-01", "1899-12-3")
 
 
 class Dates:
@@ -63,7 +61,7 @@ class Dates:
         modified = self._first(changes)
         if published := self._first(self._statements()):
             return self._on_local_day(published), modified or _change(self._shown_changes())
-        shown = list(islice((s for s in self._shown() if not _is_placeholder(s.date)), 3))
+        shown = list(islice((s for s in self._shown() if not is_placeholder(s.date)), 3))
         # "Stand: 5.3.2024" is all the date that many pages show, broadcasters' among them.
         return self._unstated(shown) or _change(shown), modified or _change(shown)
 
@@ -79,7 +77,7 @@ class Dates:
         best = None
         for value in values:
             date = parse_date(value, month_first=self._month_first)
-            if date and not _is_placeholder(date) and date.startswith(best or ""):
+            if date and not is_placeholder(date) and date.startswith(best or ""):
                 best = date
                 if len(best) >= 10:
                     break
@@ -142,10 +140,6 @@ class Dates:
 
 def _change(stamps: Iterable[Stamp]) -> str | None:
     return next((stamp.date for stamp in stamps if stamp.is_change), None)
-
-
-def _is_placeholder(date: str) -> bool:
-    return date.startswith(_PLACEHOLDERS)
 
 
 def _in_url(url: str) -> str | None:

@@ -7,10 +7,14 @@ from typing import Any
 import orjson
 
 from keywd_scrapy.text.authors import author_names
-from keywd_scrapy.text.dates import parse_date
 from keywd_scrapy.text.page import Entry, UnreadablePage
 from keywd_scrapy.text.urls import normalise
-from keywd_scrapy.text.values import MAX_DESCRIPTION_LENGTH, MAX_TITLE_LENGTH, plain_text
+from keywd_scrapy.text.values import (
+    MAX_DESCRIPTION_LENGTH,
+    MAX_TITLE_LENGTH,
+    listed_date,
+    plain_text,
+)
 
 MAX_ENTRIES = 10_000
 MAX_TAGS = 250_000
@@ -68,6 +72,8 @@ def _xml_entry(item: dict[str, Any], shared: list[dict[str, Any]], base: str) ->
     updated = item.get("updated")
     dates = item.get("published") or item.get("created") or updated, updated
     authors = [person for person in _objects(item.get("authors")) if person] or shared
+    if len(authors) == 1 and item.get("author"):
+        authors = [{"name": item["author"]}]  # The library leaves part of an address in the name.
     return _entry(base, link, item.get("title"), dates, authors, tags, item.get("summary"))
 
 
@@ -95,8 +101,8 @@ def _entry(
     return Entry(
         url,
         plain_text(_text(title), MAX_TITLE_LENGTH),
-        parse_date(_text(dates[0])),
-        parse_date(_text(dates[1])),
+        listed_date(_text(dates[0])),
+        listed_date(_text(dates[1])),
         tuple(author_names(plain_text(_text(person.get("name")), 500) for person in authors)),
         plain_text(_text(tags[0] if tags else ""), MAX_TITLE_LENGTH) or None,
         plain_text(_text(summary), MAX_DESCRIPTION_LENGTH) or None,

@@ -6,9 +6,9 @@ from io import StringIO
 from xml.parsers import expat
 
 from keywd_scrapy.text.clean import clean
-from keywd_scrapy.text.dates import parse_date
 from keywd_scrapy.text.page import Entry, UnreadablePage
 from keywd_scrapy.text.urls import normalise
+from keywd_scrapy.text.values import listed_date
 
 MAX_ENTRIES = 50_000
 """What the sitemap protocol allows."""
@@ -77,8 +77,7 @@ class _Reader:
         written = values.get("loc")
         if written and not _ENTITY.search(written) and (url := normalise(written, self._url)):
             published, modified = (
-                parse_date(values[name]) if name in values else None
-                for name in ("publication_date", "lastmod")
+                listed_date(values.get(name, "")) for name in ("publication_date", "lastmod")
             )
             title = clean(values.get("title", "")[:300])
             self.entries.append(Entry(url, title, published, modified))

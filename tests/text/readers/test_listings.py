@@ -65,6 +65,26 @@ def test_a_feed_is_known_by_its_content(body):
     assert read_listing(URL, body, "text/html") == (ListingKind.FEED, (ENTRY,))
 
 
+@pytest.mark.parametrize(
+    ("author", "names"),
+    [
+        ("eva@bote.berlin (Eva Roth)", ("Eva Roth",)),
+        ("Eva Roth &lt;eva@bote.example&gt;", ("Eva Roth",)),
+        ("eva@bote.online", ()),
+    ],
+)
+def test_no_part_of_an_address_stays_in_an_authors_name(author, names):
+    body = RSS.replace("dc:creator>Von Eva Roth</dc:creator", f"author>{author}</author")
+    assert read_listing(URL, body.encode()).entries[0].authors == names
+
+
+def test_the_start_of_unix_time_is_no_date():
+    feed = RSS.replace("Tue, 05 Mar 2024", "Thu, 01 Jan 1970")
+    for body in (feed, urlset("<loc>/a</loc><lastmod>1970-01-01</lastmod>")):
+        entry = read_listing(URL, body.encode()).entries[0]
+        assert (entry.published, entry.modified) == (None, None)
+
+
 def test_rss_1():
     feed = """<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"
     xmlns="http://purl.org/rss/1.0/" xmlns:dc="http://purl.org/dc/elements/1.1/"><channel/>
