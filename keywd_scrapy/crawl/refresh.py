@@ -87,15 +87,17 @@ def take_effect_without_losses(walk: Walk) -> list[str]:
         return []
     homes = _homes(walk)
     state.writer.settle()
-    before, urls = _sizes(state, homes), store.documents.original_urls()
+    copies, cut_off = _behind_notices(state)
+    # An archive would hide any loss, so it is not counted.
+    before, urls = _sizes(state, homes, state.archive - cut_off), store.documents.original_urls()
     with suppress(_Undo), store.transaction():
         state.take_effect()
         state.writer.settle()
-        after = _sizes(state, homes)
+        after = _sizes(state, homes, state.archive | copies)
         shrunk = [
             s for s, n in sorted(before.items()) if n - after[s] >= max(MIN_LOSS, after[s] + 1)
         ]
-        lost = urls - store.documents.original_urls()
+        lost = urls - (store.documents.original_urls() - copies - cut_off)
         lines = [_loss(state, site, before[site], after[site], lost, homes) for site in shrunk]
         is_empty = not has_document(walk)
         if not (shrunk or is_empty):
@@ -138,14 +140,39 @@ def _homes(walk: Walk) -> dict[str, str]:
     return homes
 
 
-def _sizes(state: CrawlState, homes: dict[str, str]) -> Counter[str]:
-    """How many documents each site has, beside an archive that would hide any loss.
+def _overwritten(state: CrawlState) -> Iterator[tuple[Page, Page]]:
+    """The two versions of each page that is about to lose its title and most of its text."""
+    for visit in state.store.pending:
+        old = state.store.visits.get(visit.url)
+        if visit.content and old and old.content and old.content != visit.content:
+            was, now = map(state.store.pages.get, (old.content, visit.content))
+            kept = sum(len(block.text) for block in {*was.blocks} & {*now.blocks})
+            if was.title != now.title and 2 * kept < len(was.text):
+                yield was, now
 
-    Copies of one count once.
+
+def _behind_notices(state: CrawlState) -> tuple[set[str], set[str]]:
+    """The losses that neither the duplicate rule nor an archive may hide.
+
+    First, overwritten pages with the title of another such: a notice that shows a request's id is
+    no exact copy. Second, the archived pages that one linked to, which now links to none.
     """
+    titles: dict[tuple[str, str], str] = {}
+    copies, cut_off = set(), set()
+    for was, now in _overwritten(state):
+        site = site_of(now.url)
+        if titles.setdefault((site, now.title), now.url) != now.url:
+            copies.add(now.url)
+        if not any(site_of(link["url"]) == site for link in now.links):
+            cut_off.update(link["url"] for link in was.links)
+    return copies, cut_off & state.archive
+
+
+def _sizes(state: CrawlState, homes: dict[str, str], but: set[str]) -> Counter[str]:
+    """How many documents each site has, but for some. Copies of one count once."""
     documents: defaultdict[str, set[str]] = defaultdict(set)
     for row in state.store.documents.by_site():
-        if row["document"] not in state.archive:
+        if row["document"] not in but:
             documents[homes.get(row["site"], row["site"])].add(row["document"])
     return Counter({site: len(urls) for site, urls in documents.items()})
 
@@ -154,7 +181,8 @@ def _loss(
     state: CrawlState, site: str, before: int, after: int, lost: set[str], homes: dict[str, str]
 ) -> str:
     store = state.store
-    why = {visit.url: visit.reason for visit in store.visits.omitted()}
+    why = dict.fromkeys(state.archive, reasons.UNLINKED)
+    why |= {visit.url: visit.reason for visit in store.visits.omitted()}
     why |= {v.url: "redirects" for v in store.visits if v.target or v.status in REDIRECT_STATUSES}
     own = (url for url in sorted(lost) if homes.get(site_of(url), site_of(url)) == site)
     seen = Counter(why.get(url, "now the copy of another page") for url in own).most_common(2)

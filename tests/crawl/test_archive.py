@@ -5,7 +5,7 @@ import pytest
 from keywd_scrapy.corpus import reasons
 from tests.crawl.test_listings import feed, refresh
 from tests.support.command import exported
-from tests.support.crawling import crawl, documents, page, pages_of
+from tests.support.crawling import changes, crawl, documents, page, pages_of
 from tests.support.server import Reply, redirect, serve
 
 ARTICLES = pages_of({f"/{letter}{n}": [] for letter in "abc" for n in range(1, 7)})
@@ -70,3 +70,29 @@ def test_a_resumed_refresh_reads_the_entries_of_both_days(site, tmp_path):
     site.pages["/feed"] = feed("/c1")
     refresh(tmp_path)
     assert documents(tmp_path, site) == {"/a1", "/b1", "/b2", "/b3", "/b4", "/c1"}
+
+
+@pytest.mark.parametrize("etags", [False, True])
+def test_a_feeds_correction_reaches_an_unchanged_page(tmp_path, etags):
+    with serve(
+        ARTICLES | {"/feed": feed("/a1", "/r2"), "/r2": redirect("/a2")}, etags=etags
+    ) as site:
+        crawl(tmp_path, site.url("/feed"))
+        listed = site.pages["/feed"]
+        listed.body = listed.body.replace("Eva Brandt", "Jan Beck").replace("Mar", "Apr")
+        refresh(tmp_path)
+    found = sorted((d["published"][:10], d["authors"]) for d in exported(tmp_path))
+    assert found == [("2024-04-01", ["Jan Beck"]), ("2024-04-02", ["Jan Beck"])]
+    assert changes(tmp_path) == {}
+
+
+def test_with_keep_a_notice_on_the_front_is_refused_but_a_shorter_front_is_not(site, tmp_path):
+    site.pages["/"] = page("Montag", *ARTICLES)
+    crawl(tmp_path, site.url(), "--keep")
+    before = exported(tmp_path)
+    site.pages["/"] = page("Wartung")
+    assert "from 19 documents to 1" in refresh(tmp_path, expect=1).stderr
+    assert exported(tmp_path) == before
+    site.pages["/"] = page("Dienstag", "/a1")
+    refresh(tmp_path)
+    assert documents(tmp_path, site) == {"/", *ARTICLES}

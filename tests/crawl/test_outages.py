@@ -32,6 +32,13 @@ OUTAGES = {
     "a notice that names each path": lambda pages: {
         p: NOTICE.replace("</p>", f" {p}</p>") for p in pages
     },
+    "a challenge with an id below the front": lambda pages: (
+        {
+            p: f"<title>Moment</title><p>Wir prüfen Ihren Browser.<p>ID {page(p * 2)[-99:]}"
+            for p in pages
+        }
+        | {"/": pages["/"]}
+    ),
     "a shell on the front": lambda pages: pages | {"/": SHELL},
     "a shell everywhere": everywhere(SHELL),
     "plain text": everywhere(Reply("Error establishing", headers={"Content-Type": "text/plain"})),

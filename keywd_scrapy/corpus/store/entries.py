@@ -19,6 +19,17 @@ _UPSERT = f"""
     INSERT INTO entries (url, in_feed, {_COLUMNS}) VALUES (:url, :in_feed, :{", :".join(_FIELDS)})
     ON CONFLICT (url) DO UPDATE SET in_feed = max(in_feed, :in_feed), ({_COLUMNS}) = ({_MERGED})
     WHERE in_feed < :in_feed OR ({_COLUMNS}) IS NOT ({_MERGED})"""
+# A page that has a value of its entry's which is about to change is read and filled in anew.
+_WAS_TAKEN = " OR ".join(f"entries.{n} = contents.{n} AND entries.{n} != :{n}" for n in _FIELDS)
+_OUTDATE = f"""
+    UPDATE contents SET version = 0 WHERE digest IN (
+        WITH RECURSIVE route (target, content) AS (
+            SELECT :url, NULL
+            UNION SELECT visits.target, visits.content FROM route JOIN visits ON url = route.target)
+        SELECT content FROM route)
+    AND EXISTS (
+        SELECT 1 FROM entries
+        WHERE entries.url = :url AND in_feed <= :in_feed AND ({_WAS_TAKEN}))"""
 # Each entry with every visit along its redirects. UNION ends a loop.
 _ROUTES = """routes (url_listed, target, content) AS (
     SELECT url, target, content FROM entries JOIN visits USING (url)
@@ -39,8 +50,9 @@ class Entries:
 
     def put(self, entries: Iterable[Entry], *, in_feed: bool) -> None:
         """Store the entries of a feed or a sitemap. What they add makes the corpus unsettled."""
-        rows = (_row(entry) | {"in_feed": in_feed} for entry in entries)
+        rows = [_row(entry) | {"in_feed": in_feed} for entry in entries]
         with self._db.transaction():
+            self._db.run_many(_OUTDATE, rows)
             if self._db.run_many(_UPSERT, rows) > 0:
                 self._db.set("settled", False)
 
