@@ -158,7 +158,7 @@ def _behind_notices(state: CrawlState) -> tuple[set[str], set[str]]:
     no exact copy. Second, the archived pages that one linked to, which now links to none.
     """
     titles: dict[tuple[str, str], str] = {}
-    copies, cut_off = set(), set()
+    copies, cut_off = set[str](), set[str]()
     for was, now in _overwritten(state):
         site = site_of(now.url)
         if titles.setdefault((site, now.title), now.url) != now.url:

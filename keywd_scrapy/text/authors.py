@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 
 from keywd_scrapy.text.clean import clean
+from keywd_scrapy.text.datelines import CHANGE, PUBLICATION
+from keywd_scrapy.text.dates import find_dates
 
 MAX_AUTHORS = 20
 
@@ -13,23 +15,37 @@ LEAD_IN = (
     r"(?:(?:ein(?:e)? \w+|\w*(?:beitrag|artikel|kommentar|bericht|interview|text|kolumne|analyse)"
     r"|geschrieben|verfasst|erstellt|veröffentlicht|gepostet|publiziert|eingestellt"
     r"|written|posted|published|reported|reporting|words|story|analysis|review|article"
-    r"|écrit|publié|rédigé|posté|propos recueillis) )?(?:von|by|par)\b:?"
-    r"|(?:autor(?:\W?in(?:nen)?|en)?|verfasser(?:in)?|authors?|auteure?s?|autrice"
-    r"|text(?: (?:&|und) \w+)?|interview|protokoll|words|story) ?:"
-    r"|(?:本报|本台)?(?:作者|记者|撰文|撰稿)[:：/ ]?|文 ?[/|｜:：]"
+    r"|(?:article )?(?:écrit|publié|rédigé)|posté|propos recueillis) )?(?:von|by|par)\b:?"
+    r"|(?:autor(?:\W?in(?:nen)?|en)?|verfasser(?:in)?|authors?|auteure?(?:s|\(s\))?|autrice"
+    r"|texte?(?: (?:&|und|et) \w+)?|interview|protokoll|redaktion|words|story) ?:"
+    r"|de notre(?= envoyé| correspondant)"
+    r"|(?:das (?:gespräch|interview) führte|die fragen stellte)n?"
+    r"|(?:[一-鿿]{1,4}[报台社网])?(?:作者|记者|記者|撰文|撰稿)[:：/ ]?|文 ?[/|｜:：]"
 )
 """A pattern for the words that announce an author, in any letter case."""
 _LEAD_IN = re.compile(
     rf"^\W*(?:(?:{LEAD_IN}|autor(?:in)? |author |über |about |@)\s*)+", re.IGNORECASE
 )
+_BY = re.compile(rf"\b(?:{LEAD_IN})", re.IGNORECASE)
 _MAILBOX = re.compile(r"\S+@\S+ \((.+)\)")
 _ADDRESS = re.compile(r"(?:https?:)?//\S+|www\.\S+|<?\S*@\S+|\([^()]*\)|（[^（）]*）|\[[^][]*\]")
 _END = re.compile(
-    r" (?:[|·•–—-]|am|on|in|im|um|at|le|vom|aus|für|for|pour|à|posted|published|updated) .*"
+    r" (?:[|·•–—-]|am|on|in|im|um|at|le|vom|aus|für|for|pour|à|posted|published|updated)(?: .*|$)"
     r"|(?i:\b(?:aktualisiert|veröffentlicht|stand:|illustration|symbolbild|fotos?:|photos?:|updated|published)).*"
-    r"|(?:来源|(?:责任)?编辑|责编|时间|发布).*|[|｜·•]\s.*|(?<![\w-])\d.*"
+    r"|(?:来源|(?:责任)?编辑|责编|时间|发布|报道|[／｜]| [一-鿿]+[:：]).*|[|·•]\s.*|(?<![\w-])\d.*"
 )
-_SEPARATOR = re.compile(r"[,;/、，；]|\s(?:und|and|et|&|\+|sowie|with|mit|avec)\s", re.IGNORECASE)
+_SEPARATOR = re.compile(
+    r"[,;/、，；]|\s(?:und|and|et|&|\+|sowie|with|mit|avec)\s|通讯员|实习生", re.IGNORECASE
+)
+_WEEKDAY = re.compile(
+    r"\b(?:(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+    r"|(?:lun|mar|mercre|jeu|vendre|same)di|dimanche),? (?:den )?$",
+    re.IGNORECASE,
+)
+_STATION = re.compile(r" (?:in|à) [A-ZÄÖÜ]\w+(?: [A-Z]\w+)?(?= (?:and|und|et) )")
+_PLACE_OR_PAPER = re.compile(
+    r"^(?:Bad|Sankt|St\.|New|Los|San|Las|Hong|Tel|Head of) |\b(?:News|Press|Times|Zeitung)$"
+)
 _ROLE = re.compile(
     r"\b(?:[\w-]*(?:redakteur|korrespondent|reporter|journalist|kolumnist|leiter|volontär|autor"
     r"|sprecher|mitarbeiter|referent|expert)(?:in|en|e)?|editor|writer|correspondent|contributor|columnist"
@@ -40,9 +56,11 @@ _DEGREE = re.compile(r"^(?:(?:Prof|Dr|Dipl|Mag|Ing|med|phil|rer|nat|jur)\.[ -]*)
 _NOBODY = re.compile(
     r"admin\w*|webmaster|root|user|benutzer|owner|unknown|unbekannt|anonym\w*|unspecified|none|null"
     r"|alle \w+|all \w+|text|undefined"
-    r"|default|gast|guest|author|auteur|name|n\.? ?[an]\.?|jr\.?|ph\.?d\.?|佚名|未知",
+    r"|default|first|gast|guest|author|auteur|name|n\.? ?[an]\.?|jr\.?|ph\.?d\.?|佚名|未知",
     re.IGNORECASE,
 )
+_INVERTED = re.compile(r"([\w'-]+), ([\w-]+(?: \w\.)*)")
+"""A name as in a catalogue: "Roth, Eva M."."""
 _HAN_NAMES = re.compile(r"[一-鿿]{2,4}(?: [一-鿿]{2,4})+")
 
 
@@ -63,25 +81,35 @@ def author_names(bylines: Iterable[str]) -> list[str]:
 def _names(byline: str) -> list[str]:
     if mailbox := _MAILBOX.fullmatch(byline):
         byline = mailbox[1]
-    byline = _END.sub("", _LEAD_IN.sub("", clean(_ADDRESS.sub(" ", byline)))).strip()
-    if _HAN_NAMES.fullmatch(byline):
-        return byline.split()
+    byline = _STATION.sub("", clean(_ADDRESS.sub(" ", _without_dates(byline))))
+    byline = _END.sub("", _LEAD_IN.sub("", byline)).strip()
+    entries = [_INVERTED.fullmatch(entry.strip()) for entry in byline.split(";")]
+    if all(entry and entry[0].istitle() for entry in entries):
+        return [f"{entry[2]} {entry[1]}" for entry in entries if entry]
     parts = [_name(part, n == 0) for n, part in enumerate(_SEPARATOR.split(byline))]
     names = [name for name in parts if name]
-    if len(names) == 2 and " " not in "".join(names) and _is_inverted(byline, names):
-        return [f"{names[1]} {names[0]}"]
+    if _HAN_NAMES.fullmatch(" ".join(names)):
+        return " ".join(names).split()
     # A single word after a full name is a place, a paper or an agency.
     return [name for name in names if " " in name] if names and " " in names[0] else names
 
 
-def _is_inverted(byline: str, names: list[str]) -> bool:
-    """Whether two words are written as in a catalogue: "Roth, Eva"."""
-    return byline == ", ".join(names) and all(name.istitle() for name in names)
+def _without_dates(byline: str) -> str:
+    """What stands before a byline's date, or after it if that is nothing but the date's label."""
+    while date := next(find_dates(byline), None):
+        before = _WEEKDAY.sub("", byline[: date.start])
+        is_label = PUBLICATION.search(before) or CHANGE.search(before)
+        if before.strip() and (not is_label or len(before.split()) > 3 or _BY.search(before)):
+            return before
+        byline = byline[date.end :].lstrip(" ,/|·•–—-")
+    return byline
 
 
 def _name(part: str, is_first: bool) -> str:
     """The name in one part of a byline, or nothing."""
     part = _LEAD_IN.sub("", part) if ":" in part else part
+    if not is_first and _PLACE_OR_PAPER.search(part.strip()):
+        return ""
     if role := _ROLE.search(part):
         before, after = part[: role.start()], part[role.end() :]
         if len(after.split()) >= 2 and is_first:
@@ -92,4 +120,5 @@ def _name(part: str, is_first: bool) -> str:
     if name.endswith(".") and len(name.rpartition(" ")[2]) > 4:
         name = name[:-1]
     is_name = len(name) > 1 and name[0].isalpha() and len(name.split()) <= _MAX_NAME_WORDS
-    return name if is_name and len(name) <= 80 and not _NOBODY.fullmatch(name) else ""
+    is_label = _NOBODY.fullmatch(name) or PUBLICATION.match(name)
+    return name if is_name and len(name) <= 80 and not is_label else ""

@@ -51,6 +51,8 @@ _FORMS = (
     r"(?P<y>\d{4})(?P<s>[-/.])(?P<m>\d\d?)(?P=s)(?P<d>\d\d?)(?!\d|\.\d)",
     r"(?P<d>\d\d?)\. ?(?P<m>\d\d?)\. ?(?P<y>\d{4})(?!\d)",
     r"(?P<d>\d\d)\.(?P<m>\d\d)\.(?P<y>\d\d)(?![\d:]|\.\d)",
+    r"(?:(?<=: )|(?<=am )|(?<=vom )|(?<=le ))"  # Only a label tells it from a version or a ratio.
+    r"(?P<d>\d\d?)(?:\.|(?P<either>/))(?P<m>\d\d?)(?(either)/|\.)(?P<y>\d\d)(?![\d:]|[./]\d)",
     r"(?P<d>\d\d?)(?P<either>[-/])(?P<m>\d\d?)(?P=either)(?P<y>\d{4})(?!\d)",
     rf"{_DAY}[ -]?(?:of )?{_MONTH},?[ -]?(?P<y>\d{{4}})(?!\d)",
     rf"(?<![a-z]){_MONTH} ?{_DAY}(?:, ?| )(?P<y>\d{{4}})(?!\d)",
@@ -73,7 +75,7 @@ _WHOLE_FORMS = (
 _IN_TEXT = [re.compile(rf"(?<!\d)(?<!\d\.){form}", re.IGNORECASE) for form in _FORMS]
 _ISO = re.compile(r"[12]\d{3}-\d\d-\d\d(?:T\d\d:\d\d:\d\d(?:Z|\+0\d:00))?", re.ASCII)
 _WHOLE = [re.compile(form, re.IGNORECASE) for form in _WHOLE_FORMS]
-_CUE = re.compile(r"\d{4}|\d\.\d\d\.\d|年")
+_CUE = re.compile(r"\d{4}|\d[./]\d\d?[./]\d|年")
 _TIME = re.compile(
     r"(?:t|[ ,|·•–-]{0,3}(?:(?:um|at|à|@) )?)(?P<half>[上下]午 ?)?"
     r"(?P<H>\d\d?)(?::| ?h ?|时|\.(?=\d\d uhr))(?P<M>\d\d)(?::(?P<S>\d\d)(?:[.,]\d+)?)?(?!\d)"

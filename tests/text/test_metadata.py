@@ -59,6 +59,8 @@ def meta(name, content):
         "",
         "<p>Am 5. März 2024 hat der Rat über den Haushalt beraten.</p>",
         "<p>Anmeldung bis 5.3.2024</p>",
+        "<p>Nächste Sitzung: 5. März 2024</p>",
+        "<p>Date limite : 5 mars 2024</p><p>截止日期：2024年3月5日</p>",
         "<h2>Konzert am 5. März 2024</h2>",
         '<ul><li><a href="/b">Der Hafen wächst</a> <time datetime="2024-03-05">5.3.</time></ul>',
         "<p>Von Symbolleisten</p><h2>Autor</h2><p>Fügt Vornamen, Titel oder beides als Feld ein.",
@@ -86,6 +88,25 @@ def test_the_date_in_the_frame_of_a_site_is_not_the_pages(frame):
     assert parse_html(frame.format(f"<h1>Der Rat tagt</h1>{TEXT}")).published is None
 
 
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "<header>{time}</header><main>{article}</main>",
+        '<main>{article}<div id="comments">{time}</div></main>',
+        '<main>{article}<p>{time} <a href="/b">Der Hafen wächst weiter</a></p></main>',
+    ],
+)
+def test_the_only_time_of_a_page_may_be_anothers(frame):
+    time = '<time datetime="2020-01-01">1.1.2020</time>'
+    html = frame.format(time=time, article=f"<h1>Der Rat tagt</h1>{TEXT}")
+    assert parse_html(html, "https://bote.test/rat").published is None
+
+
+def test_the_headline_is_no_part_of_the_time_below_it():
+    time = f'<time datetime="{DAY}">gestern</time>'
+    assert parse_html(f"<article><h1>Rat tagt bis Mitternacht</h1>{time}{TEXT}").published == DAY
+
+
 def test_a_front_has_not_the_date_of_a_teaser():
     page = parse_html(f"<title>Politik</title><main><h1>Politik</h1>{TEASERS}</main>")
     assert (page.kind, page.published, page.authors) == ("front", None, [])
@@ -106,6 +127,8 @@ def test_a_front_has_not_the_date_of_a_teaser():
         ("<p>Pressemitteilung vom 05.03.2024", DAY),
         ("<p>Erlenfurt, den 5. März 2024", DAY),
         (f"<p>Erlenfurt, 5. März 2024 – {prose(7, 4)}", DAY),
+        ("<p>Erschienen: 5.3.24", DAY),
+        ("<p>Publié le 05/03/24", DAY),
         ("<p>Published March 5, 2024", DAY),
         ("<p>Publié le 5 mars 2024 à 10h00", f"{DAY}T10:00"),
         ("<p>发布时间：2024年3月5日 来源：本站", DAY),
@@ -134,6 +157,9 @@ def test_the_language_orders_day_and_month(lang, day):
     [
         ("2024/03/05/rat", DAY),
         ("rat-20240305.html", DAY),
+        ("2024/3/5/rat", DAY),
+        ("2024/mar/05/rat", DAY),
+        ("n1/2024/0305/c1001.html", DAY),
         ("2024/03/rat", "2024-03"),
         ("artikel/120240305", None),
         ("2024/13/45/rat", None),
@@ -171,6 +197,10 @@ def test_a_change_stands_for_the_publication_only_where_readers_see_it():
         meta("author", "Bote Verlag GmbH") + "<p>Von Eva Roth und Jan Beck, Berlin",
         '<p><a rel="author" href="/e">Eva Roth</a> <a rel="author" href="/j">Jan Beck</a>',
         '<div class="byline">By Eva Roth and Jan Beck, Staff Writers</div>',
+        "<p>Dienstag, 5. März 2024 | Eva Roth und Jan Beck",
+        "<p>Eva Roth, Jan Beck, 5.3.2024",
+        "<p>By Eva Roth in London and Jan Beck in Paris",
+        "<p>Article rédigé par Eva Roth et Jan Beck",
         "<p>Par Eva Roth et Jan Beck, le 5 mars 2024",
         "<p>5.3.2024 | Text: Dr. Eva Roth, Jan Beck | Fotos: Ute Bild",
         "<p>Veröffentlicht am 5. März 2024 von Eva Roth und Jan Beck",
@@ -188,6 +218,13 @@ def test_authors(markup):
         ("Eva Roth, Leitende Redakteurin", ["Eva Roth"]),
         ("Eva Roth <eva@a.test>", ["Eva Roth"]),
         ("Roth, Eva", ["Eva Roth"]),
+        ("Roth, Eva; Beck, Jan", ["Eva Roth", "Jan Beck"]),
+        ("By Eva Roth March 5, 2024", ["Eva Roth"]),
+        ("Eva Roth, Bad Homburg", ["Eva Roth"]),
+        ("Eva Roth, Associated Press", ["Eva Roth"]),
+        ("Erstellt: 5.3.2024", []),
+        ("Posted on", []),
+        ("新华社记者 王小明 通讯员 李华 点击：55", ["王小明", "李华"]),
         ("Vonda Byrne", ["Vonda Byrne"]),
         ("dpa/AFP", ["dpa", "AFP"]),
         ("作者：王小明 李华 来源：本站", ["王小明", "李华"]),
@@ -196,6 +233,10 @@ def test_authors(markup):
 )
 def test_an_author_is_a_bare_name(byline, names):
     assert author_names([byline]) == names
+
+
+def test_a_place_beside_the_date_is_no_author():
+    assert read("<p>Bad Homburg, 5.3.2024").authors == []
 
 
 def test_a_chinese_date_line():

@@ -53,11 +53,13 @@ def _is_shown(node: Node) -> bool:
 
 
 def _unmarked(parts: list[Node]) -> str:
-    """What is left without the parts whose class names them a kicker."""
-    kept = [
-        p for p in parts if not (isinstance(p, Element) and _KICKER.search(p.attr("class") or ""))
-    ]
+    """What is left without the parts that are small, or whose class names them a kicker."""
+    kept = [part for part in parts if not (isinstance(part, Element) and _is_kicker(part))]
     return _text(kept) if len(kept) < len(parts) else ""
+
+
+def _is_kicker(part: Element) -> bool:
+    return part.tag == "small" or bool(_KICKER.search(part.attr("class") or ""))
 
 
 def _after_seam(parts: list[Node]) -> str:

@@ -71,7 +71,7 @@ _STEMS = {
         shar(e|ing)(?!d$|hold) social follow subscri login register donat spenden paywall
         promo(?!ted) advert sponsor werbung affiliate banner caption credit copyright
         bildunterschrift byline author$ timestamp dateline metadata popular trending similar recirc
-        feedback disclaimer disclosure tooltip dropdown flyout overlay""",
+        feedback disclaimer tooltip dropdown flyout overlay""",
     ASIDE: "sidebar",
     TEASER: "teaser",
 }
@@ -82,6 +82,7 @@ _ONLY_LETTERS = re.sub(rb"[^a-z]", b" ", bytes(range(256)))
 # What an element has or is filed under, utility classes, and a page builder's word for any part.
 _BESIDE_THE_POINT = re.compile(
     r"^(?:tag|category|format|type|topic|is|show|hide|elementor|accordion|faq)[-_].*"
+    r"|^ui-widget.*|.*[-_](?:accordion|faq)"
     r"|(?:^|[-_])(?:has|with|without|no(?!.print))[-_].*|^.*[:\[].*"
 )
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)

@@ -14,7 +14,7 @@ from keywd_scrapy.text.markup.wording import opens_comments
 from keywd_scrapy.text.urls import site_of
 from keywd_scrapy.text.values import MAX_TITLE_LENGTH, key_of, plain_text
 
-_SEPARATOR = re.compile(r"( (?:[–—·•»«›/-]|::) | ?[|｜│] ?|(?<=[一-鿿])[_-](?=[一-鿿]))")
+_SEPARATOR = re.compile(r"( (?:[–—·•»«›/-]|::) | ?[|｜│] ?|(?<=[一-鿿])(?:_|--?)(?=[一-鿿]))")
 _WORD = re.compile(r"[一-鿿]|\w{3,5}")
 _MASTHEAD = """a[href="/"], [rel~=home], .logo, #logo, .brand, .site-title, .site-name,
     body > header > :not(h1), body > header > h1 > a"""
@@ -152,7 +152,8 @@ def _without_site(title: str, names: set[str]) -> str:
     site = next((n for n in range(2, len(parts), 2) if _is_site(parts[n], names)), None)
     separator = parts[site - 1] if site else " | "
     parts = parts[: site - 1] if site else parts
-    while len(parts) > 1 and parts[-2] == separator and _is_section(parts[-1], "".join(parts[:-2])):
+    outer = separator, "_", "--"  # No Chinese headline holds these.
+    while len(parts) > 1 and parts[-2] in outer and _is_section(parts[-1], "".join(parts[:-2])):
         parts = parts[:-2]
     return "".join(parts) or title
 

@@ -16,8 +16,11 @@ from keywd_scrapy.text.markup.roles import (
     role_of,
 )
 from keywd_scrapy.text.markup.widgets import (
+    NOWHERE,
     Panels,
     is_aside,
+    is_glued_tip,
+    is_in_sentence,
     is_question,
     is_tip_box,
     is_toggle,
@@ -122,12 +125,15 @@ class _Walk:
     def shows(self, element: Element, tag: str) -> bool:
         """Whether a button is a heading, a question or a term. A drop cap's picture is read."""
         if tag == "img":
-            if not self.parts and may_mislead(element.attr("class") or ""):
+            if not self.parts and len(element.attr("alt") or "") == 1:
                 self.parts.append(shown_text(element, "") or "")
                 self.lengths[_PROSE] += 1
             return False
         if self.parts:
-            return bool(element.attr("aria-describedby") or element.attr("popovertarget"))
+            has_tip = element.attr("aria-describedby") or element.attr("popovertarget")
+            return bool(has_tip) or (
+                may_mislead(element.attr("class") or "") and is_in_sentence(element)
+            )
         is_heading = self.box.tag in HEADINGS or self.box.tag in ("dt", "summary")
         return is_heading or (is_toggle(element) and is_question(element))
 
@@ -136,7 +142,9 @@ class _Walk:
         classes = element.attr("class")
         if tag == "a":
             href = element.attr("href")
-            if href is not None and (href[:1] != "#" or not self.is_heading(element)):
+            if self.parts and is_tooltip(element):
+                return None
+            if href is not None and not self.is_heading(element, href):
                 self.has_tip = bool(classes and may_mislead(classes))
                 return _LINK
         elif classes or len(element.attrs) or self.has_tip:
@@ -148,19 +156,24 @@ class _Walk:
                     self.lengths[mode] += len(text)
                 return None
         if not mode and tag in _INLINE_WITH_ROLE and role_of(element, tag) >= CLUTTER:
-            return _PROSE if classes and may_mislead(classes) else _CLUTTER
+            is_text = is_toggle(element) if tag == "label" else classes and may_mislead(classes)
+            return _PROSE if is_text else _CLUTTER
         return mode
 
     def stand_in(self, element: Element, classes: str | None) -> str | None:
         """What is shown for a tooltip, a drop cap or a word for screen readers. None for others."""
         is_named = bool(classes and may_mislead(classes))
+        if self.parts and element.tag == "span" and is_glued_tip(element, self.parts[-1]):
+            return ""
         if is_named or self.has_tip or (len(element.attrs) > bool(classes) and is_aside(element)):
             self.has_tip = is_named
             return shown_text(element, self.parts[-1] if self.parts else "")
         return None
 
-    def is_heading(self, link: Element) -> bool:
+    def is_heading(self, link: Element, href: str) -> bool:
         """A heading that links to itself is no less a heading, nor is one that opens a panel."""
+        if href and not href.startswith(NOWHERE):
+            return False
         return self.box.tag in HEADINGS or (is_toggle(link) and is_question(link))
 
     def open(self, element: Element, tag: str) -> bool:
@@ -213,7 +226,7 @@ class _Walk:
         if box.size:
             box.end = len(self.page.lines)
             self.page.boxes.append(box)
-            if box.tag == "table":
+            if box.tag == "table" or box.element.attr("role") in ("table", "grid"):
                 _mark_data(box, self.page.lines[box.start :])
         if self.tried and box is self.tried[-1]:
             self.apart = None if self.tried.pop() is self.apart else self.apart
@@ -241,10 +254,10 @@ def _mark_data(table: Box, lines: list[Line]) -> None:
         return
     if element.select_one("table, h1, h2, h3, form"):
         return
-    rows = len(element.select("tr > :nth-child(2)"))
-    has_head = element.select_one("th + th, th + td, caption") is not None
+    rows = len(element.select(":is(tr, [role=row]) > :nth-child(2)"))
+    has_head = element.select_one("th + th, th + td, caption, [role=columnheader]") is not None
     unlinked = sum(line.linked < 0.5 for line in lines)
-    is_regular = len(lines) <= 2 * len(element.select("td, th"))
+    is_regular = len(lines) <= 2 * len(element.select("td, th, [role=row] > *"))
     if is_regular and (rows >= 2 if has_head else rows >= 3 and 3 * unlinked >= len(lines)):
         for line in lines:
             line.in_table, line.linked, line.cluttered = True, min(line.linked, 0.5), 0

@@ -8,13 +8,16 @@ from typing import Any
 
 from turbohtml import Element, Node, Text
 
+NOWHERE = ("#", "javascript:")
+"""How a link begins that leads to no other page."""
+
 _PANEL = re.compile(
     r"a[ck][ck]ordi?[eo]|collaps|klapp|expand|spoiler|faq|answer|antwort|toggle.?(?:content|body)"
     r"|(?<![a-z])(?:tabs?(?:pane|content|bed|$|[^a-z])|panel?(?![a-z]))",
     re.IGNORECASE,
 )
 _TOGGLES = """[aria-controls], [data-toggle=collapse], [data-bs-toggle=collapse], [data-toggle=tab],
-    [data-bs-toggle=tab], [role=tab]"""
+    [data-bs-toggle=tab], [role=tab], li > a[href^="#"]"""
 _FOR_SCREEN_READERS = re.compile(
     r"sr-?only|screen-?reader|visually-?hidden|assistive|offscreen|show-for-sr|a11y|katex-mathml"
     r"|element-invisible|(?<![\w-])(?:vh|sr)(?![\w-])",
@@ -24,15 +27,17 @@ _TIP = re.compile(r"tool-?tip|popover|pop-?up|glossar|(?<![a-z])(?:tip|hint|hove
 _TIP_TEXT = re.compile(
     rf"(?:{_TIP.pattern})y?[_-]*(?:text|content|body|inner|box|bubble|def|desc|erkl)", re.IGNORECASE
 )
+_ICON = re.compile(r"material-(?:icons|symbols)")
 _INITIAL = re.compile(
     r"drop-?_?cap|initial|lettrine|first-?_?(?:letter|char)|versal", re.IGNORECASE
 )
-# Part of every name that the three patterns above match, and far quicker to look for.
+# Part of every name that the patterns above match, and far quicker to look for.
 _CUE = re.compile(
     "sr|reader|hidden|assist|offscreen|a11y|katex|invisible|vh|tip|pop|glossar|hint|hover|sidenote"
-    "|drop|initial|lettrine|first|versal"
+    "|drop|initial|lettrine|first|versal|material"
 )
 _INLINE = frozenset(("span", "a", "abbr", "dfn", "button", "em", "i", "b", "strong", "u", "sup"))
+_SUBHEADINGS = ("h2", "h3", "h4", "h5", "h6")
 
 
 class Panels:
@@ -50,11 +55,14 @@ class Panels:
             return True
         if element.tag == "dd" or element.attr("id") in self._controlled:
             return True
-        parent, above = element.parent, _neighbour(element, forwards=False)
-        if isinstance(above, Element) and (above.tag == "button" or is_toggle(above)):
-            return is_question(above)
-        names = (_names(tag) for tag in (element, parent) if isinstance(tag, Element))
-        return any(map(_PANEL.search, names))
+        above = _neighbour(element, forwards=False)
+        if isinstance(above, Element):
+            if above.tag in _SUBHEADINGS:
+                return True
+            if above.tag == "button" or is_toggle(above):
+                return is_question(above) or element.select_one(":scope > p") is not None
+        around = (element, *islice(element.ancestors, 2))
+        return any(_PANEL.search(_names(tag)) for tag in around if isinstance(tag, Element))
 
     @cached_property
     def _controlled(self) -> set[str]:
@@ -70,7 +78,22 @@ def is_toggle(element: Element) -> bool:
         tag.attr("aria-expanded") is not None
         or "collapse" in (tag.attr("data-toggle"), tag.attr("data-bs-toggle"))
         or (tag.tag == "button" and _PANEL.search(_names(tag)))
+        or _asks(tag)
         for tag in (element, inner)
+    )
+
+
+def _asks(control: Element) -> bool:
+    """Whether it is a button, a label or a link to no other page, and its text is a question."""
+    href = control.attr("href") or "#"
+    is_control = control.tag in ("a", "button", "label") and href.startswith(NOWHERE)
+    return is_control and _text(control).endswith(("?", "？"))
+
+
+def is_in_sentence(element: Element) -> bool:
+    """Whether words follow an element in its line."""
+    return any(
+        type(node) is Text and node.data.strip() for node in islice(element.next_siblings, 3)
     )
 
 
@@ -89,7 +112,7 @@ def may_mislead(classes: str) -> bool:
     if not _CUE.search(names):
         return False
     return "hidden" in names.split() or any(
-        pattern.search(names) for pattern in (_FOR_SCREEN_READERS, _TIP, _INITIAL)
+        pattern.search(names) for pattern in (_FOR_SCREEN_READERS, _TIP, _INITIAL, _ICON)
     )
 
 
@@ -97,6 +120,8 @@ def shown_text(element: Element, before: str) -> str | None:
     """What a reader sees of an inline element, after the text `before`. None if it is its own."""
     names = _names(element)
     if is_tooltip(element) or _is_tip(element, names, before) or "hidden" in names.split():
+        return ""
+    if _ICON.search(names):  # A font draws the word as a picture.
         return ""
     if _FOR_SCREEN_READERS.search(names):
         # It may stand for what is drawn beside it, or for a separator.
@@ -106,6 +131,8 @@ def shown_text(element: Element, before: str) -> str | None:
     if _is_decoration(element) and _is_said_again(element):
         return ""
     is_initial = _INITIAL.search(names) or _is_decoration(element)
+    if element.tag == "img" and (rest := element.next_sibling) is not None:
+        is_initial = is_initial or rest.text[:1].islower()
     return _initial(element) if is_initial and not before.strip() else None
 
 
@@ -118,6 +145,20 @@ def is_tooltip(element: Element) -> bool:
 def is_aside(element: Element) -> bool:
     """Whether an inline element's attributes make it worth a look with `shown_text`."""
     return is_tooltip(element) or _is_decoration(element)
+
+
+def is_glued_tip(element: Element, before: str) -> bool:
+    """Whether a phrase begins anew right at the end of a term, so that it must be drawn apart."""
+    if not (before[-1:].islower() and _starts_anew(element)):
+        return False
+    term, parent = _neighbour(element, forwards=False), element.parent
+    if isinstance(term, Element) and (name := term.attr("aria-describedby")):
+        return name == element.attr("id")
+    if not (term and isinstance(parent, Element) and parent.tag in _INLINE):
+        return False
+    is_last = _neighbour(element, forwards=True) is None
+    text = _text(element)
+    return is_last and text[0].isupper() and " " in text and is_in_sentence(parent)
 
 
 def is_tip_box(element: Element) -> bool:

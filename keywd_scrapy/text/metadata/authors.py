@@ -1,15 +1,19 @@
 """Who wrote a page."""
 
 import re
+import tomllib
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from turbohtml import Element
 
 from keywd_scrapy.text.authors import LEAD_IN, author_names
 from keywd_scrapy.text.clean import clean
+from keywd_scrapy.text.datelines import stamps_in
 from keywd_scrapy.text.dates import may_hold_date
 from keywd_scrapy.text.markup.statements import Statements
 from keywd_scrapy.text.metadata.vicinity import Vicinity
+from keywd_scrapy.text.phrases.grammar import GRAMMAR_PATH
 from keywd_scrapy.text.values import key_of, plain_text
 
 _TAGS = """citation_author author article:author og:article:author dc.creator parsely-author
@@ -62,6 +66,7 @@ def _candidates(stated: Statements, vicinity: Vicinity) -> Iterator[list[str]]:
     yield from (names for names in in_tags if words.intersection(" ".join(names).split()))
     yield from (names for names in shown if any(map(_is_full_name, names)))
     yield from in_tags
+    yield from _beside_dates([*vicinity.opening, *vicinity.closing])
     yield from (names for names in shown if len(names) == 1)
 
 
@@ -79,6 +84,20 @@ def _in_lines(texts: list[str]) -> Iterator[list[str]]:
             yield [] if is_sentence and len(match[2].split()) > 5 else names
         elif not (is_sentence or _RANGE.search(text)):  # These words begin much else.
             yield list(filter(_is_full_name, names))
+
+
+def _beside_dates(texts: list[str]) -> Iterator[list[str]]:
+    """Nothing announces the name in "5.3.2024 | Eva Roth", so it takes a known given name."""
+    for text in texts:
+        if len(text) <= _MAX_BYLINE_LENGTH and any(stamps_in(text)):
+            names = [name for name in author_names([text]) if " " in name and _is_name(name)]
+            if names and re.split("[ -]", names[0])[0] in _given_names():
+                yield names
+
+
+@cache
+def _given_names() -> frozenset[str]:
+    return frozenset(tomllib.loads(GRAMMAR_PATH.read_text("utf-8"))["names"]["given"].split())
 
 
 def _is_full_name(name: str) -> bool:

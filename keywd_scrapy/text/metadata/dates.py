@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import timedelta
 from itertools import chain, islice
 
-from turbohtml import Element
+from turbohtml import Element, Text
 
 from keywd_scrapy.text.clean import clean
 from keywd_scrapy.text.datelines import (
@@ -40,8 +40,10 @@ _OTHER_DATE = re.compile("event|startdate|enddate|birth|expir")
 _IN_URL = re.compile(
     r"[/_-]((?:19|20)\d\d)([/_-]?)([01]\d)\2([0-3]\d)(?![^/_.-])"
     r"|/((?:19|20)\d\d)[/-]([01]\d)/([0-3]\d)/|/t((?:19|20)\d\d)([01]\d)([0-3]\d)_"
+    r"|/((?:19|20)\d\d)/([01]\d)([0-3]\d)/|/((?:19|20)\d\d)/(1?\d)/([1-3]?\d)/"
 )
 _DAY_FIRST_IN_URL = re.compile(r"/(\d\d-\d\d-20\d\d)(?![^/.])")
+_WORDED_IN_URL = re.compile(r"/((?:19|20)\d\d)/([a-z]{3,9})/(\d\d?)/")
 _MONTH_IN_URL = re.compile(r"/((?:19|20)\d\d)/([01]\d)/.")
 
 
@@ -148,6 +150,8 @@ def _in_url(url: str) -> str | None:
         path = path[path.rfind("/") :]
     if match := _DAY_FIRST_IN_URL.search(path):
         return parse_date(match[1])
+    if match := _WORDED_IN_URL.search(path):
+        return parse_date(" ".join(reversed(match.groups())))
     match = _IN_URL.search(path) or _MONTH_IN_URL.search(path)
     return match and parse_date("-".join(filter(str.isdigit, match.groups(""))))
 
@@ -163,7 +167,8 @@ def _is_marked(tag: Element) -> bool:
 def _is_in_sentence(tag: Element, before: str) -> bool:
     if len(before) < 15 or PUBLICATION.search(before) or CHANGE.search(before):
         return len(before) > 80
-    return len(before) > 80 or bool(tag.parent and tag.parent.text.rstrip().endswith((".", "!")))
+    last = tag.parent[-1] if isinstance(tag.parent, Element) else tag
+    return len(before) > 80 or (isinstance(last, Text) and last.data.rstrip().endswith((".", "!")))
 
 
 def _machine_readable(tag: Element) -> str:
@@ -175,6 +180,8 @@ def _text_before(tag: Element) -> str:
     previous = tag.previous_sibling
     if previous is not None and not previous.text.strip():
         previous = previous.previous_sibling
-    if previous is None or (isinstance(previous, Element) and len(previous.text) > 40):
+    if previous is None:
+        return ""
+    if isinstance(previous, Element) and (previous.tag == "h1" or len(previous.text) > 40):
         return ""
     return previous.text.strip()

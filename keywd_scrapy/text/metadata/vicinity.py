@@ -7,6 +7,7 @@ from itertools import islice
 
 from turbohtml import Element
 
+from keywd_scrapy.text.datelines import is_signed
 from keywd_scrapy.text.dates import may_hold_date
 from keywd_scrapy.text.markup.layout import PageLayout
 from keywd_scrapy.text.markup.outline import Line
@@ -16,7 +17,8 @@ _MAX_ELEMENTS = 100
 _MAX_LINE_LENGTH = 250
 _ABOUT_THE_ARTICLE = re.compile(r"author|autor|meta|(?:entry|post|article)[\W_]*footer", re.I)
 _LABEL = re.compile(r"[\w /()]{2,25}:|autor\w*|authors?|auteurs?|by|von|par|datum|date|stand", re.I)
-_ELSEWHERE = "aside, li, [class*=comment i]:not(body, article), [class*=teaser i]"
+_ELSEWHERE = "aside, li, [class*=comment i]:not(body, article), [class*=teaser i], #comments"
+_FRAME = ":is(header, footer, nav):not(article *, main *), [class*=topbar], [class*=top-bar]"
 _SITE_HEAD = re.compile(
     r"(?<!\S)(?:(?:site|page|main|top)[_-]?)?(?:head(?:er)?|kopf\w*|masthead|top[_-]?bar)(?!\S)"
     r"|today|heute|current[_-]?date",
@@ -101,7 +103,9 @@ class Vicinity:
     def _teasers(self) -> set[Element]:
         assert self._layout
         teasers = self._layout.teasers
-        return {box.element for box in (*teasers.cards, *teasers.apart)}
+        boxes = {box.element for box in (*teasers.cards, *teasers.apart)}
+        below = self._layout.lines[self._number(0) + 1 :]
+        return boxes | {line.box.element for line in below if _is_dated_link(line)}
 
     def _texts(self, numbers: Iterable[int]) -> list[str]:
         """A label such as "Autor:" is put before the line that it stands above."""
@@ -140,10 +144,12 @@ class Vicinity:
         return distance
 
     def _is_elsewhere(self, element: Element) -> bool:
-        """Whether it stands in a list, an aside, a comment or a teaser."""
+        """Whether it stands in a list, an aside, a comment, a teaser or the site's frame."""
         around = (tag for tag in element.ancestors if isinstance(tag, Element))
-        apart = (tag for tag in around if tag not in self._anchors)
-        return bool(element.closest(_ELSEWHERE)) or any(map(_is_lone_teaser, apart))
+        apart = [tag for tag in around if tag not in self._anchors]
+        if element.closest(_ELSEWHERE) or any(tag.matches(_FRAME) for tag in apart):
+            return True
+        return any(tag in self._teasers or _is_lone_teaser(tag) for tag in apart)
 
     def _is_far(self, anchor: Element) -> bool:
         """Whether what shares only this element with the article is the site's frame."""
@@ -177,6 +183,13 @@ class Vicinity:
 
 def _is_site_head(names: str) -> bool:
     return bool(_SITE_HEAD_CUE.search(names.lower()) and _SITE_HEAD.search(names))
+
+
+def _is_dated_link(line: Line) -> bool:
+    """Whether a line is little more than another page's headline and its date."""
+    if line.linked < 0.4 or not may_hold_date(line.text) or is_signed(line.text):
+        return False
+    return any(map(_is_headline, line.box.element.select(":scope > a:not([rel])")[:3]))
 
 
 def _is_lone_teaser(element: Element) -> bool:

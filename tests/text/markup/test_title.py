@@ -34,6 +34,12 @@ def test_a_title_is_otherwise_left_alone(title):
     assert parse_html(f"<title>{title}</title><p>Text", "https://bote.test/").title == title
 
 
+@pytest.mark.parametrize("ending", ["--时政--某某网", "_国内新闻_某某网"])
+def test_a_chinese_title_loses_its_section_and_site(ending):
+    title = "市议会就预算问题展开激烈争论"
+    assert parse_html(f"<title>{title}{ending}</title><p>正文").title == title
+
+
 def test_a_site_name_in_the_masthead_is_no_headline():
     html = "<title>Wetter – Stadtblatt</title><body><header><h1>Stadtblatt</h1></header>"
     assert parse_html(html, "https://bote.test/").title.startswith("Wetter")
@@ -47,6 +53,7 @@ HEADLINE = "Der Hafen bekommt eine neue Schleuse"
     [
         '<title>Schifffahrt: {0}</title><h1><span class="kicker">Schifffahrt</span> {0}</h1>',
         '<title>{0}</title><h1><a href=a><b class="dachzeile">Schiffe</b><i>: </i>{0}</a></h1>',
+        "<title>Schifffahrt: {0}</title><h1><small>Schifffahrt</small> {0}</h1>",
         "<title>Schifffahrt: {0}</title><h1><span>Schifffahrt</span><span>{0}</span></h1>",
         "<title>{0} | Bote</title><h1>\n<strong>Schifffahrt</strong>\n<span>{0}</span></h1>",
         "<title>Schifffahrt: {0}</title><h1><div>Schifffahrt</div><div>{0}</div></h1>",

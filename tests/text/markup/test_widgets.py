@@ -26,6 +26,14 @@ def text_of(markup, fast=False):
         '<div class="faq-item"><h3>{}</h3><div style="display:none">{}</div></div>',
         '<div class="accordion"><div class="accordion-button">{}</div><div hidden>{}</div></div>',
         "<dl><dt><button>{}</button></dt><dd hidden>{}</dd></dl>",
+        '<h3 onclick="show(1)">{}</h3><div style="display:none">{}</div>',
+        '<p><a href="javascript:show(1)">{}</a></p><div style="display:none">{}</div>',
+        '<div><a href="#">{}</a><div hidden>{}</div></div>',
+        '<div><label for="q">{}</label><input type="checkbox" id="q"><p>{}</div>',
+        '<div class="accordion"><div><div>{}</div><div hidden>{}</div></div></div>',
+        '<div class="ui-widget"><h3>{}</h3><div class="ui-widget-content" hidden>{}</div></div>',
+        '<div class="disclosure"><button>{}</button><div hidden>{}</div></div>',
+        '<ul><li><a href="#b">B</a></ul><p>{}</p><section id="b" hidden>{}</section>',
         "<details><summary>{}</summary><p>{}</details>",
     ],
 )
@@ -59,6 +67,12 @@ def test_what_else_is_hidden_is_not(markup):
         '<button aria-describedby="t">Grundsteuer</button><small id="t" popover>Abgabe</small>',
         'Grundsteuer<em style="display:none">Abgabe</em>',
         '<span>Grundsteuer<div class="tooltip-content">Abgabe</div></span>',
+        '<span class="term">Grundsteuer<span class="d-none">Abgabe auf Grund</span></span>',
+        '<b aria-describedby="t">Grundsteuer</b><span id="t">Abgabe</span>',
+        '<button class="glossary">Grundsteuer</button><span role="tooltip">Abgabe</span>',
+        'Grundsteuer<a href="/g" role="tooltip">Abgabe</a>',
+        'Grundsteuer<i class="material-icons">info</i>',
+        '<span lang="de">Grund<span lang="de">steuer</span></span>',
         "Grundsteuer<tool-tip>Abgabe</tool-tip>",
         '<a href="/g">Grundsteuer<span class="sr-only"> (neues Fenster)</span></a>',
     ],
@@ -79,6 +93,7 @@ def test_a_tooltip_is_not_glued_into_its_sentence(term):
         '<span class="drop-cap" aria-hidden="true">W</span>Winter',
         '<span class="dropcap">W</span>\n  inter',
         '<img class="lettrine" alt="W" src="w.png">inter',
+        '<img alt="W" src="w.png">inter',
         "<b>W</b>inter",
     ],
 )
@@ -93,6 +108,13 @@ def test_linked_and_dated_cells_of_a_table_are_text(head):
     rows = (f'<tr><td><a href="/{p}">{p}</a><td class="date">5.3.2024' for p in places)
     cells = [cell for place in places for cell in (place, "5.3.2024")]
     assert text_of(f"<table>{head}{''.join(rows)}</table>") == ["Ort", "Tag", *cells]
+
+
+def test_so_are_those_of_a_table_by_role():
+    row = (
+        '<div role="row"><div role="cell"><a href="/a">Tal</a></div><div role="cell">7</div></div>'
+    )
+    assert text_of(f'<div role="table">{row * 3}</div>') == ["Tal", "7"] * 3
 
 
 def test_a_menu_in_a_table_is_not():
