@@ -4,10 +4,11 @@ import argparse
 import json
 import os
 import sys
-from collections.abc import Iterator
-from dataclasses import asdict
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, replace
+from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from keywd_scrapy.cli.arguments import add_corpus, add_opensearch, whole_number
 from keywd_scrapy.errors import UsageError
@@ -28,6 +29,10 @@ if TYPE_CHECKING:
     from keywd_scrapy.search.client import Client
     from keywd_scrapy.search.engine import Engine
 
+MAX_HITS = MAX_PAGE * PAGE_SIZE
+
+Hit = TypeVar("Hit")
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """The options of `keywd search`."""
@@ -46,7 +51,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=whole_number(1, MAX_PAGE),
         default=1,
         metavar="N",
-        help=f"which {PAGE_SIZE} hits to show (default: 1)",
+        help="which page of hits to show (default: 1)",
+    )
+    parser.add_argument(
+        "--limit",
+        type=whole_number(0, MAX_HITS),
+        default=PAGE_SIZE,
+        metavar="N",
+        help=f"hits on a page, 0 for all up to {MAX_HITS:,} (default: {PAGE_SIZE})",
     )
     parser.add_argument("--json", action="store_true", help="answer as the API does")
     parser.add_argument(
@@ -65,20 +77,38 @@ def run(arguments: argparse.Namespace) -> None:
     """Answer one query, or a file of them."""
     if bool(arguments.query) == bool(arguments.queries):
         raise UsageError("give either a query or --queries FILE (see `keywd search --help`)")
+    size = arguments.limit or MAX_HITS
+    places = range((arguments.page - 1) * size, min(arguments.page * size, MAX_HITS))
     if arguments.queries:
         queries = list(_read_queries(arguments.queries))
         searcher = _searcher(arguments)
         for name, text in queries:
-            _print_json(
-                {"id": name, "results": searcher.urls(text, arguments.rank, arguments.page)}
-            )
+            urls = _hits_at(places, partial(searcher.urls, text, arguments.rank))
+            _print_json({"id": name, "results": urls})
         return
-    answer = _searcher(arguments).search(" ".join(arguments.query), arguments.rank, arguments.page)
+    answer = _answer(_searcher(arguments), " ".join(arguments.query), arguments.rank, places)
     if arguments.json:
         _print_json(asdict(answer))
     else:
-        _print_hits(answer, (arguments.page - 1) * PAGE_SIZE + 1, arguments.rank)
-        _print_summary(answer)
+        _print_hits(answer, places.start + 1, arguments.rank)
+        _print_summary(answer, size)
+
+
+def _answer(searcher: "Engine | Client", text: str, rank: Rank, places: range) -> Answer:
+    search = cache(partial(searcher.search, text, rank))
+    first = search(min(places.start // PAGE_SIZE + 1, MAX_PAGE))
+    return replace(first, results=_hits_at(places, lambda page: search(page).results))
+
+
+def _hits_at(places: range, hits_on: Callable[[int], list[Hit]]) -> list[Hit]:
+    """The hits at some places from 0, out of the pages of ten that every searcher gives."""
+    hits: list[Hit] = []
+    skipped = places.start % PAGE_SIZE
+    for start in range(places.start - skipped, places.stop, PAGE_SIZE):
+        hits += (found := hits_on(start // PAGE_SIZE + 1))
+        if len(found) < PAGE_SIZE:
+            break
+    return hits[skipped : skipped + len(places)]
 
 
 def _searcher(arguments: argparse.Namespace) -> "Engine | Client":
@@ -141,11 +171,11 @@ def _print_hits(answer: Answer, first: int, rank: Rank) -> None:
     sys.stdout.flush()
 
 
-def _print_summary(answer: Answer) -> None:
+def _print_summary(answer: Answer, size: int) -> None:
     summary = {0: "No page matches.", 1: "1 page matches."}.get(answer.total)
     say(summary or f"{answer.total:,} pages match.")
     if answer.total and not answer.results:
-        say(f"The last of them are on --page {-(-answer.total // PAGE_SIZE)}.")
+        say(f"The last of them are on --page {-(-min(answer.total, MAX_HITS) // size)}.")
     for exclusion in answer.excluded:
         say(f'Left out: {counted(exclusion.pages, "page")} with "{exclusion.term}".')
     if answer.undated:

@@ -4,6 +4,7 @@ import socket
 import pytest
 
 from tests.support.command import keywd
+from tests.support.searching import ingest
 from tests.support.server import serve
 
 
@@ -39,6 +40,27 @@ def test_it_says_what_it_left_out_and_where_the_hits_end(corpus):
     assert done.stderr.endswith('on --page 1.\nLeft out: 1 page with "Obst".\n')
     done = keywd("search", "rote after:2024", "--corpus", corpus)
     assert done.stderr == "No page matches.\nLeft out: 2 pages without a date.\n"
+
+
+def test_a_limit_sets_the_size_of_a_page(tmp_path):
+    urls = [f"https://a.test/{n:02}" for n in range(23)]
+    folder = ingest(tmp_path / "corpus", [{"url": url, "text": "Obst"} for url in urls])
+
+    def search(*options):
+        return keywd("search", "--corpus", folder, *options)
+
+    def found(*options):
+        answer = json.loads(search("Obst", "--json", *options).stdout)
+        assert answer["total"] == 23
+        return [hit["url"] for hit in answer["results"]]
+
+    assert found() == urls[:10] and found("--limit", 0) == urls
+    assert found("--limit", 7, "--page", 2) == urls[7:14]
+    assert found("--limit", 0, "--page", 2) == []
+    assert search("Obst", "--limit", 11, "--page", 3).stdout.startswith(f"23. {urls[22]}")
+    assert "on --page 2." in search("Obst", "--limit", 12, "--page", 3).stderr
+    (path := tmp_path / "queries.jsonl").write_text('{"id": 1, "query": "Obst"}')
+    assert json.loads(search("--queries", path, "--limit", 12).stdout)["results"] == urls[:12]
 
 
 def test_a_misspelt_filter_is_named(corpus, tmp_path):
