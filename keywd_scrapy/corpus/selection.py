@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 Row = Mapping[str, Any]
 """A document's stored fields, with its `duplicates`."""
+NAME_WORD = re.compile(r"[\w-]+")
+"""A word of a name. What stands between two, such as either apostrophe, does not matter."""
 
 
 class Selection(NamedTuple):
@@ -142,8 +144,8 @@ def _is_on(url: str, place: str) -> bool:
 
 def _has_words(text: str, words: str) -> bool:
     """Whether the words stand whole in a text, in any case: "meier" in "Anna Meier"."""
-    text, words = text.casefold(), words.casefold()
-    return words in text and bool(re.search(rf"(?<![\w-]){re.escape(words)}(?![\w-])", text))
+    whole, part = (" ".join(NAME_WORD.findall(own.casefold())) for own in (text, words))
+    return bool(part) and f" {part} " in f" {whole} "
 
 
 def _own_field(meta: Mapping[str, Any], name: str) -> Any:

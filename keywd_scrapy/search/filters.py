@@ -1,6 +1,5 @@
 """Filters and facets as terms of the index. `corpus.selection` says what a filter means."""
 
-import re
 from collections.abc import Iterator, Mapping
 from datetime import date
 from itertools import product
@@ -8,7 +7,7 @@ from typing import Any
 
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.query import META, Filter, first_day, scopes
-from keywd_scrapy.corpus.selection import Row, spelled
+from keywd_scrapy.corpus.selection import NAME_WORD, Row, spelled
 from keywd_scrapy.search.answer import FacetValue
 from keywd_scrapy.text.aliases import aliases, typed_keys
 from keywd_scrapy.text.dates import first_moment
@@ -24,7 +23,6 @@ MAX_FACET_VALUES = {"site": 50, "lang": 1000, "section": 50, "topic": 50, "year"
 _LONGEST_TERM = 200
 _LONGEST_NAME = 12
 """In words."""
-_NAME_WORD = re.compile(r"[\w-]+")
 _SECONDS_A_DAY = 86_400
 
 
@@ -53,7 +51,7 @@ def filter_terms(row: Row) -> list[str]:
     for name in row["names"] or ():
         kinds = ("name.any", "name.person") if name["type"] == "person" else ("name.any",)
         pairs += product(kinds, _keyed_runs(name["name"], lang))
-        pairs += product(["name"], _keys(" ".join(_NAME_WORD.findall(name["name"])), lang))
+        pairs += product(["name"], _keys(" ".join(NAME_WORD.findall(name["name"])), lang))
     pairs += _own_fields(META, row["meta"])
     return sorted({_term(name, value) for name, value in pairs if value})
 
@@ -61,7 +59,7 @@ def filter_terms(row: Row) -> list[str]:
 def filter_term(one: Filter) -> str:
     """The term of a filter that takes its value as it is. `year` is one too, for its facet."""
     if one.name == "author":
-        return _term(one.name, " ".join(_NAME_WORD.findall(one.value.casefold())))
+        return _term(one.name, " ".join(NAME_WORD.findall(one.value.casefold())))
     value = one.value.lstrip("0") if one.name == "topic" else one.value
     return _term(one.name.casefold(), value if one.name == "site" else spelled(value) or "")
 
@@ -71,7 +69,7 @@ def name_terms(kind: str, value: str, lang: str) -> frozenset[str]:
 
     `kind` is `name` for all of a name, or `name.person`, `name.any` or `topic.label` for a part.
     """
-    words = " ".join(_NAME_WORD.findall(aliases().shown(value, lang)))
+    words = " ".join(NAME_WORD.findall(aliases().shown(value, lang)))
     keys = {words.casefold(), *typed_keys(words, lang), *typed_keys(words.removesuffix("s"), lang)}
     return frozenset(_term(kind, key) for key in keys)
 
@@ -123,7 +121,7 @@ def _term(name: str, value: str) -> str:
 
 def _runs(name: str) -> list[str]:
     """Every run of whole words: "Anna Meier" is found as "Anna", "Meier" and both."""
-    words = _NAME_WORD.findall(name)[:_LONGEST_NAME]
+    words = NAME_WORD.findall(name)[:_LONGEST_NAME]
     return [" ".join(words[a:b]) for a in range(len(words)) for b in range(a + 1, len(words) + 1)]
 
 
