@@ -29,6 +29,8 @@ META = "meta."
 """What the filter on a user's own field begins with."""
 DATE_FILTERS = ("after", "before")
 MAX_FOLDERS = 5
+QUOTES = '"„“”«»‹›「」『』＂'
+"""Any two of these enclose a phrase."""
 
 _MISSPELT = "{name}: is no filter; did you mean {known}:? Put it in quotes if it is text"
 _UNKNOWN = "{name}: is no filter; there are {known}:. Put it in quotes if it is text"
@@ -46,24 +48,28 @@ _SYNONYMS = {
     "thema": "topic",
     "titel": "intitle",
 }
-_QUOTES = '"„“”«»‹›「」'
-_QUOTED = f"[{_QUOTES}](?P<{{}}>[^{_QUOTES}]*)[{_QUOTES}]"
-_PLAIN = rf"[^\s{_QUOTES}]+"
+_QUOTED = f"[{QUOTES}](?P<{{}}>[^{QUOTES}]*)[{QUOTES}]"
+# These are apostrophes too, so they quote only as a pair around whole words.
+_SINGLE_QUOTED = re.compile(rf"(?<![^\s:-])[‚‘]([^‚‘{QUOTES}]+?)[‘’](?!\w)")
+_PLAIN = rf"[^\s{QUOTES}]+"
 _MINUS = r"(?P<minus>(?<!\S)-(?![\s-]))?"
 _FILTER = re.compile(
-    rf"{_MINUS}(?P<name>(?i:meta\.[^\s:{_QUOTES}]+|[a-z]{{2,}})):(?!//|:)"
+    rf"{_MINUS}(?P<name>(?i:meta\.[^\s:{QUOTES}]+|[a-z]{{2,}})):(?!//|:)"
     rf"(?P<space> ?)(?:{_QUOTED.format('quoted')}|(?P<value>{_PLAIN}))?"
 )
 _TEXT = re.compile(rf"{_MINUS}(?:{_QUOTED.format('phrase')}|(?P<word>{_PLAIN}))")
 # `dpkg -i`, `ls -laR`, `kill -9`; but `Vitamin -C` and `format -pdf` exclude.
 _COMMAND = re.compile(
-    r"(?:[a-z][\w.+-]*(?: -(?:[A-Za-z\d]|[a-z][A-Za-z]|[a-z]+[A-Z]))+|[A-Z][\w.+-]*(?: -[a-z])+)"
-    r"(?!\S)"
+    r"[`'(]*([a-z][\w.+-]*(?: -(?:[A-Za-z\d]|[a-z][A-Za-z]|[a-z]+[A-Z]))+"
+    r"|[A-Z][\w.+-]*(?: -[a-z])+)[`').,;?!]*(?!\S)"
 )
-# The tokenizer knows C++, C# and S&P by their capitals, which people don't type.
-_SYMBOL = re.compile(r"\b[a-z](?:\+\+|#)|\b[a-z\d]{1,3}&[a-z\d]{1,3}\b")
+# The tokenizer knows C++, C# and S&P by their capitals, which people don't type. But g++ has none.
+_SYMBOL = re.compile(r"\bc\+\+|\b[a-z]#|\b[a-z\d]{1,3}&[a-z\d]{1,3}\b")
 _BARE = re.compile(r"\w{2,}[^\WA-Z]")  # what reads as neither an option nor a filter
 _GENDER_ENDING = re.compile(r"in(?:nen)?\b")  # "Autor:innen"
+_LIKE_A_DATE = re.compile(r"(?:\d\d?\.){0,2}(?:19|20)\d\d(?:[-/]\d\d?){0,2}")
+_LEAST_SIMILARITY = 0.75
+"""Of a misspelt filter's name: that of one slip in four letters."""
 _DATES = (
     re.compile(r"(?P<year>\d{4})(?:[-/](?P<month>\d\d?)(?:[-/](?P<day>\d\d?))?)?"),
     re.compile(r"(?:(?P<day>\d\d?)\.)?(?P<month>\d\d?)\.(?P<year>\d{4})"),
@@ -127,12 +133,13 @@ class Query(NamedTuple):
 def parse(text: str, *, strict: bool = False, today: date | None = None) -> Query:
     """Read a query. A lone quote is passed over, and a command with its options is a phrase.
 
-    Raises `QueryError` for a filter that cannot be read or is nearly spelt like one. With
-    `strict`, as in a selection, so is every other `name:value`, and an operator such as OR.
+    Raises `QueryError` for a filter that cannot be read, is nearly spelt like one, or is unknown
+    and has a date. With `strict`, as in a selection, so is every other `name:value`, and an
+    operator such as OR.
     """
     parts: dict[str, list[str]] = {"word": [], "phrase": [], "exclusion": []}
     filters = []
-    for part in _parts(clean(text), strict, today):
+    for part in _parts(_SINGLE_QUOTED.sub(r'"\1"', clean(text)), strict, today):
         if isinstance(part, Filter):
             filters.append(part)
         elif spelled := _SYMBOL.sub(lambda symbol: symbol[0].upper(), part[1]).strip():
@@ -194,7 +201,7 @@ def _parts(text: str, strict: bool, today: date | None) -> Iterator[Filter | tup
             yield found
         elif command := _COMMAND.match(text, part.start()):
             at = command.end()
-            yield "phrase", command[0]
+            yield "phrase", command[1]
         elif strict and part[0] in _OPERATORS:
             raise QueryError(_NO_OPERATOR, word=part[0])
         else:
@@ -209,8 +216,10 @@ def _filter(part: re.Match[str], strict: bool, today: date | None) -> Filter | N
     name = META + name[len(META) :] if is_meta else name.lower()
     may_be_prose = not strict and (bool(part["space"]) or not value)
     if not is_meta and name not in FILTERS:
-        meant = _SYNONYMS.get(name) or next(iter(get_close_matches(name, FILTERS, 1, 0.8)), None)
-        if may_be_prose or not (strict or meant) or _GENDER_ENDING.match(value):
+        alike = get_close_matches(name, FILTERS, 1, _LEAST_SIMILARITY)
+        meant = _SYNONYMS.get(name) or next(iter(alike), None)
+        is_attempt = strict or meant or _LIKE_A_DATE.fullmatch(value)
+        if may_be_prose or not is_attempt or _GENDER_ENDING.match(value):
             return None
         template = _MISSPELT if meant else _UNKNOWN
         known = meant or ":, ".join([*FILTERS, f"{META}FIELD"])
