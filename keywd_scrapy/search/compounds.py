@@ -34,19 +34,20 @@ def _words(text: str) -> frozenset[str]:
 
 # Nearly any three letters are some name or abbreviation in a dictionary, so these are listed.
 _SHORT_NOUNS = _words(
-    """aal abo akt alm amt app arm art ast axt bad bär bau bit box bug bus cup eck ehe eid eis elf
-    erz fan fee fuß gas gut hai heu hit hof hub hut jet job kuh kur lob maß mix mut not
-    ohr öl oma opa ort pol pop rad rat reh ruf sau see set sex ski tag tal tat tee tod ton tor tür
-    typ uhr uni wal web weg wut zoo zug"""
+    """aal abo akt alm amt app arm art ast axt bad bär bau bit box bug bus cup dom duo eck ehe eid
+    eis elf erz fan fax fee fuß gas gut hai heu hit hof hub hut jet job kuh kur lob lok maß mix mut
+    not ohr öl oma opa ort pol pop rad rat reh ruf sau see set sex ski tag tal tat tee tod ton tor
+    tür typ uhr uni wal web weg wut zoo zug"""
 )
 _SHORT_MODIFIERS = {word: word for word in _words("alt bio geo nah neu öko roh rot süd ost top")}
 _SHORT_MODIFIERS |= {"end": "Ende", "erd": "Erde", "ess": "essen", "hör": "hören", "seh": "sehen"}
+_SHORT_MODIFIERS |= {"buß": "Buße", "ei": "Ei", "eier": "Ei", "eil": "Eile", "gen": "Gen"}
 _PREFIXES = _words(
-    """durch hinter inter kontra miss nach para trans über voll wider wieder zurück hinzu heraus
+    """durch inter kontra miss nach para trans über voll wider wieder zurück hinzu heraus
     herunter hervor voran voraus vorher statt dort viel mehr fort"""
 )
 _BOUND_FORMS = _words("ober neben innen außen vorder mindest sonder selbst zusammen")
-_PREPOSITIONS = _words("unter zwischen gegen rück")
+_PREPOSITIONS = _words("hinter unter zwischen gegen rück")
 """These make compounds such as "Untermenü", but also everyday words such as "Unterschied"."""
 _SUFFIX = re.compile(
     "(?:haft|lich|isch|bar|los|sam|mäßig)(?:e[mnrs]?)?|(?:schaft|heit|keit|barkeit|nation)(?:en)?"
@@ -203,6 +204,8 @@ def _modifier(text: str) -> _Part | None:
     whole, base = _noun(text), german(text.title())
     if whole and base.istitle() and f"{text}e".startswith(base.lower()):
         whole = whole._replace(word=base)
+    elif whole and whole.doubt and whole.frequency < _COMMON and text.endswith(("a", "i")):
+        whole = None  # a learned plural begins no compound: "Diktator" has no "Dikta"
     if len(text) < 4:
         return whole
     is_other_word = _lemma(text) == text and not text.endswith("en")
@@ -262,6 +265,8 @@ def _other_splits(word: str, lang: str) -> Iterator[tuple[_Part, _Part]]:
 
 def _lemma(form: str) -> str:
     lemma = lexicon("de").get(form)
+    if lemma == f"{form.lower()}n" and german(form) == form and frequency(form, "de") > _RARE:
+        return form  # it has "Gabel" and "Leder" only as forms of verbs
     return lemma.replace("ß", "ss") if "ss" in form else lemma  # it still spells "Paß"
 
 

@@ -21,6 +21,13 @@ from keywd_scrapy.search.compounds import LONGEST_COMPOUND, guesses, parts_of, s
         ("Fahrrad", "fahren Rad"),
         ("Erdöl", "Erde Öl"),
         ("Untermenü", "unter Menü"),
+        ("Hintertür", "hinter Tür"),
+        ("Eilmeldung", "Eile Meldung"),
+        ("Eierschale", "Ei Schale"),
+        ("Dampflok", "Dampf Lok"),
+        ("Teelöffel", "Tee Löffel"),
+        ("Lederhose", "Leder Hose"),
+        ("Pfarrkirche", "Pfarre Kirche"),
         ("Elektroauto", "Elektro Auto"),
         ("Datenbanktabelle", "Datenbank Daten Bank Tabelle"),
         ("WÄRMEPLANUNG", "Wärme Planung"),
@@ -34,7 +41,7 @@ def test_a_compound_falls_into_its_words(word, parts):
     "word",
     """Kultur Direktor Monitor Operator Beispiel Ausfuhr Montag Vormarsch Mannschaft Kombination
     Speichern erstellen Unterschied Software Transport Vorsitzende Lückenhafte
-    Quadrate Parameter Konfigration""".split(),  # noqa: SIM905
+    Quadrate Parameter Konfigration Diktator Hintergrund Außenseiter""".split(),  # noqa: SIM905
 )
 def test_letters_that_spell_a_word_by_chance_are_no_part(word):
     assert split(word, "de") is None
