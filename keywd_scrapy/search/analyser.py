@@ -58,6 +58,8 @@ class AnalysedQuery(NamedTuple):
     phrases: list[QueryTerm]
     tokens: list[str]
     """Those of words and phrases, stop words too, in order."""
+    in_title: list[QueryTerm]
+    """What `intitle:` asks for. It is marked, but does not rank."""
 
     @property
     def text(self) -> str:
@@ -97,9 +99,10 @@ class Analyser:
         words = [*dict.fromkeys(word for text in query.words for word in self._words(text))]
         telling = [word for word in words if not self.is_stop_word(word)]
         terms = [*map(self.word, telling or ([] if phrases else words))]
-        return AnalysedQuery(
-            query, terms, phrases, self.tokens(" ".join(query.words + query.phrases))
-        )
+        tokens = self.tokens(" ".join(query.words + query.phrases))
+        titles = (one.value for one in query.filters if one.name == "intitle" and not one.excludes)
+        in_title = [term for term in map(self.phrase, titles) if term]
+        return AnalysedQuery(query, terms, phrases, tokens, in_title)
 
     def tokens(self, text: str) -> list[str]:
         """A text's tokens."""

@@ -32,7 +32,7 @@ from keywd_scrapy.search.spelling import Speller
 from keywd_scrapy.search.suggestions import Suggester
 from keywd_scrapy.text.clean import clean
 
-_COMMAND = re.compile(r"(?<!\S)(\w\S*)((?: --?\w[\w-]*)+)(?!\S)")
+_COMMAND = re.compile(r"(?<!\S)([^\w\s]*\w\S*(?: [^\w\s-]+)?)((?: --?\w\S*)+)")
 
 
 class Engine:
@@ -96,9 +96,9 @@ class Engine:
         """The query with `tar -xzf` as a phrase and not an exclusion, if a page has it so."""
         for name, options in _COMMAND.findall(text):
             own = options.split()
-            for count in range(len(own), 0, -1) if name in query.words else ():
-                command, taken = " ".join([name, *own[:count]]), [name, *own[:count]]
-                term = self._analyser.phrase(command)
+            for count in range(len(own), 0, -1) if name.split()[0] in query.words else ():
+                taken = [*name.split(), *own[:count]]
+                term = self._analyser.phrase(command := " ".join(taken))
                 if term and self.backend.count([self._planner.having(term)])[0]:
                     query = query._replace(
                         words=tuple(word for word in query.words if word not in taken),

@@ -13,6 +13,7 @@ from keywd_scrapy.search.page_text import SEPARATOR, PageText
 from keywd_scrapy.search.terms import (
     STEMMED,
     character_pairs,
+    german_words,
     keys_of,
     option_key,
     pieces_of,
@@ -26,7 +27,7 @@ from keywd_scrapy.text.stopwords import per_stop_lists
 from keywd_scrapy.text.tokens import Segments, Tokens, segment
 from keywd_scrapy.text.urls import site_of
 
-FIELDS_VERSION = 6
+FIELDS_VERSION = 7
 """Raised whenever new code gives the same document other fields."""
 MAX_ANCHORS = 100
 MAX_COPIES = 20
@@ -244,8 +245,11 @@ def _keys(
 
 
 def _foreign(paragraphs: Paragraphs, tokens: set[str], lang: str) -> dict[str, set[str]]:
-    """For each other language on a page, the tokens of the paragraphs that may be in it."""
-    foreign = {}
+    """For each other language on a page, the tokens of the paragraphs that may be in it.
+
+    German also has the words that can be nothing else, as in a heading or a single sentence.
+    """
+    foreign = defaultdict(set, de=german_words(tokens, lang))
     for code in STEMMED:
         if code == lang or len(signs := _signs(code) & tokens) < _SIGNS_OF_A_LANGUAGE:
             continue
@@ -255,10 +259,8 @@ def _foreign(paragraphs: Paragraphs, tokens: set[str], lang: str) -> dict[str, s
             # A heading has no signs, and may be in any language of its page.
             own = (len(_signs(lang).intersection(p)) if lang in STEMMED else 2 for p in paragraphs)
             votes = zip(paragraphs, is_in, counts, own, strict=True)
-            foreign[code] = set().union(
-                *(p for p, sure, n, against in votes if sure or n >= against)
-            )
-    return foreign
+            foreign[code].update(*(p for p, sure, n, against in votes if sure or n >= against))
+    return {code: own for code, own in foreign.items() if own}
 
 
 def _least_signs(tokens: int) -> int:

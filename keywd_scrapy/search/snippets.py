@@ -37,7 +37,7 @@ class Marker:
     """Finds the terms of one query on any number of pages."""
 
     def __init__(self, query: AnalysedQuery) -> None:
-        terms = [*_with_parts(query.phrases + query.words)]
+        terms = [*_with_parts(query.phrases + query.words + query.in_title)]
         self.keys = {key: n for n, term in enumerate(terms) for key in term.keys}
         """Which of the terms each key belongs to."""
         self.phrases = [way for term in terms for way in (term.stems or {}).items()]

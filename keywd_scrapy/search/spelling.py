@@ -15,13 +15,16 @@ SHORTEST_CORRECTED = 3
 LONGEST_CORRECTED = 40
 MAX_CORRECTIONS = 3
 ODDS = 3
-"""A word that has hits is taken for a typo only if another has so many times more."""
+"""A word that has hits is taken for a typo only if another is so many times more common."""
 
 _SHORTEST_WITH_HITS = 5
 _FEW_PAGES, _FEW_SHARE = 3, 0.0005
 _LONG_QUERY = 6
 _NEIGHBOURS = 300
 _CANDIDATES = 6
+_ENDING = 3
+"""Two words that differ in so many last letters may be inflections of one."""
+_DOUBLED = re.compile(r"(.)\1")
 _LEAST_SIMILARITY = 0.8
 
 HitCounter = Callable[[list[str]], list[int]]
@@ -74,18 +77,23 @@ class Speller:
         return any(lexicon(lang).get(form) for lang in self._dictionaries for form in forms)
 
     def _meant(self, word: str, own: int, hits: HitCounter, *, try_harder: bool) -> str | None:
-        """The likeliest word that has hits, and `ODDS` times as many as the `own` of this one."""
-        if own * ODDS > self._backend.facts.pages:
-            return None
-        near = [*self._backend.words(set(_slips(word)) - {plain(word)}).values()]
+        """The likeliest word that has hits, and is far more common than this with its `own`."""
+        found = self._backend.words({plain(word), *_slips(word)})
+        typed = found.pop(plain(word), None)
+        near = [*found.values()]
         if own:  # "uname" is no slip for "Name"
             near = [other for other in near if other.plain[0] == plain(word)[0]]
         elif not near and try_harder:
             near = self._two_slips_away(plain(word))
         near.sort(key=lambda other: (-_likelihood(word, other), other.text))
         texts = [_in_case_of(word, other.text) for other in near[:_CANDIDATES]]
-        counts = zip(texts, hits(texts), strict=True)
-        return next((text for text, count in counts if count >= max(own * ODDS, 1)), None)
+        for other, text, count in zip(near, texts, hits(texts), strict=False):
+            # "instalation" finds every "installation" by its stem, so their spellings decide.
+            is_usual = other.pages >= ODDS * (typed.pages if typed else 1)
+            is_respelt = is_usual and other.plain.endswith(plain(word)[-_ENDING:])
+            if count >= max(own if is_respelt else own * ODDS, 1):
+                return text
+        return None
 
     def _two_slips_away(self, typed: str) -> list[Word]:
         from rapidfuzz.distance import OSA, Indel
@@ -104,9 +112,10 @@ def _in_case_of(typed: str, word: str) -> str:
 
 
 def _likelihood(typed: str, word: Word) -> float:
-    """People mean common words, get the first letter right, and mostly drop or swap letters."""
+    """People mean common words, get the first letter right, and drop, swap or double others."""
     own, other = plain(typed), word.plain
-    is_usual_slip = len(other) > len(own) or sorted(other) == sorted(own)
+    is_doubled = _DOUBLED.sub(r"\1", own) == _DOUBLED.sub(r"\1", other)
+    is_usual_slip = len(other) > len(own) or sorted(other) == sorted(own) or is_doubled
     has_case = typed.islower() or typed[0].isupper() == word.text[0].isupper()
     return log(word.pages) + 1.5 * (other[0] == own[0]) + 2 * is_usual_slip + 2 * has_case
 

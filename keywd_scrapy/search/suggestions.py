@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import accumulate
 
-from keywd_scrapy.corpus.query import Query
+from keywd_scrapy.corpus.query import QUOTES, Query
 from keywd_scrapy.search.analyser import Analyser
 from keywd_scrapy.search.backend import AllOf, AnyOf, Backend, Condition, SearchPlan
 from keywd_scrapy.search.fields import completion_key
@@ -19,8 +19,8 @@ SUGGESTIONS = 8
 _CANDIDATES = 24
 _PAGES_READ = 20
 _LONGEST_SEQUEL = 60
-_CLOSING = {'"': '"', "„": "“", "“": "”", "«": "»", "»": "«", "‹": "›", "›": "‹", "「": "」"}
-_QUOTE = re.compile('["„“”«»‹›「」]')
+_CLOSING = {"„": "“", "“": "”", "«": "»", "»": "«", "‹": "›", "›": "‹", "「": "」", "『": "』"}
+_QUOTE = re.compile(f"[{QUOTES}]")
 _LAST_WORD = re.compile(r"(?:\w[\w-]*)?$")
 _CONTEXT = re.compile(r"(?<![\w:./'’-])(?:\w[\w-]*(?: |['’])){1,3}$")
 
@@ -75,7 +75,7 @@ class Suggester:
 
     def _sequels(self, context: str) -> list[str]:
         """The words with what follows them on the pages, up to a word that is no stop word."""
-        pattern = re.compile(rf"(?i)\b{re.escape(context)}(?=(\w[\w '’-]{{0,{_LONGEST_SEQUEL}}}))")
+        pattern = re.compile(rf"(?i)\b{_pattern(context)}(?=(\w[\w '’-]{{0,{_LONGEST_SEQUEL}}}))")
         sequels = Counter(map(self._to_first_word, pattern.findall(self._read([context]))))
         usual = sorted(filter(None, sequels), key=lambda sequel: (-sequels[sequel], sequel))
         return [context + sequel for sequel in usual]
@@ -83,7 +83,7 @@ class Suggester:
     def _as_written(self, phrases: list[str]) -> list[str]:
         """Of phrases that pages have in some inflection, those that they have as they are."""
         text = self._read(phrases) if phrases else ""
-        written = [one for one in phrases if re.search(rf"(?i){re.escape(one)}\b", text)]
+        written = [one for one in phrases if re.search(rf"(?i){_pattern(one)}\b", text)]
         return written or phrases
 
     def _read(self, phrases: list[str]) -> str:
@@ -127,6 +127,11 @@ class Suggester:
         tokens: Iterable[str] = self._analyser.tokens(text)
         words = (self._analyser.word(t) for t in tokens if not self._analyser.is_stop_word(t))
         return AllOf(tuple(map(self._planner.having, words)))
+
+
+def _pattern(text: str) -> str:
+    """Matches a text with either apostrophe, since keyboards and pages differ in it."""
+    return re.sub("['’]", "['’]", re.escape(text))
 
 
 def _cut(end: re.Pattern[str], text: str) -> tuple[str, str]:

@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from keywd_scrapy.search.answer import Span
-from keywd_scrapy.search.compounds import Guess, guesses, is_known, parts_of
+from keywd_scrapy.search.compounds import Guess, frequency, guesses, is_known, parts_of, split
 from keywd_scrapy.text.language import MAX_WORD_LENGTH, language
 from keywd_scrapy.text.lexicon import lexicon
 from keywd_scrapy.text.stopwords import per_stop_lists
@@ -28,7 +28,12 @@ _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "œ": "oe", "æ": 
 _ACCENT = re.compile("[\u0300-\u036f]")
 _ADDRESS_PIECE = re.compile(r"[^\W_]+")
 _WORD_PIECE = re.compile("[^-‐‑]+")
-_CAMEL_HUMP = re.compile("(?<=[a-zäöüß])(?=[A-ZÄÖÜ])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_CAMEL_HUMP = re.compile(r"(?<=[a-zäöüß])(?=[A-ZÄÖÜ])|(?<=[A-Z\d])(?=[A-Z][a-z]{2})")
+_MANY_HUMPS, _MEAN_HUMP = 5, 4
+"""Digits, and more parts than this that are shorter on average, are signs of a hash."""
+_SHORTEST_FOREIGN, _SEVERAL = 5, 3
+_MORE_GERMAN = 0.7
+"""On the Zipf scale: five times as frequent in German as in the page's language."""
 _GENDERED = re.compile("[a-z]In(?:nen)?$")
 
 
@@ -167,8 +172,23 @@ def joined_forms(pieces: list[str]) -> list[str]:
 
 def camel_parts(word: str) -> list[str]:
     """The words in a name such as "getElementById", or none."""
-    parts = [] if word.istitle() or _GENDERED.search(word) else _CAMEL_HUMP.split(word)
-    return parts if len(parts) > 1 else []
+    parts = [] if word[1:].islower() or _GENDERED.search(word) else _CAMEL_HUMP.split(word)
+    is_choppy = len(parts) > _MANY_HUMPS and len(word) < _MEAN_HUMP * len(parts)
+    return parts if len(parts) > 1 and (word.isalpha() or not is_choppy) else []
+
+
+def german_words(tokens: Iterable[str], lang: str) -> set[str]:
+    """The German words among the tokens of a page in another language that has a dictionary.
+
+    Rare words and compounds count only beside several common ones, since names look like them.
+    """
+    if (lang := _KEYED_AS.get(lang, lang)) == "de" or lang not in STEMMED:
+        return set()
+    words = [token for token in tokens if _may_be_german(token, lang)]
+    sure = {word for word in words if _is_rather_german(word, lang)}
+    if len(sure) < _SEVERAL:
+        return sure
+    return {word for word in words if is_known(word) or split(word, "de")}
 
 
 def character_pairs(text: str) -> list[str]:
@@ -191,6 +211,17 @@ def unaccented(text: str) -> str:
 def _inside(word: str, lang: str) -> list[str]:
     humps = camel_parts(word)
     return [*humps, *(part for own in humps or [word] for part in parts_of(own, lang))]
+
+
+@per_stop_lists
+def _may_be_german(token: str, lang: str) -> bool:
+    return len(token) >= _SHORTEST_FOREIGN and token.isalpha() and not _is_word_of(token, lang)
+
+
+@per_stop_lists
+def _is_rather_german(word: str, lang: str) -> bool:
+    forms = (word, language("de").key(word)) if is_known(word) else ()
+    return any(frequency(form, "de") > frequency(form, lang) + _MORE_GERMAN for form in forms)
 
 
 def _is_word_of(word: str, lang: str) -> bool:
