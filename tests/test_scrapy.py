@@ -5,7 +5,7 @@ import re
 
 import pytest
 from itemadapter import ItemAdapter
-from scrapy import signals
+from scrapy import Request, signals
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 
 from keywd_scrapy.corpus import reasons
@@ -37,6 +37,11 @@ class SkippingByHand:
         async for output in result:
             if not (hasattr(output, "callback") and output.url.endswith("/skip")):
                 yield output
+
+
+class Rebuilding(BaseSpiderMiddleware):
+    def get_processed_request(self, request, response):
+        return Request(request.url, headers={"X-Mine": "yes"})
 
 
 class Censoring:
@@ -92,6 +97,12 @@ def test_fetch_shell_and_another_spider_work(site, tmp_path):
     for command, expected in commands.items():
         done = run_module("scrapy", *command, "-sDOWNLOAD_DELAY=0", cwd=PROJECT)
         assert (done.returncode, done.stderr) == (0, "") and expected in done.stdout
+
+
+def test_a_request_that_a_middleware_builds_anew_keeps_its_depth(site, tmp_path):
+    run(site, tmp_path, own("SPIDER_MIDDLEWARES", Rebuilding, 500))
+    depths = {d["url"].removeprefix(site.url("")): d["depth"] for d in exported(tmp_path)}
+    assert depths == {"/": 0, "/a": 1, "/skip": 1, "/b": 2}
 
 
 @pytest.mark.parametrize("middleware", [Skipping, SkippingByHand])

@@ -79,8 +79,9 @@ class Scheduler(BaseScheduler):
         if is_new:
             self._links[url] = request
             self._crawler.stats.inc_value("scheduler/enqueued")
-        # A request that a user's middleware has made up is no seed.
-        frontier.offer(Task(request.meta.get("depth", 1), url, request.meta.get(HOPS, 0)))
+        # A user's middleware may have built the request anew, or made it up. Then it is no seed.
+        depth = request.meta.get("depth", self._job.walk.yielded.get(url, 1))
+        frontier.offer(Task(depth, url, request.meta.get(HOPS, 0)))
         return is_new
 
     def _request_for(self, task: Task) -> Request:

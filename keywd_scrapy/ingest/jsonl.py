@@ -63,8 +63,18 @@ def read_line(capture: Capture, page: Page) -> Capture:
     return capture._replace(
         visit=capture.visit._replace(url=page.url, fetched=fetched),
         aliases=tuple(map(_url, _field(fields, "duplicates", list[Any]()))),
-        warning=f'"{refused[0]}" is not understood, and is kept under "meta"' if refused else "",
+        warning=_warning(fields, refused),
     )
+
+
+def _warning(fields: dict[str, Any], refused: list[str]) -> str:
+    if refused:
+        return f'"{refused[0]}" is not understood, and is kept under "meta"'
+    for name in ("published", "date", "modified"):
+        value = fields.get(name)
+        if isinstance(value, str) and parse_date(value) != parse_date(value, month_first=True):
+            return f'"{name}" is read as day/month/year; if the month is first, write YYYY-MM-DD'
+    return ""
 
 
 def _object(line: bytes) -> dict[str, Any]:

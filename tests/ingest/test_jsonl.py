@@ -96,3 +96,9 @@ def test_any_own_value_can_be_stored():
     meta = page_of(rf'"big": {2**70}, "\ud800": "\udc00", "deep": {deep}').meta
     assert orjson.loads(orjson.dumps(meta)) == meta
     assert (meta["big"], meta[r"\ud800"]) == (str(2**70), r"\udc00")
+
+
+def test_a_date_that_may_have_its_month_first_is_read_with_a_warning():
+    capture = capture_of({"published": "03/05/2024"})
+    assert capture.page.published == "2024-05-03" and "day/month/year" in capture.warning
+    assert capture_of({"published": "13/05/2024"}).warning == ""
