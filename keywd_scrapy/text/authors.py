@@ -97,12 +97,19 @@ def _names(byline: str) -> list[str]:
 def _without_dates(byline: str) -> str:
     """What stands before a byline's date, or after it if that is nothing but the date's label."""
     while date := next(find_dates(byline), None):
-        before = _WEEKDAY.sub("", byline[: date.start])
+        before = _without_weekday(byline[: date.start])
         is_label = PUBLICATION.search(before) or CHANGE.search(before)
         if before.strip() and (not is_label or len(before.split()) > 3 or _BY.search(before)):
             return before
         byline = byline[date.end :].lstrip(" ,/|·•–—-")
     return byline
+
+
+def _without_weekday(text: str) -> str:
+    """After a single name it is a surname: Klaus Freitag, 5. März 2024."""
+    rest = _WEEKDAY.sub("", text)
+    name = _LEAD_IN.sub("", rest).strip()
+    return text if name.isalpha() and name.istitle() else rest
 
 
 def _name(part: str, is_first: bool) -> str:
@@ -116,7 +123,7 @@ def _name(part: str, is_first: bool) -> str:
             part = after
         else:
             part = " ".join(before.split()[:2]) if is_first and len(before.split()) >= 2 else ""
-    name = _DEGREE.sub("", part.strip(" :*\"'„“”«»<>|·•–—-@©"))
+    name = _DEGREE.sub("", part.strip(" :*\"'„“”«»<>|·•–—-@©）"))
     if name.endswith(".") and len(name.rpartition(" ")[2]) > 4:
         name = name[:-1]
     is_name = len(name) > 1 and name[0].isalpha() and len(name.split()) <= _MAX_NAME_WORDS

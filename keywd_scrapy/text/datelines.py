@@ -21,7 +21,7 @@ PUBLICATION = re.compile(
 APPOINTMENT = re.compile(
     r"\b(?:ab|bis|seit|zum|termine?|wann|beginn|einlass|frist|heute ist|when|until|since|deadline"
     r"|today is|jusqu|depuis|geboren|born|version|limite|registriert|joined)\b"
-    r"|(?:frist|schluss)\b|今天|截止",
+    r"|(?:frist|schluss|sitzung|veranstaltung|abgabe|meeting|event|réunion|séance) ?:|今天|截止",
     re.IGNORECASE,
 )
 _EVENT = re.compile(r"\w (?:am|on|le) (?:\w+,? )?$")
@@ -49,9 +49,7 @@ def stamps_in(line: str, month_first: bool = False, *, is_marked: bool = False) 
         is_change = bool(CHANGE.search(before[-35:]))
         is_labelled = len(before) < 60 and (is_change or PUBLICATION.search(before))
         is_bare = rest < 120 if _BYLINE.search(line) else rest < 40 and not _EVENT.search(before)
-        # A day under any other label is that of something else: "Abgabe: 15. April 2024".
-        is_of_another = before.rstrip().endswith((":", "：")) and "T" not in date.iso
-        if is_marked or is_labelled or (is_bare and not (is_sentence or is_of_another)):
+        if is_marked or is_labelled or (is_bare and not is_sentence):
             yield Stamp(date.iso, is_change)
 
 

@@ -128,6 +128,8 @@ def test_a_front_has_not_the_date_of_a_teaser():
         ("<p>Erlenfurt, den 5. März 2024", DAY),
         (f"<p>Erlenfurt, 5. März 2024 – {prose(7, 4)}", DAY),
         ("<p>Erschienen: 5.3.24", DAY),
+        ("<p>Release date: 5 March 2024", DAY),
+        ("<table><tr><th>Von<td>Eva Roth<tr><th>Veröffentlicht<td>5.3.2024</table>", DAY),
         ("<p>Publié le 05/03/24", DAY),
         ("<p>Published March 5, 2024", DAY),
         ("<p>Publié le 5 mars 2024 à 10h00", f"{DAY}T10:00"),
@@ -224,6 +226,7 @@ def test_authors(markup):
         ("Eva Roth, Associated Press", ["Eva Roth"]),
         ("Erstellt: 5.3.2024", []),
         ("Posted on", []),
+        ("Von Klaus Freitag, 5. März 2024", ["Klaus Freitag"]),
         ("新华社记者 王小明 通讯员 李华 点击：55", ["王小明", "李华"]),
         ("Vonda Byrne", ["Vonda Byrne"]),
         ("dpa/AFP", ["dpa", "AFP"]),
@@ -233,6 +236,11 @@ def test_authors(markup):
 )
 def test_an_author_is_a_bare_name(byline, names):
     assert author_names([byline]) == names
+
+
+@pytest.mark.parametrize("line", ["<b>2024-03-05</b><b>作者：王小明</b>", "（记者 王小明）"])
+def test_a_chinese_byline_needs_no_space_before_it(line):
+    assert read(f"<p>{line}</p>", lang="zh").authors == ["王小明"]
 
 
 def test_a_place_beside_the_date_is_no_author():

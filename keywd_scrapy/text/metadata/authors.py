@@ -27,7 +27,7 @@ _NO_BYLINE = re.compile(
     re.I,
 )
 _BYLINE = re.compile(
-    rf"(?:^|[|·•,–—-] ?|(?<=[\d日]) |(?<=Uhr) |(?<=[ap]m) | (?=\S+[:：]))({LEAD_IN}) ?(.+)", re.I
+    rf"(?:^|[|·•,（–—-] ?|(?<=[\d日]) ?|(?<=Uhr) |(?<=[ap]m) | (?=\S+[:：]))({LEAD_IN}) ?(.+)", re.I
 )
 _RANGE = re.compile(r" (?:bis|nach|zu[mr]?|to|über) ")
 _FIRM = re.compile(r"GmbH|\b(?:AG|KG|e\. ?V|Inc|Ltd|SA)\b|\.(?:de|at|ch|com|org|fr)\b|Verlag")

@@ -16,7 +16,11 @@ from keywd_scrapy.text.markup.roles import Role, role_of
 _MAX_ELEMENTS = 100
 _MAX_LINE_LENGTH = 250
 _ABOUT_THE_ARTICLE = re.compile(r"author|autor|meta|(?:entry|post|article)[\W_]*footer", re.I)
-_LABEL = re.compile(r"[\w /()]{2,25}:|autor\w*|authors?|auteurs?|by|von|par|datum|date|stand", re.I)
+_LABEL = re.compile(
+    r"[\w /()]{2,25}:|autor\w*|authors?|auteurs?|by|von|par"
+    r"|datum|date|stand|veröffentlicht|published",
+    re.I,
+)
 _ELSEWHERE = "aside, li, [class*=comment i]:not(body, article), [class*=teaser i], #comments"
 _FRAME = ":is(header, footer, nav):not(article *, main *), [class*=topbar], [class*=top-bar]"
 _SITE_HEAD = re.compile(
