@@ -99,6 +99,13 @@ def test_fetch_shell_and_another_spider_work(site, tmp_path):
         assert (done.returncode, done.stderr) == (0, "") and expected in done.stdout
 
 
+def test_parse_shows_a_pages_item_and_requests(site, tmp_path):
+    options = "--spider=keywd", f"-acorpus={tmp_path}", "-sDOWNLOAD_DELAY=0", "--nocolour"
+    done = run_module("scrapy", "parse", site.url(), *options, cwd=PROJECT)
+    assert done.returncode == 0, done.stderr
+    assert "'title': 'Seite /'" in done.stdout and f"<GET {site.url('/a')}>" in done.stdout
+
+
 def test_a_request_that_a_middleware_builds_anew_keeps_its_depth(site, tmp_path):
     run(site, tmp_path, own("SPIDER_MIDDLEWARES", Rebuilding, 500))
     depths = {d["url"].removeprefix(site.url("")): d["depth"] for d in exported(tmp_path)}

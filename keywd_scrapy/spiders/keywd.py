@@ -22,6 +22,7 @@ from keywd_scrapy.crawl.redirects import CHAIN, HOPS, RedirectChain
 from keywd_scrapy.crawl.responses import read_response, stored_page
 from keywd_scrapy.crawl.scheduler import REPLAY
 from keywd_scrapy.crawl.underway import Underway
+from keywd_scrapy.text import readers
 from keywd_scrapy.text.page import ListingKind, Page, links_of
 
 
@@ -57,6 +58,9 @@ class KeywdSpider(Spider):
 
     def parse(self, response: Response, **_: Any) -> Iterator[Request | Page]:
         """Yield the links that need a request, and the page. Any other answer is stored here."""
+        if CHAIN not in response.meta:
+            yield from _preview(response)
+            return
         chain: RedirectChain = response.meta[CHAIN]
         task, job = chain.task, self.job
         if job.checks_links:
@@ -123,6 +127,14 @@ def job_of(crawler: Crawler) -> Job:
     if not isinstance(crawler.spider, KeywdSpider):
         raise NotConfigured
     return crawler.spider.job
+
+
+def _preview(response: Response) -> Iterator[Request | Page]:
+    """What a response outside the walk holds, as `scrapy parse` asks. Nothing is stored."""
+    content_type = answers.header(response.headers, "Content-Type")
+    page = readers.read(Page.received(response.url, response.body, content_type))
+    yield from (Request(link.url) for link in links_of(page.links) if link.follow)
+    yield page
 
 
 def _request(task: Task) -> Request:
