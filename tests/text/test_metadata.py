@@ -30,6 +30,21 @@ def read(top="", head="", end="", url="https://bote.test/rat", lang="de"):
     return parse_html(PAGE.format(text=TEXT, teasers=TEASERS, **locals()), url)
 
 
+@pytest.mark.parametrize(
+    "top",
+    [
+        "<div>{day}</div><nav>{menu}</nav>",
+        "<div><span>{day}</span> {menu}</div>",
+        '<div><span class="date">{day}</span></div><ul><li>{menu}</ul>',
+    ],
+)
+def test_the_days_date_above_an_unmarked_menu_is_not_the_articles(top):
+    menu = " ".join(f'<a href="/{name}">{name}</a>' for name in ("Start", "Politik", "Sport"))
+    head = top.format(day="Dienstag, 29. Dezember 2026", menu=menu)
+    assert parse_html(f"{head}<div><h1>Der Rat tagt</h1>{TEXT}</div>").published is None
+    assert parse_html(f"{head}<div><p>5.3.2024<h1>Der Rat tagt</h1>{TEXT}</div>").published == DAY
+
+
 @pytest.mark.parametrize("box", ["aside", "div", "section"])
 def test_a_single_teaser_beside_the_article_gives_no_date_or_author(box):
     teaser = '<h3><a href="/b">Der Hafen wächst weiter</a></h3><p>Von Udo Fremd'

@@ -15,6 +15,7 @@ from keywd_scrapy.text.markup.roles import Role, role_of
 
 _MAX_ELEMENTS = 100
 _MAX_LINE_LENGTH = 250
+_MAX_MASTHEAD_LINES = 12
 _ABOUT_THE_ARTICLE = re.compile(r"author|autor|meta|(?:entry|post|article)[\W_]*footer", re.I)
 _LABEL = re.compile(
     r"[\w /()]{2,25}:|autor\w*|authors?|auteurs?|by|von|par"
@@ -111,6 +112,14 @@ class Vicinity:
         below = self._layout.lines[self._number(0) + 1 :]
         return boxes | {line.box.element for line in below if _is_dated_link(line)}
 
+    @cached_property
+    def _masthead(self) -> set[Element]:
+        """The boxes down to the page's first menu, where a paper shows the day's date."""
+        assert self._layout
+        above = self._layout.lines[: self._start or 0][:_MAX_MASTHEAD_LINES]
+        menu = next((n for n, line in enumerate(above) if _is_menu(line)), -1)
+        return {line.box.element for line in above[: menu + 1]}
+
     def _texts(self, numbers: Iterable[int]) -> list[str]:
         """A label such as "Autor:" is put before the line that it stands above."""
         assert self._layout
@@ -173,6 +182,8 @@ class Vicinity:
             return True
         if _OTHER_ITEM.search(element.attr("itemtype") or "") or _is_lone_teaser(element):
             return True
+        if not is_inside and element in self._masthead:
+            return True
         if tag in ("header", "footer", "aside") and is_inside:
             return "comment" in names or "related" in names
         if tag == "header" or _is_site_head(f"{names} {element.attr('id')}"):
@@ -187,6 +198,13 @@ class Vicinity:
 
 def _is_site_head(names: str) -> bool:
     return bool(_SITE_HEAD_CUE.search(names.lower()) and _SITE_HEAD.search(names))
+
+
+def _is_menu(line: Line) -> bool:
+    element = line.box.element
+    if line.linked < 0.3 or element.closest("article, main"):
+        return False
+    return bool(element.closest("nav")) or len((element.closest("ul") or element).select("a")) > 2
 
 
 def _is_dated_link(line: Line) -> bool:
