@@ -1,10 +1,12 @@
 import json
 import os
+import time
 
 from scrapy.exceptions import DropItem
 
 from keywd_scrapy import settings
 from keywd_scrapy.corpus import reasons
+from tests.support.command import exported
 from tests.support.crawling import column, documents, page, pages_of, reasons_in, scrapy_crawl
 from tests.support.server import serve
 
@@ -24,6 +26,12 @@ class Choosy:
 class Filing:
     def process_item(self, item):
         item.section = item.url.rpartition("/")[2]
+        return item
+
+
+class Slow:
+    def process_item(self, item):
+        time.sleep(1.1)
         return item
 
 
@@ -54,6 +62,14 @@ def test_the_feed_holds_each_page_once_even_when_nothing_is_fetched(tmp_path):
     assert (feeds[0][1]["title"], feeds[0][1]["depth"]) == ("Seite /a", 1)
     assert documents(tmp_path, site) == {"/", "/a", "/copy", "/print"}
     assert "/copy" in column(tmp_path, "document", site, "aliases")
+
+
+def test_the_feed_and_the_corpus_agree_on_when_a_page_was_fetched(tmp_path):
+    pipelines = settings.ITEM_PIPELINES | {"tests.test_pipelines.Slow": 350}
+    more = f"-sITEM_PIPELINES={json.dumps(pipelines)}", "-O", (feed := tmp_path / "items.jsonl")
+    with serve(pages_of({"/": []})) as site:
+        run(site, tmp_path, *more, env=os.environ | {"PYTHONPATH": "."})
+    assert json.loads(feed.read_bytes())["fetched"] == exported(tmp_path)[0]["fetched"]
 
 
 def test_a_users_pipeline_may_drop_pages_and_its_errors_fail_the_run(tmp_path):

@@ -90,7 +90,7 @@ class CrawlState:
     def put(self, visit: Visit, page: Page | None = None) -> Visit:
         """Commit what a request has brought. Returns it with the content that the URL now has."""
         old = self.get(visit.url)
-        visit = visit._replace(crawl=self.number, fetched=time.time())
+        visit = visit._replace(crawl=self.number, fetched=(page and visit.fetched) or time.time())
         if page and (instead := self._as_dead_end(visit, page, old)):
             visit, page = instead, None
         if old and not page:

@@ -96,7 +96,8 @@ class KeywdSpider(Spider):
                 yield self._item(task, visit, page)
 
     def _item(self, task: Task, visit: Visit, page: Page) -> Page:
-        page.depth, page.fetched = task.depth, iso_time(visit.fetched or time.time())
+        visit = visit._replace(fetched=visit.fetched or time.time())
+        page.depth, page.fetched = task.depth, iso_time(visit.fetched)
         self.job.pages[task.url] = Underway(task, visit, page)
         self._fed.add(visit.url)
         return page
