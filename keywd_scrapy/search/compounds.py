@@ -6,13 +6,13 @@ a word by chance, as in "Direktor" or "Beispiel", are no part.
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain
 from math import log10
 from typing import NamedTuple
 
 from keywd_scrapy.text.lemmas import german
-from keywd_scrapy.text.lexicon import lexicon
+from keywd_scrapy.text.lexicon import lexicon, word_shares
 
 WORD_LISTS = {code: code for code in ("da", "de", "fi", "hu", "nb", "nl", "sv")} | {
     "nn": "nb",
@@ -118,7 +118,7 @@ def is_known(word: str) -> bool:
 
 def frequency(word: str, lang: str) -> float:
     """How frequent a word is in the language at large, on the Zipf scale. 2.5 for all below 3."""
-    share = _shares(lang).get(word.casefold())
+    share = word_shares(WORD_LISTS.get(lang, lang)).get(word.casefold())
     return log10(share) + 9 if share else _RARE
 
 
@@ -268,10 +268,3 @@ def _lemma(form: str) -> str:
     if lemma == f"{form.lower()}n" and german(form) == form and frequency(form, "de") > _RARE:
         return form  # it has "Gabel" and "Leder" only as forms of verbs
     return lemma.replace("ß", "ss") if "ss" in form else lemma  # it still spells "Paß"
-
-
-@cache
-def _shares(lang: str) -> dict[str, float]:
-    from wordfreq import get_frequency_dict  # slow to import, and few queries need it
-
-    return get_frequency_dict(WORD_LISTS.get(lang, lang), "small")

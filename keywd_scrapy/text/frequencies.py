@@ -3,9 +3,7 @@
 The figures are wordfreq's (Robyn Speer), whose data is licensed CC BY-SA 4.0.
 """
 
-from collections.abc import Mapping
-from functools import cache
-
+from keywd_scrapy.text.lexicon import word_shares
 from keywd_scrapy.text.tokens import segment
 from keywd_scrapy.text.words import fold, simplified
 
@@ -20,15 +18,8 @@ def general_share(term: str, lang: str) -> float:
 
     English words stand on any site, so the English figure counts where it is the greater.
     """
-    lists = _frequencies(lang), _frequencies("en")
+    lists = word_shares(lang), word_shares("en")
     words = segment(term, lang)[1::2]
     parts = (part for word in words for part in simplified(fold(word)).casefold().split("-"))
     shares = [max(known.get(part, 0) for known in lists) for part in parts]
     return max(RAREST, min(shares, default=0) * (_PHRASE_SHARE if len(words) > 1 else 1))
-
-
-@cache
-def _frequencies(lang: str) -> Mapping[str, float]:
-    from wordfreq import available_languages, get_frequency_dict  # slow to import
-
-    return get_frequency_dict(lang, "small") if lang in available_languages("small") else {}

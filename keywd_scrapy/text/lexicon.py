@@ -7,7 +7,7 @@ dictionary is converted once into a hash table, which is kept on disk and mapped
 import mmap
 import os
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache, partial
 from importlib.util import cache_from_source, find_spec
@@ -77,6 +77,14 @@ def zipf(word: str, code: str) -> float:
 
 
 @cache
+def word_shares(code: str) -> Mapping[str, float]:
+    """Each word's exact share of general language, or none if wordfreq lacks it. Slow to load."""
+    from wordfreq import available_languages, get_frequency_dict
+
+    return get_frequency_dict(code, "small") if code in available_languages("small") else {}
+
+
+@cache
 def edition() -> str:
     """Changes with the libraries' data. Importing them for their versions takes 0.3 s."""
     sizes = []
@@ -99,10 +107,7 @@ def _lemmas(code: str) -> Entries:
 
 
 def _frequencies(code: str) -> Entries:
-    from wordfreq import get_frequency_dict
-
-    shares = get_frequency_dict(code, "small")
-    return ((word, f"{9 + log10(share):.1f}") for word, share in shares.items())
+    return ((word, f"{9 + log10(share):.1f}") for word, share in word_shares(code).items())
 
 
 def _kept(name: str, source: Callable[[], Entries]) -> Lexicon:

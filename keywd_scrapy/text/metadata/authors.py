@@ -1,9 +1,7 @@
 """Who wrote a page."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
-from functools import cache
 
 from turbohtml import Element
 
@@ -13,7 +11,7 @@ from keywd_scrapy.text.datelines import stamps_in
 from keywd_scrapy.text.dates import may_hold_date
 from keywd_scrapy.text.markup.statements import Statements
 from keywd_scrapy.text.metadata.vicinity import Vicinity
-from keywd_scrapy.text.phrases.grammar import GRAMMAR_PATH
+from keywd_scrapy.text.phrases.grammar import given_names
 from keywd_scrapy.text.values import key_of, plain_text
 
 _TAGS = """citation_author author article:author og:article:author dc.creator parsely-author
@@ -91,13 +89,8 @@ def _beside_dates(texts: list[str]) -> Iterator[list[str]]:
     for text in texts:
         if len(text) <= _MAX_BYLINE_LENGTH and any(stamps_in(text)):
             names = [name for name in author_names([text]) if " " in name and _is_name(name)]
-            if names and re.split("[ -]", names[0])[0] in _given_names():
+            if names and re.split("[ -]", names[0])[0] in given_names():
                 yield names
-
-
-@cache
-def _given_names() -> frozenset[str]:
-    return frozenset(tomllib.loads(GRAMMAR_PATH.read_text("utf-8"))["names"]["given"].split())
 
 
 def _is_full_name(name: str) -> bool:

@@ -83,7 +83,6 @@ class Grammar:
         self.places = self._keys(section.get("places", ""))
         self.vague_heads = tuple(section.get("vague_heads", "").split())
         self.titles = frozenset(section.get("titles", "").split())
-        self._given_names = frozenset(_sections()["names"]["given"].split())
         self.clubs = frozenset(_sections()["names"]["clubs"].split())
         self.particles = frozenset(_sections()["names"]["particles"].split())
         self.prepositions = frozenset(section.get("prepositions", "").split())
@@ -114,7 +113,7 @@ class Grammar:
     def is_given_name(self, word: str) -> bool:
         """Whether the list of given names has a word, or the first half of it: Jean-Luc."""
         first, _, second = word.partition("-")
-        return first in self._given_names and (not second or second.isalpha())
+        return first in given_names() and (not second or second.isalpha())
 
     def _unit(self, text: str) -> Unit:
         if not text.isalpha():
@@ -219,6 +218,12 @@ class Grammar:
 def grammar(code: str) -> Grammar:
     """The shared `Grammar` for any language code."""
     return Grammar(code)
+
+
+@cache
+def given_names() -> frozenset[str]:
+    """Common given names, of all languages."""
+    return frozenset(_sections()["names"]["given"].split())
 
 
 @cache
