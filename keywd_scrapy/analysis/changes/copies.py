@@ -13,6 +13,8 @@ def without_copies(corpus: Corpus, edits: list[Edit]) -> list[Edit]:
 
     A page that comes or leaves adds and takes no words while a copy of it stays.
     """
+    if not edits:
+        return []
     pages = corpus.store.documents.candidates(corpus.store.get("tokenizer"))
     originals = {page.url: corpus.resolve(page.url) or page.url for page in pages}
     originals |= _originals_of_lost(corpus, edits, pages, originals)

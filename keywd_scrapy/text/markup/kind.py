@@ -31,14 +31,14 @@ _BARRIER = """:is(div, section, aside, p):is([class*=paywall i], [id*=paywall i]
 
 def kind_of(root: Element, layout: PageLayout, article: list[Line], *, is_free: bool) -> Kind:
     """`article` is what the page would say if it were an article, `is_free` what it states."""
+    if _is_all_loose_teasers(layout, article):
+        return Kind.FRONT
     teased = {
         line
         for box in layout.teasers.cards
         if layout.in_the_open(box)
         for line in layout.lines[box.start : box.end]
     }
-    if _is_all_loose_teasers(layout, article):
-        return Kind.FRONT
     size = size_of(line for line in article if line not in teased)
     if size >= _MAX_STUB_SIZE:
         return Kind.ARTICLE
