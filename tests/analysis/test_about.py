@@ -54,7 +54,7 @@ def test_the_subject_leads_and_furniture_vanishes(site):
     with Corpus.open(site) as corpus:
         answer = about(corpus)
         assert answer.keywords[0] == profile.SiteKeyword("Zorblat", 1, corpus.df("Zorblat"))
-    assert set(terms(answer)[:8]) > {"Fußball", "Rakete", "Kompost", "Aktie"}
+    assert set(terms(answer)[:7]) > {"Fußball", "Rakete", "Kompost", "Aktie"}
     assert all(keyword.score < 0.5 for keyword in answer.keywords if keyword.term == "Jahr")
     assert not {"Wirkungsweise", "Abbildung", "Stichwortverzeichnis"} & set(terms(answer))
     scores = [keyword.score for keyword in answer.keywords]

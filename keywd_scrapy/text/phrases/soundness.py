@@ -70,7 +70,7 @@ def _goes_on(passage: Passage, at: int, uses: int) -> bool:
     if uses == 1 or following == "O":
         return uses > 1
     if grammar.is_common(word) and following == "N" and not passage.units[at + 1].lemma:
-        return False  # what it is, and what it is called: "Musikclub Bataclan"
+        return False  # what it is, and what it is called: "Innenminister Alfano"
     is_inflected = passage.units[at].lemma.lower() not in ("", word.rpartition("-")[2].lower())
     return not (is_inflected or is_genitive(passage, at) or is_genitive(passage, at + 1))
 

@@ -111,6 +111,14 @@ def test_a_german_keyword_stands_in_the_nominative(text, keyword):
         ("de", "Es hilft Ferrari, sagt Ferrari, und der Ferrari-Teamchef nickt.", ["Ferrari"]),
         ("de", "Die EU zahlt. Die EU irrt. Es ist die Europäische Union.", ["EU"]),
         ("de", "Es irrt Nordkorea. Es ist Nordkorea, also Nord-Korea.", ["Nordkorea"]),
+        ("de", "Es warnt die Weltgesundheitsorganisation (WHO). Nun warnt die WHO.", ["WHO"]),
+        ("de", "Es ist die Weltgesundheitsorganisation (", ["Weltgesundheitsorganisation"]),
+        ("de", "Es siegt der VfL, und es jubelt Wolfsburg.", ["Wolfsburg"]),
+        (
+            "de",
+            "Es warnt der Innenminister Alfano. Nun geht der Innenminister Alfano.",
+            ["Alfano", "Innenminister"],
+        ),
         ("en", "The blaze spread faster than the smoke.", ["blaze", "smoke"]),
         ("fr", "Les agriculteur·rice·s et les élu·e·s sont là.", ["agriculteurs", "élus"]),
     ],
@@ -123,6 +131,12 @@ def test_an_everyday_noun_gives_way_unless_the_page_dwells_on_it():
     text = "Das Wasser fehlt der Kläranlage."
     assert phrases(text) == ["Kläranlage", "Wasser"]
     assert phrases(text + " Das Wasser fehlt." * 4) == ["Wasser", "Kläranlage"]
+
+
+def test_the_feminine_form_of_a_vague_word_is_vague_too():
+    text = "Es ist die {}, die in der Kläranlage ist."
+    assert phrases(text.format("Chinesin")) == ["Kläranlage", "Chinesin"]
+    assert phrases(text.format("Chemikerin")) == ["Chemikerin", "Kläranlage"]
 
 
 def test_a_reports_source_is_no_subject():
