@@ -69,8 +69,8 @@ def topics(arguments: argparse.Namespace) -> None:
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.preprocessing import normalize
 
-    from keywd_scrapy.text.analysis import analyse
-    from keywd_scrapy.text.tokens import tokenize
+    from keywd_scrapy.keyphrases.analysis import analyse
+    from keywd_scrapy.lang.tokens import tokenize
 
     def terms(row: dict) -> list[str]:
         return list(Counter(analyse(tokenize("", row["text"], "de")).counts).elements())

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from keywd_scrapy import Corpus
-from keywd_scrapy.analysis.advice import advise
+from keywd_scrapy.questions.advice import advise
 
 OPENING = 450
 

@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory
 
 from keywd_scrapy.ingest.archives import warc_captures
 from keywd_scrapy.ingest.responses import Response
-from keywd_scrapy.text.readers import decode
+from keywd_scrapy.read.readers import decode
 from tests.support.archives import response
 from tests.support.command import KEYWD, keywd
 from tests.support.spark import Cluster, assert_same_results, run_job, standalone_cluster

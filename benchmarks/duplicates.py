@@ -14,8 +14,8 @@ from time import process_time
 
 from keywd_scrapy.corpus.duplicates import SketchedPage, find_duplicates, sketch
 from keywd_scrapy.corpus.options import Options
-from keywd_scrapy.text.analysis import analyse
-from keywd_scrapy.text.tokens import tokenize
+from keywd_scrapy.keyphrases.analysis import analyse
+from keywd_scrapy.lang.tokens import tokenize
 from tests.support.command import exported, keywd
 
 RULES = ("minhash", "fingerprint", "signature")

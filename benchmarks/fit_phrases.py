@@ -17,13 +17,13 @@ import numpy as np
 from benchmarks.keyword_gold import SETS, TOP, Example, f1, normal_forms, read_set
 from keywd_scrapy.corpus.document import Statistics
 from keywd_scrapy.extractors.phrases import commonness, rank, without_variants
-from keywd_scrapy.text.analysis import analyse
-from keywd_scrapy.text.clean import clean
-from keywd_scrapy.text.phrases.features import Evidence
-from keywd_scrapy.text.phrases.passage import Passage
-from keywd_scrapy.text.phrases.shortlist import WEIGHTS_PATH, Weights, shortlist, unpack
-from keywd_scrapy.text.phrases.soundness import sound_phrases
-from keywd_scrapy.text.tokens import tokenize
+from keywd_scrapy.keyphrases.analysis import analyse
+from keywd_scrapy.keyphrases.features import Evidence
+from keywd_scrapy.keyphrases.passage import Passage
+from keywd_scrapy.keyphrases.shortlist import WEIGHTS_PATH, Weights, shortlist, unpack
+from keywd_scrapy.keyphrases.soundness import sound_phrases
+from keywd_scrapy.lang.clean import clean
+from keywd_scrapy.lang.tokens import tokenize
 
 FOLDS = 5
 RIDGE = 10.0

@@ -23,8 +23,8 @@ from benchmarks.fit_phrases import cross_validate, read_all
 from benchmarks.keyword_gold import SETS, TOP, Example, f1, read_set
 from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.extractors.phrases import Phrases
-from keywd_scrapy.text.analysis import analyse
-from keywd_scrapy.text.tokens import tokenize
+from keywd_scrapy.keyphrases.analysis import analyse
+from keywd_scrapy.lang.tokens import tokenize
 
 KEYWD = [sys.executable, "-m", "keywd_scrapy"]
 EXTRACTORS = ("tf", "tfidf", "phrases")

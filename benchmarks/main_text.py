@@ -18,8 +18,8 @@ import trafilatura
 import turbohtml
 from warcio import ArchiveIterator
 
-from keywd_scrapy.text.clean import clean
-from keywd_scrapy.text.readers import decode
+from keywd_scrapy.lang.clean import clean
+from keywd_scrapy.read.readers import decode
 from tests.support.command import exported, keywd
 from tests.support.corpora import parse_html
 

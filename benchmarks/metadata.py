@@ -15,7 +15,7 @@ from statistics import mean
 import trafilatura
 
 from benchmarks.main_text import ingested, read_archive
-from keywd_scrapy.text.urls import site_of
+from keywd_scrapy.read.urls import site_of
 
 SETS = {
     "insight/news.warc.gz": "insight/news-gold.jsonl",

@@ -13,13 +13,13 @@ from pathlib import Path
 
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.query import parse
+from keywd_scrapy.lang.language import language
+from keywd_scrapy.lang.lemmas import is_common_noun
 from keywd_scrapy.search.analyser import Analyser
 from keywd_scrapy.search.engine import Engine
 from keywd_scrapy.search.local.store import open_index
 from keywd_scrapy.search.plan import Planner
 from keywd_scrapy.search.snippets import Marker
-from keywd_scrapy.text.language import language
-from keywd_scrapy.text.lemmas import is_common_noun
 
 SHORT_NOUNS, SHORT = 50, 4
 TYPOS, SHORTEST_MISTYPED = 200, 5

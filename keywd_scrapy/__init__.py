@@ -13,17 +13,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from keywd_scrapy.analysis.about import about
-    from keywd_scrapy.analysis.audit import audit
-    from keywd_scrapy.analysis.compare import compare
-    from keywd_scrapy.analysis.concordance import collocates, kwic
-    from keywd_scrapy.analysis.frequency import freq
-    from keywd_scrapy.analysis.trends import series, trends
     from keywd_scrapy.corpus.corpus import Corpus
     from keywd_scrapy.corpus.document import Document, Statistics
     from keywd_scrapy.errors import KeywdError
     from keywd_scrapy.extractors.protocol import Extractor, Keyword
-    from keywd_scrapy.text.page import Link
+    from keywd_scrapy.questions.about import about
+    from keywd_scrapy.questions.audit import audit
+    from keywd_scrapy.questions.compare import compare
+    from keywd_scrapy.questions.concordance import collocates, kwic
+    from keywd_scrapy.questions.frequency import freq
+    from keywd_scrapy.questions.trends import series, trends
+    from keywd_scrapy.read.page import Link
 
 __all__ = [
     "Corpus",
@@ -49,16 +49,16 @@ _HOMES = {
     "Extractor": "extractors.protocol",
     "KeywdError": "errors",
     "Keyword": "extractors.protocol",
-    "Link": "text.page",
+    "Link": "read.page",
     "Statistics": "corpus.document",
-    "about": "analysis.about",
-    "audit": "analysis.audit",
-    "collocates": "analysis.concordance",
-    "compare": "analysis.compare",
-    "freq": "analysis.frequency",
-    "kwic": "analysis.concordance",
-    "series": "analysis.trends",
-    "trends": "analysis.trends",
+    "about": "questions.about",
+    "audit": "questions.audit",
+    "collocates": "questions.concordance",
+    "compare": "questions.compare",
+    "freq": "questions.frequency",
+    "kwic": "questions.concordance",
+    "series": "questions.trends",
+    "trends": "questions.trends",
 }
 
 

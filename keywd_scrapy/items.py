@@ -1,5 +1,5 @@
 """The item that the spider yields: keywd's one record of a page."""
 
-from keywd_scrapy.text.page import Page
+from keywd_scrapy.read.page import Page
 
 PageItem = Page

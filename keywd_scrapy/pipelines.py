@@ -13,9 +13,9 @@ from keywd_scrapy.corpus.store.pages import content_digest
 from keywd_scrapy.corpus.visit import Outcome
 from keywd_scrapy.crawl.job import Job
 from keywd_scrapy.crawl.underway import Underway
+from keywd_scrapy.read import readers
+from keywd_scrapy.read.page import Page, UnreadablePage, digest_of
 from keywd_scrapy.spiders.keywd import job_of
-from keywd_scrapy.text import readers
-from keywd_scrapy.text.page import Page, UnreadablePage, digest_of
 
 
 class _Pipeline:

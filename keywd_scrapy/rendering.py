@@ -18,7 +18,7 @@ from babel.numbers import format_decimal, format_percent
 
 from keywd_scrapy import resources
 from keywd_scrapy.errors import UsageError
-from keywd_scrapy.text.page import digest_of
+from keywd_scrapy.read.page import digest_of
 
 LANGUAGES = ("de", "en")
 

@@ -20,7 +20,7 @@ from keywd_scrapy.cli.tables import (
 from keywd_scrapy.terminal import counted
 
 if TYPE_CHECKING:
-    from keywd_scrapy.analysis.about import About
+    from keywd_scrapy.questions.about import About
 
 _CSV_COLUMNS = ("list", "term", "pages", "score", "id", "type", "keywords")
 _PAGES = Column("Pages", "number", ",")
@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the answer, and say on standard error why a list is empty."""
-    from keywd_scrapy.analysis.about import about
+    from keywd_scrapy.questions.about import about
 
     adopt_name_models(arguments)
     with open_selection(arguments) as corpus:
@@ -54,7 +54,7 @@ def adopt_name_models(arguments: argparse.Namespace) -> None:
     """Tag the corpus with the models of `KEYWD_NAME_MODELS`, if that names others than it has."""
     from keywd_scrapy.corpus.store import Store
     from keywd_scrapy.corpus.writer import write_corpus
-    from keywd_scrapy.text.names import stated_models, usable_models
+    from keywd_scrapy.lang.names import stated_models, usable_models
 
     setting = dict(arguments.settings).get("KEYWD_NAME_MODELS", settings.KEYWD_NAME_MODELS)
     if not setting:
@@ -93,7 +93,7 @@ def _rows(answer: "About") -> Iterator[dict[str, Any]]:
 
 def _gaps(answer: "About", has_topics: bool) -> Iterator[str]:
     from keywd_scrapy.corpus.topics import MIN_TEXTS
-    from keywd_scrapy.text.names import HOW_TO_GET_NAMES
+    from keywd_scrapy.lang.names import HOW_TO_GET_NAMES
 
     if answer.too_small:
         yield f"No topics: the corpus is too small. They need {MIN_TEXTS} pages."

@@ -12,8 +12,8 @@ from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.terminal import counted, printable
 
 if TYPE_CHECKING:
-    from keywd_scrapy.analysis.audit import Audit, Finding
     from keywd_scrapy.corpus.corpus import Corpus
+    from keywd_scrapy.questions.audit import Audit, Finding
 
 _FINDINGS_OF_A_CHECK, _PAGE_ROWS = 10, 50
 _SOURCES_SHOWN = 3
@@ -47,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the findings or the pages. Raises `KeywdError` if `--fail-on` applies."""
-    from keywd_scrapy.analysis.audit import audit
+    from keywd_scrapy.questions.audit import audit
 
     with tables.open_selection(arguments) as corpus:
         found = audit(corpus) if arguments.fail_on or not arguments.pages else None
@@ -67,7 +67,7 @@ def _checks(text: str) -> list[str]:
     """A severity stands for its checks and for all graver ones."""
     from difflib import get_close_matches
 
-    from keywd_scrapy.analysis.audit import CHECKS, Severity
+    from keywd_scrapy.questions.audit import CHECKS, Severity
 
     groups = {check: [check] for check in CHECKS} | {"all": list(CHECKS)}
     for place, severity in enumerate(Severity, 1):
@@ -82,7 +82,7 @@ def _checks(text: str) -> list[str]:
 
 
 def _print_pages(arguments: argparse.Namespace, corpus: "Corpus") -> None:
-    from keywd_scrapy.analysis.audit import PageRow, page_rows
+    from keywd_scrapy.questions.audit import PageRow, page_rows
 
     rows = page_rows(corpus)
     shown = rows[: tables.limit_of(arguments, _PAGE_ROWS, 0) or None]
@@ -97,7 +97,7 @@ def _print_pages(arguments: argparse.Namespace, corpus: "Corpus") -> None:
 
 
 def _print_findings(arguments: argparse.Namespace, found: "Audit") -> None:
-    from keywd_scrapy.analysis.audit.findings import COLUMNS
+    from keywd_scrapy.questions.audit.findings import COLUMNS
 
     shown, total = found.findings[: arguments.limit or None], len(found.findings)
     counts = Counter(finding.check for finding in found.findings)

@@ -10,8 +10,8 @@ from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.terminal import counted, printable, say
 
 if TYPE_CHECKING:
-    from keywd_scrapy.analysis.changes.compare import Changes, PageChange
-    from keywd_scrapy.analysis.changes.passages import ChangedPassage
+    from keywd_scrapy.questions.changes.compare import Changes, PageChange
+    from keywd_scrapy.questions.changes.passages import ChangedPassage
 
 _PAGE_LISTS = {"new": "New", "changed": "Changed", "gone": "Gone", "unlinked": "No longer linked"}
 _TERM_LISTS = {"rising": "Rising", "falling": "Falling"}
@@ -28,8 +28,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the changes."""
-    from keywd_scrapy.analysis.changes.compare import COLUMNS, compare_crawls
     from keywd_scrapy.corpus.corpus import Corpus
+    from keywd_scrapy.questions.changes.compare import COLUMNS, compare_crawls
 
     with Corpus.open(arguments.corpus) as corpus:
         changes, latest = compare_crawls(corpus), corpus.store.crawls.latest()

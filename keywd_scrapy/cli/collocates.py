@@ -45,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the collocates, by logDice."""
-    from keywd_scrapy.analysis.concordance import collocates
+    from keywd_scrapy.questions.concordance import collocates
 
     with tables.open_selection(arguments) as corpus:
         found = collocates(

@@ -11,8 +11,8 @@ from keywd_scrapy.resources import user_path
 from keywd_scrapy.terminal import as_typed, counted
 
 if TYPE_CHECKING:
-    from keywd_scrapy.analysis.compare import Comparison
     from keywd_scrapy.corpus.corpus import Corpus
+    from keywd_scrapy.questions.compare import Comparison
 
 _FIELDS = ("term", "a", "b", "g2", "log_ratio")
 _COLUMNS = (
@@ -45,8 +45,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Compare A with B. `--where` narrows both."""
-    from keywd_scrapy.analysis.compare import compare, rest
     from keywd_scrapy.corpus.corpus import Corpus
+    from keywd_scrapy.questions.compare import compare, rest
 
     if arguments.a is None and arguments.against is None:
         raise UsageError("name a selection, or another corpus with --against")

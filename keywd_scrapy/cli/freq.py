@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the word list, by count."""
-    from keywd_scrapy.analysis.frequency import freq
+    from keywd_scrapy.questions.frequency import freq
 
     with tables.open_selection(arguments) as corpus:
         found = freq(

@@ -76,7 +76,7 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
 def choices_from(arguments: argparse.Namespace) -> dict[str, object]:
     """The corpus options that the command line or else the properties file sets."""
     from keywd_scrapy.crawl.config import read_config
-    from keywd_scrapy.text.names import usable_models
+    from keywd_scrapy.lang.names import usable_models
 
     models = dict(arguments.settings).get("KEYWD_NAME_MODELS", settings.KEYWD_NAME_MODELS)
     given = {"dedupe": arguments.dedupe, "keywords": arguments.keywords}

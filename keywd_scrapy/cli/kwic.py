@@ -49,7 +49,7 @@ def add_node(parser: argparse.ArgumentParser, name: str) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the concordance."""
-    from keywd_scrapy.analysis.concordance import kwic
+    from keywd_scrapy.questions.concordance import kwic
 
     names = ("any_form", "case", "sort", "width", "sample", "seed")
     options = {name: getattr(arguments, name) for name in names}

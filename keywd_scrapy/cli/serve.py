@@ -41,10 +41,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Serve until stopped. Without a corpus in the folder, wait for one."""
-    from keywd_scrapy.search.web.app import make_app
-    from keywd_scrapy.search.web.daemon import listen, serve
-    from keywd_scrapy.search.web.live import LiveIndex
-    from keywd_scrapy.search.web.pages import HtmlPages
+    from keywd_scrapy.server.app import make_app
+    from keywd_scrapy.server.daemon import listen, serve
+    from keywd_scrapy.server.live import LiveIndex
+    from keywd_scrapy.server.pages import HtmlPages
 
     folder, live = None if arguments.opensearch else arguments.corpus, LiveIndex()
     open_first, open_again = _embedded(folder) if folder else _remote(arguments.opensearch)

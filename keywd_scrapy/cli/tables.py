@@ -123,7 +123,7 @@ def print_json(answer: object) -> None:
 
 def print_csv(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
     """A header and these fields of each row. Lists are joined, and no cell is a formula."""
-    from keywd_scrapy.analysis.cells import write_rows
+    from keywd_scrapy.questions.cells import write_rows
 
     write_rows(csv.writer(sys.stdout), columns, rows)
 

@@ -10,7 +10,7 @@ from keywd_scrapy.cli.tables import Column
 from keywd_scrapy.terminal import as_typed, counted
 
 if TYPE_CHECKING:
-    from keywd_scrapy.analysis.trends import Series, SeriesPoint, Trends
+    from keywd_scrapy.questions.trends import Series, SeriesPoint, Trends
 
 _ROWS, _PERIODS = 10, 24
 _BARS = "▁▂▃▄▅▆▇█"
@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the stories of a period, or a series for each term."""
-    from keywd_scrapy.analysis.trends import series, trends
+    from keywd_scrapy.questions.trends import series, trends
 
     period = {"by": arguments.by, "at": arguments.at}
     with tables.open_selection(arguments) as corpus:

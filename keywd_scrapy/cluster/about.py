@@ -11,7 +11,6 @@ from pyspark import Broadcast
 from pyspark.sql import DataFrame, Row
 from pyspark.sql import functions as sql
 
-from keywd_scrapy.analysis.profile import with_page_count
 from keywd_scrapy.cluster.schema import TYPES, analysis_in
 from keywd_scrapy.corpus.annotations import labelled
 from keywd_scrapy.corpus.document import Statistics, main_language
@@ -19,11 +18,12 @@ from keywd_scrapy.corpus.fields import FieldType
 from keywd_scrapy.corpus.ranking import RankedKeyword, ranked_keywords
 from keywd_scrapy.corpus.tally import SAMPLE, Sampled, distinctive_keywords
 from keywd_scrapy.corpus.topics import TopicModel, fit_model
-from keywd_scrapy.text.analysis import word_keys
-from keywd_scrapy.text.matching import Finder, keyword_key
-from keywd_scrapy.text.names import Name, find_names, merged_names, renamed
-from keywd_scrapy.text.page import Kind
-from keywd_scrapy.text.tokens import tokenize
+from keywd_scrapy.keyphrases.analysis import word_keys
+from keywd_scrapy.lang.matching import Finder, keyword_key
+from keywd_scrapy.lang.names import Name, find_names, merged_names, renamed
+from keywd_scrapy.lang.tokens import tokenize
+from keywd_scrapy.questions.profile import with_page_count
+from keywd_scrapy.read.page import Kind
 
 MAX_MERGED_NAMES = 200_000
 """The driver merges the spellings of only so many names, the most frequent."""

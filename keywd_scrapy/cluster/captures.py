@@ -19,9 +19,9 @@ from keywd_scrapy.corpus.visit import Visit, precedence
 from keywd_scrapy.ingest.capture import REVISIT, SUPERSEDED, Capture, revisited
 from keywd_scrapy.ingest.pool import Pool
 from keywd_scrapy.ingest.reading import ReadOptions, read_captures
-from keywd_scrapy.text.page import Page
-from keywd_scrapy.text.template import Footprint
-from keywd_scrapy.text.urls import site_of
+from keywd_scrapy.read.page import Page
+from keywd_scrapy.read.template import Footprint
+from keywd_scrapy.read.urls import site_of
 
 SCHEMA = """
     download string, has_failed boolean, reason string, place string,

@@ -20,7 +20,7 @@ from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.ingest.capture import pdf_hint
 from keywd_scrapy.ingest.reading import ReadOptions
-from keywd_scrapy.text.page import digest_of
+from keywd_scrapy.read.page import digest_of
 
 RESULTS = ("skipped", "aliases", "index", "df", "hosts", "topics", "names", "keywords", "documents")
 CAPTURES = "_captures"

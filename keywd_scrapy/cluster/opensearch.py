@@ -12,12 +12,12 @@ from keywd_scrapy.cluster.schema import as_document
 from keywd_scrapy.cluster.session import analyser_version, require_analyser
 from keywd_scrapy.cluster.tables import Tables
 from keywd_scrapy.corpus.document import Document, Statistics
+from keywd_scrapy.keyphrases.analysis import Analysis
 from keywd_scrapy.search.fields import vocabulary
 from keywd_scrapy.search.opensearch.layout import DocumentInContext, Json, offered_spellings
 from keywd_scrapy.search.opensearch.load import Load, replace
 from keywd_scrapy.search.opensearch.server import Server
 from keywd_scrapy.search.terms import plain
-from keywd_scrapy.text.analysis import Analysis
 
 logger = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from pyspark.sql import functions as sql
 from keywd_scrapy.cluster.session import configured
 from keywd_scrapy.cluster.tables import Tables
 from keywd_scrapy.corpus.pagerank import DAMPING
-from keywd_scrapy.text.urls import site_of
+from keywd_scrapy.read.urls import site_of
 
 TOLERANCE = 5e-7
 """No rank is further than this from its exact value, nor are all together further than twice."""

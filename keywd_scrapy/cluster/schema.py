@@ -8,9 +8,9 @@ from pyspark.sql import Row
 
 from keywd_scrapy.corpus.document import Document
 from keywd_scrapy.corpus.fields import FIELDS, FieldType
-from keywd_scrapy.text.analysis import Analysis
-from keywd_scrapy.text.names import Name
-from keywd_scrapy.text.page import Link
+from keywd_scrapy.keyphrases.analysis import Analysis
+from keywd_scrapy.lang.names import Name
+from keywd_scrapy.read.page import Link
 
 TYPES = {
     FieldType.NAME: "string",

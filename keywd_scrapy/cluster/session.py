@@ -21,11 +21,11 @@ from pyspark.sql import SparkSession
 
 from keywd_scrapy.corpus.duplicates import SKETCH_VERSION
 from keywd_scrapy.errors import KeywdError, UsageError
+from keywd_scrapy.keyphrases.analysis import analyser_fingerprint
+from keywd_scrapy.lang.stopwords import stop_lists
+from keywd_scrapy.read.page import digest_of
+from keywd_scrapy.read.readers import READER_VERSION
 from keywd_scrapy.resources import PROPERTIES
-from keywd_scrapy.text.analysis import analyser_fingerprint
-from keywd_scrapy.text.page import digest_of
-from keywd_scrapy.text.readers import READER_VERSION
-from keywd_scrapy.text.stopwords import stop_lists
 
 CONNECT_SECONDS = 5
 BYTES_PER_PARTITION = 2**27

@@ -15,10 +15,10 @@ from keywd_scrapy.corpus.fields import READ_FIELDS
 from keywd_scrapy.corpus.settle import tokenize
 from keywd_scrapy.corpus.store import pages as stored
 from keywd_scrapy.corpus.visit import Visit
-from keywd_scrapy.text.names import Name
-from keywd_scrapy.text.page import Page, links_of
-from keywd_scrapy.text.phrases.shortlist import unpack
-from keywd_scrapy.text.template import SiteTemplate, is_template
+from keywd_scrapy.keyphrases.shortlist import unpack
+from keywd_scrapy.lang.names import Name
+from keywd_scrapy.read.page import Page, links_of
+from keywd_scrapy.read.template import SiteTemplate, is_template
 
 _SCHEMA = f"""
     {COLUMNS}, digest string, canonical string, length int, sketch binary,

@@ -11,12 +11,12 @@ from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.corpus.ranking import RankedKeyword, profile_sample, ranked_keywords
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.errors import UsageError
-from keywd_scrapy.text.aliases import aliases, typed_keys
-from keywd_scrapy.text.clean import clean
-from keywd_scrapy.text.matching import keyword_key
-from keywd_scrapy.text.names import TAGGING_VERSION, Name, find_names, merged_names, renamed
-from keywd_scrapy.text.page import Page, digest_of
-from keywd_scrapy.text.tokens import segment
+from keywd_scrapy.lang.aliases import aliases, typed_keys
+from keywd_scrapy.lang.clean import clean
+from keywd_scrapy.lang.matching import keyword_key
+from keywd_scrapy.lang.names import TAGGING_VERSION, Name, find_names, merged_names, renamed
+from keywd_scrapy.lang.tokens import segment
+from keywd_scrapy.read.page import Page, digest_of
 
 logger = logging.getLogger(__name__)
 

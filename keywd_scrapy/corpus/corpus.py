@@ -28,8 +28,8 @@ from keywd_scrapy.corpus.site_graph import corpus_graph
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.writer import CorpusWriter, bring_up_to_date, open_store, update_index
 from keywd_scrapy.errors import KeywdError
-from keywd_scrapy.text.tokens import Tokens
-from keywd_scrapy.text.urls import normalise
+from keywd_scrapy.lang.tokens import Tokens
+from keywd_scrapy.read.urls import normalise
 
 if TYPE_CHECKING:
     from keywd_scrapy.corpus.positions import Positions, Vocabulary

@@ -10,9 +10,9 @@ from typing import Any, Self
 
 from keywd_scrapy.corpus.dot import MAX_TERMS, page_graph
 from keywd_scrapy.corpus.fields import FIELDS, FieldType
-from keywd_scrapy.text.analysis import Analysis, word_keys
-from keywd_scrapy.text.names import Name
-from keywd_scrapy.text.page import Kind, Link, link_records
+from keywd_scrapy.keyphrases.analysis import Analysis, word_keys
+from keywd_scrapy.lang.names import Name
+from keywd_scrapy.read.page import Kind, Link, link_records
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -45,6 +45,8 @@ class Document:
     authors: tuple[str, ...] = ()
     section: str | None = None
     """The section of the site that the page says it is in."""
+    tags: tuple[str, ...] = ()
+    """The publisher's own tags."""
     description: str | None = field(default=None, repr=False)
     media_type: str | None = None
     """What the text was read from, such as `text/html`."""

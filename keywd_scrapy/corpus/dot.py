@@ -9,9 +9,9 @@ from itertools import accumulate
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from keywd_scrapy.read.page import Link
+from keywd_scrapy.read.urls import site_of
 from keywd_scrapy.terminal import printable
-from keywd_scrapy.text.page import Link
-from keywd_scrapy.text.urls import site_of
 
 MAX_TERMS = 10
 MAX_LINKS = 10

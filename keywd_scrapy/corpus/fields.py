@@ -50,6 +50,7 @@ FIELDS = (
     Field("fetched", FieldType.DATE),
     Field("authors", FieldType.NAMES, is_read=True),
     Field("section", FieldType.NAME, is_read=True),
+    Field("tags", FieldType.NAMES, is_read=True),
     Field("description", FieldType.TEXT, is_read=True),
     Field("media_type", FieldType.NAME, is_read=True),
     Field("meta", FieldType.OBJECT, is_read=True),

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NoReturn, Self
 
 from keywd_scrapy.corpus.folder import replacing
-from keywd_scrapy.text.analysis import Analysis
+from keywd_scrapy.keyphrases.analysis import Analysis
 
 INDEX_VERSION = 2
 _CHECKSUM_BYTES = sha256().digest_size

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from keywd_scrapy.text.urls import site_of
+from keywd_scrapy.read.urls import site_of
 
 DAMPING = 0.85
 TOLERANCE = 1e-11

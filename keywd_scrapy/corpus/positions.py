@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from keywd_scrapy.corpus.vocabulary import Mask, Numbers, Pieces, Vocabulary
-from keywd_scrapy.text.tokens import segment
-from keywd_scrapy.text.words import HAN, HAN_RUN
+from keywd_scrapy.lang.tokens import segment
+from keywd_scrapy.lang.words import HAN, HAN_RUN
 
 __all__ = ["Mask", "Matches", "Numbers", "Positions", "Vocabulary", "distinct", "words_of"]
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from keywd_scrapy.errors import KeywdError, UsageError
-from keywd_scrapy.text.clean import clean
-from keywd_scrapy.text.page import Kind
-from keywd_scrapy.text.urls import site_of
+from keywd_scrapy.lang.clean import clean
+from keywd_scrapy.read.page import Kind
+from keywd_scrapy.read.urls import site_of
 
 FILTERS = (
     "site",

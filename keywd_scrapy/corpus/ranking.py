@@ -12,8 +12,8 @@ from keywd_scrapy.corpus.tally import (
     usage_of,
     without_repeats,
 )
-from keywd_scrapy.text.aliases import aliases
-from keywd_scrapy.text.page import Kind
+from keywd_scrapy.lang.aliases import aliases
+from keywd_scrapy.read.page import Kind
 
 WEIGHED_CANDIDATES = 600
 """The weightiest of the pages' candidates. No other becomes a keyword of the site."""

@@ -9,7 +9,7 @@ import orjson
 
 from keywd_scrapy.corpus.annotations import StoredAnnotations
 from keywd_scrapy.corpus.query import DATE_FILTERS, META, Filter, Query, first_day, scopes
-from keywd_scrapy.text.urls import site_of
+from keywd_scrapy.read.urls import site_of
 
 if TYPE_CHECKING:
     from keywd_scrapy.corpus.positions import Positions

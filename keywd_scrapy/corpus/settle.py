@@ -15,11 +15,12 @@ from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.store.pages import footprint_in
 from keywd_scrapy.corpus.visit import MAX_REDIRECT_CHAIN
-from keywd_scrapy.text import readers, tokens
-from keywd_scrapy.text.analysis import analyse, analyser_fingerprint
-from keywd_scrapy.text.page import Page, UnreadablePage, digest_of
-from keywd_scrapy.text.template import SiteTemplate
-from keywd_scrapy.text.urls import site_of
+from keywd_scrapy.keyphrases.analysis import analyse, analyser_fingerprint
+from keywd_scrapy.lang import tokens
+from keywd_scrapy.read import readers
+from keywd_scrapy.read.page import Page, UnreadablePage, digest_of
+from keywd_scrapy.read.template import SiteTemplate
+from keywd_scrapy.read.urls import site_of
 
 Mapper = Callable[[Callable[[Page], Page], Iterable[Page]], Iterable[Page]]
 """`map`, or something like it that uses more cores."""

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from keywd_scrapy.corpus.document import Document
 from keywd_scrapy.corpus.dot import LABEL_WIDTH, Graph, from_each_site, short_address
-from keywd_scrapy.text.urls import site_of
+from keywd_scrapy.read.urls import site_of
 
 MAX_BRANCHES = 6
 MAX_LEVEL_SIZE = 18

@@ -9,10 +9,10 @@ from typing import NamedTuple, Self
 
 from keywd_scrapy.corpus.document import main_language
 from keywd_scrapy.corpus.store import Store
-from keywd_scrapy.text.analysis import Analysis
-from keywd_scrapy.text.frequencies import general_share
-from keywd_scrapy.text.phrases.shortlist import unpack
-from keywd_scrapy.text.tokens import Segments, segment
+from keywd_scrapy.keyphrases.analysis import Analysis
+from keywd_scrapy.keyphrases.shortlist import unpack
+from keywd_scrapy.lang.frequencies import general_share
+from keywd_scrapy.lang.tokens import Segments, segment
 
 SAMPLE = 1000
 CANDIDATES_PER_TEXT = 25

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keywd_scrapy.corpus.vocabulary import Numbers
-from keywd_scrapy.text.analysis import Analysis
+from keywd_scrapy.keyphrases.analysis import Analysis
 
 Matrix = NDArray[np.float32]
 Assignment = tuple[int | None, float]

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keywd_scrapy.corpus.store import Store
-from keywd_scrapy.text.analysis import word_keys
-from keywd_scrapy.text.language import language
-from keywd_scrapy.text.matching import modifier_key
-from keywd_scrapy.text.words import simplified
+from keywd_scrapy.keyphrases.analysis import word_keys
+from keywd_scrapy.lang.language import language
+from keywd_scrapy.lang.matching import modifier_key
+from keywd_scrapy.lang.words import simplified
 
 Numbers = NDArray[np.integer]
 Mask = NDArray[np.bool_]

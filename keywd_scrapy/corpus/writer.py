@@ -11,10 +11,10 @@ from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.corpus.settle import Mapper, rules_version, settle, tokenizer_version
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.visit import Visit
+from keywd_scrapy.lang.aliases import aliases
+from keywd_scrapy.lang.stopwords import read_stop_lists, use_stop_lists, working_stop_lists
+from keywd_scrapy.read.page import Page
 from keywd_scrapy.resources import BUNDLED, project_folder
-from keywd_scrapy.text.aliases import aliases
-from keywd_scrapy.text.page import Page
-from keywd_scrapy.text.stopwords import read_stop_lists, use_stop_lists, working_stop_lists
 
 logger = logging.getLogger(__name__)
 

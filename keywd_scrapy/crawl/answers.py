@@ -10,8 +10,8 @@ from w3lib.url import safe_url_string
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.visit import REDIRECT_STATUSES, Outcome, Visit, visit_for_status
-from keywd_scrapy.text import readers
-from keywd_scrapy.text.urls import normalise
+from keywd_scrapy.read import readers
+from keywd_scrapy.read.urls import normalise
 
 LINKED_FROM = "keywd_linked_from"
 """The key in `Request.meta` for the URL that has led to a request outside the walk."""

@@ -28,8 +28,8 @@ from keywd_scrapy.corpus.visit import Outcome
 from keywd_scrapy.crawl import answers
 from keywd_scrapy.crawl.job import Job
 from keywd_scrapy.errors import KeywdError
-from keywd_scrapy.text import readers
-from keywd_scrapy.text.urls import normalise
+from keywd_scrapy.read import readers
+from keywd_scrapy.read.urls import normalise
 
 MAX_REQUESTS = 100
 """That one page's scripts may make. Those past it fail."""

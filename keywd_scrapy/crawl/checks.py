@@ -10,8 +10,8 @@ from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.crawl.frontier import Task
 from keywd_scrapy.crawl.walk import Walk
-from keywd_scrapy.text.page import Link, Page
-from keywd_scrapy.text.urls import site_of
+from keywd_scrapy.read.page import Link, Page
+from keywd_scrapy.read.urls import site_of
 
 MAX_CHECKS = 100_000
 MAX_REFUSALS = 2
@@ -106,7 +106,7 @@ class LinkCheck:
         page = pages.get(visit.content)
         yield from (link["url"] for link in page.links)
         yield from filter(None, [page.canonical])
-        yield from page.tags.images if page.tags else ()
+        yield from page.facts.images if page.facts else ()
 
 
 def retire_checks(store: Store, crawl: int) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from keywd_scrapy.crawl.config import Config, Patterns
-from keywd_scrapy.text.urls import site_of
+from keywd_scrapy.read.urls import site_of
 
 MIN_MISSES = 5
 """After so many URLs of one pattern without a new page, the others of that pattern go last."""

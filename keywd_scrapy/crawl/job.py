@@ -23,10 +23,10 @@ from keywd_scrapy.crawl.underway import Underway
 from keywd_scrapy.crawl.walk import Walk
 from keywd_scrapy.errors import missing_extra
 from keywd_scrapy.extractors.registry import Extractors
+from keywd_scrapy.lang.names import usable_models
+from keywd_scrapy.read.page import Page
 from keywd_scrapy.rendering import choose_language
 from keywd_scrapy.terminal import say
-from keywd_scrapy.text.names import usable_models
-from keywd_scrapy.text.page import Page
 
 
 class Job:

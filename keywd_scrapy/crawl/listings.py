@@ -9,9 +9,9 @@ from keywd_scrapy.corpus.visit import Outcome
 from keywd_scrapy.crawl.answers import header
 from keywd_scrapy.crawl.robots import sitemaps_in
 from keywd_scrapy.crawl.state import CrawlState, final_visit
-from keywd_scrapy.text.page import Link, ListingKind, Page, UnreadablePage, link_records
-from keywd_scrapy.text.readers import listings
-from keywd_scrapy.text.urls import normalise, site_of
+from keywd_scrapy.read.page import Link, ListingKind, Page, UnreadablePage, link_records
+from keywd_scrapy.read.readers import listings
+from keywd_scrapy.read.urls import normalise, site_of
 
 
 def store_listing(state: CrawlState, url: str, response: Response) -> Page | None:

@@ -24,7 +24,7 @@ from keywd_scrapy.crawl.config import (
 )
 from keywd_scrapy.crawl.seeds import DEMO
 from keywd_scrapy.errors import UsageError
-from keywd_scrapy.text.urls import site_of
+from keywd_scrapy.read.urls import site_of
 
 CARRIED = ("max_pages", "include", "exclude", *SWITCHES)
 """The keys of `Config` that may be arguments too. A corpus keeps them until others are named."""

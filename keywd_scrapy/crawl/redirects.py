@@ -10,9 +10,9 @@ from keywd_scrapy.crawl import answers
 from keywd_scrapy.crawl.frontier import Task
 from keywd_scrapy.crawl.walk import Walk
 from keywd_scrapy.crawl.walls import is_gate, is_outage
-from keywd_scrapy.text import readers
-from keywd_scrapy.text.readers.listings import may_be_listing
-from keywd_scrapy.text.urls import normalise
+from keywd_scrapy.read import readers
+from keywd_scrapy.read.readers.listings import may_be_listing
+from keywd_scrapy.read.urls import normalise
 
 MAX_DETOUR = 5
 CHAIN, HOPS = "keywd_chain", "keywd_hops"

@@ -9,8 +9,8 @@ from keywd_scrapy.corpus.visit import REDIRECT_STATUSES, Outcome, Visit
 from keywd_scrapy.crawl.frontier import Task
 from keywd_scrapy.crawl.state import CrawlState
 from keywd_scrapy.crawl.walk import Walk
-from keywd_scrapy.text.page import Link, ListingKind, Page
-from keywd_scrapy.text.urls import site_of
+from keywd_scrapy.read.page import Link, ListingKind, Page
+from keywd_scrapy.read.urls import site_of
 
 MIN_LOSS = 5
 """A site that would shrink to under half, by at least so many documents, stays as it was."""

@@ -10,8 +10,8 @@ from keywd_scrapy.crawl.frontier import Task
 from keywd_scrapy.crawl.job import Job
 from keywd_scrapy.crawl.listings import robots_as_index, store_listing
 from keywd_scrapy.crawl.state import final_visit
-from keywd_scrapy.text import readers
-from keywd_scrapy.text.page import Page, UnreadablePage
+from keywd_scrapy.read import readers
+from keywd_scrapy.read.page import Page, UnreadablePage
 
 Reading = tuple[Visit, Page | None]
 

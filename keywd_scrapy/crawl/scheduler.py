@@ -15,7 +15,7 @@ from keywd_scrapy.crawl.checks import LinkCheck
 from keywd_scrapy.crawl.frontier import Task
 from keywd_scrapy.crawl.job import Job
 from keywd_scrapy.crawl.redirects import CHAIN, HOPS, RedirectChain
-from keywd_scrapy.text.urls import normalise
+from keywd_scrapy.read.urls import normalise
 
 REPLAY = "cached"
 """The flag of a response that comes from the store, as of one from Scrapy's HTTP cache."""

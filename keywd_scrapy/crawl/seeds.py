@@ -2,7 +2,7 @@
 
 import re
 
-from keywd_scrapy.text.urls import normalise, site_of
+from keywd_scrapy.read.urls import normalise, site_of
 
 DEMO = "http://demo.keywd.example/"
 """What the seed `demo` stands for. The name is reserved, so no real site has it."""

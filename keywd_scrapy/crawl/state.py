@@ -11,9 +11,9 @@ from keywd_scrapy.corpus.writer import CorpusWriter
 from keywd_scrapy.crawl.plan import LAST_CRAWL, Plan
 from keywd_scrapy.crawl.seeds import DEMO_SITE
 from keywd_scrapy.errors import UsageError
-from keywd_scrapy.text.page import ListingKind, Page
-from keywd_scrapy.text.readers import is_pdf
-from keywd_scrapy.text.urls import site_of
+from keywd_scrapy.read.page import ListingKind, Page
+from keywd_scrapy.read.readers import is_pdf
+from keywd_scrapy.read.urls import site_of
 
 # Keys in the store's table `meta`.
 _SEEDS, _SETTINGS = "seeds", "crawl_terms"

@@ -10,8 +10,8 @@ import orjson
 from keywd_scrapy.corpus.fields import FIELDS, READ_FIELDS, Field, FieldType
 from keywd_scrapy.corpus.visit import Visit
 from keywd_scrapy.crawl.frontier import Task
-from keywd_scrapy.text.clean import clean
-from keywd_scrapy.text.page import Kind, Page, link_records, links_of
+from keywd_scrapy.lang.clean import clean
+from keywd_scrapy.read.page import Kind, Page, link_records, links_of
 
 EDITABLE = (*READ_FIELDS, *(field for field in FIELDS if field.name in ("lang", "text", "links")))
 """The others, such as `url` and `depth`, are the crawl's: editing them changes the feed alone."""

@@ -19,8 +19,8 @@ from keywd_scrapy.crawl.listings import home_of_feed
 from keywd_scrapy.crawl.plan import Plan
 from keywd_scrapy.crawl.robots import robots_url
 from keywd_scrapy.crawl.state import CrawlState
-from keywd_scrapy.text.page import Link, ListingKind, Page
-from keywd_scrapy.text.urls import site_of
+from keywd_scrapy.read.page import Link, ListingKind, Page
+from keywd_scrapy.read.urls import site_of
 
 
 class Walk:

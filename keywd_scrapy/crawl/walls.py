@@ -7,8 +7,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.visit import Visit
-from keywd_scrapy.text.page import Page
-from keywd_scrapy.text.urls import normalise
+from keywd_scrapy.read.page import Page
+from keywd_scrapy.read.urls import normalise
 
 _MIN_REDIRECTS = 3
 _OPENING = 500  # characters of a page in which a wall says what it wants

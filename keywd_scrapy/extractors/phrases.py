@@ -7,8 +7,8 @@ from math import exp, log
 
 from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.extractors.protocol import Keyword
-from keywd_scrapy.text.lexicon import zipf
-from keywd_scrapy.text.phrases.shortlist import Candidate, unpack, weights_for
+from keywd_scrapy.keyphrases.shortlist import Candidate, unpack, weights_for
+from keywd_scrapy.lang.lexicon import zipf
 
 # Set by hand: the data that the weights are fitted on has no site, and so no site's own name.
 _EVERYWHERE_FROM, _EVERYWHERE_WEIGHT = 0.35, 12.0

@@ -10,7 +10,7 @@ from pkgutil import resolve_name
 from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.errors import KeywdError, UsageError
 from keywd_scrapy.extractors.protocol import Extractor, Keyword
-from keywd_scrapy.text.aliases import aliases
+from keywd_scrapy.lang.aliases import aliases
 
 
 class Extractors:

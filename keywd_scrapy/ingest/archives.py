@@ -15,8 +15,8 @@ from keywd_scrapy.corpus.visit import PAGE_STATUSES, Outcome, Visit
 from keywd_scrapy.ingest.capture import HTTP_MESSAGE, REVISIT, TOO_LARGE, WET_TEXT, Capture
 from keywd_scrapy.ingest.responses import status_of
 from keywd_scrapy.ingest.warc import Damage, Record, join_segments, read_records
-from keywd_scrapy.text.page import Page
-from keywd_scrapy.text.readers import is_html, is_pdf
+from keywd_scrapy.read.page import Page
+from keywd_scrapy.read.readers import is_html, is_pdf
 
 CONVERSION_DELAY = 24 * 3600
 """A WET record is made after its capture, so it counts as this many seconds older than it says."""

@@ -3,8 +3,8 @@
 from typing import NamedTuple, Self
 
 from keywd_scrapy.corpus.visit import Outcome, Visit
+from keywd_scrapy.read.page import Page
 from keywd_scrapy.terminal import counted
-from keywd_scrapy.text.page import Page
 
 MAX_RECORD_BYTES = 32 * 2**20
 """The most that one record, line or file may hold, unpacked."""

@@ -20,8 +20,8 @@ from keywd_scrapy.ingest.pool import Pool
 from keywd_scrapy.ingest.reading import ReadOptions, read_captures
 from keywd_scrapy.ingest.sources import READ_ERRORS, Format, Source
 from keywd_scrapy.ingest.warc import NOT_WARC
-from keywd_scrapy.text.page import Page, digest_of
-from keywd_scrapy.text.readers import READER_VERSION
+from keywd_scrapy.read.page import Page, digest_of
+from keywd_scrapy.read.readers import READER_VERSION
 
 MAX_WARNINGS = 5
 """A warning about pages that are kept names only so many of them."""

@@ -11,13 +11,13 @@ from typing import IO, Any, TypeVar, cast
 from keywd_scrapy.corpus.fields import FIELDS, FieldType
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.ingest.capture import JSON_LINE, MAX_RECORD_BYTES, TOO_LARGE, Capture
-from keywd_scrapy.text.authors import author_names
-from keywd_scrapy.text.clean import clean
-from keywd_scrapy.text.dates import first_moment, parse_date
-from keywd_scrapy.text.names import NAME_TYPES
-from keywd_scrapy.text.page import Kind, Link, Page, UnreadablePage, link_records
-from keywd_scrapy.text.readers.plain import read_lines
-from keywd_scrapy.text.urls import MAX_URL_LENGTH
+from keywd_scrapy.lang.clean import clean
+from keywd_scrapy.lang.names import NAME_TYPES
+from keywd_scrapy.read.authors import author_names
+from keywd_scrapy.read.dates import first_moment, parse_date
+from keywd_scrapy.read.page import Kind, Link, Page, UnreadablePage, link_records
+from keywd_scrapy.read.readers.plain import read_lines
+from keywd_scrapy.read.urls import MAX_URL_LENGTH
 
 MAX_NESTING = 50
 """A user's own value that is nested deeper is kept as JSON text from there on."""

@@ -15,7 +15,7 @@ from itertools import count, islice
 from multiprocessing.connection import Connection, wait
 from typing import Any, Self, TypeVar
 
-from keywd_scrapy.text.stopwords import StopLists, stop_lists, use_stop_lists
+from keywd_scrapy.lang.stopwords import StopLists, stop_lists, use_stop_lists
 
 TASK_SECONDS = 30
 MAX_WORKERS_ON_WINDOWS = 61

@@ -21,11 +21,11 @@ from keywd_scrapy.ingest.capture import (
 from keywd_scrapy.ingest.jsonl import read_line
 from keywd_scrapy.ingest.pool import Pool
 from keywd_scrapy.ingest.responses import Response
-from keywd_scrapy.text import readers
-from keywd_scrapy.text.language import detect
-from keywd_scrapy.text.page import Page, UnreadablePage
-from keywd_scrapy.text.readers.plain import read_plain
-from keywd_scrapy.text.urls import normalise, site_of
+from keywd_scrapy.lang.language import detect
+from keywd_scrapy.read import readers
+from keywd_scrapy.read.page import Page, UnreadablePage
+from keywd_scrapy.read.readers.plain import read_plain
+from keywd_scrapy.read.urls import normalise, site_of
 
 TRUNCATED = "the archive has only the start of the page"
 

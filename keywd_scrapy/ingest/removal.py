@@ -8,8 +8,8 @@ from urllib.parse import unquote
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.errors import KeywdError, UsageError
 from keywd_scrapy.ingest.sources import file_url
+from keywd_scrapy.read.urls import normalise
 from keywd_scrapy.resources import user_path
-from keywd_scrapy.text.urls import normalise
 
 
 def matching_urls(store: Store, patterns: Sequence[str]) -> list[str]:

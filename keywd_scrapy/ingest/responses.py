@@ -12,7 +12,7 @@ import brotli
 
 from keywd_scrapy.ingest.capture import MAX_RECORD_BYTES, TOO_LARGE
 from keywd_scrapy.ingest.warc import GZIP_MAGIC, read_head
-from keywd_scrapy.text.page import UnreadablePage
+from keywd_scrapy.read.page import UnreadablePage
 
 if sys.version_info >= (3, 14):
     from compression import zstd

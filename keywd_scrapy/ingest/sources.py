@@ -16,8 +16,8 @@ from keywd_scrapy.errors import UsageError
 from keywd_scrapy.ingest.archives import wacz_captures, warc_captures
 from keywd_scrapy.ingest.capture import MAX_RECORD_BYTES, TOO_LARGE, Capture
 from keywd_scrapy.ingest.jsonl import jsonl_captures
+from keywd_scrapy.read.page import Page
 from keywd_scrapy.resources import BUNDLED, user_path
-from keywd_scrapy.text.page import Page
 
 SAMPLE = "demo"
 """The path that stands for the bundled archive, unless a file has that name."""

@@ -12,7 +12,7 @@ from math import inf
 from typing import NamedTuple
 
 from keywd_scrapy.ingest.capture import MAX_RECORD_BYTES
-from keywd_scrapy.text.page import UnreadablePage
+from keywd_scrapy.read.page import UnreadablePage
 
 GZIP_MAGIC = b"\x1f\x8b\x08"
 WARC_MAGIC = b"WARC/"

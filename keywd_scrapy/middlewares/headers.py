@@ -6,8 +6,8 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
+from keywd_scrapy.read.urls import site_of
 from keywd_scrapy.spiders.keywd import job_of
-from keywd_scrapy.text.urls import site_of
 
 
 class HeadersMiddleware:

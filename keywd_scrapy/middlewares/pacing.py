@@ -16,8 +16,8 @@ from scrapy.robotstxt import RobotParser
 from keywd_scrapy.corpus.visit import Outcome
 from keywd_scrapy.crawl.answers import NotAsked, Stopping, header
 from keywd_scrapy.crawl.pacing import Pace, seconds_to_wait
+from keywd_scrapy.read.urls import site_of
 from keywd_scrapy.spiders.keywd import job_of
-from keywd_scrapy.text.urls import site_of
 
 _GLANCE = 0.1  # seconds between looks at whether the run is being stopped
 _WORTH_A_NOTICE = 5  # seconds

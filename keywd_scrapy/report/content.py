@@ -8,17 +8,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from keywd_scrapy.analysis.about import about
-from keywd_scrapy.analysis.compare import Comparison, compare
-from keywd_scrapy.analysis.keyword_use import neighbours
-from keywd_scrapy.analysis.links import Links
-from keywd_scrapy.analysis.page_keywords import CountedKeyword, PageKeywords
-from keywd_scrapy.analysis.periods import By, Timeline, period_label
-from keywd_scrapy.analysis.sections import Part, Structure
-from keywd_scrapy.analysis.similar import vectors_of
-from keywd_scrapy.analysis.trends import trends
 from keywd_scrapy.corpus.corpus import Corpus, title_order
 from keywd_scrapy.extractors.registry import Extractors
+from keywd_scrapy.questions.about import about
+from keywd_scrapy.questions.compare import Comparison, compare
+from keywd_scrapy.questions.keyword_use import neighbours
+from keywd_scrapy.questions.links import Links
+from keywd_scrapy.questions.page_keywords import CountedKeyword, PageKeywords
+from keywd_scrapy.questions.periods import By, Timeline, period_label
+from keywd_scrapy.questions.sections import Part, Structure
+from keywd_scrapy.questions.similar import vectors_of
+from keywd_scrapy.questions.trends import trends
 from keywd_scrapy.report import paths
 from keywd_scrapy.report.entries import Entries, Entry
 

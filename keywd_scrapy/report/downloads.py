@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from keywd_scrapy.analysis.audit.findings import COLUMNS as FINDING_COLUMNS
-from keywd_scrapy.analysis.cells import MAX_CELL_LENGTH, as_cell, cut
-from keywd_scrapy.analysis.changes.compare import COLUMNS as CHANGE_COLUMNS
+from keywd_scrapy.questions.audit.findings import COLUMNS as FINDING_COLUMNS
+from keywd_scrapy.questions.cells import MAX_CELL_LENGTH, as_cell, cut
+from keywd_scrapy.questions.changes.compare import COLUMNS as CHANGE_COLUMNS
 from keywd_scrapy.report.content import Content
 from keywd_scrapy.report.status import Status
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.read.page import Kind
 from keywd_scrapy.report import paths
-from keywd_scrapy.text.page import Kind
 
 MAX_LABEL_LENGTH = 160
 

@@ -11,7 +11,6 @@ from typing import Any, TextIO
 
 import orjson
 
-from keywd_scrapy.analysis.cells import MAX_CELL_LENGTH, as_cell, cell_length, cut, write_rows
 from keywd_scrapy.corpus.corpus import Corpus, dictionary_order
 from keywd_scrapy.corpus.document import Document
 from keywd_scrapy.corpus.folder import replacing
@@ -19,7 +18,8 @@ from keywd_scrapy.corpus.query import META
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.extractors.protocol import Keyword
 from keywd_scrapy.extractors.registry import Extractors
-from keywd_scrapy.text.page import digest_of
+from keywd_scrapy.questions.cells import MAX_CELL_LENGTH, as_cell, cell_length, cut, write_rows
+from keywd_scrapy.read.page import digest_of
 
 logger = logging.getLogger(__name__)
 

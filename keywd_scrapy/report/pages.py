@@ -5,19 +5,19 @@ from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
-from keywd_scrapy.analysis.keyword_use import Quote, quotes
-from keywd_scrapy.analysis.page_keywords import CountedKeyword
 from keywd_scrapy.corpus.annotations import StoredAnnotations
 from keywd_scrapy.corpus.folder import REPORT
 from keywd_scrapy.corpus.site_graph import corpus_graph
+from keywd_scrapy.lang.matching import Span
+from keywd_scrapy.lang.names import Name
+from keywd_scrapy.questions.keyword_use import Quote, quotes
+from keywd_scrapy.questions.page_keywords import CountedKeyword
 from keywd_scrapy.rendering import Renderer
 from keywd_scrapy.report import paths
 from keywd_scrapy.report.content import Content
 from keywd_scrapy.report.drawing import lay_out
 from keywd_scrapy.report.entries import Entry
 from keywd_scrapy.report.publishing import Draft
-from keywd_scrapy.text.matching import Span
-from keywd_scrapy.text.names import Name
 
 ROWS_PER_LIST = 200
 PLACES_SHOWN = 15

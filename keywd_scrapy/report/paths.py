@@ -6,7 +6,7 @@ Names are made up, so that no URL or keyword reaches the file system, and are th
 import re
 
 from keywd_scrapy.corpus.folder import REPORT
-from keywd_scrapy.text.page import digest_of
+from keywd_scrapy.read.page import digest_of
 
 _ID_LENGTH = 16
 

@@ -13,8 +13,8 @@ import orjson
 
 from keywd_scrapy.corpus.folder import OVERVIEW, REPORT, STORE
 from keywd_scrapy.errors import KeywdError
+from keywd_scrapy.read.page import digest_of
 from keywd_scrapy.report.paths import PASSING_NAME
-from keywd_scrapy.text.page import digest_of
 
 _GENERATOR = b'<meta name="generator" content="keywd">'
 _FIRST_FILE = "report.js"

@@ -13,10 +13,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
-from keywd_scrapy.analysis.periods import Timeline, period_number, utc_day
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.folder import OVERVIEW, REPORT
 from keywd_scrapy.extractors.registry import Extractors
+from keywd_scrapy.lang.language import SUPPORTED
+from keywd_scrapy.questions.periods import Timeline, period_number, utc_day
+from keywd_scrapy.read.page import digest_of
 from keywd_scrapy.rendering import Renderer, choose_language
 from keywd_scrapy.report import downloads, paths, scripts
 from keywd_scrapy.report.content import Content
@@ -24,8 +26,6 @@ from keywd_scrapy.report.drawing import bars
 from keywd_scrapy.report.pages import ContentPages
 from keywd_scrapy.report.publishing import Draft, drafting
 from keywd_scrapy.report.status import Status
-from keywd_scrapy.text.language import SUPPORTED
-from keywd_scrapy.text.page import digest_of
 
 _WORTH_A_NOTICE = 1000  # pages, which take some seconds
 _FIXED_FILES = "style.css", "report.css", "report.js"

@@ -5,13 +5,13 @@ Unlike `content.Content`, it may differ from run to run while the documents stay
 
 from collections import defaultdict
 
-from keywd_scrapy.analysis.audit import audit
-from keywd_scrapy.analysis.changes.compare import compare_crawls
-from keywd_scrapy.analysis.keyword_use import CrawlCount, counts_by_crawl
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.visit import Visit
+from keywd_scrapy.lang.matching import keyword_key
+from keywd_scrapy.questions.audit import audit
+from keywd_scrapy.questions.changes.compare import compare_crawls
+from keywd_scrapy.questions.keyword_use import CrawlCount, counts_by_crawl
 from keywd_scrapy.report.entries import Entries
-from keywd_scrapy.text.matching import keyword_key
 
 
 class Status(Entries):

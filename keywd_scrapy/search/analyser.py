@@ -12,6 +12,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from keywd_scrapy.corpus.query import Query
+from keywd_scrapy.lang.language import SUPPORTED, language
+from keywd_scrapy.lang.stopwords import stop_lists
+from keywd_scrapy.lang.tokens import segment
+from keywd_scrapy.lang.words import HAN_RUN
 from keywd_scrapy.search.backend import Backend
 from keywd_scrapy.search.compounds import WORD_LISTS, guesses, split
 from keywd_scrapy.search.terms import (
@@ -24,10 +28,6 @@ from keywd_scrapy.search.terms import (
     query_keys,
     terms_of,
 )
-from keywd_scrapy.text.language import SUPPORTED, language
-from keywd_scrapy.text.stopwords import stop_lists
-from keywd_scrapy.text.tokens import segment
-from keywd_scrapy.text.words import HAN_RUN
 
 _CACHED_TOKENS = 10_000
 _OPTION = re.compile(r"(?<= -)\w|(?<= --)\w")

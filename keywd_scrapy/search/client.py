@@ -8,8 +8,8 @@ from pydantic import TypeAdapter, ValidationError
 from urllib3.exceptions import HTTPError, MaxRetryError, ProtocolError
 
 from keywd_scrapy.errors import KeywdError, UsageError
+from keywd_scrapy.read.urls import normalise
 from keywd_scrapy.search.answer import Answer, Rank, Refusal
-from keywd_scrapy.text.urls import normalise
 
 TIMEOUT = 30
 MAX_ANSWER_BYTES = 10_000_000

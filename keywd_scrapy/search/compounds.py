@@ -11,8 +11,8 @@ from itertools import chain
 from math import log10
 from typing import NamedTuple
 
-from keywd_scrapy.text.lemmas import german
-from keywd_scrapy.text.lexicon import lexicon, word_shares
+from keywd_scrapy.lang.lemmas import german
+from keywd_scrapy.lang.lexicon import lexicon, word_shares
 
 WORD_LISTS = {code: code for code in ("da", "de", "fi", "hu", "nb", "nl", "sv")} | {
     "nn": "nb",

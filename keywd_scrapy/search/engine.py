@@ -6,6 +6,7 @@ from functools import partial
 
 from keywd_scrapy.corpus.query import DATE_FILTERS, Filter, Query, parse, scope, scopes
 from keywd_scrapy.errors import UsageError
+from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.search.analyser import AnalysedQuery, Analyser
 from keywd_scrapy.search.answer import (
     MAX_QUERY_LENGTH,
@@ -30,7 +31,6 @@ from keywd_scrapy.search.plan import NOTHING, Planner
 from keywd_scrapy.search.snippets import Marked, MarkedPage, Marker
 from keywd_scrapy.search.spelling import Speller
 from keywd_scrapy.search.suggestions import Suggester
-from keywd_scrapy.text.clean import clean
 
 _COMMAND = re.compile(r"(?<!\S)([^\w\s]*\w\S*(?: [^\w\s-]+)?)((?: --?\w\S*)+)")
 

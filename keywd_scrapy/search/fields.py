@@ -9,6 +9,11 @@ from typing import NamedTuple
 
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.document import Statistics
+from keywd_scrapy.keyphrases.analysis import analyser_fingerprint
+from keywd_scrapy.lang.language import language
+from keywd_scrapy.lang.stopwords import per_stop_lists
+from keywd_scrapy.lang.tokens import Segments, Tokens, segment
+from keywd_scrapy.read.urls import site_of
 from keywd_scrapy.search.page_text import SEPARATOR, PageText
 from keywd_scrapy.search.terms import (
     STEMMED,
@@ -21,11 +26,6 @@ from keywd_scrapy.search.terms import (
     terms_of,
     word_keys,
 )
-from keywd_scrapy.text.analysis import analyser_fingerprint
-from keywd_scrapy.text.language import language
-from keywd_scrapy.text.stopwords import per_stop_lists
-from keywd_scrapy.text.tokens import Segments, Tokens, segment
-from keywd_scrapy.text.urls import site_of
 
 FIELDS_VERSION = 7
 """Raised whenever new code gives the same document other fields."""

@@ -8,13 +8,13 @@ from typing import Any
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.query import META, Filter, first_day, scopes
 from keywd_scrapy.corpus.selection import NAME_WORD, Row, spelled
+from keywd_scrapy.lang.aliases import aliases, typed_keys
+from keywd_scrapy.lang.matching import keyword_key
+from keywd_scrapy.lang.stopwords import per_stop_lists
+from keywd_scrapy.read.dates import first_moment
+from keywd_scrapy.read.page import digest_of
+from keywd_scrapy.read.urls import site_of
 from keywd_scrapy.search.answer import FacetValue
-from keywd_scrapy.text.aliases import aliases, typed_keys
-from keywd_scrapy.text.dates import first_moment
-from keywd_scrapy.text.matching import keyword_key
-from keywd_scrapy.text.page import digest_of
-from keywd_scrapy.text.stopwords import per_stop_lists
-from keywd_scrapy.text.urls import site_of
 
 MAX_FOLDERS = 20
 MAX_FACET_VALUES = {"site": 50, "lang": 1000, "section": 50, "topic": 50, "year": 50}

@@ -9,9 +9,9 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from keywd_scrapy.lang.stopwords import per_stop_lists
+from keywd_scrapy.lang.tokens import Segments
 from keywd_scrapy.search.terms import terms_of
-from keywd_scrapy.text.stopwords import per_stop_lists
-from keywd_scrapy.text.tokens import Segments
 
 SEPARATOR, SECTION_END = "\x01", "\x02"
 """No clean text holds these."""

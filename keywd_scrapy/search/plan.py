@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from keywd_scrapy.corpus.query import DATE_FILTERS, Filter
+from keywd_scrapy.lang.language import language
 from keywd_scrapy.search.analyser import AnalysedQuery, Analyser, Langs, QueryTerm, Stems
 from keywd_scrapy.search.answer import Rank
 from keywd_scrapy.search.backend import (
@@ -22,7 +23,6 @@ from keywd_scrapy.search.backend import (
 from keywd_scrapy.search.fields import IndexField
 from keywd_scrapy.search.filters import day_number, filter_term, name_terms
 from keywd_scrapy.search.terms import character_pairs, pieces_of, terms_of
-from keywd_scrapy.text.language import language
 
 STEM_WEIGHTS = {
     IndexField.TEXT: 1.0,

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
+from keywd_scrapy.lang.tokens import Segments
 from keywd_scrapy.search.analyser import AnalysedQuery, QueryTerm
 from keywd_scrapy.search.answer import Span
 from keywd_scrapy.search.page_text import SEPARATOR, Lookup, PageText, stem_key
 from keywd_scrapy.search.terms import exact_key, piece_spans, terms_of, word_keys
-from keywd_scrapy.text.tokens import Segments
 
 SNIPPET_LENGTH = 240
 MAX_TRIES = 1000

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from math import log
 from string import ascii_lowercase
 
+from keywd_scrapy.lang.lexicon import lexicon
 from keywd_scrapy.search.analyser import Analyser
 from keywd_scrapy.search.backend import Backend
 from keywd_scrapy.search.fields import Word, completion_key
 from keywd_scrapy.search.terms import STEMMED, plain
-from keywd_scrapy.text.lexicon import lexicon
 
 SHORTEST_CORRECTED = 3
 LONGEST_CORRECTED = 40

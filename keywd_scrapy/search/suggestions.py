@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable
 from itertools import accumulate
 
 from keywd_scrapy.corpus.query import QUOTES, Query
+from keywd_scrapy.lang.tokens import segment
 from keywd_scrapy.search.analyser import Analyser
 from keywd_scrapy.search.backend import AllOf, AnyOf, Backend, Condition, SearchPlan
 from keywd_scrapy.search.fields import completion_key
 from keywd_scrapy.search.page_text import SEPARATOR
 from keywd_scrapy.search.plan import NOTHING, Planner
 from keywd_scrapy.search.terms import plain, unaccented
-from keywd_scrapy.text.tokens import segment
 
 SUGGESTIONS = 8
 

@@ -10,12 +10,12 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
+from keywd_scrapy.lang.language import MAX_WORD_LENGTH, language
+from keywd_scrapy.lang.lexicon import lexicon
+from keywd_scrapy.lang.stopwords import per_stop_lists
+from keywd_scrapy.lang.words import FIRST_HAN, HAN_RUN, fold, simplified, word_spans
 from keywd_scrapy.search.answer import Span
 from keywd_scrapy.search.compounds import Guess, frequency, guesses, is_known, parts_of, split
-from keywd_scrapy.text.language import MAX_WORD_LENGTH, language
-from keywd_scrapy.text.lexicon import lexicon
-from keywd_scrapy.text.stopwords import per_stop_lists
-from keywd_scrapy.text.words import FIRST_HAN, HAN_RUN, fold, simplified, word_spans
 
 GRAM_LENGTH = 4
 STEMMED = ("de", "en", "fr")

@@ -22,8 +22,8 @@ from keywd_scrapy.crawl.redirects import CHAIN, HOPS, RedirectChain
 from keywd_scrapy.crawl.responses import read_response, stored_page
 from keywd_scrapy.crawl.scheduler import REPLAY
 from keywd_scrapy.crawl.underway import Underway
-from keywd_scrapy.text import readers
-from keywd_scrapy.text.page import ListingKind, Page, links_of
+from keywd_scrapy.read import readers
+from keywd_scrapy.read.page import ListingKind, Page, links_of
 
 
 class KeywdSpider(Spider):

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from keywd_scrapy.analysis.audit import CHECKS
+from keywd_scrapy.questions.audit import CHECKS
 from tests.support.audited import about, sound_page, with_home
 from tests.support.command import keywd
 from tests.support.corpora import prose

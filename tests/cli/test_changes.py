@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from keywd_scrapy import Corpus
-from keywd_scrapy.analysis.changes.compare import past_counts
+from keywd_scrapy.questions.changes.compare import past_counts
 from tests.support.command import keywd
 from tests.support.corpora import html_page, prose
 from tests.support.server import Reply, serve

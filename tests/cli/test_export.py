@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from keywd_scrapy.analysis.cells import MAX_CELL_LENGTH, cell_length
+from keywd_scrapy.questions.cells import MAX_CELL_LENGTH, cell_length
 from keywd_scrapy.report import export
 from tests.support.articles import corpus_of, write_articles
 from tests.support.command import keywd

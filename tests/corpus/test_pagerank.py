@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keywd_scrapy.corpus.pagerank import rank_pages_and_hosts
-from keywd_scrapy.text.page import Link
+from keywd_scrapy.read.page import Link
 
 NODES = st.integers(0, 14)
 

@@ -89,9 +89,9 @@ def test_pages_that_older_rules_have_extracted_are_read_again_from_their_html(fo
 
 @pytest.mark.parametrize("command", [["export"], ["report"], ["ingest", "demo"], ["crawl", "demo"]])
 def test_a_library_of_a_newer_format_is_refused_and_left_alone(folder, command):
-    sql(folder, "PRAGMA user_version = 3")
+    sql(folder, "PRAGMA user_version = 99")
     before = (folder / "pages.sqlite").read_bytes()
-    assert "newer format version 3" in one_line(*command, "--corpus", folder)
+    assert "newer format version 99" in one_line(*command, "--corpus", folder)
     assert (folder / "pages.sqlite").read_bytes() == before
 
 

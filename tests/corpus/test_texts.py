@@ -1,8 +1,8 @@
 import struct
 
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.text.language import language
-from keywd_scrapy.text.tokens import tokenize
+from keywd_scrapy.lang.language import language
+from keywd_scrapy.lang.tokens import tokenize
 from tests.support.corpora import html_page, make_corpus, prose
 
 TEXT = "Die Bürger der Burgen hören MP3 in Baden-Württemberg, und sie sind nicht allein."

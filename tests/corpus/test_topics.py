@@ -3,10 +3,10 @@ from collections import defaultdict
 
 import pytest
 
-from keywd_scrapy.analysis.about import about
 from keywd_scrapy.corpus import settle, tally, topics
 from keywd_scrapy.corpus.annotations import StoredAnnotations
 from keywd_scrapy.corpus.store.texts import Texts
+from keywd_scrapy.questions.about import about
 from tests.support.corpora import prose
 from tests.support.topics import SUBJECTS, add_texts, article, articles, corpus_of
 

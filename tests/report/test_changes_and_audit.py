@@ -3,7 +3,7 @@
 import re
 import shutil
 
-from keywd_scrapy.analysis.audit import CHECKS
+from keywd_scrapy.questions.audit import CHECKS
 from keywd_scrapy.report.paths import document_path
 from keywd_scrapy.resources import BUNDLED
 from tests.support.audited import about, sound_page, with_home

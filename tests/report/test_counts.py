@@ -6,14 +6,14 @@ from collections import Counter
 import pytest
 
 from keywd_scrapy import Corpus, settings
-from keywd_scrapy.analysis.about import about
-from keywd_scrapy.analysis.audit import audit
-from keywd_scrapy.analysis.compare import compare
-from keywd_scrapy.analysis.similar import similar_pages
-from keywd_scrapy.analysis.trends import series, trends
 from keywd_scrapy.extractors.registry import Extractors
+from keywd_scrapy.lang.matching import Finder, keyword_key
+from keywd_scrapy.questions.about import about
+from keywd_scrapy.questions.audit import audit
+from keywd_scrapy.questions.compare import compare
+from keywd_scrapy.questions.similar import similar_pages
+from keywd_scrapy.questions.trends import series, trends
 from keywd_scrapy.report.paths import document_path, file_id
-from keywd_scrapy.text.matching import Finder, keyword_key
 from tests.support.reports import linked, rows, script, select, table, texts
 
 

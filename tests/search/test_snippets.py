@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 
 from keywd_scrapy.corpus.document import Statistics
 from keywd_scrapy.corpus.query import parse
+from keywd_scrapy.lang.clean import clean
+from keywd_scrapy.lang.tokens import segment, tokenize
 from keywd_scrapy.search.analyser import Analyser
 from keywd_scrapy.search.answer import FacetValue
 from keywd_scrapy.search.backend import IndexStatistics
 from keywd_scrapy.search.fields import Labels, index_page
 from keywd_scrapy.search.snippets import SNIPPET_LENGTH, MarkedPage, Marker
-from keywd_scrapy.text.clean import clean
-from keywd_scrapy.text.tokens import segment, tokenize
 
 FILLER = "Davon handelt dieser Satz nicht. "
 

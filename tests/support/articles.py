@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from keywd_scrapy import Corpus
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.corpus.writer import write_corpus
-from keywd_scrapy.text.page import Block, Page
+from keywd_scrapy.read.page import Block, Page
 from tests.support.corpora import prose
 
 FETCHED = 1_800_000_000  # 2027-01-15

@@ -5,8 +5,8 @@ import random
 from keywd_scrapy.corpus.settle import tokenize
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.corpus.writer import write_corpus
-from keywd_scrapy.text import readers
-from keywd_scrapy.text.page import Page
+from keywd_scrapy.read import readers
+from keywd_scrapy.read.page import Page
 
 
 def html_page(title, *paragraphs, links=(), head=""):

@@ -4,8 +4,8 @@ from collections import Counter
 
 from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.extractors.phrases import Phrases
-from keywd_scrapy.text.analysis import analyse
-from keywd_scrapy.text.tokens import tokenize
+from keywd_scrapy.keyphrases.analysis import analyse
+from keywd_scrapy.lang.tokens import tokenize
 
 
 def document(text, title="", lang=None):

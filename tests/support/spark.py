@@ -16,8 +16,8 @@ from urllib.request import urlopen
 import pytest
 from pyarrow import parquet
 
-from keywd_scrapy.analysis.about import about
 from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.questions.about import about
 from tests.support.command import keywd
 
 ENVIRONMENT = {

@@ -14,8 +14,8 @@ from keywd_scrapy.corpus.duplicates import pointers
 from keywd_scrapy.corpus.duplicates.rules import near_rule
 from keywd_scrapy.corpus.duplicates.sketches import VARIANT, Sketch
 from keywd_scrapy.corpus.options import Options
-from keywd_scrapy.text.analysis import Analysis
-from keywd_scrapy.text.tokens import Segments, Tokens
+from keywd_scrapy.keyphrases.analysis import Analysis
+from keywd_scrapy.lang.tokens import Segments, Tokens
 
 SKETCH_VERSION = 5
 """Raised whenever `sketch` gives other bytes, so that stored sketches are made again."""

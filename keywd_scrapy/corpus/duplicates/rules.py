@@ -9,8 +9,8 @@ from zlib import crc32
 
 from keywd_scrapy.corpus.duplicates.sketches import OpeningWords, Sketch
 from keywd_scrapy.corpus.options import Options
-from keywd_scrapy.text.analysis import Analysis
-from keywd_scrapy.text.tokens import Tokens
+from keywd_scrapy.keyphrases.analysis import Analysis
+from keywd_scrapy.lang.tokens import Tokens
 
 DEFAULT_THRESHOLD = 0.7
 BANDS = 16

@@ -9,9 +9,9 @@ from string import punctuation
 from typing import NamedTuple, Self
 from zlib import crc32
 
-from keywd_scrapy.text.page import digest_of
-from keywd_scrapy.text.tokens import Segments, Tokens
-from keywd_scrapy.text.words import HAN
+from keywd_scrapy.lang.tokens import Segments, Tokens
+from keywd_scrapy.lang.words import HAN
+from keywd_scrapy.read.page import digest_of
 
 SAMPLE_SIZE = 192
 MIN_SHINGLES = 25

@@ -11,9 +11,9 @@ from keywd_scrapy.corpus.fields import READ_FIELDS
 from keywd_scrapy.corpus.store.database import Database
 from keywd_scrapy.corpus.store.pages import link_rows, read_fields, unpack_links
 from keywd_scrapy.corpus.store.texts import analysis_in
-from keywd_scrapy.text.analysis import Analysis
-from keywd_scrapy.text.page import Link, Page, digest_of
-from keywd_scrapy.text.urls import site_of
+from keywd_scrapy.keyphrases.analysis import Analysis
+from keywd_scrapy.read.page import Link, Page, digest_of
+from keywd_scrapy.read.urls import site_of
 
 _IS_ORIGINAL = "documents.url NOT IN (SELECT url FROM aliases)"
 _COLUMNS = ", ".join(

@@ -6,7 +6,7 @@ import orjson
 
 from keywd_scrapy.corpus.store.database import Database
 from keywd_scrapy.corpus.store.pages import Pages
-from keywd_scrapy.text.page import Entry, Page
+from keywd_scrapy.read.page import Entry, Page
 
 _FIELDS = Entry._fields[1:]
 # The later word counts, but a sitemap's never over a feed's.

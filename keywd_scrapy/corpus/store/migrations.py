@@ -8,7 +8,7 @@ from pathlib import Path
 
 from keywd_scrapy.corpus.store.database import Database, inflate
 from keywd_scrapy.corpus.store.pages import Pages
-from keywd_scrapy.text.page import Block, Kind, Link, Page, link_records
+from keywd_scrapy.read.page import Block, Kind, Link, Page, link_records
 
 APPLICATION_ID = int.from_bytes(b"kywd")
 
@@ -24,15 +24,26 @@ def migrate(db: Database, version: int) -> None:
     elif db.path:
         logger.info("Bringing %s up to format %s", db.path, FORMAT_VERSION)
     with db.transaction():
-        steps = [step for to, step in MIGRATIONS.items() if to > version] if version else [_create]
-        for step in steps:
-            step(db)
+        old_tables = _set_aside(db)
+        for name in ("schema.sql", "derived.sql"):
+            _run_script(db, Path(__file__).with_name(name).read_text(encoding="utf-8"))
+        if version:
+            MIGRATIONS[version](db)
+            db.set("rules", f"format {version}")
+        for table in old_tables:
+            db.run(f"DROP TABLE old_{table}")
         db.run(f"PRAGMA user_version = {FORMAT_VERSION}")
         db.run(f"PRAGMA application_id = {APPLICATION_ID}")
 
 
-def _create(db: Database) -> None:
-    _run_script(db, Path(__file__).with_name("schema.sql").read_text(encoding="utf-8"))
+def _set_aside(db: Database) -> list[str]:
+    """Put `old_` before the name of every table, and drop the indexes. Returns the old names."""
+    rows = db.run("SELECT type, name FROM sqlite_master WHERE sql NOTNULL").fetchall()
+    for kind, name in sorted(map(tuple, rows)):
+        db.run(
+            f"DROP INDEX {name}" if kind == "index" else f"ALTER TABLE {name} RENAME TO old_{name}"
+        )
+    return [name for kind, name in rows if kind == "table"]
 
 
 def _run_script(db: Database, script: str) -> None:
@@ -41,19 +52,13 @@ def _run_script(db: Database, script: str) -> None:
         db.run(statement)
 
 
-def _to_format_2(db: Database) -> None:
-    """Pages get their fields as columns. What format 1 had derived is derived again."""
-    kept = ("meta", "contents", "visits", "crawls", "history", "sources")
-    for table in ("documents", "texts", "aliases", "hosts"):
-        db.run(f"DROP TABLE {table}")
-    for table in kept:
-        db.run(f"ALTER TABLE {table} RENAME TO old_{table}")
-    _create(db)
+def _from_format_1(db: Database) -> None:
     _copy_contents_of_format_1(db)
     _run_script(db, _COPY_FROM_FORMAT_1)
-    for table in kept:
-        db.run(f"DROP TABLE old_{table}")
-    db.set("rules", "format 1")
+
+
+def _from_format_2(db: Database) -> None:
+    _run_script(db, _COPY_FROM_FORMAT_2)
 
 
 def _copy_contents_of_format_1(db: Database) -> None:
@@ -96,6 +101,28 @@ _COPY_FROM_FORMAT_1 = """
     " WHEN outcome = 'page' THEN 200 END"
 )
 
-MIGRATIONS: dict[int, Callable[[Database], None]] = {2: _to_format_2}
-"""For each format version, the step that leads there from the one before."""
-FORMAT_VERSION = max(MIGRATIONS)
+_COPY_FROM_FORMAT_2 = """
+    INSERT INTO meta SELECT key, value FROM old_meta WHERE key != 'settled';
+    INSERT INTO contents SELECT
+        digest, url, version, has_template, noindex, canonical, title, kind, published, modified,
+        authors, section, '[]', description, media_type, own_text, block_keys, meta, links, tags,
+        markup
+    FROM old_contents;
+    INSERT INTO entries SELECT
+        url, in_feed, title, published, modified, authors, section, NULL, description
+    FROM old_entries;
+    INSERT INTO bodies SELECT * FROM old_bodies;
+    INSERT INTO visits SELECT * FROM old_visits;
+    INSERT INTO pending SELECT * FROM old_pending;
+    INSERT INTO checks SELECT * FROM old_checks;
+    INSERT INTO earlier_checks SELECT * FROM old_earlier_checks;
+    INSERT INTO crawls SELECT * FROM old_crawls;
+    INSERT INTO history SELECT * FROM old_history;
+    INSERT INTO sources SELECT * FROM old_sources;
+    INSERT INTO captures SELECT * FROM old_captures;
+    INSERT INTO annotations SELECT * FROM old_annotations
+"""
+
+MIGRATIONS: dict[int, Callable[[Database], None]] = {1: _from_format_1, 2: _from_format_2}
+"""For each older format, what fills the present tables from its own. The rest is derived again."""
+FORMAT_VERSION = max(MIGRATIONS) + 1

@@ -13,7 +13,8 @@ import orjson
 from keywd_scrapy.corpus.fields import READ_FIELDS
 from keywd_scrapy.corpus.store.annotations import Annotations
 from keywd_scrapy.corpus.store.database import Database, inflate
-from keywd_scrapy.text.page import (
+from keywd_scrapy.read.facts import Facts
+from keywd_scrapy.read.page import (
     Block,
     Heading,
     Kind,
@@ -23,10 +24,9 @@ from keywd_scrapy.text.page import (
     digest_of,
     links_of,
 )
-from keywd_scrapy.text.page import link_records as as_records
-from keywd_scrapy.text.readers import READER_VERSION
-from keywd_scrapy.text.tags import Tags
-from keywd_scrapy.text.template import Footprint, main_text
+from keywd_scrapy.read.page import link_records as as_records
+from keywd_scrapy.read.readers import READER_VERSION
+from keywd_scrapy.read.template import Footprint, main_text
 
 _REFERRING_TABLES = ("visits", "pending", "history", "captures")
 _EARLIER_IDS = "earlier_ids", "1"
@@ -48,7 +48,7 @@ class Pages:
             self.put_as(digest, page, READER_VERSION)
         elif page.body and not self.has_body_of(digest, page):
             self._put_body(digest, page)
-            self._put_tags(digest, page)
+            self._put_facts(digest, page)
         return digest
 
     def put_as(self, digest: str, page: Page, version: int) -> None:
@@ -72,8 +72,8 @@ class Pages:
         return ListingKind(kind) if kind in list(ListingKind) else None
 
     def heads(self, digests: Iterable[str]) -> Iterator[sqlite3.Row]:
-        """The columns of stored pages but for their text. `links` and `tags` are packed."""
-        columns = "digest, url, title, kind, noindex, canonical, media_type, own_text, tags, links"
+        """The columns of stored pages but for their text. `links` and `facts` are packed."""
+        columns = "digest, url, title, kind, noindex, canonical, media_type, own_text, facts, links"
         query = f"SELECT {columns} FROM contents WHERE digest = :key"
         return (self._db.row(query, key=digest) for digest in digests)
 
@@ -137,13 +137,13 @@ class Pages:
         until, ids = Annotations(self._db).get(*_EARLIER_IDS, digest) or (0, None)
         return list(ids) if ids and until >= moment else None
 
-    def _put_tags(self, digest: str, page: Page) -> None:
+    def _put_facts(self, digest: str, page: Page) -> None:
         """Ids are no part of a page's key, so those that a new body replaces are noted."""
-        old = unpack_tags(self._db.value("SELECT tags FROM contents WHERE digest = :k", k=digest))
-        if old and old.ids and page.tags and set(old.ids).difference(page.tags.ids or ()):
+        old = unpack_facts(self._db.value("SELECT facts FROM contents WHERE digest = :k", k=digest))
+        if old and old.ids and page.facts and set(old.ids).difference(page.facts.ids or ()):
             Annotations(self._db).put(*_EARLIER_IDS, (time.time(), old.ids), digest)
-        query = "UPDATE contents SET tags = :tags WHERE digest = :digest"
-        self._db.run(query, digest=digest, tags=_pack_tags(page))
+        query = "UPDATE contents SET facts = :facts WHERE digest = :digest"
+        self._db.run(query, digest=digest, facts=_pack_facts(page))
 
     def _put_body(self, digest: str, page: Page) -> None:
         headers = {"content_type": page.content_type, "robots_tag": page.robots_tag}
@@ -154,10 +154,10 @@ class Pages:
 def content_digest(page: Page) -> str:
     """The same for two bodies that give the same page, whatever else differs in their markup."""
     # Ids, and the queries of images, are often made up anew for each response.
-    tags = page.tags and page.tags._replace(
-        ids=None, images={url.partition("?")[0]: "" for url in page.tags.images}
+    facts = page.facts and page.facts._replace(
+        ids=None, images={url.partition("?")[0]: "" for url in page.facts.images}
     )
-    return digest_of(_dumps([_columns(page), links_of(page.links), _markup(page), tags]))
+    return digest_of(_dumps([_columns(page), links_of(page.links), _markup(page), facts]))
 
 
 def pack(page: Page) -> dict[str, Any]:
@@ -167,7 +167,7 @@ def pack(page: Page) -> dict[str, Any]:
         "own_text": own_text if page.blocks else None,
         "block_keys": struct.pack(f"<{len(keys)}q", *sorted(keys)),
         "links": zlib.compress(_dumps(links_of(page.links)), 1),
-        "tags": _pack_tags(page),
+        "facts": _pack_facts(page),
         "markup": zlib.compress(_dumps(_markup(page)), 1),
     }
 
@@ -176,7 +176,7 @@ def unpack(row: sqlite3.Row | Mapping[str, Any]) -> Page:
     """The reverse of `pack`."""
     page = Page(row["url"], links=as_records(unpack_links(row["links"])), **read_fields(row))
     page.has_template, page.noindex = bool(row["has_template"]), bool(row["noindex"])
-    page.canonical, page.tags = row["canonical"], unpack_tags(row["tags"])
+    page.canonical, page.facts = row["canonical"], unpack_facts(row["facts"])
     markup = orjson.loads(inflate(row["markup"]))
     page.blocks = tuple(map(Block._make, markup["blocks"]))
     page.headings = tuple(map(Heading._make, markup["headings"]))
@@ -203,9 +203,9 @@ def link_rows(packed: bytes) -> list[tuple[str, str, bool]]:
     return rows
 
 
-def unpack_tags(packed: bytes | None) -> Tags | None:
+def unpack_facts(packed: bytes | None) -> Facts | None:
     """The tags in the column of that name."""
-    return Tags.from_json(orjson.loads(inflate(packed))) if packed else None
+    return Facts.from_json(orjson.loads(inflate(packed))) if packed else None
 
 
 def footprint_in(row: sqlite3.Row) -> Footprint:
@@ -231,8 +231,8 @@ def _markup(page: Page) -> dict[str, Any]:
     return {name: getattr(page, name) for name in names} | {"edited": sorted(page.edited)}
 
 
-def _pack_tags(page: Page) -> bytes | None:
-    return zlib.compress(_dumps(page.tags), 1) if page.tags else None
+def _pack_facts(page: Page) -> bytes | None:
+    return zlib.compress(_dumps(page.facts), 1) if page.facts else None
 
 
 def _body_digest(page: Page) -> str:

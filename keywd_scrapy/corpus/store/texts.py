@@ -8,9 +8,9 @@ from itertools import count, islice
 import orjson
 
 from keywd_scrapy.corpus.store.database import Database
-from keywd_scrapy.text.analysis import Analysis
-from keywd_scrapy.text.page import Page
-from keywd_scrapy.text.tokens import Segments, Tokens
+from keywd_scrapy.keyphrases.analysis import Analysis
+from keywd_scrapy.lang.tokens import Segments, Tokens
+from keywd_scrapy.read.page import Page
 
 _ANALYSIS = "FROM analyses WHERE text = :text AND version = :version"
 

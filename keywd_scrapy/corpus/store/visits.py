@@ -8,7 +8,7 @@ from typing import NamedTuple
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.store.database import Database
 from keywd_scrapy.corpus.visit import Outcome, Visit
-from keywd_scrapy.text.page import ListingKind
+from keywd_scrapy.read.page import ListingKind
 
 _LISTINGS = tuple(kind.value for kind in ListingKind)
 

@@ -10,10 +10,11 @@ import numpy as np
 import orjson
 from tqdm import tqdm
 
-from keywd_scrapy.analysis.similar import Vectors
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.store.database import inflate
 from keywd_scrapy.extractors.phrases import Phrases
+from keywd_scrapy.questions.similar import Vectors
+from keywd_scrapy.read.page import digest_of
 from keywd_scrapy.search.answer import FACETS
 from keywd_scrapy.search.backend import KEYWORDS, SIMILAR
 from keywd_scrapy.search.fields import (
@@ -35,7 +36,6 @@ from keywd_scrapy.search.filters import (
 )
 from keywd_scrapy.search.local.inverter import Inverter
 from keywd_scrapy.search.local.postings import COLUMNS, read_columns, read_meta
-from keywd_scrapy.text.page import digest_of
 
 MAX_UPDATES = 20
 

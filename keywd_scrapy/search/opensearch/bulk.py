@@ -8,6 +8,7 @@ from http import HTTPStatus
 from typing import NamedTuple, TypeVar
 
 from keywd_scrapy.errors import KeywdError
+from keywd_scrapy.read.page import digest_of
 from keywd_scrapy.search.opensearch.layout import Json
 from keywd_scrapy.search.opensearch.server import (
     PASSING,
@@ -16,7 +17,6 @@ from keywd_scrapy.search.opensearch.server import (
     UnreachableError,
     json_lines,
 )
-from keywd_scrapy.text.page import digest_of
 
 BATCH_BYTES = 2_000_000
 WAITS = (0.25, 0.5, 1, 2, 4, 8, 15, 30, 30, 30)

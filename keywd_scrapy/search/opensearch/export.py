@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from tqdm import tqdm
 
-from keywd_scrapy.analysis.similar import similar_pages
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.extractors.registry import Extractors
+from keywd_scrapy.questions.similar import similar_pages
 from keywd_scrapy.search.answer import Similar
 from keywd_scrapy.search.backend import SIMILAR
 from keywd_scrapy.search.fields import incoming_anchors, vocabulary

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.corpus.fields import FIELDS, FieldType
+from keywd_scrapy.lang.tokens import Tokens, segment, tokenize
+from keywd_scrapy.read.urls import site_of
 from keywd_scrapy.search.answer import FACETS, FacetValue, Similar
 from keywd_scrapy.search.backend import K1, KEYWORDS, PAGERANK_BOOST, B, IndexStatistics, ShownPage
 from keywd_scrapy.search.fields import (
@@ -24,8 +26,6 @@ from keywd_scrapy.search.fields import (
 from keywd_scrapy.search.filters import day_number, facet_entries, filter_terms, recency
 from keywd_scrapy.search.opensearch.server import Server
 from keywd_scrapy.search.page_text import PageText, join_sections
-from keywd_scrapy.text.tokens import Tokens, segment, tokenize
-from keywd_scrapy.text.urls import site_of
 
 FORMAT = "2"
 PAGES_PER_SHARD = 1_000_000

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from keywd_scrapy.corpus.duplicates import SketchedPage, find_duplicates, sketch
 from keywd_scrapy.corpus.options import Options
-from keywd_scrapy.text.analysis import analyse
-from keywd_scrapy.text.tokens import tokenize
+from keywd_scrapy.keyphrases.analysis import analyse
+from keywd_scrapy.lang.tokens import tokenize
 from tests.support.corpora import prose, reworded
 
 NEAR_RULES = ["minhash", "fingerprint", "signature"]

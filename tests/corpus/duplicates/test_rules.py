@@ -8,8 +8,8 @@ from keywd_scrapy.corpus.duplicates import SKETCH_VERSION
 from keywd_scrapy.corpus.duplicates.pointers import BUCKET_HEAD, match_pointers
 from keywd_scrapy.corpus.duplicates.rules import Fingerprint, Signature, common_subsequence
 from keywd_scrapy.corpus.duplicates.sketches import OpeningWords, Sketch
-from keywd_scrapy.text.analysis import Analysis
-from keywd_scrapy.text.tokens import segment, tokenize
+from keywd_scrapy.keyphrases.analysis import Analysis
+from keywd_scrapy.lang.tokens import segment, tokenize
 from tests.support.corpora import prose
 
 

@@ -1,0 +1,1 @@
+"""Tokens, lemmas, sentences and names, and which language a text is in."""

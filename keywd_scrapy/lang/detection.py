@@ -1,0 +1,129 @@
+"""Which language a text is in."""
+
+import re
+from collections import Counter
+
+from keywd_scrapy.lang.words import HAN_RUN, has_han
+
+_SLICES, _SLICE_LENGTH = 12, 150
+_LETTERS_PER_HAN = 4
+_MARKER_SHARE = 0.08
+_UNANIMOUS = 0.95
+_BLOCK = re.compile(".{1,600}")
+_MOST_BLOCKS = 400
+_LEAST_PROSE = 0.25
+_WEIGHTS: dict[str | None, float] = {"en": 2 / 3}
+_SURE = 0.7
+_FEW_WORDS = 15
+
+# Frequent in one language and rare in all others. Not taken from the stop lists, which users edit.
+_MARKERS = {
+    "de": "und ist nicht mit von für auf ein eine einen einem einer eines sich zu zum zur im auch "
+    "wird werden wurde sind nach bei aus über wir ich sie oder aber wenn dass noch nur vom beim "
+    "kann können haben sein diese dieser durch gegen ohne sehr mehr hat gibt unsere ihre",
+    "en": "the and with that this from are were which you your have has been they their not but "
+    "would can it its what how about our there when who she his into than should these",
+    "fr": "et est une dans pour sur avec au aux cette sont été être nous vous ils elle où à leur "
+    "ces chez très aussi était ont peut sans comme depuis après c'est d'un d'une qu'il n'est",
+}
+_LANGUAGE_OF = {word: code for code, words in _MARKERS.items() for word in words.split()}
+_ISO_639_1 = dict(
+    pair.split(":")
+    for pair in """afr:af aka:ak amh:am ara:ar aze:az bel:be ben:bn bul:bg cat:ca ces:cs cmn:zh
+    cym:cy dan:da deu:de ell:el eng:en epo:eo est:et fin:fi fra:fr guj:gu heb:he hin:hi hrv:hr
+    hun:hu hye:hy ind:id ita:it jav:jv jpn:ja kan:kn kat:ka khm:km kor:ko lat:la lav:lv lit:lt
+    mal:ml mar:mr mkd:mk mya:my nep:ne nld:nl nob:no ori:or pan:pa pes:fa pol:pl por:pt ron:ro
+    rus:ru sin:si slk:sk slv:sl sna:sn spa:es srp:sr swe:sv tam:ta tel:te tgl:tl tha:th tuk:tk
+    tur:tr ukr:uk urd:ur uzb:uz vie:vi yid:yi zul:zu""".split()  # noqa: SIM905
+)
+_WORD = re.compile(r"[^\W\d_]++(?:'\w+)?")
+# Frequent in one of the three, and in other languages too.
+_SHARED = {"de": "der die das den", "en": "of for to on is", "fr": "le les des du"}
+_HINTS = _LANGUAGE_OF | {word: code for code, words in _SHARED.items() for word in words.split()}
+_SHORT_WORD = re.compile(r"(?<!\S)(?:[A-Z][a-z]|[a-z]{1,3})(?!\S)")
+_OUR_SHORT_WORDS = {*_HINTS, "in"}
+_FOREIGN_LETTER = re.compile("[áãåæìíðñòóõøúýþ\u0100-\u0151\u0154-\u024f\u1ea0-\u1ef9]")
+_KANA = re.compile("[ぁ-ゖァ-ヺ]")
+
+
+def detect(text: str) -> str:
+    """The ISO 639-1 code of the language of a text's prose, or `und`."""
+    sample = _sample(text)
+    words = _words(sample)
+    votes = Counter(filter(None, map(_LANGUAGE_OF.get, words)))
+    han = _han_in(sample)
+    is_han = han * _LETTERS_PER_HAN > sum(map(len, words))
+    if is_han and len(_KANA.findall(sample)) * 5 > han:
+        return "ja"
+    is_marked = bool(votes) and votes.total() >= _MARKER_SHARE * len(words)
+    if is_marked and not han and max(votes.values()) >= _UNANIMOUS * votes.total():
+        return votes.most_common(1)[0][0]
+    if (votes or han) and (code := _by_blocks(text)):
+        return code
+    if is_han or is_marked:
+        return "zh" if is_han else max(_MARKERS, key=votes.__getitem__)
+    return _by_trigrams(sample, len(set(words))) if words else "und"
+
+
+def _by_blocks(text: str) -> str | None:
+    """The language with the most prose. None unless enough of the text is prose that we know.
+
+    Code, lists and tables have no markers, and so no say. English is what a translation leaves
+    behind, so it needs a clear majority.
+    """
+    blocks = _BLOCK.findall(text)
+    blocks = blocks[:: 1 + len(blocks) // _MOST_BLOCKS]
+    lengths: Counter[str | None] = Counter()
+    for block in blocks:
+        words, han = _words(block), _han_in(block) * _LETTERS_PER_HAN
+        letters = sum(map(len, words))
+        lengths["zh" if han > letters else _language_of(words)] += han + letters
+    total, unmarked = lengths.total(), lengths.pop(None, 0)
+    if total - unmarked <= _LEAST_PROSE * total:
+        return None
+    return max(lengths, key=lambda code: (lengths[code] * _WEIGHTS.get(code, 1), code))
+
+
+def _language_of(words: list[str]) -> str | None:
+    """A block's language. It takes one marker, and one more word that speaks for the same."""
+    marked = set(map(_LANGUAGE_OF.get, words))
+    votes = list(filter(None, map(_HINTS.get, words)))
+    code = max(_MARKERS, key=votes.count)
+    return code if code in marked and votes.count(code) >= max(2, len(words) / 12) else None
+
+
+def _words(text: str) -> list[str]:
+    spaced = HAN_RUN.sub(" ", text) if has_han(text) else text
+    return _WORD.findall(spaced.lower().replace("’", "'"))
+
+
+def _han_in(text: str) -> int:
+    return sum(map(len, HAN_RUN.findall(text))) if has_han(text) else 0
+
+
+def _sample(text: str) -> str:
+    """Slices from all over the text, since a page may begin in another language."""
+    step = len(text) // _SLICES
+    if step <= _SLICE_LENGTH:
+        return text
+    return " ".join(text[n * step : n * step + _SLICE_LENGTH] for n in range(_SLICES))
+
+
+def _by_trigrams(sample: str, different_words: int) -> str:
+    """On a few words or a list of names, trigrams pick some rare language by chance."""
+    from turbohtml.detect import LanguageDetection, detect_language
+
+    match = detect_language(sample)
+    capitalised = 2 * sum(word[0].isupper() for word in sample.split()) > len(sample.split())
+    sure = match.confidence >= _SURE and different_words > 5 and not capitalised
+    if match.script == "Latin" and not sure and not _looks_foreign(sample, different_words):
+        if capitalised and different_words < _FEW_WORDS:
+            return "de"  # the one language in which any list of nouns looks like this
+        match = detect_language(sample, LanguageDetection(allowed=frozenset({"deu", "eng", "fra"})))
+    return _ISO_639_1.get(match.language or "", "und")
+
+
+def _looks_foreign(sample: str, different_words: int) -> bool:
+    """Whether a text has letters, or enough short words, that German, English and French lack."""
+    short = set(map(str.lower, _SHORT_WORD.findall(sample))) - _OUR_SHORT_WORDS
+    return len(short) >= 2 + different_words // 20 or _FOREIGN_LETTER.search(sample) is not None

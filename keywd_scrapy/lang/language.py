@@ -1,0 +1,159 @@
+"""A language's words: which are stop words, and which are forms of one term."""
+
+import re
+import threading
+from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+import Stemmer
+
+from keywd_scrapy.lang.detection import detect
+from keywd_scrapy.lang.lemmas import DICTIONARIES, lemma, nominative, without_plural_s
+from keywd_scrapy.lang.stopwords import SUPPORTED, StopList, per_stop_lists
+from keywd_scrapy.lang.words import (
+    FIRST_HAN,
+    HAN_RUN,
+    chinese_class,
+    fold,
+    is_letter_run,
+    simplified,
+    split_tokens,
+    without_inclusive_ending,
+    word_spans,
+)
+
+__all__ = ["SUPPORTED", "Language", "Token", "detect", "language"]
+
+MAX_WORD_LENGTH = 80
+CACHED_WORDS = 100_000
+
+# The Latin words on a Chinese page are mostly English.
+_STEMMERS = {"de": "german", "en": "english", "fr": "french", "zh": "english"}
+_POSSESSIVES = ("'s", "'S", "’s", "’S")
+_GERMAN_S = re.compile(r"(?:...[^s]|pp)s$")
+
+
+class Token(NamedTuple):
+    """A word at `text[start:end]`. `key` is the same for all its inflected forms.
+
+    `stop` marks all that is no term: stop words, single letters, words with digits or symbols
+    ("2024", "MP3", "C++"), addresses, and words of more than `MAX_WORD_LENGTH` characters.
+    """
+
+    key: str
+    start: int
+    end: int
+    stop: bool
+
+
+class Language:
+    """The lemmas, stems and stop list for one ISO 639-1 code."""
+
+    def __init__(self, code: str) -> None:
+        self.code = code
+        self.stop_list = StopList(code)
+        self.segments_han = code != "ja"
+        self._has_dictionary = code in DICTIONARIES
+        self._declines = code == "de"
+        self._stemmer = Stemmer.Stemmer(_STEMMERS[code], 0) if code in _STEMMERS else None
+        self._stemming = threading.Lock()  # a stemmer has state, and the server has threads
+        self._cached_words = lru_cache(CACHED_WORDS)(self.words)
+        self.token_key = lru_cache(CACHED_WORDS)(self._token_key)
+        """`key` for any token, also one of several words, such as "COVID-19"."""
+
+    def key(self, word: str) -> str:
+        """The index key of one word as written: its lemma, in lower case and with ß as ss."""
+        return self.read(word)[0]
+
+    def stem(self, word: str) -> str:
+        """One word's Snowball stem, which related words share too: Burg and Bürger."""
+        word = fold(word)
+        if self._stemmer is None or len(word) > MAX_WORD_LENGTH:
+            return word[:MAX_WORD_LENGTH]
+        with self._stemming:
+            stem: str = self._stemmer.stemWord(word)
+        # Snowball leaves the s of "Autos", "Europas" and "Apps".
+        if self.code == "de" and stem[-1:] == "s" and _GERMAN_S.search(stem):
+            return stem[:-1]
+        return stem
+
+    def read(self, word: str) -> tuple[str, str, str]:
+        """One word's key, the form to print for it, and its lemma if a dictionary has one."""
+        if not self._has_dictionary or len(word) > MAX_WORD_LENGTH:
+            return fold(word)[:MAX_WORD_LENGTH], word, ""
+        if not word.isalpha():
+            return self._read_joined(word)
+        if word >= FIRST_HAN:
+            return simplified(word).casefold(), word, ""
+        if found := lemma(word, self.code):
+            is_declined = self._declines and found != word and word[-1] in "sn"
+            return found.casefold(), self._nominative(word, found) if is_declined else word, found
+        return without_plural_s(word).casefold(), word, ""
+
+    def tokens(self, text: str) -> list[Token]:
+        """Every word of a clean text, in order."""
+        parts = split_tokens(text, chinese=self.segments_han)
+        offsets = list(accumulate(map(len, parts)))[:-1:2]
+        return [
+            Token(key, offset + start, offset + end, stop)
+            for offset, words in zip(offsets, map(self._cached_words, parts[1::2]), strict=True)
+            for key, start, end, stop in words
+        ]
+
+    def words(self, token: str) -> list[Token]:
+        """The words in one token."""
+        spans = ((token[start:end], start, end) for start, end in word_spans(token))
+        return [Token(self.key(w), start, end, not self.is_term(w)) for w, start, end in spans]
+
+    def is_term(self, word: str) -> bool:
+        """Whether a word is counted as a term: it is letters, and no stop word."""
+        if word.isalpha() and 1 < len(word) <= MAX_WORD_LENGTH and word < FIRST_HAN:
+            return not self.stop_list.stops(word, word.lower())
+        folded = fold(word)
+        return not self._stops(word, folded) and _can_be_term(folded)
+
+    def is_stop_word(self, word: str) -> bool:
+        """Whether the stop lists name a word. "MP3" is no term, yet no stop word either."""
+        return self._stops(word, fold(word))
+
+    def _stops(self, word: str, folded: str) -> bool:
+        stops = self.stop_list.stops
+        return stops(word, folded) or (word >= FIRST_HAN and stops(word, simplified(folded)))
+
+    def _nominative(self, word: str, found: str) -> str:
+        """A form that is shown must lead back to its term, whatever the dictionary's gaps."""
+        form = nominative(word, found)
+        if form == word:
+            return word
+        key = lemma(form, self.code) or without_plural_s(form)
+        return form if key.casefold() == found.casefold() else word
+
+    def _read_joined(self, word: str) -> tuple[str, str, str]:
+        """Of a hyphenated word only the last part inflects."""
+        word = without_inclusive_ending(word[:-2] if word.endswith(_POSSESSIVES) else word)
+        first, hyphen, last = fold(word).rpartition("-")
+        if not last.isalpha():
+            return first + hyphen + last, word, ""
+        written = word[-len(last) :]
+        if written.lower() != last:  # it has a gender star
+            return first + hyphen + self.key(last.capitalize()), word, ""
+        key, form, found = self.read(written)
+        return first.casefold() + hyphen + key, word[: -len(last)] + form, found
+
+    def _token_key(self, token: str) -> str:
+        if token.isalpha():
+            return self.key(token)
+        return "-".join([self.key(token[start:end]) for start, end in word_spans(token)])
+
+
+def _can_be_term(word: str) -> bool:
+    if 1 < len(word) <= MAX_WORD_LENGTH:
+        return word.isalpha() or is_letter_run(word)
+    return len(word) == 1 and bool(HAN_RUN.match(word)) and chinese_class(word).startswith("n")
+
+
+@per_stop_lists
+def language(code: str) -> Language:
+    """The shared `Language` for a code. Any code works; unsupported ones use letter runs."""
+    return Language(code)

@@ -1,0 +1,94 @@
+"""The stop lists in `res/`, which users edit."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import ParamSpec, TypeVar, cast
+
+from keywd_scrapy.lang.words import fold
+from keywd_scrapy.resources import BUNDLED, project_folder, read_text
+
+SUPPORTED = ("de", "en", "fr", "zh")
+"""The languages that come with a stop list, and with a dictionary or a segmenter."""
+CACHED_RESULTS = 100_000
+
+StopLists = dict[str, str]
+"""The text of each list, by its file's name."""
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+_in_force: StopLists = {}
+_caches: list[Callable[[], None]] = []
+_COMMENT = re.compile(r"(?<!\S)#.*")
+_SEPARATOR = re.compile(r"[,;，；、\t\n]")
+
+
+class StopList:
+    """What is no keyword on a page in one language. Raises `UsageError` for an unreadable list.
+
+    Pages mix languages, so the lists of all supported languages hold. Only the page's own list
+    can exempt a spelling: "!war" in the English one, "!Not" in the German one.
+    """
+
+    def __init__(self, code: str) -> None:
+        entries = (entry for other in SUPPORTED if other != code for entry in _entries(other))
+        self.foreign = {fold(entry) for entry in entries if not entry.startswith("!")}
+        """The entries that only other languages' lists have."""
+        self.entries = set(self.foreign)
+        """All words and phrases, folded."""
+        exempt: dict[str, str] = {}
+        for entry in _entries(code):
+            if entry.startswith("!"):
+                exempt[fold(entry[1:])] = entry[1:]
+            else:
+                self.entries.add(fold(entry))
+                self.foreign.discard(fold(entry))
+                exempt.pop(fold(entry), None)
+        self._exempt = set(exempt.values())
+
+    def stops(self, word: str, folded: str) -> bool:
+        """Whether a word, given as written and as folded, is a stop word."""
+        return folded in self.entries and not (word in self._exempt or folded in self._exempt)
+
+
+def stop_lists() -> StopLists:
+    """The lists in force: those of `use_stop_lists`, else the working folder's or the bundled."""
+    if not _in_force:
+        use_stop_lists(working_stop_lists())
+    return dict(_in_force)
+
+
+def use_stop_lists(own: StopLists) -> None:
+    """Put lists in force in this process, in the place of the bundled ones of their names."""
+    lists = dict(sorted((read_stop_lists(BUNDLED) | own).items()))
+    if lists != _in_force:
+        _in_force.clear()
+        _in_force.update(lists)
+        for clear in _caches:
+            clear()
+
+
+def working_stop_lists() -> StopLists:
+    """The lists in the working folder, if that is set up for keywd. Raises `UsageError`."""
+    return read_stop_lists(folder) if (folder := project_folder()) else {}
+
+
+def read_stop_lists(root: Path) -> StopLists:
+    """The stop lists in a folder's `res/`, and its aliases. Raises `UsageError`."""
+    paths = [*root.glob("res/stopwords*.txt"), *root.glob("res/aliases.txt")]
+    return {path.name: read_text(path) for path in paths}
+
+
+def per_stop_lists(function: Callable[_P, _R]) -> Callable[_P, _R]:
+    """A decorator that caches a function's results for as long as the lists in force stay."""
+    cached = lru_cache(maxsize=CACHED_RESULTS)(function)
+    _caches.append(cached.cache_clear)
+    return cast(Callable[_P, _R], cached)
+
+
+def _entries(code: str) -> Iterator[str]:
+    text = stop_lists().get("stopwords.txt" if code == "de" else f"stopwords-{code}.txt", "")
+    text = _COMMENT.sub("", unicodedata.normalize("NFC", text))
+    return filter(None, (" ".join(entry.split()) for entry in _SEPARATOR.split(text)))

@@ -1,0 +1,146 @@
+"""The checks of what a site points to: links, fragments, images, canonical links and sitemaps."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterator
+from functools import cache
+from urllib.parse import unquote, urlsplit
+
+from keywd_scrapy.corpus import reasons
+from keywd_scrapy.corpus.visit import Outcome
+from keywd_scrapy.questions.audit.findings import Finding, listed
+from keywd_scrapy.questions.audit.site import Referrers, Route, Site, Verdict
+
+REDIRECTS = "redirects"
+DEFERS = "names another page as canonical"
+OTHER_TEXT = "has another text"
+MIN_TEMPLATE_PAGES = 5
+"""The same fault on so many pages may lie in their template."""
+
+_TEMPORARY = (302, 303, 307)
+
+
+def link_findings(site: Site) -> Iterator[Finding]:
+    """At most one finding for each address that is linked."""
+    for url, referrers in site.links.items():
+        route = site.route(url)
+        if check := _link_check(site, url, route):
+            yield _finding(site, check, url, referrers, route)
+    for url, referrers in site.images.items():
+        if (route := site.route(url)).verdict in (Verdict.BROKEN, Verdict.LOOP):
+            yield _finding(site, "broken-image", url, referrers, route)
+
+
+def broken_fragments(site: Site) -> Iterator[Finding]:
+    """The links to an id that the page they lead to does not have."""
+
+    @cache
+    def ids(url: str) -> Container[str] | None:
+        page = site.pages.get(site.route(url).end)
+        return set(page.facts.ids) if page and page.facts and page.facts.ids is not None else None
+
+    broken: Referrers = defaultdict(dict)
+    for source, page in site.pages.items():
+        for address, anchor in page.facts.fragments.items() if page.facts else ():
+            target, _, fragment = address.partition("#")
+            known = ids(target or source)
+            if known is not None and fragment not in known and unquote(fragment) not in known:
+                broken[address][source] = anchor
+    for url, referrers in _spelled_out(broken).items():
+        fragment = unquote(url.partition("#")[2])
+        detail = f'The page has no element with the id "{fragment}".'
+        yield Finding("broken-fragment", url, detail, site.sources(referrers), quote=fragment)
+
+
+def broken_canonicals(site: Site, strangers: Container[str]) -> Iterator[Finding]:
+    """`strangers` are the pages whose text has too little to do with the one that they name."""
+    named: Referrers = defaultdict(dict)
+    for url, page in site.pages.items():
+        if page.canonical and page.canonical != url and not page.noindex:
+            named[page.canonical][url] = ""
+    for url, referrers in named.items():
+        route = site.route(url)
+        if not (reason := _why_unfit(site, route)):
+            referrers, reason = {r: "" for r in referrers if r in strangers}, OTHER_TEXT
+        if referrers:
+            naming = listed(sorted(referrers))
+            detail = f"{_outcome(route, reason)} It is the canonical link of {naming}."
+            sources = site.sources(referrers)
+            yield Finding("broken-canonical", url, detail, sources, reason, related=route.hops)
+
+
+def bad_sitemap_entries(site: Site) -> Iterator[Finding]:
+    """The entries that are not the address of a page to index."""
+    for url, sitemaps in site.sitemaps.items():
+        route = site.route(url)
+        if reason := _why_unfit(site, route):
+            detail, sources = _outcome(route, reason), site.sources(sitemaps)
+            yield Finding("bad-sitemap-entry", url, detail, sources, reason, related=route.hops)
+
+
+def orphans(site: Site, entrances: Container[str]) -> Iterator[Finding]:
+    """The crawled pages that no page links to. `entrances` need no link: seeds and feed entries."""
+    named = {page.canonical for url, page in site.pages.items() if page.canonical != url}
+    for url, visit in site.visits.items():
+        page = site.pages.get(url)
+        if visit.outcome is Outcome.UNLINKED:
+            answers = site.route(url).verdict is Verdict.OK
+        else:
+            answers = bool(page and visit.outcome is Outcome.PAGE and not page.noindex)
+        is_entrance = url in entrances or url in named or urlsplit(url)[2:4] == ("/", "")
+        if answers and not is_entrance and not site.incoming(url):
+            where = "It is in the sitemap" if url in site.sitemaps else "It still answers"
+            yield Finding("orphan", url, f"{where}, but no crawled page links to it.", pages=(url,))
+
+
+def _link_check(site: Site, url: str, route: Route) -> str | None:
+    if route.verdict in (Verdict.BROKEN, Verdict.LOOP):
+        return "broken-link" if route.verdict is Verdict.BROKEN else "redirect-loop"
+    if not (route.hops and site.is_own(url)):
+        return None  # How another site arranges its addresses is its own affair.
+    first = site.answer(url)
+    if first and first.status in _TEMPORARY and not site.is_own(route.hops[0]):
+        return None  # an address that is kept for leading elsewhere, such as /go/partner
+    own_hops = 1 + sum(map(site.is_own, route.hops[:-1]))
+    return "redirect-chain" if own_hops > 1 else "linked-redirect"
+
+
+def _finding(site: Site, check: str, url: str, referrers: dict[str, str], route: Route) -> Finding:
+    reason = route.reason if route.verdict in (Verdict.BROKEN, Verdict.LOOP) else ""
+    sources = site.sources(referrers)
+    return Finding(check, url, _outcome(route, reason), sources, reason, related=route.hops)
+
+
+def _why_unfit(site: Site, route: Route) -> str:
+    """Why a search engine would not index the very address. Empty if it would, or none knows."""
+    if route.verdict in (Verdict.BROKEN, Verdict.LOOP):
+        return route.reason
+    if route.hops:
+        return REDIRECTS
+    if route.reason in (reasons.FORBIDDEN, reasons.NOINDEX) and site.is_own(route.end):
+        return route.reason
+    page = site.pages.get(route.end)
+    if page and page.noindex:
+        return reasons.NOINDEX
+    return DEFERS if page and page.canonical not in (None, route.end) else ""
+
+
+def _outcome(route: Route, reason: str) -> str:
+    """What an address gives, as a sentence."""
+    if not route.hops:
+        return f"{reason[:1].upper()}{reason[1:]}.".replace("Robots.txt", "robots.txt")
+    way = f"Redirects to {', then to '.join(route.hops)}"
+    return f"{way}." if reason in ("", REDIRECTS) else f"{way}: {reason}."
+
+
+def _spelled_out(broken: Referrers) -> Referrers:
+    """Give links within a page their URL. Those that a template repeats stay one address."""
+    whole: Referrers = defaultdict(dict)
+    for address, referrers in broken.items():
+        if not address.startswith("#"):
+            whole[address] |= referrers
+        elif len(referrers) >= MIN_TEMPLATE_PAGES:
+            whole[min(referrers, key=lambda url: (len(url), url)) + address] |= referrers
+        else:
+            for source, anchor in referrers.items():
+                whole[source + address][source] = anchor
+    return whole

@@ -1,0 +1,1 @@
+"""From bytes to a page: its title, text blocks, links and metadata."""

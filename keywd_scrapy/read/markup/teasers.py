@@ -1,0 +1,83 @@
+"""Boxes that only point to another page, with a linked headline and perhaps a few words."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from keywd_scrapy.lang.clean import clean
+from keywd_scrapy.read.markup.outline import HEADINGS, Box, Line, Outline, size_of
+from keywd_scrapy.read.markup.roles import TEASER
+from keywd_scrapy.read.markup.wording import ends_in_read_more, is_signpost
+
+_MAX_LINES = 8
+_MAX_SIZE = 700
+_MAX_LOOSE_LINES = 4
+_MIN_HEADLINE_WORDS = 3
+
+
+class Teasers(NamedTuple):
+    """A page's teasers, known by their shape, since sites call them anything."""
+
+    cards: list[Box]
+    """Those that stand beside others of their kind."""
+    apart: set[Box]
+    """Lists of nothing but cards, and cards that are announced. No article holds these.
+
+    It may hold other cards: a manual's linked subheading and its paragraph have the same shape.
+    """
+
+
+def find_teasers(page: Outline, headline: int | None) -> Teasers:
+    """`headline` is the number of a line. What holds that line is no teaser."""
+    found = Teasers([], set())
+    alike: defaultdict[tuple[Box, str], list[Box]] = defaultdict(list)
+    for box in page.boxes:
+        is_small = 2 <= box.end - box.start <= _MAX_LINES and box.size <= _MAX_SIZE
+        if is_small and box.parent and _opens_with_link(box, page) and not box.holds(headline):
+            alike[box.parent, box.tag].append(box)
+            if box.role is TEASER or box.tag == "article":
+                found.apart.add(box)
+    for (parent, _), cards in alike.items():
+        if len(cards) > 1:
+            found.cards.extend(cards)
+            if sum(card.size for card in cards) > 0.7 * parent.size and not parent.holds(headline):
+                found.apart.add(parent)
+            elif cards[0].start and is_signpost(page.lines[cards[0].start - 1].text):
+                found.apart.update(cards)
+    return found
+
+
+def loose_teasers(lines: Sequence[Line]) -> list[Sequence[Line]]:
+    """The lines of each teaser that is no card: it has no box, or no line that is just a link.
+
+    It is a short section whose heading is linked or that ends in "read more", or a list item that
+    opens with a long link.
+    """
+    starts = [number for number, line in enumerate(lines) if line.box.tag in HEADINGS]
+    sections = (lines[start:stop] for start, stop in pairwise([*starts, len(lines)]))
+    items = ([line] for line in lines if line.linked and _is_pointing_item(line))
+    return [*filter(_is_pointing_section, sections), *items]
+
+
+def _is_pointing_section(lines: Sequence[Line]) -> bool:
+    if not 2 <= len(lines) <= _MAX_LOOSE_LINES or size_of(lines) > _MAX_SIZE:
+        return False
+    return _is_link(lines[0]) or bool(lines[-1].linked and ends_in_read_more(lines[-1].text))
+
+
+def _is_pointing_item(line: Line) -> bool:
+    if line.box.tag != "li" or line.size > _MAX_SIZE or line.linked > 0.75:
+        return False
+    link = line.box.element.select_one("a[href]:not([href^='#'])")
+    anchor = clean(link.text) if link else ""
+    return len(anchor.split()) >= _MIN_HEADLINE_WORDS and line.text.startswith(anchor)
+
+
+def _opens_with_link(box: Box, page: Outline) -> bool:
+    opening = page.lines[box.start : min(box.end, box.start + 3)]
+    return any(map(_is_link, opening))
+
+
+def _is_link(line: Line) -> bool:
+    return line.linked > 0.9 and line.size > 15 and "://" not in line.text

@@ -1,0 +1,21 @@
+"""When a page was published, by whom, in which section, and how it describes itself."""
+
+from keywd_scrapy.read.markup.statements import Statements
+from keywd_scrapy.read.metadata.authors import find_authors
+from keywd_scrapy.read.metadata.dates import Dates
+from keywd_scrapy.read.metadata.section import find_section
+from keywd_scrapy.read.metadata.vicinity import Vicinity
+from keywd_scrapy.read.page import Page
+from keywd_scrapy.read.values import MAX_DESCRIPTION_LENGTH, plain_text
+
+_DESCRIPTIONS = ("description", "og:description", "twitter:description", "dc.description")
+
+
+def read_metadata(page: Page, stated: Statements, vicinity: Vicinity) -> None:
+    """Set the dates, authors, section and description of a page that has its title."""
+    page.published, page.modified = Dates(stated, vicinity, page.url).find()
+    page.authors = find_authors(stated, vicinity)
+    page.section = find_section(stated, vicinity, page)
+    written = (*stated.meta(*_DESCRIPTIONS), *stated.data("description"))
+    descriptions = (plain_text(value, MAX_DESCRIPTION_LENGTH) for value in written)
+    page.description = next(filter(None, descriptions), None)

@@ -1,0 +1,37 @@
+"""The text values of a page's metadata: their lengths, and what may be stuck in them."""
+
+import re
+from functools import lru_cache
+from html import unescape
+
+from keywd_scrapy.lang.clean import clean
+from keywd_scrapy.read.dates import is_placeholder, parse_date
+
+MAX_TITLE_LENGTH = 300
+MAX_DESCRIPTION_LENGTH = 1000
+
+_LETTERS = re.compile(r"[^\W_]+")
+_BLOCK_TAG = re.compile(r"</?(?:p|div|br|li|ul|ol|h\d|td|tr|img|figure|hr)\b[^<>]*>", re.IGNORECASE)
+_INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|sup|sub|code|font)\b[^<>]*>", re.IGNORECASE)
+
+
+def plain_text(value: str, limit: int) -> str:
+    """One clean line of at most `limit` characters, without the tags and entities of HTML."""
+    value = value[: 10 * limit]
+    if "<" in value:
+        value = _INLINE_TAG.sub("", _BLOCK_TAG.sub(" ", value))
+    if "&" in value and ";" in value:
+        value = unescape(value)
+    return clean(value)[:limit].rstrip()
+
+
+def listed_date(value: str) -> str | None:
+    """The date in a field of a feed or sitemap, in ISO 8601. None for a placeholder."""
+    date = parse_date(value) if value else None
+    return None if date and is_placeholder(date) else date
+
+
+@lru_cache(maxsize=64)
+def key_of(value: str) -> str:
+    """A value's letters and digits in lower case, by which two spellings of it agree."""
+    return "".join(_LETTERS.findall(value)).casefold()

@@ -1,0 +1,70 @@
+"""The engine that a server answers from, replaced whenever the corpus has changed."""
+
+import logging
+import time
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
+from typing import NoReturn
+
+from keywd_scrapy.errors import EXPECTED, KeywdError, explain
+from keywd_scrapy.search.backend import Backend
+from keywd_scrapy.search.engine import Engine
+from keywd_scrapy.server.examples import examples
+
+CACHED_ANSWERS = 1000
+POLL_SECONDS = 1
+
+logger = logging.getLogger(__name__)
+
+
+class Edition:
+    """One state of the corpus. Its cached answers go when it goes."""
+
+    def __init__(self, backend: Backend) -> None:
+        engine = Engine(backend)
+        engine.warm_up()
+        self.backend = backend
+        self.search = lru_cache(CACHED_ANSWERS)(engine.search)
+        self.suggest = engine.suggest
+        self.examples = cache(partial(examples, engine))
+
+
+class LiveIndex:
+    """The latest edition that could be opened."""
+
+    def __init__(self) -> None:
+        self._edition: Edition | None = None
+        self._problem = ""
+
+    @property
+    def pages(self) -> int:
+        """How many pages there are to search."""
+        return self._edition.backend.facts.pages if self._edition else 0
+
+    def edition(self) -> Edition:
+        """Raises `KeywdError`, with the reason, while there is none."""
+        if self._edition is None:
+            raise KeywdError(self._problem)
+        return self._edition
+
+    def refresh(self, open_backend: Callable[[], Backend]) -> bool:
+        """Open the back end anew unless it is current. If that fails, the old one stays."""
+        try:
+            if not (self._edition and self._edition.backend.is_current()):
+                self._edition, self._problem = Edition(open_backend()), ""
+                logger.info("Pages to search: %s", f"{self.pages:,}")
+        except EXPECTED as error:
+            if (problem := str(explain(error))) != self._problem:
+                self._problem = problem
+                logger.warning("%s", problem)
+            return False
+        return True
+
+    def follow(self, open_backend: Callable[[], Backend]) -> NoReturn:
+        """Refresh for ever. Run it in a daemon thread."""
+        while True:
+            time.sleep(POLL_SECONDS)
+            started = time.monotonic()
+            if not self.refresh(open_backend):
+                # An update that keeps failing, as on a full disk, gets a tenth of the time.
+                time.sleep(9 * (time.monotonic() - started))

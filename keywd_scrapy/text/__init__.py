@@ -1,1 +1,0 @@
-"""What one page decides alone: its text, links, language, words and phrases."""

@@ -1,0 +1,44 @@
+import pytest
+
+from keywd_scrapy.keyphrases.passage import Passage
+from keywd_scrapy.keyphrases.soundness import sound_phrases
+from keywd_scrapy.lang.tokens import tokenize
+
+
+def candidates(text, lang, title=""):
+    passage = Passage(tokenize(title, text, lang))
+    return {
+        passage.spelling(starts[0], len(keys)) for keys, starts in sound_phrases(passage).items()
+    }
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "expected"),
+    [
+        ("de", "Das sagt die tiefe Geothermie.", {"tiefe Geothermie", "Geothermie"}),
+        ("de", "Es geht um COVID-19, um S&P und um TCP/IP.", {"COVID-19", "S&P", "TCP/IP"}),
+        ("de", "Er wohnt in St. Gallen.", {"St. Gallen"}),
+        ("de", "Sie baut im Hoch- und Tiefbau.", {"Tiefbau"}),
+        ("de", "Zusätzlich hilft das Amt.", {"Amt"}),
+        ("de", "Es geht mit dpkg, und nur mit dpkg.", {"dpkg"}),
+        ("de", "nur kleine wörter", {"kleine", "wörter"}),
+        ("en", "The kernel is in /usr/src, see A.4 or www.example.org.", {"kernel"}),
+        ("en", "It has daemons cooperating.", {"daemons", "cooperating"}),
+        ("en", "The kernel.\nEr ist nicht mit dem Rechner verbunden.", {"kernel", "Rechner"}),
+        ("fr", "Ils appliquent l'état d’urgence.", {"état", "urgence", "état d’urgence"}),
+        ("fr", "Le président veut revenir.", {"président"}),
+        ("zh", "海洋浮标的速度", {"海洋", "浮标", "海洋浮标", "速度"}),
+        ("es", "Juan Diego ganó la copa", {"Juan", "Diego", "Juan Diego", "ganó", "copa"}),
+    ],
+)
+def test_candidates(lang, text, expected):
+    assert candidates(text, lang) == expected
+
+
+def test_no_phrase_crosses_a_break_or_repeats_a_word():
+    assert candidates("Haus, Hof\nGarten Garten", "de", "Dach") == {"Dach", "Haus", "Hof", "Garten"}
+
+
+@pytest.mark.parametrize("title", ["Orgel | Erlenfurter Bote", "Erlenfurter Bote – Orgel"])
+def test_a_sites_name_in_the_title_is_no_candidate(title):
+    assert candidates("Die Orgel klingt.", "de", title) == {"Orgel"}

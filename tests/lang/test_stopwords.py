@@ -1,0 +1,64 @@
+import unicodedata
+
+import pytest
+
+from keywd_scrapy.errors import UsageError
+from keywd_scrapy.keyphrases.analysis import analyser_fingerprint
+from keywd_scrapy.lang.stopwords import read_stop_lists, use_stop_lists
+from tests.support.keywords import document, phrases
+
+
+@pytest.fixture
+def put_in_force(tmp_path):
+    """Saves a list in a user's own `res/` and puts it in force, for one test."""
+
+    def put(name, content):
+        (tmp_path / "res").mkdir(exist_ok=True)
+        data = content.encode() if isinstance(content, str) else content
+        (tmp_path / "res" / name).write_bytes(data)
+        use_stop_lists(read_stop_lists(tmp_path))
+
+    yield put
+    use_stop_lists({})
+
+
+def test_a_list_as_users_save_it(put_in_force):
+    text = "\ufeffÄPFEL \r\n\r\n# Kirsche\r\n  birne, Pflaume;Quitte # Mango\r\n"
+    put_in_force("stopwords.txt", unicodedata.normalize("NFD", text).encode())
+    page = document("Äpfel Birne Kirsche Pflaume Quitte Mango", lang="de")
+    assert list(page.terms) == ["Kirsche", "Mango"]
+
+
+def test_a_later_line_overrules_an_exemption(put_in_force):
+    put_in_force("stopwords.txt", "weg\nwürde\n!Weg\n!Würde\nWeg")
+    assert list(document("Weg weg Würde würde", lang="de").terms) == ["Würde"]
+
+
+def test_a_stop_phrase_leaves_its_words_alone_elsewhere(put_in_force):
+    put_in_force("stopwords.txt", "der\ndie\nlesen\nErlenfurter   bote")
+    text = "Der Erlenfurter Bote berichtet. Die Leute lesen den Erlenfurter Boten."
+    assert phrases(text, lang="de") == ["Leute"]
+    assert "Bote" in phrases(f"{text} Der Bote klingelt.", lang="de")
+
+
+def test_a_chinese_stop_phrase_needs_no_spaces(put_in_force):
+    put_in_force("stopwords-zh.txt", "自由软件项目")
+    assert phrases("自由软件项目，操作系统") == ["操作系统"]
+
+
+def test_a_list_for_another_language(put_in_force):
+    put_in_force("stopwords-es.txt", "el\npero")
+    assert list(document("pero el gato", lang="es").terms) == ["gato"]
+
+
+def test_the_fingerprint_follows_the_lists(put_in_force):
+    before = analyser_fingerprint()
+    put_in_force("aliases.txt", "Bahn = Zug")
+    assert analyser_fingerprint() == before
+    put_in_force("stopwords-es.txt", "el")
+    assert analyser_fingerprint() != before
+
+
+def test_an_unreadable_list_is_named(put_in_force):
+    with pytest.raises(UsageError, match=r"stopwords\.txt"):
+        put_in_force("stopwords.txt", "Würde".encode("cp1252"))

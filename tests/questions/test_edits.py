@@ -1,0 +1,225 @@
+import pytest
+
+from keywd_scrapy import Corpus
+from keywd_scrapy.cli import main
+from keywd_scrapy.corpus.visit import Outcome
+from keywd_scrapy.corpus.writer import write_corpus
+from keywd_scrapy.questions.changes.compare import compare_crawls
+from tests.support.corpora import html_page, prose
+from tests.support.history import UNLINKED, address, path_of, record_crawl
+
+WELCOME = "Willkommen beim Boten, der Sie seit {} Jahren an jedem Morgen begleitet."
+
+
+@pytest.fixture
+def changes(tmp_path):
+    def between(before, after):
+        record_crawl(tmp_path, before)
+        with Corpus.open(record_crawl(tmp_path, after)) as corpus:
+            return compare_crawls(corpus)
+
+    return between
+
+
+@pytest.fixture
+def printed(tmp_path, capsys):
+    def run(*options):
+        assert main(["changes", "--corpus", str(tmp_path), *options]) == 0
+        return capsys.readouterr().out
+
+    return run
+
+
+def paths(pages):
+    return [path_of(page.url) for page in pages]
+
+
+def article(name, *more):
+    return html_page(f"Neues aus Ort {name}", prose(name), *more)
+
+
+def teaser(name, layout="<article><h2>{}</h2><p>{}</p></article>", word=None):
+    word = word or prose(name).split()[1]
+    link = f'<a href="/{name}">{word} bewegt heute den ganzen Ort {name}</a>'
+    return layout.format(link, f"Was {word} für die Leute im Ort {name} bedeutet, lesen Sie hier.")
+
+
+def front(teasers, above="", below=""):
+    body = (
+        f"<main><h1>Der Bote</h1><p>{above}</p><div>{''.join(teasers)}</div><p>{below}</p></main>"
+    )
+    return f"<title>Der Bote</title>{body}"
+
+
+def test_copies_that_change_alike_are_listed_once_under_the_shortest_url(changes):
+    before = dict.fromkeys(["/aaa", "/z", "/bb"], html_page("Hafen", prose(1)))
+    before |= {"/other": html_page("Oper", prose(2))}
+    after = dict.fromkeys(before, html_page("Hafen", prose(3)))
+    assert paths(changes(before, after).changed) == ["/other", "/z"]
+
+
+def test_a_new_title_counts_although_a_copy_keeps_the_old_one(changes):
+    before = dict.fromkeys(["/a", "/bb"], html_page("Hafen", prose(1)))
+    after = before | {"/bb": html_page("Werft", prose(1))}
+    assert paths(changes(before, after).changed) == ["/bb"]
+
+
+LAYOUTS = [
+    "<article><h2>{}</h2><p>{}</p></article>",
+    "<div><span>Lokales</span><h3>{}</h3><p>{}</p><p>Von der Redaktion</p></div>",
+    "<p>{}</p>",
+]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("place", ["above", "below"])
+def test_a_front_has_changed_by_its_own_sentence_and_not_by_its_teasers(changes, layout, place):
+    def version(names, years):
+        return {"/": front([teaser(n, layout) for n in names], **{place: WELCOME.format(years)})}
+
+    (page,) = changes(version("abcdef", 30), version("xyabcd", 31)).changed
+    assert [(p.old, p.new) for p in page.passages] == [(WELCOME.format(30), WELCOME.format(31))]
+    assert changes(version("xyabcd", 31), version("pqrxya", 31)).changed == []
+
+
+def test_a_new_word_rises_from_nothing_though_teasers_have_it_too(changes):
+    fronts = {"/": "abcd", "/ort": "cdef"}
+    site = {f"/{name}": article(name) for name in "abcdef"}
+    before = site | {path: front(map(teaser, names)) for path, names in fronts.items()}
+    new = teaser("z", word="Zeppelin")
+    after = site | {path: front([new, *map(teaser, names)]) for path, names in fronts.items()}
+    after["/z"] = article("z", "Der Zeppelin kam. Der Zeppelin stand. Dann ging der Zeppelin.")
+    found = changes(before, after)
+    assert (paths(found.new), found.changed) == (["/z"], [])
+    assert [(s.term, s.before, s.after) for s in found.rising] == [("Zeppelin", 0, 7)]
+
+
+def test_a_front_that_flips_its_kind_shows_the_one_sentence(changes, tmp_path):
+    short = WELCOME.format(30)
+    long = f"{short[:-1]}{', und das bei Sonne wie bei Regen und bei Schnee' * 5}."
+    before, after = ({"/": front(map(teaser, "abcdefghij"), text)} for text in (short, long))
+    for old, new, kind in ((before, after, "article"), (after, before, "front")):
+        found = changes(old, new)
+        with Corpus.open(tmp_path) as corpus:
+            assert corpus[0].kind == kind
+        (passage,) = found.changed[0].passages
+        assert {passage.old, passage.new} == {short, long}
+        assert all(shift.term in long for shift in found.falling + found.rising)
+
+
+@pytest.mark.parametrize("title", ["Filiale {}", "Unsere Filiale"])
+def test_a_near_copy_changes_under_its_own_title(changes, title):
+    def branch(town, hour):
+        return html_page(title.format(town), prose(1), f"In {town} öffnen wir um {hour} Uhr.")
+
+    before = {"/bath": branch("Bath", 9), "/leeds": branch("Leeds", 9)}
+    (page,) = changes(before, before | {"/leeds": branch("Leeds", 8)}).changed
+    assert page[:2] == (address("/leeds"), title.format("Leeds"))
+    assert [passage.new for passage in page.passages] == ["In Leeds öffnen wir um 8 Uhr."]
+
+
+@pytest.mark.parametrize("copy", ["/print/7", "/news/long-story?ansicht=1"])
+@pytest.mark.parametrize("fate", [404, UNLINKED, article("a")], ids=["gone", "unlinked", "stays"])
+def test_a_deleted_article_is_gone_whatever_becomes_of_its_print_copy(changes, copy, fate):
+    before = {"/": article("home"), "/news/long-story": article("a"), copy: article("a")}
+    found = changes(before, before | {"/news/long-story": 404, copy: fate})
+    assert (paths(found.gone), found.unlinked, found.new) == (["/news/long-story"], [], [])
+    assert bool(found.falling) == (fate != article("a"))
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "counts"),
+    [
+        ("story print", "", [(3, 0)]),
+        ("story print", "print", []),
+        ("story print", "story", []),
+        ("story", "story print", []),
+        ("", "story print", [(0, 4)]),
+    ],
+)
+def test_near_copies_count_as_one_page_when_they_come_or_leave(changes, before, after, counts):
+    said = "Der Zeppelin kam. Der Zeppelin stand. Dann ging der Zeppelin."
+    versions = {"story": article("a", said), "print": article("a", said, "Hier gedruckt.")}
+
+    def site(names, *news):
+        pages = {f"/{name}": html if name in names else 404 for name, html in versions.items()}
+        return pages | {"/": article("home", *news), "/b": article("b")}
+
+    news = ["Ein Zeppelin ist da."] * ("print" in after and "print" not in before)
+    found = changes(site(before), site(after, *news))
+    shifts = found.rising + found.falling
+    assert [(s.before, s.after) for s in shifts if s.term == "Zeppelin"] == counts
+
+
+def test_a_deleted_copy_is_no_change(changes):
+    before = {"/story": article("a"), "/print/story": article("a")}
+    assert changes(before, before | {"/print/story": 404}).gone == []
+
+
+def test_every_changed_price_is_told(changes, printed):
+    def prices(base):
+        return {"/": article("a", *(f"Ware {n} kostet {base + n} Euro." for n in range(15)))}
+
+    assert len(changes(prices(100), prices(200)).changed[0].passages) == 15
+    for options in ([], ["--csv"]):
+        assert all(f"Ware {n} kostet {200 + n} Euro." in printed(*options) for n in range(15))
+    assert "and 13 more passages" in printed("--limit", "2")
+
+
+def test_one_sentence_on_five_of_twelve_pages_is_told_once(changes, printed):
+    def version(price):
+        note = f"Der Versand kostet bei uns {price} Euro."
+        return {
+            f"/{n}": article(n, *[note] * (n < 5), f"Heute ist Tag {price}.") for n in range(12)
+        }
+
+    found = changes(version(4), version(6))
+    ((passage, pages),) = found.shared
+    assert (passage.new, pages) == ("Der Versand kostet bei uns 6 Euro.", found.changed)
+    assert (paths(pages), found.changed_alone) == (["/0", "/1", "/2", "/3", "/4"], [])
+    assert printed().count(passage.new) == 1
+    assert "One change to 5 pages" in printed()
+    assert printed("--csv").count(passage.new) == 5
+
+
+def test_a_page_that_still_answers_is_no_longer_linked_and_never_gone(changes, printed):
+    before = {"/": article("home"), "/a": article("a")}
+    found = changes(before, before | {"/a": UNLINKED})
+    (url, _), *_ = found.falling[0].pages
+    assert (found.state_of(url), found.title_of(url)) == ("unlinked", "Neues aus Ort a")
+    assert "No longer linked (1)" in printed()
+    assert "gone" not in printed().lower() + printed("--csv")
+
+
+def test_a_term_rises_only_on_several_pages_and_a_story_is_one_row(changes):
+    story = "Der Zeppelin landet, und aus dem Zeppelin steigt ein Luftschiffer {}."
+    before = {f"/{n}": article(n) for n in range(4)}
+    after = before | {f"/{n}": article(n, story.format(n)) for n in range(2)}
+    after["/3"] = article(3, "Eine Fähre kommt. " * 9)
+    (shift,) = changes(before, after).rising
+    assert (shift.term, "Luftschiffer" in shift.related) == ("Zeppelin", True)
+
+
+def test_a_common_verb_names_no_story(changes):
+    before = {f"/{n}": article(n) for n in range(4)}
+    after = before | {f"/{n}": article(n, f"Er spricht vorerst {n} Mal darüber.") for n in range(3)}
+    assert changes(before, after).rising == []
+
+
+def test_no_term_falls_because_its_teaser_has_left_the_front(changes):
+    articles = {f"/{n}": article(n) for n in range(8)}
+    fronts = [{"/": front(map(teaser, names))} for names in (range(6), range(2, 8))]
+    assert changes(articles | fronts[0], articles | fronts[1]).falling == []
+
+
+def test_pages_that_could_not_be_checked_are_counted(changes, printed, tmp_path):
+    site = {f"/{n}": article(n) for n in range(12)}
+    changes(site, site)
+    assert "Nothing has changed." in printed()
+    with write_corpus(tmp_path) as writer:
+        for visit in list(writer.store.visits)[1:]:
+            writer.add(visit._replace(outcome=Outcome.FAILED, status=503))
+    assert printed().splitlines()[1:] == [
+        "11 pages could not be checked.",
+        "No change was found.",
+    ]

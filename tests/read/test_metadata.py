@@ -1,0 +1,305 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from keywd_scrapy.read.authors import MAX_AUTHORS, author_names
+from keywd_scrapy.read.markup.statements import MAX_NODES
+from tests.support.corpora import parse_html, prose
+
+DAY = "2024-03-05"
+WHEN = f"{DAY}T10:00:00+01:00"
+TEXT = "".join(f"<p>{prose(seed, 3)}</p>" for seed in range(3))
+TEASERS = "".join(
+    f'<div><h3><a href="/{n}">Eine ganz andere Meldung</a></h3><p class="author">Von Udo Fremd'
+    '<p><time datetime="2020-01-01">1.1.2020</time></div>'
+    for n in range(3)
+)
+# Every page has the dates and names that must never be taken.
+PAGE = """<html lang="{lang}"><title>Der Rat tagt</title>{head}<body>
+<header><a href="/">Bote</a><a href="/politik/">Politik</a>
+<span class="date">Dienstag, 29.12.2026</span></header>
+<main><article><h1>Der Rat tagt</h1>{top}{text}{end}</article><div>{teasers}</div>
+<div id="comments"><p class="comment-author">Von Uwe Leser
+<p><time datetime="2025-01-01">1.1.2025</time></div>
+</main><footer>© 2026 Bote. Stand: 1.12.2026</footer>"""
+
+
+def read(top="", head="", end="", url="https://bote.test/rat", lang="de"):
+    return parse_html(PAGE.format(text=TEXT, teasers=TEASERS, **locals()), url)
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "<div>{day}</div><nav>{menu}</nav>",
+        "<div><span>{day}</span> {menu}</div>",
+        '<div><span class="date">{day}</span></div><ul><li>{menu}</ul>',
+    ],
+)
+def test_the_days_date_above_an_unmarked_menu_is_not_the_articles(top):
+    menu = " ".join(f'<a href="/{name}">{name}</a>' for name in ("Start", "Politik", "Sport"))
+    head = top.format(day="Dienstag, 29. Dezember 2026", menu=menu)
+    assert parse_html(f"{head}<div><h1>Der Rat tagt</h1>{TEXT}</div>").published is None
+    assert parse_html(f"{head}<div><p>5.3.2024<h1>Der Rat tagt</h1>{TEXT}</div>").published == DAY
+
+
+@pytest.mark.parametrize("box", ["aside", "div", "section"])
+def test_a_single_teaser_beside_the_article_gives_no_date_or_author(box):
+    teaser = '<h3><a href="/b">Der Hafen wächst weiter</a></h3><p>Von Udo Fremd'
+    teaser += '<p><time datetime="2020-01-01">1.1.2020</time>'
+    html = f"<main><article><h1>Der Rat tagt</h1>{TEXT}</article><{box}>{teaser}</{box}></main>"
+    page = parse_html(html, "https://bote.test/rat")
+    assert (page.published, list(page.authors)) == (None, [])
+
+
+def test_a_chinese_byline_may_follow_the_day_and_names_no_editor():
+    page = read("<p>发布时间：2024年03月05日 记者 李四 王五 责任编辑：赵六</p>", lang="zh")
+    assert (page.published, list(page.authors)) == (DAY, ["李四", "王五"])
+
+
+def data(*nodes, **article):
+    graph = [*nodes, {"@type": "NewsArticle", **article}]
+    return f'<script type="application/ld+json">{json.dumps({"@graph": graph})}</script>'
+
+
+def meta(name, content):
+    return f'<meta name="{name}" content="{content}">'
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "",
+        "<p>Am 5. März 2024 hat der Rat über den Haushalt beraten.</p>",
+        "<p>Anmeldung bis 5.3.2024</p>",
+        "<p>Nächste Sitzung: 5. März 2024</p>",
+        "<p>Date limite : 5 mars 2024</p><p>截止日期：2024年3月5日</p>",
+        "<h2>Konzert am 5. März 2024</h2>",
+        '<ul><li><a href="/b">Der Hafen wächst</a> <time datetime="2024-03-05">5.3.</time></ul>',
+        "<p>Von Symbolleisten</p><h2>Autor</h2><p>Fügt Vornamen, Titel oder beides als Feld ein.",
+        '<p>Das Fest findet diesmal am <time datetime="2024-03-05">5. März</time> statt.</p>',
+        "<p>Von Berlin nach Paris</p><p>Von Anfang an war alles anders.</p>",
+        '<figure><figcaption><span class="author">Ute Bild</span> 5.3.2024</figcaption></figure>',
+        meta("article:published_time", "1970-01-01T00:00:00Z") + meta("author", "admin"),
+    ],
+)
+def test_unknown_is_null(top):
+    page = read(top)
+    assert (page.published, page.modified, page.authors) == (None, None, [])
+    assert (page.section, page.description, page.media_type) == (None, None, "text/html")
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        '<div class="topbar">Dienstag, 29. Dezember 2026</div><div>{}</div>',
+        '<div><span class="date">29.12.2026</span></div><main>{}</main>',
+        '<div id="inhalt">{}</div><div>Letzte Änderung: 29.12.2026</div>',
+    ],
+)
+def test_the_date_in_the_frame_of_a_site_is_not_the_pages(frame):
+    assert parse_html(frame.format(f"<h1>Der Rat tagt</h1>{TEXT}")).published is None
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "<header>{time}</header><main>{article}</main>",
+        '<main>{article}<div id="comments">{time}</div></main>',
+        '<main>{article}<p>{time} <a href="/b">Der Hafen wächst weiter</a></p></main>',
+    ],
+)
+def test_the_only_time_of_a_page_may_be_anothers(frame):
+    time = '<time datetime="2020-01-01">1.1.2020</time>'
+    html = frame.format(time=time, article=f"<h1>Der Rat tagt</h1>{TEXT}")
+    assert parse_html(html, "https://bote.test/rat").published is None
+
+
+def test_the_headline_is_no_part_of_the_time_below_it():
+    time = f'<time datetime="{DAY}">gestern</time>'
+    assert parse_html(f"<article><h1>Rat tagt bis Mitternacht</h1>{time}{TEXT}").published == DAY
+
+
+def test_a_front_has_not_the_date_of_a_teaser():
+    page = parse_html(f"<title>Politik</title><main><h1>Politik</h1>{TEASERS}</main>")
+    assert (page.kind, page.published, page.authors) == ("front", None, [])
+
+
+@pytest.mark.parametrize(
+    ("markup", "published"),
+    [
+        (data(datePublished=WHEN), WHEN),
+        (data(datePublished=WHEN).replace('"}', '",}').replace(">{", ">//<![CDATA[\n{"), WHEN),
+        (f'<meta property="article:published_time" content="{WHEN}">', WHEN),
+        (meta("DCTERMS.issued", "5.3.2024"), DAY),
+        (meta("date", DAY), DAY),
+        (f'<meta itemprop="datePublished" content="{WHEN}">', WHEN),
+        (f'<p>5.3.2024 <time datetime="{WHEN}">am Morgen</time>', WHEN),
+        ('<span class="post-date">5 mars 2024</span>', DAY),
+        ("<p>Veröffentlicht am 5. März 2024 um 10:00 Uhr", f"{DAY}T10:00"),
+        ("<p>Pressemitteilung vom 05.03.2024", DAY),
+        ("<p>Erlenfurt, den 5. März 2024", DAY),
+        (f"<p>Erlenfurt, 5. März 2024 – {prose(7, 4)}", DAY),
+        ("<p>Erschienen: 5.3.24", DAY),
+        ("<p>Release date: 5 March 2024", DAY),
+        ("<table><tr><th>Von<td>Eva Roth<tr><th>Veröffentlicht<td>5.3.2024</table>", DAY),
+        ("<p>Publié le 05/03/24", DAY),
+        ("<p>Published March 5, 2024", DAY),
+        ("<p>Publié le 5 mars 2024 à 10h00", f"{DAY}T10:00"),
+        ("<p>发布时间：2024年3月5日 来源：本站", DAY),
+        ("<dl><dt>Datum<dd>5.3.2024</dl>", DAY),
+        (meta("pubdate", "2024-03-04T23:30:00Z") + "<p>5.3.2024", DAY),
+    ],
+)
+def test_published(markup, published):
+    page = read(markup)
+    assert (page.published, page.modified) == (published, None)
+
+
+def test_microdata_of_the_head_is_the_pages_and_that_of_a_video_is_not():
+    video = '<div itemscope itemtype="https://schema.org/VideoObject">{}</div>'
+    tag = '<meta itemprop="datePublished" content="{}">'
+    assert read(video.format(tag.format("2020-01-01")), tag.format(WHEN)).published == WHEN
+
+
+@pytest.mark.parametrize(("lang", "day"), [("en-US", DAY), ("en-GB", "2024-05-03")])
+def test_the_language_orders_day_and_month(lang, day):
+    assert read("<p>03/05/2024", lang=lang).published == day
+
+
+@pytest.mark.parametrize(
+    ("path", "published"),
+    [
+        ("2024/03/05/rat", DAY),
+        ("rat-20240305.html", DAY),
+        ("2024/3/5/rat", DAY),
+        ("2024/mar/05/rat", DAY),
+        ("n1/2024/0305/c1001.html", DAY),
+        ("2024/03/rat", "2024-03"),
+        ("artikel/120240305", None),
+        ("2024/13/45/rat", None),
+    ],
+)
+def test_a_date_in_the_url(path, published):
+    assert read(url=f"https://bote.test/{path}").published == published
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        data(datePublished=DAY, dateModified="2024-04-01"),
+        "<p>5.3.2024, aktualisiert am 1.4.2024",
+        f'<p>Updated <time datetime="2024-04-01">today</time><p><time datetime="{DAY}">then</time>',
+        data(datePublished=DAY) + "<p>Mis à jour le 1er avril 2024",
+    ],
+)
+def test_modified(markup):
+    page = read(markup)
+    assert (page.published, page.modified) == (DAY, "2024-04-01")
+
+
+def test_a_change_stands_for_the_publication_only_where_readers_see_it():
+    assert read(end="<p>Stand: 5.3.2024").published == DAY
+    assert read(head=meta("article:modified_time", DAY)).published is None
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        data(author=[{"@type": "Person", "name": "Eva Roth"}, "Jan Beck"]),
+        data({"@id": "#e", "name": "Eva Roth & Jan Beck"}, author={"@id": "#e"}),
+        meta("author", "Eva Roth, Jan Beck") + meta("article:author", "https://a.test/eva"),
+        meta("author", "Bote Verlag GmbH") + "<p>Von Eva Roth und Jan Beck, Berlin",
+        '<p><a rel="author" href="/e">Eva Roth</a> <a rel="author" href="/j">Jan Beck</a>',
+        '<div class="byline">By Eva Roth and Jan Beck, Staff Writers</div>',
+        "<p>Dienstag, 5. März 2024 | Eva Roth und Jan Beck",
+        "<p>Eva Roth, Jan Beck, 5.3.2024",
+        "<p>By Eva Roth in London and Jan Beck in Paris",
+        "<p>Article rédigé par Eva Roth et Jan Beck",
+        "<p>Par Eva Roth et Jan Beck, le 5 mars 2024",
+        "<p>5.3.2024 | Text: Dr. Eva Roth, Jan Beck | Fotos: Ute Bild",
+        "<p>Veröffentlicht am 5. März 2024 von Eva Roth und Jan Beck",
+    ],
+)
+def test_authors(markup):
+    assert read(markup).authors == ["Eva Roth", "Jan Beck"]
+
+
+@pytest.mark.parametrize(
+    ("byline", "names"),
+    [
+        ("Von unserer Korrespondentin Eva Roth", ["Eva Roth"]),
+        ("Ein Kommentar von Eva von der Roth (dpa)", ["Eva von der Roth"]),
+        ("Eva Roth, Leitende Redakteurin", ["Eva Roth"]),
+        ("Eva Roth <eva@a.test>", ["Eva Roth"]),
+        ("Roth, Eva", ["Eva Roth"]),
+        ("Roth, Eva; Beck, Jan", ["Eva Roth", "Jan Beck"]),
+        ("By Eva Roth March 5, 2024", ["Eva Roth"]),
+        ("Eva Roth, Bad Homburg", ["Eva Roth"]),
+        ("Eva Roth, Associated Press", ["Eva Roth"]),
+        ("Erstellt: 5.3.2024", []),
+        ("Posted on", []),
+        ("Von Klaus Freitag, 5. März 2024", ["Klaus Freitag"]),
+        ("新华社记者 王小明 通讯员 李华 点击：55", ["王小明", "李华"]),
+        ("Vonda Byrne", ["Vonda Byrne"]),
+        ("dpa/AFP", ["dpa", "AFP"]),
+        ("作者：王小明 李华 来源：本站", ["王小明", "李华"]),
+        ("https://a.test/eva", []),
+    ],
+)
+def test_an_author_is_a_bare_name(byline, names):
+    assert author_names([byline]) == names
+
+
+@pytest.mark.parametrize("line", ["<b>2024-03-05</b><b>作者：王小明</b>", "（记者 王小明）"])
+def test_a_chinese_byline_needs_no_space_before_it(line):
+    assert read(f"<p>{line}</p>", lang="zh").authors == ["王小明"]
+
+
+def test_a_place_beside_the_date_is_no_author():
+    assert read("<p>Bad Homburg, 5.3.2024").authors == []
+
+
+def test_a_chinese_date_line():
+    page = read("<p>2024-03-05 10:00 来源：本站 作者：王小明", lang="zh")
+    assert (page.published, page.authors) == (f"{DAY}T10:00", ["王小明"])
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"head": data(articleSection=["Politik", "Rathaus"])},
+        {"head": meta("article:section", "politik")},
+        {"top": '<nav class="breadcrumb"><a href="/">Start</a> <a href="/p">Politik</a></nav>'},
+        {"top": '<a rel="category tag" href="/p">Politik</a>'},
+        {"url": "https://bote.test/politik/rat"},
+    ],
+)
+def test_section(parts):
+    assert read(**parts).section == "Politik"
+
+
+def test_values_are_clean_and_bounded():
+    page = read(head=meta("og:description", "Öl &amp;amp;\n Gas" + " x" * 5000))
+    assert (page.description[:10], len(page.description)) == ("Öl & Gas x", 1000)
+    assert len(author_names(f"Eva {'a' * n}" for n in range(1, 50))) == MAX_AUTHORS
+    assert read(head=data(*[{}] * MAX_NODES, datePublished=DAY)).published is None
+
+
+KEYS = st.sampled_from("@id @type @graph name author item itemListElement headline".split())  # noqa: SIM905
+LEAVES = st.sampled_from([None, 1, "", "Article", "BreadcrumbList", "\xad", "<p>", DAY])
+VALUES = st.recursive(
+    LEAVES, lambda v: st.lists(v, max_size=3) | st.dictionaries(KEYS, v), max_leaves=8
+)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(VALUES)
+def test_any_json_ld_is_read(value):
+    names = ("author", "headline", "datePublished", "articleSection", "description", "publisher")
+    page = read(head=data(value, **dict.fromkeys(names, value)))
+    assert page.published in (None, DAY)
+    assert all(page.authors)
+    assert "" not in (page.title, page.section, page.description)

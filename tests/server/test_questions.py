@@ -1,0 +1,161 @@
+"""The questions over HTTP, and their pages in a real browser."""
+
+import json
+import tomllib
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from pathlib import Path
+
+import pytest
+from fastapi import HTTPException
+from playwright.sync_api import expect
+
+from keywd_scrapy import Corpus
+from keywd_scrapy.corpus.query import QuestionError
+from keywd_scrapy.resources import BUNDLED
+from keywd_scrapy.server import question_forms as forms
+from keywd_scrapy.server.questions import MAX_WAITING, Answerer
+from tests.support.articles import news, write_articles
+from tests.support.browser import chromium, watched_page
+from tests.support.command import keywd
+from tests.support.searching import serving
+
+MARKUP = '<img src=x onerror="alert(1)">'
+TRAP = {"url": "javascript:alert(1)", "title": MARKUP, "text": f"Falle {MARKUP} {'Lang' * 19}"}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return write_articles(tmp_path_factory.mktemp("news"), [*news(), TRAP])
+
+
+@pytest.fixture(scope="module")
+def server(folder):
+    with serving("--corpus", folder) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as app:
+        yield app
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters", "arguments"),
+    [
+        ("trends", {"at": "2024-02"}, "--at 2024-02"),
+        ("trends", {"term": "Streik, Deich", "by": ""}, "Streik Deich"),
+        ("compare", {"a": "Streik", "unit": "forms"}, "Streik --unit forms"),
+        ("kwic", {"q": "der", "sample": 5, "sort": "left"}, "der --sample 5 --sort left"),
+        ("collocates", {"q": "Streik", "left": 0, "right": 2}, "Streik --window 0,2"),
+        ("freq", {"n": 2, "where": "Deich"}, "--n 2 --where Deich"),
+    ],
+)
+def test_the_api_answers_as_the_command_does(server, folder, name, parameters, arguments):
+    command = [name, *arguments.split(), "--limit", 9, "--corpus", folder]
+    expected = json.loads(keywd(*command, "--json").stdout)
+    expected.pop("notes", None)
+    assert server.json(f"/api/{name}", limit=9, **parameters) == expected
+    table = server.get(f"/api/{name}.csv", limit=9, **parameters).text
+    assert table.splitlines() == f"\ufeff{keywd(*command, '--csv').stdout}".splitlines()
+    assert f"/api/{name}" in server.json("/openapi.json")["paths"]
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters", "message"),
+    [
+        ("freq", {"limit": 0}, "limit"),
+        ("freq", {"limit": 1001}, "limit"),
+        ("freq", {"where": "x" * 501}, "where"),
+        ("freq", {"where": "der " * 21}, "at most 20 words"),
+        ("freq", {"where": f'intitle:"{"der " * 21}"'}, "at most 20 words"),
+        ("freq", {"where": "aftr:2006"}, "did you mean after:?"),
+        ("freq", {"where": "xyzzy"}, "no page matches xyzzy"),
+        ("trends", {"term": "der," * 21}, "at most 20 words"),
+        ("kwic", {}, "no word to look for"),
+        ("kwic", {"q": "der", "width": 201}, "width"),
+        ("collocates", {"q": "der", "left": 21}, "left"),
+    ],
+)
+def test_what_is_refused(server, name, parameters, message):
+    response = server.get(f"/api/{name}", **parameters)
+    assert response.status == 422 and message in json.loads(response.text)["detail"]
+
+
+def test_a_question_past_the_end_of_the_line_is_turned_away(folder):
+    answerer = Answerer(folder, None, None)
+    with ThreadPoolExecutor(MAX_WAITING + 1) as pool:
+        with answerer._turn:
+            asked = [
+                pool.submit(answerer.as_json, forms.FreqQuestion()) for _ in range(MAX_WAITING + 1)
+            ]
+            refusal = next(as_completed(asked, timeout=60)).exception()
+        assert isinstance(refusal, HTTPException) and refusal.status_code == 429
+        assert sum(not future.exception() for future in asked) == MAX_WAITING
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        *(forms.FreqQuestion(where=w) for w in ("aftr:1", "x1", "ab:c", "after:x", "kind:x")),
+        *(forms.FreqQuestion(where=w) for w in ("lang:1", "site:", "Deich x1", "after:2030")),
+        forms.FreqQuestion(where="Falle after:2030"),
+        forms.KwicQuestion(q="?"),
+        forms.CollocatesQuestion(q="der", left=0, right=0),
+        forms.CompareQuestion(a="lang:de"),
+        forms.TrendsQuestion(where="Falle"),
+        forms.TrendsQuestion(at="x"),
+    ],
+)
+def test_what_is_wrong_with_a_question_has_its_german(folder, question):
+    german = tomllib.loads((BUNDLED / "templates/questions.de.toml").read_text(encoding="utf-8"))
+    with Corpus.open(folder) as corpus, pytest.raises(QuestionError) as raised:
+        question.ask(corpus)
+    assert raised.value.template in german
+
+
+def test_from_the_search_to_a_trend_its_course_and_its_lines(browser, server):
+    with watched_page(browser, server.url, java_script_enabled=False) as page:
+        page.goto(server.url)
+        page.get_by_role("link", name="Auswertung").click()
+        expect(page.get_by_role("status")).to_contain_text("2024-W09: 6 Seiten")
+        page.locator(".stories h3 a", has_text="Streik").click()
+        expect(page.locator(".course rect")).to_have_count(8)
+        page.locator(".course h2 a").click()
+        expect(page.locator(".lines li")).to_have_count(24)
+
+        page.get_by_label("Nur diese Seiten").fill("after:2024-02")
+        page.get_by_role("button", name="Anzeigen").click()
+        expect(page.get_by_role("status")).to_contain_text("9 Treffer auf 9 Seiten")
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Als CSV").click()
+        assert len(Path(download.value.path()).read_bytes().splitlines()) == 10
+
+        page.get_by_role("link", name="Kollokationen").click()
+        expect(page.get_by_label("Nur diese Seiten")).to_have_value("after:2024-02")
+        expect(page.locator("tbody tr").first).to_contain_text("14,00")
+
+
+def test_a_wrong_selection_stays_in_the_form_beside_its_reason(browser, server):
+    with watched_page(browser, server.url) as page:
+        page.goto(f"{server.url}compare")
+        page.get_by_label("Seiten A").fill("secton:Politik")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("alert")).to_contain_text("Meinten Sie section:?")
+        expect(page.get_by_label("Seiten A")).to_have_value("secton:Politik")
+        page.get_by_label("Seiten A").fill("section:Politik")
+        page.keyboard.press("Enter")
+        expect(page.locator(".sides tbody tr").first).to_contain_text("Streik")
+
+
+@pytest.mark.parametrize("width", [320, 1200])
+def test_every_page_fits_its_screen_and_keeps_text_as_text(browser, server, width):
+    paths = ["trends", f"trends?term={MARKUP}", "compare?a=Falle&unit=forms", "kwic?q=Falle"]
+    paths += ["collocates?q=alert&min=1", "freq?n=4&where=Falle", f"freq?where={MARKUP}x"]
+    with watched_page(browser, server.url, viewport={"width": width, "height": 700}) as page:
+        for path in paths:
+            page.goto(server.url + path)
+            page.get_by_text("So wählen Sie Seiten aus").click()
+            expect(page.locator(".answer, [role=alert]")).to_be_visible()
+            assert page.evaluate("document.documentElement.scrollWidth") <= width, path
+            assert not page.locator("main img, a[href^=javascript]").count()
