@@ -64,6 +64,7 @@ class Renderer:
     def __init__(self, language: str) -> None:
         self.language = language
         self._files = resources.templates()
+        self._replaced: list[str] = []
         self._words = _catalogue(self._files, language)
         self._jinja = jinja2.Environment(
             loader=jinja2.FunctionLoader(self._source),
@@ -90,7 +91,8 @@ class Renderer:
         try:
             return self._jinja.get_template(template).render(context)
         except Exception as error:  # a template may be anybody's code
-            raise UsageError(f"cannot use {_place(error) or template}: {error}") from error
+            problem = f"cannot use {_place(error) or template}: {error}"
+            raise UsageError(problem + self._remedy()) from error
 
     def say(self, message: str, /, **values: object) -> str:
         """A message in this language, with its `{names}` filled in.
@@ -140,8 +142,20 @@ class Renderer:
         return digest_of(self.language, repr(self._words), *texts)
 
     def _source(self, name: str) -> tuple[str, str, None] | None:
-        paths = self._files.get(name)
-        return (paths[0].read_text(encoding="utf-8-sig"), str(paths[0]), None) if paths else None
+        if not (paths := self._files.get(name)):
+            return None
+        if paths[1:]:
+            self._replaced.append(name)
+        return paths[0].read_text(encoding="utf-8-sig"), str(paths[0]), None
+
+    def _remedy(self) -> str:
+        """A bundled template may fail on a user's macro, so all of theirs in use are named."""
+        if not self._replaced:
+            return ""
+        return (
+            f"; if your {', '.join(self._replaced)} in templates/ came from another release, "
+            "delete what you have not edited, and redo your edits on `keywd init --template NAME`"
+        )
 
 
 def _catalogue(files: dict[str, list[Path]], language: str) -> dict[str, str]:

@@ -1,6 +1,5 @@
 """Where `res/` and `templates/` are: the user's own copies first, then the bundled ones."""
 
-from hashlib import sha256
 from os.path import expanduser
 from pathlib import Path
 
@@ -32,22 +31,12 @@ def locate(name: str) -> Path:
 
 
 def templates() -> dict[str, list[Path]]:
-    """The files of each name in `templates/`, the user's own before the bundled one.
-
-    An unedited copy from an earlier release is left out, since it would no longer fit.
-    """
-    released = (_PACKAGE / "released_templates.txt").read_text(encoding="utf-8").splitlines()
+    """The files of each name in `templates/`, the user's own before the bundled one."""
     found: dict[str, list[Path]] = {}
     for folder in dict.fromkeys(root / "templates" for root in roots()):
         for path in sorted(filter(Path.is_file, folder.rglob("*"))):
-            name = path.relative_to(folder).as_posix()
-            if folder.parent == BUNDLED or f"{_checksum(path)} {name}" not in released:
-                found.setdefault(name, []).append(path)
+            found.setdefault(path.relative_to(folder).as_posix(), []).append(path)
     return found
-
-
-def _checksum(path: Path) -> str:
-    return sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
 def user_path(name: str | Path) -> Path:

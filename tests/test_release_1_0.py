@@ -9,7 +9,6 @@ import urllib.request
 import pytest
 
 from keywd_scrapy import Corpus, Document, Extractor, KeywdError, Keyword, Link, Statistics
-from keywd_scrapy.resources import BUNDLED, templates
 from tests.support.command import KEYWD, keywd, run_module
 from tests.support.corpora import html_page
 from tests.support.server import serve
@@ -42,22 +41,6 @@ EXTENSIONS = {
     "keywd_scrapy.extensions.ProgressBar": 100,
     "keywd_scrapy.extensions.ClosingReport": 200,
 }
-"""
-OLD_TEMPLATE = """\
-{# A part of the table of pages, for a reader without JavaScript. #}
-{% extends "report.html" %}
-{% import "parts.html" as parts %}
-{% set tab = "pages" %}
-
-{% block title %}{{ _("Pages") }} {{ number }}/{{ lists }}{% endblock %}
-
-{% block main %}
-<h1>{{ self.title() }}</h1>
-<section class="card">
-{{ parts.page_table(cards, root) }}
-{{ parts.pager(lists, number, root) }}
-</section>
-{% endblock %}
 """
 PROGRAM = """
 import json
@@ -169,15 +152,3 @@ def test_its_routes(project):
             assert json.loads(get("/health")) == {"status": "ok", "pages": 2}
         finally:
             server.terminate()
-
-
-def test_an_unedited_copy_of_its_template_gives_way_and_an_edited_one_does_not(
-    tmp_path, monkeypatch
-):
-    for name, text in {"res/keywd.properties": "", "templates/list.html": OLD_TEMPLATE}.items():
-        (tmp_path / name).parent.mkdir()
-        (tmp_path / name).write_text(text, encoding="utf-8", newline="\r\n")
-    monkeypatch.chdir(tmp_path)
-    assert templates()["list.html"] == [BUNDLED / "templates/list.html"]
-    (tmp_path / "templates/list.html").write_text(f"{OLD_TEMPLATE}<p>Mine", encoding="utf-8")
-    assert templates()["list.html"][0] == tmp_path / "templates/list.html"

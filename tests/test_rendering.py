@@ -79,3 +79,11 @@ def test_a_broken_file_is_named(own_templates, name, content, message):
     (own_templates / name).write_bytes(content)
     with pytest.raises(UsageError, match=message):
         Renderer("de").render("base.html")
+
+
+def test_a_template_that_no_longer_fits_is_named_though_a_bundled_one_fails(own_templates):
+    (own_templates / "parts.html").write_text("{% macro old() %}{% endmacro %}", encoding="utf-8")
+    renderer = Renderer("de")
+    renderer.share(is_crawled=False, selection="")
+    with pytest.raises(UsageError, match=r"your parts\.html in templates/.*init --template"):
+        renderer.render("skipped.html", content=None)

@@ -56,8 +56,10 @@ def test_init_writes_files_that_take_effect_and_never_overwrites(project):
     keywd("init", cwd=project)
     with (project / "res/stopwords.txt").open("a", encoding="utf-8") as stop_list:
         stop_list.write("\nGewartet\n")
-    keywd("init", cwd=project)
-    assert (project / "templates/base.html").is_file()
+    assert not (project / "templates").exists()
+    keywd("init", "--template", "base.html", cwd=project)
+    assert [path.name for path in (project / "templates").iterdir()] == ["base.html"]
+    assert "style.css" in keywd("init", "--template", "*", cwd=project, expect=2).stderr
     assert "gewartet" not in keywd("export", cwd=project).stdout.partition('"keywords"')[2]
 
 
