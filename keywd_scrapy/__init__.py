@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from keywd_scrapy.corpus.document import Document, Statistics
     from keywd_scrapy.errors import KeywdError
     from keywd_scrapy.extractors.protocol import Extractor, Keyword
+    from keywd_scrapy.extractors.texts import keywords
     from keywd_scrapy.questions.about import about
     from keywd_scrapy.questions.audit import audit
     from keywd_scrapy.questions.compare import compare
@@ -38,6 +39,7 @@ __all__ = [
     "collocates",
     "compare",
     "freq",
+    "keywords",
     "kwic",
     "series",
     "trends",
@@ -56,6 +58,7 @@ _HOMES = {
     "collocates": "questions.concordance",
     "compare": "questions.compare",
     "freq": "questions.frequency",
+    "keywords": "extractors.texts",
     "kwic": "questions.concordance",
     "series": "questions.trends",
     "trends": "questions.trends",

@@ -1,6 +1,6 @@
 """A text's terms and phrase candidates, found in one pass."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -10,11 +10,12 @@ from keywd_scrapy.keyphrases.shortlist import WEIGHTS_PATH, shortlist, weights_f
 from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.lang.forms import best_form
 from keywd_scrapy.lang.lexicon import edition
+from keywd_scrapy.lang.sentences import breaks
 from keywd_scrapy.lang.stopwords import stop_lists
 from keywd_scrapy.lang.tokens import Tokens
 from keywd_scrapy.resources import read_text
 
-ANALYSIS_VERSION = 10
+ANALYSIS_VERSION = 11
 """Raised whenever new code gives the same text other `Tokens` or another `Analysis`."""
 
 
@@ -33,6 +34,13 @@ class Analysis(NamedTuple):
     token_keys: str = ""
     """The key of each of `Tokens.distinct`, a key a line. The store keeps these for all texts at
     once, so an analysis that is read from it has none."""
+    breaks: str = ""
+    """The marks of `lang.sentences` for the title's gaps, then the text's. Stored likewise."""
+
+
+def analyse_all(texts: Sequence[Tokens]) -> list[Analysis]:
+    """Each text's analysis, which does not depend on the others. Many at once are faster."""
+    return list(map(analyse, texts))
 
 
 def analyse(tokens: Tokens) -> Analysis:
@@ -43,7 +51,8 @@ def analyse(tokens: Tokens) -> Analysis:
     symbols = _symbols(zip(units, uses, strict=True))
     candidates = shortlist(passage, weights_for(tokens.lang))
     keys = "\n".join([unit.key for unit in passage.unit_of.values()])
-    return Analysis(tokens.lang, counts, "\n".join(forms), candidates, symbols, keys)
+    marks = breaks(tokens.title, tokens.lang) + breaks(tokens.text, tokens.lang)
+    return Analysis(tokens.lang, counts, "\n".join(forms), candidates, symbols, keys, marks)
 
 
 def word_key(word: str, lang: str) -> str:

@@ -23,6 +23,8 @@ CREATE TABLE analyses (
     sketch BLOB NOT NULL,
     title_tokens BLOB NOT NULL,     -- uint32 numbers of forms: gap, token, gap, ..., gap
     text_tokens BLOB NOT NULL,
+    title_breaks BLOB NOT NULL,     -- a byte for each gap: the marks of `lang/sentences.py`
+    text_breaks BLOB NOT NULL,
     analysis BLOB NOT NULL,         -- phrase candidates, NUL, then JSON: term counts
     PRIMARY KEY (text, version)
 );

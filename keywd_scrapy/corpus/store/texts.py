@@ -47,6 +47,7 @@ class Texts:
     def put_analysis(self, page: Page, version: str) -> None:
         """Store the tokens, analysis and sketch of a page that has been tokenized."""
         assert page.tokens and page.analysis
+        breaks, title_gaps = page.analysis.breaks.encode(), len(page.tokens.title) // 2 + 1
         self._db.put(
             "analyses",
             text=page.text_digest,
@@ -55,6 +56,8 @@ class Texts:
             sketch=page.sketch,
             title_tokens=self._encoded(page.tokens.title),
             text_tokens=self._encoded(page.tokens.text),
+            title_breaks=breaks[:title_gaps],
+            text_breaks=breaks[title_gaps:],
             analysis=_packed(page.analysis),
         )
         self._put_keys(page.tokens, page.analysis, version)
@@ -152,5 +155,5 @@ def analysis_in(row: sqlite3.Row) -> Analysis:
 def _packed(analysis: Analysis) -> bytes:
     """The candidates stand first, so that they can be read without parsing the rest."""
     fields = analysis._asdict()
-    del fields["token_keys"]
+    del fields["token_keys"], fields["breaks"]
     return f"{fields.pop('candidates')}\0".encode() + orjson.dumps(fields)

@@ -1,0 +1,123 @@
+"""Keywords of texts that are in no corpus."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import NamedTuple, overload
+
+from keywd_scrapy.corpus.document import Document, Statistics
+from keywd_scrapy.errors import UsageError
+from keywd_scrapy.extractors.protocol import Keyword
+from keywd_scrapy.extractors.registry import Extractors
+from keywd_scrapy.keyphrases.analysis import analyse_all
+from keywd_scrapy.lang.clean import clean
+from keywd_scrapy.lang.tokens import tokenize
+
+PHRASES = "keywd_scrapy.extractors.phrases.Phrases"
+BATCH_CHARACTERS = 500_000
+
+_LEAST_CHARACTERS = 500  # that a text counts for, so that a batch of empty ones ends too
+
+
+class Text(NamedTuple):
+    """A clean title and text, a paragraph a line. A language of None is detected."""
+
+    title: str
+    text: str
+    lang: str | None = None
+
+
+@overload
+def keywords(  # type: ignore[overload-overlap]
+    text: str,
+    title: str = "",
+    count: int = 10,
+    lang: str | None = None,
+    corpus: Statistics | None = None,
+) -> list[Keyword]: ...
+@overload
+def keywords(
+    text: Iterable[str | None],
+    title: str | Iterable[str | None] = "",
+    count: int = 10,
+    lang: str | None = None,
+    corpus: Statistics | None = None,
+) -> list[list[Keyword]]: ...
+def keywords(
+    text: str | Iterable[str | None],
+    title: str | Iterable[str | None] = "",
+    count: int = 10,
+    lang: str | None = None,
+    corpus: Statistics | None = None,
+) -> list[Keyword] | list[list[Keyword]]:
+    """A text's keyphrases, best first. A score is the chance that an editor would print it.
+
+    Given a list, a pandas column or any other iterable of texts, it returns a list for each, in
+    order, and `title` may be as many titles. A missing value (None, NaN) is an empty text. `lang`
+    is an ISO 639-1 code, and is detected for each text unless given. With a `corpus`, what is
+    common in it is lowered. Raises `KeywdError` for anything that is no text.
+    """
+    if isinstance(text, str):
+        return keywords([text], title, count, lang, corpus)[0]
+    if count < 1:
+        raise UsageError(f"count must be at least 1, not {count}")
+    code = lang and lang.replace("_", "-").partition("-")[0].lower()
+    texts = (Text(clean(head), _lines(body), code) for head, body in _titled(text, title))
+    return [found for _, found in keywords_of(texts, _phrases(count), corpus)]
+
+
+def keywords_of(
+    texts: Iterable[Text], extractors: Extractors, corpus: Statistics | None = None
+) -> Iterator[tuple[str, list[Keyword]]]:
+    """Each text's language and its keywords by the first extractor, a batch at a time.
+
+    Without a corpus, each text is a corpus of its own.
+    """
+    for batch in _batches(texts):
+        analyses = analyse_all([tokenize(*text) for text in batch])
+        for (title, text, _), analysis in zip(batch, analyses, strict=True):
+            document = Document(url="", title=title, text=text, analysis=analysis)
+            others = Statistics(1, {}, analysis.lang) if corpus is None else corpus
+            yield analysis.lang, extractors.keywords(document, others)[extractors.names[0]]
+
+
+def _batches(texts: Iterable[Text]) -> Iterator[list[Text]]:
+    batch, size = [], 0
+    for text in texts:
+        batch.append(text)
+        size += max(len(text.text), _LEAST_CHARACTERS)
+        if size >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def _titled(texts: object, titles: object) -> Iterator[tuple[str, str]]:
+    is_table = isinstance(texts, Mapping) or hasattr(texts, "columns")
+    if is_table or isinstance(texts, bytes) or not isinstance(texts, Iterable):
+        raise UsageError(f"expected a text or a column of texts, not {type(texts).__name__}")
+    if isinstance(titles, str) or not isinstance(titles, Iterable):
+        return ((_string(titles), _string(text)) for text in texts)
+    heads, bodies = list(map(_string, titles)), list(map(_string, texts))
+    if len(heads) != len(bodies):
+        raise UsageError(f"got {len(heads)} titles for {len(bodies)} texts")
+    return zip(heads, bodies, strict=True)
+
+
+def _string(value: object) -> str:
+    """A cell of a table may be missing, or a number."""
+    if isinstance(value, str):
+        return value
+    if value is None or str(value) in ("nan", "<NA>", "NaT"):
+        return ""
+    if isinstance(value, int | float):
+        return str(value)
+    raise UsageError(f"expected a text, not {type(value).__name__}")
+
+
+def _lines(text: str) -> str:
+    return "\n".join(filter(None, map(clean, text.splitlines())))
+
+
+@lru_cache(maxsize=8)
+def _phrases(count: int) -> Extractors:
+    return Extractors([PHRASES], count)
