@@ -2,4 +2,4 @@
 
 from keywd_scrapy.read.page import Page
 
-PageItem = Page
+__all__ = ["Page"]

@@ -8,13 +8,13 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
-from keywd_scrapy.corpus.settle import tokenize
-from keywd_scrapy.corpus.store.pages import content_digest
 from keywd_scrapy.corpus.visit import Outcome
 from keywd_scrapy.crawl.job import Job
 from keywd_scrapy.crawl.underway import Underway
+from keywd_scrapy.items import Page
+from keywd_scrapy.lang.detection import detect
 from keywd_scrapy.read import readers
-from keywd_scrapy.read.page import Page, UnreadablePage, digest_of
+from keywd_scrapy.read.page import UnreadablePage, digest_of
 from keywd_scrapy.spiders.keywd import job_of
 
 
@@ -120,18 +120,15 @@ class DedupePipeline(_Pipeline):
 
 
 class TokenizePipeline(_Pipeline):
-    """Detects the language, segments the text and counts its terms."""
+    """Detects the language. The tokens wait for settling, when the site's template is gone."""
 
     def process_page(self, page: Page, underway: Underway) -> None:
-        """A page or a text that the store has already is not tokenized again."""
-        writer = self.job.writer
-        known = writer.store.documents.lang(page.url, content_digest(page))
-        known = known or writer.store.texts.lang(page.text_digest, writer.version)
-        page.lang = known or tokenize(page, writer.options.dedupe).lang
+        """A language that a pipeline has set stays."""
+        page.lang = page.stated_lang or detect(f"{page.title}\n{page.text}")
 
 
 class IndexPipeline(_Pipeline):
-    """Commits the page with its links and tokens to the store."""
+    """Commits the page with its links to the store."""
 
     def process_page(self, page: Page, underway: Underway) -> None:
         """From here on, no stop loses the page."""

@@ -11,7 +11,7 @@ from tests.support.crawling import column, documents, page, pages_of, reasons_in
 from tests.support.server import serve
 
 METADATA = ("kind", "published", "modified", "fetched", "authors", "section", "description")
-METADATA += ("media_type", "meta")
+METADATA += ("tags", "media_type", "meta")
 
 
 class Choosy:

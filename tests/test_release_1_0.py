@@ -45,7 +45,7 @@ EXTENSIONS = {
 PROGRAM = """
 import json
 from keywd_scrapy import Keyword
-from keywd_scrapy.items import PageItem
+from keywd_scrapy.items import Page
 
 class Long:
     name = "long"
@@ -56,7 +56,7 @@ class Long:
 
 class Printing:
     def process_item(self, item):
-        assert isinstance(item, PageItem)
+        assert isinstance(item, Page)
         print(json.dumps([item.url, item.depth, item.title, item.lang, item.text, item.links]))
         return item
 """

@@ -42,10 +42,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--workers",
         type=whole_number(1, MAX_WORKERS),
         metavar="N",
-        help="processes that read pages (default: one for each core)",
+        help="processes that read pages (default: one for each core, at least two)",
     )
     parser.add_argument(
         "--sync", action="store_true", help="drop the pages that these paths no longer have"
+    )
+    parser.add_argument(
+        "--accept-losses", action="store_true", help="let --sync drop most of a file or folder"
     )
     parser.add_argument("--no-report", action="store_true", help="don't write the HTML report")
     add_corpus(parser)
@@ -84,11 +87,11 @@ def choices_from(arguments: argparse.Namespace) -> dict[str, object]:
     return read_config().choices() | {name: v for name, v in given.items() if v is not None}
 
 
-def read_options(arguments: argparse.Namespace, dedupe: str) -> "ReadOptions":
+def read_options(arguments: argparse.Namespace) -> "ReadOptions":
     """What `add_reading_arguments` has parsed."""
     from keywd_scrapy.ingest.reading import ReadOptions
 
-    return ReadOptions(dedupe, arguments.fast, arguments.lang, arguments.tld, arguments.pdf)
+    return ReadOptions(arguments.fast, arguments.lang, arguments.tld, arguments.pdf)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -97,21 +100,25 @@ def run(arguments: argparse.Namespace) -> None:
     from keywd_scrapy.corpus.writer import write_corpus
     from keywd_scrapy.ingest.job import Ingest
     from keywd_scrapy.ingest.sources import find_sources, folders_to_sync, require_files
+    from keywd_scrapy.ingest.sync import Sync
 
     sources = find_sources(arguments.paths, arguments.base_url, pdf=arguments.pdf)
     require_files(sources, arguments.paths)
-    synced = folders_to_sync(arguments.paths, sources) if arguments.sync else None
+    folders = folders_to_sync(arguments.paths, sources) if arguments.sync else {}
     with write_corpus(arguments.corpus, **choices_from(arguments)) as writer:
         extractors_for(arguments, writer.options)  # a wrong setting shouldn't wait for the end
         if before := writer.store.documents.count():
             say(f"Adding to the {counted(before, 'page')} in {arguments.corpus}.")
+        sync = arguments.sync and Sync(writer.store, sources, folders, arguments.accept_losses)
         with _progress_bar(sum(source.size for source in sources)) as progress:
-            job = Ingest(writer, read_options(arguments, writer.options.dedupe), progress)
-            summary = job.run(sources, arguments.workers or _cores(), synced)
+            job = Ingest(writer, read_options(arguments), progress)
+            summary = job.run(sources, arguments.workers or default_workers(), sync or None)
         with Corpus.of(writer) as corpus:
             _summarise(summary, corpus, ", ".join(arguments.paths[:3]))
             if not arguments.no_report:
                 report_on(corpus, arguments)
+    if summary.losses:
+        raise KeywdError(f"{'; '.join(summary.losses)}; --accept-losses overrides this")
     if summary.unread_files:
         raise KeywdError(f"{summary.unread_files} of the files could not be read to the end")
 
@@ -126,7 +133,7 @@ def _summarise(summary: "Summary", corpus: "Corpus", inputs: str) -> None:
     from keywd_scrapy.ingest.job import listed
 
     has_input = summary.pages or summary.known_files or summary.resumed or summary.removed
-    if not (len(corpus) and has_input):
+    if not (len(corpus) and (has_input or summary.losses)):
         why = "none has a main text" if summary.pages else listed(summary.skipped)
         why = why or ("nothing new in it" if has_input else "it is empty")
         raise KeywdError(f"no pages in {inputs}: {why}")
@@ -159,8 +166,9 @@ def _progress_bar(total_bytes: int) -> Iterator[Callable[[int, int], None]]:
         yield show
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+def default_workers() -> int:
+    """One for each core. At least two, so that a page that crashes the parser ends no run."""
+    return max(len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1, 2)
 
 
 def _languages(text: str) -> tuple[str, ...]:

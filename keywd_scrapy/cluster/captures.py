@@ -11,7 +11,6 @@ from pyspark.sql import DataFrame, Row, SparkSession, Window
 from pyspark.sql import functions as sql
 
 from keywd_scrapy.cluster.inputs import Inputs
-from keywd_scrapy.cluster.schema import packed
 from keywd_scrapy.cluster.session import analyser_version, require_analyser
 from keywd_scrapy.corpus.reasons import NO_TEXT
 from keywd_scrapy.corpus.store.pages import pack
@@ -29,8 +28,7 @@ SCHEMA = """
     precedence struct<
         is_page boolean, is_crawled boolean, is_whole boolean,
         as_of double, fetched double, checksum string>,
-    page binary, digest string, analysis string, sketch binary,
-    own_text string, blocks array<bigint>"""
+    page binary, own_text string, blocks array<bigint>"""
 """`download` is the URL of a remote file. Only a page that may have a template has `blocks`."""
 
 
@@ -110,9 +108,7 @@ def _visit_columns(visit: Visit) -> dict[str, Any]:
 
 
 def _page_columns(page: Page) -> dict[str, Any]:
-    assert page.analysis
-    row: dict[str, Any] = {"page": pickle.dumps(pack(page)), "digest": page.text_digest}
-    row |= {"analysis": packed(page.analysis), "sketch": page.sketch}
+    row: dict[str, Any] = {"page": pickle.dumps(pack(page))}
     if not page.has_template:
         return row
     own_text, blocks = Footprint.of(page)

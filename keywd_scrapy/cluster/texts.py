@@ -1,20 +1,19 @@
 """Each page's main text, once its site's template is known."""
 
 import pickle
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
 from pyspark.sql import DataFrame, Row
 from pyspark.sql import functions as sql
 
-from keywd_scrapy.cluster.schema import COLUMNS, analysis_in, as_row, packed
+from keywd_scrapy.cluster.schema import COLUMNS, as_row, packed
 from keywd_scrapy.cluster.session import analyser_version, require_analyser
 from keywd_scrapy.corpus.document import Document, iso_time
 from keywd_scrapy.corpus.fields import READ_FIELDS
-from keywd_scrapy.corpus.settle import tokenize
+from keywd_scrapy.corpus.settle import in_batches, tokenize
 from keywd_scrapy.corpus.store import pages as stored
-from keywd_scrapy.corpus.visit import Visit
 from keywd_scrapy.keyphrases.shortlist import unpack
 from keywd_scrapy.lang.names import Name
 from keywd_scrapy.read.page import Page, links_of
@@ -29,9 +28,9 @@ def texts(visits: DataFrame, dedupe: str) -> DataFrame:
     """Every page that has a main text: its own fields and its analysis. `names` are as stated."""
     pages = visits.where("precedence.is_page")
     rows = (
-        pages.select("url", "visit", "page", "digest", "analysis", "sketch")
+        pages.select("url", "visit", "page")
         .join(_templates(pages.where("blocks IS NOT NULL")), "url", "left")
-        .rdd.flatMap(partial(_without_template, dedupe, analyser_version()))
+        .rdd.mapPartitions(partial(_tokenized, dedupe, analyser_version()))
     )
     return visits.sparkSession.createDataFrame(rows, _SCHEMA, verifySchema=False)
 
@@ -55,22 +54,24 @@ def _templates(pages: DataFrame) -> DataFrame:
     return pages.select("url", "site").join(sizes, "site").join(own, "url", "left")
 
 
-def _without_template(dedupe: str, version: str, row: Row) -> Iterator[dict[str, Any]]:
+def _tokenized(dedupe: str, version: str, rows: Iterable[Row]) -> Iterator[dict[str, Any]]:
     require_analyser(version)
-    page = stored.unpack(pickle.loads(row.page))
+    for batch in in_batches(page for page in map(_without_template, rows) if page.text):
+        yield from map(_row, tokenize(batch, dedupe))
+
+
+def _without_template(row: Row) -> Page:
+    page, visit = stored.unpack(pickle.loads(row.page)), pickle.loads(row.visit)
+    page.url, page.depth, page.fetched = visit.url, visit.depth, iso_time(visit.fetched)
     page.text = SiteTemplate(frozenset(row.template or ()), row.site_pages or 1).main_text(page)
-    if page.text:
-        page.analysis, page.sketch = analysis_in(row), row.sketch
-        if page.text_digest != row.digest:
-            tokenize(page, dedupe)
-        yield _row(pickle.loads(row.visit), page)
+    return page
 
 
-def _row(visit: Visit, page: Page) -> dict[str, Any]:
+def _row(page: Page) -> dict[str, Any]:
     analysis = page.analysis
     assert analysis
     fields = {field.name: getattr(page, field.name) for field in READ_FIELDS}
-    fields |= {"url": visit.url, "depth": visit.depth, "fetched": iso_time(visit.fetched)}
+    fields |= {"url": page.url, "depth": page.depth, "fetched": page.fetched}
     fields |= {"text": page.text, "links": links_of(page.links)}
     fields["names"] = tuple(map(Name._make, page.stated_names))
     phrase_terms = {key for _, _, keys in unpack(analysis.candidates) for key in keys}

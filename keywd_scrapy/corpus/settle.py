@@ -1,13 +1,15 @@
-"""The two halves of the work: `tokenize` for a page alone, and `settle` once the input has ended.
+"""Settling: from the stored pages to the documents, once the input has ended.
 
-Settling finds each site's template, the duplicates, PageRank, topics and names. It works from
-stored numbers, and reads a page again only if it is new, or if the template has changed for it.
+It finds each site's template, tokenizes the main texts, and finds duplicates, PageRank, topics and
+names. It works from stored numbers, and reads a page again only if it is new, or if the template
+has changed for it.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 
 from keywd_scrapy.corpus.annotations import annotate, annotator_version, keep_stated_names
 from keywd_scrapy.corpus.duplicates import SKETCH_VERSION, find_duplicates, sketch
@@ -22,16 +24,32 @@ from keywd_scrapy.read.page import Page, UnreadablePage, digest_of
 from keywd_scrapy.read.template import SiteTemplate
 from keywd_scrapy.read.urls import site_of
 
-Mapper = Callable[[Callable[[Page], Page], Iterable[Page]], Iterable[Page]]
+BATCH_CHARACTERS = 1_000_000
+"""So much text is tokenized at a time."""
+
+Mapper = Callable[[Callable[[list[Page]], list[Page]], Iterable[list[Page]]], Iterable[list[Page]]]
 """`map`, or something like it that uses more cores."""
 
 
-def tokenize(page: Page, dedupe: str) -> Page:
-    """Set a page's language, tokens, analysis and sketch for a duplicate rule, and return it."""
-    page.tokens = tokens.tokenize(page.title, page.text, page.stated_lang)
-    page.lang, page.analysis = page.tokens.lang, analyse(page.tokens)
-    page.sketch = sketch(dedupe, page.tokens.text, page.analysis, page.tokens.title)
-    return page
+def tokenize(pages: list[Page], dedupe: str) -> list[Page]:
+    """Set each page's language, tokens, analysis and sketch for a duplicate rule."""
+    for page in pages:
+        page.tokens = tokens.tokenize(page.title, page.text, page.stated_lang)
+        page.lang, page.analysis = page.tokens.lang, analyse(page.tokens)
+        page.sketch = sketch(dedupe, page.tokens.text, page.analysis, page.tokens.title)
+    return pages
+
+
+def in_batches(pages: Iterable[Page]) -> Iterator[list[Page]]:
+    """The pages in order, in lists of about `BATCH_CHARACTERS`. A page counts as at least 1,000."""
+    batch, size = [], 0
+    for page in pages:
+        batch.append(page)
+        if (size := size + max(len(page.text), 1000)) >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def tokenizer_version(dedupe: str) -> str:
@@ -52,9 +70,8 @@ def settle(store: Store, options: Options, mapper: Mapper = map) -> None:
         store.pages.replace({old: _read_again(store, old) for old in store.pages.outdated()})
         store.entries.fill_in_stored_pages()
         _take_out_templates(store)
-        for page in mapper(
-            partial(tokenize, dedupe=options.dedupe), store.texts.untokenized(version)
-        ):
+        batches = in_batches(store.texts.untokenized(version))
+        for page in chain.from_iterable(mapper(partial(tokenize, dedupe=options.dedupe), batches)):
             store.texts.put_analysis(page, version)
         store.documents.copy_depths_and_languages(version)
         _fold_and_rank(store, options, version)

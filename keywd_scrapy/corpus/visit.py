@@ -8,6 +8,7 @@ from keywd_scrapy.corpus import reasons
 PAGE_STATUSES = (200, 203)
 REDIRECT_STATUSES = (301, 302, 303, 307, 308)
 MAX_REDIRECT_CHAIN = 20
+MIN_LOSS = 5
 
 
 class Outcome(StrEnum):
@@ -62,6 +63,11 @@ def visit_for_status(url: str, status: int) -> Visit:
     return Visit(
         url, Outcome.GONE if status in (404, 410) else outcome, reasons.status(status), status
     )
+
+
+def is_bad_day(before: int, after: int) -> bool:
+    """Whether a site or a file shrinks to under half, and by `MIN_LOSS` documents or more."""
+    return before - after >= max(MIN_LOSS, after + 1)
 
 
 def precedence(visit: Visit) -> tuple[bool, bool, bool, float, float, str]:

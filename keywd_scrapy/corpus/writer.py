@@ -32,17 +32,11 @@ class CorpusWriter:
         # Until the documents are settled again, the stored index must match them.
         self._counted = sorted(store.documents.original_texts()) if store.get("tokenizer") else None
 
-    def put(self, page: Page) -> str:
-        """Store a page that has been read, and its tokens if it has them. Returns its key."""
-        with self.store.transaction():
-            if page.analysis:
-                self.store.texts.put_analysis(page, self.version)
-            return self.store.pages.put(page)
-
     def add(self, visit: Visit, page: Page | None = None) -> None:
         """Commit a visit with its page."""
         with self.store.transaction():
-            self.store.visits.put(visit._replace(content=self.put(page)) if page else visit)
+            content = self.store.pages.put(page) if page else visit.content
+            self.store.visits.put(visit._replace(content=content))
 
     def settle(self, mapper: Mapper = map) -> None:
         """Make the documents those of the visits, unless they are."""

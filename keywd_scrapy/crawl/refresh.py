@@ -5,15 +5,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from keywd_scrapy.corpus import reasons
-from keywd_scrapy.corpus.visit import REDIRECT_STATUSES, Outcome, Visit
+from keywd_scrapy.corpus.visit import REDIRECT_STATUSES, Outcome, Visit, is_bad_day
 from keywd_scrapy.crawl.frontier import Task
 from keywd_scrapy.crawl.state import CrawlState
 from keywd_scrapy.crawl.walk import Walk
 from keywd_scrapy.read.page import Link, ListingKind, Page
 from keywd_scrapy.read.urls import site_of
-
-MIN_LOSS = 5
-"""A site that would shrink to under half, by at least so many documents, stays as it was."""
 
 
 class Orphans:
@@ -94,9 +91,7 @@ def take_effect_without_losses(walk: Walk) -> list[str]:
         state.take_effect()
         state.writer.settle()
         after = _sizes(state, homes, state.archive | copies)
-        shrunk = [
-            s for s, n in sorted(before.items()) if n - after[s] >= max(MIN_LOSS, after[s] + 1)
-        ]
+        shrunk = [site for site in sorted(before) if is_bad_day(before[site], after[site])]
         lost = urls - (store.documents.original_urls() - copies - cut_off)
         lines = [_loss(state, site, before[site], after[site], lost, homes) for site in shrunk]
         is_empty = not has_document(walk)

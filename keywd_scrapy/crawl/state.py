@@ -101,7 +101,7 @@ class CrawlState:
         with self.store.transaction():
             if self.is_new and page and page.is_indexable:
                 self._take_over()
-            visit = visit._replace(content=self.writer.put(page)) if page else visit
+            visit = visit._replace(content=self.store.pages.put(page)) if page else visit
             if old and old.crawl and old.content and old.content == visit.content:
                 visit = visit._replace(fetched=old.fetched)
             self._write(visit)

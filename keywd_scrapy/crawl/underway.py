@@ -36,7 +36,6 @@ class Underway:
         for field, derived, value in zip(EDITABLE, self._derived, self._values(), strict=True):
             if value != derived:
                 page.edit(field.name, _checked(field, orjson.loads(value)))
-                page.tokens = page.analysis = None
         edited = copy(page)
         yield page
         page.with_edits_of(edited)

@@ -7,7 +7,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import IO
 
 from keywd_scrapy.corpus import reasons
@@ -16,13 +16,16 @@ from keywd_scrapy.corpus.visit import Visit
 from keywd_scrapy.corpus.writer import CorpusWriter
 from keywd_scrapy.ingest import storing
 from keywd_scrapy.ingest.capture import REVISIT, SUPERSEDED, Capture, pdf_hint
-from keywd_scrapy.ingest.pool import Pool
+from keywd_scrapy.ingest.pool import InProcess, Pool, pool_of
 from keywd_scrapy.ingest.reading import ReadOptions, read_captures
 from keywd_scrapy.ingest.sources import READ_ERRORS, Format, Source
+from keywd_scrapy.ingest.sync import Sync
 from keywd_scrapy.ingest.warc import NOT_WARC
 from keywd_scrapy.read.page import Page, digest_of
 from keywd_scrapy.read.readers import READER_VERSION
 
+COMMIT_EVERY = 100
+"""So many records are committed together."""
 MAX_WARNINGS = 5
 """A warning about pages that are kept names only so many of them."""
 
@@ -46,6 +49,8 @@ class Summary:
     """Archives and JSON Lines files that could not be read to their end."""
     removed: int = 0
     """Pages that the synced folders no longer have."""
+    losses: list[str] = field(default_factory=list)
+    """A line for each synced file or folder that has kept its pages, as it would lose too many."""
 
 
 @dataclass
@@ -77,27 +82,28 @@ class Ingest:
         self._summary = Summary()
         self._bytes_done = 0
 
-    def run(
-        self, sources: Sequence[Source], workers: int, synced: Sequence[str] | None = None
-    ) -> Summary:
-        """Read what has not been read yet, and settle the corpus.
-
-        With `synced`, the URLs of folders, drop what those and the sources no longer have.
-        """
-        with Pool(workers) as pool:
+    def run(self, sources: Sequence[Source], workers: int, sync: Sync | None = None) -> Summary:
+        """Read what has not been read yet, drop what `sync` finds gone, and settle the corpus."""
+        with pool_of(workers) as pool:
             captures = (capture for source in sources for capture in self._unread(source))
-            for capture in read_captures(captures, self._options, pool):
-                file, record, position = self._in_pool.popleft()
-                if capture == _END:
-                    self._end(file, name_if_empty=len(sources) > 1)
-                else:
-                    self._add(capture, file, record)
-                    self._progress(self._summary.pages, self._bytes_done + position)
+            read = read_captures(captures, self._options, pool)
+            for first in read:
+                with self._store.transaction():
+                    for capture in chain([first], islice(read, COMMIT_EVERY - 1)):
+                        self._take(capture, name_if_empty=len(sources) > 1)
             self._add_revisits()
-            if synced is not None:
-                self._summary.removed = storing.sync(self._store, sources, synced)
+            if sync:
+                self._summary.removed, self._summary.losses = sync.drop_missing()
             self._writer.finish(partial(_tokenize_in, pool))
         return self._summary
+
+    def _take(self, capture: Capture, name_if_empty: bool) -> None:
+        file, record, position = self._in_pool.popleft()
+        if capture == _END:
+            self._end(file, name_if_empty)
+        else:
+            self._add(capture, file, record)
+            self._progress(self._summary.pages, self._bytes_done + position)
 
     def _unread(self, source: Source) -> Iterator[Capture]:
         """The captures of a source that no earlier run has stored, and then `_END`."""
@@ -123,7 +129,7 @@ class Ingest:
     def _reading(self, source: Source, version: object) -> Reading:
         """A file without a version is taken to have changed."""
         may_hold_pdf = source.format in (Format.WARC, Format.WACZ, Format.PDF)
-        options = self._options._replace(dedupe="", pdf=self._options.pdf and may_hold_pdf)
+        options = self._options._replace(pdf=self._options.pdf and may_hold_pdf)
         rules = digest_of(repr((tuple(options), READER_VERSION)))
         state = source.size, time.time() if version is None else version
         return Reading(source.url, digest_of(repr(state), rules), rules)
@@ -151,11 +157,10 @@ class Ingest:
             file.is_cut |= not record and _is_archive(file, capture)
             file.has_failed = True
         file.records += not file.has_failed
-        with self._store.transaction():
-            rival = self._store.visits.get(visit.url)
-            is_best = storing.add(self._writer, capture, file.reading, record)
-            if record or not file.has_failed:  # a file that cannot be opened keeps its note
-                self._store.sources.note(file.reading, file.records)
+        rival = self._store.visits.get(visit.url)
+        is_best = storing.add(self._store, capture, file.reading, record)
+        if record or not file.has_failed:  # a file that cannot be opened keeps its note
+            self._store.sources.note(file.reading, file.records)
         self._count(capture, file, is_best, rival)
 
     def _count(self, capture: Capture, file: _File, is_best: bool, rival: Visit | None) -> None:
@@ -225,5 +230,7 @@ def _record_digest(capture: Capture) -> str:
     return digest_of(repr((summary, fetched)), body[: 2**14])
 
 
-def _tokenize_in(pool: Pool, step: Callable[[Page], Page], texts: Iterable[Page]) -> Iterator[Page]:
-    return pool.map(step, texts, lambda text, _: step(text))
+def _tokenize_in(
+    pool: Pool | InProcess, step: Callable[[list[Page]], list[Page]], batches: Iterable[list[Page]]
+) -> Iterator[list[Page]]:
+    return pool.map(step, batches, lambda batch, _: step(batch), chunk=1)

@@ -44,6 +44,8 @@ def jsonl_captures(name: str, stream: IO[bytes], modified: float) -> Iterator[Ca
         if len(line) == MAX_RECORD_BYTES and not line.endswith("\n"):
             next((rest for rest in lines if rest.endswith("\n")), None)
             yield Capture.skipped(TOO_LARGE, place)
+        elif not line.endswith("\n") and _is_cut(line):
+            yield Capture(Visit("", Outcome.FAILED, "the file ends within a line"), place=place)
         elif stripped := line.strip():
             body = stripped.encode(errors="surrogateescape")
             yield Capture(visit, Page.received("", body, JSON_LINE), place)
@@ -65,6 +67,14 @@ def read_line(capture: Capture, page: Page) -> Capture:
         aliases=tuple(map(_url, _field(fields, "duplicates", list[Any]()))),
         warning=_warning(fields, refused),
     )
+
+
+def _is_cut(last_line: str) -> bool:
+    try:
+        json.loads(last_line, strict=False)
+    except (ValueError, RecursionError):
+        return last_line.startswith("{")
+    return False
 
 
 def _warning(fields: dict[str, Any], refused: list[str]) -> str:

@@ -10,10 +10,11 @@ import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import count, islice
 from multiprocessing.connection import Connection, wait
-from typing import Any, Self, TypeVar
+from threading import current_thread, main_thread
+from typing import Any, NoReturn, Self, TypeVar
 
 from keywd_scrapy.lang.stopwords import StopLists, stop_lists, use_stop_lists
 
@@ -22,15 +23,44 @@ MAX_WORKERS_ON_WINDOWS = 61
 """Windows cannot wait for more pipes at once."""
 _SUSPENDED_FROM = 1
 """A deadline that is noticed so many seconds late has passed while the job was not running."""
-_BATCH = 8
-_MAX_AHEAD = 512
-"""How many results may pile up behind a slow task."""
+_CHUNK = 8
+_MAX_AHEAD = 64
+"""How many chunks of results may pile up behind a slow task."""
 
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
 _Numbered = tuple[int, Any]
 # Forking spares each worker its imports, but is safe only on Linux.
 _context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+
+
+class InProcess:
+    """A pool without processes. A task that hangs is ended, but one that crashes ends the run."""
+
+    def __init__(self, task_seconds: float = TASK_SECONDS) -> None:
+        self._task_seconds = task_seconds
+
+    def map(
+        self,
+        function: Callable[[_Task], _Result],
+        tasks: Iterable[_Task],
+        on_loss: Callable[[_Task, str], _Result],
+        chunk: int = _CHUNK,
+    ) -> Iterator[_Result]:
+        """The results in order. `on_loss` gives that of a task that hung."""
+        for task in tasks:
+            try:
+                with _cpu_limit(self._task_seconds):
+                    result = function(task)
+            except _Overdue:
+                result = on_loss(task, f"took over {self._task_seconds:g} s")
+            yield result
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        pass
 
 
 class Pool:
@@ -46,16 +76,20 @@ class Pool:
         function: Callable[[_Task], _Result],
         tasks: Iterable[_Task],
         on_loss: Callable[[_Task, str], _Result],
+        chunk: int = _CHUNK,
     ) -> Iterator[_Result]:
         """The results in order. `on_loss` gives that of a task that hung or crashed twice.
 
         The first time may have been no fault of the task: a worker killed, or the job suspended.
+        A worker is sent `chunk` tasks at a time.
         """
         numbered = enumerate(tasks)
         results: dict[int, _Result] = {}
         for number in count():
             while number not in results:
-                self._hand_out(function, numbered, _BATCH if len(results) < _MAX_AHEAD else 0)
+                self._hand_out(
+                    function, numbered, chunk if len(results) < chunk * _MAX_AHEAD else 0
+                )
                 if not (busy := [worker for worker in self._workers if worker.tasks]):
                     return
                 patience = min(worker.deadline for worker in busy) - time.monotonic()
@@ -77,6 +111,34 @@ class Pool:
         for worker in self._workers:
             if not worker.tasks and (batch := list(islice(tasks, size))):
                 worker.assign(function, batch)
+
+
+def pool_of(workers: int) -> Pool | InProcess:
+    """A pool with so many workers. A single one is this process."""
+    return Pool(workers) if workers > 1 else InProcess()
+
+
+class _Overdue(BaseException):
+    """No `Exception`, so that a task's own handlers let it pass."""
+
+
+@contextmanager
+def _cpu_limit(seconds: float) -> Iterator[None]:
+    """Raises `_Overdue`, wherever Python has signals: in the main thread, and not on Windows."""
+    if sys.platform == "win32" or current_thread() is not main_thread():
+        yield
+        return
+
+    def interrupt(*_: object) -> NoReturn:
+        raise _Overdue
+
+    earlier = signal.signal(signal.SIGVTALRM, interrupt)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, earlier)
 
 
 class _Worker:

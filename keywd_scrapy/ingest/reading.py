@@ -1,4 +1,4 @@
-"""Parsing and tokenizing a capture. This is a worker's whole job, and Spark's map."""
+"""Parsing a capture. This is a worker's whole job, and Spark's map."""
 
 import zlib
 from collections.abc import Iterable, Iterator
@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.document import iso_time
-from keywd_scrapy.corpus.settle import tokenize
 from keywd_scrapy.corpus.store.pages import content_digest
 from keywd_scrapy.corpus.visit import PAGE_STATUSES, REDIRECT_STATUSES, Outcome, visit_for_status
 from keywd_scrapy.ingest.capture import (
@@ -19,7 +18,7 @@ from keywd_scrapy.ingest.capture import (
     Capture,
 )
 from keywd_scrapy.ingest.jsonl import read_line
-from keywd_scrapy.ingest.pool import Pool
+from keywd_scrapy.ingest.pool import InProcess, Pool
 from keywd_scrapy.ingest.responses import Response
 from keywd_scrapy.lang.language import detect
 from keywd_scrapy.read import readers
@@ -33,7 +32,6 @@ TRUNCATED = "the archive has only the start of the page"
 class ReadOptions(NamedTuple):
     """How pages are read, and which are wanted. No languages or domain endings means all."""
 
-    dedupe: str
     fast: bool = False
     languages: tuple[str, ...] = ()
     endings: tuple[str, ...] = ()
@@ -41,14 +39,14 @@ class ReadOptions(NamedTuple):
 
 
 def read_captures(
-    captures: Iterable[Capture], options: ReadOptions, pool: Pool
+    captures: Iterable[Capture], options: ReadOptions, pool: Pool | InProcess
 ) -> Iterator[Capture]:
     """`read_capture` in a pool, in order. One that hangs or crashes its worker has failed."""
     return pool.map(partial(read_capture, options=options), captures, _failed)
 
 
 def read_capture(capture: Capture, options: ReadOptions) -> Capture:
-    """The capture with its page read and tokenized, or with the reason why it has none."""
+    """The capture with its page read, or with the reason why it has none."""
     if capture.page is None:
         is_wanted = not capture.keys or _has_wanted_domain(capture.visit.url, options)
         return capture if is_wanted else Capture.skipped(OTHER_DOMAIN)
@@ -76,11 +74,11 @@ def _read(capture: Capture, page: Page, options: ReadOptions) -> Capture:
     if not _has_wanted_domain(page.url, options):
         return Capture.skipped(OTHER_DOMAIN)
     if is_line:
-        return _tokenized(capture, page, options)
+        return _accepted(capture, page, options)
     if page.content_type == HTTP_MESSAGE:
         return _read_response(capture, page, options)
     if page.content_type == WET_TEXT:
-        return _tokenized(capture, read_plain(page, page.body.decode(errors="replace")), options)
+        return _accepted(capture, read_plain(page, page.body.decode(errors="replace")), options)
     return _read_body(capture, page, options)
 
 
@@ -111,7 +109,7 @@ def _read_body(capture: Capture, page: Page, options: ReadOptions) -> Capture:
     readers.read(page, fast=options.fast)
     if page.redirect:
         return _redirect(capture, page.redirect)
-    return _tokenized(capture, page, options)
+    return _accepted(capture, page, options)
 
 
 def _redirect(capture: Capture, target: str) -> Capture:
@@ -120,7 +118,7 @@ def _redirect(capture: Capture, target: str) -> Capture:
     return Capture(visit._replace(url=url, outcome=Outcome.REDIRECT, target=target))
 
 
-def _tokenized(capture: Capture, page: Page, options: ReadOptions) -> Capture:
+def _accepted(capture: Capture, page: Page, options: ReadOptions) -> Capture:
     if page.noindex:
         return capture.without_page(reasons.NOINDEX)
     if options.languages and (page.stated_lang or detect(page.text)) not in options.languages:
@@ -130,7 +128,7 @@ def _tokenized(capture: Capture, page: Page, options: ReadOptions) -> Capture:
     aliases = {normalise(page.url) or page.url, *capture.aliases} - {page.url}
     return capture._replace(
         visit=capture.visit._replace(content=content_digest(page), depth=page.depth),
-        page=tokenize(page, options.dedupe),
+        page=page,
         aliases=tuple(sorted(aliases)),
         warning=TRUNCATED if capture.visit.truncated else capture.warning,
     )

@@ -129,18 +129,17 @@ def require_files(sources: Sequence[Source], paths: Sequence[str]) -> None:
         raise UsageError(f"no archive, JSON Lines, HTML or text file in {', '.join(paths)}")
 
 
-def folders_to_sync(paths: Iterable[str], sources: Sequence[Source]) -> list[str]:
-    """The URL of each folder among the paths, with a slash at its end.
+def folders_to_sync(paths: Iterable[str], sources: Sequence[Source]) -> dict[str, str]:
+    """The URL of each folder among the paths, with a slash at its end, and that path.
 
     Raises `UsageError` for one without sources, which may be a share that is not mounted.
     """
-    local = (name for name in paths if not _REMOTE.match(name))
-    folders = {name: path for name in local if (path := user_path(name)).is_dir()}
-    urls = [file_url(path).rstrip("/") + "/" for path in folders.values()]
-    for name, url in zip(folders, urls, strict=True):
+    local = (name for name in paths if not _REMOTE.match(name) and user_path(name).is_dir())
+    folders = {file_url(user_path(name)).rstrip("/") + "/": name for name in local}
+    for url, name in folders.items():
         if not any(source.url.startswith(url) for source in sources):
             raise UsageError(f"{name} has no files to sync with; `keywd remove` drops its pages")
-    return urls
+    return folders
 
 
 @lru_cache(maxsize=16)

@@ -4,25 +4,23 @@ The store has every capture, so the result does not depend on their order.
 """
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.store.sources import Reading
-from keywd_scrapy.corpus.visit import Outcome, Visit, precedence
-from keywd_scrapy.corpus.writer import CorpusWriter
+from keywd_scrapy.corpus.visit import Visit, precedence
 from keywd_scrapy.ingest.capture import REVISIT, Capture, revisited
-from keywd_scrapy.ingest.sources import Source
 
 
-def add(writer: CorpusWriter, capture: Capture, reading: Reading, record: str) -> bool:
+def add(store: Store, capture: Capture, reading: Reading, record: str) -> bool:
     """Store a capture that has been read. Returns whether it is the best of its URL."""
-    store, own = writer.store, capture.visit
+    own = capture.visit
     if record:
         store.sources.confirm(reading, record)
     if not own.url:
         return False
     if capture.page:
-        writer.put(capture.page)
+        store.pages.put(capture.page)
     for visit in capture.visits:
         if visit.content or not store.sources.has_page(reading.source, record, visit.url):
             store.sources.put(reading, record, visit, capture.keys if visit is own else ())
@@ -30,7 +28,7 @@ def add(writer: CorpusWriter, capture: Capture, reading: Reading, record: str) -
             _offer(store, visit)
     # An edited file or line replaces what it was before, whatever its date. An archive only adds.
     if own.content and not capture.keys and store.sources.drop_stale_at(reading, own.url):
-        _choose_again(store, [own.url])
+        choose_again(store, [own.url])
     best = store.visits.get(own.url)
     return best is not None and precedence(best) == precedence(own)
 
@@ -66,23 +64,6 @@ def resolve_revisits(store: Store) -> Iterator[tuple[str, bool]]:
             yield visit.url, is_best
 
 
-def sync(store: Store, sources: Sequence[Source], folders: Sequence[str]) -> int:
-    """Drop what the sources and the folders at these URLs no longer have. Counts the pages gone.
-
-    A file that has not been read to its end loses nothing, nor does a folder that was not listed.
-    """
-    present = {source.url for source in sources}
-    unlisted = tuple(f"{source.url}/" for source in sources if not source.format)
-    with store.transaction():
-        urls = {url for name in present for url in store.sources.drop_stale(name)}
-        for name in store.sources.names() - present:
-            if name.startswith(tuple(folders)) and not name.startswith(unlisted):
-                urls |= {name, *store.sources.drop(name)}
-        before = _count_pages(store, urls)
-        _choose_again(store, urls)
-        return before - _count_pages(store, urls)
-
-
 def _offer(store: Store, visit: Visit) -> bool:
     stored = store.visits.get(visit.url)
     if is_best := not stored or precedence(visit) >= precedence(stored):
@@ -91,7 +72,7 @@ def _offer(store: Store, visit: Visit) -> bool:
     return is_best
 
 
-def _choose_again(store: Store, urls: Iterable[str]) -> None:
+def choose_again(store: Store, urls: Iterable[str]) -> None:
     """Give each URL that was not crawled the best of its remaining captures, or no visit."""
     for url in urls:
         if (stored := store.visits.get(url)) and stored.crawl:
@@ -100,7 +81,3 @@ def _choose_again(store: Store, urls: Iterable[str]) -> None:
             store.visits.put(max(visits, key=precedence))
         else:
             store.visits.remove([url])
-
-
-def _count_pages(store: Store, urls: Iterable[str]) -> int:
-    return sum(visit.outcome is Outcome.PAGE for visit in filter(None, map(store.visits.get, urls)))

@@ -1,13 +1,15 @@
 import os
+import re
 import signal
 import sys
 import time
+from contextlib import suppress
 from types import SimpleNamespace
 
 import pytest
 
 from keywd_scrapy.ingest import pool as pool_module
-from keywd_scrapy.ingest.pool import Pool
+from keywd_scrapy.ingest.pool import InProcess, Pool
 
 
 def square(number):
@@ -72,3 +74,12 @@ def test_a_task_that_hangs_or_crashes_costs_that_task_alone():
         results = list(pool.map(square, tasks, lambda task, reason: reason))
     squares = [n * n for n in range(20)]
     assert results == [1, "crashed the parser", 4, "took over 1 s", *squares, "crashed the parser"]
+
+
+def test_without_processes_a_task_that_hangs_costs_that_task_alone():
+    def match(text):
+        with suppress(Exception):
+            return bool(re.fullmatch("(a+)+", text)), os.getpid()
+
+    results = InProcess(task_seconds=0.1).map(match, ["a" * 99 + "b", "a"], lambda _, why: why)
+    assert list(results) == ["took over 0.1 s", (True, os.getpid())]

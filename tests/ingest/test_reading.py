@@ -31,7 +31,7 @@ PACKERS = {
 
 def captures(name, data, **options):
     found = Source(name, f"file:///{name}").captures(io.BytesIO(data))
-    return [read_capture(capture, ReadOptions("exact", **options)) for capture in found]
+    return [read_capture(capture, ReadOptions(**options)) for capture in found]
 
 
 def text_of(name, data, **options):

@@ -18,19 +18,22 @@ from keywd_scrapy.ingest import reading
 from keywd_scrapy.ingest.capture import REVISIT
 from keywd_scrapy.ingest.job import Ingest
 from keywd_scrapy.ingest.sources import find_sources, folders_to_sync
+from keywd_scrapy.ingest.sync import Sync
 from tests.support.archives import record, response, write_warc
+from tests.support.command import keywd
 from tests.support.corpora import html_page, parse_html, prose
 
 URL = "http://a.example/"
 
 
-def ingest(corpus, *paths, sync=False):
+def ingest(corpus, *paths, sync=False, accept_losses=True, workers=1):
     paths = list(map(str, paths))
     sources = find_sources(paths)
-    synced = folders_to_sync(paths, sources) if sync else None
+    folders = folders_to_sync(paths, sources) if sync else {}
     with write_corpus(corpus) as writer:
-        job = Ingest(writer, reading.ReadOptions(writer.options.dedupe), lambda *_: None)
-        return job.run(sources, 1, synced)
+        job = Ingest(writer, reading.ReadOptions(), lambda *_: None)
+        synced = Sync(writer.store, sources, folders, accept_losses) if sync else None
+        return job.run(sources, workers, synced)
 
 
 def documents(corpus, *names):
@@ -112,14 +115,16 @@ def test_an_undated_line_is_first_seen_when_it_is_ingested(tmp_path):
 def test_a_page_that_crashed_its_worker_is_read_by_the_next_run(tmp_path, monkeypatch):
     ingest(tmp_path / "c", write_lines(tmp_path / "a.jsonl", {"a": prose("a")}))
     path = write_lines(tmp_path / "a.jsonl", {name: prose(name) for name in "bac"})
-    tokenize = reading.tokenize
+    read_line = reading.read_line
 
-    def crash_on_b(page, dedupe):
-        return os.kill(os.getpid(), signal.SIGKILL) if page.url == "b" else tokenize(page, dedupe)
+    def crash_on_b(capture, page):
+        if b'"id": "b"' in page.body:
+            os.kill(os.getpid(), signal.SIGKILL)
+        return read_line(capture, page)
 
     with monkeypatch.context() as patch:
-        patch.setattr(reading, "tokenize", crash_on_b)
-        summary = ingest(tmp_path / "c", path, sync=True)
+        patch.setattr(reading, "read_line", crash_on_b)
+        summary = ingest(tmp_path / "c", path, sync=True, workers=2)
     assert documents(tmp_path / "c", "url") == [("a",), ("c",)]
     assert (summary.pages, summary.unread_files) == (2, 0)
     assert summary.skipped == {"crashed the parser": 1}
@@ -163,6 +168,43 @@ def test_sync_keeps_the_pages_of_an_archive_that_is_now_cut(tmp_path):
     path.write_bytes(path.read_bytes()[:-200])
     assert ingest(tmp_path / "c", path, sync=True).unread_files == 1
     assert documents(tmp_path / "c", "title") == [("a",), ("b",)]
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda whole: "", "from 12 pages to 0"),
+        (lambda whole: '{"error": "rate limit"}', "from 12 pages to 0"),
+        (lambda whole: "<html><h1>502 Bad Gateway</h1></html>\n", "from 12 pages to 0"),
+        (lambda whole: "".join(whole.splitlines(keepends=True)[:5]), "from 12 pages to 5"),
+        (lambda whole: whole[:-50], "could not be read to the end"),
+    ],
+)
+def test_sync_keeps_the_documents_on_a_files_bad_day(tmp_path, damage, cause):
+    path = write_lines(tmp_path / "a.jsonl", {str(n): prose(n) for n in range(12)})
+    ingest(tmp_path / "c", path)
+    path.write_text(damage(whole := path.read_text()))
+    for _ in range(2):
+        said = keywd("ingest", path, "--sync", "--no-report", "--corpus", tmp_path / "c", expect=1)
+        assert cause in said.stderr.splitlines()[-1]
+        assert len(documents(tmp_path / "c", "url")) == 12
+    path.write_text("".join(whole.splitlines(keepends=True)[:2]))
+    keywd("ingest", path, "--sync", "--accept-losses", "--no-report", "--corpus", tmp_path / "c")
+    assert len(documents(tmp_path / "c", "url")) == 2
+
+
+def test_a_folders_bad_day_keeps_no_other_path_from_being_synced(tmp_path):
+    (folder := tmp_path / "texte").mkdir()
+    for n in range(8):
+        (folder / f"{n}.txt").write_text(prose(n))
+    path = write_lines(tmp_path / "a.jsonl", {str(n): prose(20 + n) for n in range(12)})
+    ingest(tmp_path / "c", folder, path)
+    for n in range(5):
+        (folder / f"{n}.txt").unlink()
+    write_lines(path, {str(n): prose(20 + n) for n in range(9, 18)})  # new ones are no loss
+    summary = ingest(tmp_path / "c", folder, path, sync=True, accept_losses=False)
+    assert summary.losses == [f"{folder} would shrink from 8 pages to 3, so none is dropped"]
+    assert (summary.removed, len(documents(tmp_path / "c", "url"))) == (9, 8 + 9)
 
 
 _TEXTS = st.dictionaries(st.sampled_from("abc"), st.sampled_from(["Haus.", "Baum.", "Auto."]))

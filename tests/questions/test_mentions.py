@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keywd_scrapy import Corpus
-from keywd_scrapy.corpus.settle import tokenize
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.corpus.writer import write_corpus
 from keywd_scrapy.lang.matching import Finder, keyword_key
@@ -24,7 +23,7 @@ def corpus_of(folder, *texts, lang="de", title=""):
             page = Page(f"https://a.test/{number:03}", title=title)
             page.edit("text", text)
             page.edit("lang", lang)
-            writer.add(Visit(page.url, Outcome.PAGE), tokenize(page, "none"))
+            writer.add(Visit(page.url, Outcome.PAGE), page)
         writer.finish()
     return Corpus.open(folder)
 

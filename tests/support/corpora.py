@@ -2,7 +2,6 @@
 
 import random
 
-from keywd_scrapy.corpus.settle import tokenize
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.corpus.writer import write_corpus
 from keywd_scrapy.read import readers
@@ -26,8 +25,7 @@ def parse_html(html, url="http://example.org/", fast=False, robots_tag=""):
 
 
 def add_page(writer, url, html, **visit):
-    page = tokenize(parse_html(html, url), writer.options.dedupe)
-    writer.add(Visit(url, Outcome.PAGE, **visit), page)
+    writer.add(Visit(url, Outcome.PAGE, **visit), parse_html(html, url))
 
 
 def make_corpus(folder, pages, **options):

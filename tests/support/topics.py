@@ -3,7 +3,6 @@
 import random
 
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.settle import tokenize
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.corpus.writer import write_corpus
 from tests.support.corpora import html_page, parse_html
@@ -49,7 +48,7 @@ def add_texts(folder, texts, names=None, **options):
             page = parse_html(html_page(title, *text.splitlines()), url)
             page.stated_lang, page.has_template = "de", False
             page.stated_names = tuple((names or {}).get(url, ()))
-            writer.add(Visit(url, Outcome.PAGE), tokenize(page, writer.options.dedupe))
+            writer.add(Visit(url, Outcome.PAGE), page)
         writer.finish()
     return folder
 

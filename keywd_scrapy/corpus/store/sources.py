@@ -84,6 +84,13 @@ class Sources:
         """The captures of pages that a revisit may refer to."""
         return self._where("content NOTNULL AND keys != ''")
 
+    def page_urls(self) -> list[tuple[str, str, bool]]:
+        """The source and URL of each captured page, and whether `drop_stale` would drop it."""
+        return self._db.run(
+            f"SELECT source, url, records IS {WHOLE} AND captures.stamp != sources.stamp"
+            " FROM captures LEFT JOIN sources ON name = source WHERE content NOTNULL"
+        ).fetchall()
+
     def with_reason(self, reason: str) -> list[StoredCapture]:
         """The captures that have keys and, for this reason, no page."""
         rows = self._where("content ISNULL AND keys != ''")

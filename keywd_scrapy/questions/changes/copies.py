@@ -42,4 +42,4 @@ def _originals_of_lost(
 def _lost_pages(edits: list[Edit], rule: str) -> Iterator[SketchedPage]:
     for url, old, new, _ in edits:
         if old and old.text and not new:
-            yield SketchedPage(url, old.canonical, len(old.text), tokenize(old, rule).sketch)
+            yield SketchedPage(url, old.canonical, len(old.text), tokenize([old], rule)[0].sketch)
