@@ -70,13 +70,17 @@ def _was_listing(job: Job, url: str) -> bool:
 def _page(job: Job, visit: Visit, response: Response) -> Reading:
     store, old = job.state.store, job.state.get(visit.url)
     content_type = answers.header(response.headers, "Content-Type")
-    robots_tag = b"\n".join(response.headers.getlist("X-Robots-Tag")).decode("latin-1")
-    page = Page.received(visit.url, response.body, content_type, robots_tag)
+    robots_tag, link_header = (
+        b"\n".join(response.headers.getlist(name)).decode("latin-1")
+        for name in ("X-Robots-Tag", "Link")
+    )
+    page = Page.received(visit.url, response.body, content_type, robots_tag, link_header)
     if response.status == 304:
         stored = robots_tag and old and old.content and store.pages.as_received(old.content)
         if not stored or stored.robots_tag == robots_tag:
             return visit, None
         page.body, page.content_type = stored.body, stored.content_type
+        page.link_header = link_header or stored.link_header
     elif old and old.content and store.pages.has_body_of(old.content, page):
         job.stats.inc_value("keywd/unchanged")
         return visit._replace(fetched=old.fetched), stored_page(store, old.content)

@@ -10,6 +10,8 @@ from keywd_scrapy.keyphrases.analysis import Analysis
 from keywd_scrapy.lang.tokens import Tokens
 from keywd_scrapy.read.facts import Facts
 
+CELL_SEPARATOR = " | "
+
 
 class LinkRecord(TypedDict):
     """A link as an item, a feed and an export have it."""
@@ -28,7 +30,7 @@ class Link(NamedTuple):
 
 
 class Block(NamedTuple):
-    """A paragraph, heading or list item.
+    """A paragraph, heading, list item or row of a table.
 
     `main` says that the page alone shows it to be content. Other blocks are a second choice:
     they are the content if the rest of the site shows all the main ones to be template.
@@ -36,6 +38,19 @@ class Block(NamedTuple):
 
     text: str
     main: bool = True
+    links: tuple[str, ...] = ()
+    """The targets of its links to other pages, in order, spelled as in `Page.links`."""
+    is_heading: bool = False
+    is_row: bool = False
+    """Whether it is a row of a table of data. `CELL_SEPARATOR` stands between its cells."""
+    is_teaser: bool = False
+    """Whether it is the linked headline of another page of the site."""
+
+    @classmethod
+    def from_json(cls, values: list[Any]) -> Self:
+        """The reverse of `list(block)`. Values at the end may be missing."""
+        text, main, *rest = values
+        return cls(text, main, tuple(rest[0]), *rest[1:]) if rest else cls(text, main)
 
 
 class Heading(NamedTuple):
@@ -55,6 +70,7 @@ class Entry(NamedTuple):
     authors: tuple[str, ...] = ()
     section: str | None = None
     description: str | None = None
+    tags: tuple[str, ...] = ()
 
 
 class ListingKind(StrEnum):
@@ -86,6 +102,8 @@ class _Internal:
     content_type: str = ""
     robots_tag: str = ""
     """The `X-Robots-Tag` headers, one a line."""
+    link_header: str = ""
+    """The `Link` headers, one a line."""
 
     # As read.
     tree: Any = None
@@ -140,10 +158,13 @@ class Page(_Internal):
     meta: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def received(cls, url: str, body: bytes, content_type: str = "", robots_tag: str = "") -> Self:
+    def received(
+        cls, url: str, body: bytes, content_type: str = "", robots_tag: str = "", link: str = ""
+    ) -> Self:
         """A page that is yet to be read."""
         page = cls(url)
-        page.body, page.content_type, page.robots_tag = body, content_type, robots_tag
+        page.body, page.content_type = body, content_type
+        page.robots_tag, page.link_header = robots_tag, link
         return page
 
     @property
@@ -167,11 +188,13 @@ class Page(_Internal):
 
     def fill_in(self, entry: Entry) -> None:
         """Take from a feed or sitemap what the page doesn't say itself, or says less exactly."""
+        # Feeds list an article's section among its tags.
+        entry = entry._replace(tags=tuple(tag for tag in entry.tags if tag != self.section))
         for name in set(Entry._fields[1:]) - self.edited:
             own, listed = getattr(self, name), getattr(entry, name)
             is_date = name in ("published", "modified")
             if listed and (not own or (is_date and listed.startswith(own))):
-                setattr(self, name, list(listed) if name == "authors" else listed)
+                setattr(self, name, listed if isinstance(listed, str) else list(listed))
 
     def with_edits_of(self, other: Self) -> Self:
         """This page, once it has taken over the edited fields of an earlier reading."""

@@ -1,6 +1,7 @@
 """The text values of a page's metadata: their lengths, and what may be stuck in them."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from html import unescape
 
@@ -9,8 +10,11 @@ from keywd_scrapy.read.dates import is_placeholder, parse_date
 
 MAX_TITLE_LENGTH = 300
 MAX_DESCRIPTION_LENGTH = 1000
+MAX_TAGS = 50
+MAX_TAG_LENGTH = 80
 
 _LETTERS = re.compile(r"[^\W_]+")
+_TAG_SEPARATOR = re.compile(r"[，、；]|,(?!(?<=\d,)\d)|(?<!&amp);")
 _BLOCK_TAG = re.compile(r"</?(?:p|div|br|li|ul|ol|h\d|td|tr|img|figure|hr)\b[^<>]*>", re.IGNORECASE)
 _INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|sup|sub|code|font)\b[^<>]*>", re.IGNORECASE)
 
@@ -23,6 +27,18 @@ def plain_text(value: str, limit: int) -> str:
     if "&" in value and ";" in value:
         value = unescape(value)
     return clean(value)[:limit].rstrip()
+
+
+def tag_names(values: Iterable[str]) -> list[str]:
+    """Clean tags, each once and in order. A value that stands alone may be a list with commas."""
+    written = list(values)
+    if len(written) == 1:
+        written = _TAG_SEPARATOR.split(written[0], 4 * MAX_TAGS)
+    tags: dict[str, str] = {}
+    for value in written[: 4 * MAX_TAGS]:
+        if 0 < len(tag := plain_text(value, MAX_TAG_LENGTH + 1).lstrip("# ")) <= MAX_TAG_LENGTH:
+            tags.setdefault(tag.casefold(), tag)
+    return list(tags.values())[:MAX_TAGS]
 
 
 def listed_date(value: str) -> str | None:

@@ -9,6 +9,7 @@ from keywd_scrapy.corpus.store.pages import Pages
 from keywd_scrapy.read.page import Entry, Page
 
 _FIELDS = Entry._fields[1:]
+_LISTS = ("authors", "tags")
 # The later word counts, but a sitemap's never over a feed's.
 _MERGED = ", ".join(
     f"iif(in_feed > :in_feed, coalesce({name}, :{name}), coalesce(:{name}, {name}))"
@@ -65,7 +66,8 @@ class Entries:
         row = self._db.run("SELECT * FROM entries WHERE url = :url", url=url).fetchone()
         if row:
             values = {name: row[name] for name in _FIELDS if row[name]}
-            page.fill_in(Entry(url, **values | {"authors": orjson.loads(row["authors"] or "[]")}))
+            lists = {name: tuple(orjson.loads(row[name] or "[]")) for name in _LISTS}
+            page.fill_in(Entry(url, **values | lists))
         return page
 
     def fill_in_stored_pages(self) -> None:
@@ -81,12 +83,13 @@ class Entries:
             page = self.fill_in(pages.get(successors.get(content, content)), url)
             if received := pages.as_received(content):
                 page.body, page.content_type = received.body, received.content_type
-                page.robots_tag = received.robots_tag
+                page.robots_tag, page.link_header = received.robots_tag, received.link_header
             if (successor := pages.put(page)) != content:
                 successors[content] = successor
         pages.replace(successors)
 
 
 def _row(entry: Entry) -> dict[str, object]:
-    authors = entry.authors and orjson.dumps(entry.authors).decode()
-    return {name: value or None for name, value in (entry._asdict() | {"authors": authors}).items()}
+    values = entry._asdict()
+    values |= {name: values[name] and orjson.dumps(values[name]).decode() for name in _LISTS}
+    return {name: value or None for name, value in values.items()}

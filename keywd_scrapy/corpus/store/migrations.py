@@ -69,7 +69,7 @@ def _copy_contents_of_format_1(db: Database) -> None:
         page.has_template = bool(row["has_template"])
         old = json.loads(inflate(row["page"]))
         page.title, page.kind = old["title"], Kind(old["kind"])
-        page.blocks = tuple(map(Block._make, old["blocks"]))
+        page.blocks = tuple(map(Block.from_json, old["blocks"]))
         page.canonical, page.noindex, page.stated_lang = (
             old["canonical"],
             old["noindex"],
@@ -111,7 +111,7 @@ _COPY_FROM_FORMAT_2 = """
     INSERT INTO entries SELECT
         url, in_feed, title, published, modified, authors, section, NULL, description
     FROM old_entries;
-    INSERT INTO bodies SELECT * FROM old_bodies;
+    INSERT INTO bodies SELECT *, '' FROM old_bodies;
     INSERT INTO visits SELECT * FROM old_visits;
     INSERT INTO pending SELECT * FROM old_pending;
     INSERT INTO checks SELECT * FROM old_checks;

@@ -97,11 +97,10 @@ class Pages:
 
     def as_received(self, digest: str) -> Page | None:
         """A stored page before it was read. None if it was ingested, and so has no body."""
-        query = "SELECT url, body, content_type, robots_tag FROM bodies, contents"
+        query = "SELECT url, body, content_type, robots_tag, link_header FROM bodies, contents"
         query += " WHERE content = :key AND contents.digest = :key"
         if row := self._db.run(query, key=digest).fetchone():
-            body = inflate(row["body"])
-            return Page.received(row["url"], body, row["content_type"], row["robots_tag"])
+            return Page.received(row["url"], inflate(row["body"]), *row[2:])
         return None
 
     def has_body_of(self, digest: str, page: Page) -> bool:
@@ -146,17 +145,14 @@ class Pages:
         self._db.run(query, digest=digest, facts=_pack_facts(page))
 
     def _put_body(self, digest: str, page: Page) -> None:
-        headers = {"content_type": page.content_type, "robots_tag": page.robots_tag}
+        headers = {n: getattr(page, n) for n in ("content_type", "robots_tag", "link_header")}
         body = zlib.compress(page.body)
         self._db.put("bodies", content=digest, digest=_body_digest(page), body=body, **headers)
 
 
 def content_digest(page: Page) -> str:
     """The same for two bodies that give the same page, whatever else differs in their markup."""
-    # Ids, and the queries of images, are often made up anew for each response.
-    facts = page.facts and page.facts._replace(
-        ids=None, images={url.partition("?")[0]: "" for url in page.facts.images}
-    )
+    facts = page.facts and page.facts.lasting()
     return digest_of(_dumps([_columns(page), links_of(page.links), _markup(page), facts]))
 
 
@@ -178,7 +174,7 @@ def unpack(row: sqlite3.Row | Mapping[str, Any]) -> Page:
     page.has_template, page.noindex = bool(row["has_template"]), bool(row["noindex"])
     page.canonical, page.facts = row["canonical"], unpack_facts(row["facts"])
     markup = orjson.loads(inflate(row["markup"]))
-    page.blocks = tuple(map(Block._make, markup["blocks"]))
+    page.blocks = tuple(map(Block.from_json, markup["blocks"]))
     page.headings = tuple(map(Heading._make, markup["headings"]))
     page.stated_lang, page.edited = markup["stated_lang"], frozenset(markup["edited"])
     page.stated_names = tuple(map(tuple, markup.get("stated_names", ())))
@@ -236,7 +232,7 @@ def _pack_facts(page: Page) -> bytes | None:
 
 
 def _body_digest(page: Page) -> str:
-    return digest_of(page.content_type, page.robots_tag, page.body)
+    return digest_of(page.content_type, page.robots_tag, page.link_header, page.body)
 
 
 def _dumps(value: Any) -> bytes:

@@ -30,10 +30,11 @@ CREATE TABLE contents (
 -- What a crawled page was read from, so that better readers need no new crawl.
 CREATE TABLE bodies (
     content TEXT PRIMARY KEY REFERENCES contents,
-    digest TEXT NOT NULL,           -- of the three columns below, the body unpacked
+    digest TEXT NOT NULL,           -- of the four columns below, the body unpacked
     content_type TEXT NOT NULL,
     robots_tag TEXT NOT NULL,
-    body BLOB NOT NULL              -- zlib
+    body BLOB NOT NULL,             -- zlib
+    link_header TEXT NOT NULL
 );
 
 -- What became of each URL. `visit.py` explains the columns.

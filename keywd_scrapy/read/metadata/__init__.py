@@ -4,6 +4,7 @@ from keywd_scrapy.read.markup.statements import Statements
 from keywd_scrapy.read.metadata.authors import find_authors
 from keywd_scrapy.read.metadata.dates import Dates
 from keywd_scrapy.read.metadata.section import find_section
+from keywd_scrapy.read.metadata.tags import find_tags
 from keywd_scrapy.read.metadata.vicinity import Vicinity
 from keywd_scrapy.read.page import Page
 from keywd_scrapy.read.values import MAX_DESCRIPTION_LENGTH, plain_text
@@ -16,6 +17,7 @@ def read_metadata(page: Page, stated: Statements, vicinity: Vicinity) -> None:
     page.published, page.modified = Dates(stated, vicinity, page.url).find()
     page.authors = find_authors(stated, vicinity)
     page.section = find_section(stated, vicinity, page)
+    page.tags = find_tags(stated, vicinity)
     written = (*stated.meta(*_DESCRIPTIONS), *stated.data("description"))
     descriptions = (plain_text(value, MAX_DESCRIPTION_LENGTH) for value in written)
     page.description = next(filter(None, descriptions), None)

@@ -11,7 +11,7 @@ from w3lib.encoding import html_to_unicode
 from keywd_scrapy.read.page import Page
 from keywd_scrapy.read.template import main_text
 
-READER_VERSION = 4
+READER_VERSION = 5
 """Raised whenever the same body gives another `Page`, so that stored bodies are read again."""
 
 _ANY_DOWNLOAD = (

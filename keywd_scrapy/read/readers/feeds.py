@@ -14,6 +14,7 @@ from keywd_scrapy.read.values import (
     MAX_TITLE_LENGTH,
     listed_date,
     plain_text,
+    tag_names,
 )
 
 MAX_ENTRIES = 10_000
@@ -106,6 +107,7 @@ def _entry(
         tuple(author_names(plain_text(_text(person.get("name")), 500) for person in authors)),
         plain_text(_text(tags[0] if tags else ""), MAX_TITLE_LENGTH) or None,
         plain_text(_text(summary), MAX_DESCRIPTION_LENGTH) or None,
+        tuple(tag_names(map(_text, tags))),
     )
 
 

@@ -10,7 +10,14 @@ from keywd_scrapy.read.readers.listings import read_listing
 URL = "https://a.test/neu/liste"
 WHEN = "2024-03-05T10:00:00+01:00"
 ENTRY = Entry(
-    "https://a.test/a", "Öl & Gas", WHEN, None, ("Eva Roth",), "Politik", "Es wird teuer."
+    "https://a.test/a",
+    "Öl & Gas",
+    WHEN,
+    None,
+    ("Eva Roth",),
+    "Politik",
+    "Es wird teuer.",
+    ("Politik",),
 )
 RSS = """<rss version="2.0" xmlns:dc="http://purl.org/dc/elements/1.1/"><channel><title>Bote</title>
 <item><title>Öl &amp; Gas</title><link>https://a.test/a?utm_source=rss</link>
