@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from keywd_scrapy.lang.folders import in_every_language
 from keywd_scrapy.lang.words import HAN_RUN, has_han
 
 _SLICES, _SLICE_LENGTH = 12, 150
@@ -12,21 +13,16 @@ _UNANIMOUS = 0.95
 _BLOCK = re.compile(".{1,600}")
 _MOST_BLOCKS = 400
 _LEAST_PROSE = 0.25
-_WEIGHTS: dict[str | None, float] = {"en": 2 / 3}
 _SURE = 0.7
-_FEW_WORDS = 15
+_FEW_WORDS, _SENTENCE = 15, 8
 
-# Frequent in one language and rare in all others. Not taken from the stop lists, which users edit.
-_MARKERS = {
-    "de": "und ist nicht mit von für auf ein eine einen einem einer eines sich zu zum zur im auch "
-    "wird werden wurde sind nach bei aus über wir ich sie oder aber wenn dass noch nur vom beim "
-    "kann können haben sein diese dieser durch gegen ohne sehr mehr hat gibt unsere ihre",
-    "en": "the and with that this from are were which you your have has been they their not but "
-    "would can it its what how about our there when who she his into than should these",
-    "fr": "et est une dans pour sur avec au aux cette sont été être nous vous ils elle où à leur "
-    "ces chez très aussi était ont peut sans comme depuis après c'est d'un d'une qu'il n'est",
+# Markers are not taken from the stop lists, which users edit.
+_MARKED = {code: data for code, data in in_every_language("language").items() if "markers" in data}
+_LANGUAGE_OF = {word: code for code, data in _MARKED.items() for word in data["markers"].split()}
+_HINTS = _LANGUAGE_OF | {
+    word: code for code, data in _MARKED.items() for word in data.get("hints", "").split()
 }
-_LANGUAGE_OF = {word: code for code, words in _MARKERS.items() for word in words.split()}
+_WEIGHTS: dict[str | None, float] = {code: data.get("weight", 1) for code, data in _MARKED.items()}
 _ISO_639_1 = dict(
     pair.split(":")
     for pair in """afr:af aka:ak amh:am ara:ar aze:az bel:be ben:bn bul:bg cat:ca ces:cs cmn:zh
@@ -37,9 +33,6 @@ _ISO_639_1 = dict(
     tur:tr ukr:uk urd:ur uzb:uz vie:vi yid:yi zul:zu""".split()  # noqa: SIM905
 )
 _WORD = re.compile(r"[^\W\d_]++(?:'\w+)?")
-# Frequent in one of the three, and in other languages too.
-_SHARED = {"de": "der die das den", "en": "of for to on is", "fr": "le les des du"}
-_HINTS = _LANGUAGE_OF | {word: code for code, words in _SHARED.items() for word in words.split()}
 _SHORT_WORD = re.compile(r"(?<!\S)(?:[A-Z][a-z]|[a-z]{1,3})(?!\S)")
 _OUR_SHORT_WORDS = {*_HINTS, "in"}
 _FOREIGN_LETTER = re.compile("[áãåæìíðñòóõøúýþ\u0100-\u0151\u0154-\u024f\u1ea0-\u1ef9]")
@@ -49,37 +42,54 @@ _KANA = re.compile("[ぁ-ゖァ-ヺ]")
 def detect(text: str) -> str:
     """The ISO 639-1 code of the language of a text's prose, or `und`."""
     sample = _sample(text)
+    han = _han_in(sample)
+    words = _words(sample) if han else sample.lower().split()
+    votes = Counter(filter(None, map(_LANGUAGE_OF.get, words)))
+    code = max(votes, key=votes.__getitem__, default=None)
+    is_plain = votes[code or ""] >= max(_UNANIMOUS * votes.total(), _MARKER_SHARE * len(words))
+    if code and is_plain and not han and (_WEIGHTS[code] >= 1 or "\n" not in text):
+        return code
+    return _of_mixed_text(text, sample, han)
+
+
+def _of_mixed_text(text: str, sample: str, han: int) -> str:
+    """The language of a text with few markers, with those of two languages, or with Han."""
     words = _words(sample)
     votes = Counter(filter(None, map(_LANGUAGE_OF.get, words)))
-    han = _han_in(sample)
     is_han = han * _LETTERS_PER_HAN > sum(map(len, words))
     if is_han and len(_KANA.findall(sample)) * 5 > han:
         return "ja"
-    is_marked = bool(votes) and votes.total() >= _MARKER_SHARE * len(words)
-    if is_marked and not han and max(votes.values()) >= _UNANIMOUS * votes.total():
-        return votes.most_common(1)[0][0]
     if (votes or han) and (code := _by_blocks(text)):
         return code
+    is_marked = bool(votes) and votes.total() >= _MARKER_SHARE * len(words)
     if is_han or is_marked:
-        return "zh" if is_han else max(_MARKERS, key=votes.__getitem__)
+        return "zh" if is_han else max(_MARKED, key=votes.__getitem__)
     return _by_trigrams(sample, len(set(words))) if words else "und"
 
 
 def _by_blocks(text: str) -> str | None:
     """The language with the most prose. None unless enough of the text is prose that we know.
 
-    Code, lists and tables have no markers, and so no say. English is what a translation leaves
-    behind, so it needs a clear majority.
+    Code, lists and tables have no markers, and so no say. Sentences without markers count for
+    the language of their trigrams.
     """
     blocks = _BLOCK.findall(text)
     blocks = blocks[:: 1 + len(blocks) // _MOST_BLOCKS]
     lengths: Counter[str | None] = Counter()
+    sentences = []
     for block in blocks:
-        words, han = _words(block), _han_in(block) * _LETTERS_PER_HAN
+        han = _han_in(block) * _LETTERS_PER_HAN
+        words = _words(block) if han else block.lower().split()
         letters = sum(map(len, words))
-        lengths["zh" if han > letters else _language_of(words)] += han + letters
+        code = "zh" if han > letters else _language_of(words)
+        lengths[code] += han + letters
+        if not code and sum(map(str.isalpha, words)) >= max(_SENTENCE, 0.7 * len(words)):
+            sentences.append(block)
     total, unmarked = lengths.total(), lengths.pop(None, 0)
-    if total - unmarked <= _LEAST_PROSE * total:
+    length = sum(len(block) - block.count(" ") for block in sentences)
+    if 2 * length > total - unmarked and (code := _sure_language("\n".join(sentences))):
+        lengths[code] += length
+    if lengths.total() <= _LEAST_PROSE * total:
         return None
     return max(lengths, key=lambda code: (lengths[code] * _WEIGHTS.get(code, 1), code))
 
@@ -88,7 +98,7 @@ def _language_of(words: list[str]) -> str | None:
     """A block's language. It takes one marker, and one more word that speaks for the same."""
     marked = set(map(_LANGUAGE_OF.get, words))
     votes = list(filter(None, map(_HINTS.get, words)))
-    code = max(_MARKERS, key=votes.count)
+    code = max(_MARKED, key=votes.count)
     return code if code in marked and votes.count(code) >= max(2, len(words) / 12) else None
 
 
@@ -109,6 +119,13 @@ def _sample(text: str) -> str:
     return " ".join(text[n * step : n * step + _SLICE_LENGTH] for n in range(_SLICES))
 
 
+def _sure_language(prose: str) -> str | None:
+    from turbohtml.detect import detect_language
+
+    match = detect_language(_sample(prose))
+    return _ISO_639_1.get(match.language or "") if match.confidence >= _SURE else None
+
+
 def _by_trigrams(sample: str, different_words: int) -> str:
     """On a few words or a list of names, trigrams pick some rare language by chance."""
     from turbohtml.detect import LanguageDetection, detect_language
@@ -117,9 +134,10 @@ def _by_trigrams(sample: str, different_words: int) -> str:
     capitalised = 2 * sum(word[0].isupper() for word in sample.split()) > len(sample.split())
     sure = match.confidence >= _SURE and different_words > 5 and not capitalised
     if match.script == "Latin" and not sure and not _looks_foreign(sample, different_words):
-        if capitalised and different_words < _FEW_WORDS:
-            return "de"  # the one language in which any list of nouns looks like this
-        match = detect_language(sample, LanguageDetection(allowed=frozenset({"deu", "eng", "fra"})))
+        if capitalised and different_words < _FEW_WORDS:  # a list of nouns looks like this
+            return next(code for code, data in _MARKED.items() if data.get("capitalises_nouns"))
+        marked = frozenset(long for long, code in _ISO_639_1.items() if code in _MARKED)
+        match = detect_language(sample, LanguageDetection(allowed=marked))
     return _ISO_639_1.get(match.language or "", "und")
 
 

@@ -23,3 +23,13 @@ def in_every_language(subject: str) -> Mapping[str, Mapping[str, Any]]:
     """`language_data` by language, for what is read before a page's language is known."""
     languages = sorted(path.parent.name for path in DATA.glob(f"*/{subject}.toml"))
     return {lang: language_data(lang, subject) for lang in languages}
+
+
+def word_list(lang: str, subject: str, name: str) -> list[str]:
+    """The words of an entry, between which stands white space. Empty if it is missing."""
+    words: list[str] = language_data(lang, subject).get(name, "").split()
+    return words
+
+
+SUPPORTED = tuple(sorted(path.parent.name for path in DATA.glob("*/language.toml")))
+"""The languages that have a folder with a `language.toml`, and a stop list of their own."""

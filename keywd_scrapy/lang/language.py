@@ -9,8 +9,9 @@ from typing import NamedTuple
 import Stemmer
 
 from keywd_scrapy.lang.detection import detect
-from keywd_scrapy.lang.lemmas import DICTIONARIES, lemma, nominative, without_plural_s
-from keywd_scrapy.lang.stopwords import SUPPORTED, StopList, per_stop_lists
+from keywd_scrapy.lang.folders import SUPPORTED, language_data
+from keywd_scrapy.lang.lemmas import inflected_from, lemmatizer, nominative, without_plural_s
+from keywd_scrapy.lang.stopwords import StopList, per_stop_lists
 from keywd_scrapy.lang.words import (
     FIRST_HAN,
     HAN_RUN,
@@ -28,10 +29,7 @@ __all__ = ["SUPPORTED", "Language", "Token", "detect", "language"]
 MAX_WORD_LENGTH = 80
 CACHED_WORDS = 100_000
 
-# The Latin words on a Chinese page are mostly English.
-_STEMMERS = {"de": "german", "en": "english", "fr": "french", "zh": "english"}
 _POSSESSIVES = ("'s", "'S", "’s", "’S")
-_GERMAN_S = re.compile(r"(?:...[^s]|pp)s$")
 
 
 class Token(NamedTuple):
@@ -51,13 +49,18 @@ class Language:
     """The lemmas, stems and stop list for one ISO 639-1 code."""
 
     def __init__(self, code: str) -> None:
+        data = language_data(code, "language")
         self.code = code
         self.stop_list = StopList(code)
         self.segments_han = code != "ja"
-        self._has_dictionary = code in DICTIONARIES
-        self._declines = code == "de"
-        self._stemmer = Stemmer.Stemmer(_STEMMERS[code], 0) if code in _STEMMERS else None
+        self.capitalises_nouns: bool = data.get("capitalises_nouns", False)
+        """Whether common nouns have a capital, as in German."""
+        self._lemma = lemmatizer(code)
+        self._stemmer = _stemmer(data.get("stemmer", code))
         self._stemming = threading.Lock()  # a stemmer has state, and the server has threads
+        self._stem_ending = re.compile(data.get("stem_ending", "(?!)"))
+        self.has_rules = bool(self._lemma or self._stemmer or self.stop_list.own)
+        """False for the languages that all read a word alike, as a run of letters."""
         self._cached_words = lru_cache(CACHED_WORDS)(self.words)
         self.token_key = lru_cache(CACHED_WORDS)(self._token_key)
         """`key` for any token, also one of several words, such as "COVID-19"."""
@@ -73,23 +76,46 @@ class Language:
             return word[:MAX_WORD_LENGTH]
         with self._stemming:
             stem: str = self._stemmer.stemWord(word)
-        # Snowball leaves the s of "Autos", "Europas" and "Apps".
-        if self.code == "de" and stem[-1:] == "s" and _GERMAN_S.search(stem):
-            return stem[:-1]
-        return stem
+        return self._stem_ending.sub("", stem) if stem[-1:] == "s" else stem or word
 
     def read(self, word: str) -> tuple[str, str, str]:
-        """One word's key, the form to print for it, and its lemma if a dictionary has one."""
-        if not self._has_dictionary or len(word) > MAX_WORD_LENGTH:
-            return fold(word)[:MAX_WORD_LENGTH], word, ""
+        """One word's key, the form to print for it, and its lemma if a dictionary has one.
+
+        Without a dictionary, the key is the stem.
+        """
+        if self._lemma is None or len(word) > MAX_WORD_LENGTH:
+            return self.stem(word), word, ""
         if not word.isalpha():
             return self._read_joined(word)
         if word >= FIRST_HAN:
             return simplified(word).casefold(), word, ""
-        if found := lemma(word, self.code):
-            is_declined = self._declines and found != word and word[-1] in "sn"
-            return found.casefold(), self._nominative(word, found) if is_declined else word, found
-        return without_plural_s(word).casefold(), word, ""
+        if not (found := self._lemma(word)):
+            return without_plural_s(word).casefold(), word, ""
+        if found != word and word[-1] in "sn" and self.capitalises_nouns:
+            return found.casefold(), self._nominative(word, found), found
+        return found.casefold(), word, found
+
+    def lemmas(self, form: str) -> tuple[str, ...]:
+        """The lemmas that a token may be a form of, the likeliest first. There is always one.
+
+        They are for linguists, where `key` is for keywords and leans towards nouns: "habe" is a
+        form of "haben", "Die" of "der", and "fällt" of "fallen" or "fällen". A word with a capital
+        is read as a noun or a name, so at the start of a sentence ask for its lower case too.
+        """
+        if not form.isalpha() or form >= FIRST_HAN or len(form) > MAX_WORD_LENGTH:
+            head, hyphen, last = form.rpartition("-")
+            if head and last.isalpha():
+                return tuple(head + hyphen + lemma for lemma in self.lemmas(last))
+            return (simplified(form),)
+        lower, is_acronym = form.lower(), 1 < len(form) <= 3 and form.isupper()
+        is_own_stop_word = self.is_stop_word(form) and lower not in self.stop_list.foreign
+        is_plain = form == lower or not self.capitalises_nouns or is_own_stop_word
+        if is_acronym:
+            return (form,)
+        if is_plain and (found := inflected_from(lower, self.code)):
+            return found
+        key, _, lemma = self.read(form)
+        return (lemma or (without_plural_s(form) if key != form.casefold() else form),)
 
     def tokens(self, text: str) -> list[Token]:
         """Every word of a clean text, in order."""
@@ -126,7 +152,7 @@ class Language:
         form = nominative(word, found)
         if form == word:
             return word
-        key = lemma(form, self.code) or without_plural_s(form)
+        key = (self._lemma and self._lemma(form)) or without_plural_s(form)
         return form if key.casefold() == found.casefold() else word
 
     def _read_joined(self, word: str) -> tuple[str, str, str]:
@@ -147,6 +173,13 @@ class Language:
         return "-".join([self.key(token[start:end]) for start, end in word_spans(token)])
 
 
+def _stemmer(code: str) -> "Stemmer.Stemmer | None":
+    try:
+        return Stemmer.Stemmer(code, 0)
+    except (KeyError, UnicodeError):
+        return None
+
+
 def _can_be_term(word: str) -> bool:
     if 1 < len(word) <= MAX_WORD_LENGTH:
         return word.isalpha() or is_letter_run(word)
@@ -155,5 +188,5 @@ def _can_be_term(word: str) -> bool:
 
 @per_stop_lists
 def language(code: str) -> Language:
-    """The shared `Language` for a code. Any code works; unsupported ones use letter runs."""
+    """The shared `Language` for a code. Any code works, also one that no library knows."""
     return Language(code)

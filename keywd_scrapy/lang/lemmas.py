@@ -6,54 +6,37 @@ The dictionary knows one reading of each form, and that is often a rare one: "Qu
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 
-from keywd_scrapy.lang.lexicon import lexicon
+from keywd_scrapy.lang.folders import SUPPORTED, language_data, word_list
+from keywd_scrapy.lang.lexicon import has_quick_lexicon, lexicon
 
 ADJECTIVE_ENDING = re.compile("(?<=..)e[mnrs]?$")
+
+LookUp = Callable[[str], str]
+"""Gives the lemma of a run of letters, or "" if it is unknown."""
+
+
+def _corrections(lang: str) -> dict[str, str]:
+    """From entries that are `form:lemma`, or a form that is a lemma itself."""
+    entries = (entry.split(":") for entry in word_list(lang, "language", "lemmas"))
+    return {entry[0]: entry[-1] for entry in entries}
+
+
+_GERMAN, _ENGLISH, _FRENCH = map(_corrections, ("de", "en", "fr"))
+_NOUNS = {name: tuple(v.split()) for name, v in language_data("de", "language")["nouns"].items()}
+_ADJECTIVES = tuple(language_data("de", "language")["adjectives"]["endings"].split())
+_SURE_ENDING = re.compile("|".join(_NOUNS["sure_ending"]))
+_PLURAL_IN_EN = re.compile(f"(?i:{'|'.join(_NOUNS['plural_in_en'])})$")
+_PLACES, _OWN_PLURALS = _NOUNS["places"], _NOUNS["own_plurals"]
 
 _CACHED_LEMMAS = 100_000
 _LONGEST_HEAD, _SURE_HEAD, _SHORTEST_HEAD = 11, 6, 4
 _PLURAL_S = re.compile(r"(?i:.*[aeiouyäöü].*[^siu])s|[A-Z]{2,}s")
-_SURE_ENDING = re.compile(
-    "(?<=...ung)en$|(?<=..[hk]eit)en$|(?<=..ion)en$|(?<=..erin)nen$|(?<=.{9}er)s$"
-)
-# Their dative in -e looks like the plural of other nouns: dem Staate, die Jahre.
-_PLURAL_IN_EN = re.compile(
-    "(?i:staat|zins|bett|hemd|^ohr|schmerz|strahl|nerv|mast|dorn|fleck|herz|typ|insekt|held|mensch"
-    "|fürst|graf|prinz|bär|narr|hirt|ist|ant|[^m]ent|^tat|..[^b]or|ik|ur|[^r]ung|erung|schaft|eit|tät|ion"
-    "|ei|[ae]nz|wehr|graph|statut|juwel)$"
-)
-_PLACES = ("felden", "hausen", "hofen", "bergen", "kirchen", "ingen", "hagen", "stetten", "leben")
 _LONGEST_NAME = 11
 _LAST_VOWEL = re.compile("(?:au|[aou])(?=[^aeiou]+$)")
 _UMLAUTS = {"a": "ä", "o": "ö", "u": "ü", "au": "äu"}
 _LINK = re.compile("(?:e?s|e?n)$")
-
-
-def _corrections(entries: str) -> dict[str, str]:
-    """From entries that are `form:lemma`, or a form that is a lemma itself."""
-    return {entry.split(":")[0]: entry.split(":")[-1] for entry in entries.split()}
-
-
-_GERMAN = _corrections(
-    """Ungarn Westfalen Niederlande Niederlanden:Niederlande Alpen Elbe Siegen Gießen Schulden Weste
-    Junge Jungen:Junge Bären:Bär Typen:Typ Rechte:Recht
-    Rechten:Recht Wünschen:Wunsch Herzen:Herz Herzens:Herz
-    Passanten:Passant Szenarien:Szenario Trümmer Dinosaurier Marken:Marke Buchen:Buche Landen Sieben
-    Thomas Andreas Lukas Marcos Reuters Sanders Orleans Windows Fonds Jeans Basis Vegas Champions
-    Masters Motors Nations Trans Nils Rodgers Pommern Aalen Schrecken Korken
-    Bremsen:Bremse Fliegen:Fliege Linden:Linde Eichen:Eiche Leuchten:Leuchte Angeln:Angel"""
-)
-_ENGLISH = _corrections(
-    """media data united better best worse worst people building meeting training learning setting
-    painting drawing recording reading writing warning finding opening ending beginning feeling
-    hearing housing clothing engineering marketing accounting advertising banking funding
-    manufacturing mining computing processing planning shipping parking rating ranking saving
-    earning evening morning ceiling heading listing landing crossing binding lightning playing:play
-    physics economics politics statistics ethics graphics goods customs arms"""
-)
-_FRENCH = _corrections("été données:donnée cours paris fois mois sens fils temps")
 
 
 def german(word: str) -> str:
@@ -108,26 +91,74 @@ def french(word: str) -> str:
     return word if get(f"{word}s") == word else lemma
 
 
-DICTIONARIES: dict[str, tuple[Callable[[str], str], ...]] = {
-    "de": (german, english),
-    "en": (english, german, french),
-    "fr": (french, english),
-    "zh": (english,),
-}
-"""Where the words on a page in each language are looked up, in turn: pages mix languages."""
+def german_verb(word: str) -> str:
+    """The verb of a form that the dictionary takes for an adjective, by its neighbours, or ""."""
+    get = lexicon("de").get
+    if word.endswith("en") and word in (get(f"{word[:-2]}t"), get(f"{word[:-2]}et")):
+        return word  # reichen
+    if word.endswith("t") and get(f"{word[:-1]}st") == f"{word[:-1]}en":
+        return f"{word[:-1]}en"  # verübt
+    stem = word.removesuffix("en")
+    verb = get(f"{stem}st") or get(f"{stem}est")
+    if verb.endswith("en") and not verb.startswith(stem[:-1]) and get(verb) == verb:
+        return verb  # stand, verloren
+    particle, ge, rest = word.partition("ge")
+    verb = particle + (get(ge + rest) if particle and rest else "")
+    return verb if verb != word and verb.endswith("n") and ge and get(verb) == verb else ""
 
 
-def lemma(word: str, lang: str) -> str:
-    """The lemma of a run of letters on a page in a language of `DICTIONARIES`, or ""."""
-    if len(word) <= 3 and word.isupper():
+VERB_HOOKS: dict[str, LookUp] = {"de": german_verb}
+HOOKS: dict[str, LookUp] = {"de": german, "en": english, "fr": french}
+"""The languages whose dictionary is checked by code. Any other's is taken at its word."""
+
+
+@cache
+def lemmatizer(lang: str) -> LookUp | None:
+    """The look-up for pages in a language. None if it has no dictionary that is quick to get.
+
+    Pages mix languages, so a folder may name several dictionaries, which are asked in turn.
+    """
+    if lang not in SUPPORTED and not has_quick_lexicon(lang):
+        return None
+    codes = language_data(lang, "language").get("dictionaries", [lang])
+    look_ups = [HOOKS.get(code) or partial(_listed, code, _corrections(code)) for code in codes]
+    has_compounds = german in look_ups
+
+    def lemma(word: str) -> str:
+        if len(word) <= 3 and word.isupper():
+            return ""
+        for look_up in look_ups:
+            if found := look_up(word):
+                return found if "ß" in word else found.replace("ß", "ss")  # Flusses, Fluß
+        if has_compounds and len(word) > 6 and word[-1] in "ensrENSR":
+            return german_compound(word.capitalize())
         return ""
-    dictionaries = DICTIONARIES[lang]
-    for look_up in dictionaries:
-        if found := look_up(word):
-            return found if "ß" in word else found.replace("ß", "ss")  # Flusses, Fluß
-    if len(word) > 6 and word[-1] in "ensrENSR" and german in dictionaries:
-        return german_compound(word.capitalize())
-    return ""
+
+    return lemma
+
+
+def inflected_from(word: str, lang: str) -> tuple[str, ...]:
+    """The lemmas of a word in lower case, the likeliest first. Empty if it is unknown.
+
+    The dictionary has one for each form. A language's `readings` overrule it.
+    """
+    if listed := _readings(lang).get(word):
+        return listed
+    get = lexicon(lang).get
+    lemma = get(word) or (get(word.replace("ss", "ß")) if "ss" in word else "")
+    if not lemma:
+        return ()
+    # The lemma may be a form itself: vereinigten, vereinigt, vereinigen.
+    found = [lemma, get(lemma) or lemma]
+    if lang in VERB_HOOKS and (verb := VERB_HOOKS[lang](word)):
+        found.insert(0 if lemma == word else 2, verb)
+    return tuple(dict.fromkeys(found))
+
+
+@cache
+def _readings(lang: str) -> dict[str, tuple[str, ...]]:
+    entries = (entry.split(":") for entry in word_list(lang, "language", "readings"))
+    return {form: tuple(lemmas.split(",")) for form, lemmas in entries}
 
 
 def without_plural_s(word: str) -> str:
@@ -143,7 +174,7 @@ def nominative(word: str, lemma: str) -> str:
         return lemma if word.startswith(lemma) else word
     shorter = word[:-1]
     if shorter == lemma:
-        is_declined = lemma.endswith(("er", "el", "Herr", "lande")) or german(f"{lemma}m")
+        is_declined = lemma.endswith(_NOUNS["dative_in_n"]) or german(f"{lemma}m")
         return lemma if is_declined else word
     if not shorter.startswith(lemma) and len(shorter) <= len(lemma) and shorter[-1] == "e":
         return word  # Firmen
@@ -161,7 +192,7 @@ def is_adjective(word: str) -> bool:
     get, stem = lexicon("de").get, lower[: ending.start()]
     lemma = get(lower)
     if not lemma:  # the dictionary lacks many: erneuerbar
-        return stem.endswith(("bar", "lich", "isch")) and not get(word) and not get(stem.title())
+        return stem.endswith(_ADJECTIVES) and not get(word) and not get(stem.title())
     return lemma == stem or (lemma != lower and bool(get(f"{stem}em") and get(f"{stem}es")))
 
 
@@ -169,7 +200,7 @@ def is_common_noun(word: str, lemma: str) -> bool:
     """Whether a German word with this lemma has a plural or a genitive in -es, as no name has."""
     if not lemma[:1].isupper():
         return False
-    if word not in (lemma, f"{lemma}s") or lemma.endswith(("ung", "heit", "keit")):
+    if word not in (lemma, f"{lemma}s") or lemma.endswith(_NOUNS["common"]):
         return True
     get = lexicon("de").get
     if not get(lemma) or len(lemma) > _LONGEST_NAME:
@@ -187,14 +218,25 @@ def is_proper_noun(word: str) -> bool:
     return is_known and get(word.lower()) in ("", word) and not is_common_noun(word, word)
 
 
+def _listed(code: str, corrections: dict[str, str], word: str) -> str:
+    get, lower = lexicon(code).get, word.lower()
+    lemma = corrections.get(lower) or get(lower)
+    if not lemma:
+        return get(word.capitalize())
+    # A plural tells that its singular is a lemma too, and no form of a verb: cuenta, cuentas.
+    return lower if lemma != lower == get(f"{lower}s") else lemma
+
+
 def _german_noun(word: str) -> str:
     get = lexicon("de").get
     found = _GERMAN.get(word) or get(word)
+    if not found and "ss" not in word:
+        return ""
     if found != word and "ss" in word and "ss" in (found or word):  # Swiss spelling, and capitals
         found = get(word.replace("ss", "ß")) or found
     if not found or word in _GERMAN:
         return found
-    if found.endswith(("datum", "medium", "Datum", "Medium")) and word.endswith("en"):
+    if found.endswith(_OWN_PLURALS) and word.endswith("en"):
         return word
     if found.islower():
         if found == f"{word.lower()}n":

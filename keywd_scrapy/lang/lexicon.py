@@ -1,124 +1,172 @@
-"""simplemma's dictionaries and wordfreq's frequencies as files that open at once.
+"""simplemma's dictionaries and wordfreq's frequencies as tables that open at once.
 
-simplemma takes a second and 200 MB to load its German dictionary, in every process. So each
-dictionary is converted once into a hash table, which is kept on disk and mapped into memory.
+simplemma takes seconds and 200 MB to load its German dictionary, in every process. So each
+dictionary is converted once into a word graph (DAWG) of a few MB, which is kept on disk.
+The frequencies are wordfreq's (Robyn Speer), whose data is licensed CC BY-SA 4.0.
 """
 
-import mmap
+import marshal
 import os
-from array import array
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache, partial
 from importlib.util import cache_from_source, find_spec
 from math import log10
 from pathlib import Path
-from zlib import adler32, crc32
+from typing import Any, TypeVar
+from zlib import crc32
 
-_FORMAT = 2
-_ENTRY_BYTES = 8
-_OFFSET_BITS = 23
-_OFFSET_MASK = (1 << _OFFSET_BITS) - 1
-_CHECK_MASK = (1 << 32 - _OFFSET_BITS) - 1
-_SLOTS_PER_FORM = 1.5
-_LAST_CRC = 2**32 - 1
+from dawg import IntDAWG
 
-_DATA_FILES = {
-    "simplemma": "strategies/dictionaries/data/[def][enr].*",
-    "wordfreq": "data/small_[def][enr].*",
+from keywd_scrapy.lang.folders import DATA
+
+_FORMAT = 3
+_CHECK_BYTES = 4
+_LARGE_DICTIONARY = 600_000  # compressed bytes
+_FOLDERS = {"simplemma": "strategies/dictionaries/data", "wordfreq": "data"}
+_CODES = {
+    "simplemma": {"no": "nb", "hr": "hbs", "sr": "hbs"},
+    "wordfreq": {"no": "nb", "hr": "sh", "sr": "sh", "tl": "fil"},
 }
+_ZIPFS = [round(centibels / 100, 1) for centibels in range(900)]
 
-Entries = Iterable[tuple[str, str]]
-Table = mmap.mmap | bytes
-"""A header, the slots, and the lemmas, each ending in a line feed.
-
-The header and each slot are two uint32. The header has the range of CRCs that share a home slot,
-and the number of slots. A slot has a form's CRC, then more bits of hash above the offset of its
-lemma, which is 0 for a form that is its own. Slots are sorted, and no form stands before its home.
-"""
+_T = TypeVar("_T")
+Edit = tuple[int | None, str]
+"""What makes a form its lemma: where to cut it, counted from its end, and what to add."""
 
 
 class Lexicon:
-    """The lemma, or another short string, for each form of a dictionary. Case matters."""
+    """The lemma of each form in a dictionary. Case matters."""
 
-    def __init__(self, table: Table) -> None:
-        self._table = table
-        self._step, size = memoryview(table)[:_ENTRY_BYTES].cast("I")
-        self._lemmas_at = _ENTRY_BYTES * (1 + size)
-        slots = memoryview(table)[_ENTRY_BYTES : self._lemmas_at].cast("I")
-        self._crcs, self._values = slots[::2], slots[1::2]
+    def __init__(self, graph: bytes, edits: list[Edit]) -> None:
+        self._edit_of, self._edits = IntDAWG().frombytes(graph).get, edits
 
     def get(self, form: str) -> str:
-        """The lemma, or "" for an unknown form. One unknown form in two million gets a lemma."""
-        data, crcs = form.encode(), self._crcs
-        crc = crc32(data) % _LAST_CRC  # which marks a free slot
-        at = crc // self._step
-        while (found := crcs[at]) <= crc:
-            if found == crc:
-                offset = self._values[at] ^ (adler32(data) & _CHECK_MASK) << _OFFSET_BITS
-                if not offset:
-                    return form
-                if offset <= _OFFSET_MASK:
-                    start, table = self._lemmas_at + offset, self._table
-                    return table[start : table.find(b"\n", start)].decode()
-            at += 1
-        return ""
+        """The lemma, or "" for an unknown form."""
+        number = self._edit_of(form)
+        if not number:
+            return "" if number is None else form
+        cut, ending = self._edits[number]
+        return form[:cut] + ending
 
 
 @cache
 def lexicon(code: str) -> Lexicon:
-    """Lemmas in a language that simplemma knows. The first call on a machine takes seconds."""
-    return _kept(f"lemmas-{code}", partial(_lemmas, code))
+    """A language's lemmas, or none if simplemma lacks it. A machine's first call takes seconds."""
+    if not _dictionary_size(code):
+        return Lexicon(*_lemma_table(()))
+    return Lexicon(*kept(f"lemmas-{code}", lambda: _lemma_table(_lemmas(code))))
+
+
+def has_quick_lexicon(code: str) -> bool:
+    """Whether a language has a dictionary that one stray page may cause to be converted.
+
+    Those of Finnish and Polish have over three million forms, and take 15 s and 800 MB.
+    """
+    return 0 < _dictionary_size(code) < _LARGE_DICTIONARY
+
+
+def has_frequencies(code: str) -> bool:
+    """Whether wordfreq has a list for a language."""
+    return f"small_{_code('wordfreq', code)}.msgpack.gz" in _files("wordfreq")
 
 
 def zipf(word: str, code: str) -> float:
-    """log10 of a word's uses in a billion words of general language, by wordfreq. 0 below 3."""
-    return float(_zipfs(code).get(word.casefold()) or 0)
+    """log10 of a word's uses in a billion words of general language, to one decimal. 0 below 3."""
+    return _ZIPFS[_centibels(code)(word.casefold(), 0)]
+
+
+def share(word: str, code: str) -> float:
+    """A word's share of general language. 0 below one in a million."""
+    centibels = _centibels(code)(word.casefold(), 0)
+    return centibels and 10 ** (centibels / 100 - 9)
 
 
 @cache
 def word_shares(code: str) -> Mapping[str, float]:
-    """Each word's exact share of general language, or none if wordfreq lacks it. Slow to load."""
-    from wordfreq import available_languages, get_frequency_dict
+    """The `share` of all words of a language, the most frequent first. Slow to load."""
+    from wordfreq import get_frequency_dict
 
-    return get_frequency_dict(code, "small") if code in available_languages("small") else {}
+    return get_frequency_dict(_code("wordfreq", code), "small") if has_frequencies(code) else {}
 
 
 @cache
 def edition() -> str:
-    """Changes with the libraries' data. Importing them for their versions takes 0.3 s."""
-    sizes = []
-    for package, pattern in _DATA_FILES.items():
-        spec = find_spec(package)
-        assert spec and spec.origin
-        sizes += [file.stat().st_size for file in sorted(Path(spec.origin).parent.glob(pattern))]
+    """Changes with the libraries' data and with the languages' folders."""
+    folders = b"".join(map(Path.read_bytes, sorted(DATA.glob("*/language.toml"))))
+    return f"{_table_edition()}-{crc32(folders):08x}"
+
+
+def kept(name: str, make: Callable[[], _T]) -> _T:
+    """Built-in values that are derived from the libraries' data, made once for each machine."""
+    paths = [folder / f"{name}-{_table_edition()}.table" for folder in _cache_folders()]
+    readers = [partial(_read, path) for path in paths]
+    for attempt in (*readers, *(partial(_made_at, path, make) for path in paths)):
+        with suppress(OSError, ValueError):
+            table: _T = attempt()
+            return table
+    return make()
+
+
+@cache
+def _table_edition() -> str:
+    """By the files' sizes, since importing the libraries for their versions takes 0.2 s."""
+    sizes = [sorted(_files(package).items()) for package in _FOLDERS]
     return f"{_FORMAT}-{crc32(repr(sizes).encode()):08x}"
 
 
 @cache
-def _zipfs(code: str) -> Lexicon:
-    return _kept(f"zipf-{code}", partial(_frequencies, code))
+def _files(package: str) -> dict[str, int]:
+    spec = find_spec(package)
+    assert spec and spec.origin
+    folder = Path(spec.origin).parent / _FOLDERS[package]
+    return {entry.name: entry.stat().st_size for entry in os.scandir(folder) if entry.is_file()}
 
 
-def _lemmas(code: str) -> Entries:
+def _dictionary_size(code: str) -> int:
+    return _files("simplemma").get(f"{_code('simplemma', code)}.plzma", 0)
+
+
+def _code(package: str, code: str) -> str:
+    return _CODES[package].get(code, code)
+
+
+@cache
+def _centibels(code: str) -> Callable[[str, int], int]:
+    """Looks up 100 times a word's Zipf value, which is as exact as wordfreq has it."""
+
+    def table() -> bytes:
+        shares = word_shares(code).items()
+        return _graph((word, round(100 * (9 + log10(share)))) for word, share in shares)
+
+    graph = kept(f"zipf-{code}", table) if has_frequencies(code) else _graph(())
+    get: Callable[[str, int], int] = IntDAWG().frombytes(graph).get
+    return get
+
+
+def _lemmas(code: str) -> Iterable[tuple[str, str]]:
     from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
-    return DefaultDictionaryFactory(cache_max_size=0).get_dictionary(code).items()
+    dictionary = DefaultDictionaryFactory(0).get_dictionary(_code("simplemma", code))
+    return ((form, dictionary.get(form, "")) for form in dictionary if form.isalpha())
 
 
-def _frequencies(code: str) -> Entries:
-    return ((word, f"{9 + log10(share):.1f}") for word, share in word_shares(code).items())
+def _lemma_table(entries: Iterable[tuple[str, str]]) -> tuple[bytes, list[Edit]]:
+    """Words that inflect alike have the same edits, and so share the ends of their paths."""
+    edits: dict[Edit, int] = {(None, ""): 0}
+    graph = _graph((form, edits.setdefault(_edit(form, to), len(edits))) for form, to in entries)
+    return graph, list(edits)
 
 
-def _kept(name: str, source: Callable[[], Entries]) -> Lexicon:
-    paths = [folder / f"{name}-{edition()}.table" for folder in _cache_folders()]
-    for path in paths:
-        with suppress(OSError, ValueError):
-            return Lexicon(_mapped(path))
-    for path in paths:
-        with suppress(OSError):
-            return Lexicon(_built_at(path, source))
-    return Lexicon(_build(source()))
+def _edit(form: str, lemma: str) -> Edit:
+    shared = len(lemma)
+    while not form.startswith(lemma[:shared]):
+        shared -= 1
+    return shared - len(form) or None, lemma[shared:]
+
+
+def _graph(entries: Iterable[tuple[str, int]]) -> bytes:
+    return bytes(IntDAWG(entries).tobytes())
 
 
 def _cache_folders() -> list[Path]:
@@ -127,53 +175,22 @@ def _cache_folders() -> list[Path]:
     return [Path(cache_from_source(__file__)).parent, Path(users, "keywd")]
 
 
-def _hash(form: str) -> int:
-    data = form.encode()
-    return crc32(data) % _LAST_CRC << 32 | (adler32(data) & _CHECK_MASK) << _OFFSET_BITS
-
-
-def _mapped(path: Path) -> mmap.mmap:
+def _read(path: Path) -> Any:
     """Raises `ValueError` for a file that is not whole."""
-    with path.open("rb") as file:
-        table = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    if int.from_bytes(table[-_ENTRY_BYTES:]) != len(table) - _ENTRY_BYTES:
+    data = memoryview(path.read_bytes())
+    if not data or int.from_bytes(data[:_CHECK_BYTES]) != crc32(data[_CHECK_BYTES:]):
         raise ValueError(f"{path} is damaged")
-    return table
+    return marshal.loads(data[_CHECK_BYTES:])
 
 
-def _built_at(path: Path, source: Callable[[], Entries]) -> mmap.mmap:
-    """Of several workers that start at once, one builds the table and the others wait for it."""
+def _made_at(path: Path, make: Callable[[], Any]) -> Any:
+    """Of several workers that start at once, one makes the table and the others wait for it."""
     from filelock import FileLock
 
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):
         with suppress(OSError, ValueError):
-            return _mapped(path)
-        table, draft = _build(source()), path.with_suffix(".part")
-        draft.write_bytes(table + len(table).to_bytes(_ENTRY_BYTES))
-        return _mapped(draft.replace(path))
-
-
-def _build(dictionary: Entries) -> bytes:
-    lemmas, offsets, entries = bytearray(b"\n"), dict[str, int](), array("Q")
-    for form, lemma in dictionary:
-        if form.isalpha():
-            if lemma not in offsets:
-                offsets[lemma] = len(lemmas)
-                lemmas += f"{lemma}\n".encode()
-            entries.append(_hash(form) | (0 if lemma == form else offsets[lemma]))
-    assert len(lemmas) <= _OFFSET_MASK
-    del dictionary, offsets
-    step = _LAST_CRC // int(_SLOTS_PER_FORM * len(entries) + 1)
-    slots = _spread(sorted(entries), step)
-    return array("I", [step, len(slots) // 2]).tobytes() + slots.tobytes() + lemmas
-
-
-def _spread(entries: list[int], step: int) -> "array[int]":
-    """Each entry at its home slot or soon after. A slot that is free ends a search."""
-    slots, free = array("I"), array("I", [_LAST_CRC, 0])
-    for entry in entries:
-        crc, value = divmod(entry, 2**32)
-        slots += free * (crc // step - len(slots) // 2)
-        slots.extend((crc, value))
-    return slots + free * max(1, _LAST_CRC // step + 1 - len(slots) // 2)
+            return _read(path)
+        data, draft = marshal.dumps(make()), path.with_suffix(".part")
+        draft.write_bytes(crc32(data).to_bytes(_CHECK_BYTES) + data)
+        return _read(draft.replace(path))

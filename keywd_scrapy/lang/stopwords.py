@@ -2,16 +2,27 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from typing import ParamSpec, TypeVar, cast
 
+from keywd_scrapy.lang.folders import SUPPORTED, language_data
+from keywd_scrapy.lang.frequencies import function_words
 from keywd_scrapy.lang.words import fold
 from keywd_scrapy.resources import BUNDLED, project_folder, read_text
 
-SUPPORTED = ("de", "en", "fr", "zh")
-"""The languages that come with a stop list, and with a dictionary or a segmenter."""
+__all__ = [
+    "SUPPORTED",
+    "StopList",
+    "StopLists",
+    "per_stop_lists",
+    "read_stop_lists",
+    "stop_lists",
+    "use_stop_lists",
+    "working_stop_lists",
+]
+
 CACHED_RESULTS = 100_000
 
 StopLists = dict[str, str]
@@ -29,14 +40,16 @@ class StopList:
     """What is no keyword on a page in one language. Raises `UsageError` for an unreadable list.
 
     Pages mix languages, so the lists of all supported languages hold. Only the page's own list
-    can exempt a spelling: "!war" in the English one, "!Not" in the German one.
+    can exempt a spelling: "!war" in the English one, "!Not" in the German one. A language
+    without a folder has wordfreq's function words, to which its list adds.
     """
 
     def __init__(self, code: str) -> None:
+        own = frozenset() if code in SUPPORTED else function_words(code)
         entries = (entry for other in SUPPORTED if other != code for entry in _entries(other))
-        self.foreign = {fold(entry) for entry in entries if not entry.startswith("!")}
+        self.foreign = {fold(entry) for entry in entries if not entry.startswith("!")} - own
         """The entries that only other languages' lists have."""
-        self.entries = set(self.foreign)
+        self.entries = self.foreign | own
         """All words and phrases, folded."""
         exempt: dict[str, str] = {}
         for entry in _entries(code):
@@ -47,6 +60,8 @@ class StopList:
                 self.foreign.discard(fold(entry))
                 exempt.pop(fold(entry), None)
         self._exempt = set(exempt.values())
+        self.own = self.entries - self.foreign
+        """The entries of the language itself."""
 
     def stops(self, word: str, folded: str) -> bool:
         """Whether a word, given as written and as folded, is a stop word."""
@@ -88,7 +103,8 @@ def per_stop_lists(function: Callable[_P, _R]) -> Callable[_P, _R]:
     return cast(Callable[_P, _R], cached)
 
 
-def _entries(code: str) -> Iterator[str]:
-    text = stop_lists().get("stopwords.txt" if code == "de" else f"stopwords-{code}.txt", "")
-    text = _COMMENT.sub("", unicodedata.normalize("NFC", text))
-    return filter(None, (" ".join(entry.split()) for entry in _SEPARATOR.split(text)))
+@per_stop_lists
+def _entries(code: str) -> list[str]:
+    name = language_data(code, "language").get("stop_list", f"stopwords-{code}.txt")
+    text = _COMMENT.sub("", unicodedata.normalize("NFC", stop_lists().get(name, "")))
+    return list(filter(None, (" ".join(entry.split()) for entry in _SEPARATOR.split(text))))

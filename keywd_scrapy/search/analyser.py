@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 from keywd_scrapy.corpus.query import Query
 from keywd_scrapy.lang.language import SUPPORTED, language
-from keywd_scrapy.lang.stopwords import stop_lists
 from keywd_scrapy.lang.tokens import segment
 from keywd_scrapy.lang.words import HAN_RUN
 from keywd_scrapy.search.backend import Backend
@@ -75,8 +74,7 @@ class Analyser:
         self.langs: Langs = frozenset(backend.facts.languages)
         groups: defaultdict[str, list[str]] = defaultdict(list)
         for code in sorted(self.langs):
-            has_rules = code in SUPPORTED or f"stopwords-{code}.txt" in stop_lists()
-            groups[code if has_rules else ""].append(code)
+            groups[code if language(code).has_rules else ""].append(code)
         self.groups = {codes[0]: frozenset(codes) for codes in groups.values()}
         """The languages that read every query alike, by the first of them."""
         self._main = max(backend.facts.languages, key=lambda code: code in SUPPORTED, default="und")

@@ -44,3 +44,11 @@ def test_code_and_what_is_left_untranslated_do_not_decide():
     assert (
         detect(code * 10 + "这个软件包安装在目录里，可以随时更新，不必重新启动系统。\n" * 5) == "zh"
     )
+
+
+def test_a_language_without_markers_outweighs_what_is_left_in_english():
+    spanish = (
+        "El ayuntamiento decidió ayer que la ciudad construirá un puente nuevo sobre el río.\n"
+    )
+    assert detect(spanish * 10 + f"{ENGLISH}\n" * 10) == "es"
+    assert detect(spanish * 2 + f"{ENGLISH}\n" * 20) == "en"

@@ -54,8 +54,8 @@ def test_inflected_forms_share_a_key(lang, forms):
     assert len({token.key for token in language(lang).tokens(forms)}) == 1
 
 
-def test_another_language_is_not_stemmed():
-    assert [token.key for token in language("es").tokens("Gato gatos")] == ["gato", "gatos"]
+def test_a_language_that_no_library_has_is_runs_of_letters():
+    assert [token.key for token in language("zu").tokens("Gato gatos")] == ["gato", "gatos"]
 
 
 def test_stop_words_of_other_languages_hold_but_not_against_nouns():

@@ -26,6 +26,7 @@ from tests.support.keywords import document
         ("en", "news", "new"),
         ("en", "building", "build"),
         ("fr", "marché", "marche"),
+        ("es", "casa", "caso"),
     ],
 )
 def test_different_words_count_apart(lang, one, other):
@@ -55,6 +56,10 @@ def test_different_words_count_apart(lang, one, other):
         ("fr", "agriculteur agriculteurs agriculteur·rice·s agriculteur.rice.s agriculteur(rice)s"),
         ("fr", "étudiant étudiant·e étudiant-e-s étudiant.e.s"),
         ("zh", "營運 营运"),
+        ("es", "archivo archivos Archivos"),
+        ("es", "cuenta cuentas"),
+        ("it", "immagine immagini"),
+        ("pl", "miasto miasta miastem"),
     ],
 )
 def test_the_forms_of_a_word_count_together(lang, forms):
@@ -88,6 +93,7 @@ def test_a_word_has_one_key_in_a_sites_languages(word):
         ("Jahren", "Jahre"),
         ("Regenwalds", "Regenwald"),
         ("Hauses", "Haus"),
+        ("Helmes", "Helm"),
         ("Grünen", "Grüne"),
     ],
 )
@@ -117,3 +123,30 @@ def test_a_word_with_digits_has_its_tf():
 def test_each_term_that_is_shown_is_found_again(text, lang):
     page = document(text, lang=lang)
     assert all(page.tf(term) for term in page.terms if not language(lang).is_stop_word(term))
+
+
+@pytest.mark.parametrize(
+    ("lang", "lemma", "forms"),
+    [
+        ("de", "haben", "habe Habe hat hätte gehabt"),
+        ("de", "sein", "sei Sei ist Ist wäre gewesen"),
+        ("de", "der", "Die die dem dessen"),
+        ("de", "fallen", "fällt fiel gefallen falle"),
+        ("de", "stehen", "stand standen steht"),
+        ("de", "verlieren", "verlor verloren"),
+        ("de", "umbringen", "umgebracht"),
+        ("de", "reichen", "reichen reicht"),
+        ("de", "Haus", "Haus Häusern Hauses"),
+        ("de", "US-Präsident", "US-Präsidenten"),
+        ("en", "be", "Is was been am"),
+        ("fr", "être", "est été sommes Sont"),
+        ("es", "tener", "Tiene tuvo"),
+    ],
+)
+def test_every_inflection_has_its_lemma(lang, lemma, forms):
+    assert [form for form in forms.split() if lemma not in language(lang).lemmas(form)] == []
+
+
+@pytest.mark.parametrize("token", ["Fall", "Würde", "ALS", "Wiesach", "2005", ",", "COVID-19"])
+def test_a_noun_a_name_or_a_sign_is_its_own_lemma(token):
+    assert language("de").lemmas(token) == (token,)

@@ -47,8 +47,21 @@ def test_a_chinese_stop_phrase_needs_no_spaces(put_in_force):
 
 
 def test_a_list_for_another_language(put_in_force):
-    put_in_force("stopwords-es.txt", "el\npero")
-    assert list(document("pero el gato", lang="es").terms) == ["gato"]
+    put_in_force("stopwords-pt.txt", "Aviso\n!anos")
+    assert list(document("aviso: mas o gato tem anos", lang="pt").terms) == ["gato", "anos"]
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "terms"),
+    [
+        ("es", "El Estado ha sido para ella una ciudad, aunque pueda haber otra", "Estado ciudad"),
+        ("it", "Tuttavia nell'immagine della città ci sarebbero anche loro", "immagine città"),
+        ("nl", "Het zou ook een fiets voor hem kunnen zijn geweest", "fiets"),
+        ("pl", "To jest tylko rower, ale nie dla mnie", "rower"),
+    ],
+)
+def test_a_language_without_a_folder_has_function_words(lang, text, terms):
+    assert list(document(text, lang=lang).terms) == terms.split()
 
 
 def test_the_fingerprint_follows_the_lists(put_in_force):
