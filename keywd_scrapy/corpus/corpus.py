@@ -33,6 +33,7 @@ from keywd_scrapy.read.urls import normalise
 
 if TYPE_CHECKING:
     from keywd_scrapy.corpus.positions import Positions, Vocabulary
+    from keywd_scrapy.corpus.store.links import LinkGraph
 
 _NO_LETTERS = re.compile(r"[\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
@@ -161,6 +162,10 @@ class Corpus(Statistics):
 
         texts = list(self.column("text_digest").values())
         return Positions(self._vocabulary, texts, titles)
+
+    def link_graph(self) -> "LinkGraph":
+        """The links of all documents as numbers, in order. @private"""
+        return self._store.documents.link_graph().of(list(self.column("content").values()))
 
     def candidates(self) -> list[str]:
         """Each document's packed phrase candidates, in order. @private"""

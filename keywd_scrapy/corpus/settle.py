@@ -124,7 +124,8 @@ def _fold_and_rank(store: Store, options: Options, version: str) -> None:
     originals = [candidate.url for candidate in candidates if candidate.url not in duplicates]
     aliases = _aliases(store.visits.redirects(), duplicates, set(originals))
     store.documents.set_aliases(aliases, duplicates)
-    links = map(store.documents.link_rows, originals)
+    contents = store.documents.contents()
+    links = store.documents.link_graph(update=True).of([contents[url] for url in originals])
     store.documents.set_ranks(*rank_pages_and_hosts(originals, links, aliases))
 
 

@@ -94,6 +94,7 @@ def _read_response(capture: Capture, page: Page, options: ReadOptions) -> Captur
         return capture.without_page(visit.reason, visit.outcome)
     page.content_type = headers.get("content-type", "")
     page.robots_tag = headers.get("x-robots-tag", "")
+    page.link_header = headers.get("link", "")
     is_pdf = readers.is_pdf(page.content_type, page.url, response.payload)
     if not (is_pdf or readers.is_html(page.content_type)):
         return capture.without_page(reasons.NOT_HTML)

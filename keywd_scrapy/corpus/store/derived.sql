@@ -54,4 +54,13 @@ CREATE TABLE documents (
 -- Redirects and duplicates, each with the document that stands for it.
 CREATE TABLE aliases (url TEXT PRIMARY KEY, document TEXT NOT NULL, is_duplicate INTEGER NOT NULL);
 
+-- One row: the links of all documents. `links.py` explains the columns.
+CREATE TABLE link_graph (
+    pages BLOB NOT NULL,            -- JSON
+    sizes BLOB NOT NULL,            -- uint32
+    targets BLOB NOT NULL,          -- uint32
+    follow BLOB NOT NULL,           -- a byte for each link
+    addresses BLOB NOT NULL         -- JSON
+);
+
 CREATE TABLE hosts (name TEXT PRIMARY KEY, pagerank REAL NOT NULL);

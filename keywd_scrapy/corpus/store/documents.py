@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import orjson
 
@@ -14,6 +14,9 @@ from keywd_scrapy.corpus.store.texts import analysis_in
 from keywd_scrapy.keyphrases.analysis import Analysis
 from keywd_scrapy.read.page import Link, Page, digest_of
 from keywd_scrapy.read.urls import site_of
+
+if TYPE_CHECKING:
+    from keywd_scrapy.corpus.store.links import LinkGraph
 
 _IS_ORIGINAL = "documents.url NOT IN (SELECT url FROM aliases)"
 _COLUMNS = ", ".join(
@@ -169,6 +172,16 @@ class Documents:
     def link_rows(self, url: str) -> list[tuple[str, str, bool]]:
         """The same as plain rows, which is faster."""
         return link_rows(self._db.row(_LINKS, url=url)["links"])
+
+    def link_graph(self, update: bool = False) -> "LinkGraph":
+        """The links of all documents, duplicates among them, by their `content`."""
+        from keywd_scrapy.corpus.store import links  # numpy is slow to import
+
+        return links.update_graph(self._db) if update else links.stored_graph(self._db)
+
+    def contents(self) -> dict[str, str]:
+        """The key of each document's stored page, by URL."""
+        return dict(self._db.run("SELECT url, content FROM documents").fetchall())
 
     def set_aliases(self, aliases: Mapping[str, str], duplicates: Mapping[str, str]) -> None:
         """Replace the table `aliases`."""
