@@ -43,7 +43,7 @@ class Lexicon:
 
     def get(self, form: str) -> str:
         """The lemma, or "" for an unknown form."""
-        number = self._edit_of(form)
+        number: int | None = self._edit_of(form)
         if not number:
             return "" if number is None else form
         cut, ending = self._edits[number]

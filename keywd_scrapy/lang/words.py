@@ -11,6 +11,8 @@ from collections.abc import Callable
 from functools import cache
 from itertools import accumulate, pairwise
 
+from keywd_scrapy.lang.folders import in_every_language
+
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufad9\U00020000-\U000323af"
 FIRST_HAN = HAN[0]
 HAN_RUN = re.compile(f"[{HAN}]+")
@@ -34,7 +36,10 @@ _INCLUSIVE = (
 )
 
 _PLAIN = r"[a-zA-ZÄÖÜß-öø-ÿ]++(?=[ \n]|, |\.\n|(?<=\w{3})\. )"  # only a short cut, for most words
-_ELIDED = "(?i:[cdjlmnst]|(?:jus|lors|puis|quoi|quel)?qu)(?=['’])"
+_ELISIONS = {
+    word for data in in_every_language("words").values() for word in data["elided"].split()
+}
+_ELIDED = f"(?=[a-zA-Z]++['’](?!s\\b))(?i:{'|'.join(sorted(_ELISIONS))})(?=['’])"
 _PIECE = f"(?:{_SYMBOL}|(?>(?:[^{_NO_SIGN}{''.join(_KANA)}{HAN}]++{_MARK}*+)+))"
 _GLUE = rf"(?:{_HYPHEN}|[_'’]|[*:](?=in)|(?<=[A-Z]{{2}})/(?=[A-Z])|\.(?=[a-z\d])|(?<=\d),(?=\d))"
 _GLUED = rf"(?:St\. )?{_PIECE}(?>(?:{_GLUE}{_PIECE})*)(?:{_INCLUSIVE})?"

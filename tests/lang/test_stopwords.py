@@ -56,12 +56,18 @@ def test_a_list_for_another_language(put_in_force):
     [
         ("es", "El Estado ha sido para ella una ciudad, aunque pueda haber otra", "Estado ciudad"),
         ("it", "Tuttavia nell'immagine della città ci sarebbero anche loro", "immagine città"),
+        ("it", "Un'immagine dell’albero", "immagine albero"),
         ("nl", "Het zou ook een fiets voor hem kunnen zijn geweest", "fiets"),
         ("pl", "To jest tylko rower, ale nie dla mnie", "rower"),
     ],
 )
 def test_a_language_without_a_folder_has_function_words(lang, text, terms):
     assert list(document(text, lang=lang).terms) == terms.split()
+
+
+def test_stray_words_of_a_language_without_a_folder():
+    page = document("El Salvador has a sin tax. Abra el archivo para la capa", lang="en")
+    assert " ".join(page.terms) == "El Salvador sin tax Abra archivo capa"
 
 
 def test_the_fingerprint_follows_the_lists(put_in_force):
@@ -75,3 +81,7 @@ def test_the_fingerprint_follows_the_lists(put_in_force):
 def test_an_unreadable_list_is_named(put_in_force):
     with pytest.raises(UsageError, match=r"stopwords\.txt"):
         put_in_force("stopwords.txt", "Würde".encode("cp1252"))
+
+
+def test_an_italian_article_is_no_part_of_a_phrase():
+    assert phrases("Ecco un'immagine, dell'immagine e nell'immagine", lang="it") == ["immagine"]
