@@ -21,6 +21,8 @@ _HEADERS = {
     # The report draws its bars with style attributes.
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline';"
     " img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    # Or else any website could run a script of the report as its own, and read what that defines.
+    "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-cache",

@@ -197,3 +197,19 @@ def test_markup_in_a_title_or_a_query_stays_text(page):
     expect(page).to_have_title(f"{query} · keywd")
     expect(page.locator("[name=q]")).to_have_value(query)
     assert page.locator("img").count() == 0
+
+
+def test_a_page_of_another_origin_can_load_no_served_file(browser, server):
+    load = """([tag, url]) => new Promise(done => {
+        const own = {src: url, href: url, rel: "stylesheet"};
+        const told = {onload: () => done("loaded"), onerror: () => done("refused")};
+        document.head.append(Object.assign(document.createElement(tag), own, told));
+    })"""
+    files = [("script", "report/words.js"), ("link", "report/style.css")]
+    files.append(("script", "static/search.js"))
+    with serve({"/": "<h1>Fremd</h1>"}) as other, browser.new_context() as context:
+        page = context.new_page()
+        for origin, outcome in ((other.url(), "refused"), (server.url + "help", "loaded")):
+            page.goto(origin)
+            for tag, path in files:
+                assert page.evaluate(load, [tag, server.url + path]) == outcome, path

@@ -67,6 +67,16 @@ class IndexFiles:
                 old.unlink()
 
 
+def delete_index(corpus: Path) -> None:
+    """Leave no word of any page in the index's folder. It waits for a build that is under way."""
+    files = IndexFiles(corpus)
+    if files.home.is_dir():
+        with files.locked():
+            for path in files.home.iterdir():
+                if path.name != "lock":
+                    path.unlink()
+
+
 def connect(path: Path) -> sqlite3.Connection:
     """Open a finished file for reading."""
     uri = f"{sqlite_uri(path.absolute())}?mode=ro&immutable=1"
