@@ -10,7 +10,9 @@ import Stemmer
 
 from keywd_scrapy.lang.detection import detect
 from keywd_scrapy.lang.folders import SUPPORTED, language_data
-from keywd_scrapy.lang.lemmas import inflected_from, lemmatizer, nominative, without_plural_s
+from keywd_scrapy.lang.inflections import forms_of, inflected_from, readings
+from keywd_scrapy.lang.lemmas import lemmatizer, nominative, without_plural_s
+from keywd_scrapy.lang.lexicon import zipf
 from keywd_scrapy.lang.stopwords import StopList, per_stop_lists
 from keywd_scrapy.lang.words import (
     FIRST_HAN,
@@ -28,6 +30,7 @@ __all__ = ["SUPPORTED", "Language", "Token", "detect", "language"]
 
 MAX_WORD_LENGTH = 80
 CACHED_WORDS = 100_000
+_FUNCTION_ZIPF = 4.5  # a user's own stop words are mostly rarer, and nouns
 
 _POSSESSIVES = ("'s", "'S", "’s", "’S")
 
@@ -59,6 +62,8 @@ class Language:
         self._stemmer = _stemmer(data.get("stemmer", code))
         self._stemming = threading.Lock()  # a stemmer has state, and the server has threads
         self._stem_ending = re.compile(data.get("stem_ending", "(?!)"))
+        own = (word for word in self.stop_list.own if zipf(word, code) >= _FUNCTION_ZIPF)
+        self._never_nouns = {*own, *readings(code)} if self.capitalises_nouns else set()
         self.has_rules = bool(self._lemma or self._stemmer or self.stop_list.own)
         """False for the languages that all read a word alike, as a run of letters."""
         self._cached_words = lru_cache(CACHED_WORDS)(self.words)
@@ -89,6 +94,9 @@ class Language:
             return self._read_joined(word)
         if word >= FIRST_HAN:
             return simplified(word).casefold(), word, ""
+        if word.lower() in self._never_nouns and self._is_plain(word):
+            found = (inflected_from(word.lower(), self.code) or (word,))[0]
+            return found.casefold(), word, found
         if not (found := self._lemma(word)):
             return without_plural_s(word).casefold(), word, ""
         if found != word and word[-1] in "sn" and self.capitalises_nouns:
@@ -98,24 +106,30 @@ class Language:
     def lemmas(self, form: str) -> tuple[str, ...]:
         """The lemmas that a token may be a form of, the likeliest first. There is always one.
 
-        They are for linguists, where `key` is for keywords and leans towards nouns: "habe" is a
-        form of "haben", "Die" of "der", and "fällt" of "fallen" or "fällen". A word with a capital
-        is read as a noun or a name, so at the start of a sentence ask for its lower case too.
+        "fällt" is a form of "fallen" or "fällen". Unlike `key`, this takes no word in lower case
+        for a noun: "frage" is a form of "fragen".
         """
         if not form.isalpha() or form >= FIRST_HAN or len(form) > MAX_WORD_LENGTH:
             head, hyphen, last = form.rpartition("-")
             if head and last.isalpha():
                 return tuple(head + hyphen + lemma for lemma in self.lemmas(last))
             return (simplified(form),)
-        lower, is_acronym = form.lower(), 1 < len(form) <= 3 and form.isupper()
-        is_own_stop_word = self.is_stop_word(form) and lower not in self.stop_list.foreign
-        is_plain = form == lower or not self.capitalises_nouns or is_own_stop_word
-        if is_acronym:
+        if 1 < len(form) <= 3 and form.isupper():
             return (form,)
-        if is_plain and (found := inflected_from(lower, self.code)):
+        if self._is_plain(form) and (found := inflected_from(form.lower(), self.code)):
             return found
         key, _, lemma = self.read(form)
         return (lemma or (without_plural_s(form) if key != form.casefold() else form),)
+
+    def inflections(self, word: str) -> set[str]:
+        """The spellings in lower case of a word's likeliest lemma, and those that open a sentence.
+
+        They add to the forms with the word's `key`, which lack "stand" for "stehen". A form with a
+        capital is among them only if it is no noun. Empty for a noun, since keys have all of its.
+        """
+        lemma = self.lemmas(word)[0]
+        forms = {f for f in forms_of(lemma, self.code) if f.islower()} if lemma.islower() else set()
+        return forms | {f.capitalize() for f in forms if lemma in self.lemmas(f.capitalize())}
 
     def tokens(self, text: str) -> list[Token]:
         """Every word of a clean text, in order."""
@@ -142,6 +156,12 @@ class Language:
     def is_stop_word(self, word: str) -> bool:
         """Whether the stop lists name a word. "MP3" is no term, yet no stop word either."""
         return self._stops(word, fold(word))
+
+    def _is_plain(self, word: str) -> bool:
+        """Whether a word reads as it does in lower case."""
+        if word.islower() or not self.capitalises_nouns:
+            return True
+        return word.istitle() and word.lower() in self._never_nouns and self.is_stop_word(word)
 
     def _stops(self, word: str, folded: str) -> bool:
         stops = self.stop_list.stops

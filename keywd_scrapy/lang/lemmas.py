@@ -91,23 +91,6 @@ def french(word: str) -> str:
     return word if get(f"{word}s") == word else lemma
 
 
-def german_verb(word: str) -> str:
-    """The verb of a form that the dictionary takes for an adjective, by its neighbours, or ""."""
-    get = lexicon("de").get
-    if word.endswith("en") and word in (get(f"{word[:-2]}t"), get(f"{word[:-2]}et")):
-        return word  # reichen
-    if word.endswith("t") and get(f"{word[:-1]}st") == f"{word[:-1]}en":
-        return f"{word[:-1]}en"  # verübt
-    stem = word.removesuffix("en")
-    verb = get(f"{stem}st") or get(f"{stem}est")
-    if verb.endswith("en") and not verb.startswith(stem[:-1]) and get(verb) == verb:
-        return verb  # stand, verloren
-    particle, ge, rest = word.partition("ge")
-    verb = particle + (get(ge + rest) if particle and rest else "")
-    return verb if verb != word and verb.endswith("n") and ge and get(verb) == verb else ""
-
-
-VERB_HOOKS: dict[str, LookUp] = {"de": german_verb}
 HOOKS: dict[str, LookUp] = {"de": german, "en": english, "fr": french}
 """The languages whose dictionary is checked by code. Any other's is taken at its word."""
 
@@ -135,30 +118,6 @@ def lemmatizer(lang: str) -> LookUp | None:
         return ""
 
     return lemma
-
-
-def inflected_from(word: str, lang: str) -> tuple[str, ...]:
-    """The lemmas of a word in lower case, the likeliest first. Empty if it is unknown.
-
-    The dictionary has one for each form. A language's `readings` overrule it.
-    """
-    if listed := _readings(lang).get(word):
-        return listed
-    get = lexicon(lang).get
-    lemma = get(word) or (get(word.replace("ss", "ß")) if "ss" in word else "")
-    if not lemma:
-        return ()
-    # The lemma may be a form itself: vereinigten, vereinigt, vereinigen.
-    found = [lemma, get(lemma) or lemma]
-    if lang in VERB_HOOKS and (verb := VERB_HOOKS[lang](word)):
-        found.insert(0 if lemma == word else 2, verb)
-    return tuple(dict.fromkeys(found))
-
-
-@cache
-def _readings(lang: str) -> dict[str, tuple[str, ...]]:
-    entries = (entry.split(":") for entry in word_list(lang, "language", "readings"))
-    return {form: tuple(lemmas.split(",")) for form, lemmas in entries}
 
 
 def without_plural_s(word: str) -> str:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache, partial
 from importlib.util import cache_from_source, find_spec
+from itertools import compress, count
 from math import log10
 from pathlib import Path
 from typing import Any, TypeVar
@@ -20,7 +21,7 @@ from dawg import IntDAWG
 
 from keywd_scrapy.lang.folders import DATA
 
-_FORMAT = 3
+_FORMAT = 4
 _CHECK_BYTES = 4
 _LARGE_DICTIONARY = 600_000  # compressed bytes
 _FOLDERS = {"simplemma": "strategies/dictionaries/data", "wordfreq": "data"}
@@ -31,23 +32,30 @@ _CODES = {
 _ZIPFS = [round(centibels / 100, 1) for centibels in range(900)]
 
 _T = TypeVar("_T")
-Edit = tuple[int | None, str]
-"""What makes a form its lemma: where to cut it, counted from its end, and what to add."""
 
 
 class Lexicon:
-    """The lemma of each form in a dictionary. Case matters."""
+    """The lemma of each form in a dictionary. Case matters.
 
-    def __init__(self, graph: bytes, edits: list[Edit]) -> None:
-        self._edit_of, self._edits = IntDAWG().frombytes(graph).get, edits
+    The graph gives a form the number of its edit: an ending to take off, and one to add.
+    """
+
+    def __init__(self, graph: bytes, removed: str, added: str) -> None:
+        self._edit_of = IntDAWG().frombytes(graph).get
+        self._removed, self._added = removed.split("\n"), added.split("\n")
 
     def get(self, form: str) -> str:
         """The lemma, or "" for an unknown form."""
         number: int | None = self._edit_of(form)
         if not number:
             return "" if number is None else form
-        cut, ending = self._edits[number]
-        return form[:cut] + ending
+        return form.removesuffix(self._removed[number]) + self._added[number]
+
+    def forms(self, lemma: str) -> set[str]:
+        """All forms that have this lemma. It takes milliseconds."""
+        fitting = compress(count(), map(lemma.endswith, self._added))
+        forms = (lemma.removesuffix(self._added[n]) + self._removed[n] for n in fitting)
+        return {form for form in forms if self.get(form) == lemma}
 
 
 @cache
@@ -151,18 +159,19 @@ def _lemmas(code: str) -> Iterable[tuple[str, str]]:
     return ((form, dictionary.get(form, "")) for form in dictionary if form.isalpha())
 
 
-def _lemma_table(entries: Iterable[tuple[str, str]]) -> tuple[bytes, list[Edit]]:
+def _lemma_table(entries: Iterable[tuple[str, str]]) -> tuple[bytes, str, str]:
     """Words that inflect alike have the same edits, and so share the ends of their paths."""
-    edits: dict[Edit, int] = {(None, ""): 0}
+    edits = {("", ""): 0}
     graph = _graph((form, edits.setdefault(_edit(form, to), len(edits))) for form, to in entries)
-    return graph, list(edits)
+    removed, added = map("\n".join, zip(*edits, strict=True))
+    return graph, removed, added
 
 
-def _edit(form: str, lemma: str) -> Edit:
+def _edit(form: str, lemma: str) -> tuple[str, str]:
     shared = len(lemma)
     while not form.startswith(lemma[:shared]):
         shared -= 1
-    return shared - len(form) or None, lemma[shared:]
+    return form[shared:], lemma[shared:]
 
 
 def _graph(entries: Iterable[tuple[str, int]]) -> bytes:

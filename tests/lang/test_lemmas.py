@@ -145,6 +145,15 @@ def test_each_term_that_is_shown_is_found_again(text, lang):
 )
 def test_every_inflection_has_its_lemma(lang, lemma, forms):
     assert [form for form in forms.split() if lemma not in language(lang).lemmas(form)] == []
+    rules = language(lang)
+    found = rules.inflections(lemma)
+    assert all(f in found or rules.key(f) == rules.key(lemma) for f in forms.split()), found
+
+
+def test_function_words_and_verbs_have_the_key_of_their_lemma():
+    keys = map(language("de").key, ["habe", "Sei", "Die", "fällt", "Würde"])
+    assert list(keys) == ["haben", "sein", "der", "fallen", "würde"]
+    assert "Fall" not in language("de").inflections("fallen")
 
 
 @pytest.mark.parametrize("token", ["Fall", "Würde", "ALS", "Wiesach", "2005", ",", "COVID-19"])
