@@ -41,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         type=as_typed,
         metavar="QUERY",
-        help='words, "phrases", -exclusions, and filters such as site:, lang: and after:',
+        help='words, "phrases", -exclusions, OR, AND, NOT, and filters such as site: and after:',
     )
     parser.add_argument(
         "--rank", type=str.lower, choices=RANKS, default="bm25", help="default: bm25"
@@ -180,6 +180,8 @@ def _print_summary(answer: Answer, size: int) -> None:
         say(f'Left out: {counted(exclusion.pages, "page")} with "{exclusion.term}".')
     if answer.undated:
         say(f"Left out: {counted(answer.undated, 'page')} without a date.")
+    if answer.in_other_languages:
+        say(f"{counted(answer.in_other_languages, 'hit')} in other languages.")
     if answer.did_you_mean:
         say(f"Did you mean: {answer.did_you_mean}")
 

@@ -11,11 +11,8 @@ from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.corpus.ranking import RankedKeyword, profile_sample, ranked_keywords
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.errors import UsageError
-from keywd_scrapy.lang.aliases import aliases, typed_keys
-from keywd_scrapy.lang.clean import clean
-from keywd_scrapy.lang.matching import keyword_key
+from keywd_scrapy.lang.aliases import aliases
 from keywd_scrapy.lang.names import TAGGING_VERSION, Name, find_names, merged_names, renamed
-from keywd_scrapy.lang.tokens import segment
 from keywd_scrapy.read.page import Page, digest_of
 
 logger = logging.getLogger(__name__)
@@ -76,30 +73,6 @@ class StoredAnnotations:
     def names_of(self, text: str) -> tuple[Name, ...]:
         """A text's names, the most frequent first."""
         return tuple(map(Name._make, self._names["texts"].get(text, ())))
-
-    def with_topic(self, value: str) -> set[str]:
-        """The texts of the topic with this id, or of those with these words in their label."""
-        if value.isdecimal():
-            wanted = {n for n in set(self.topic_of.values()) if str(n) == value.lstrip("0")}
-        else:
-            labels = {number: topic.label for number, topic in self.topics.items()}
-            lang = self._topics["lang"]
-            found = _holding(labels.values(), aliases().shown(value, lang), lang)
-            wanted = {number for number, label in labels.items() if label in found}
-        return {text for text, topic in self.topic_of.items() if topic in wanted}
-
-    def with_name(self, value: str) -> set[str]:
-        """The texts with this name or its alias, and with any person who has these words.
-
-        Where no name is just these words, it is those with any name that has them.
-        """
-        texts, lang = self._names["texts"], self._names["lang"]
-        value = aliases().shown(value, lang)
-        types = {name: kind for names in texts.values() for name, kind, _ in names}
-        wanted = _holding(types, value, lang)
-        if whole := {n for n in wanted if len(segment(n, lang)) == len(segment(value, lang))}:
-            wanted = whole | {name for name in wanted if types[name] == "person"}
-        return {text for text, names in texts.items() if any(n[0] in wanted for n in names)}
 
     @cached_property
     def _topics(self) -> dict[str, Any]:
@@ -221,19 +194,3 @@ def _tagged(store: Store, texts: set[str], model: str, version: str) -> dict[str
     except UsageError as error:  # the corpus remembers a model that this machine lacks
         logger.warning("Texts left without names: %d (%s)", len(texts) - len(found), error)
     return found
-
-
-def _holding(phrases: Iterable[str], value: str, lang: str) -> set[str]:
-    """The phrases that have these words in a row, in any case or inflection."""
-    words = segment(clean(value), lang)[1::2]
-    if not words:
-        return set()
-    keys = [*typed_keys(value, lang), *typed_keys(value.removesuffix("s"), lang)]
-    start, literal = words[0][:2].casefold(), " ".join(words).casefold()
-
-    def holds(phrase: str) -> bool:
-        own = segment(phrase, lang)[1::2]
-        runs = (" ".join(own[at : at + len(words)]) for at in range(len(own) - len(words) + 1))
-        return any(run.casefold() == literal or keyword_key(run, lang) in keys for run in runs)
-
-    return {phrase for phrase in phrases if start in phrase.casefold() and holds(phrase)}

@@ -1,23 +1,18 @@
 """Which documents a query selects. Unlike a search it never guesses: every part must hold."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
-
-import orjson
+from collections.abc import Mapping
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from keywd_scrapy.corpus.annotations import StoredAnnotations
-from keywd_scrapy.corpus.query import DATE_FILTERS, META, Filter, Query, first_day, scopes
-from keywd_scrapy.read.urls import site_of
+from keywd_scrapy.corpus.filters import Filter, Has, Row, Test, passes, tests_of
+from keywd_scrapy.corpus.query import And, Not, Or, Part, Query, Text, with_undated
+from keywd_scrapy.corpus.store import Store
 
 if TYPE_CHECKING:
     from keywd_scrapy.corpus.positions import Positions
 
-Row = Mapping[str, Any]
-"""A document's stored fields, with its `duplicates`."""
-NAME_WORD = re.compile(r"[\w-]+")
-"""A word of a name. What stands between two, such as either apostrophe, does not matter."""
+__all__ = ["Row", "Selection", "Selector", "annotated_rows"]
 
 
 class Selection(NamedTuple):
@@ -38,6 +33,16 @@ class Selectable(Protocol):
 
     annotations: StoredAnnotations
 
+    @property
+    def store(self) -> Store:
+        """Where its documents are."""
+        ...
+
+    @property
+    def whole(self) -> "Selectable":
+        """The corpus that it is part of."""
+        ...
+
     def rows(self) -> Mapping[str, Row]:
         """Each document's fields by its URL, in order."""
         ...
@@ -52,108 +57,77 @@ class Selector:
 
     def __init__(self, corpus: Selectable) -> None:
         self._corpus, self._rows = corpus, corpus.rows()
+        self._passing = cache(self._passing_once)
 
     def select(self, query: Query) -> tuple[set[str], Selection]:
         """The pages that pass every part of a query."""
-        urls, undated = set(self._rows), 0
-        for part, passing, is_date in self._parts(query):
-            kept = urls & passing()
-            if is_date:
-                undated += sum(not self._rows[url]["published"] for url in urls - kept)
+        urls, if_dated = set(self._rows), set(self._rows)
+        for part in query.in_order():
+            kept = urls & self._passing(part)
+            if_dated &= self._passing(with_undated(part))
             if urls and not kept:
-                return kept, Selection(str(query), undated, part, len(urls))
+                return kept, Selection(str(query), len(if_dated), str(part), len(urls))
             urls = kept
-        return urls, Selection(str(query), undated)
+        return urls, Selection(str(query), len(if_dated - urls))
 
-    def with_text(self, text: str, *, quoted: bool = False, in_title: bool = False) -> set[str]:
-        """The pages whose title or text has these words in a row, in any inflection.
-
-        A single word in quotes must stand in that very form.
-        """
-        positions, urls = self._positions, list(self._rows)
-        at = positions.find(text, any_form=not quoted or " " in text, loosely=True).first
-        if in_title:
-            at = at[at < positions.text_starts[positions.documents[at]]]
-        return {urls[number] for number in set(positions.documents[at].tolist())}
+    def with_text(self, text: str, *, exactly: bool = False, in_title: bool = False) -> set[str]:
+        """The pages whose title or text has these words in a row, or whose copy's has."""
+        found: set[str] = set()
+        for urls, positions in self._texts:
+            at = positions.find(text, any_form=not exactly, loosely=True).first
+            if in_title:
+                at = at[at < positions.text_starts[positions.documents[at]]]
+            found.update(urls[number] for number in set(positions.documents[at].tolist()))
+        return found
 
     @cached_property
-    def _positions(self) -> "Positions":
-        return self._corpus.positions(titles=True)
+    def _texts(self) -> list[tuple[list[str], "Positions"]]:
+        """The documents' tokens and their copies', each with the URLs that they stand for."""
+        from keywd_scrapy.corpus.positions import Positions  # numpy is slow to import
 
-    def _parts(self, query: Query) -> Iterator[tuple[str, Callable[[], set[str]], bool]]:
-        """Each part as it is spelled, the pages that pass it, and whether it is a date filter.
+        own = self._corpus.positions(titles=True)
+        if not (copies := differing_copies(self._corpus)):
+            return [([*self._rows], own)]
+        others = Positions(own.vocabulary, [text for _, text in copies], titles=True)
+        return [([*self._rows], own), ([url for url, _ in copies], others)]
 
-        Dates come last, so that the undated pages they leave out are ones the rest would keep.
-        """
-        for word in (word for word in query.words if any(map(str.isalnum, word))):
-            yield word, partial(self.with_text, word), False
-        for phrase in query.phrases:
-            yield f'"{phrase}"', partial(self.with_text, phrase, quoted=True), False
-        for text in query.exclusions:
-            yield str(Query((), (), (text,), ())), partial(self._without_text, text), False
-        for group in sorted(query.filter_groups(), key=lambda group: group[0].name in DATE_FILTERS):
-            is_date = group[0].name in DATE_FILTERS
-            yield " ".join(map(str, group)), partial(self._passing, group), is_date
+    def _passing_once(self, part: Part) -> set[str]:
+        match part:
+            case Not(own):
+                return self._rows.keys() - self._passing(own)
+            case And(parts):
+                return set(self._rows).intersection(*map(self._passing, parts))
+            case Or(parts):
+                return set[str]().union(*map(self._passing, parts))
+            case Text(text, quoted, whole):
+                return self.with_text(text, exactly=quoted and not whole and " " not in text)
+            case Filter("intitle", value):
+                return self.with_text(value, in_title=True)
+        langs = {row["lang"] for row in self._corpus.whole.rows().values()}
+        tests = tests_of(part, langs, lambda test: bool(self._tested(test)))
+        return self._rows.keys() & set[str]().union(*map(self._tested, tests))
 
-    def _without_text(self, text: str) -> set[str]:
-        return self._rows.keys() - self.with_text(text)
-
-    def _passing(self, group: tuple[Filter, ...]) -> set[str]:
-        found = set[str]().union(*map(self._having, group))
-        return self._rows.keys() - found if group[0].excludes else found
-
-    def _having(self, one: Filter) -> set[str]:
-        if one.name == "intitle":
-            return self.with_text(one.value, in_title=True)
-        if one.name in ("topic", "name"):
-            stored = self._corpus.annotations
-            texts = (stored.with_topic if one.name == "topic" else stored.with_name)(one.value)
-            return {url for url, row in self._rows.items() if row["text_digest"] in texts}
-        return {url for url, row in self._rows.items() if passes(row, one)}
-
-
-def passes(row: Row, one: Filter) -> bool:
-    """Whether a document has what a filter on its stored fields names, be it an exclusion.
-
-    These are all filters but `intitle:`, `topic:` and `name:`.
-    """
-    name, value = one.name, one.value
-    if name == "site":
-        return any(_is_on(url, value) for url in (row["url"], *row["duplicates"]))
-    if name in DATE_FILTERS:
-        day = first_day(row["published"])
-        return bool(day and (day >= value) == (name == "after"))
-    if name == "author":
-        return any(_has_words(author, value) for author in row["authors"])
-    field = name.removeprefix(META)
-    own = row[name] if field == name else _own_field(row["meta"], field)
-    return value.casefold() in map(spelled, own if isinstance(own, list) else [own])
+    def _tested(self, test: Test) -> set[str]:
+        """Names are tried on the whole corpus, so that a name means the same in any selection."""
+        rows, is_passed = self._rows, passes(test)
+        if isinstance(test, Has) and test.field.startswith(("name", "topic")):
+            rows = annotated_rows(self._corpus.whole, labels=test.field == "topic.label")
+        return {url for url, row in rows.items() if is_passed(row)}
 
 
-def spelled(value: object) -> str | None:
-    """A field's value as a filter compares it: in lower case, and a number as JSON has it."""
-    if value is None:
-        return None
-    text = value if isinstance(value, str) else orjson.dumps(value).decode()
-    return " ".join(text.split()).casefold()
+def annotated_rows(corpus: Selectable, labels: bool = True) -> dict[str, Row]:
+    """Each document's row with its `topic`, `names` and, if wanted, its `topic_label`."""
+    annotations, rows = corpus.annotations, dict[str, Row]()
+    for url, row in corpus.rows().items():
+        topic, names = annotations.fields(row["text_digest"]).values()
+        label = annotations.topics[topic].label if topic and labels else None
+        own = {"topic": topic, "topic_label": label, "names": [name._asdict() for name in names]}
+        rows[url] = {**row, **own}
+    return rows
 
 
-def _is_on(url: str, place: str) -> bool:
-    return place.partition("/")[0] in site_of(url) and place in scopes(url, None)
-
-
-def _has_words(text: str, words: str) -> bool:
-    """Whether the words stand whole in a text, in any case: "meier" in "Anna Meier"."""
-    whole, part = (" ".join(NAME_WORD.findall(own.casefold())) for own in (text, words))
-    return bool(part) and f" {part} " in f" {whole} "
-
-
-def _own_field(meta: Mapping[str, Any], name: str) -> Any:
-    """A user's field, by its name in any case. `a.b` is also the field `b` of the object `a`."""
-    if name in meta:
-        return meta[name]
-    fields = {key.casefold(): value for key, value in meta.items()}
-    outer, _, inner = name.casefold().partition(".")
-    if inner and isinstance(fields.get(outer), dict):
-        return _own_field(fields[outer], inner)
-    return fields.get(name.casefold())
+def differing_copies(corpus: Selectable) -> list[tuple[str, str]]:
+    """Each document's URL with the digest of each other text that a duplicate of it has."""
+    texts, rows = corpus.store.documents.duplicate_texts(), corpus.rows()
+    pairs = {(url, texts[copy]) for url, row in rows.items() for copy in row["duplicates"]}
+    return sorted((url, text) for url, text in pairs if text != rows[url]["text_digest"])

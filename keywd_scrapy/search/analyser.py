@@ -11,12 +11,15 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from keywd_scrapy.corpus.query import Query
+from keywd_scrapy.corpus.filters import Filter
+from keywd_scrapy.corpus.query import And, Or, Part, Query, Text, leaves
+from keywd_scrapy.lang.folders import word_list
 from keywd_scrapy.lang.language import SUPPORTED, language
 from keywd_scrapy.lang.tokens import segment
 from keywd_scrapy.lang.words import HAN_RUN
-from keywd_scrapy.search.backend import Backend
+from keywd_scrapy.search.backend import AnyTerm, Backend
 from keywd_scrapy.search.compounds import WORD_LISTS, guesses, split
+from keywd_scrapy.search.fields import IndexField
 from keywd_scrapy.search.terms import (
     camel_parts,
     exact_key,
@@ -37,33 +40,26 @@ Stems = dict[tuple[str, ...], Langs]
 
 
 class QueryTerm(NamedTuple):
-    """A word or phrase of a query. A page has it in any one of three ways."""
+    """A word or phrase of a query. A page has it in either of two ways."""
 
     keys: frozenset[str] = frozenset()
     """It has one of these keys."""
     stems: Stems | None = None
     """It has these stems in a row, and every key of `options`."""
-    parts: tuple["QueryTerm", ...] = ()
-    """It has all of these."""
     options: tuple[str, ...] = ()
 
 
 class AnalysedQuery(NamedTuple):
-    """A query with its texts cut into terms."""
+    """A query as it is looked for."""
 
-    parsed: Query
-    words: list[QueryTerm]
-    """Without stop words, unless the query has nothing else."""
-    phrases: list[QueryTerm]
+    required: Query
+    """Every part must hold. The words of a query without operators are one part, or none."""
+    terms: list[QueryTerm]
+    """What is marked."""
+    text: str
+    """What ranks the hits: the words and phrases that are asked for."""
     tokens: list[str]
-    """Those of words and phrases, stop words too, in order."""
-    in_title: list[QueryTerm]
-    """What `intitle:` asks for. It is marked, but does not rank."""
-
-    @property
-    def text(self) -> str:
-        """What ranks the hits: the words and phrases."""
-        return " ".join(self.parsed.words + self.parsed.phrases)
+    """Those of `text`, stop words too."""
 
 
 class Analyser:
@@ -91,33 +87,55 @@ class Analyser:
         self.is_stop_word = lru_cache(_CACHED_TOKENS)(self._is_stop_word)
         """Whether a token is one in every language of the index."""
 
-    def analyse(self, query: Query) -> AnalysedQuery:
-        """The terms of a parsed query."""
-        phrases = [term for term in map(self.quoted, query.phrases) if term]
-        words = [*dict.fromkeys(word for text in query.words for word in self._words(text))]
-        telling = [word for word in words if not self.is_stop_word(word)]
-        terms = [*map(self.word, telling or ([] if phrases else words))]
-        tokens = self.tokens(" ".join(query.words + query.phrases))
-        titles = (one.value for one in query.filters if one.name == "intitle" and not one.excludes)
-        in_title = [term for term in map(self.phrase, titles) if term]
-        return AnalysedQuery(query, terms, phrases, tokens, in_title)
+    def analyse(self, query: Query, options: Iterable[str] = ()) -> AnalysedQuery:
+        """What a parsed query looks for. `options` are more words, which only rank."""
+        parts = query.parts if query.has_operators else self._loosely(query.parts)
+        typed = [leaf for leaf, is_wanted in leaves(And(query.parts)) if is_wanted]
+        texts = [leaf for leaf in typed if isinstance(leaf, Text)]
+        marked = texts if query.has_operators else self._marked(texts)
+        titles = (one.value for one in typed if isinstance(one, Filter) and one.name == "intitle")
+        terms = [*map(self.term, marked), *map(self.phrase, titles)]
+        text = " ".join([*(own.text for own in texts), *options])
+        return AnalysedQuery(Query(parts, query.has_operators), terms, text, self.tokens(text))
+
+    def term(self, text: Text) -> QueryTerm:
+        """The term for a part of a query."""
+        if text.quoted and not text.whole:
+            return self.quoted(text.text)
+        tokens = self.tokens(text.text)
+        return (
+            self.word(tokens[0]) if len(tokens) == 1 and not text.whole else self.phrase(text.text)
+        )
 
     def tokens(self, text: str) -> list[str]:
         """A text's tokens."""
         return segment(text, self._main)[1::2]
 
-    def phrase(self, text: str) -> QueryTerm | None:
-        """The term for any forms of a text's words in a row. None if it has no word."""
+    def phrase(self, text: str) -> QueryTerm:
+        """The term for any forms of a text's words in a row."""
         after = (self.tokens(text[found.start() :]) for found in _OPTION.finditer(text))
         options = tuple(option_key(pieces_of(tokens[0])[0]) for tokens in after if tokens)
-        tokens = self.tokens(text)
-        return QueryTerm(stems=self.stems(*tokens), options=options) if tokens else None
+        return QueryTerm(stems=self.stems(*self.tokens(text)), options=options)
 
-    def quoted(self, text: str) -> QueryTerm | None:
+    def quoted(self, text: str) -> QueryTerm:
         """Like `phrase`, but one word in quotes is that very form."""
         pieces = [piece for token in self.tokens(text) for piece in pieces_of(token)]
         is_one_word = len(pieces) == 1 and not HAN_RUN.match(pieces[0])
         return QueryTerm(frozenset({exact_key(pieces[0])})) if is_one_word else self.phrase(text)
+
+    def _loosely(self, parts: tuple[Part, ...]) -> tuple[Part, ...]:
+        """Any of the words will do, and beside a phrase none is needed."""
+        texts = [part for part in parts if isinstance(part, Text)]
+        phrases = tuple(filter(_is_phrase, texts))
+        words = (Or(tuple(self._marked(texts))),) if texts else ()
+        return (*(phrases or words), *(part for part in parts if not isinstance(part, Text)))
+
+    def _marked(self, texts: list[Text]) -> list[Text]:
+        """The phrases and each word. Stop words only if there is nothing else."""
+        phrases = [*filter(_is_phrase, texts)]
+        words = [w for text in texts if not _is_phrase(text) for w in self._words(text.text)]
+        telling = [word for word in words if not self.is_stop_word(word)]
+        return [*phrases, *map(Text, dict.fromkeys(telling or ([] if phrases else words)))]
 
     def _words(self, text: str) -> Iterator[str]:
         """Chinese characters that the segmenter left single are taken for one unknown word."""
@@ -133,16 +151,25 @@ class Analyser:
             return QueryTerm(stems=self.stems(token))
         if len(pieces := pieces_of(token)) > 1:
             keys = frozenset[str]().union(*map(query_keys, joined_forms(pieces)[:1]))
-            # "E-Mail" is not found by "Mail", nor "Know-how" by "know".
-            parts = tuple(map(self.word, pieces)) if self._are_telling(pieces) else ()
-            return QueryTerm(keys, None if parts else self.stems(token), parts)
+            return QueryTerm(keys, self.stems(token))
         word = pieces[0]
         if self.is_stop_word(word):
             noun = () if self.is_stop_word(word.capitalize()) else query_keys(word.capitalize())
             return QueryTerm(frozenset({exact_key(word), *noun}))
-        humps, halves = camel_parts(word), self.parts(word)
-        parts = tuple(QueryTerm(query_keys(half)) for half in halves)
-        return QueryTerm(query_keys(word), self.stems(*humps) if humps else None, parts)
+        keys, humps = query_keys(word), camel_parts(word)
+        if (
+            humps
+            or not self.parts(word)
+            or self._backend.count([AnyTerm(IndexField.KEYS, keys)])[0]
+        ):
+            return QueryTerm(keys, self.stems(*humps))
+        return QueryTerm(keys, self._together(*self.parts(word)))
+
+    def _together(self, first: str, last: str) -> Stems:
+        """A compound that no page has, written apart: "Zell Breite", "Breite einer Zelle"."""
+        links = word_list(self._compounding[0], "compounds", "links")
+        rows = [(first, last), *((last, link, first) for link in sorted(links))]
+        return {stems: langs for row in rows for stems, langs in self.stems(*row).items()}
 
     def _parts(self, word: str) -> tuple[str, ...]:
         for lang in self._compounding:
@@ -165,3 +192,7 @@ class Analyser:
 
     def _is_stop_word(self, token: str) -> bool:
         return all(language(lang).is_stop_word(token) for lang in self.groups)
+
+
+def _is_phrase(text: Text) -> bool:
+    return text.quoted or text.whole

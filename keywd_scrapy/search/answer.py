@@ -74,7 +74,8 @@ class Exclusion:
 class Answer:
     """The number of all hits, up to ten of them, and the query without its typos if it has any.
 
-    `undated` counts the pages that a date filter left out for having no date.
+    `undated` counts the pages that a date filter left out for having no date. If there is no
+    hit, `in_other_languages` counts those that a choice of language has left out.
     """
 
     __pydantic_config__ = _ALL_REQUIRED
@@ -85,6 +86,7 @@ class Answer:
     excluded: list[Exclusion] = field(default_factory=list)
     undated: int = 0
     facets: dict[str, list[FacetValue]] = field(default_factory=dict)
+    in_other_languages: int = 0
 
 
 @dataclass(frozen=True)

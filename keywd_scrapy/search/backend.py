@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from keywd_scrapy.corpus.query import Filter
+from keywd_scrapy.corpus.filters import AddressLike, Published
 from keywd_scrapy.search.answer import FacetValue, Rank, Similar
 from keywd_scrapy.search.fields import IndexField, Word
 from keywd_scrapy.search.filters import filter_term
@@ -41,13 +41,6 @@ class AnyTerm(NamedTuple):
     terms: frozenset[str]
 
 
-class Published(NamedTuple):
-    """The page's `filters.day_number` is at least `start` and less than `end`."""
-
-    start: int = 1
-    end: int = 10**8
-
-
 class AnyOf(NamedTuple):
     """At least one condition holds. Of none, none does."""
 
@@ -61,7 +54,7 @@ class AllOf(NamedTuple):
     but: tuple["Condition", ...] = ()
 
 
-Condition = Term | Phrase | AnyTerm | Published | AnyOf | AllOf
+Condition = Term | Phrase | AnyTerm | AddressLike | Published | AnyOf | AllOf
 
 
 class Scoring(NamedTuple):
@@ -132,7 +125,7 @@ class IndexStatistics(NamedTuple):
     def facet_terms(self) -> dict[str, tuple[str, FacetValue]]:
         """Each facet value after its facet, by its term in `IndexField.FILTERS`."""
         return {
-            filter_term(Filter(name, value.value)): (name, value)
+            filter_term(name, value.value): (name, value)
             for name, values in self.facets.items()
             for value in values
         }

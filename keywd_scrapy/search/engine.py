@@ -1,10 +1,10 @@
 """Answers to queries, from any back end."""
 
-import re
-from collections.abc import Mapping
-from functools import partial
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
-from keywd_scrapy.corpus.query import DATE_FILTERS, Filter, Query, parse, scope, scopes
+from keywd_scrapy.corpus.filters import Filter, scope, scopes
+from keywd_scrapy.corpus.query import And, Not, Part, Query, Text, parse, with_undated
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.search.analyser import AnalysedQuery, Analyser
@@ -18,21 +18,12 @@ from keywd_scrapy.search.answer import (
     Rank,
     Result,
 )
-from keywd_scrapy.search.backend import (
-    AllOf,
-    Backend,
-    Condition,
-    Found,
-    Published,
-    SearchPlan,
-    ShownPage,
-)
-from keywd_scrapy.search.plan import NOTHING, Planner
+from keywd_scrapy.search.backend import AllOf, Backend, Found, SearchPlan, ShownPage
+from keywd_scrapy.search.commands import Commands
+from keywd_scrapy.search.plan import Planner
 from keywd_scrapy.search.snippets import Marked, MarkedPage, Marker
 from keywd_scrapy.search.spelling import Speller
 from keywd_scrapy.search.suggestions import Suggester
-
-_COMMAND = re.compile(r"(?<!\S)([^\w\s]*\w\S*(?: [^\w\s-]+)?)((?: --?\w\S*)+)")
 
 
 class Engine:
@@ -52,14 +43,16 @@ class Engine:
         """One page of hits. `chosen` values of facets filter them, and are no part of the text."""
         query = self._analyse(text, chosen)
         found = self._find(query, rank, page)
-        marker, hits = Marker(query), partial(self._hits_of_words, query.parsed)
+        marker, required, total = Marker(query), query.required, found.total
+        elsewhere = 0 if total else self._total(required.without("lang"))
         return Answer(
-            found.total,
-            [_result(record, score, marker, query.parsed) for record, score in found.hits],
-            self._speller.corrected(clean(text), query.text, hits, found=bool(found.total)),
-            self._exclusions(query, rank, found.total),
-            self._undated(query, rank),
-            self._facets(query, rank, found, chosen),
+            total,
+            [_result(record, score, marker, required) for record, score in found.hits],
+            None if elsewhere else self._did_you_mean(clean(text), query, chosen, total),
+            self._exclusions(required, total),
+            self._undated(required, total),
+            self._facets(required, found, chosen),
+            elsewhere,
         )
 
     def urls(self, text: str, rank: Rank = "bm25", page: int = 1) -> list[str]:
@@ -67,7 +60,7 @@ class Engine:
         query = self._analyse(text)
         marker = Marker(query)
         return [
-            _result(record, score, marker, query.parsed).url if record.copies else record.url
+            _result(record, score, marker, query.required).url if record.copies else record.url
             for record, score in self._find(query, rank, page).hits
         ]
 
@@ -87,65 +80,51 @@ class Engine:
 
     def _analyse(self, text: str, chosen: Choices = ()) -> AnalysedQuery:
         _check_length(text)
-        return self._analyser.analyse(self._with_commands(_parse(text, chosen), clean(text)))
+        commands = Commands(self.backend, self._analyser, self._planner)
+        return self._analyser.analyse(commands.read(_parse(text, chosen)), commands.options)
 
     def _find(self, query: AnalysedQuery, rank: Rank, page: int) -> Found:
         return self.backend.find(self._planner.plan(query, rank), (page - 1) * PAGE_SIZE, PAGE_SIZE)
 
-    def _with_commands(self, query: Query, text: str) -> Query:
-        """The query with `tar -xzf` as a phrase and not an exclusion, if a page has it so."""
-        for name, options in _COMMAND.findall(text):
-            own = options.split()
-            for count in range(len(own), 0, -1) if name.split()[0] in query.words else ():
-                taken = [*name.split(), *own[:count]]
-                term = self._analyser.phrase(command := " ".join(taken))
-                if term and self.backend.count([self._planner.having(term)])[0]:
-                    query = query._replace(
-                        words=tuple(word for word in query.words if word not in taken),
-                        phrases=(*query.phrases, command),
-                        exclusions=tuple(x for x in query.exclusions if f"-{x}" not in taken),
-                    )
-                    break
-        return query
+    def _total(self, query: Query) -> int:
+        return self.backend.count([self._planner.condition(query)])[0]
 
-    def _condition(self, query: AnalysedQuery, rank: Rank, parsed: Query) -> Condition:
-        """The condition of a query with other exclusions or filters."""
-        return self._planner.condition(query._replace(parsed=parsed), every_word=rank == "pagerank")
+    def _did_you_mean(
+        self, text: str, query: AnalysedQuery, chosen: Choices, total: int
+    ) -> str | None:
+        """The query without its typos, or else with a compound's parts, if that has hits."""
+        filters = self._planner.filters(query.required)
 
-    def _hits_of_words(self, query: Query, words: list[str]) -> list[int]:
-        filters = self._planner.passing(query.filter_groups())
-        terms = (self._planner.having(self._analyser.word(word)) for word in words)
-        return self.backend.count([AllOf((term, filters)) for term in terms])
+        def hits(words: list[str]) -> list[int]:
+            terms = (self._planner.having(self._analyser.word(word)) for word in words)
+            return self.backend.count([AllOf((term, filters)) for term in terms])
 
-    def _exclusions(self, query: AnalysedQuery, rank: Rank, total: int) -> list[Exclusion]:
-        terms = [*dict.fromkeys(query.parsed.exclusions)]
-        others = (tuple(other for other in terms if other != term) for term in terms)
-        queries = (query.parsed._replace(exclusions=own) for own in others)
-        counts = self.backend.count([self._condition(query, rank, own) for own in queries])
-        return [Exclusion(term, count - total) for term, count in zip(terms, counts, strict=True)]
+        offers = [self._speller.corrected(text, query.text, hits, found=bool(total))]
+        if not total and (parts := self._analyser.parts(query.text)):
+            offers.append(text.replace(query.text, " AND ".join(parts), 1))
+        fitting = (offer for offer in offers if offer and len(offer) <= MAX_QUERY_LENGTH)
+        return next(
+            (one for one in fitting if self._total(self._analyse(one, chosen).required)), None
+        )
 
-    def _undated(self, query: AnalysedQuery, rank: Rank) -> int:
-        filters = query.parsed.filters
-        others = tuple(one for one in filters if one.excludes or one.name not in DATE_FILTERS)
-        if others == filters:
-            return 0
-        return self.backend.count([AllOf((self._within(query, rank, others),), (Published(),))])[0]
+    def _exclusions(self, query: Query, total: int) -> list[Exclusion]:
+        found = []
+        for part in dict.fromkeys(parts := [*_conjuncts(And(query.parts))]):
+            if isinstance(part, Not) and isinstance(part.part, Text):
+                others = replace(query, parts=tuple(own for own in parts if own != part))
+                found.append(Exclusion(part.part.text, self._total(others) - total))
+        return found
 
-    def _within(self, query: AnalysedQuery, rank: Rank, filters: tuple[Filter, ...]) -> Condition:
-        """The condition of a query with only some of its filters, which may be none at all."""
-        parsed = query.parsed._replace(filters=filters)
-        condition = self._condition(query, rank, parsed)
-        is_open = condition == NOTHING and not query.text
-        return self._planner.passing(parsed.filter_groups()) if is_open else condition
+    def _undated(self, query: Query, total: int) -> int:
+        relaxed = replace(query, parts=tuple(map(with_undated, query.parts)))
+        return 0 if relaxed == query else self._total(relaxed) - total
 
-    def _facets(
-        self, query: AnalysedQuery, rank: Rank, found: Found, chosen: Choices
-    ) -> dict[str, list[FacetValue]]:
+    def _facets(self, query: Query, found: Found, chosen: Choices) -> dict[str, list[FacetValue]]:
         """A facet in which a value is chosen counts the hits that each other choice would give."""
         counts = dict.fromkeys(self.backend.facts.facets, found.facets)
         for choice in _filters(chosen):
-            others = tuple(one for one in query.parsed.filters if one != choice)
-            plan = SearchPlan(self._within(query, rank, others))
+            others = And(tuple(part for part in query.parts if part != choice))
+            plan = SearchPlan(self._planner.holding(others))
             counts[choice.name] = self.backend.find(plan, 0, 0).facets
         return self._facet_values(counts)
 
@@ -164,7 +143,16 @@ def _check_length(text: str) -> None:
 
 def _parse(text: str, chosen: Choices) -> Query:
     query = parse(text)
-    return query._replace(filters=(*query.filters, *_filters(chosen)))
+    return replace(query, parts=(*query.parts, *_filters(chosen)))
+
+
+def _conjuncts(part: Part) -> Iterator[Part]:
+    """The parts that must all hold."""
+    if isinstance(part, And):
+        for own in part.parts:
+            yield from _conjuncts(own)
+    else:
+        yield part
 
 
 def _filters(chosen: Choices) -> list[Filter]:
@@ -196,11 +184,11 @@ def _result(record: ShownPage, score: float, marker: Marker, query: Query) -> Re
 
 def _best_copy(record: ShownPage, page: MarkedPage, query: Query) -> tuple[str, Marked]:
     """The page's URL and title, or a copy's if that is on the site or has the title asked for."""
-    sites = {one.value for one in query.filters if one.name == "site" and not one.excludes}
+    sites = query.values("site")
 
     def fit(copy: tuple[str, Marked]) -> tuple[bool, int]:
         url, title = copy
-        is_on_site = bool(sites) and not sites.isdisjoint(scopes(url, None))
+        is_on_site = bool(sites) and not sites.isdisjoint(scopes(url))
         return is_on_site, title.terms
 
     own = record.url, page.title()

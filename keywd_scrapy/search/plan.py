@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from keywd_scrapy.corpus.query import DATE_FILTERS, Filter
+from keywd_scrapy.corpus.filters import Filter, Has, Test, tests_of
+from keywd_scrapy.corpus.query import And, Not, Or, Part, Query, Text, leaves
 from keywd_scrapy.lang.language import language
 from keywd_scrapy.search.analyser import AnalysedQuery, Analyser, Langs, QueryTerm, Stems
 from keywd_scrapy.search.answer import Rank
@@ -15,13 +16,12 @@ from keywd_scrapy.search.backend import (
     Backend,
     Condition,
     Phrase,
-    Published,
     Scoring,
     SearchPlan,
     Term,
 )
 from keywd_scrapy.search.fields import IndexField
-from keywd_scrapy.search.filters import day_number, filter_term, name_terms
+from keywd_scrapy.search.filters import filter_term
 from keywd_scrapy.search.terms import character_pairs, pieces_of, terms_of
 
 STEM_WEIGHTS = {
@@ -45,9 +45,6 @@ SUPPORT = 0.2
 
 NOTHING = AnyOf(())
 
-_NAME_KINDS = ("name", "name.person", "name.any")
-"""A name means itself and the people who bear it. Only if none is just that, it means any."""
-
 Weights = defaultdict[Term | Phrase, float]
 
 
@@ -62,29 +59,42 @@ class Planner:
 
     def plan(self, query: AnalysedQuery, rank: Rank) -> SearchPlan:
         """The search for a query in some order."""
-        condition = self.condition(query, every_word=rank == "pagerank")
+        condition = self.condition(query.required)
         if rank == "cosine":
             return SearchPlan(condition, rank, self._cosine(query))
         if rank == "bm25" and query.tokens:
-            support = SUPPORT * (len(query.words) >= LONG_QUERY)
+            support = SUPPORT * (len(query.terms) >= LONG_QUERY)
             return SearchPlan(
                 condition, rank, [*self._stems(query), *self._letters(query)], support
             )
         return SearchPlan(condition, rank)
 
-    def condition(self, query: AnalysedQuery, *, every_word: bool = False) -> Condition:
-        """Which pages are hits: those with every phrase, or else with any word."""
-        required, words = [*map(self.having, query.phrases)], query.words
-        if every_word:
-            required += map(self.having, words)
-        elif words and not query.phrases:
-            choices = [*words, *(part for word in words for part in word.parts)]
-            required.append(AnyOf(tuple(map(self.having, choices if len(words) > 1 else words))))
-        if not required and (query.text or all(one.excludes for one in query.parsed.filters)):
-            return NOTHING
-        excluded = filter(None, map(self._analyser.phrase, query.parsed.exclusions))
-        filters = self.passing(query.parsed.filter_groups())
-        return AllOf((*required, *filters.conditions), (*map(self.having, excluded), *filters.but))
+    def condition(self, query: Query) -> Condition:
+        """Which pages are hits. Exclusions alone, without an operator, ask for nothing."""
+        is_idle = not query.has_operators and all(isinstance(part, Not) for part in query.parts)
+        return NOTHING if is_idle else self.holding(And(query.parts))
+
+    def holding(self, part: Part) -> Condition:
+        """The condition that a part of a query holds."""
+        match part:
+            case Not(own):
+                return AllOf((), (self.holding(own),))
+            case And(parts):
+                return _all(map(self.holding, parts))
+            case Or(parts):
+                return AnyOf(tuple(map(self.holding, parts)))
+            case Text():
+                return self.having(self._analyser.term(part))
+            case Filter("intitle", value):
+                stems = self._analyser.stems(*self._analyser.tokens(value))
+                return self._in_a_row(IndexField.TITLE, stems)
+        tests = tests_of(part, self._analyser.langs, self._is_passed)
+        return AnyOf(tuple(map(_as_condition, tests)))
+
+    def filters(self, query: Query) -> Condition:
+        """The condition that those parts hold that are nothing but filters."""
+        own = (p for p in query.parts if all(isinstance(leaf, Filter) for leaf, _ in leaves(p)))
+        return self.holding(And(tuple(own)))
 
     def having(self, term: QueryTerm) -> Condition:
         """The condition that a page has a word or phrase."""
@@ -92,42 +102,16 @@ class Planner:
         if term.stems:
             options = (Term(IndexField.KEYS, key) for key in term.options)
             ways.append(_all([*options, self._in_a_row(IndexField.TEXT, term.stems)]))
-        if term.parts:
-            ways.append(_all(map(self.having, term.parts)))
         return ways[0] if len(ways) == 1 else AnyOf(tuple(ways))
 
-    def passing(self, groups: Iterable[tuple[Filter, ...]]) -> AllOf:
-        """The condition that a page passes one filter of each group."""
-        required: list[Condition] = []
-        excluded: list[Condition] = []
-        for group in groups:
-            choices = AnyOf(tuple(map(self._named_by, group)))
-            (excluded if group[0].excludes else required).append(choices)
-        return AllOf(tuple(required), tuple(excluded))
-
-    def _named_by(self, one: Filter) -> Condition:
-        if one.name in DATE_FILTERS:
-            day = day_number(one.value)
-            return Published(start=day) if one.name == "after" else Published(end=day)
-        if one.name == "intitle":
-            stems = self._analyser.stems(*self._analyser.tokens(one.value))
-            return self._in_a_row(IndexField.TITLE, stems)
-        if one.name == "name":
-            whole, person, other = (self._name(kind, one.value) for kind in _NAME_KINDS)
-            return AnyOf((whole, person)) if self._backend.count([whole])[0] else other
-        if one.name == "topic" and not one.value.isdecimal():
-            return self._name("topic.label", one.value)
-        return Term(IndexField.FILTERS, filter_term(one))
-
-    def _name(self, kind: str, value: str) -> Condition:
-        terms = (name_terms(kind, value, lang) for lang in self._analyser.groups)
-        return AnyTerm(IndexField.FILTERS, frozenset[str]().union(*terms))
+    def _is_passed(self, test: Has) -> bool:
+        return bool(self._backend.count([_as_condition(test)])[0])
 
     def _in_a_row(self, field: IndexField, ways: Stems) -> Condition:
         choices = []
         for stems, langs in ways.items():
             found = Phrase(field, stems) if len(stems) > 1 else Term(field, stems[0])
-            choices.append(_all([found, *[in_languages(langs)] * (len(ways) > 1)]))
+            choices.append(_all([found, *[in_languages(langs)] * (langs != self._analyser.langs)]))
         return choices[0] if len(choices) == 1 else AnyOf(tuple(choices))
 
     def _stems(self, query: AnalysedQuery) -> list[Scoring]:
@@ -186,11 +170,15 @@ class Planner:
         return scorings
 
 
-def in_languages(langs: Iterable[str]) -> AnyTerm:
+def in_languages(langs: Iterable[str]) -> Condition:
     """The condition that a page is in one of the languages."""
-    return AnyTerm(
-        IndexField.FILTERS, frozenset(filter_term(Filter("lang", code)) for code in langs)
-    )
+    return _as_condition(Has("lang", frozenset(langs)))
+
+
+def _as_condition(test: Test) -> Condition:
+    if not isinstance(test, Has):
+        return test
+    return AnyTerm(IndexField.FILTERS, frozenset(filter_term(test.field, v) for v in test.values))
 
 
 def _all(conditions: Iterable[Condition]) -> Condition:

@@ -7,7 +7,7 @@ from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
 from keywd_scrapy.lang.tokens import Segments
-from keywd_scrapy.search.analyser import AnalysedQuery, QueryTerm
+from keywd_scrapy.search.analyser import AnalysedQuery
 from keywd_scrapy.search.answer import Span
 from keywd_scrapy.search.page_text import SEPARATOR, Lookup, PageText, stem_key
 from keywd_scrapy.search.terms import exact_key, piece_spans, terms_of, word_keys
@@ -37,7 +37,7 @@ class Marker:
     """Finds the terms of one query on any number of pages."""
 
     def __init__(self, query: AnalysedQuery) -> None:
-        terms = [*_with_parts(query.phrases + query.words + query.in_title)]
+        terms = query.terms
         self.keys = {key: n for n, term in enumerate(terms) for key in term.keys}
         """Which of the terms each key belongs to."""
         self.phrases = [way for term in terms for way in (term.stems or {}).items()]
@@ -167,12 +167,6 @@ class MarkedPage:
                 for start, end in _runs(stems, near, self._lang):
                     if "\n" not in "".join(segments)[start:end]:
                         yield start, end
-
-
-def _with_parts(terms: Iterable[QueryTerm]) -> Iterator[QueryTerm]:
-    for term in terms:
-        yield term
-        yield from _with_parts(term.parts)
 
 
 def _anchor(stems: tuple[str, ...]) -> str:

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import accumulate
 
-from keywd_scrapy.corpus.query import QUOTES, Query
+from keywd_scrapy.corpus.query import QUOTES, Query, Text
 from keywd_scrapy.lang.tokens import segment
 from keywd_scrapy.search.analyser import Analyser
 from keywd_scrapy.search.backend import AllOf, AnyOf, Backend, Condition, SearchPlan
 from keywd_scrapy.search.fields import completion_key
 from keywd_scrapy.search.page_text import SEPARATOR
-from keywd_scrapy.search.plan import NOTHING, Planner
+from keywd_scrapy.search.plan import Planner
 from keywd_scrapy.search.terms import plain, unaccented
 
 SUGGESTIONS = 8
@@ -32,8 +32,8 @@ class Suggester:
         self, backend: Backend, analyser: Analyser, planner: Planner, query: Query
     ) -> None:
         self._backend, self._analyser, self._planner = backend, analyser, planner
-        self._filters = planner.passing(query.filter_groups())
-        langs = {one.value for one in query.filters if one.name == "lang" and not one.excludes}
+        self._filters = planner.filters(query)
+        langs = query.values("lang")
         self._lang = langs.pop() if len(langs) == 1 else None
 
     def suggest(self, text: str) -> list[str]:
@@ -114,14 +114,11 @@ class Suggester:
         return sorted(filter(pages.get, texts), key=lambda text: -pages[text])
 
     def _phrase(self, text: str) -> Condition:
-        tokens = self._analyser.tokens(text)
-        term = self._analyser.word(tokens[0]) if len(tokens) == 1 else self._analyser.phrase(text)
-        return self._planner.having(term) if term else NOTHING
+        return self._planner.holding(Text(text))
 
     def _quoted(self, query: str) -> Condition:
         """For the text after the last quote, or all of it, as if it stood in quotes."""
-        term = self._analyser.quoted(_QUOTE.split(query)[-1])
-        return self._planner.having(term) if term else NOTHING
+        return self._planner.holding(Text(_QUOTE.split(query)[-1], quoted=True))
 
     def _all_words(self, text: str) -> Condition:
         tokens: Iterable[str] = self._analyser.tokens(text)

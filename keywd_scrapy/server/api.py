@@ -22,7 +22,7 @@ QueryText = Annotated[
     str,
     Query(
         max_length=MAX_QUERY_LENGTH,
-        description='Words, "phrases", -exclusions, and filters such as `site:` and `after:`',
+        description='Words, "phrases", -exclusions, OR, AND, NOT, and filters such as `site:`',
     ),
 ]
 PageNumber = Annotated[int, Query(ge=1, le=MAX_PAGE)]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import permutations
 
-from keywd_scrapy.corpus.query import Filter
+from keywd_scrapy.corpus.filters import Filter
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.search.backend import AllOf, SearchPlan
 from keywd_scrapy.search.engine import Engine
@@ -21,6 +21,7 @@ def examples(engine: Engine) -> dict[str, str]:
     facets = {name: [v.value for v in own] for name, own in engine.backend.facts.facets.items()}
     values = facets | {
         "after": facets["year"],
+        "date": facets["year"],
         "author": [author for record in records for author in record.authors],
         "intitle": words,
     }
@@ -30,8 +31,9 @@ def examples(engine: Engine) -> dict[str, str]:
         "phrase": (f'"{keyword}"' for keyword in keywords if " " in keyword),
         "form": (f'"{word}"' for word in words),
         "exclusion": (f"{first} -{second}" for first, second in permutations(words, 2)),
+        "operators": (f"{a} AND ({b} OR {c})" for a, b, c in permutations(words, 3)),
     }
-    for name in ("site", "lang", "after", "author", "section", "topic", "intitle"):
+    for name in ("site", "lang", "after", "date", "author", "section", "topic", "intitle"):
         candidates[name] = [str(Filter(name, value)) for value in values[name]]
     found = {kind: _first_with_hits(engine, queries) for kind, queries in candidates.items()}
     return {kind: query for kind, query in found.items() if query}

@@ -13,7 +13,7 @@ from fastapi import APIRouter, HTTPException
 from fastapi.responses import HTMLResponse, Response
 
 from keywd_scrapy.corpus.folder import OVERVIEW, REPORT
-from keywd_scrapy.corpus.query import QueryError
+from keywd_scrapy.corpus.query import QueryError, parse
 from keywd_scrapy.read.urls import site_of
 from keywd_scrapy.rendering import LANGUAGES, Renderer, choose_language, is_web
 from keywd_scrapy.report.paths import document_path
@@ -86,6 +86,7 @@ class HtmlPages:
             "first": (page - 1) * PAGE_SIZE + 1,
             "last_page": last_page,
             "link": lambda **changes: _link(form | changes),
+            "in_any_language": lambda text: str(parse(text).without("lang")),
             "pieces": pieces,
             "report_page": self._report_page,
             "target": self._target,

@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import BaseModel, Field, model_validator
 
 from keywd_scrapy.corpus.corpus import Corpus, require_documents
+from keywd_scrapy.corpus.filters import Filter
 from keywd_scrapy.corpus.query import QueryError, parse
 from keywd_scrapy.questions import concordance
 from keywd_scrapy.questions.compare import Comparison, Unit, compare, rest
@@ -157,9 +158,9 @@ QUESTIONS: tuple[type[Question], ...] = (
 
 
 def _selected(corpus: Corpus, text: str) -> Corpus:
-    words, phrases, exclusions, filters = parse(text, strict=True)
-    texts = [*words, *phrases, *exclusions, *(f.value for f in filters if f.name == "intitle")]
-    _check_parts(len(filters) + sum(max(1, concordance.word_count(text)) for text in texts))
+    leaves = parse(text, strict=True).leaves()
+    texts = (one.value if isinstance(one, Filter) else one.text for one in leaves)
+    _check_parts(sum(max(1, concordance.word_count(own)) for own in texts))
     require_documents(selection := corpus.select(text))
     return selection
 

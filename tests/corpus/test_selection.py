@@ -1,9 +1,11 @@
 import pytest
+from hypothesis import given, settings
 
 from keywd_scrapy import KeywdError
 from keywd_scrapy.corpus.corpus import require_documents
 from tests.support.articles import corpus_of
 from tests.support.corpora import prose
+from tests.support.queries import expressions
 
 SHARED = prose(1)
 PAGES = [
@@ -14,6 +16,7 @@ PAGES = [
         "published": "2024-03-05T23:30:00+01:00",
         "authors": ["Anna Meier", "Bo Li"],
         "section": "Politik",
+        "tags": ["Alte Stadt", "Verkehr"],
         "meta": {"Genre": ["Krimi", "Glosse"], "jahr": 1999, "quelle": {"art": "Funk"}},
     },
     {
@@ -33,7 +36,7 @@ PAGES = [
     },
     {"url": "https://b.test/zh", "text": "我们使用数据库管理系统。", "lang": "zh", "kind": "front"},
     {"url": "https://c.test/original", "text": SHARED},
-    {"url": "https://d.test/lange/kopie", "text": SHARED},
+    {"url": "https://d.test/lange/kopie", "text": SHARED[:-40] + " Okapi."},
 ]
 
 
@@ -80,6 +83,21 @@ def names(selection):
         ('author:"Bo Li" author:Meierhof', "haus markt"),
         ("author:O'Neill", "markt"),
         ("section:politik", "haus"),
+        ("date:2024-03", "haus markt"),
+        ("date:5.3.2024 date:2023", "haus en"),
+        ("date:2024-W09", "markt"),
+        ("after:2024-03-05T22:30Z", "haus"),
+        ("after:2024-03-05T22:31Z", ""),
+        ("after:24h", ""),
+        ('tag:"alte stadt" tag:Verkehr', "haus"),
+        ("tag:Stadt", ""),
+        ("url:*a.test/*", "haus markt"),
+        ("url:/Blog/* url:https://b.test/e?", "haus"),
+        ("url:b.test/en url:b.test/undat", "en"),
+        ("url:*/kopie", "original"),
+        ("Okapi", "original"),
+        ("Haus NOT Merkel", "markt"),
+        ("Burg OR Haus site:b.test", "undatiert"),
         ("kind:front", "zh"),
         ("meta.genre:krimi meta.jahr:1999 meta.quelle.art:funk", "haus"),
         ("meta.genre:Roman", ""),
@@ -131,11 +149,20 @@ def test_a_misspelt_filter_is_an_error(corpus):
         corpus.select("genre:Krimi")
 
 
-@pytest.mark.parametrize("operator", ["OR", "AND", "NOT", "|"])
-def test_an_operator_is_an_error_and_no_word(corpus, operator):
-    with pytest.raises(KeywdError, match="is no operator"):
-        corpus.select(f"Haus {operator} Stadt")
-    assert not corpus.select(f'Haus "{operator}" Xyz')
+@pytest.mark.parametrize("query", ["Haus OR", "AND Haus", "Haus NOT", "Haus | Stadt"])
+def test_an_operator_that_cannot_work_is_an_error(corpus, query):
+    with pytest.raises(KeywdError, match=r"lacks a word|is no operator"):
+        corpus.select(query)
+    assert not corpus.select('Haus "OR" Xyz')
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(expressions(["Haus", "Merkel", '"alte Brücke"', "-Burg", "site:b.test", "date:2024"]))
+def test_operators_select_what_sets_give(corpus, expression):
+    text, evaluate = expression
+    selection = corpus.select(text)
+    assert set(selection.urls) == evaluate(lambda part: set(corpus.select(part).urls), corpus.urls)
+    assert corpus.select(selection.selection.query).urls == selection.urls
 
 
 def test_a_name_in_a_corpus_without_names_says_so(corpus):

@@ -69,9 +69,10 @@ def test_a_query_finds_its_real_matches_and_no_others(engine, query, pages):
     assert found(engine, query) == pages
 
 
-def test_pagerank_wants_every_word_and_puts_the_best_linked_first(engine):
+def test_pagerank_puts_the_best_linked_first(engine):
     assert found(engine, "rot", "pagerank") == ["a.test/blog/haus", "a.test/markt"]
-    assert found(engine, "rote Äpfel", "pagerank") == ["a.test/markt"]
+    assert found(engine, "rote Äpfel", "pagerank") == ["a.test/blog/haus", "a.test/markt"]
+    assert found(engine, "rote AND Äpfel", "pagerank") == ["a.test/markt"]
 
 
 def test_cosine_equals_the_vector_space_model(tmp_path):

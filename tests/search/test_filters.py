@@ -1,12 +1,14 @@
 """A selection is the oracle for what a filter keeps."""
 
 import pytest
+from hypothesis import given, settings
 
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.query import QueryError
 from keywd_scrapy.search.answer import FACETS, PAGE_SIZE
 from keywd_scrapy.search.filters import facet_values
 from tests.support.command import keywd
+from tests.support.queries import expressions
 from tests.support.searching import ingest
 
 RECORDS = [
@@ -14,7 +16,7 @@ RECORDS = [
     {"id": "b", "published": "2024-03", "authors": ["Jo Meier-Lang"], "section": "stadt und land"},
     {"id": "c", "published": "2024-03-05T10:00:00+01:00", "meta": {"Genre": ["Krimi", 7]}},
     {"id": "d", "published": "1961-08-13", "meta": {"ort": {"plz": "01067"}}, "lang": "en"},
-    {"id": "e", "title": "Alte Häuser", "meta": {"genre": "x" * 300}},
+    {"id": "e", "tags": ["Zoo"], "title": "Alte Häuser", "meta": {"genre": "x" * 300}},
 ]
 NAMES = [("Anna Bonn", "person"), ("Bonn", "place"), ("Uni Bonn", "organisation")]
 NAMES.append(("Europäische Zentralbank", "organisation"))
@@ -46,6 +48,11 @@ def every_url(engine, query):
         "Zebra after:2.3.2024",
         "Zebra before:2023-01-02",
         "Zebra -after:2024",
+        "date:2024-03 date:1961",
+        "after:2024-03-05T09:00Z before:2024-03-05T09:01Z",
+        "url:c url:*.example/*a*",
+        "tag:zoo",
+        "NOT Zebra",
         "author:meier",
         'author:"Anna Meier" author:Meier-Lang',
         'section:"STADT UND LAND"',
@@ -66,6 +73,14 @@ def every_url(engine, query):
 def test_a_filter_keeps_what_it_selects(engine, folder, query):
     with Corpus.open(folder) as corpus:
         assert every_url(engine, query) == set(corpus.select(query).urls) != set()
+
+
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(expressions(["Zebra", "Bonn", "Zentralbank", "lang:en", "before:2024", "intitle:Haus"]))
+def test_operators_find_what_sets_give(engine, expression):
+    text, evaluate = expression
+    everything = every_url(engine, "NOT xqz")
+    assert every_url(engine, text) == evaluate(lambda part: every_url(engine, part), everything)
 
 
 def test_names_and_the_labels_of_topics_select_alike(engine, folder):

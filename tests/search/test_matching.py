@@ -69,6 +69,13 @@ def engine(engine_for, folder):
         ("ls -l", "command"),
         ("tar -xzf", "command"),
         ("tar -Vokal", "command"),
+        ("tar -cvf", "command history"),
+        ("tar -X", "command history"),
+        ("tar -X OR Bär", "castle command history"),
+        ("tar NOT Vokal", "command"),
+        ("Mühlenbrücke", ""),
+        ("Mühlenbrücke Turmuhr", "compounds"),
+        ("Brücke Bär", "castle mill w-lan"),
         ("dpkg -genügt", "history"),
         ('"Vokal -i"', ""),
         ("WLAN", "w-lan wlan"),
@@ -121,7 +128,13 @@ def test_each_exclusion_is_counted(engine):
     answer = engine.search('Installation -dpkg -"mot de passe" -Einhorn')
     counts = [("dpkg", 2), ("mot de passe", 1), ("Einhorn", 0)]
     assert (answer.total, answer.excluded) == (1, [Exclusion(*count) for count in counts])
-    assert engine.search("tar -xzf").excluded == []
+    assert engine.search("tar -xzf").excluded == engine.search("tar -cvf").excluded == []
+    assert engine.search("tar NOT Vokal").excluded == [Exclusion("Vokal", 1)]
+
+
+def test_hits_in_other_languages_are_told_and_nothing_is_corrected(engine):
+    for answer in (engine.search("Haus", chosen=(("lang", "fr"),)), engine.search("Haus lang:fr")):
+        assert (answer.total, answer.in_other_languages, answer.did_you_mean) == (0, 2, None)
 
 
 @pytest.mark.parametrize(
@@ -133,8 +146,10 @@ def test_each_exclusion_is_counted(engine):
         ("Teater", "", "Theater"),
         ("Instalation", "", "Installation"),
         ("permmission", "", "permission"),
-        ("Stadtstheater", "", None),
+        ("Stadtstheater", "", "Stadttheater"),
         ("Haut", "", None),
+        ("Mühlenbrücke", "", "Mühle AND Brücke"),
+        ("pare-Teater", "", None),
         ("ainstallation", "", None),
         ("Sistème", "fr", "Système"),
         ("Konfigration", "fr", None),

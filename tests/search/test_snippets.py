@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keywd_scrapy.corpus.document import Statistics
-from keywd_scrapy.corpus.query import parse
+from keywd_scrapy.corpus.query import Text, parse
 from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.lang.tokens import segment, tokenize
 from keywd_scrapy.search.analyser import Analyser
@@ -23,6 +23,9 @@ class NoVocabulary:
 
     def words(self, plains):
         return {}
+
+    def count(self, conditions):
+        return [1] * len(conditions)
 
 
 def snippet(query, text, lang="de"):
@@ -101,7 +104,7 @@ BITS = [*"aZß9İé数據あ-_.'’@&+ ", "Haus", "tür", " -", "www.", "St. ", 
 )
 def test_any_token_of_a_page_finds_itself(text, lang):
     for token in segment(text, lang)[1::2]:
-        assert snippet(token, text, lang).marks or parse(token).words != (token,)
+        assert snippet(token, text, lang).marks or parse(token).parts != (Text(token),)
 
 
 def test_without_a_match_the_text_starts():

@@ -117,6 +117,11 @@ class Documents:
         query = "SELECT documents.url, title FROM documents JOIN contents ON digest = content"
         return dict(self._db.run(f"{query} WHERE NOT {_IS_ORIGINAL}").fetchall())
 
+    def duplicate_texts(self) -> dict[str, str]:
+        """The digest of each duplicate's text, by URL."""
+        query = f"SELECT url, text FROM documents WHERE NOT {_IS_ORIGINAL}"
+        return dict(self._db.run(query).fetchall())
+
     def hosts(self) -> dict[str, float]:
         """The PageRank of each host."""
         return {row["name"]: row["pagerank"] for row in self._db.run("SELECT * FROM hosts")}

@@ -56,6 +56,10 @@ class Reader:
         """The pages that have any of the terms, some of them more than once."""
         return b"".join([self._pages_of(field, term) for term in terms])
 
+    def addresses(self) -> Any:
+        """Each page's number with its addresses."""
+        return orjson.loads(read_meta(self._db, "addresses"))
+
     def lists(self, wanted: Iterable[Term | Phrase]) -> dict[Term | Phrase, Lists]:
         """The pages that have each term or phrase, and how often."""
         lists: dict[Term | Phrase, Lists] = {}

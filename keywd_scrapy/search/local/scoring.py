@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from keywd_scrapy.corpus.filters import AddressLike, Published
 from keywd_scrapy.search.backend import (
     K1,
     PAGERANK_BOOST,
@@ -15,7 +16,6 @@ from keywd_scrapy.search.backend import (
     B,
     Condition,
     Phrase,
-    Published,
     Scoring,
     SearchPlan,
     Term,
@@ -39,7 +39,7 @@ class Matching:
     def __init__(self, reader: Reader, columns: Columns) -> None:
         self._reader = reader
         self._live: Mask = columns["live"].copy()
-        self._days: Numbers = columns["day"].astype(np.intp)
+        self._times = {"day": columns["day"].copy(), "moment": columns["recency"].copy()}
 
     def hits(self, condition: Condition) -> Mask:
         """True for the live pages that meet the condition."""
@@ -47,7 +47,8 @@ class Matching:
 
     def _mask(self, condition: Condition) -> Mask:
         if isinstance(condition, Published):
-            return (self._days >= condition.start) & (self._days < condition.end)
+            times = self._times[condition.scale]
+            return np.asarray((times >= condition.start) & (times < condition.end))
         if not isinstance(condition, AllOf):
             mask = np.zeros(len(self._live), bool)
             mask[np.frombuffer(self._pages(condition), PAGE).astype(np.intp)] = True
@@ -67,6 +68,9 @@ class Matching:
                 return self._reader.pages(field, [term])
             case Phrase():
                 return self._reader.phrase(condition)[0]
+            case AddressLike():
+                matches, pages = condition.compiled().match, self._reader.addresses()
+                return np.array([n for n, own in pages if any(map(matches, own))], PAGE).tobytes()
             case AnyOf(choices):
                 return b"".join([self._pages(choice) for choice in choices])
         return np.flatnonzero(self._mask(condition)).astype(PAGE).tobytes()

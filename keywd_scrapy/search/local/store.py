@@ -18,7 +18,7 @@ from keywd_scrapy.search.local.files import IndexFiles, connect
 from keywd_scrapy.search.local.index import LocalIndex
 from keywd_scrapy.search.local.postings import read_meta
 
-INDEX_VERSION = 4
+INDEX_VERSION = 5
 _ATTEMPTS = 10
 """A run may end while the index is being built, which is then out of date again."""
 

@@ -11,6 +11,8 @@ import orjson
 from tqdm import tqdm
 
 from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.filters import addresses, day_number, moment_number
+from keywd_scrapy.corpus.selection import annotated_rows
 from keywd_scrapy.corpus.store.database import inflate
 from keywd_scrapy.extractors.phrases import Phrases
 from keywd_scrapy.questions.similar import Vectors
@@ -26,14 +28,7 @@ from keywd_scrapy.search.fields import (
     spellings_of,
     vocabulary,
 )
-from keywd_scrapy.search.filters import (
-    day_number,
-    facet_entries,
-    facet_values,
-    filter_rows,
-    filter_terms,
-    recency,
-)
+from keywd_scrapy.search.filters import facet_entries, facet_values, filter_terms
 from keywd_scrapy.search.local.inverter import Inverter
 from keywd_scrapy.search.local.postings import COLUMNS, read_columns, read_meta
 
@@ -56,7 +51,7 @@ class Update:
     """One update of an index."""
 
     def __init__(self, db: sqlite3.Connection, corpus: Corpus) -> None:
-        self._db, self._corpus, self._rows = db, corpus, filter_rows(corpus)
+        self._db, self._corpus, self._rows = db, corpus, annotated_rows(corpus)
         self._labels = labels_of(corpus)
         self._columns = read_columns(db)
         self._inverter = Inverter(db)
@@ -84,6 +79,8 @@ class Update:
         revision, updates = self._corpus.store.get("revision"), read_meta(db, "updates") + 1
         _write_meta(db, columns=self._columns.tobytes(), facts=facts, recipe=recipe)
         _write_meta(db, revision=revision, updates=updates)
+        own = [(n, [*addresses([u, *self._rows[u]["duplicates"]])]) for u, n in numbers.items()]
+        _write_meta(db, addresses=orjson.dumps(own))
         db.commit()
 
     def _drop_outdated(self) -> set[str]:
@@ -140,7 +137,7 @@ class Update:
         columns["pagerank"][live] = [row["pagerank"] for row in rows]
         columns["lang"][live] = [row["lang"].encode() for row in rows]
         columns["day"][live] = [day_number(row["published"]) for row in rows]
-        columns["recency"][live] = [recency(row["published"]) for row in rows]
+        columns["recency"][live] = [moment_number(row["published"]) for row in rows]
         columns["norm"][live] = vectors.lengths
         for place, page in enumerate(map(columns.__getitem__, live)):
             for slot, (other, cosine) in enumerate(vectors.nearest(place, SIMILAR)):

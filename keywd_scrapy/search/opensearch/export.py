@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from tqdm import tqdm
 
 from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.selection import annotated_rows
 from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.questions.similar import similar_pages
 from keywd_scrapy.search.answer import Similar
 from keywd_scrapy.search.backend import SIMILAR
 from keywd_scrapy.search.fields import incoming_anchors, vocabulary
-from keywd_scrapy.search.filters import filter_rows
 from keywd_scrapy.search.opensearch.layout import DocumentInContext, offered_spellings
 from keywd_scrapy.search.opensearch.load import Load, replace
 from keywd_scrapy.search.opensearch.server import Server
@@ -35,7 +35,7 @@ def export(corpus: Corpus, extractors: Extractors, server: Server) -> None:
 
 def _pages(corpus: Corpus, extractors: Extractors) -> Iterator[DocumentInContext]:
     anchors, neighbours = incoming_anchors(corpus), similar_pages(corpus, SIMILAR)
-    rows, titles = filter_rows(corpus), corpus.store.documents.duplicate_titles()
+    rows, titles = annotated_rows(corpus), corpus.store.documents.duplicate_titles()
     for document in tqdm(corpus, "Loading", unit=" pages", leave=False, disable=None, delay=1):
         url, found = document.url, extractors.keywords(document, corpus.whole)
         yield DocumentInContext(

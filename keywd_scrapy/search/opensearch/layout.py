@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.corpus.fields import FIELDS, FieldType
+from keywd_scrapy.corpus.filters import TIMES, addresses
 from keywd_scrapy.lang.tokens import Tokens, segment, tokenize
 from keywd_scrapy.read.urls import site_of
 from keywd_scrapy.search.answer import FACETS, FacetValue, Similar
@@ -23,11 +24,11 @@ from keywd_scrapy.search.fields import (
     index_page,
     spellings_of,
 )
-from keywd_scrapy.search.filters import day_number, facet_entries, filter_terms, recency
+from keywd_scrapy.search.filters import facet_entries, filter_terms
 from keywd_scrapy.search.opensearch.server import Server
 from keywd_scrapy.search.page_text import PageText, join_sections
 
-FORMAT = "2"
+FORMAT = "3"
 PAGES_PER_SHARD = 1_000_000
 
 Json = dict[str, Any]
@@ -84,6 +85,7 @@ class DocumentInContext(NamedTuple):
             f: own if f in _SETS else " ".join(own) or "∅" for f, own in page.fields.items()
         }
         terms |= {IndexField.FILTERS: filter_terms(row), "facets": facet_entries(row)}
+        terms["addresses"] = [*addresses([document.url, *document.duplicates])]
         table = b64encode(page.text.table).decode()
         return record | {
             "site": site_of(document.url) or None,
@@ -101,8 +103,7 @@ class DocumentInContext(NamedTuple):
         return {
             "bm25": 1 + PAGERANK_BOOST * rank / (rank + 1),
             "cosine": 1 / (length or 1),
-            "day": day_number(document.published),
-            "recency": recency(document.published),
+            **{scale: number(document.published) for scale, number in TIMES.items()},
         }
 
 
@@ -141,7 +142,7 @@ def pages_index(size: int) -> Json:
     """Settings and mappings for a corpus of `size` pages."""
     search = {field.value: _mapping(field) for field in IndexField}
     search |= {name: {"type": "float"} for name in ("bm25", "cosine")}
-    search |= {"day": {"type": "integer"}, "recency": {"type": "double"}}
+    search |= {scale: {"type": "double"} for scale in TIMES} | {"addresses": _NAME}
     search["facets"] = {"properties": dict.fromkeys(FACETS, _NAME)}
     properties = {field.name: _MAPPINGS[field.type] for field in FIELDS if field.type in _MAPPINGS}
     properties |= {"site": _NAME, "keywords.phrases.term": _NAME, "search": {"properties": search}}

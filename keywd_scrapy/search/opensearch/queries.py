@@ -1,15 +1,16 @@
 """Plans in OpenSearch's query language. A user's words are only ever values."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 
+from keywd_scrapy.corpus.filters import AddressLike, Published
 from keywd_scrapy.search.backend import (
     AllOf,
     AnyOf,
     AnyTerm,
     Condition,
     Phrase,
-    Published,
     Scoring,
     SearchPlan,
     Term,
@@ -24,7 +25,7 @@ MAX_CLAUSES = 950
 def searching(plan: SearchPlan) -> Json:
     """The query and order for a plan. For `cosine`, a term's weight is what one use of it adds."""
     if plan.rank != "cosine" and not plan.scorings:
-        order = {"search.recency" if plan.rank == "date" else "pagerank": "desc"}
+        order = {"search.moment" if plan.rank == "date" else "pagerank": "desc"}
         return {"query": {"bool": {"filter": matching(plan.condition)}}, "sort": [order, "url"]}
     scorings = _heaviest(list(plan.scorings), max(MAX_CLAUSES - _clauses(plan.condition), 0))
     parts = {"filter": matching(plan.condition), "should": [*map(_scored, scorings)]}
@@ -39,8 +40,12 @@ def matching(condition: Condition) -> Json:
             return _term(condition)
         case AnyTerm(field, terms):
             return {"terms": {f"search.{field}": sorted(terms)}}
-        case Published(start, end):
-            return {"range": {"search.day": {"gte": start, "lt": end}}}
+        case AddressLike(pattern):
+            return {
+                "wildcard": {"search.addresses": {"value": re.sub(r"[?\\]", r"\\\g<0>", pattern)}}
+            }
+        case Published(scale, start, end):
+            return {"range": {f"search.{scale}": {"gte": start, "lt": end}}}
         case AnyOf(conditions):
             choices = [*map(matching, conditions)]
             return {"bool": {"should": choices}} if choices else {"match_none": {}}
