@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, partial
-from itertools import repeat, tee
+from itertools import islice, repeat, tee
 from operator import add
 from typing import Any
 
@@ -13,23 +13,22 @@ from pyspark.sql import functions as sql
 
 from keywd_scrapy.cluster.schema import TYPES, analysis_in
 from keywd_scrapy.corpus.annotations import labelled
-from keywd_scrapy.corpus.document import Statistics, main_language
+from keywd_scrapy.corpus.document import main_language
 from keywd_scrapy.corpus.fields import FieldType
+from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.corpus.ranking import RankedKeyword, ranked_keywords
 from keywd_scrapy.corpus.tally import SAMPLE, Sampled, distinctive_keywords
 from keywd_scrapy.corpus.topics import TopicModel, fit_model
-from keywd_scrapy.keyphrases.analysis import word_keys
-from keywd_scrapy.lang.matching import Finder, keyword_key
 from keywd_scrapy.lang.names import Name, find_names, merged_names, renamed
 from keywd_scrapy.lang.tokens import tokenize
-from keywd_scrapy.questions.profile import with_page_count
+from keywd_scrapy.questions.profile import pages_with, with_pages
 from keywd_scrapy.read.page import Kind
 
 MAX_MERGED_NAMES = 200_000
 """The driver merges the spellings of only so many names, the most frequent."""
 
 _NAMES = f"names {TYPES[FieldType.ENTITIES]}"
-_COUNTS = ("term", "symbol", "keyword")
+_TEXTS_AT_ONCE = 500
 _Identity = tuple[str, str]
 
 
@@ -78,11 +77,9 @@ class Annotator:
         """The corpus's keywords: `rank` from 1, `term`, `score` and `pages`."""
         articles = self._originals.where(sql.col("kind") != Kind.FRONT.value)
         ranked = ranked_keywords(_sample(articles) or _sample(self._originals), self._lang)
-        texts = self._originals.select("lang", "text", "analysis").rdd
-        counts = texts.mapPartitions(partial(_count, ranked)).fold(Counter(), add)
-        df, symbol_df, pages = ({k: n for (w, k), n in counts.items() if w == x} for x in _COUNTS)
-        statistics = Statistics(self.languages.total(), df, self._lang, symbol_df)
-        found = [with_page_count(one, statistics, lambda k: pages.get(k.term, 0)) for one in ranked]
+        texts = self._originals.select("lang", "text").rdd
+        pages = texts.mapPartitions(partial(_count, ranked)).fold(Counter(), add)
+        found = with_pages(ranked, [pages[place] for place in range(len(ranked))])
         rows = [(rank, k.term, float(k.score), k.pages) for rank, k in enumerate(found, 1)]
         return self._frame(rows, "rank int, term string, score double, pages bigint")
 
@@ -134,18 +131,8 @@ def _annotated(shared: "Broadcast[Any]", rows: Iterable[Row]) -> Iterator[tuple[
         yield row.url, topic, renamed(names, own)
 
 
-def _count(ranked: list[RankedKeyword], rows: Iterable[Row]) -> Iterator[Counter[tuple[str, str]]]:
-    """How many texts have each word and each keyword, under a name of `_COUNTS`."""
-    spellings = [(k.term, spelling, k.lang) for k in ranked for spelling in k.spellings]
-    words = {key for _, spelling, lang in spellings for key in word_keys(spelling, lang)}
-    terms_of: dict[str, set[str]] = {}
-    for term, spelling, lang in spellings:
-        terms_of.setdefault(keyword_key(spelling, lang), set()).add(term)
-    finder, counts = Finder(terms_of), Counter[tuple[str, str]]()
-    for row in rows:
-        analysis = analysis_in(row)
-        found = finder.find(tokenize("", row.text, row.lang).text, row.lang)
-        keywords = {term for key, places in found.items() if places for term in terms_of[key]}
-        present = words & analysis.counts.keys(), words & analysis.symbols.keys(), keywords
-        counts.update((x, key) for x, keys in zip(_COUNTS, present, strict=True) for key in keys)
-    yield counts
+def _count(ranked: list[RankedKeyword], rows: Iterable[Row]) -> Iterator[Counter[int]]:
+    """How many texts have each keyword, by its place."""
+    texts = (tokenize("", row.text, row.lang) for row in rows)
+    while batch := list(islice(texts, _TEXTS_AT_ONCE)):
+        yield Counter(dict(enumerate(pages_with(ranked, Positions.of(batch)))))

@@ -161,7 +161,7 @@ class Corpus(Statistics):
         from keywd_scrapy.corpus.positions import Positions  # numpy is slow to import
 
         texts = list(self.column("text_digest").values())
-        return Positions(self._vocabulary, texts, titles)
+        return Positions(self.vocabulary, texts, titles)
 
     def link_graph(self) -> "LinkGraph":
         """The links of all documents as numbers, in order. @private"""
@@ -239,12 +239,13 @@ class Corpus(Statistics):
         return Counter(chain.from_iterable(lines.split("\n") for lines in keys if lines))
 
     @cached_property
-    def _vocabulary(self) -> "Vocabulary":
+    def vocabulary(self) -> "Vocabulary":
+        """@private"""
         from keywd_scrapy.corpus.vocabulary import Vocabulary
 
         if self._parent is None:
             return Vocabulary(self._store, self._version)
-        return self._parent._vocabulary
+        return self._parent.vocabulary
 
 
 class SelectedCorpus(Corpus):

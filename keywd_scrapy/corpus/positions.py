@@ -1,31 +1,20 @@
-"""The stored tokens of many documents in one array, and where given words stand in it."""
+"""The tokens of many texts in one array."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from keywd_scrapy.corpus.vocabulary import Mask, Numbers, Pieces, Vocabulary
-from keywd_scrapy.lang.tokens import segment
-from keywd_scrapy.lang.words import HAN, HAN_RUN
+from keywd_scrapy.corpus.arrays import Mask, Numbers, distinct, ranges
+from keywd_scrapy.corpus.vocabulary import Forms, JointVocabulary, LooseVocabulary, Vocabulary
+from keywd_scrapy.lang.sentences import INSIDE, PARAGRAPH, breaks
+from keywd_scrapy.lang.tokens import Tokens
 
-__all__ = ["Mask", "Matches", "Numbers", "Positions", "Vocabulary", "distinct", "words_of"]
+if TYPE_CHECKING:
+    from keywd_scrapy.corpus.matcher import Matches
 
-_SENTENCE_END = re.compile(r"[\n。！？]|[.!?…].*\s")
-_ABBREVIATION = re.compile(
-    r"[^\W\d]|Abb|Abs|Art|Dr|Jh|Mio|Mme|Mr|Mrd|Mrs|Ms|Nr|Prof|St|bspw|bzw|ca|cf|evtl|ggf|inkl|sog|vgl|vs"
-)
-_ORDINAL = re.compile(r"\d\d?")
-_WILDCARD = "ǂ"  # a letter to the tokenizer, and in no language that keywd reads
-
-
-class Matches(NamedTuple):
-    """The positions of each match's first and last token, in order."""
-
-    first: Numbers
-    last: Numbers
+__all__ = ["Mask", "Numbers", "Positions", "Vocabulary", "distinct"]
 
 
 class Positions:
@@ -35,18 +24,61 @@ class Positions:
     title, that end mark, its text and the mark again.
     """
 
+    vocabulary: Forms
+    tokens: Numbers
+    """The number of each token's form."""
+    gaps: Numbers
+    """The number of the form that stands before each token."""
+    starts: Numbers
+    """Where each document begins, and where the last one ends."""
+    text_starts: Numbers
+    sizes: Numbers
+    """How many words each document has."""
+    _breaks: Numbers
+
     def __init__(self, vocabulary: Vocabulary, texts: Sequence[str], titles: bool = False) -> None:
+        """`texts` are the digests of stored texts, which need not be those of documents."""
+        stored = vocabulary.store.texts.packed(texts, vocabulary.version, titles)
+        rows = list(map(stored.__getitem__, texts))
+        self.langs: list[str] = [row[0] for row in rows]
+        parts, marks = ([part for row in rows for part in row[at::2]] for at in (1, 2))
+        self._hold(vocabulary, parts, b"".join(marks), titles)
+
+    @classmethod
+    def of(cls, texts: Sequence[Tokens], titles: bool = False) -> Self:
+        """The positions of texts that no store has."""
+        self, vocabulary = cls.__new__(cls), LooseVocabulary(texts)
+        self.langs, numbers = [text.lang for text in texts], vocabulary.numbers
+        segments = [(part, text.lang) for text in texts for part in text[2 - titles :]]
+        parts = [np.fromiter(map(numbers.get, part), "<i4").tobytes() for part, _ in segments]
+        self._hold(vocabulary, parts, "".join([breaks(*s) for s in segments]).encode(), titles)
+        return self
+
+    @classmethod
+    def joined(cls, one: "Positions", other: "Positions") -> Self:
+        """The documents of both, which may be of two stores."""
+        self, sides = cls.__new__(cls), [(one.tokens, one.gaps), (other.tokens, other.gaps)]
+        self.vocabulary, self.langs = one.vocabulary, one.langs + other.langs
+        if other.vocabulary is not one.vocabulary:
+            self.vocabulary = joint = JointVocabulary([one.vocabulary, other.vocabulary])
+            sides = [(new[t], new[g]) for new, (t, g) in zip(joint.renumbered, sides, strict=True)]
+        self.tokens, self.gaps = map(np.concatenate, zip(*sides, strict=True))
+        self.starts = np.append(one.starts[:-1], other.starts + len(one.tokens))
+        self.text_starts = np.append(one.text_starts, other.text_starts + len(one.tokens))
+        self.sizes = np.append(one.sizes, other.sizes)
+        self._breaks = np.append(one._breaks, other._breaks)
+        return self
+
+    def _hold(self, vocabulary: Forms, parts: list[bytes], marks: bytes, titles: bool) -> None:
+        """`parts` are the packed titles and texts, and `marks` has a byte for each gap."""
         self.vocabulary = vocabulary
-        self.langs, pairs, bounds = _read(vocabulary, texts, titles)
-        self.tokens: Numbers = pairs[:, 1].copy()
-        """The number of each token's form."""
-        self.gaps: Numbers = pairs[:, 0].copy()
-        """The number of the form that stands before each token."""
-        self.starts: Numbers = bounds[:: 1 + titles]
-        """Where each document begins, and where the last one ends."""
-        self.text_starts: Numbers = bounds[titles : -1 : 1 + titles]
-        self.sizes: Numbers = np.diff(self.starts) - 1 - titles
-        """How many words each document has."""
+        end = vocabulary.end.to_bytes(4, "little")
+        pairs = np.frombuffer(end.join([*parts, b""]), "<i4").reshape(-1, 2)
+        bounds = np.cumsum([0, *((len(part) + 4) // 8 for part in parts)])
+        self.gaps, self.tokens = pairs[:, 0].copy(), pairs[:, 1].copy()
+        self.starts, self.text_starts = bounds[:: 1 + titles], bounds[titles : -1 : 1 + titles]
+        self.sizes = np.diff(self.starts) - 1 - titles
+        self._breaks = np.frombuffer(marks, np.uint8)
 
     @cached_property
     def documents(self) -> Numbers:
@@ -62,7 +94,7 @@ class Positions:
     def keys(self) -> Numbers:
         """The number of each token's key, which all its inflections share."""
         keys = np.zeros(len(self.tokens), np.int32)
-        for lang, here in self._languages():
+        for lang, here in self.languages():
             keys[here] = self.vocabulary.keys(lang)[self.tokens[here]]
         return keys
 
@@ -70,53 +102,43 @@ class Positions:
     def is_stop_word(self) -> Mask:
         """Whether the stop lists name each token, in its document's language."""
         found = np.zeros(len(self.tokens), bool)
-        for lang, here in self._languages():
-            tokens = self.tokens[here]
-            found[here] = self.vocabulary.stop_words(lang, tokens)[tokens]
+        for lang, here in self.languages():
+            found[here] = self.vocabulary.stop_words(lang)[self.tokens[here]]
         return found
 
     @cached_property
     def in_paragraph(self) -> Mask:
         """Whether each token is a word that goes on with the paragraph of the word before it."""
-        return self._goes_on(self.vocabulary.where(self.gaps, re.compile("\n")))
+        return np.not_equal(self._breaks, ord(PARAGRAPH))
 
     @cached_property
     def in_sentence(self) -> Mask:
-        """Like `in_paragraph`. The stop after an abbreviation or a German ordinal ends nothing."""
-        where = self.vocabulary.where
-        ends = where(self.gaps, _SENTENCE_END)
-        at = np.flatnonzero(ends)
-        at = at[where(self.gaps[at], re.compile(r"\. "), whole=True)]
-        is_german = np.array([lang == "de" for lang in self.langs], bool)[self.documents[at]]
-        before = self.tokens[at - 1]
-        ends[at[where(before, _ABBREVIATION, True) | where(before, _ORDINAL, True) & is_german]] = 0
-        return self._goes_on(ends)
+        """Like `in_paragraph`, for its sentence."""
+        return np.equal(self._breaks, ord(INSIDE))
 
-    def find(
-        self, text: str, any_form: bool = False, case: bool = False, loosely: bool = False
-    ) -> Matches:
-        """Where the words of a text stand in a row, within one sentence.
+    def find(self, text: str, any_form: bool = False, loosely: bool = False) -> "Matches":
+        """`matcher.find` for one phrase."""
+        from keywd_scrapy.corpus.matcher import find
 
-        A word with a `*` is matched by its letters, even with `any_form`. `loosely` matches as a
-        search does: within a paragraph, and a single word also inside a token, as tf counts it.
-        """
+        return find(self, [text], any_form=any_form)
 
-        def joined() -> Mask:  # a single word needs none
-            return self.in_paragraph if loosely or _SENTENCE_END.search(text) else self.in_sentence
+    def languages(self) -> Iterator[tuple[str, Numbers | slice]]:
+        """Each language, with the positions of its documents."""
+        langs = sorted(set(self.langs))
+        for lang in langs:
+            own = np.array([other == lang for other in self.langs])
+            lengths = np.diff(self.starts)[own]
+            yield lang, ranges(self.starts[:-1][own], lengths) if langs[1:] else slice(None)
 
-        found: Matches | None = None
-        for place, word in enumerate(words := words_of(text), 1):
-            if HAN_RUN.fullmatch(word):
-                pieces = self.vocabulary.pieces(word, any_form, inside=loosely and len(word) > 1)
-                found = self._characters(pieces, found, joined)
-            elif any_form and "*" not in word:
-                here = self._inflections(
-                    word, case, loosely and len(words) == 1, place < len(words)
-                )
-                found = self._extended(found, here, joined, of_forms=False)
-            else:
-                found = self._extended(found, self.vocabulary.matching(word, case), joined)
-        return _merged([found] if found else [])
+    def in_title(self, at: Numbers) -> Mask:
+        """Whether each of some positions lies in a title."""
+        return np.less(at, self.text_starts[self.documents[at]])
+
+    def offsets(self, at: Numbers) -> Numbers:
+        """Where the tokens at some positions begin in their text or title, in characters."""
+        pages = self.documents[at]
+        origins = np.where(self.in_title(at), self.starts[pages], self.text_starts[pages])
+        return self._before[at] - self._before[origins] + self.vocabulary.lengths[self.gaps[at]]
 
     def spelled(self, start: int, stop: int) -> str:
         """The tokens at these positions, each with the gap before it."""
@@ -124,89 +146,9 @@ class Positions:
         pairs = zip(self.gaps[start:stop].tolist(), self.tokens[start:stop].tolist(), strict=True)
         return "".join([forms[gap] + forms[token] for gap, token in pairs])
 
-    def _languages(self) -> Iterator[tuple[str, Mask | slice]]:
-        langs = sorted(set(self.langs))
-        for lang in langs:
-            own = np.array([other == lang for other in self.langs])
-            yield lang, np.repeat(own, np.diff(self.starts)) if len(langs) > 1 else slice(None)
-
-    def _goes_on(self, ends: Mask) -> Mask:
-        return np.asarray(~ends & self.is_word & np.roll(self.is_word, 1))
-
-    def _inflections(self, word: str, case: bool, inside: bool, modifies: bool) -> Mask:
-        vocabulary, found = self.vocabulary, np.zeros(len(self.tokens), bool)
-        # Typed in lower case, a word may stand for any spelling of it.
-        spelled = vocabulary.matching(word, case=not word.islower())
-        for lang, here in self._languages():
-            forms = spelled | vocabulary.inflections(word, lang, inside)
-            if modifies:
-                forms |= vocabulary.modifiers(word, lang)
-            for form in np.flatnonzero(forms).tolist() if case else ():
-                forms[form] = vocabulary.forms[form][0].isupper() == word[0].isupper()
-            found[here] = forms[self.tokens[here]]
-        return found
-
-    def _extended(
-        self, found: Matches | None, wanted: Mask, joined: Callable[[], Mask], of_forms: bool = True
-    ) -> Matches:
-        """The matches that a wanted form follows, or else a wanted position, each with it."""
-        if found is None:
-            return Matches(*[np.flatnonzero(wanted[self.tokens] if of_forms else wanted)] * 2)
-        following = found.last + 1
-        goes_on = wanted[self.tokens[following] if of_forms else following] & joined()[following]
-        return Matches(found.first[goes_on], following[goes_on])
-
-    def _characters(
-        self, pieces: Pieces, found: Matches | None, joined: Callable[[], Mask]
-    ) -> Matches:
-        """Chinese characters in a row, however the segmenter has cut them into tokens."""
-        reached = [found]
-        for ending_here in pieces:
-            ways = []
-            for start, forms in ending_here.items():
-                if (before := reached[start]) is None or len(before.first):
-                    mask = np.zeros(self.vocabulary.end + 1, bool)
-                    mask[forms] = True
-                    ways.append(self._extended(before, mask, joined))
-            reached.append(_merged(ways))
-        return _merged(filter(None, reached[-1:]))
-
-
-def words_of(text: str) -> list[str]:
-    """The tokens of a typed text, with their wildcards. A run of Chinese characters stays whole."""
-    words: list[str] = []
-    for piece in re.split(rf"(\**[{HAN}][{HAN}*]*)", text):
-        if HAN_RUN.search(piece):
-            words.append(piece)
-        else:
-            tokens = segment(piece.replace("*", _WILDCARD), "und")[1::2]
-            words += [token.replace(_WILDCARD, "*") for token in tokens]
-    return words
-
-
-def _read(
-    vocabulary: Vocabulary, texts: Sequence[str], titles: bool
-) -> tuple[list[str], Numbers, Numbers]:
-    """Each text's language, a row for each gap and token, and where each title or text begins."""
-    stored = vocabulary.store.documents.tokens_of(texts, vocabulary.version, titles)
-    parts = [part for text in texts for part in stored[text][1:]]
-    mark = vocabulary.end.to_bytes(4, "little")
-    pairs = np.frombuffer(mark.join([*parts, b""]), "<i4").reshape(-1, 2)
-    bounds = np.cumsum([0, *((len(part) + 4) // 8 for part in parts)])
-    return [stored[text][0] for text in texts], pairs, bounds
-
-
-def _merged(parts: Iterable[Matches]) -> Matches:
-    nothing = Matches(np.zeros(0, np.int64), np.zeros(0, np.int64))
-    first, last = map(np.concatenate, zip(nothing, *parts, strict=True))
-    order = np.argsort(first, kind="stable")
-    return Matches(first[order], last[order])
-
-
-def distinct(numbers: Numbers) -> tuple[Numbers, Numbers]:
-    """The distinct numbers in order, and how often each occurs. Faster than `numpy.unique`."""
-    ordered = np.sort(numbers)
-    is_first = np.ones(len(ordered), bool)
-    is_first[1:] = ordered[1:] != ordered[:-1]
-    firsts = np.flatnonzero(is_first)
-    return ordered[firsts], np.diff(firsts, append=len(ordered))
+    @cached_property
+    def _before(self) -> Numbers:
+        """How many characters precede each gap. Only differences count, so it may overflow."""
+        lengths = self.vocabulary.lengths[self.gaps]
+        lengths += self.vocabulary.lengths[self.tokens]
+        return np.asarray(np.cumsum(lengths, dtype=np.int32) - lengths)

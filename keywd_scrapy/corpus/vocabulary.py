@@ -1,35 +1,41 @@
-"""The forms that a store has numbered, and which of them a typed word means."""
+"""The forms that a store has numbered, and what is known of each."""
 
 import re
-from collections import defaultdict
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import compress, count, repeat
+from itertools import compress, count
 
 import numpy as np
-from numpy.typing import NDArray
 
+from keywd_scrapy.corpus.arrays import Mask, Numbers
 from keywd_scrapy.corpus.store import Store
-from keywd_scrapy.keyphrases.analysis import word_keys
 from keywd_scrapy.lang.language import language
-from keywd_scrapy.lang.matching import modifier_key
+from keywd_scrapy.lang.matching import inner_words
+from keywd_scrapy.lang.tokens import Tokens
 from keywd_scrapy.lang.words import simplified
 
-Numbers = NDArray[np.integer]
-Mask = NDArray[np.bool_]
-Pieces = list[dict[int, list[int]]]
-"""For each character of a run: the forms that end with it, by the place at which they begin."""
 
+class Forms(ABC):
+    """Tokens and gaps by number. The last form is "", which ends each text."""
 
-class Vocabulary:
-    """A store's forms by number, and their views. The last form is "", which ends each text."""
-
-    def __init__(self, store: Store, version: str) -> None:
-        self.store, self.version = store, version
-        self.forms = [*store.texts.forms(), ""]
+    def __init__(self, forms: Iterable[str]) -> None:
+        self.forms = [*forms, ""]
         self.end = len(self.forms) - 1
         self.key_numbers: dict[str, int] = {"": 0}
         """A number for each key that `keys` has given out. 0 stands for none."""
         self._keys: dict[str, Numbers] = {}
+        self._stop_words: dict[str, Mask] = {}
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """The number of each form."""
+        return dict(zip(self.forms[:-1], count()))
+
+    @cached_property
+    def lengths(self) -> Numbers:
+        """How many characters each form has."""
+        return np.fromiter(map(len, self.forms), np.int32)
 
     @cached_property
     def lowered(self) -> list[str]:
@@ -44,70 +50,46 @@ class Vocabulary:
     def keys(self, lang: str) -> Numbers:
         """For each form, the number of its key in a language. 0 if no such text has it."""
         if lang not in self._keys:
-            forms, keys = self.store.texts.form_keys(lang, self.version)
+            forms, keys = self._form_keys(lang)
             new = [key for key in dict.fromkeys(keys) if key not in self.key_numbers]
             self.key_numbers.update(zip(new, count(len(self.key_numbers))))
-            numbers = np.zeros(len(self.forms), np.int32)
-            numbers[np.frombuffer(forms, "<u4")] = list(map(self.key_numbers.__getitem__, keys))
-            self._keys[lang] = numbers
+            self._keys[lang] = numbers = np.zeros(len(self.forms), np.int32)
+            numbers[forms] = np.fromiter(map(self.key_numbers.__getitem__, keys), np.int32)
         return self._keys[lang]
 
-    def inflections(self, word: str, lang: str, inside: bool = False) -> Mask:
-        """Which forms are a typed word in a language. `inside` adds "COVID-19" for "COVID"."""
-        rules, keys, wanted = language(lang), self.keys(lang), set(word_keys(word, lang))
-        found = np.isin(keys, [self.key_numbers.get(key, -1) for key in wanted])
-        # A stop word may share its key with a term, as "us" does with "US".
-        for form in np.flatnonzero(found).tolist():
-            found[form] = rules.is_stop_word(self.forms[form]) <= rules.is_stop_word(word)
-        if inside:
-            pairs = ((key, n) for key, n in self.key_numbers.items() if "-" in key)
-            joined = [n for key, n in pairs if any(map(key.__contains__, wanted))]
-            for form in np.flatnonzero(np.isin(keys, joined)).tolist():
-                found[form] |= any(part.key in wanted for part in rules.words(self.forms[form]))
-        return found
+    def stop_words(self, lang: str) -> Mask:
+        """Which forms are stop words in a language."""
+        if lang not in self._stop_words:
+            rules = language(lang)
+            listed = compress(count(), map(rules.stop_list.entries.__contains__, self.lowered))
+            self._stop_words[lang] = found = np.zeros(len(self.forms), bool)
+            found[[number for number in listed if rules.is_stop_word(self.forms[number])]] = True
+        return self._stop_words[lang]
 
-    def modifiers(self, word: str, lang: str) -> Mask:
-        """Which forms differ from a word in their ending alone, as "Grüner" and "grünen" do."""
-        bare = modifier_key(word, lang)
-        found = np.fromiter(map(str.startswith, self.lowered, repeat(bare)), bool)
-        for form in np.flatnonzero(found).tolist():
-            found[form] = modifier_key(self.forms[form], lang) == bare
-        return found
+    def inner_words(
+        self, lang: str, wanted: Iterable[str] | None = None
+    ) -> Iterator[tuple[int, str, int, int]]:
+        """The form, key and span of each word inside a token, as "CDU" is in "CDU/CSU".
 
-    def pieces(self, run: str, any_form: bool, inside: bool) -> Pieces:
-        """The forms that spell a part of a run of Chinese characters.
-
-        With `inside`, a form may reach out over either end of the run.
+        With `wanted`, the tokens that can have none of these keys are passed over.
         """
-        forms, run = (self.simplified, simplified(run)) if any_form else (self.forms, run)
-        pieces: Pieces = [defaultdict(list) for _ in run]
-        for number in compress(count(), map(re.compile(f"[{run}]").search, forms)):
-            form = forms[number]
-            for offset in range(1 - len(form), len(run)):
-                start, stop = max(0, offset), min(len(run), offset + len(form))
-                is_whole = stop - start == len(form)
-                if (inside or is_whole) and form[start - offset : stop - offset] == run[start:stop]:
-                    pieces[stop - 1][start].append(number)
-        return pieces
-
-    def stop_words(self, lang: str, among: Numbers) -> Mask:
-        """Which of some forms are stop words in a language."""
-        rules, used = language(lang), self.used(among).tolist()
-        entries, lowered = rules.stop_list.entries, self.lowered
-        found = np.zeros(self.end + 1, bool)
-        found[[n for n in used if lowered[n] in entries and rules.is_stop_word(self.forms[n])]] = 1
-        return found
+        keys, ends = self.keys(lang), {key.rpartition("-")[2] for key in wanted or ()}
+        joined = [
+            number
+            for key, number in self.key_numbers.items()
+            if "-" in key and (wanted is None or not ends.isdisjoint(key.split("-")))
+        ]
+        for form in np.flatnonzero(np.isin(keys, joined)).tolist():
+            yield from ((form, *word) for word in inner_words(self.forms[form], lang))
 
     def matching(self, word: str, case: bool = False) -> Mask:
         """Which forms are this word, in which `*` stands for any characters."""
         forms, word = (self.forms, word) if case else (self.lowered, lower(word))
-        if "*" in word:
-            # Each middle piece is taken where it first fits, so that no pattern can backtrack.
-            head, *middle, tail = map(re.escape, word.split("*"))
-            pattern = re.compile(f"{head}{''.join(f'(?>.*?{piece})' for piece in middle)}.*{tail}")
-            mask = np.fromiter(map(bool, map(pattern.fullmatch, forms)), bool)
-        else:
-            mask = np.fromiter(map(word.__eq__, forms), bool)
+        # Each middle piece is taken where it first fits, so that no pattern can backtrack.
+        head, *middle, tail = map(re.escape, word.split("*")) if "*" in word else ("", "")
+        pattern = re.compile(f"{head}{''.join(f'(?>.*?{piece})' for piece in middle)}.*{tail}")
+        test = pattern.fullmatch if "*" in word else word.__eq__
+        mask = np.fromiter(map(bool, map(test, forms)), bool)
         mask[self.end] = False
         return mask
 
@@ -123,6 +105,55 @@ class Vocabulary:
         seen = np.zeros(self.end + 1, bool)
         seen[numbers] = True
         return np.flatnonzero(seen)
+
+    @abstractmethod
+    def _form_keys(self, lang: str) -> tuple[Numbers, list[str]]:
+        """The tokens of a language's texts, and the key of each."""
+
+
+class Vocabulary(Forms):
+    """The forms of a store. `version` names the rules that tokenized its texts."""
+
+    def __init__(self, store: Store, version: str) -> None:
+        super().__init__(store.texts.forms())
+        self.store, self.version = store, version
+
+    def _form_keys(self, lang: str) -> tuple[Numbers, list[str]]:
+        forms, keys = self.store.texts.form_keys(lang, self.version)
+        return np.frombuffer(forms, "<u4"), keys
+
+
+class LooseVocabulary(Forms):
+    """The forms of texts that no store has."""
+
+    def __init__(self, texts: Sequence[Tokens]) -> None:
+        super().__init__(dict.fromkeys(part for text in texts for part in text.title + text.text))
+        self._texts = texts
+
+    def _form_keys(self, lang: str) -> tuple[Numbers, list[str]]:
+        tokens = list(
+            {form for text in self._texts if text.lang == lang for form in text.distinct()}
+        )
+        numbers = np.fromiter(map(self.numbers.__getitem__, tokens), np.int32)
+        return numbers, list(map(language(lang).token_key, tokens))
+
+
+class JointVocabulary(Forms):
+    """The forms of several others."""
+
+    def __init__(self, parts: Sequence[Forms]) -> None:
+        super().__init__(dict.fromkeys(form for part in parts for form in part.forms[:-1]))
+        self._parts = parts
+        self.renumbered = [
+            np.array([*map(self.numbers.get, part.forms[:-1]), self.end], np.int32)
+            for part in parts
+        ]
+        """For each part, the number that each of its forms has here."""
+
+    def _form_keys(self, lang: str) -> tuple[Numbers, list[str]]:
+        own = [part._form_keys(lang) for part in self._parts]
+        forms = [new[old] for new, (old, _) in zip(self.renumbered, own, strict=True)]
+        return np.concatenate(forms), [key for _, keys in own for key in keys]
 
 
 def lower(text: str) -> str:

@@ -44,6 +44,13 @@ class Aliases:
             chain.append(shown)
         return min(chain[chain.index(shown) :]) if shown else None
 
+    def spellings(self, term: str, lang: str) -> list[str]:
+        """A keyword, and the entries of the list that it stands for."""
+        shown = self.listed(term, lang)
+        if shown is None or keyword_key(shown, lang) != keyword_key(term, lang):
+            return [term]
+        return [term, *(entry for entry in self.entries if self.shown(entry, lang) == shown)]
+
     def merged(self, keywords: Iterable[tuple[str, float]], lang: str) -> list[tuple[str, float]]:
         """Keywords under their aliases. Of those that become one, the first keeps its score."""
         if not self.entries:

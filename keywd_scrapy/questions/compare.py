@@ -8,14 +8,14 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from keywd_scrapy.corpus.corpus import Corpus, require_documents
-from keywd_scrapy.corpus.positions import Numbers
+from keywd_scrapy.corpus.positions import Numbers, Positions
 from keywd_scrapy.corpus.query import QuestionError
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.lang.matching import overlap
 from keywd_scrapy.questions import measures
 from keywd_scrapy.questions.cells import Table
 from keywd_scrapy.questions.frequency import WordList, best, check_counts
-from keywd_scrapy.questions.phrase_table import Leads, PhraseTable
+from keywd_scrapy.questions.leads import Leads
 
 Unit = Literal["phrases", "forms"]
 
@@ -127,21 +127,20 @@ def rest(selection: Corpus, among: Corpus | None = None) -> Corpus:
 
 
 def _phrases(a: Corpus, b: Corpus) -> _Counts:
-    leads = Leads(a, b)
+    positions = Positions.joined(a.positions(titles=True), b.positions(titles=True))
+    leads = Leads(positions, a.candidates() + b.candidates())
     phrases = leads.on_pages(least := min(2, len(a), len(b)))
     # Among equals, the phrase that leads its pages most comes first.
     phrases.sort(key=lambda keys: -sum(leads.weights(keys).values()))
-    if a.whole is b.whole:
-        one = other = PhraseTable(a.whole.only({*a.urls, *b.urls}), phrases)
-    else:
-        one, other = PhraseTable(a, phrases), PhraseTable(b, phrases)
-    in_a, in_b = one.counts(a.urls), other.counts(b.urls)
+    matches, is_a = leads.matches(phrases), np.arange(len(a) + len(b)) < len(a)
+    in_a, in_b = matches.page_counts(is_a), matches.page_counts(~is_a)
+    sizes = positions.starts[1:] - positions.text_starts - 1
     is_spread = in_a + in_b >= least
     return _Counts(
         in_a * is_spread,
         in_b * is_spread,
-        (one.words(a.urls), other.words(b.urls)),
-        lambda places: [leads.spelling(phrases[place]) for place in places.tolist()],
+        (int(sizes[is_a].sum()), int(sizes[~is_a].sum())),
+        lambda places: [leads.spellings(phrases[place])[0] for place in places.tolist()],
         phrases,
     )
 

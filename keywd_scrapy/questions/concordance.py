@@ -10,7 +10,9 @@ from typing import Any, Literal
 import numpy as np
 
 from keywd_scrapy.corpus.corpus import Corpus, dictionary_order
-from keywd_scrapy.corpus.positions import Matches, Numbers, Positions, distinct, words_of
+from keywd_scrapy.corpus.matcher import Matches, find
+from keywd_scrapy.corpus.patterns import split_words
+from keywd_scrapy.corpus.positions import Numbers, Positions
 from keywd_scrapy.corpus.query import QueryError
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.lang.clean import clean
@@ -107,7 +109,8 @@ def kwic(
         raise UsageError(f"width is a number up to {MAX_WIDTH}, and sort is left or right")
     check_counts(sample=sample, limit=limit)
     positions = corpus.positions()
-    first, last = _matches(positions, words, any_form, case)
+    matches = _matches(positions, words, any_form, case)
+    first, last = matches.first, matches.last
     shown: Numbers = np.arange(len(first))
     if sample is not None and sample < len(first):
         shown = np.array(sorted(random.Random(seed).sample(range(len(first)), sample)), np.int64)
@@ -115,8 +118,8 @@ def kwic(
         edges, step = (first, -1) if sort == "left" else (last, 1)
         shown = shown[_order(positions, edges[shown], step)]
     shown = shown[: limit or None]
-    rows = list(_lines(corpus, positions, Matches(first[shown], last[shown]), width))
-    pages = len(distinct(positions.documents[first])[0])
+    rows = list(_lines(corpus, positions, matches.where(shown), width))
+    pages = len(matches.pages())
     return Concordance(len(first), pages, rows, corpus.made_with())
 
 
@@ -139,7 +142,8 @@ def collocates(
     before, after = _sides(window)
     check_counts(limit=limit)
     positions = corpus.positions()
-    first, last = _matches(positions, word, any_form, case)
+    matches = _matches(positions, word, any_form, case)
+    first, last = matches.first, matches.last
     words, size = WordList(positions, case), int(positions.sizes.sum())
     left, right = _neighbours(words, first, -1, before), _neighbours(words, last, 1, after)
     near = left + right
@@ -172,7 +176,7 @@ def checked_words(text: str) -> str:
 
 def word_count(text: str) -> int:
     """How many words it takes to look for a text. Each Chinese character is one."""
-    return sum(len(word) if HAN_RUN.match(word) else 1 for word in words_of(text))
+    return sum(len(word) if HAN_RUN.match(word) else 1 for word in split_words(text)[1::2])
 
 
 def _sides(window: int | tuple[int, int]) -> tuple[int, int]:
@@ -186,7 +190,7 @@ def _sides(window: int | tuple[int, int]) -> tuple[int, int]:
 
 
 def _matches(positions: Positions, text: str, any_form: bool, case: bool) -> Matches:
-    return positions.find(checked_words(text), any_form=any_form, case=case)
+    return find(positions, [checked_words(text)], any_form=any_form, case=case)
 
 
 def _order(positions: Positions, edges: Numbers, step: int) -> Numbers:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.positions import Numbers
-from keywd_scrapy.lang.matching import Finder, Span, overlap
+from keywd_scrapy.corpus.matcher import find
+from keywd_scrapy.corpus.positions import Numbers, Positions
+from keywd_scrapy.lang.matching import Span, overlap
 from keywd_scrapy.lang.tokens import tokenize
 from keywd_scrapy.questions.changes.compare import past_counts
 from keywd_scrapy.questions.changes.snapshot import snapshots
@@ -70,15 +71,15 @@ def neighbours(mentions: Mentions, keys: Sequence[int]) -> dict[int, list[int]]:
 
 
 def counts_by_crawl(corpus: Corpus, now: dict[str, int]) -> dict[str, list[CrawlCount]]:
-    """What has led to each key's present count. There is nothing before `MIN_CRAWLS` crawls."""
+    """What has led to each keyword's present count. There is nothing before `MIN_CRAWLS` crawls."""
     if len(snapshots(corpus.store, MIN_CRAWLS)) < MIN_CRAWLS:
         return {}
-    finder = Finder(now)
+    terms = list(now)
 
     def count(page: Page) -> Counter[str]:
         tokens = tokenize(page.title, page.text, page.stated_lang)  # old texts have none stored
-        found = finder.find(tokens.text, tokens.lang)
-        return Counter({key: len(spans) for key, spans in found.items()})
+        found = find(Positions.of([tokens]), terms, typed=False).phrase
+        return Counter(map(terms.__getitem__, found.tolist()))
 
     crawls = past_counts(corpus, Counter(now), count)
     return {key: [CrawlCount(time, counts[key]) for time, counts in crawls] for key in now}

@@ -1,19 +1,14 @@
 """What rose and fell in a period, and the course of given terms over time."""
 
 from collections import Counter
-from collections.abc import Iterable, Set
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import date
-from itertools import chain
-from statistics import fmean
 from typing import Any
 
-import numpy as np
-
 from keywd_scrapy.corpus.corpus import Corpus, require_documents
+from keywd_scrapy.corpus.matcher import find
 from keywd_scrapy.corpus.query import QueryError, QuestionError, read_date
-from keywd_scrapy.corpus.selection import Selector
-from keywd_scrapy.questions import measures
 from keywd_scrapy.questions.cells import Table
 from keywd_scrapy.questions.concordance import checked_words
 from keywd_scrapy.questions.frequency import check_counts
@@ -28,17 +23,7 @@ from keywd_scrapy.questions.periods import (
     period_number,
     utc_day,
 )
-from keywd_scrapy.questions.phrase_table import Leads, PhraseTable
-from keywd_scrapy.questions.rising import MIN_PAGES, Story, rising
-
-FULL_TIES, LEADING = 3, 15
-"""Pages with so many further phrases in common tell one story. Past its best, one counts half."""
-FIRM_HOLD, SURE_HOLD = 0.3, 0.45
-"""A term's hold on a page is its prominence there, plus half the page's cohesion."""
-MIN_SCORE = 2.5
-"""Below this score, a term needs a sure hold on each of its pages."""
-MANY_PAGES = 4
-"""With fewer pages, it needs a firm hold on two."""
+from keywd_scrapy.questions.rising import Story, shifts
 
 
 @dataclass(frozen=True)
@@ -105,12 +90,10 @@ def trends(
     """
     check_counts(limit=limit)
     timeline, period = _timeline(corpus, by, at)
-    now = {url for url, number in timeline.numbers.items() if number == period}
-    before = {url for url, number in timeline.numbers.items() if 0 < period - number <= BASELINE}
-    up, down = [], []
-    if now and before:
-        stories = _Stories(corpus.only(now | before))
-        up, down = stories.risen(now, before), stories.risen(before, now)
+    texts, numbers = corpus.column("text_digest"), timeline.numbers.items()
+    now = {url: texts[url] for url, number in numbers if number == period}
+    before = {url: texts[url] for url, number in numbers if 0 < period - number <= BASELINE}
+    up, down = shifts(corpus, now, before)
     label = period_label(period, timeline.by)
     return Trends(
         period=label,
@@ -145,9 +128,9 @@ def series(
     timeline, last = _timeline(corpus, by, at)
     last = min(last, max(timeline.numbers.values()))
     periods = timeline.periods[: max(0, last - min(timeline.numbers.values()) + 1)][-limit:]
-    selector, found = Selector(corpus), {}
-    for term, words in wanted.items():
-        pages = Counter(map(timeline.period_of.get, selector.with_text(words)))
+    matches, found = find(corpus.positions(titles=True), list(wanted.values())), {}
+    for place, term in enumerate(wanted):
+        pages = Counter(timeline.period_of.get(corpus.urls[page]) for page in matches.pages(place))
         found[term] = [
             SeriesPoint(period, pages[period], timeline.sizes[period]) for period in periods
         ]
@@ -173,63 +156,3 @@ def _timeline(corpus: Corpus, by: By | None, at: str | date | None) -> tuple[Tim
 def _is_unfinished(corpus: Corpus, period: int, by: By) -> bool:
     fetched = max(filter(None, corpus.whole.column("fetched").values()), default=None)
     return period >= period_number(utc_day(fetched) if fetched else date.today(), by)
-
-
-class _Stories:
-    """Finds what has risen from some pages of a corpus to others."""
-
-    def __init__(self, corpus: Corpus) -> None:
-        self._corpus, self._leads = corpus, Leads(corpus)
-        self._phrases = self._leads.on_pages(MIN_PAGES)
-        self._table = PhraseTable(corpus, self._phrases)
-
-    def risen(self, here: Set[str], there: Set[str]) -> list[Story]:
-        """The stories that have more of the pages `here` than of those `there`."""
-        own, other = self._table.counts(here), self._table.counts(there)
-        is_sure = measures.g2(own, other, len(here), len(there)) >= measures.SIGNIFICANT
-        pages, counts, weights, holds = {}, {}, {}, {}
-        for place in np.flatnonzero(is_sure & (own * len(there) > other * len(here))).tolist():
-            found = {url for url in self._table.pages(place) if url in here}
-            prominence, keys = self._prominence(place, found), self._phrases[place]
-            if sum(map(bool, prominence.values())) >= MIN_PAGES:
-                term, cohesion = self._leads.spelling(keys), self._cohesion(keys, found)
-                pages[term], counts[term] = found, int(other[place])
-                weights[term] = (
-                    fmean(prominence.values()) ** 0.5 * (1 + fmean(cohesion.values())) / 2
-                )
-                holds[term] = {url: prominence[url] + cohesion[url] / 2 for url in found}
-        return [
-            replace(story, pages=sorted(story.pages, key=lambda url: -holds[story.term][url]))
-            for story in rising(pages, counts, len(here), len(there), weights)
-            if not _is_chance(story, holds[story.term].values())
-        ]
-
-    def _prominence(self, place: int, pages: Set[str]) -> dict[str, float]:
-        """For each page, from 0 to 1: half for the phrase's rank there, half for its title."""
-        ranks, titled = self._leads.weights(self._phrases[place]), self._table.titled(place)
-        return {url: (ranks.get(url, 0) + (url in titled)) / 2 for url in pages}
-
-    def _cohesion(self, keys: str, pages: Set[str]) -> dict[str, float]:
-        """For each page, from 0 to 1: by the other phrases that it shares mainly with these."""
-        words, uses, of_page = set(keys.split()), self._leads.uses, self._leads.of_page
-        shared = {
-            other
-            for other, count in Counter(
-                chain.from_iterable(map(of_page.__getitem__, pages))
-            ).items()
-            if count > 1 and 2 * count >= len(uses[other]) and words.isdisjoint(other.split())
-        }
-        cohesion = {}
-        for url in pages:
-            ties = (
-                1 if n < LEADING else 0.5 for n, own in enumerate(of_page[url]) if own in shared
-            )
-            cohesion[url] = min(1, sum(ties) / FULL_TIES) if shared else 0
-        return cohesion
-
-
-def _is_chance(story: Story, holds: Iterable[float]) -> bool:
-    """Whether unrelated pages merely share a word, as a chocolate bar and a probe do "Mars"."""
-    if story.score < MIN_SCORE:
-        return min(holds) < SURE_HOLD
-    return len(story.pages) < MANY_PAGES and sum(hold >= FIRM_HOLD for hold in holds) < MIN_PAGES

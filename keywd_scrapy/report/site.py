@@ -106,7 +106,7 @@ def _add_content(
         draft.add(name, script)
     for name, table in downloads.of_content(content):
         draft.add(name, table)
-    leading = {keyword.key: keyword.total for keyword in content.leading.values()}
+    leading = {keyword.term: keyword.total for keyword in content.leading.values()}
     draft.remember(inputs, {"overview": digest_of(overview), "leading": leading})
     return _Written(overview, leading)
 

@@ -18,15 +18,16 @@ class Status(Entries):
     """A selection has findings and advice, but no changes and no skipped URLs."""
 
     def __init__(self, corpus: Corpus, leading: dict[str, int]) -> None:
-        """`leading` has each leading keyword's occurrences, by key."""
+        """`leading` has each leading keyword's occurrences."""
         super().__init__(corpus)
         is_whole = corpus is corpus.whole
         self.audit = audit(corpus)
         self.omissions = corpus.store.visits.omitted() if is_whole else []
         self.changes = changes = compare_crawls(corpus) if is_whole else None
         shifts = changes.rising + changes.falling if changes else []
-        now = {keyword_key(shift.term, corpus.lang): shift.after for shift in shifts} | leading
-        self.by_crawl = counts_by_crawl(corpus, now) if changes else {}
+        now = {shift.term: shift.after for shift in shifts} | leading
+        counts = counts_by_crawl(corpus, now) if changes else {}
+        self.by_crawl = {keyword_key(term, corpus.lang): own for term, own in counts.items()}
         """The past counts of the leading keywords, and of those that rose or fell, by key."""
 
     def counts_of(self, term: str) -> list[CrawlCount]:

@@ -4,17 +4,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from keywd_scrapy.lang.matching import Finder, keyword_key, overlap
-from keywd_scrapy.lang.tokens import segment, tokenize
+from keywd_scrapy.corpus.matcher import find
+from keywd_scrapy.corpus.positions import Positions
+from keywd_scrapy.lang.matching import keyword_key, overlap
+from keywd_scrapy.lang.tokens import tokenize
 from tests.support.keywords import document
 
 WORDS = st.sampled_from(["Haus", "Häuser", "alte", "alten", "Markt", "MP3", "MP3-Markt", "der"])
 
 
 def found(term, text, lang="de"):
-    key = keyword_key(term, lang)
-    spans = Finder([key]).find(segment(text, lang), lang).get(key, [])
-    return [text[start:end] for start, end in spans]
+    matches = find(Positions.of([tokenize("", text, lang)]), [term], typed=False)
+    spelled = [text[start:end] for start, end in zip(*matches.spans(), strict=True)]
+    assert spelled == matches.spellings()
+    return spelled
 
 
 @pytest.mark.parametrize(

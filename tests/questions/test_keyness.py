@@ -2,7 +2,7 @@ import pytest
 
 from keywd_scrapy import KeywdError
 from keywd_scrapy.questions.compare import compare
-from keywd_scrapy.questions.phrase_table import Leads, PhraseTable
+from keywd_scrapy.questions.leads import Leads
 from tests.support.articles import corpus_of
 from tests.support.command import keywd
 from tests.support.corpora import prose
@@ -84,8 +84,9 @@ def test_a_side_without_pages_is_refused(corpus):
 )
 def test_every_candidate_is_found_on_its_own_page(lang, text):
     with corpus_of([{"text": f"{text}\n{text}", "lang": lang}]) as corpus:
-        phrases = Leads(corpus).on_pages(1)
-        found = dict(zip(phrases, PhraseTable(corpus, phrases).counts().tolist(), strict=True))
+        leads = Leads(corpus.positions(), corpus.candidates())
+        phrases = leads.on_pages(1)
+        found = dict(zip(phrases, leads.matches(phrases).page_counts().tolist(), strict=True))
     assert any(" " in phrase for phrase in phrases)
     assert found == dict.fromkeys(phrases, 1)
 

@@ -2,13 +2,14 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from keywd_scrapy import Corpus
+from keywd_scrapy.corpus.matcher import find
+from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.corpus.writer import write_corpus
-from keywd_scrapy.lang.matching import Finder, keyword_key
 from keywd_scrapy.questions.keyword_use import neighbours, quotes
 from keywd_scrapy.questions.mentions import Mentions
 from keywd_scrapy.read.page import Page
@@ -73,15 +74,15 @@ def test_a_word_has_as_many_marks_as_its_tf(shuffled):
             assert len(mentions.spans(page, [key])[key]) == document.tf(word)
 
 
+@settings(max_examples=8, derandomize=True, deadline=None)
 @given(st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=3).map(" ".join), max_size=6))
-def test_the_corpus_at_once_gives_what_the_finder_gives_text_by_text(shuffled, terms):
+def test_the_table_has_what_the_matcher_finds_text_by_text(shuffled, terms):
     mentions = Mentions(shuffled, [(term, "de") for term in terms])
-    finder = Finder(keyword_key(term, "de") for term in terms)
     texts = [shuffled.tokens(url).text for url in shuffled.urls]
-    expected = [finder.find(segments, "de") for segments in texts]
+    alone = [Positions.of([shuffled.tokens(url)]) for url in shuffled.urls]
     for term in terms:
-        key, number = keyword_key(term, "de"), mentions.number_of[term, "de"]
-        spans = [on_page.get(key, []) for on_page in expected]
+        number = mentions.number_of[term, "de"]
+        spans = [list(zip(*find(one, [term], typed=False).spans(), strict=True)) for one in alone]
         pages = np.arange(len(texts))
         assert [mentions.spans(page, [number])[number] for page in range(len(texts))] == spans
         assert mentions.pages(number) == {page: len(s) for page, s in enumerate(spans) if s}

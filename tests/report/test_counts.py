@@ -6,8 +6,9 @@ from collections import Counter
 import pytest
 
 from keywd_scrapy import Corpus, settings
+from keywd_scrapy.corpus.matcher import find
 from keywd_scrapy.extractors.registry import Extractors
-from keywd_scrapy.lang.matching import Finder, keyword_key
+from keywd_scrapy.lang.matching import keyword_key
 from keywd_scrapy.questions.about import about
 from keywd_scrapy.questions.audit import audit
 from keywd_scrapy.questions.compare import compare
@@ -22,7 +23,7 @@ def numbers(*strings):
 
 
 class Expected:
-    """The API's figures. Keywords are counted text by text."""
+    """The API's figures."""
 
     def __init__(self, corpus):
         extractors = Extractors(settings.KEYWD_EXTRACTORS, 10)
@@ -34,17 +35,12 @@ class Expected:
             for d in self.documents
         }
         self.incoming = Counter(url for urls in self.targets.values() for url in urls)
-        self._tokens = {url: corpus.tokens(url) for url in corpus.urls}
 
     def tf(self, terms):
         """For each term, by URL, for the texts that have it."""
-        keys = {term: keyword_key(term, "de") for term in terms}
-        finder = Finder(keys.values())
-        found = {url: finder.find(t.text, t.lang) for url, t in self._tokens.items()}
-        return {
-            term: {url: len(spans[key]) for url, spans in found.items() if key in spans}
-            for term, key in keys.items()
-        }
+        terms, urls = list(terms), self.corpus.urls
+        found = find(self.corpus.positions(), terms, typed=False)
+        return {t: Counter(urls[page] for page in found.of(n).page) for n, t in enumerate(terms)}
 
     def keyword_of(self, term):
         key, lists = keyword_key(term, "de"), self.keywords.values()

@@ -2,8 +2,9 @@
 
 import sqlite3
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count, islice
+from typing import Any
 
 import orjson
 
@@ -87,6 +88,17 @@ class Texts:
         return Tokens(
             row["lang"], *(self._decoded(row[c]) for c in ("title_tokens", "text_tokens"))
         )
+
+    def packed(self, texts: Sequence[str], version: str, titles: bool) -> dict[str, Any]:
+        """For each text: its language, and the packed tokens and breaks of its title and itself."""
+        parts = "title_tokens, title_breaks, " * titles + "text_tokens, text_breaks"
+        rows = self._db.run(
+            f"SELECT text, lang, {parts} FROM analyses"
+            " WHERE version = :version AND text IN (SELECT value FROM json_each(:texts))",
+            version=version,
+            texts=orjson.dumps(texts).decode(),
+        )
+        return {row["text"]: row[1:] for row in rows}
 
     def forms(self) -> list[str]:
         """Every token and gap that a text has or once had, by number."""

@@ -1,0 +1,54 @@
+"""Operations on arrays of numbers that numpy lacks, or is slow at."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Numbers = NDArray[np.integer]
+Mask = NDArray[np.bool_]
+
+
+class Multimap:
+    """The rows of a table by a column of keys, which are numbers below `size`."""
+
+    def __init__(self, keys: Numbers, size: int) -> None:
+        self.counts: Numbers = np.bincount(keys, minlength=size).astype(np.int32)
+        """How many rows each key has."""
+        self._rows = np.argsort(keys).astype(np.int32)
+        self._starts = np.cumsum(self.counts, dtype=np.int32) - self.counts
+
+    def join(self, wanted: Numbers) -> tuple[Numbers, Numbers]:
+        """A pair for each row that has a wanted key: the key's place in `wanted`, and the row."""
+        counts = self.counts[wanted]
+        places = np.repeat(np.arange(len(wanted), dtype=np.int32), counts)
+        return places, self._rows[ranges(self._starts[wanted], counts)]
+
+
+def ranges(starts: Numbers, lengths: Numbers) -> Numbers:
+    """So many numbers from each start on, in one array."""
+    numbers = np.repeat(starts - (np.cumsum(lengths, dtype=starts.dtype) - lengths), lengths)
+    numbers += np.arange(len(numbers), dtype=numbers.dtype)
+    return numbers
+
+
+def distinct(numbers: Numbers) -> tuple[Numbers, Numbers]:
+    """The distinct numbers in order, and how often each occurs. Faster than `numpy.unique`."""
+    ordered = np.sort(numbers)
+    firsts = np.flatnonzero(is_first(ordered))
+    return ordered[firsts], np.diff(firsts, append=len(ordered))
+
+
+def is_first(ordered: Numbers) -> Mask:
+    """Whether each number differs from the one before it."""
+    found = np.ones(len(ordered), bool)
+    found[1:] = ordered[1:] != ordered[:-1]
+    return found
+
+
+def sorting_order(codes: Numbers) -> Numbers:
+    """A stable `argsort` of numbers from 0 on. Sorting them with their places is faster."""
+    bits = len(codes).bit_length()
+    if int(codes.max(initial=0)).bit_length() + bits > 63:
+        return np.argsort(codes, kind="stable")
+    packed = codes.astype(np.int64) << bits | np.arange(len(codes))
+    packed.sort()
+    return packed & (1 << bits) - 1
