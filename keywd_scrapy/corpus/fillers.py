@@ -110,6 +110,18 @@ class Fillers:
         yield _rows_of(forms[fits], slots[places[fits]])
         if not self._rule.lemmas:
             yield _table(self._inner(lang, wanted))
+        if self._rule.typed and not self._rule.lemmas:
+            yield _table(self._paradigms(lang))
+
+    def _paradigms(self, lang: str) -> Iterator[Row]:
+        """The forms that have the key of another word: "stand" has that of the noun."""
+        slots: defaultdict[str, list[int]] = defaultdict(list)
+        for slot, word in self._words:
+            for form in language(lang).inflections(word):
+                slots[form].append(slot)
+        forms = self._vocabulary.forms if slots else []
+        for form in compress(count(), map(slots.__contains__, forms)):
+            yield from ((form, slot, 0, 0) for slot in slots[forms[form]])
 
     def _wanted(self, lang: str) -> list[tuple[str, int, bool]]:
         """Each key with its slot, and whether it takes stop words: "us" is no form of "US"."""

@@ -49,7 +49,7 @@ class Positions:
         """The positions of texts that no store has."""
         self, vocabulary = cls.__new__(cls), LooseVocabulary(texts)
         self.langs, numbers = [text.lang for text in texts], vocabulary.numbers
-        segments = [(part, text.lang) for text in texts for part in text[2 - titles :]]
+        segments = [(part, t.lang) for t in texts for part in (t.title, t.text)[1 - titles :]]
         parts = [np.fromiter(map(numbers.get, part), "<i4").tobytes() for part, _ in segments]
         self._hold(vocabulary, parts, "".join([breaks(*s) for s in segments]).encode(), titles)
         return self

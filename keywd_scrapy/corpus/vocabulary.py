@@ -15,6 +15,8 @@ from keywd_scrapy.lang.matching import inner_words
 from keywd_scrapy.lang.tokens import Tokens
 from keywd_scrapy.lang.words import simplified
 
+__all__ = ["Forms", "JointVocabulary", "LooseVocabulary", "Numbers", "Vocabulary", "lower"]
+
 
 class Forms(ABC):
     """Tokens and gaps by number. The last form is "", which ends each text."""
