@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from keywd_scrapy import settings
@@ -22,6 +23,7 @@ from keywd_scrapy.terminal import counted
 if TYPE_CHECKING:
     from keywd_scrapy.questions.about import About
 
+_HINT_GIVEN = ".names-hint"
 _CSV_COLUMNS = ("list", "term", "pages", "score", "id", "type", "keywords")
 _PAGES = Column("Pages", "number", ",")
 
@@ -46,7 +48,7 @@ def run(arguments: argparse.Namespace) -> None:
         print_csv(_CSV_COLUMNS, _rows(answer))
     else:
         _print_tables(answer)
-    for line in _gaps(answer, has_topics):
+    for line in _gaps(answer, has_topics, arguments.corpus):
         note(line)
 
 
@@ -91,7 +93,7 @@ def _rows(answer: "About") -> Iterator[dict[str, Any]]:
         yield from (empty | row | {"list": name, "term": row[term]} for row in lists[name])
 
 
-def _gaps(answer: "About", has_topics: bool) -> Iterator[str]:
+def _gaps(answer: "About", has_topics: bool, folder: Path) -> Iterator[str]:
     from keywd_scrapy.corpus.topics import MIN_TEXTS
     from keywd_scrapy.lang.names import HOW_TO_GET_NAMES
 
@@ -101,5 +103,14 @@ def _gaps(answer: "About", has_topics: bool) -> Iterator[str]:
         yield "No topics: the pages do not fall into groups."
     elif not answer.topics:
         yield "No topics: these pages fit none of the corpus's."
-    if not (answer.names or answer.has_name_models):
+    if not (answer.names or answer.has_name_models) and _is_first_hint(folder):
         yield HOW_TO_GET_NAMES
+
+
+def _is_first_hint(folder: Path) -> bool:
+    """An empty file remembers the hint. A folder that can't take it gets none."""
+    try:
+        (folder / _HINT_GIVEN).touch(exist_ok=False)
+    except OSError:
+        return False
+    return True

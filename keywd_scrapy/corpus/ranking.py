@@ -13,6 +13,7 @@ from keywd_scrapy.corpus.tally import (
     without_repeats,
 )
 from keywd_scrapy.lang.aliases import aliases
+from keywd_scrapy.lang.synonyms import Synonyms
 from keywd_scrapy.read.page import Kind
 
 WEIGHED_CANDIDATES = 600
@@ -28,7 +29,7 @@ class RankedKeyword(NamedTuple):
     score: float
     lang: str
     spellings: frozenset[str]
-    """All that count for it: its own, and those that the aliases make it of."""
+    """All that count for it: its own, its synonyms, and those that the aliases make it of."""
     texts: int
     """How many texts of the sample have it among their best candidates."""
 
@@ -46,28 +47,30 @@ def profile_sample(texts: Iterable[tuple[str, Kind]]) -> list[str]:
 def ranked_keywords(sample: Sequence[Sampled], lang: str) -> list[RankedKeyword]:
     """The keywords of some texts, best first. `lang` is that of most of them.
 
-    Those that the aliases make one have the sum of their scores.
+    Those that name one thing have the sum of their scores, under the user's alias or else the
+    best one's term.
     """
-    own, scores = aliases(), _scores(sample, lang)
-    groups: dict[str, tuple[str, list[TalliedKeyword]]] = {}
+    own, scores, synonyms = aliases(), _scores(sample, lang), synonyms_in(sample)
+    groups: defaultdict[str, list[TalliedKeyword]] = defaultdict(list)
     for candidate in scores:
-        term = own.shown(candidate.term, candidate.lang)
-        groups.setdefault(term.lower(), (term, []))[1].append(candidate)
+        groups[synonyms.row(candidate.term, candidate.lang)].append(candidate)
     listed = defaultdict(set)
     for entry in own.entries:
         listed[own.shown(entry, lang)].add(entry)
-    ranked = [
-        RankedKeyword(
-            term,
-            sum(scores[candidate] for candidate in group),
-            group[0].lang,
-            frozenset([term, *listed[term], *(candidate.term for candidate in group)]),
-            max(candidate.texts for candidate in group),
-        )
-        for term, group in groups.values()
-    ]
+    ranked = []
+    for row, group in groups.items():
+        terms = [own.listed(candidate.term, candidate.lang) for candidate in group]
+        term, first = next(filter(None, terms), group[0].term), group[0]
+        spellings = {term, *listed[term], *(c.term for c in group), *synonyms.spellings(row, lang)}
+        score, texts = sum(map(scores.__getitem__, group)), max(c.texts for c in group)
+        ranked.append(RankedKeyword(term, score, first.lang, frozenset(spellings), texts))
     ranked.sort(key=lambda keyword: -keyword.score)
     return [k._replace(score=max(0.001, round(k.score / ranked[0].score, 3))) for k in ranked]
+
+
+def synonyms_in(sample: Iterable[Sampled]) -> Synonyms:
+    """The things that have several names in some texts."""
+    return Synonyms(("".join(text.segments), text.analysis.lang) for text in sample)
 
 
 def _scores(sample: Sequence[Sampled], lang: str) -> dict[TalliedKeyword, float]:

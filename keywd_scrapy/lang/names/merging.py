@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from keywd_scrapy.lang.aliases import aliases
 from keywd_scrapy.lang.language import language
+from keywd_scrapy.lang.synonyms import territory
 from keywd_scrapy.lang.words import fold
 
 NAME_TYPES = ("person", "organisation", "place")
@@ -33,7 +34,7 @@ def merged_names(pages: Mapping[Identity, int], lang: str) -> dict[Identity, Ide
 
     It applies the user's aliases, and has no entry for a name that the stop lists remove.
     """
-    rows = joined_spellings(pages)
+    rows = _one_per_territory(joined_spellings(pages), pages, lang)
     if own := aliases():
         for identity, (name, kind) in rows.items():
             rows[identity] = own.listed(identity[0], lang) or own.shown(name, lang), kind
@@ -63,6 +64,18 @@ def joined_spellings(counts: Mapping[Identity, int]) -> dict[Identity, Identity]
         if changed := step(totals):
             rows = {identity: changed.get(row, row) for identity, row in rows.items()}
     return rows
+
+
+def _one_per_territory(
+    rows: dict[Identity, Identity], pages: Mapping[Identity, int], lang: str
+) -> dict[Identity, Identity]:
+    """A country's names go to the most frequent of them: "Vereinigte Staaten" to "USA"."""
+    totals: Counter[Identity] = Counter()
+    for identity, row in rows.items():
+        totals[row] += pages[identity]
+    codes = {row: territory(row[0], lang) for row in totals if row[1] != "person"}
+    usual = {codes[row]: row for row in sorted(codes, key=lambda row: (totals[row], row))}
+    return {old: usual[codes[row]] if codes.get(row) else row for old, row in rows.items()}
 
 
 def _usual_cases(counts: Mapping[Identity, int]) -> dict[Identity, Identity]:

@@ -22,6 +22,16 @@ HOW_TO_GET_NAMES = (
     f" then add -s 'KEYWD_NAME_MODELS={_EXAMPLE}'"
 )
 
+ENTITY_TYPES = {
+    "PER": "person",
+    "PERSON": "person",
+    "ORG": "organisation",
+    "LOC": "place",
+    "GPE": "place",
+    "FAC": "place",
+}
+"""The type of name for each of the models' labels."""
+
 _UNUSED_COMPONENTS = ("parser", "senter", "lemmatizer")
 _LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_]\w+)?")
 
@@ -59,11 +69,15 @@ def load_model(model: str) -> "Language":
     import spacy
 
     try:
-        return spacy.load(model, exclude=_UNUSED_COMPONENTS)
+        pipeline = spacy.load(model, exclude=_UNUSED_COMPONENTS)
     except Exception as error:  # loading runs the model's own code
         is_missing = model.isidentifier() and not find_spec(model)
         cause = f"run `python -m spacy download {model}`" if is_missing else _first_line(error)
         raise UsageError(f"cannot load the name model {model}: {cause}") from error
+    labels = {label for labels in pipeline.pipe_labels.values() for label in labels}
+    if labels.isdisjoint(ENTITY_TYPES):
+        raise UsageError(f"the model {model} recognises no persons, places or organisations")
+    return pipeline
 
 
 def _as_mapping(setting: object) -> Mapping[object, object]:

@@ -3,31 +3,26 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from textwrap import wrap
 from typing import TYPE_CHECKING
 
+from keywd_scrapy.lang.folders import language_data
 from keywd_scrapy.lang.forms import best_form
+from keywd_scrapy.lang.lexicon import share
 from keywd_scrapy.lang.names.merging import Identity, Name, joined_spellings, renamed
-from keywd_scrapy.lang.names.models import load_model
+from keywd_scrapy.lang.names.models import ENTITY_TYPES, load_model
 
 if TYPE_CHECKING:
-    from spacy.tokens import Span, Token
+    from spacy.tokens import Span
 
-TAGGING_VERSION = 2
+TAGGING_VERSION = 3
 """Raised whenever new code finds other names in the same text with the same model."""
 MAX_TAGGED_LENGTH = 200_000
 """Names are looked for in this many characters of a text."""
 MAX_NAME_LENGTH = 80
 
 _PIECE_LENGTH = 5_000  # spaCy's memory grows with the length of what it is given
-_TYPES = {
-    "PER": "person",
-    "PERSON": "person",
-    "ORG": "organisation",
-    "LOC": "place",
-    "GPE": "place",
-    "FAC": "place",
-}
 _PROPER = ("PROPN", "X", "")  # a model without a tagger gives no part of speech
 _NO_EDGE = ("DET", "ADP", "CCONJ", "PUNCT", "SPACE", "VERB", "AUX", "ADV", "PRON")
 _NO_NAME = re.compile(r"[\n\t=<>{}|\\_\"„“”«»()\[\]]|^[\W\d]*$|^\W|/.*/")
@@ -38,21 +33,7 @@ _COMMON_WORD_NAMES = {
 }
 """The parts of speech of a name that has no proper noun, such as "Deutsche Bank"."""
 _ACRONYM = re.compile(r"[A-ZÄÖÜ][a-z]?[A-Z]\w*")
-_GERMAN_INSTITUTION = re.compile(
-    r"(?:[\w-]{2,}(?:gericht|gerichtshof|finanzhof|rechnungshof|ministerium|kommission|organisation"
-    r"|kammer|verband|anwaltschaft|institut|partei|funk|nachrichtendienst)"
-    r"|Bundes(?:tag|rat|wehr|bank|polizei|\w+(?:amt|agentur))|Nationalrat)(?:e?s)?"
-)
-_GERMAN_PARTY = re.compile(r"(?:Die )?(Grüne|Linke)n?")
-_GERMAN_ROLE = re.compile(
-    r"(?:Dr|Prof|Mr|Mrs)\.|Herrn?|Frau|\w+-\w{4,}|\w*(?:chef|leiter|sprecher|minister|kanzler"
-    r"|präsident|trainer|direktor|meister|kandidat|vorsitzende[rn]?|star)(?:in)?",
-    re.IGNORECASE,
-)
-_GERMAN_AREA = re.compile(r"Stadt|Gemeinde|(?:Bundesl|L)and(?:es)?|\w+stadt")
-_GERMAN_PLACE_ENDING = re.compile(r"(?:(?<=land|burg|stan)|(?<=reich)|(?<=ien))s$|(?<=lande)n$")
-_GERMAN_NOUN_GENITIVE = re.compile(r"(?<=[tgdfkh])es$|(?<![su])s$")
-_GERMAN_ADJECTIVE_ENDING = re.compile(r"(?<=\w{3})en?$")
+_POSSESSIVE = re.compile(r"(?<=\w)['’]s$|(?<=s)['’]$")
 
 
 def find_names(title: str, text: str, model: str) -> list[Name]:
@@ -64,8 +45,8 @@ def find_names(title: str, text: str, model: str) -> list[Name]:
     doubtful: Counter[str] = Counter()
     for piece in load_model(model).pipe(_pieces(title, text), batch_size=64):
         for entity in piece.ents:
-            if entity.label_ in _TYPES and (span := _trimmed(entity)):
-                if identity := _identity(span, _TYPES[entity.label_]):
+            if entity.label_ in ENTITY_TYPES and (span := _trimmed(entity)):
+                if identity := _identity(span, ENTITY_TYPES[entity.label_]):
                     sure[identity] += 1
                 else:
                     doubtful[span.text] += 1
@@ -86,58 +67,69 @@ def _pieces(title: str, text: str) -> Iterator[str]:
 def _trimmed(entity: "Span") -> "Span":
     """An entity without the articles, titles and verbs that the model has taken in."""
     span = entity
-    while len(span) > 1 and _is_preamble(span, _TYPES[entity.label_]):
+    while len(span) > 1 and _is_preamble(span, ENTITY_TYPES[entity.label_]):
         span = span[1:]
-    while len(span) > 1 and span[-1].pos_ in _NO_EDGE and not span[-1].text[0].isupper():
+    while len(span) > 1 and span[-1].pos_ in _NO_EDGE and _is_no_part(span[-1].text):
         span = span[:-1]
     return span
 
 
 def _is_preamble(span: "Span", kind: str) -> bool:
-    first = span[0]
-    if first.pos_ in _NO_EDGE and not first.text[0].isupper():
+    first, pattern = span[0], _patterns(span.doc.lang_).get(kind)
+    if first.pos_ in _NO_EDGE and _is_no_part(first.text):
         return True
-    if span.doc.lang_ != "de" or first.pos_ in _PROPER or span[-1].pos_ not in _PROPER:
+    if not pattern or first.pos_ in _PROPER or span[-1].pos_ not in _PROPER:
         return False
-    if kind == "person":
-        return len(span) > 3 or bool(_GERMAN_ROLE.fullmatch(first.text))
-    return kind == "place" and bool(_GERMAN_AREA.fullmatch(first.text))
+    return (kind == "person" and len(span) > 3) or bool(pattern.fullmatch(first.text))
+
+
+def _is_no_part(word: str) -> bool:
+    """Whether a word's spelling speaks against a name. Without capitals, a script can't tell."""
+    return word[0].islower() or not word[0].isalpha()
 
 
 def _identity(span: "Span", kind: str) -> Identity | None:
     """A name and its type. None for what looks like a common noun, or like code."""
-    name = " ".join(span.text.split())
+    name, patterns = " ".join(span.text.split()), _patterns(span.doc.lang_)
     if not 1 < len(name) <= MAX_NAME_LENGTH or _NO_NAME.search(name) or name.islower():
         return None
-    is_german = span.doc.lang_ == "de"
-    if is_german and (party := _GERMAN_PARTY.fullmatch(name)):
-        return party[1], "organisation"
-    if is_german and _GERMAN_INSTITUTION.fullmatch(name):
-        return _GERMAN_NOUN_GENITIVE.sub("", name), "organisation"
-    if not any(token.pos_ in _PROPER for token in span):
+    if "organisations" in patterns and (match := patterns["organisations"].fullmatch(name)):
+        return next(filter(None, match.groups())), "organisation"
+    has_case = name.lower() != name
+    if has_case and not any(token.pos_ in _PROPER for token in span):
         shape = " ".join(token.pos_ for token in span)
         is_phrase = name[0].isupper() and re.fullmatch(_COMMON_WORD_NAMES[kind], shape)
         if not (is_phrase or _ACRONYM.fullmatch(name)):
             return None
-    return _german_citation_form(span, kind) if is_german else name, kind
+    return _citation_form(span, kind), kind
 
 
-def _german_citation_form(span: "Span", kind: str) -> str:
-    """ "Deutscher Bundestag" for "Deutschen Bundestages", and "Russland" for "Russlands"."""
-    words = [token.text for token in span]
+def _citation_form(span: "Span", kind: str) -> str:
+    """A name without the ending of a case, as in "Deutschen Bundestages" and "Merkel's"."""
+    lang, words = span.doc.lang_, [token.text for token in span]
+    patterns, endings = _patterns(lang), language_data(lang, "names").get("nominative")
     at = next((n for n, token in enumerate(span) if token.pos_ != "ADJ"), 0)
-    if at and kind != "person" and span[at].pos_ == "NOUN":
-        words[:at] = [_GERMAN_ADJECTIVE_ENDING.sub(_ending(span[at]), word) for word in words[:at]]
-        if "Number=Sing" in span[at].morph and _ending(span[at]) != "e":
-            words[at] = best_form({words[at]: 1}, "de")
-    if kind == "place":
-        words[-1] = _GERMAN_PLACE_ENDING.sub("", words[-1])
+    if endings and at and kind != "person" and span[at].pos_ == "NOUN":
+        features = str(span[at].morph)
+        ending = next(ending for feature, ending in endings.items() if feature in features)
+        words[:at] = [patterns["adjective_ending"].sub(ending, word) for word in words[:at]]
+        if "Number=Sing" in features and ending != endings[""]:
+            words[at] = best_form({words[at]: 1}, lang)
+    if kind == "place" and "place_ending" in patterns:
+        words[-1] = patterns["place_ending"].sub("", words[-1])
+    if len(span) > 1 and span[-1].tag_ == "POS" and not _is_usual_possessive(words[-2], lang):
+        words[-1] = ""
     spelled = "".join(word + token.whitespace_ for word, token in zip(words, span, strict=True))
-    return " ".join(spelled.split())
+    name = " ".join(spelled.split())
+    return _POSSESSIVE.sub("", name) if kind == "person" else name
 
 
-def _ending(noun: "Token") -> str:
-    """That of an adjective before this noun, in the nominative and with no article."""
-    if "Number=Plur" in noun.morph:
-        return "e"
-    return "er" if "Gender=Masc" in noun.morph else "es" if "Gender=Neut" in noun.morph else "e"
+def _is_usual_possessive(word: str, lang: str) -> bool:
+    """Whether general language has a word with 's about as often as without: McDonald's."""
+    return share(f"{word}'s", lang) > share(word, lang) / 2
+
+
+@cache
+def _patterns(lang: str) -> dict[str, re.Pattern[str]]:
+    entries = language_data(lang, "names").items()
+    return {name: re.compile(value) for name, value in entries if isinstance(value, str)}

@@ -48,6 +48,41 @@ def test_names_are_whole_and_in_their_citation_form(model, text, expected):
     assert {name.name: name.type for name in find_names("", text, model)} == expected
 
 
+def recogniser(folder, lang, *patterns):
+    """A model that knows only these names, with no tagger."""
+    spacy = pytest.importorskip("spacy")
+    pipeline = spacy.blank(lang)
+    if patterns:
+        entries = [{"label": label, "pattern": pattern} for label, pattern in patterns]
+        pipeline.add_pipe("entity_ruler").add_patterns(entries)
+    pipeline.to_disk(folder)
+    return str(folder)
+
+
+def test_a_possessive_is_no_part_of_a_name(tmp_path):
+    model = recogniser(tmp_path, "en", ("PERSON", "Merkel's"), ("ORG", "McDonald's"))
+    names = find_names("", "Merkel's aide ate at McDonald's today.", model)
+    assert [name.name for name in names] == ["McDonald's", "Merkel"]
+
+
+def test_a_name_needs_no_capital_in_a_script_without_any():
+    spacy = pytest.importorskip("spacy")
+    doc = spacy.tokens.Doc(spacy.blank("zh").vocab, ["国务院"], pos=["NOUN"])
+    assert tagging._identity(doc[:], "organisation") == ("国务院", "organisation")
+
+
+def test_a_model_without_a_recogniser_is_refused(tmp_path):
+    with pytest.raises(UsageError, match="recognises no persons"):
+        usable_models({"de": recogniser(tmp_path, "de")})
+
+
+def test_the_hint_at_names_is_given_once(tmp_path, capsys):
+    command = ["about", "--corpus", str(add_texts(tmp_path, TEXTS))]
+    for hints in 1, 0:
+        assert main(command) == 0
+        assert capsys.readouterr().err.count("For names") == hints
+
+
 def test_a_title_that_the_text_repeats_counts_once(model):
     title = "Angela Merkel ist gereist"
     assert find_names(title, f"{title}\nEs regnete.", model) == [("Angela Merkel", "person", 1)]
