@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
@@ -10,9 +10,6 @@ from keywd_scrapy.corpus.arrays import Mask, Numbers, distinct, ranges
 from keywd_scrapy.corpus.vocabulary import Forms, JointVocabulary, LooseVocabulary, Vocabulary
 from keywd_scrapy.lang.sentences import INSIDE, PARAGRAPH, breaks
 from keywd_scrapy.lang.tokens import Tokens
-
-if TYPE_CHECKING:
-    from keywd_scrapy.corpus.matcher import Matches
 
 __all__ = ["Mask", "Numbers", "Positions", "Vocabulary", "distinct"]
 
@@ -115,12 +112,6 @@ class Positions:
     def in_sentence(self) -> Mask:
         """Like `in_paragraph`, for its sentence."""
         return np.equal(self._breaks, ord(INSIDE))
-
-    def find(self, text: str, any_form: bool = False, loosely: bool = False) -> "Matches":
-        """`matcher.find` for one phrase."""
-        from keywd_scrapy.corpus.matcher import find
-
-        return find(self, [text], any_form=any_form)
 
     def languages(self) -> Iterator[tuple[str, Numbers | slice]]:
         """Each language, with the positions of its documents."""

@@ -10,7 +10,7 @@ from keywd_scrapy.corpus.query import And, Not, Or, Part, Query, Text, with_unda
 from keywd_scrapy.corpus.store import Store
 
 if TYPE_CHECKING:
-    from keywd_scrapy.corpus.positions import Positions
+    from keywd_scrapy.corpus.positions import Positions, Vocabulary
 
 __all__ = ["Row", "Selection", "Selector", "annotated_rows"]
 
@@ -43,6 +43,11 @@ class Selectable(Protocol):
         """The corpus that it is part of."""
         ...
 
+    @property
+    def vocabulary(self) -> "Vocabulary":
+        """The forms of its store."""
+        ...
+
     def rows(self) -> Mapping[str, Row]:
         """Each document's fields by its URL, in order."""
         ...
@@ -72,12 +77,13 @@ class Selector:
 
     def with_text(self, text: str, *, exactly: bool = False, in_title: bool = False) -> set[str]:
         """The pages whose title or text has these words in a row, or whose copy's has."""
+        from keywd_scrapy.corpus.matcher import find  # numpy is slow to import
+
         found: set[str] = set()
         for urls, positions in self._texts:
-            at = positions.find(text, any_form=not exactly, loosely=True).first
-            if in_title:
-                at = at[at < positions.text_starts[positions.documents[at]]]
-            found.update(urls[number] for number in set(positions.documents[at].tolist()))
+            matches = find(positions, [text], any_form=not exactly)
+            pages = (matches.where(matches.in_title) if in_title else matches).pages()
+            found.update(map(urls.__getitem__, pages))
         return found
 
     @cached_property
@@ -88,7 +94,7 @@ class Selector:
         own = self._corpus.positions(titles=True)
         if not (copies := differing_copies(self._corpus)):
             return [([*self._rows], own)]
-        others = Positions(own.vocabulary, [text for _, text in copies], titles=True)
+        others = Positions(self._corpus.vocabulary, [text for _, text in copies], titles=True)
         return [([*self._rows], own), ([url for url, _ in copies], others)]
 
     def _passing_once(self, part: Part) -> set[str]:

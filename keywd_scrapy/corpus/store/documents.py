@@ -69,15 +69,6 @@ class Documents:
         """The main text with a digest."""
         return str(self._db.row("SELECT text FROM texts WHERE digest = :key", key=digest)["text"])
 
-    def tokens_of(self, texts: Sequence[str], version: str, titles: bool) -> dict[str, Any]:
-        """For each text: its language, its title's packed tokens if wanted, and its own."""
-        rows = self._db.run(
-            f"SELECT text, lang, {'title_tokens, ' * titles}text_tokens {_ANALYSES_OF}",
-            version=version,
-            texts=orjson.dumps(texts).decode(),
-        )
-        return {row["text"]: row[1:] for row in rows}
-
     def word_counts(self, version: str) -> dict[str, int]:
         """How many tokens each text has. A token and its gap take eight bytes."""
         query = "SELECT text, length(text_tokens) / 8 FROM analyses WHERE version = :version"
