@@ -84,7 +84,9 @@ def workplace(tmp_path_factory):
 
 def needs_more_than_the_demo(arguments):
     """Whether an example names a server or a file of the reader's, or never ends."""
-    outside = r"://|[\w*]\.(gz|jsonl?|paths|warc|properties)\b|www\.|\$|~|\w/( |$)|--check-links"
+    outside = (
+        r"://|[\w*]\.(gz|jsonl?|paths|warc|xlsx|properties)\b|www\.|\$|~|\w/( |$)|--check-links"
+    )
     return bool(re.search(outside, " ".join(arguments))) or arguments[0] in ("serve", "cluster")
 
 

@@ -19,6 +19,7 @@ from keywd_scrapy.terminal import run_as_command
 COMMANDS = (
     "crawl",
     "ingest",
+    "keywords",
     "about",
     "trends",
     "changes",

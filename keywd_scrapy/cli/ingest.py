@@ -1,7 +1,6 @@
-"""Add web archives, folders of HTML, text or PDF, and JSON Lines to a corpus."""
+"""Add web archives, folders, documents, tables and JSON Lines to a corpus."""
 
 import argparse
-import os
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -38,12 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a file or folder, an archive's URL, a warc.paths list, or demo for a sample",
     )
     add_reading_arguments(parser)
-    parser.add_argument(
-        "--workers",
-        type=whole_number(1, MAX_WORKERS),
-        metavar="N",
-        help="processes that read pages (default: one for each core, at least two)",
-    )
+    add_workers(parser)
     parser.add_argument(
         "--sync", action="store_true", help="drop the pages that these paths no longer have"
     )
@@ -54,10 +48,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_corpus(parser)
 
 
+def add_workers(parser: argparse.ArgumentParser) -> None:
+    """`--workers N`"""
+    parser.add_argument(
+        "--workers",
+        type=whole_number(1, MAX_WORKERS),
+        metavar="N",
+        help="processes that read pages (default: one for each core, at least two)",
+    )
+
+
+def add_text_column(parser: argparse.ArgumentParser) -> None:
+    """`--text-column NAME`"""
+    text = "the column of a table, or field of a line, that has the texts (default: by its name)"
+    parser.add_argument("--text-column", type=as_typed, default="", metavar="NAME", help=text)
+
+
 def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     """The options that say how archives are read, on one machine or on a cluster."""
     parser.add_argument("--base-url", metavar="URL", help="where the paths of a .paths list are")
     parser.add_argument("--pdf", action="store_true", help="read PDF files too")
+    add_text_column(parser)
     parser.add_argument("--fast", action="store_true", help="trade a little text quality for speed")
     parser.add_argument(
         "--dedupe",
@@ -67,7 +78,7 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"what counts as a duplicate: {', '.join(DEDUPE_RULES)} (default: minhash)",
     )
     parser.add_argument(
-        "--lang", type=_languages, default=(), metavar="de,fr", help="keep only these languages"
+        "--lang", type=language_codes, default=(), metavar="de,fr", help="keep only these languages"
     )
     parser.add_argument(
         "--tld", type=_endings, default=(), metavar="fr,com", help="keep only these domain endings"
@@ -91,19 +102,24 @@ def read_options(arguments: argparse.Namespace) -> "ReadOptions":
     """What `add_reading_arguments` has parsed."""
     from keywd_scrapy.ingest.reading import ReadOptions
 
-    return ReadOptions(arguments.fast, arguments.lang, arguments.tld, arguments.pdf)
+    return ReadOptions(
+        arguments.fast, arguments.lang, arguments.tld, arguments.pdf, arguments.text_column
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
     """Ingest, settle and report."""
     from keywd_scrapy.corpus.corpus import Corpus
     from keywd_scrapy.corpus.writer import write_corpus
+    from keywd_scrapy.ingest.finding import find_sources, folders_to_sync
     from keywd_scrapy.ingest.job import Ingest
-    from keywd_scrapy.ingest.sources import find_sources, folders_to_sync, require_files
+    from keywd_scrapy.ingest.pool import default_workers
     from keywd_scrapy.ingest.sync import Sync
 
-    sources = find_sources(arguments.paths, arguments.base_url, pdf=arguments.pdf)
-    require_files(sources, arguments.paths)
+    sources, passed_over = found = find_sources(
+        arguments.paths, arguments.base_url, pdf=arguments.pdf
+    )
+    found.require_files(arguments.paths)
     folders = folders_to_sync(arguments.paths, sources) if arguments.sync else {}
     with write_corpus(arguments.corpus, **choices_from(arguments)) as writer:
         extractors_for(arguments, writer.options)  # a wrong setting shouldn't wait for the end
@@ -113,6 +129,7 @@ def run(arguments: argparse.Namespace) -> None:
         with _progress_bar(sum(source.size for source in sources)) as progress:
             job = Ingest(writer, read_options(arguments), progress)
             summary = job.run(sources, arguments.workers or default_workers(), sync or None)
+        summary.skipped += passed_over
         with Corpus.of(writer) as corpus:
             _summarise(summary, corpus, ", ".join(arguments.paths[:3]))
             if not arguments.no_report:
@@ -130,7 +147,7 @@ def corpus_size(corpus: "Corpus") -> str:
 
 
 def _summarise(summary: "Summary", corpus: "Corpus", inputs: str) -> None:
-    from keywd_scrapy.ingest.job import listed
+    from keywd_scrapy.ingest.capture import listed
 
     has_input = summary.pages or summary.known_files or summary.resumed or summary.removed
     if not (len(corpus) and (has_input or summary.losses)):
@@ -166,12 +183,8 @@ def _progress_bar(total_bytes: int) -> Iterator[Callable[[int, int], None]]:
         yield show
 
 
-def default_workers() -> int:
-    """One for each core. At least two, so that a page that crashes the parser ends no run."""
-    return max(len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1, 2)
-
-
-def _languages(text: str) -> tuple[str, ...]:
+def language_codes(text: str) -> tuple[str, ...]:
+    """An argument type for a list of languages."""
     codes = [tag.partition("-")[0] for tag in _listed(text.replace("_", "-"))]
     if not codes or not all(re.fullmatch("[a-z]{2}|und", code) for code in codes):
         raise argparse.ArgumentTypeError(

@@ -34,7 +34,8 @@ SCHEMA = """
 
 def captures(spark: SparkSession, inputs: Inputs, options: ReadOptions) -> DataFrame:
     """A row for each capture, and for each of its aliases."""
-    rows = inputs.captures(spark).mapPartitions(partial(_map, options, analyser_version()))
+    found = inputs.captures(spark, options.text_column)
+    rows = found.mapPartitions(partial(_map, options, analyser_version()))
     return spark.createDataFrame(rows, SCHEMA, verifySchema=False)
 
 

@@ -15,7 +15,9 @@ from pyspark.sql import Row, SparkSession
 from keywd_scrapy.cluster.tables import hadoop_path, literal
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.ingest.capture import Capture
-from keywd_scrapy.ingest.sources import READ_ERRORS, Source, find_sources, is_wanted, require_files
+from keywd_scrapy.ingest.finding import Found, find_sources
+from keywd_scrapy.ingest.formats import is_hidden, is_wanted, passed_over
+from keywd_scrapy.ingest.sources import READ_ERRORS, Source
 
 PAGES_PER_TASK = 500
 USUAL_DOWNLOAD_BYTES = 2**30
@@ -31,16 +33,21 @@ class Inputs(NamedTuple):
 
     streamed: list[Source]
     stored: list[Source]
+    passed_over: tuple[str, ...] = ()
+    """The kind of each other file in the folders."""
 
     @classmethod
     def find(
         cls, spark: SparkSession, paths: Sequence[str], base_url: str | None, pdf: bool
     ) -> Self:
         """Raises `UsageError` for a path that is missing, or if there are no files."""
-        plain = find_sources((path for path in paths if not _STORED.match(path)), base_url, pdf=pdf)
-        stored = {source for path in paths if _STORED.match(path) for source in _list(spark, path)}
-        require_files([*plain, *stored], paths)
-        return cls(sorted(map(_from_anywhere, plain)), sorted(stored))
+        local = (path for path in paths if not _STORED.match(path))
+        plain, others = find_sources(local, base_url, pdf=pdf)
+        listed = {source for path in paths if _STORED.match(path) for source in _list(spark, path)}
+        stored = sorted(source for source in listed if is_wanted(source.name))
+        others.update(passed_over(source.name) for source in listed.difference(stored))
+        Found([*plain, *stored], others).require_files(paths)
+        return cls(sorted(map(_from_anywhere, plain)), stored, tuple(sorted(others.elements())))
 
     @property
     def size(self) -> int:
@@ -48,12 +55,15 @@ class Inputs(NamedTuple):
         sources = self.streamed + self.stored
         return sum(s.size if s.modified else s.size or USUAL_DOWNLOAD_BYTES for s in sources)
 
-    def captures(self, spark: SparkSession) -> "RDD[_Found]":
+    def captures(self, spark: SparkSession, text_column: str) -> "RDD[_Found]":
         """Every capture, after the URL of its file if that is downloaded. An archive is a task."""
         context = spark.sparkContext
         tasks = ceil(sum(1 / PAGES_PER_TASK if s.is_one_page else 1 for s in self.streamed))
-        found = context.parallelize(self.streamed, tasks or 1).flatMap(lambda s: _read(s, s.open))
-        return found.union(_stored(spark, self.stored)) if self.stored else found
+        files = context.parallelize(self.streamed, tasks or 1)
+        found = files.flatMap(lambda source: _read(source, source.open, text_column))
+        if skips := [(None, Capture.skipped(kind)) for kind in self.passed_over]:
+            found = found.union(context.parallelize(skips, 1))
+        return found.union(_stored(spark, self.stored, text_column)) if self.stored else found
 
 
 def _from_anywhere(source: Source) -> Source:
@@ -68,19 +78,20 @@ def _list(spark: SparkSession, name: str) -> Iterator[Source]:
     listing = files.listFiles(path, True)
     while listing.hasNext():
         status = listing.next()
-        if is_wanted(status.getPath().getName()):
+        if not is_hidden(status.getPath().getName()):
             url = status.getPath().toString()
             yield Source(url, url, status.getLen(), status.getModificationTime() / 1000)
 
 
-def _stored(spark: SparkSession, sources: list[Source]) -> "RDD[_Found]":
+def _stored(spark: SparkSession, sources: list[Source], text_column: str) -> "RDD[_Found]":
     faults = {source.name: _fault(spark, source) for source in sources}
     skips: list[_Found] = [
         (None, Capture.skipped(why, name)) for name, why in faults.items() if why
     ]
     found = spark.sparkContext.parallelize(skips, 1)
     if readable := [literal(name) for name, fault in faults.items() if not fault]:
-        return found.union(spark.read.format("binaryFile").load(readable).rdd.flatMap(_read_stored))
+        files = spark.read.format("binaryFile").load(readable).rdd
+        return found.union(files.flatMap(partial(_read_stored, text_column)))
     return found
 
 
@@ -98,15 +109,15 @@ def _fault(spark: SparkSession, source: Source) -> str:
     return ""
 
 
-def _read_stored(file: Row) -> Iterator[_Found]:
+def _read_stored(text_column: str, file: Row) -> Iterator[_Found]:
     source = Source(file.path, file.path, file.length, file.modificationTime.timestamp())
-    return _read(source, partial(io.BytesIO, file.content))
+    return _read(source, partial(io.BytesIO, file.content), text_column)
 
 
-def _read(source: Source, opener: Callable[[], IO[bytes]]) -> Iterator[_Found]:
+def _read(source: Source, opener: Callable[[], IO[bytes]], text_column: str) -> Iterator[_Found]:
     download = source.url if source.is_remote else None
     try:
         with opener() as stream:
-            yield from ((download, capture) for capture in source.captures(stream))
+            yield from ((download, capture) for capture in source.captures(stream, text_column))
     except READ_ERRORS as error:
         yield download, source.failure(error)

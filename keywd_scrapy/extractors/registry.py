@@ -6,6 +6,7 @@ from itertools import islice
 from math import isfinite
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import Self
 
 from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.errors import KeywdError, UsageError
@@ -35,6 +36,13 @@ class Extractors:
     def need_texts(self) -> bool:
         """Whether one may read more of a document than its `analysis`. keywd's own do not."""
         return not all(map(_is_own, self._by_name.values()))
+
+    def only(self, name: str) -> Self:
+        """These extractors without all but one. Raises `UsageError` if none has the name."""
+        if name not in self._by_name:
+            raise UsageError(f"there is no extractor {name!r}, only {', '.join(self._by_name)}")
+        self._by_name = {name: self._by_name[name]}
+        return self
 
     def keywords(self, document: Document, corpus: Statistics) -> dict[str, list[Keyword]]:
         """Each extractor's keywords for a document, by the extractor's name."""

@@ -1,18 +1,13 @@
-"""The captures in a WARC, WET or WACZ file."""
+"""The captures in a WARC or WET file."""
 
-import re
-import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
 from datetime import UTC, datetime
 from functools import partial
-from tempfile import TemporaryFile
 from typing import IO
-from zipfile import BadZipFile, ZipFile
 
 from keywd_scrapy.corpus.reasons import NOT_HTML
 from keywd_scrapy.corpus.visit import PAGE_STATUSES, Outcome, Visit
-from keywd_scrapy.ingest.capture import HTTP_MESSAGE, REVISIT, TOO_LARGE, WET_TEXT, Capture
+from keywd_scrapy.ingest.capture import HTTP_MESSAGE, OFFSET, REVISIT, TOO_LARGE, WET_TEXT, Capture
 from keywd_scrapy.ingest.responses import status_of
 from keywd_scrapy.ingest.warc import Damage, Record, join_segments, read_records
 from keywd_scrapy.read.page import Page
@@ -23,32 +18,17 @@ CONVERSION_DELAY = 24 * 3600
 
 _CHUNK_BYTES = 2**16
 _WITHOUT_PAGES = ("request", "metadata", "warcinfo")
-_WARC_NAME = re.compile(r"\.warc(\.gz)?$", re.IGNORECASE)
 
 
 def warc_captures(name: str, stream: IO[bytes]) -> Iterator[Capture]:
     """A capture for each record. The last has failed if the file ends in no whole record."""
     for found in join_segments(read_records(iter(partial(stream.read, _CHUNK_BYTES), b""))):
-        place = f"{name}, offset {found.offset}"
+        place = f"{name}{OFFSET}{found.offset}"
         if isinstance(found, Damage):
             outcome = Outcome.FAILED if found.is_last else Outcome.SKIPPED
             yield Capture(Visit("", outcome, found.reason), place=place)
         else:
             yield _capture(found, place)
-
-
-def wacz_captures(name: str, stream: IO[bytes]) -> Iterator[Capture]:
-    """The captures of the WARC files in a WACZ file, which is a zip file. Raises `OSError`."""
-    with ExitStack() as files:
-        if not stream.seekable():  # a zip file's table of contents is at its end
-            shutil.copyfileobj(stream, stream := files.enter_context(TemporaryFile()))
-        try:
-            package = files.enter_context(ZipFile(stream))
-            for member in sorted(filter(_WARC_NAME.search, package.namelist())):
-                with package.open(member) as archive:
-                    yield from warc_captures(f"{name}/{member}", archive)
-        except (BadZipFile, RuntimeError) as error:
-            raise OSError(f"cut or damaged WACZ file ({error})") from None
 
 
 def _capture(record: Record, place: str) -> Capture:

@@ -1,7 +1,9 @@
 """One record, line or file of the input, on its way from its source to the store."""
 
+from collections import Counter
 from typing import NamedTuple, Self
 
+from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.read.page import Page
 from keywd_scrapy.terminal import counted
@@ -21,6 +23,9 @@ HTTP_MESSAGE = "application/http"
 JSON_LINE = "application/jsonl"
 WET_TEXT = "text/x-wet"
 
+OFFSET = ", offset "
+"""It stands between an archive's name and a record's offset."""
+
 
 class Capture(NamedTuple):
     """A visit and its page. A source gives the page as received, and a worker reads it."""
@@ -35,7 +40,7 @@ class Capture(NamedTuple):
     aliases: tuple[str, ...] = ()
     """Other URLs that lead to the page."""
     warning: str = ""
-    """What is wrong with a page that is kept all the same."""
+    """What is wrong with a page that is kept all the same, or what to do about a skip."""
 
     @classmethod
     def skipped(cls, reason: str, place: str = "") -> Self:
@@ -55,6 +60,16 @@ class Capture(NamedTuple):
         return self.visit.reason or "redirect"
 
     @property
+    def fault(self) -> str:
+        """The line that names a capture without a page."""
+        return f"{self.place}: {self.reason}; {self.warning or 'skipped'}"
+
+    @property
+    def is_archived(self) -> bool:
+        """Whether it is a record of an archive. Ask before it is read."""
+        return self.place.rpartition(OFFSET)[2].isdecimal()
+
+    @property
     def has_failed(self) -> bool:
         """Whether reading it again may give more. That is not so of an archived 503."""
         return self.visit.outcome is Outcome.FAILED and self.visit.status is None
@@ -63,6 +78,12 @@ class Capture(NamedTuple):
         """This capture, once it has turned out to be no page."""
         visit = self.visit._replace(outcome=outcome, reason=reason)
         return self._replace(visit=visit, page=None, keys=())
+
+
+def listed(counts: Counter[str]) -> str:
+    """Reasons with their counts, the commonest first."""
+    told = ", ".join(f"{count:,} × {reason}" for reason, count in counts.most_common())
+    return told + pdf_hint(counts[reasons.PDF])
 
 
 def pdf_hint(count: int) -> str:

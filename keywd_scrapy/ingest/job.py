@@ -15,11 +15,13 @@ from keywd_scrapy.corpus.store.sources import WHOLE, Reading
 from keywd_scrapy.corpus.visit import Visit
 from keywd_scrapy.corpus.writer import CorpusWriter
 from keywd_scrapy.ingest import storing
-from keywd_scrapy.ingest.capture import REVISIT, SUPERSEDED, Capture, pdf_hint
+from keywd_scrapy.ingest.capture import REVISIT, SUPERSEDED, Capture, listed
+from keywd_scrapy.ingest.formats import Format
 from keywd_scrapy.ingest.pool import InProcess, Pool, pool_of
 from keywd_scrapy.ingest.reading import ReadOptions, read_captures
-from keywd_scrapy.ingest.sources import READ_ERRORS, Format, Source
+from keywd_scrapy.ingest.sources import READ_ERRORS, Source
 from keywd_scrapy.ingest.sync import Sync
+from keywd_scrapy.ingest.tables import NO_TEXT_COLUMN
 from keywd_scrapy.ingest.warc import NOT_WARC
 from keywd_scrapy.read.page import Page, digest_of
 from keywd_scrapy.read.readers import READER_VERSION
@@ -128,7 +130,7 @@ class Ingest:
 
     def _reading(self, source: Source, version: object) -> Reading:
         """A file without a version is taken to have changed."""
-        may_hold_pdf = source.format in (Format.WARC, Format.WACZ, Format.PDF)
+        may_hold_pdf = source.format in (Format.WARC, Format.WACZ, Format.ZIP, Format.PDF)
         options = self._options._replace(pdf=self._options.pdf and may_hold_pdf)
         rules = digest_of(repr((tuple(options), READER_VERSION)))
         state = source.size, time.time() if version is None else version
@@ -146,7 +148,9 @@ class Ingest:
 
     def _captures(self, file: _File, stream: IO[bytes]) -> Iterator[Capture]:
         """A record that an earlier state of the file had too is not parsed again."""
-        for capture in islice(file.source.captures(stream), file.records, None):
+        for capture in islice(
+            file.source.captures(stream, self._options.text_column), file.records, None
+        ):
             record = _record_digest(capture)
             self._in_pool.append((file, record, stream.tell()))
             yield storing.as_stored(self._store, capture, file.reading, record) or capture
@@ -169,13 +173,13 @@ class Ingest:
             self._count_page(capture, file)
         elif visit.content:
             file.skipped[SUPERSEDED] += 1
-            if file.source.format is Format.JSONL and rival and rival.content != visit.content:
+            if not capture.keys and rival and rival.content != visit.content:
                 message = "%s: two documents are named %s; one is kept"
                 logger.warning(message, file.source.name, visit.url)
         else:
             file.skipped[capture.reason] += 1
             if capture.place:
-                logger.warning("%s: %s; skipped", capture.place, visit.reason)
+                logger.warning("%s", capture.fault)
 
     def _count_page(self, capture: Capture, file: _File) -> None:
         self._urls.add(capture.visit.url)
@@ -193,7 +197,7 @@ class Ingest:
         if file.has_failed:
             return
         self._store.sources.note(file.reading, WHOLE)
-        had_pages = file.pages or file.skipped.keys() & {REVISIT, SUPERSEDED}
+        had_pages = file.pages or file.skipped.keys() & {REVISIT, SUPERSEDED, NO_TEXT_COLUMN}
         if name_if_empty and not (had_pages or file.source.is_one_page):
             logger.warning("%s has no pages: %s", file.source.name, listed(file.skipped) or "empty")
 
@@ -207,13 +211,6 @@ class Ingest:
                 self._summary.skipped[SUPERSEDED] += 1
 
 
-def listed(counts: Counter[str]) -> str:
-    """Reasons with their counts, the commonest first."""
-    return ", ".join(f"{count:,} × {reason}" for reason, count in counts.most_common()) + pdf_hint(
-        counts[reasons.PDF]
-    )
-
-
 def _is_archive(file: _File, failure: Capture) -> bool:
     """Whether pages may be missing. A local file that is no archive at all is just a bad input."""
     is_foreign = failure.reason == NOT_WARC and not (file.records or file.source.is_remote)
@@ -224,8 +221,8 @@ def _record_digest(capture: Capture) -> str:
     """A name for a record that stays the same wherever in its file it stands. Empty for a skip."""
     if not (capture.page or capture.keys):
         return ""
-    body = capture.page.body if capture.page else b""
-    summary = capture.visit.url, capture.keys, len(body), zlib.crc32(body)
+    url, body = (capture.page.url, capture.page.body) if capture.page else (capture.visit.url, b"")
+    summary = url, capture.keys, len(body), zlib.crc32(body)
     fetched = capture.visit.fetched if capture.keys else None  # a file's own date is no part of it
     return digest_of(repr((summary, fetched)), body[: 2**14])
 

@@ -11,6 +11,7 @@ from typing import IO, Any, TypeVar, cast
 from keywd_scrapy.corpus.fields import FIELDS, FieldType
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.ingest.capture import JSON_LINE, MAX_RECORD_BYTES, TOO_LARGE, Capture
+from keywd_scrapy.ingest.columns import column_key, find_column
 from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.lang.names import NAME_TYPES
 from keywd_scrapy.read.authors import author_names
@@ -18,6 +19,7 @@ from keywd_scrapy.read.dates import first_moment, parse_date
 from keywd_scrapy.read.page import Kind, Link, Page, UnreadablePage, link_records
 from keywd_scrapy.read.readers.plain import read_lines
 from keywd_scrapy.read.urls import MAX_URL_LENGTH
+from keywd_scrapy.read.values import tag_names
 
 MAX_NESTING = 50
 """A user's own value that is nested deeper is kept as JSON text from there on."""
@@ -26,11 +28,10 @@ _T = TypeVar("_T")
 _TYPE_NAMES = {str: "a string", int: "a whole number", list: "a list"}
 _MAX_DEPTH = 10**6
 _NO_TEXT = re.compile(r"[\x00\ud800-\udfff]")
-_BASIC = ("url", "text", "title", "lang", "depth", "kind", "links", "duplicates")
+_BASIC = ("url", "title", "lang", "depth", "kind", "links", "duplicates")
 # What an export has and a corpus derives anew. A value of another type is the user's own.
 _DERIVED: dict[str, Any] = {"keywords": dict, "pagerank": float | int, "topic": int}
 _DERIVED |= {"anchors": dict, "duplicate_titles": list}  # in Spark's output
-_SYNONYMS = {"published": "date", "authors": "author"}
 
 
 def jsonl_captures(name: str, stream: IO[bytes], modified: float) -> Iterator[Capture]:
@@ -51,20 +52,28 @@ def jsonl_captures(name: str, stream: IO[bytes], modified: float) -> Iterator[Ca
             yield Capture(visit, Page.received("", body, JSON_LINE), place)
 
 
-def read_line(capture: Capture, page: Page) -> Capture:
-    """Fill a page from the line in its body, and return its capture. Raises `UnreadablePage`."""
-    spelled = _object(page.body)
-    fields = {key.lower(): value for key, value in spelled.items()}
+def read_line(capture: Capture, page: Page, text_column: str = "") -> Capture:
+    """Fill a page from the line in its body, and return its capture. Raises `UnreadablePage`.
+
+    A line without a `url` or `id` keeps the page's URL, if that has one.
+    """
+    spelled = fields_of(page.body)
+    fields = {column_key(key): value for key, value in spelled.items() if value != ""}
+    text = find_column("text", set(map(column_key, spelled)), text_column)
+    page.url = name_of(fields) or page.url
+    if not (page.url and text and isinstance(fields.get(text, ""), str)):
+        raise UnreadablePage(f'needs "{text_column or "text"}", and "url" or "id"')
     _read_basics(page, fields)
+    read_lines(page, fields.get(text, ""))
     taken, refused = _read_metadata(page, fields)
-    taken |= {*_BASIC, "url" if fields.get("url") else "id"}
+    taken |= {*_BASIC, text, "url" if fields.get("url") else "id"}
     taken |= {name for name, kind in _DERIVED.items() if isinstance(fields.get(name), kind)}
-    own = {key: value for key, value in spelled.items() if key.lower() not in taken}
+    own = {key: v for key, v in spelled.items() if column_key(key) not in taken and v != ""}
     page.meta = _storable(own | page.meta)
     fetched = first_moment(page.fetched).timestamp() if page.fetched else 0.0
     return capture._replace(
         visit=capture.visit._replace(url=page.url, fetched=fetched),
-        aliases=tuple(map(_url, _field(fields, "duplicates", list[Any]()))),
+        aliases=tuple(map(_url, _list(fields, "duplicates"))),
         warning=_warning(fields, refused),
     )
 
@@ -80,15 +89,18 @@ def _is_cut(last_line: str) -> bool:
 def _warning(fields: dict[str, Any], refused: list[str]) -> str:
     if refused:
         return f'"{refused[0]}" is not understood, and is kept under "meta"'
-    for name in ("published", "date", "modified"):
+    for name in (find_column("published", fields) or "", "modified"):
         value = fields.get(name)
         if isinstance(value, str) and parse_date(value) != parse_date(value, month_first=True):
             return f'"{name}" is read as day/month/year; if the month is first, write YYYY-MM-DD'
     return ""
 
 
-def _object(line: bytes) -> dict[str, Any]:
-    """The fields that have a value. A data frame writes an empty cell as null or NaN."""
+def fields_of(line: bytes) -> dict[str, Any]:
+    """A line's fields. A data frame writes an empty cell as null or NaN, which become "".
+
+    Raises `UnreadablePage`.
+    """
     try:
         value = json.loads(line, strict=False, parse_constant=lambda _: None)
     except UnicodeDecodeError:
@@ -99,32 +111,35 @@ def _object(line: bytes) -> dict[str, Any]:
         raise UnreadablePage("a JSON array, not JSON Lines (`jq -c '.[]'` converts it)")
     if not isinstance(value, dict):
         raise UnreadablePage("not a JSON object on one line")
-    return {key.strip(): item for key, item in value.items() if item is not None}
+    return {key.strip(): "" if item is None else item for key, item in value.items()}
+
+
+def name_of(fields: dict[str, Any]) -> str:
+    """The `url` or else the `id` among some fields. Raises `UnreadablePage`."""
+    name = fields.get("url") or fields.get("id")
+    return _url(str(name)) if isinstance(name, str | int) else ""
 
 
 def _read_basics(page: Page, fields: dict[str, Any]) -> None:
-    name = fields.get("url") or fields.get("id")
-    has_name = isinstance(name, str | int) and str(name).strip()
-    if not (has_name and isinstance(fields.get("text"), str)):
-        raise UnreadablePage('needs "text", and "url" or "id"')
-    page.url, page.depth = _url(str(name)), _depth(fields)
-    page.title = clean(_field(fields, "title", ""))
-    page.links = link_records(map(_link, _field(fields, "links", list[Any]())))
+    page.depth = _depth(fields)
+    page.title = clean(_field(fields, find_column("title", fields) or "title", ""))
+    page.links = link_records(map(_link, _list(fields, "links")))
     page.kind = next((kind for kind in Kind if kind == fields.get("kind")), Kind.ARTICLE)
     page.stated_lang, page.has_template = _language(_field(fields, "lang", "")), False
-    read_lines(page, fields["text"])
 
 
 def _read_metadata(page: Page, fields: dict[str, Any]) -> tuple[set[str], list[str]]:
     """Returns the names of the fields that it has taken, and of those that it could not read."""
     taken, refused = set(), []
     for name, read in _READERS.items():
+        if not (column := find_column(name, fields)):
+            continue
         try:
-            if value := read(fields.get(name, fields.get(_SYNONYMS.get(name, name), ""))):
+            if value := read(fields[column]):
                 setattr(page, "stated_names" if name == "names" else name, value)
             taken.add(name)
         except ValueError:
-            refused += [name] if name in fields else []
+            refused.append(column)
     return taken, refused
 
 
@@ -133,6 +148,12 @@ def _field(fields: dict[str, Any], name: str, default: _T) -> _T:
     if not isinstance(value, type(default)):
         raise UnreadablePage(f'"{name}" is not {_TYPE_NAMES[type(default)]}')
     return value
+
+
+def _list(fields: dict[str, Any], name: str) -> list[Any]:
+    """A table has URLs in one cell, with spaces between them."""
+    value = fields.get(name)
+    return value.split() if isinstance(value, str) else _field(fields, name, list[Any]())
 
 
 def _depth(fields: dict[str, Any]) -> int:
@@ -192,6 +213,13 @@ def _author(item: str) -> str:
     return names[0] if len(names) == 1 else item
 
 
+def _tags(value: object) -> list[str]:
+    """A list has a tag an item. A string has commas or semicolons between them."""
+    items = value if isinstance(value, list) else [value]
+    names = [_string(item.get("name") if isinstance(item, dict) else item) for item in items]
+    return tag_names([*names, ""] if isinstance(value, list) else names)
+
+
 def _names(value: object) -> tuple[tuple[str, str, int], ...]:
     return tuple(map(_name, value if isinstance(value, list) else filter(None, [value])))
 
@@ -234,8 +262,8 @@ _BY_TYPE: dict[FieldType, Callable[[object], object]] = {
     FieldType.NAMES: _authors,
     FieldType.OBJECT: _meta,
 }
-_READERS = {"names": _names} | {
+_READERS = {
     field.name: _BY_TYPE[field.type]
     for field in FIELDS
-    if field.type in _BY_TYPE and field.name not in _BASIC
-}
+    if field.type in _BY_TYPE and field.name not in (*_BASIC, "text")
+} | {"names": _names, "tags": _tags}

@@ -5,6 +5,7 @@ pebble's workers share a pipe and its lock, so that killing one can stall them a
 """
 
 import multiprocessing
+import os
 import signal
 import sys
 import time
@@ -111,6 +112,11 @@ class Pool:
         for worker in self._workers:
             if not worker.tasks and (batch := list(islice(tasks, size))):
                 worker.assign(function, batch)
+
+
+def default_workers() -> int:
+    """One for each core. At least two, so that a page that crashes the parser ends no run."""
+    return max(len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1, 2)
 
 
 def pool_of(workers: int) -> Pool | InProcess:

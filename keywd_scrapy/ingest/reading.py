@@ -36,6 +36,12 @@ class ReadOptions(NamedTuple):
     languages: tuple[str, ...] = ()
     endings: tuple[str, ...] = ()
     pdf: bool = False
+    text_column: str = ""
+    """A user's name for the column or field that has the texts."""
+    for_corpus: bool = True
+    """If not, a page that says `noindex` is read too, and none gets a key for the store."""
+    text_only: bool = False
+    """Whether the title and the text are all that is wanted of an HTML page."""
 
 
 def read_captures(
@@ -68,7 +74,7 @@ def _failed(capture: Capture, reason: str) -> Capture:
 def _read(capture: Capture, page: Page, options: ReadOptions) -> Capture:
     is_line = page.content_type == JSON_LINE
     if is_line:
-        capture = read_line(capture, page)
+        capture = read_line(capture, page, options.text_column)
     else:
         page.fetched = iso_time(capture.visit.fetched)
     if not _has_wanted_domain(page.url, options):
@@ -108,7 +114,7 @@ def _read_body(capture: Capture, page: Page, options: ReadOptions) -> Capture:
     if not options.pdf and readers.is_pdf(page.content_type, page.url, page.body):
         return capture.without_page(reasons.PDF)
     readers.read(page, fast=options.fast)
-    if page.redirect:
+    if page.redirect and (options.for_corpus or capture.keys):
         return _redirect(capture, page.redirect)
     return _accepted(capture, page, options)
 
@@ -120,6 +126,9 @@ def _redirect(capture: Capture, target: str) -> Capture:
 
 
 def _accepted(capture: Capture, page: Page, options: ReadOptions) -> Capture:
+    if not options.for_corpus:
+        page.body = b""
+        return capture
     if page.noindex:
         return capture.without_page(reasons.NOINDEX)
     if options.languages and (page.stated_lang or detect(page.text)) not in options.languages:

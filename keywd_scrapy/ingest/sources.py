@@ -1,49 +1,43 @@
-"""The files that a list of paths stands for, and the captures in each."""
+"""A file to read, and the captures in it."""
 
 import gzip
 import os
 import re
+import shutil
+import sys
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from enum import Enum
-from functools import lru_cache
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO, NamedTuple, cast
+from urllib.parse import quote
+from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from keywd_scrapy.corpus.folder import LOCK
 from keywd_scrapy.corpus.visit import Outcome, Visit
-from keywd_scrapy.errors import UsageError
-from keywd_scrapy.ingest.archives import wacz_captures, warc_captures
+from keywd_scrapy.ingest.archives import warc_captures
 from keywd_scrapy.ingest.capture import MAX_RECORD_BYTES, TOO_LARGE, Capture
+from keywd_scrapy.ingest.formats import (
+    PAGE_TYPES,
+    Format,
+    format_of,
+    is_hidden,
+    is_wanted,
+    passed_over,
+)
 from keywd_scrapy.ingest.jsonl import jsonl_captures
-from keywd_scrapy.read.page import Page
-from keywd_scrapy.resources import BUNDLED, user_path
+from keywd_scrapy.ingest.tables import Table
+from keywd_scrapy.ingest.warc import GZIP_MAGIC, WARC_MAGIC
+from keywd_scrapy.read.page import Page, UnreadablePage
+from keywd_scrapy.read.readers.plain import decode_text_file
 
-SAMPLE = "demo"
-"""The path that stands for the bundled archive, unless a file has that name."""
+STDIN = "-"
 READ_ERRORS = (OSError, EOFError, zlib.error, UnicodeError)
+REMOTE = re.compile(r"https?://", re.IGNORECASE)
 
-_REMOTE = re.compile(r"https?://", re.IGNORECASE)
-_ENDINGS = ".warc, .wet, .jsonl or .paths (each may be .gz), .wacz, .html, .txt or .pdf"
-
-
-class Format(Enum):
-    """What a file holds, by the pattern that its name ends in."""
-
-    WARC = r"(warc|wet|wat)(\.gz)?"
-    WACZ = "wacz"
-    JSONL = r"(jsonl|ndjson|json)(\.gz)?"
-    HTML = "[sx]?html?"
-    TEXT = "txt|text|md"
-    PDF = "pdf"
-    LIST = r"paths(\.gz)?"
-
-
-_CONTENT_TYPES = {
-    Format.HTML: "text/html",
-    Format.TEXT: "text/plain",
-    Format.PDF: "application/pdf",
-}
+_HEAD_BYTES = 2**18
+_BEGINNINGS = {WARC_MAGIC: Format.WARC, b"{": Format.JSONL, b"<": Format.HTML, b"%PDF-": Format.PDF}
 
 
 class Source(NamedTuple):
@@ -57,7 +51,7 @@ class Source(NamedTuple):
     @property
     def is_remote(self) -> bool:
         """Whether it is downloaded."""
-        return bool(_REMOTE.match(self.url))
+        return bool(REMOTE.match(self.url))
 
     @property
     def format(self) -> Format | None:
@@ -66,11 +60,13 @@ class Source(NamedTuple):
 
     @property
     def is_one_page(self) -> bool:
-        """Whether it is an HTML, text or PDF file."""
-        return self.format in _CONTENT_TYPES
+        """Whether its name is that of a single page, such as an HTML or a text file."""
+        return self.format in PAGE_TYPES
 
     def open(self) -> IO[bytes]:
         """Its bytes. Raises `OSError`."""
+        if self.name == STDIN:
+            return sys.stdin.buffer
         if not self.is_remote:
             return Path(self.name).open("rb")
         from keywd_scrapy.ingest.download import Download
@@ -82,17 +78,16 @@ class Source(NamedTuple):
         is_packed = self._file_name.lower().endswith(".gz")
         return cast(IO[bytes], gzip.open(stream)) if is_packed else stream
 
-    def captures(self, stream: IO[bytes]) -> Iterator[Capture]:
+    def captures(self, stream: IO[bytes], text_column: str = "") -> Iterator[Capture]:
         """The captures in its bytes, the same on every reading. Raises one of `READ_ERRORS`."""
-        match self.format:
-            case Format.JSONL:
-                yield from jsonl_captures(self.name, self.unpacked(stream), self.modified)
-            case Format.WACZ:
-                yield from wacz_captures(self.name, stream)
-            case Format.HTML | Format.TEXT | Format.PDF as kind:
-                yield self._page(stream.read(MAX_RECORD_BYTES + 1), _CONTENT_TYPES[kind])
-            case _:
-                yield from warc_captures(self.name, stream)
+        kind, stream = _sniffed(stream) if self.name == STDIN else (self.format, stream)
+        if kind in (None, Format.WARC):
+            yield from warc_captures(self.name, stream)
+        elif kind is Format.JSONL:
+            yield from jsonl_captures(self.name, self.unpacked(stream), self.modified)
+        else:
+            with _seekable(stream) as file:
+                yield from self._whole(kind, file, text_column)
 
     def failure(self, error: Exception) -> Capture:
         """The capture that says why the file could not be read to its end."""
@@ -105,54 +100,38 @@ class Source(NamedTuple):
         path = re.split("[?#]", self.name)[0] if self.is_remote else self.name
         return path if format_of(path) else self.name
 
-    def _page(self, body: bytes, content_type: str) -> Capture:
-        if len(body) > MAX_RECORD_BYTES:
-            return Capture.skipped(TOO_LARGE, self.name)
-        visit = Visit(self.url, Outcome.PAGE, fetched=self.modified)
-        return Capture(visit, Page.received(self.url, body, content_type), self.name)
+    def _whole(self, kind: Format, file: IO[bytes], text_column: str) -> Iterator[Capture]:
+        table = Table(self.name, self.url, self.modified, text_column)
+        if kind in (Format.ZIP, Format.WACZ):
+            yield from self._members(file, text_column)
+        elif kind is Format.WORKBOOK:
+            yield from table.workbook(file)
+        elif kind is Format.TABLE or (kind is Format.TEXT and table.is_in(_head(file))):
+            yield from table.separated(self.unpacked(file))
+        elif len(body := file.read(MAX_RECORD_BYTES + 1)) > MAX_RECORD_BYTES:
+            yield Capture.skipped(TOO_LARGE, self.name)
+        else:
+            visit = Visit(self.url, Outcome.PAGE, fetched=self.modified)
+            yield Capture(visit, Page.received(self.url, body, PAGE_TYPES[kind]), self.name)
 
-
-def find_sources(
-    paths: Iterable[str], base_url: str | None = None, *, pdf: bool = False
-) -> list[Source]:
-    """Each file once, in the order given. Raises `UsageError` for a path that is none of ours.
-
-    A folder's PDF files are among them even without `pdf`, so that they can be counted.
-    """
-    sources = (source for path in paths for source in _expand(path, base_url, pdf))
-    return list({source.url: source for source in sources}.values())
-
-
-def require_files(sources: Sequence[Source], paths: Sequence[str]) -> None:
-    """Raise `UsageError` if the paths have given no sources."""
-    if not sources:
-        raise UsageError(f"no archive, JSON Lines, HTML or text file in {', '.join(paths)}")
-
-
-def folders_to_sync(paths: Iterable[str], sources: Sequence[Source]) -> dict[str, str]:
-    """The URL of each folder among the paths, with a slash at its end, and that path.
-
-    Raises `UsageError` for one without sources, which may be a share that is not mounted.
-    """
-    local = (name for name in paths if not _REMOTE.match(name) and user_path(name).is_dir())
-    folders = {file_url(user_path(name)).rstrip("/") + "/": name for name in local}
-    for url, name in folders.items():
-        if not any(source.url.startswith(url) for source in sources):
-            raise UsageError(f"{name} has no files to sync with; `keywd remove` drops its pages")
-    return folders
-
-
-@lru_cache(maxsize=16)
-def format_of(name: str) -> Format | None:
-    """What a file of this name holds."""
-    ending = name[-16:].lower()
-    return next((kind for kind in Format if re.search(rf"\.({kind.value})$", ending)), None)
-
-
-def is_wanted(name: str) -> bool:
-    """Whether a file of this name is read when it is found in a folder."""
-    is_json = name.lower().removesuffix(".gz").endswith(".json")  # few of those are JSON Lines
-    return name[0] != "." and not is_json and format_of(name) not in (None, Format.LIST)
+    def _members(self, file: IO[bytes], text_column: str) -> Iterator[Capture]:
+        """A zip is read as a folder, and a WACZ file as a folder of its WARC files."""
+        try:
+            with ZipFile(file) as package:
+                for entry in sorted(filter(_is_shown, package.infolist()), key=_name_of):
+                    name = _name_of(entry)
+                    url = f"{self.url}/{quote(name)}"
+                    member = self._replace(name=f"{self.name}/{name}", url=url)
+                    if self.format is Format.WACZ and member.format is not Format.WARC:
+                        continue
+                    if not is_wanted(name) or member.format in (Format.ZIP, Format.WACZ):
+                        yield Capture.skipped(passed_over(name))
+                        continue
+                    with package.open(entry) as stream:
+                        yield from member.captures(stream, text_column)
+        except (BadZipFile, RuntimeError) as error:
+            kind = "WACZ" if self.format is Format.WACZ else "zip"
+            raise OSError(f"cut or damaged {kind} file ({error})") from None
 
 
 def file_url(path: Path) -> str:
@@ -160,68 +139,41 @@ def file_url(path: Path) -> str:
     return Path(os.path.abspath(path)).as_uri()  # noqa: PTH100
 
 
-def _expand(name: str, base_url: str | None, pdf: bool) -> Iterable[Source]:
-    if _REMOTE.match(name):
-        source = _remote(name)
-    elif (path := _existing(name)).is_dir():
-        return _walk(path)
-    elif not (source := _local(path)).format:
-        raise UsageError(f"cannot tell what {name} holds: its name should end in {_ENDINGS}")
-    elif source.format is Format.PDF and not pdf:
-        raise UsageError(f"{name} is a PDF file; add --pdf to read it")
-    return _listed(source, base_url) if source.format is Format.LIST else [source]
+def _sniffed(stream: IO[bytes]) -> tuple[Format, IO[bytes]]:
+    """What a stream without a name holds, by its first bytes."""
+    if cast(BufferedReader, stream).peek(1).startswith(GZIP_MAGIC):
+        stream = cast(IO[bytes], gzip.open(stream))  # noqa: SIM115
+    head = cast(BufferedReader, stream).peek(64).lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    if head.startswith(b"PK\x03\x04"):
+        raise OSError("a zip or an office file is read by its name, and not from standard input")
+    kinds = (kind for start, kind in _BEGINNINGS.items() if head.startswith(start))
+    return next(kinds, Format.TEXT), stream
 
 
-def _remote(url: str) -> Source:
-    source = Source(url, url)
-    if re.match(r"\w+://[^/?#]*@", url):
-        raise UsageError("a URL with a password is not read; download the file and name that")
-    if not source.format or source.is_one_page:
-        raise UsageError(f"{url} is no archive; to read a website, use `keywd crawl`")
-    return source
+@contextmanager
+def _seekable(stream: IO[bytes]) -> Iterator[IO[bytes]]:
+    if stream.seekable() and not isinstance(stream, gzip.GzipFile):  # which always says so
+        yield stream
+        return
+    with TemporaryFile() as copy:
+        shutil.copyfileobj(stream, copy)
+        copy.seek(0)
+        yield copy
 
 
-def _existing(name: str) -> Path:
-    path = user_path(name)
-    if name and path.exists():
-        return path
-    if name == SAMPLE:
-        return BUNDLED / "res/demo.warc.gz"
-    raise UsageError(f"there is no file or folder {name}")
-
-
-def _local(path: Path) -> Source:
+def _head(file: IO[bytes]) -> str:
+    """The first lines of a text file. It is then read from its start again."""
+    head = file.read(_HEAD_BYTES)
+    file.seek(0)
     try:
-        status = path.stat()
-    except OSError:  # such as a broken symlink, which is named when it is read
-        return Source(str(path), file_url(path))
-    return Source(str(path), file_url(path), status.st_size, status.st_mtime)
+        return decode_text_file(head)
+    except UnreadablePage:
+        return ""
 
 
-def _walk(root: Path) -> Iterator[Source]:
-    unlisted: list[OSError] = []
-    for folder, subfolders, names in os.walk(root, onerror=unlisted.append):
-        is_corpus = LOCK in names  # its report is not to be read back in
-        subfolders[:] = sorted(name for name in subfolders if not (is_corpus or name[0] == "."))
-        for name in sorted(names):
-            path = Path(folder, name)
-            if is_wanted(name) and not is_corpus and (path.is_file() or not path.exists()):
-                yield _local(path)
-    # Opening such a folder fails too, and so it is named.
-    yield from (Source(error.filename, file_url(Path(error.filename))) for error in unlisted)
+def _is_shown(entry: ZipInfo) -> bool:
+    return not (entry.is_dir() or any(map(is_hidden, entry.filename.removeprefix("./").split("/"))))
 
 
-def _listed(listing: Source, base_url: str | None) -> Iterator[Source]:
-    """The archives in a list such as Common Crawl's `warc.paths.gz`."""
-    try:
-        with listing.open() as stream:
-            lines = listing.unpacked(stream).read().decode("utf-8-sig").splitlines()
-    except READ_ERRORS as error:
-        raise UsageError(f"cannot read {listing.name}: {error}") from None
-    for line in filter(None, map(str.strip, lines)):
-        if not (base_url or _REMOTE.match(line)):
-            raise UsageError(f"{listing.name} needs --base-url, the address that its paths are at")
-        url = line if _REMOTE.match(line) else f"{base_url}".rstrip("/") + "/" + line.lstrip("/")
-        if Source(url, url).format is Format.LIST:
-            raise UsageError(f"{listing.name} names another list, {line}")
-        yield from _expand(url, None, pdf=False)
+def _name_of(entry: ZipInfo) -> str:
+    return entry.filename

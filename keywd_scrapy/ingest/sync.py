@@ -26,7 +26,8 @@ class Sync:
         self._store, self._folders = store, tuple(folders)
         self._present = {source.url for source in sources}
         self._unlisted = tuple(f"{source.url}/" for source in sources if not source.format)
-        files = {source.url: source.name for source in sources if not source.is_one_page}
+        self._single = {source.url for source in sources if source.is_one_page}
+        files = {source.url: source.name for source in sources}
         self._guarded = {} if accept_losses else {**folders, **files}
         """The name of each folder and file that may have a bad day, by its URL."""
         self._before = self._sizes((source, url) for source, url, _ in store.sources.page_urls())
@@ -57,7 +58,8 @@ class Sync:
             url: f"{self._guarded[url]} would shrink from {counted(size, 'page')}"
             f" to {after.get(url, 0):,}, so none is dropped"
             for url, size in sorted(self._before.items())
-            if url not in after or is_bad_day(size, after[url])
+            if (size > 1 or url not in self._single)
+            and (url not in after or is_bad_day(size, after[url]))
         }
 
     def _sizes(self, pages: Iterable[tuple[str, str]]) -> dict[str, int]:

@@ -1,5 +1,6 @@
 """Rows as CSV that a spreadsheet opens safely."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from typing import Any, Protocol
@@ -38,6 +39,13 @@ def as_cell(value: object) -> object:
     if isinstance(value, list | tuple):
         value = "; ".join(map(str, value))
     return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+
+
+def flat(value: object) -> object:
+    """A user's value: as it is if a cell can hold it, or else as JSON."""
+    items = value if isinstance(value, list) else [value]
+    is_plain = all(item is None or type(item) in (str, int, float) for item in items)
+    return value if is_plain else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def cell_length(cell: object) -> int:

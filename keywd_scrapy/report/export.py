@@ -18,7 +18,14 @@ from keywd_scrapy.corpus.query import META
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.extractors.protocol import Keyword
 from keywd_scrapy.extractors.registry import Extractors
-from keywd_scrapy.questions.cells import MAX_CELL_LENGTH, as_cell, cell_length, cut, write_rows
+from keywd_scrapy.questions.cells import (
+    MAX_CELL_LENGTH,
+    as_cell,
+    cell_length,
+    cut,
+    flat,
+    write_rows,
+)
 from keywd_scrapy.read.page import digest_of
 
 logger = logging.getLogger(__name__)
@@ -29,7 +36,7 @@ MAX_OWN_COLUMNS = 200
 _FIRST = ("url", "title", "lang", "depth", "kind", "pagerank", "duplicates")
 _DETAILS = (
     *("published", "modified", "fetched", "authors", "section", "description", "media_type"),
-    *("words", "topic", "names"),
+    *("words", "topic", "names", "tags"),
 )
 _FILE_NAME = re.compile(r"[a-z\d-]+-[\da-f]{12}\.txt")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
@@ -101,14 +108,7 @@ def _described(corpus: Corpus) -> Iterator[tuple[Document, dict[str, Any]]]:
         row = {name: getattr(document, name, None) for name in (*_FIRST, *_DETAILS)}
         row |= {"duplicates": " ".join(document.duplicates), "words": words}
         row["names"] = [found.name for found in document.names]
-        yield document, row | {META + key: _flat(value) for key, value in document.meta.items()}
-
-
-def _flat(value: object) -> object:
-    """A user's value: as it is if a cell can hold it, or else as JSON."""
-    items = value if isinstance(value, list) else [value]
-    is_plain = all(item is None or type(item) in (str, int, float) for item in items)
-    return value if is_plain else orjson.dumps(value).decode()
+        yield document, row | {META + key: flat(value) for key, value in document.meta.items()}
 
 
 def _own_columns(corpus: Corpus) -> list[str]:

@@ -173,7 +173,7 @@ def test_an_export_can_be_ingested(tmp_path):
     ("arguments", "status", "cause"),
     [
         (["missing.warc"], 2, "no file or folder missing.warc"),
-        (["a.odt"], 2, "cannot tell what a.odt holds"),
+        (["a.rtf"], 2, "cannot tell what a.rtf holds"),
         (["empty.jsonl"], 1, "it is empty"),
         (["a.pdf"], 2, "add --pdf"),
         (["http://ada:secret@127.0.0.1/a.warc"], 2, "with a password"),
@@ -184,7 +184,7 @@ def test_an_export_can_be_ingested(tmp_path):
 )
 def test_bad_input_gets_one_line(tmp_path, arguments, status, cause):
     (tmp_path / "a.pdf").touch()
-    (tmp_path / "a.odt").touch()
+    (tmp_path / "a.rtf").touch()
     (tmp_path / "empty.jsonl").touch()
     (tmp_path / "a.jsonl").write_text(json.dumps({"id": "a", "text": prose(1)}))
     (line,) = keywd("ingest", *arguments, cwd=tmp_path, expect=status).stderr.splitlines()

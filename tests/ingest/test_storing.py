@@ -16,8 +16,8 @@ from keywd_scrapy.corpus.writer import write_corpus
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.ingest import reading
 from keywd_scrapy.ingest.capture import REVISIT
+from keywd_scrapy.ingest.finding import find_sources, folders_to_sync
 from keywd_scrapy.ingest.job import Ingest
-from keywd_scrapy.ingest.sources import find_sources, folders_to_sync
 from keywd_scrapy.ingest.sync import Sync
 from tests.support.archives import record, response, write_warc
 from tests.support.command import keywd
@@ -28,7 +28,7 @@ URL = "http://a.example/"
 
 def ingest(corpus, *paths, sync=False, accept_losses=True, workers=1):
     paths = list(map(str, paths))
-    sources = find_sources(paths)
+    sources, _ = find_sources(paths)
     folders = folders_to_sync(paths, sources) if sync else {}
     with write_corpus(corpus) as writer:
         job = Ingest(writer, reading.ReadOptions(), lambda *_: None)
@@ -117,10 +117,10 @@ def test_a_page_that_crashed_its_worker_is_read_by_the_next_run(tmp_path, monkey
     path = write_lines(tmp_path / "a.jsonl", {name: prose(name) for name in "bac"})
     read_line = reading.read_line
 
-    def crash_on_b(capture, page):
+    def crash_on_b(capture, page, column):
         if b'"id": "b"' in page.body:
             os.kill(os.getpid(), signal.SIGKILL)
-        return read_line(capture, page)
+        return read_line(capture, page, column)
 
     with monkeypatch.context() as patch:
         patch.setattr(reading, "read_line", crash_on_b)
@@ -137,9 +137,9 @@ def test_of_a_file_that_has_grown_only_the_new_records_are_parsed(tmp_path, monk
     ingest(tmp_path / "c", write_lines(tmp_path / "a.jsonl", {"a": prose(1)}))
     read_line = reading.read_line
 
-    def read_only_b(capture, page):
+    def read_only_b(capture, page, column):
         assert b'"id": "b"' in page.body
-        return read_line(capture, page)
+        return read_line(capture, page, column)
 
     monkeypatch.setattr(reading, "read_line", read_only_b)
     summary = ingest(

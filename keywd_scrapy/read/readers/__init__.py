@@ -14,6 +14,9 @@ from keywd_scrapy.read.template import main_text
 READER_VERSION = 5
 """Raised whenever the same body gives another `Page`, so that stored bodies are read again."""
 
+DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+ODT = "application/vnd.oasis.opendocument.text"
+
 _ANY_DOWNLOAD = (
     "",
     "application/octet-stream",
@@ -67,7 +70,7 @@ def read(page: Page, *, fast: bool = False) -> Page:
     `fast` gives the same links, but skims the page for its text and keeps stock phrases.
     """
     is_a_pdf = is_pdf(page.content_type, page.url, page.body)
-    if page.content_type in ("text/plain", "text/markdown") and not is_a_pdf:
+    if page.content_type in ("text/plain", "text/markdown", DOCX, ODT) and not is_a_pdf:
         return _read_file(page)
     if page.tree is None:
         read_links(page)
@@ -86,10 +89,14 @@ def read(page: Page, *, fast: bool = False) -> Page:
 def _read_file(page: Page) -> Page:
     from keywd_scrapy.read.readers import plain
 
-    text, path = plain.decode_text_file(page.body), PurePosixPath(unquote(page.url))
-    page.has_template = False
-    if page.content_type == "text/plain" and path.suffix.lower() != ".md":
-        return plain.read_text_file(page, text, path.stem)
+    name, page.has_template = PurePosixPath(unquote(page.url)).stem, False
+    if page.content_type in (DOCX, ODT):
+        from keywd_scrapy.read.readers.office import read_office
+
+        return read_office(page, name)
+    text = plain.decode_text_file(page.body)
+    if page.content_type == "text/plain":
+        return plain.read_text_file(page, text, name)
     from keywd_scrapy.read.readers.markdown import read_markdown
 
-    return read_markdown(page, text, path.stem)
+    return read_markdown(page, text, name)

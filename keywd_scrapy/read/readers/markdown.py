@@ -1,9 +1,12 @@
 """The reader for Markdown files."""
 
 import re
+import tomllib
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 
+import yaml
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
@@ -12,11 +15,13 @@ from keywd_scrapy.read.authors import author_names
 from keywd_scrapy.read.dates import parse_date
 from keywd_scrapy.read.page import Heading, Page
 from keywd_scrapy.read.readers.plain import read_plain
-from keywd_scrapy.read.values import MAX_DESCRIPTION_LENGTH, MAX_TITLE_LENGTH
+from keywd_scrapy.read.values import MAX_DESCRIPTION_LENGTH, MAX_TITLE_LENGTH, tag_names
 
 _PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)---[ \t]*\n", re.DOTALL)
-_FIELD = re.compile(r"^(\w+):(.*(?:\n[ \t]*- .*)*)", re.MULTILINE)
+_FRONT_MATTER = re.compile(
+    r"\s*(---|\+\+\+)[ \t]*\n(.*?\n)??(?:\1|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL
+)
+_FIELD = re.compile(r"^(\w+) *:(.*(?:\n(?:[ \t-].*|(?=\n)))*)", re.MULTILINE)
 _TAG = re.compile(r"<[^<>]*>")
 
 
@@ -28,16 +33,42 @@ def read_markdown(page: Page, text: str, name: str) -> Page:
     headings = (pair for pair in pairwise(tokens) if pair[0].type == "heading_open")
     page.headings = tuple(Heading(int(h.tag[1]), clean(_text(inner))) for h, inner in headings)
     page.media_type = "text/markdown"
-    fields = {
-        key.lower(): clean(v).strip("\"'") for key, v in _FIELD.findall(front[1] if front else "")
-    }
-    page.title = fields.get("title", "")[:MAX_TITLE_LENGTH] or page.title
-    page.published = parse_date(fields.get("date") or fields.get("published", ""))
-    page.modified = parse_date(fields.get("lastmod") or fields.get("modified", ""))
-    byline = fields.get("author") or fields.get("authors", "")
-    page.authors = author_names(f" {byline.strip('[]')}".split(" - "))
-    page.description = fields.get("description", "")[:MAX_DESCRIPTION_LENGTH] or None
+    if front:
+        _describe(page, {key.lower(): _strings(v) for key, v in _fields(front[1], front[2] or "")})
     return page
+
+
+def _describe(page: Page, fields: dict[str, list[str]]) -> None:
+    def first(*names: str) -> list[str]:
+        return next(filter(None, map(fields.get, names)), [""])
+
+    page.title = first("title")[0][:MAX_TITLE_LENGTH] or page.title
+    page.published = parse_date(first("date", "published", "pubdate")[0])
+    page.modified = parse_date(first("lastmod", "modified", "updated")[0])
+    page.authors = author_names(first("author", "authors"))
+    page.tags = tag_names(first("tags", "keywords"))
+    page.description = first("description")[0][:MAX_DESCRIPTION_LENGTH] or None
+
+
+def _fields(fence: str, matter: str) -> Iterator[tuple[str, object]]:
+    """TOML, or else YAML a field at a time: a title with a colon is none, and is taken as it is."""
+    if fence == "+++":
+        with suppress(tomllib.TOMLDecodeError):
+            yield from tomllib.loads(matter).items()
+        return
+    for key, spelled in _FIELD.findall(matter):
+        try:
+            yield key, yaml.load(f"key: {spelled}", yaml.BaseLoader)["key"]
+        except yaml.YAMLError:
+            yield key, spelled
+
+
+def _strings(value: object) -> list[str]:
+    items = value if isinstance(value, list) else [value]
+    named = (item.get("name", "") if isinstance(item, dict) else item for item in items)
+    return [
+        text for item in named if not isinstance(item, list | dict) and (text := clean(str(item)))
+    ]
 
 
 def _text(token: Token) -> str:
