@@ -94,9 +94,11 @@ class Table(NamedTuple):
         place = ", ".join([self.name, *(f"{name} {value}" for name, value in where.items())])
         if _width(row[len(header) :]):
             return Capture.skipped("more cells than columns (is a text not in quotes?)", place)
+        if len(row) == 1 and not find_column("text", [column_key(header[0])], self.text_column):
+            return Capture.skipped("a single cell, and no row of the table", place)
         pairs = enumerate(zip_longest(header, map(str.strip, row), fillvalue=""), 1)
         cells = {
-            name or f"column {number}": _GUARDED_FORMULA.sub("", cell)
+            name or f"column {number}": _as_meant(name, cell)
             for number, (name, cell) in pairs
             if name or cell
         }
@@ -110,6 +112,12 @@ class Table(NamedTuple):
         if names := [cell.strip()[:30] for cell in max(head, key=_width, default=[]) if cell][:12]:
             advice = f"its columns are {', '.join(names)}; choose one with --text-column"
             yield Capture.skipped(NO_TEXT_COLUMN, self.name)._replace(warning=advice)
+
+
+def _as_meant(column: str, cell: str) -> str:
+    """Without the mark that keeps a text from being a formula, or a data frame's `.0` on an id."""
+    is_whole_id = column.lower() == "id" and cell.removesuffix(".0").isdecimal()
+    return cell.removesuffix(".0") if is_whole_id else _GUARDED_FORMULA.sub("", cell)
 
 
 def _width(row: _Row) -> int:
