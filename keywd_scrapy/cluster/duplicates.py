@@ -5,6 +5,7 @@ from pyspark.sql import functions as sql
 
 from keywd_scrapy.cluster.tables import Tables
 from keywd_scrapy.corpus.duplicates import pointers, precedence
+from keywd_scrapy.corpus.duplicates.candidates import BUCKET_HEAD
 from keywd_scrapy.corpus.duplicates.rules import Rule, near_rule
 from keywd_scrapy.corpus.duplicates.sketches import Sketch
 from keywd_scrapy.corpus.options import Options
@@ -71,12 +72,12 @@ def _match_pointers(tables: Tables, texts: DataFrame, rule: Rule) -> DataFrame:
 
 
 def _candidates(tables: Tables, texts: DataFrame, rule: Rule) -> DataFrame:
-    keys = sql.udf(lambda sketch: rule.keys(Sketch.unpack(sketch)), "array<binary>")("sketch")
-    buckets = tables.keep(texts.select("one", keys.alias("keys")))
-    buckets = buckets.select("one", sql.explode("keys").alias("key"))
+    keys = sql.udf(lambda sketch: rule.keys([Sketch.unpack(sketch)])[0].tolist(), "array<bigint>")
+    buckets = tables.keep(texts.select("one", keys("sketch").alias("keys")))
+    buckets = buckets.select("one", sql.explode("keys").alias("key")).where("key != 0")
     # Spark applies this limit before the shuffle too, so a huge bucket is no huge task.
     place = sql.row_number().over(Window.partitionBy("key").orderBy("one"))
-    heads = buckets.withColumn("place", place).where(sql.col("place") <= pointers.BUCKET_HEAD)
+    heads = buckets.withColumn("place", place).where(sql.col("place") <= BUCKET_HEAD)
     pairs = buckets.join(heads.selectExpr("key", "one AS other"), "key").where("other < one")
     return pairs.select("one", "other").distinct()
 

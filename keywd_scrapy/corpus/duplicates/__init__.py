@@ -17,7 +17,7 @@ from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.keyphrases.analysis import Analysis
 from keywd_scrapy.lang.tokens import Segments, Tokens
 
-SKETCH_VERSION = 5
+SKETCH_VERSION = 6
 """Raised whenever `sketch` gives other bytes, so that stored sketches are made again."""
 MIN_COMPLETE = 0.9
 """A text under this share of its group's longest is a truncated copy."""

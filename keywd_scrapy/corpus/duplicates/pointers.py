@@ -1,9 +1,10 @@
 """How a text comes to point to another, by a canonical link or a match, and where that ends."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 
+from keywd_scrapy.corpus.duplicates.candidates import candidate_pairs
 from keywd_scrapy.corpus.duplicates.rules import Rule
 from keywd_scrapy.corpus.duplicates.sketches import Sketch
 
@@ -12,8 +13,6 @@ MIN_RESEMBLANCE = 0.5
 """From here on, the texts bear a canonical link out."""
 MATCH_STEPS = 2
 """A copy of a copy is folded. Further along a chain, texts need have little in common."""
-BUCKET_HEAD = 8
-"""A text is compared with only so many of a bucket's texts, which keeps the work linear."""
 
 _HOME_PAGE = re.compile(r"https?://[^/]+/?([a-z]{2}(-[a-z]{2})?/)?(index\.\w+)?", re.IGNORECASE)
 
@@ -61,26 +60,12 @@ def match_pointers(lengths: Mapping[Sketch, int], rule: Rule) -> dict[bytes, byt
     texts = sorted(lengths, key=lambda text: (-lengths[text], text.digest))
     direct: dict[int, int] = {}
     borrowed: dict[int, int] = {}
-    for number, candidates in enumerate(_candidates(texts, rule)):
-        for other in candidates:
-            if (number in direct and other in direct) or not rule.alike(
-                texts[number], texts[other]
-            ):
-                continue
-            if (first := direct.setdefault(number, other)) != other:
-                borrowed[other] = min(first, borrowed.get(other, first))
+    for number, other in candidate_pairs(texts, rule):
+        if (number in direct and other in direct) or not rule.alike(texts[number], texts[other]):
+            continue
+        if (first := direct.setdefault(number, other)) != other:
+            borrowed[other] = min(first, borrowed.get(other, first))
     return {texts[one].digest: texts[other].digest for one, other in (direct | borrowed).items()}
-
-
-def _candidates(texts: Sequence[Sketch], rule: Rule) -> Iterator[list[int]]:
-    """For each text, the positions of the earlier ones in the heads of its buckets, ascending."""
-    heads: defaultdict[bytes, list[int]] = defaultdict(list)
-    for number, text in enumerate(texts):
-        buckets = [heads[key] for key in rule.keys(text)]
-        yield sorted(set().union(*buckets))
-        for head in buckets:
-            if len(head) < BUCKET_HEAD:
-                head.append(number)
 
 
 def roots(pointers: Mapping[bytes, bytes], max_steps: int) -> dict[bytes, bytes]:

@@ -1,16 +1,21 @@
 """The rules that tell whether two different texts are copies of one another."""
 
 import re
-import struct
+from collections.abc import Sequence
 from heapq import nsmallest
 from itertools import combinations, islice
+from math import comb
 from typing import NamedTuple, Protocol
 from zlib import crc32
 
-from keywd_scrapy.corpus.duplicates.sketches import OpeningWords, Sketch
+import numpy as np
+from numpy.typing import NDArray
+
+from keywd_scrapy.corpus.duplicates.sketches import OpeningWords, Sketch, hashes_of
 from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.keyphrases.analysis import Analysis
 from keywd_scrapy.lang.tokens import Tokens
+from keywd_scrapy.read.page import digest_of
 
 DEFAULT_THRESHOLD = 0.7
 BANDS = 16
@@ -30,11 +35,15 @@ _COMMA = re.compile("[,，]")
 class Rule(Protocol):
     """A way to tell that two different texts are copies of one another."""
 
+    @property
+    def threshold(self) -> float:
+        """The least resemblance that two copies have."""
+
     def detail(self, tokens: Tokens, analysis: Analysis) -> bytes:
         """What the rule needs of a text, beyond what every `Sketch` holds."""
 
-    def keys(self, sketch: Sketch) -> list[bytes]:
-        """The text's buckets. Only texts that share one are compared."""
+    def keys(self, sketches: Sequence[Sketch]) -> NDArray[np.int64]:
+        """Each text's row of buckets, where 0 is none. Only texts that share one are compared."""
 
     def alike(self, one: Sketch, other: Sketch) -> bool:
         """Whether two texts are copies."""
@@ -59,16 +68,17 @@ class MinHash(NamedTuple):
         """The page's subject. Every sketch has a MinHash."""
         return OpeningWords.of(tokens).pack()
 
-    def keys(self, sketch: Sketch) -> list[bytes]:
+    def keys(self, sketches: Sequence[Sketch]) -> NDArray[np.int64]:
         """One-permutation LSH: hashes fall into bins, and a band is the minima of its bins."""
         # Bands of two bins would miss over 1% of the pairs below a similarity of one half.
         rows = 2 if self.threshold >= 0.5 else 1
-        bins = BANDS * rows
-        minima = [0] * bins
-        for value in reversed(sketch.hashes()):
-            minima[value % bins] = value
-        bands = (minima[start : start + rows] for start in range(0, bins, rows))
-        return [struct.pack(f">{rows}I", *band) for band in bands if any(band)]
+        bins, hashes = BANDS * rows, hashes_of(sketches)
+        minima = np.zeros((len(hashes), bins), np.uint32)
+        texts = np.arange(len(hashes))
+        for column in hashes.T[::-1].copy():
+            filled = column > 0
+            minima[texts[filled], column[filled] % bins] = column[filled]
+        return minima.view("<i8") if rows == 2 else minima.astype(np.int64)
 
     def alike(self, one: Sketch, other: Sketch) -> bool:
         """Whether the estimated similarity reaches the threshold, and the subjects agree."""
@@ -80,6 +90,8 @@ class MinHash(NamedTuple):
 class Fingerprint:
     """Texts are copies if they share more than 6 of their 10 most frequent terms."""
 
+    threshold = 0.0
+
     def detail(self, tokens: Tokens, analysis: Analysis) -> bytes:
         """The most frequent terms, ties going by the alphabet. Empty if there are too few."""
         top = nsmallest(TERMS, ((-count, key) for key, count in analysis.counts.items()))
@@ -87,10 +99,14 @@ class Fingerprint:
             return b""
         return b"\n".join(sorted((key.encode() for _, key in top), key=lambda k: (crc32(k), k)))
 
-    def keys(self, sketch: Sketch) -> list[bytes]:
+    def keys(self, sketches: Sequence[Sketch]) -> NDArray[np.int64]:
         """Prefix filter: ordered alike, two copies share two of their first five terms."""
-        prefix = sketch.detail.splitlines()[: TERMS - MIN_SHARED + 2]
-        return list(map(b" ".join, combinations(prefix, 2)))
+        prefix = TERMS - MIN_SHARED + 2
+        keys = np.zeros((len(sketches), comb(prefix, 2)), np.int64)
+        for row, sketch in zip(keys, sketches, strict=True):
+            pairs = combinations(sketch.detail.splitlines()[:prefix], 2)
+            row[:] = [int(digest_of(*pair)[:15], 16) for pair in pairs] or 0
+        return keys
 
     def alike(self, one: Sketch, other: Sketch) -> bool:
         """Whether enough terms are shared."""
@@ -101,7 +117,7 @@ class Signature:
     """Texts are copies if a common subsequence is over 0.6 of the shorter signature."""
 
     # Any short signature is a subsequence of a long one, so alone it would fold nearly everything.
-    _candidates = MinHash(threshold=0.4)
+    threshold = 0.4
 
     def detail(self, tokens: Tokens, analysis: Analysis) -> bytes:
         """The characters around each comma, joined up. Empty if there are too few commas."""
@@ -112,13 +128,14 @@ class Signature:
         parts = (text[max(at - REACH, 0) : at] + text[at + 1 : at + 1 + REACH] for at in commas)
         return "".join(parts).encode(errors="replace")
 
-    def keys(self, sketch: Sketch) -> list[bytes]:
+    def keys(self, sketches: Sequence[Sketch]) -> NDArray[np.int64]:
         """The buckets of a lenient MinHash."""
-        return self._candidates.keys(sketch) if sketch.detail else []
+        has_signature = np.array([bool(sketch.detail) for sketch in sketches], np.int64)
+        return MinHash(self.threshold).keys(sketches) * has_signature[:, None]
 
     def alike(self, one: Sketch, other: Sketch) -> bool:
         """Whether the texts are candidates, and their signatures agree."""
-        if one.resemblance(other) < self._candidates.threshold:
+        if one.resemblance(other) < self.threshold:
             return False
         shorter, longer = sorted((one.detail.decode(), other.detail.decode()), key=len)
         return common_subsequence(shorter, longer) > MIN_COMMON * len(shorter)

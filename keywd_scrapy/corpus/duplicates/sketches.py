@@ -4,10 +4,14 @@ import re
 import struct
 from binascii import crc_hqx
 from bisect import bisect_right
+from collections.abc import Sequence
 from itertools import repeat
 from string import punctuation
 from typing import NamedTuple, Self
 from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
 
 from keywd_scrapy.lang.tokens import Segments, Tokens
 from keywd_scrapy.lang.words import HAN
@@ -27,6 +31,7 @@ VARIANT = re.compile(
 
 _HEADER = struct.Struct(">16sH")
 _HASH_BYTES = 4
+_MIX = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
 # In Chinese, Japanese and Thai, which have no spaces, each character counts as a word.
 _UNSPACED = re.compile(f"([{HAN}ぁ-ヺก-๙])")
 _PUNCTUATION = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
@@ -42,10 +47,11 @@ class Sketch(NamedTuple):
     @classmethod
     def of(cls, text: Segments, detail: bytes = b"") -> Self:
         """Sketch a text. One of fewer than `MIN_SHINGLES` 3-grams has an empty sample."""
-        words = _words(text)
-        shingles = map(b" ".join, zip(words, words[1:], words[2:], strict=False))
-        hashes = _smallest(list(map(crc32, shingles)))
-        sample = struct.pack(f">{len(hashes)}I", *hashes) if len(hashes) >= MIN_SHINGLES else b""
+        words = np.fromiter(map(crc32, _words(text)), np.uint64)
+        shingles = ((words[:-2] * _MIX + words[1:-1]) * _MIX + words[2:]) * _MIX
+        hashes = np.sort((shingles >> 32).astype(np.uint32))
+        smallest = np.append(hashes[:1], hashes[1:][hashes[1:] != hashes[:-1]])[:SAMPLE_SIZE]
+        sample = smallest.astype(">u4").tobytes() if len(smallest) >= MIN_SHINGLES else b""
         return cls(bytes.fromhex(digest_of("".join(text))), sample, detail)
 
     @classmethod
@@ -119,11 +125,10 @@ class OpeningWords(NamedTuple):
         return any(self.opening.count(word) > other.opening.count(word) for word in own)
 
 
-def _smallest(hashes: list[int]) -> list[int]:
-    """The sample. Hashes are spread evenly, so most of a long text's need no sorting."""
-    limit = 2**32 * 3 * SAMPLE_SIZE // (2 * len(hashes) + 1)
-    small = {value for value in hashes if value < limit}
-    return sorted(small if len(small) >= SAMPLE_SIZE else set(hashes))[:SAMPLE_SIZE]
+def hashes_of(sketches: Sequence[Sketch]) -> NDArray[np.uint32]:
+    """A row with each sketch's `hashes`, filled up with 0."""
+    rows = b"".join([each.sample.ljust(SAMPLE_SIZE * _HASH_BYTES, b"\0") for each in sketches])
+    return np.frombuffer(rows, ">u4").reshape(-1, SAMPLE_SIZE).astype(np.uint32)
 
 
 def _words(text: Segments) -> list[bytes]:

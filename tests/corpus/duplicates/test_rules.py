@@ -1,12 +1,14 @@
 from hashlib import sha256
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from keywd_scrapy.corpus.duplicates import SKETCH_VERSION
-from keywd_scrapy.corpus.duplicates.pointers import BUCKET_HEAD, match_pointers
-from keywd_scrapy.corpus.duplicates.rules import Fingerprint, Signature, common_subsequence
+from keywd_scrapy.corpus.duplicates.candidates import BUCKET_HEAD, candidate_pairs
+from keywd_scrapy.corpus.duplicates.pointers import match_pointers
+from keywd_scrapy.corpus.duplicates.rules import Fingerprint, MinHash, Signature, common_subsequence
 from keywd_scrapy.corpus.duplicates.sketches import OpeningWords, Sketch
 from keywd_scrapy.keyphrases.analysis import Analysis
 from keywd_scrapy.lang.tokens import segment, tokenize
@@ -26,7 +28,7 @@ def test_a_subject_survives_packing_and_is_bounded():
 def test_stored_sketches_stay_valid():
     packed = sketch_of(" ".join(f"Wört{n}，文" for n in range(300)), b"detail").pack()
     assert Sketch.unpack(packed).pack() == packed
-    assert (SKETCH_VERSION, sha256(packed).hexdigest()[:12]) == (5, "a0517c3ef815")
+    assert (SKETCH_VERSION, sha256(packed).hexdigest()[:12]) == (6, "21f1d630b5b2")
 
 
 @pytest.mark.parametrize("share", [0.2, 0.5, 0.8, 1])
@@ -55,7 +57,7 @@ def test_fingerprints_fold_from_seven_shared_terms_and_the_index_misses_none(our
         )
         for terms in (ours, theirs)
     )
-    found = bool(set(rule.keys(one)) & set(rule.keys(other))) and rule.alike(one, other)
+    found = bool(set.intersection(*map(set, rule.keys([one, other])))) and rule.alike(one, other)
     assert found == (len(ours & theirs) > 6)
 
 
@@ -78,10 +80,10 @@ def test_common_subsequence_agrees_with_the_textbook(one, other):
 
 def test_one_huge_bucket_takes_linear_work():
     class OneBucket:
-        checks = 0
+        checks = threshold = 0
 
-        def keys(self, sketch):
-            return [b"all"]
+        def keys(self, sketches):
+            return np.ones((len(sketches), 1), int)
 
         def alike(self, one, other):
             self.checks += 1
@@ -90,3 +92,14 @@ def test_one_huge_bucket_takes_linear_work():
     rule = OneBucket()
     assert match_pointers({Sketch(n.to_bytes(2), b"", b""): 1 for n in range(2000)}, rule) == {}
     assert 2000 < rule.checks <= 2000 * BUCKET_HEAD
+
+
+@given(st.lists(st.tuples(st.integers(0, 90), st.integers(0, 400)), max_size=BUCKET_HEAD))
+def test_no_pair_that_shares_a_bucket_and_resembles_enough_is_left_out(spans):
+    words, rule = prose(1, 40).split(), MinHash(0.7)
+    texts = [sketch_of(" ".join(words[start:stop])) for start, stop in spans]
+    keys = [set(row) - {0} for row in rule.keys(texts).tolist()]
+    sharing = [(a, b) for a in range(len(texts)) for b in range(a) if keys[a] & keys[b]]
+    found = list(candidate_pairs(texts, rule))
+    assert found == [pair for pair in sharing if pair in found]
+    assert {(a, b) for a, b in sharing if texts[a].resemblance(texts[b]) >= 0.7} <= set(found)
