@@ -126,21 +126,21 @@ def _redirect(capture: Capture, target: str) -> Capture:
 
 
 def _accepted(capture: Capture, page: Page, options: ReadOptions) -> Capture:
+    page.body = b""  # the archive keeps it
+    if capture.visit.truncated:
+        capture = capture._replace(warning=TRUNCATED)
     if not options.for_corpus:
-        page.body = b""
         return capture
     if page.noindex:
-        return capture.without_page(reasons.NOINDEX)
+        return capture.without_page(reasons.NOINDEX)._replace(warning="")
     if options.languages and (page.stated_lang or detect(page.text)) not in options.languages:
         return Capture.skipped(OTHER_LANGUAGE)
-    page.body = b""  # the archive keeps it
     # The page keeps its URL as the input spells it, but links to it are normalised.
     aliases = {normalise(page.url) or page.url, *capture.aliases} - {page.url}
     return capture._replace(
         visit=capture.visit._replace(content=content_digest(page), depth=page.depth),
         page=page,
         aliases=tuple(sorted(aliases)),
-        warning=TRUNCATED if capture.visit.truncated else capture.warning,
     )
 
 

@@ -60,6 +60,7 @@ class Records:
         is_small = sum(source.size for source in self._sources) < WORKERS_FROM_BYTES
         self._workers = workers or (1 if is_small else default_workers())
         self._count = self._unread_files = 0
+        self._warnings: set[str] = set()
 
     def __iter__(self) -> Iterator[Record]:
         underway: deque[tuple[Capture, bytes]] = deque()
@@ -100,6 +101,7 @@ class Records:
     def _record(self, read: Capture, received: Capture, line: bytes) -> Record | None:
         name = received.visit.url if received.is_archived else as_typed(received.place)
         if read.page:
+            self._warn_of(read)
             return Record(read.page.url if line else name, read.page, line)
         if read.place:
             logger.warning("%s", read.fault)
@@ -111,6 +113,13 @@ class Records:
             return Record(name, Page(name), line)
         self.skipped[read.reason] += 1
         return None
+
+    def _warn_of(self, read: Capture) -> None:
+        """Each kind of warning is given once. One about a field is nothing to who wants texts."""
+        is_moot = self._options.text_only and not read.visit.truncated
+        if read.warning and not is_moot and read.warning not in self._warnings:
+            self._warnings.add(read.warning)
+            logger.warning("%s: %s", read.place, read.warning)
 
 
 def _captures_of(source: Source, text_column: str) -> Iterator[Capture]:
