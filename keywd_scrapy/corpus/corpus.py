@@ -4,12 +4,11 @@ import operator
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from keywd_scrapy.corpus.annotations import StoredAnnotations
 from keywd_scrapy.corpus.document import (
@@ -227,16 +226,15 @@ class Corpus(Statistics):
 
     @cached_property
     def _frequencies(self) -> Mapping[str, int]:  # type: ignore[override]
-        return self._index.df if len(self) == len(self.whole) else self._own_df(0)
+        return self._index.terms.df(self._own_texts)
 
     @cached_property
     def _symbol_frequencies(self) -> Mapping[str, int]:  # type: ignore[override]
-        return self._index.symbol_df if len(self) == len(self.whole) else self._own_df(1)
+        return self._index.symbols.df(self._own_texts)
 
-    def _own_df(self, kind: Literal[0, 1]) -> Counter[str]:
-        """The df of terms, or of symbols, among these documents alone."""
-        keys = (self._index.tf[text][kind] for text in self.column("text_digest").values())
-        return Counter(chain.from_iterable(lines.split("\n") for lines in keys if lines))
+    @property
+    def _own_texts(self) -> Iterable[str] | None:
+        return None if len(self) == len(self.whole) else self.column("text_digest").values()
 
     @cached_property
     def vocabulary(self) -> "Vocabulary":

@@ -2,18 +2,67 @@
 
 import io
 import pickle
-from array import array
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from hashlib import sha256
+from itertools import compress, count
 from pathlib import Path
 from typing import NoReturn, Self
+
+import numpy as np
+from numpy.typing import NDArray
 
 from keywd_scrapy.corpus.folder import replacing
 from keywd_scrapy.keyphrases.analysis import Analysis
 
-INDEX_VERSION = 2
+INDEX_VERSION = 3
 _CHECKSUM_BYTES = sha256().digest_size
+_MAX_TF = 2**16 - 1
+
+_Counts = dict[str, tuple[bytes, bytes]]
+
+
+class Postings:
+    """How often each text has each key of one kind, and how many documents have each key."""
+
+    def __init__(self, keys: str = "", df: bytes = b"", tf: _Counts | None = None) -> None:
+        self._keys = keys.split("\n")[:-1]
+        """By number. One that no document has any more is empty."""
+        self._df = np.frombuffer(df, "<u4").astype(np.int64)
+        self._tf = tf or {}
+        """By a text's digest: the numbers of its keys as uint32, and their counts as uint16."""
+        self._numbers: dict[str, int] = {}
+
+    def df(self, texts: Iterable[str] | None = None) -> dict[str, int]:
+        """Each key's df: among all documents, or among those with these texts."""
+        df = self._df if texts is None else self._tally(texts)
+        return dict(zip(compress(self._keys, df.tolist()), df[df > 0].tolist(), strict=True))
+
+    def put(self, text: str, counts: Mapping[str, int]) -> None:
+        """Note a text's counts. They enter df with `recount`."""
+        if not self._numbers:
+            self._numbers = defaultdict(count(len(self._keys)).__next__, zip(self._keys, count()))
+        numbers = np.fromiter(map(self._numbers.__getitem__, counts), "<u4", len(counts))
+        tf = np.fromiter(counts.values(), int, len(counts)).clip(max=_MAX_TF).astype("<u2")
+        self._tf[text] = numbers.tobytes(), tf.tobytes()
+
+    def recount(self, before: Counter[str], now: Counter[str]) -> None:
+        """Change df from that of some texts to that of others, and forget what has left."""
+        known = len(self._keys)
+        self._keys += [key for key, number in self._numbers.items() if number >= known]
+        change = self._tally((now - before).elements()) - self._tally((before - now).elements())
+        self._df = np.pad(self._df, (0, len(self._keys) - known)) + change
+        for number in np.flatnonzero((self._df == 0) & (change < 0)).tolist():
+            self._keys[number] = ""
+        self._tf, self._numbers = {text: self._tf[text] for text in now}, {}
+
+    def packed(self) -> tuple[str, bytes, _Counts]:
+        """The arguments that make it again."""
+        return "\n".join([*self._keys, ""]), self._df.astype("<u4").tobytes(), self._tf
+
+    def _tally(self, texts: Iterable[str]) -> NDArray[np.int64]:
+        numbers = np.frombuffer(b"".join([self._tf[text][0] for text in texts]), "<u4")
+        return np.bincount(numbers, minlength=len(self._keys))
 
 
 class TermIndex:
@@ -21,10 +70,7 @@ class TermIndex:
 
     def __init__(self, version: str) -> None:
         self.version = version
-        self.tf: dict[str, tuple[str, str, bytes]] = {}
-        """By a text's digest: its terms, its symbols, each one a line, and their uint32 counts."""
-        self.df: Counter[str] = Counter()
-        self.symbol_df: Counter[str] = Counter()
+        self.terms, self.symbols = Postings(), Postings()
         self.counted: Counter[str] = Counter()
         """How many documents have each text."""
         self.fault = ""
@@ -46,26 +92,23 @@ class TermIndex:
     def count(self, digests: Iterable[str], analysis_of: Callable[[str], Analysis]) -> bool:
         """Make it the index of these texts, reading only new ones. Returns whether it changed."""
         wanted = Counter(digests)
-        if wanted == self.counted:
+        if wanted.items() == self.counted.items():
             return False
-        for digest in (wanted - self.counted).elements():
+        for digest in (digest for digest in wanted if digest not in self.counted):
             analysis = analysis_of(digest)
-            counts = array("I", [*analysis.counts.values(), *analysis.symbols.values()])
-            keys = "\n".join(analysis.counts), "\n".join(analysis.symbols)
-            self.tf[digest] = *keys, counts.tobytes()
-            self.df.update(analysis.counts.keys())
-            self.symbol_df.update(analysis.symbols.keys())
-        for digest in (self.counted - wanted).elements():
-            for df, lines in zip((self.df, self.symbol_df), self.tf[digest][:2], strict=True):
-                df.subtract(lines.split("\n") if lines else ())
-        self.tf = {digest: self.tf[digest] for digest in wanted}
-        self.df, self.symbol_df, self.counted = +self.df, +self.symbol_df, wanted
+            self.terms.put(digest, analysis.counts)
+            self.symbols.put(digest, analysis.symbols)
+        self.terms.recount(self.counted, wanted)
+        self.symbols.recount(self.counted, wanted)
+        self.counted = wanted
         return True
 
     def save(self, path: Path) -> None:
         """Replace the stored index."""
-        state = {name: dict(getattr(self, name)) for name in ("tf", "df", "symbol_df", "counted")}
-        data = pickle.dumps({"version": INDEX_VERSION, "recipe": self.version} | state)
+        state = {"version": INDEX_VERSION, "recipe": self.version, "counted": dict(self.counted)}
+        data = pickle.dumps(
+            state | {"terms": self.terms.packed(), "symbols": self.symbols.packed()}
+        )
         with replacing(path) as file:
             file.write(data)
             file.write(sha256(data).digest())
@@ -78,8 +121,8 @@ class TermIndex:
         if (state["version"], state["recipe"]) != (INDEX_VERSION, self.version):
             self.fault = "was made with other stop words, another duplicate rule or another keywd"
             return
-        self.tf, self.counted = state["tf"], Counter(state["counted"])
-        self.df, self.symbol_df = Counter(state["df"]), Counter(state["symbol_df"])
+        self.counted = Counter(state["counted"])
+        self.terms, self.symbols = Postings(*state["terms"]), Postings(*state["symbols"])
 
 
 class _DataUnpickler(pickle.Unpickler):
