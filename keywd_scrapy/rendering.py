@@ -19,6 +19,7 @@ from babel.numbers import format_decimal, format_percent
 from keywd_scrapy import resources
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.read.page import digest_of
+from keywd_scrapy.terminal import readable
 
 LANGUAGES = ("de", "en")
 
@@ -57,8 +58,8 @@ class Renderer:
     """The templates in one language, a user's own before the bundled ones.
 
     Templates get `ui_lang`, `language_names`, `_` (which is `say`), the filters `number`,
-    `percent`, `date` and `day`, and the test `web`. Everything is escaped, and an undefined name
-    is an error.
+    `percent`, `date`, `day` and `readable`, and the test `web`. Everything is escaped, and an
+    undefined name is an error.
     """
 
     def __init__(self, language: str) -> None:
@@ -80,6 +81,7 @@ class Renderer:
         self._jinja.filters.update(
             number=self.number, percent=self.percent, date=self.date, day=cache(self.day)
         )
+        self._jinja.filters.update(readable=readable)
         self._jinja.tests.update(web=is_web)
 
     def share(self, **values: object) -> None:

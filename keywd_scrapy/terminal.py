@@ -11,6 +11,7 @@ from keywd_scrapy.errors import EXPECTED, explain
 
 _INTERRUPTED = 130
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_ENCODED = re.compile(r"(?:%[89A-F][0-9A-F])+", re.IGNORECASE)
 _UNDECODED = re.compile(r"[\udc80-\udcff]+")
 
 
@@ -22,6 +23,11 @@ def as_typed(text: str) -> str:
 def printable(text: str) -> str:
     """The text on one line, with nothing left in it that a terminal would act on."""
     return _CONTROL.sub(" ", text)
+
+
+def readable(text: str) -> str:
+    """The text with the percent-encoded letters of its addresses spelled out, as in "/Köln"."""
+    return _ENCODED.sub(_decoded, text)
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -57,6 +63,11 @@ def run_as_command(job: Callable[[], None]) -> int:
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         say(record.getMessage())
+
+
+def _decoded(escapes: re.Match[str]) -> str:
+    text = bytes.fromhex(escapes[0].replace("%", "")).decode(errors="surrogateescape")
+    return text if text.isprintable() else escapes[0]
 
 
 def _as_utf8(escaped: str) -> str:

@@ -6,6 +6,7 @@ import pytest
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.errors import UsageError
+from keywd_scrapy.questions.audit.findings import WORDING
 from keywd_scrapy.rendering import Renderer, choose_language
 from keywd_scrapy.resources import BUNDLED
 
@@ -53,6 +54,9 @@ def test_every_message_and_reason_has_its_german():
     texts = [call.args[0] for call in calls if getattr(call.node, "name", "") == "_"]
     messages = {text.value for text in texts if isinstance(text, jinja2.nodes.Const)}
     messages |= {value for name, value in vars(reasons).items() if name.isupper()}
+    for check in WORDING.values():
+        tasks = [task for task in check.values() if isinstance(task, dict)]
+        messages |= {check["name"], *(words for task in tasks for words in task.values())}
     assert messages - GERMAN.keys() == set()
 
 

@@ -1,22 +1,24 @@
-"""List what to fix on a site: broken links, redirects, titles, copies, links to add."""
+"""Give a to-do list for a site, and its findings: broken links, redirects, titles, copies."""
 
 import argparse
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
+from textwrap import fill
 from typing import TYPE_CHECKING
 
 from keywd_scrapy.cli import tables
 from keywd_scrapy.cli.tables import Column
 from keywd_scrapy.errors import KeywdError
-from keywd_scrapy.terminal import counted, printable
+from keywd_scrapy.terminal import counted, printable, readable
 
 if TYPE_CHECKING:
     from keywd_scrapy.corpus.corpus import Corpus
-    from keywd_scrapy.questions.audit import Audit, Finding
+    from keywd_scrapy.questions.audit import Audit, Finding, Task
 
 _FINDINGS_OF_A_CHECK, _PAGE_ROWS = 10, 50
 _SOURCES_SHOWN = 3
+_NARROWEST, _WIDEST = 20, 100  # columns of a task's text
 _PAGE_COLUMNS = {
     "url": Column("URL", "right"),
     "status": Column("Status", "number"),
@@ -24,6 +26,7 @@ _PAGE_COLUMNS = {
     "words": Column("Words", "number", ","),
     "incoming": Column("Incoming", "number", ","),
     "title": Column("Title"),
+    "redirect": Column("Redirect", "right", optional=True),
     "h1": Column("H1", optional=True),
     "description": Column("Description", optional=True),
     "canonical": Column("Canonical", "right", optional=True),
@@ -40,7 +43,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="CHECK,…",
         help="exit with 1 if one of these checks finds something; also error, warning, notice, all",
     )
-    parser.add_argument("--pages", action="store_true", help="a row for each URL instead")
+    view = parser.add_mutually_exclusive_group()
+    view.add_argument("--tasks", action="store_true", help="the to-do list alone")
+    view.add_argument("--pages", action="store_true", help="a row for each URL instead")
     limits = f"{_FINDINGS_OF_A_CHECK} of each check, {_PAGE_ROWS} pages, or all as JSON or CSV"
     tables.add_table_options(parser, limits)
 
@@ -53,6 +58,8 @@ def run(arguments: argparse.Namespace) -> None:
         found = audit(corpus) if arguments.fail_on or not arguments.pages else None
         if arguments.pages:
             _print_pages(arguments, corpus)
+        elif found and arguments.tasks:
+            _print_tasks(arguments, found)
         elif found:
             _print_findings(arguments, found)
     failed = Counter(
@@ -92,8 +99,57 @@ def _print_pages(arguments: argparse.Namespace, corpus: "Corpus") -> None:
     elif arguments.csv:
         tables.print_csv(PageRow._fields, (row._asdict() for row in shown))
     else:
+        shown = [row._replace(url=readable(row.url)) for row in shown]
         tables.print_table(list(_PAGE_COLUMNS.values()), tables.cells(shown, _PAGE_COLUMNS))
     tables.note_limit(len(shown), len(rows), "URL")
+
+
+def _print_tasks(arguments: argparse.Namespace, found: "Audit") -> None:
+    from keywd_scrapy.questions.audit.tasks import COLUMNS
+
+    shown = found.tasks[: arguments.limit or None]
+    if arguments.json:
+        records = [task.record() for task in shown]
+        tables.print_json({"tasks": records, "made_with": found.made_with})
+    elif arguments.csv:
+        tables.print_csv(COLUMNS, (task.record() for task in shown))
+    else:
+        _print_list(shown)
+        for line in ["Nothing to do."] * (not shown) + list(_caveats(found)):
+            tables.print_line(line)
+    tables.note_limit(len(shown), len(found.tasks), "task")
+
+
+def _print_list(tasks: "list[Task]") -> None:
+    width = max(_NARROWEST, min(tables.terminal_width() or _WIDEST, _WIDEST))
+    print("To do\n\n" * bool(tasks), end="")
+    for number, task in enumerate(tasks, 1):
+        print(f"{number}. {task.title}")
+        like = f"; addresses like {', '.join(task.patterns)}" * bool(task.patterns)
+        share = f"{task.share:.0%}" if task.share >= 0.01 else "under 1%"
+        extent = f"{counted(task.pages, 'page')}, {share} of the PageRank{like}"
+        print(f"   {printable(readable(extent))}")
+        for text in (task.action, f"Why: {task.why}"):
+            print(fill(text, width, initial_indent="   ", subsequent_indent="   "))
+        for example in task.examples:
+            print(*(printable(readable(line)) for line in _example(example)), sep="\n")
+        print()
+
+
+def _example(finding: "Finding") -> Iterator[str]:
+    yield f"   - {finding.url}" + f"  ({finding.reason})" * bool(finding.reason)
+    yield from (f"     → {url}" for url in finding.related[-1:])
+    if finding.quote and finding.check != "broken-fragment":
+        yield f'     "{finding.quote}"'
+    if finding.pages[1:]:
+        yield f"     also {finding.pages[1]}{_more(len(finding.pages) - 2)}"
+    for url, anchor in () if finding.pages else finding.sources[:1]:
+        link = f'"{anchor}" ' * bool(anchor)
+        yield f"     {link}on {url}{_more(len(finding.sources) - 1)}"
+
+
+def _more(count: int) -> str:
+    return f" and {count:,} more" if count else ""
 
 
 def _print_findings(arguments: argparse.Namespace, found: "Audit") -> None:
@@ -104,17 +160,20 @@ def _print_findings(arguments: argparse.Namespace, found: "Audit") -> None:
     if arguments.json:
         records = [finding.record() for finding in shown]
         sums = {"total": total, "counts": counts, "unchecked": found.unchecked}
-        sums["untagged"] = found.untagged
+        sums |= {"untagged": found.untagged, "tasks": [task.record() for task in found.tasks]}
         tables.print_json({"findings": records, **sums, "made_with": found.made_with})
     elif arguments.csv:
         tables.print_csv(COLUMNS, (row for finding in shown for row in finding.rows()))
     else:
         most = _FINDINGS_OF_A_CHECK if arguments.limit is None else None
         groups = [list(some)[:most] for _, some in groupby(shown, lambda finding: finding.check)]
+        _print_list(found.tasks)
+        print("Findings\n\n" * bool(found.tasks), end="")
         for group in groups:
             print(f"{group[0].check} ({group[0].severity}): {counts[group[0].check]:,}")
-            print(*(printable(line) for finding in group for line in _lines(finding)), "", sep="\n")
-        for line in _summary(found):
+            lines = (line for finding in group for line in _lines(finding))
+            print(*map(printable, map(readable, lines)), "", sep="\n")
+        for line in [_summary(found), *_caveats(found)]:
             tables.print_line(line)
         shown = [finding for group in groups for finding in group]
     tables.note_limit(len(shown), total, "finding")
@@ -124,21 +183,26 @@ def _lines(finding: "Finding") -> Iterator[str]:
     """Addresses are never cut or wrapped, so that they can be opened."""
     yield f"  {finding.url}{'  [new]' * finding.new}"
     yield f"    {finding.detail}"
-    sources = () if finding.pages and finding.check != "soft-404" else finding.sources
+    if finding.pages and finding.check != "soft-404":
+        return
+    sources = finding.sources
     for url, anchor in sources[:_SOURCES_SHOWN]:
         yield f"    from {url}" + (f'  "{anchor}"' if anchor else "")
-    if sources[_SOURCES_SHOWN:]:
+    if len(sources) > _SOURCES_SHOWN:
         yield f"    and from {counted(len(sources) - _SOURCES_SHOWN, 'more page')}"
 
 
-def _summary(found: "Audit") -> Iterator[str]:
+def _summary(found: "Audit") -> str:
     counts = Counter(finding.severity for finding in found.findings)
     told = ", ".join(counted(count, severity) for severity, count in counts.items())
     if told and found.compared:
         told += f"; {sum(finding.new for finding in found.findings):,} new since the last crawl"
-    yield f"{told or 'No findings'}."
+    return f"{told or 'No findings'}."
+
+
+def _caveats(found: "Audit") -> Iterator[str]:
     if found.unchecked:
-        links = counted(found.unchecked, "link") + (" or image" + "s" * (found.unchecked > 1))
+        links = counted(found.unchecked, "link") + (" or file" + "s" * (found.unchecked > 1))
         remedy = "`keywd crawl --refresh --check-links` asks for them."
         if found.links_checked:
             remedy = "Their sites turn robots away, or they are private or excluded."

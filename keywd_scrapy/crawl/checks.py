@@ -1,4 +1,4 @@
-"""`--check-links`: asks for the images and link targets that the walk has not read."""
+"""`--check-links`: asks for the files and link targets that the walk has not read."""
 
 import logging
 import time
@@ -106,7 +106,10 @@ class LinkCheck:
         page = pages.get(visit.content)
         yield from (link["url"] for link in page.links)
         yield from filter(None, [page.canonical])
-        yield from page.facts.images if page.facts else ()
+        if facts := page.facts:
+            yield from facts.images
+            yield from (url for url, _ in facts.resources)
+            yield from (url for _, url in facts.alternates)
 
 
 def retire_checks(store: Store, crawl: int) -> None:

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from keywd_scrapy.questions.audit.findings import COLUMNS as FINDING_COLUMNS
+from keywd_scrapy.questions.audit.tasks import COLUMNS as TASK_COLUMNS
 from keywd_scrapy.questions.cells import MAX_CELL_LENGTH, as_cell, cut
 from keywd_scrapy.questions.changes.compare import COLUMNS as CHANGE_COLUMNS
 from keywd_scrapy.report.content import Content
@@ -44,6 +45,7 @@ def of_status(status: Status) -> Iterator[tuple[str, str]]:
     """Like `of_content`."""
     found = status.audit
     tables: dict[str, Table] = {
+        "tasks": _picked(TASK_COLUMNS, (task.record() for task in found.tasks)),
         "audit": _picked(FINDING_COLUMNS, (row for f in found.findings for row in f.rows())),
         "competing-pages": (("keyword", "url", "title", "pagerank"), _competing_pages(status)),
         "missing-links": (
@@ -110,7 +112,7 @@ def _written(text: str) -> str:
 
 def _competing_pages(status: Status) -> Rows:
     rows = status.corpus.whole.rows()  # a selected page may have rivals that are not selected
-    for term, urls, _ in status.audit.rivalries:
+    for term, urls in status.audit.rivalries:
         yield from ((term, url, rows[url]["title"], rows[url]["pagerank"]) for url in urls)
 
 

@@ -17,6 +17,7 @@ from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.folder import OVERVIEW, REPORT
 from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.lang.language import SUPPORTED
+from keywd_scrapy.questions.audit.findings import WORDING
 from keywd_scrapy.questions.periods import Timeline, period_number, utc_day
 from keywd_scrapy.read.page import digest_of
 from keywd_scrapy.rendering import Renderer, choose_language
@@ -120,7 +121,7 @@ def _add_status(
 
     draft.add(OVERVIEW, _GAP.sub(filled, overview))
     for name in [*_STATUS_PAGES, *["changes.html"] * is_crawled]:
-        draft.add(name, renderer.render(name, content=status))
+        draft.add(name, renderer.render(name, content=status, checks=WORDING))
     draft.add(*scripts.of_status(status))
     for name, table in downloads.of_status(status):
         draft.add(name, table)

@@ -11,6 +11,9 @@ from tests.support.crawling import crawl
 from tests.support.server import Reply, redirect, serve
 
 ENGLISH = "This is the page that you have been looking for, and it has all about our work. " * 4
+# These need an earlier crawl or a whole blog, and have tests of their own.
+ELSEWHERE = {"missing-redirect", "redirect-to-front", "temporary-redirect", "lost-text"}
+ELSEWHERE |= {"lost-page", "indexed-listing"}
 IMAGE = Reply(b"GIF89a", headers={"Content-Type": "image/gif"})
 
 
@@ -33,6 +36,14 @@ def faulty_pages():
     links = ["/moved", "/b#nowhere", "/old", "/older", "/round"]
     return {
         "/links": sound_page("links", '<img src="/lost.gif" alt="Plan">', links=links),
+        "/player": sound_page("player", '<audio src="/lost.mp3"></audio>'),
+        "/uk": sound_page("uk", head='<link rel="alternate" hreflang="en-UK" href="/uk">'),
+        "/data": sound_page("data", head='<script type="application/ld+json">{"a": 1,}</script>'),
+        "/long": sound_page("long", title="Sehr " * 15 + "lang"),
+        "/picture": sound_page("picture", '<img src="/logo.gif">'),
+        "/der_neue_plan": sound_page(
+            "slug", head="<title>der_neue_plan</title>", without=["title"]
+        ),
         "/untitled": sound_page("untitled", without=["title"]),
         "/twin-1": sound_page("twin-1", title="Aktuelles"),
         "/twin-2": sound_page("twin-2", title="Aktuelles"),
@@ -82,7 +93,7 @@ def findings(faulty, *options):
 
 def test_each_planted_fault_is_one_finding(faulty):
     found = findings(faulty)["findings"]
-    assert [finding["check"] for finding in found] == list(CHECKS)
+    assert [finding["check"] for finding in found] == [c for c in CHECKS if c not in ELSEWHERE]
     assert {f["check"]: (f["url"], f["from"]) for f in found} == {
         "broken-link": ("/moved", ["/links"]),
         "broken-fragment": ("/b#nowhere", ["/links"]),
@@ -101,6 +112,12 @@ def test_each_planted_fault_is_one_finding(faulty):
         "soft-404": ("/soft", ["/"]),
         "broken-image": ("/lost.gif", ["/links"]),
         "wrong-language": ("/english", ["/"]),
+        "broken-resource": ("/lost.mp3", ["/player"]),
+        "bad-hreflang": ("/uk", []),
+        "invalid-structured-data": ("/data", ["/"]),
+        "long-title": ("/long", ["/"]),
+        "missing-alt": ("/picture", ["/"]),
+        "address-as-title": ("/der_neue_plan", ["/"]),
         "thin-page": ("/thin", ["/"]),
         "duplicate-content": ("/story-copy", ["/"]),
         "competing-pages": ("/pump-1", ["/"]),
@@ -118,12 +135,21 @@ def test_each_planted_fault_is_one_finding(faulty):
     }
 
 
+def test_the_audit_opens_with_its_tasks_which_also_come_alone(faulty):
+    tasks, said = findings(faulty)["tasks"], audited(faulty[0]).stdout
+    assert said.startswith(f"To do\n\n1. {tasks[0]['title']}\n")
+    assert said.startswith(audited(faulty[0], "--tasks").stdout + "Findings\n\nbroken-link")
+    assert findings(faulty, "--tasks")["tasks"] == tasks
+    rows = csv.DictReader(audited(faulty[0], "--tasks", "--csv").stdout.splitlines())
+    assert [row["action"] for row in rows] == [task["action"] for task in tasks]
+
+
 def test_a_sound_site_has_no_findings_and_says_what_went_unchecked(tmp_path):
     with serve(with_home(sound_pages()) | {"/logo.gif": IMAGE}) as site:
         site.pages |= sitemap(site, ["/", *sound_pages()])
         crawl(tmp_path, site.url(), "--sitemaps")
         said = audited(tmp_path, "--fail-on", "all").stdout
-        assert said.startswith("No findings.\nNot checked: 1 link or image. `keywd crawl --refr")
+        assert said.startswith("No findings.\nNot checked: 1 link or file. `keywd crawl --refr")
         crawl(tmp_path, site.url(), "--sitemaps", "--check-links")
     assert audited(tmp_path, "--fail-on", "all").stdout == "No findings.\n"
 

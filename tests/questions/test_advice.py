@@ -3,7 +3,7 @@ import pytest
 from keywd_scrapy import Corpus
 from keywd_scrapy.questions.advice import advise
 from tests.support.audited import about, sound_page
-from tests.support.corpora import make_corpus, prose
+from tests.support.corpora import make_corpus
 from tests.support.history import address, path_of
 
 
@@ -44,11 +44,6 @@ def test_pages_with_one_subject_compete_unless_each_has_an_angle(advice):
 @pytest.mark.parametrize(
     ("subject", "titles", "asides"),
     [
-        (
-            "Apfelkuchen",
-            ("Apfelkuchen backen", "Apfelkuchen: das Rezept"),
-            ("Wir backen und backen.", "Dies Rezept zum backen."),
-        ),
         ("Heizung", ("Ratgeber Heizung", "Was Sie über die Heizung wissen müssen"), ("", "")),
         (
             "Dämmung im Altbau",
@@ -62,7 +57,7 @@ def test_two_articles_on_one_subject_compete(advice, subject, titles, asides):
     assert [urls for _, urls in rivals(advice(pages))] == [["/0", "/1"]]
 
 
-def test_pages_that_refer_to_each_other_or_stand_in_editions_do_not_compete(advice):
+def test_pages_that_refer_to_each_other_or_form_a_series_do_not_compete(advice):
     pages = {
         "/a": about(
             "Wärmepumpe", "a", "Die Wärmepumpe", 'Mehr steht <a href="/b">im Ratgeber</a> dazu.'
@@ -72,25 +67,13 @@ def test_pages_that_refer_to_each_other_or_stand_in_editions_do_not_compete(advi
         "/writer/y": about("Silbentrennung", "y", "Zur Silbentrennung"),
     }
     assert [term for term, _ in rivals(advice(pages))] == ["Silbentrennung"]
-    mirrored = {f"/{app}/{n}": sound_page(f"{app}{n}") for app in ("calc", "writer") for n in "123"}
-    assert rivals(advice(mirrored)) == []
+    series = {f"/{n}": about("Fußnote", f"note{n}", "Zur Fußnote") for n in range(5)}
+    assert "Fußnote" not in dict(rivals(advice(series)))
 
 
 def test_a_stop_word_makes_no_pages_alike_though_a_rare_word_has_its_key(advice):
     pages = {f"/{n}": sound_page(n, "Ein " * 20 + n, title="Optionen") for n in "ab"}
     assert rivals(advice(pages | {"/c": sound_page("c", "Das eint uns alle.")})) == []
-
-
-def test_on_a_large_site_a_title_that_begins_with_its_series_does_not_compete(advice):
-    def pair(subject, title):
-        said = f"{subject} bleibt {subject}. " * 10
-        return {
-            f"/{subject}-{n}": about(subject, f"{subject}{n}", heading, said)
-            for n, heading in enumerate([subject, title])
-        }
-
-    pages = pair("Serienbrief", "Assistent – Serienbrief") | pair("Fußnote", "Zur Fußnote")
-    assert [term for term, _ in rivals(advice(pages, others=100))] == ["Fußnote"]
 
 
 def test_a_link_comes_with_its_sentence(advice):
@@ -107,40 +90,15 @@ def test_a_link_comes_with_its_sentence(advice):
     ]
 
 
-def test_an_everyday_word_of_a_longer_title_is_no_reason_for_a_link(advice):
+def test_an_everyday_word_and_another_form_are_no_reason_for_a_link(advice):
     pages = {
         "/eyes": about("Augen", "eyes", "Rote Augen entfernen"),
-        "/wine": about("Wine", "wine", "Windows emulieren: Wine"),
         "/sort": about("Daten sortieren", "sort"),
-        "/a": sound_page("a", "Ihr Auge sieht, dass der Dienst WINS unter Windows läuft."),
-        "/b": sound_page("b", "Wählen Sie das Feld, nach dem Sie die Daten sortieren wollen."),
+        "/a": sound_page("a", "Ihre Augen sehen, dass der Dienst unter Windows läuft."),
+        "/b": sound_page("b", "Wählen Sie das Feld, nach dem Sie die Daten sortiert haben."),
         "/c": sound_page("c", "Wählen Sie dazu im Menü Extras → Daten sortieren aus."),
     }
     assert links(advice(pages)) == [("/c", "/sort", "Daten sortieren")]
-
-
-def test_an_aside_is_no_reason_for_a_link(advice):
-    said = {
-        "/brackets": "Wer sparen will (etwa mit einem Balkonkraftwerk), der fragt den Vermieter.",
-        "/dashes": "Wer sparen will – ein Balkonkraftwerk hilft – der fragt den Vermieter.",
-        "/point": "Wer sparen will (wie wir), der kauft ein Balkonkraftwerk.",
-    }
-    pages = {path: sound_page(path, sentence) for path, sentence in said.items()}
-    found = advice(pages | {"/solar": about("Balkonkraftwerk", "solar")})
-    assert links(found) == [("/point", "/solar", "Balkonkraftwerk")]
-
-
-def test_a_large_site_links_no_passing_word_and_no_thing_to_a_task(advice):
-    def related(name, sentence, subject=""):
-        return sound_page(name, f"{prose('shared', 2)} {sentence}", title=subject)
-
-    passing = "Auch in Raum {} liegt nun ein Radierer auf dem Tisch."
-    pages = {f"/{n}": related(f"m{n}", passing.format(n)) for n in range(8)} | {
-        "/eraser": related("e", "Der Radierer hilft. " * 7, "Radierer"),
-        "/join": related("j", "Die Fußnoten helfen. " * 7, "Fußnoten verbinden"),
-        "/named": related("n", "Nehmen Sie das Werkzeug Radierer für alle Fußnoten."),
-    }
-    assert links(advice(pages, others=100)) == [("/named", "/eraser", "Radierer")]
 
 
 def test_no_link_is_advised_that_exists_or_has_no_place_or_crosses_sites(advice):

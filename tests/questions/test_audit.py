@@ -34,7 +34,7 @@ def failed(reason):
 
 def test_a_fault_of_the_template_is_one_finding(audited):
     options = {"links": ["/legal", "#content"], "without": ["description"]}
-    pages = {f"/{n}": sound_page(n, '<img src="/logo">', **options) for n in range(6)}
+    pages = {f"/{n}": sound_page(n, '<img src="/logo" alt="">', **options) for n in range(6)}
     found = audited(with_home(pages) | {"/legal": 404}, {"/logo": 404}).findings
     assert told(found) == [
         ("broken-link", "/legal"),
@@ -80,7 +80,7 @@ def test_canonical_links_must_name_a_page_to_index_with_that_text(audited):
 
 def test_only_what_the_last_crawl_did_not_have_is_new(audited):
     def site(later):
-        pictures = '<img src="/always.png"><img src="/now.png">'
+        pictures = '<img src="/always.png" alt=""><img src="/now.png" alt="">'
         target = sound_page("target", "" if later else '<a id="part"></a>')
         mention = "Auch Mieter dürfen ein Balkonkraftwerk {}."
         pages = {

@@ -1,11 +1,8 @@
 """The report's pages on what has changed, and on what to mend."""
 
-import re
 import shutil
 
-from keywd_scrapy.questions.audit import CHECKS
 from keywd_scrapy.report.paths import document_path
-from keywd_scrapy.resources import BUNDLED
 from tests.support.audited import about, sound_page, with_home
 from tests.support.command import keywd
 from tests.support.corpora import html_page, prose
@@ -123,8 +120,8 @@ def test_findings_are_ordered_by_severity_and_new_ones_marked(tmp_path):
     dead = {"/old": 404, "/moved": moved("/nowhere"), "/nowhere": 404}
     report(record_crawl(tmp_path, with_home(pages) | dead))
     page = tmp_path / "report/audit.html"
-    assert texts(page, "h2") == ["Errors", "Warnings", "Notices"]
-    assert texts(page, "dd") == ["2", "1", "1", "2"]
+    assert texts(page, "h2") == ["To do", "Errors", "Warnings", "Notices"]
+    assert texts(page, "dd") == ["3", "2", "1", "1", "2"]
     assert texts(page, "#broken-link li") == [
         f"new {address('/moved')} → {address('/nowhere')} HTTP 404"
         f" from {title(pages['/c'])}: Zu /moved",
@@ -140,14 +137,9 @@ def title(html):
 
 def test_a_sound_site_has_no_findings(tmp_path):
     report(record_crawl(tmp_path, with_home({"/a": sound_page("a")})))
-    assert texts(tmp_path / "report/audit.html", "main > p") == [
+    assert texts(tmp_path / "report/audit.html", "main > p:not(.eyebrow)") == [
         "The audit has found nothing to fix."
     ]
-
-
-def test_every_check_has_its_name_and_remedy():
-    template = (BUNDLED / "templates/audit.html").read_text(encoding="utf-8")
-    assert set(re.findall(r'"([\w-]+)": \(_', template)) == CHECKS.keys()
 
 
 def test_a_link_to_add_comes_with_its_sentence(tmp_path):

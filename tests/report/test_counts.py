@@ -60,7 +60,9 @@ def overview(folder, api):
     page, corpus, found = folder / "index.html", api.corpus, api.audit
     assert numbers(*texts(page, ".figures dd")) == [
         len(corpus),
+        len(found.tasks),
         sum(finding.severity == "error" for finding in found.findings),
+        sum(finding.severity == "warning" for finding in found.findings),
         len(found.rivalries) + len(found.missing_links),
         sum(len(document.duplicates) for document in corpus),
         len(corpus.store.visits.omitted()),
@@ -152,7 +154,8 @@ def time_lines(folder, api):
 def findings(folder, api):
     page, found = folder / "report/audit.html", api.audit
     severities = Counter(finding.severity for finding in found.findings)
-    assert numbers(*texts(page, "dd")) == [severities[s] for s in ("error", "warning", "notice")]
+    counts = [severities[s] for s in ("error", "warning", "notice")]
+    assert numbers(*texts(page, "dd")) == [len(found.tasks), *counts]
     shown = zip(texts(page, "summary code"), numbers(*texts(page, "summary small")), strict=True)
     assert dict(shown) == Counter(finding.check for finding in found.findings)
     assert [row["url"] for row in table(folder, "audit")] == [

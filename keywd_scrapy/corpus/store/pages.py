@@ -74,7 +74,7 @@ class Pages:
     def heads(self, digests: Iterable[str]) -> Iterator[sqlite3.Row]:
         """The columns of stored pages but for their text. `links` and `facts` are packed."""
         columns = "digest, url, title, kind, noindex, canonical, media_type, own_text, facts, links"
-        query = f"SELECT {columns} FROM contents WHERE digest = :key"
+        query = f"SELECT {columns}, published FROM contents WHERE digest = :key"
         return (self._db.row(query, key=digest) for digest in digests)
 
     def canonicals(self) -> dict[str, str]:

@@ -7,14 +7,26 @@ from typing import Any, Self
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.questions.advice import Advice, MissingLink, Rivalry, advise
 from keywd_scrapy.questions.audit import links
-from keywd_scrapy.questions.audit.findings import CHECKS, Finding, Severity, Source, listed
+from keywd_scrapy.questions.audit.findings import CHECKS, NO_SOURCES, Finding, Severity, listed
 from keywd_scrapy.questions.audit.pages import PageChecks
+from keywd_scrapy.questions.audit.referrers import Source, Sources
 from keywd_scrapy.questions.audit.rows import PageRow, page_rows
 from keywd_scrapy.questions.audit.site import Site
+from keywd_scrapy.questions.audit.tasks import Task, tasks_for
 from keywd_scrapy.questions.audit.texts import EarlierTexts, Texts
 from keywd_scrapy.questions.changes.snapshot import snapshots
 
-__all__ = ["CHECKS", "Audit", "Finding", "PageRow", "Severity", "Source", "audit", "page_rows"]
+__all__ = [
+    "CHECKS",
+    "Audit",
+    "Finding",
+    "PageRow",
+    "Severity",
+    "Source",
+    "Task",
+    "audit",
+    "page_rows",
+]
 
 _ORDER = {check: place for place, check in enumerate(CHECKS)}
 _ADVICE = ("competing-pages", "missing-link")
@@ -33,9 +45,11 @@ _WITHOUT_TAGS = {
 class Audit:
     """Findings are ordered by severity, then by check, then by URL; advice has the best first."""
 
+    tasks: list[Task]
+    """The to-do list, by the share of the PageRank that each task touches."""
     findings: list[Finding]
     unchecked: int
-    """How many addresses of links and images nobody has asked for, or got no telling answer at."""
+    """How many addresses of links and files nobody has asked for, or got no telling answer at."""
     untagged: int
     """How many HTML pages were stored without their tags, which most checks of a page need."""
     links_checked: bool
@@ -61,11 +75,14 @@ def audit(corpus: Corpus) -> Audit:
     unchecked, untagged = list(site.unchecked().values()), list(site.untagged)
     if corpus is not whole:
         findings = list(_within(corpus, findings))
-        unchecked = [sources for sources in unchecked if any(map(corpus.resolve, sources))]
+        unchecked = [sources for sources in unchecked if any(map(corpus.resolve, sources.urls))]
         untagged = list(filter(corpus.resolve, untagged))
     findings.sort(key=lambda f: (_ORDER[f.check], "" if f.check in _ADVICE else f.url))
     counts = len(unchecked), len(untagged)
-    return Audit(findings, *counts, site.has_checks, bool(earlier), *advice, corpus.made_with())
+    tasks = tasks_for(findings, whole.column("pagerank"))
+    return Audit(
+        tasks, findings, *counts, site.has_checks, bool(earlier), *advice, corpus.made_with()
+    )
 
 
 def _findings(corpus: Corpus, site: Site, texts: Texts) -> Iterator[Finding]:
@@ -94,15 +111,15 @@ def _advice_for(corpus: Corpus, unfit: set[str]) -> Advice:
 
 
 def _as_findings(site: Site, advice: Advice) -> Iterator[Finding]:
-    for term, urls, _ in advice.rivalries:
+    for term, urls in advice.rivalries:
         detail = (
             f'{len(urls)} pages are about "{term}": {listed(urls)}. Merge them, or set them apart.'
         )
-        sources = site.sources(site.incoming(urls[0]))
+        sources = site.incoming(urls[0])
         yield Finding("competing-pages", urls[0], detail, sources, quote=term, pages=urls)
     for link in advice.missing_links:
         detail = f'"{link.match}" could link to it in: {link.sentence}'
-        sources = (Source(link.source, link.match),)
+        sources = Sources.of({link.source: link.match})
         yield Finding("missing-link", link.target, detail, sources, quote=link.sentence)
 
 
@@ -113,10 +130,10 @@ def _within(selection: Corpus, findings: Iterable[Finding]) -> Iterator[Finding]
         if pages and (pages == finding.pages or finding.check in _AMONG_PAGES):
             yield finding
         elif pages:
-            yield replace(finding, url=pages[0], pages=pages, sources=())
+            yield replace(finding, url=pages[0], pages=pages, sources=NO_SOURCES)
         elif finding.pages:
             continue
-        elif sources := tuple(s for s in finding.sources if selection.resolve(s.url)):
+        elif sources := finding.sources.where(selection.resolve):
             yield replace(finding, sources=sources)
         elif finding.check == "bad-sitemap-entry" and selection.resolve(finding.url):
             yield finding
@@ -146,7 +163,7 @@ class _Earlier:
 
     def lacks(self, finding: Finding, now: Site) -> bool:
         """Advice is new if a page, a title or the sentence is, or if the link has been removed."""
-        holders = finding.pages or [source.url for source in finding.sources]
+        holders = finding.pages or finding.sources.urls
         if finding.check not in _WITHOUT_TAGS and self._site.untagged.issuperset(holders):
             return False  # That crawl could not have seen it.
         if finding.check not in _ADVICE:
@@ -159,7 +176,7 @@ class _Earlier:
             return False
         source = finding.sources[0].url
         was_said = source in before and finding.quote in self._texts.text(source)
-        return not was_said or source in self._site.incoming(finding.url)
+        return not was_said or source in self._site.incoming(finding.url).urls
 
 
 def _places(finding: Finding) -> tuple[str, ...]:

@@ -1,9 +1,13 @@
 """The checks by name, and what they find."""
 
-from collections.abc import Sequence
+import tomllib
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any
+
+from keywd_scrapy.questions.audit.referrers import Sources
 
 NAMED_IN_DETAIL = 5
 """A detail names so many other pages, and counts the rest."""
@@ -19,37 +23,12 @@ class Severity(StrEnum):
     """It may well be meant."""
 
 
-CHECKS = {
-    "broken-link": Severity.ERROR,
-    "redirect-loop": Severity.ERROR,
-    "broken-image": Severity.ERROR,
-    "soft-404": Severity.ERROR,
-    "broken-canonical": Severity.ERROR,
-    "missing-title": Severity.ERROR,
-    "broken-fragment": Severity.WARNING,
-    "bad-sitemap-entry": Severity.WARNING,
-    "redirect-chain": Severity.WARNING,
-    "wrong-language": Severity.WARNING,
-    "duplicate-content": Severity.WARNING,
-    "duplicate-title": Severity.WARNING,
-    "missing-h1": Severity.WARNING,
-    "orphan": Severity.WARNING,
-    "linked-redirect": Severity.NOTICE,
-    "missing-description": Severity.NOTICE,
-    "duplicate-description": Severity.NOTICE,
-    "noindex": Severity.NOTICE,
-    "competing-pages": Severity.NOTICE,
-    "missing-link": Severity.NOTICE,
-    "thin-page": Severity.NOTICE,
-}
+WORDING = tomllib.loads(Path(__file__).with_name("checks.toml").read_text(encoding="utf-8"))
+CHECKS = {check: Severity(entry["severity"]) for check, entry in WORDING.items()}
 """Each check with its severity, in the order in which findings are listed."""
-
-
-class Source(NamedTuple):
-    """A page that links to a finding's address, and the text of that link."""
-
-    url: str
-    anchor: str = ""
+TRIFLE = "trifle"
+"""The cause of a finding that is worth no task."""
+NO_SOURCES = Sources.of({})
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +39,7 @@ class Finding:
     url: str
     detail: str
     """What is wrong, in an English sentence."""
-    sources: tuple[Source, ...] = ()
+    sources: Sources = NO_SOURCES
     reason: str = ""
     """What the address gave, such as `HTTP 404`."""
     quote: str = ""
@@ -71,6 +50,16 @@ class Finding:
     """Every page that has the fault, if the finding is about pages. `url` is the first."""
     new: bool = False
     """Whether the crawl before the last one did not have it. False after a first crawl."""
+    cause: str = ""
+    """Which of its check's tasks it belongs to, such as `template`. @private"""
+    excess: int = 0
+    """By how much it passes its check's limit, where that can be measured. @private"""
+
+    @property
+    def touched(self) -> Sequence[str]:
+        """The pages that have the fault, or that hold the link which has it."""
+        is_listed = self.check == "bad-sitemap-entry"
+        return self.pages or ([self.url] if is_listed else self.sources.urls)
 
     @property
     def severity(self) -> Severity:
@@ -79,29 +68,32 @@ class Finding:
 
     def record(self) -> dict[str, Any]:
         """The finding as JSON has it. `anchors` runs parallel to `from`."""
-        return {
-            "check": self.check,
-            "severity": self.severity.value,
-            "url": self.url,
-            "detail": self.detail,
-            "new": self.new,
-            "from": [source.url for source in self.sources],
-            "anchors": [source.anchor for source in self.sources],
+        return self._head() | {
+            "from": list(self.sources.urls),
+            "anchors": [source.anchor for source in self.sources[:]],
             "pages": list(self.pages),
         }
 
     def rows(self) -> list[dict[str, Any]]:
         """The finding as CSV has it: a row for each place to mend, a page or else a link."""
-        row = self.record() | {"from": "", "anchor": ""}
-        del row["anchors"], row["pages"]
+        row = self._head() | {"from": "", "anchor": ""}
         if len(self.pages) > 1:
             return [row | {"url": url} for url in self.pages]
-        sources = self.sources[:1] if self.pages else self.sources
+        sources = self.sources[:1] if self.pages else self.sources[:]
         return [row | {"from": url, "anchor": anchor} for url, anchor in sources] or [row]
+
+    def _head(self) -> dict[str, Any]:
+        values = self.check, self.severity.value, self.url, self.detail, self.new
+        return dict(zip(COLUMNS, values, strict=False))
 
 
 COLUMNS = ("check", "severity", "url", "detail", "new", "from", "anchor")
 """Those of `Finding.rows`."""
+
+
+def shortest_first(urls: Iterable[str]) -> tuple[str, ...]:
+    """The order of a finding's pages."""
+    return tuple(sorted(urls, key=lambda url: (len(url), url)))
 
 
 def listed(urls: Sequence[str]) -> str:

@@ -3,8 +3,6 @@
 from typing import NamedTuple
 
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.store import Store
-from keywd_scrapy.lang.tokens import tokenize
 from keywd_scrapy.questions.audit.site import Site
 from keywd_scrapy.questions.audit.texts import Texts
 
@@ -33,16 +31,14 @@ def page_rows(corpus: Corpus) -> list[PageRow]:
     site, texts = Site(store, store.visits, store.checks), Texts(corpus.whole)
     reasons = {visit.url: visit.reason for visit in store.visits.omitted()}
     selected = (url for url in site.visits if corpus is corpus.whole or corpus.resolve(url))
-    return [
-        _page_row(store, site, texts, url)._replace(reason=reasons.get(url, "")) for url in selected
-    ]
+    return [_page_row(site, texts, url)._replace(reason=reasons.get(url, "")) for url in selected]
 
 
-def _page_row(store: Store, site: Site, texts: Texts, url: str) -> PageRow:
+def _page_row(site: Site, texts: Texts, url: str) -> PageRow:
     visit, page = site.visits[url], site.pages.get(url)
     answer, words = site.answer(url) or visit, texts.extent(url).words
     if page and (url in texts.originals or not words):
-        words = len(tokenize("", texts.text(url) or store.pages.get(page.content).text).text) // 2
+        words = texts.words_alone(page.content)
     facts = page.facts if page else None
     return PageRow(
         url,
@@ -53,6 +49,6 @@ def _page_row(store: Store, site: Site, texts: Texts, url: str) -> PageRow:
         canonical=page.canonical if page else None,
         depth=visit.depth,
         words=words if page else None,
-        incoming=len(site.incoming(url) or site.links.get(url, ())),
+        incoming=len(site.incoming(url) or site.links.to(url, but=url)),
         redirect=answer.target,
     )

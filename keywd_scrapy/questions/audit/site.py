@@ -1,18 +1,20 @@
 """What a crawl knows of every URL: its answer, its page, and the pages that link to it."""
 
-import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from enum import Enum, auto
+from mimetypes import guess_type
+from sqlite3 import Row
 from typing import NamedTuple
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.store.pages import link_rows, unpack_facts
 from keywd_scrapy.corpus.visit import MAX_REDIRECT_CHAIN, Outcome, Visit
-from keywd_scrapy.questions.audit.findings import Source
+from keywd_scrapy.questions.audit.referrers import Referrers, Sources
 from keywd_scrapy.read.facts import Facts
 from keywd_scrapy.read.page import Kind, ListingKind
+from keywd_scrapy.read.template import is_template
 from keywd_scrapy.read.urls import site_of
 
 _DEAD_HOST = (reasons.UNKNOWN_HOST, reasons.REFUSED, reasons.CERTIFICATE)
@@ -21,10 +23,11 @@ _DEAD_IF_OWN = {reasons.TIMEOUT, reasons.BROKEN}
 _TURNS_US_AWAY = {401, 407, 429}
 # Other sites answer so to any robot, whether or not the page is there.
 _TURNS_STRANGERS_AWAY = {400, 402, 403, 405, 406, 408, 412, 418, 425, 451, 501, 503}
+_NO_PAGE = {reasons.FORBIDDEN, reasons.NOT_HTML, reasons.PDF, reasons.NOINDEX}
 _HTML = "text/html"
 _LISTINGS = frozenset(ListingKind)
 
-Referrers = defaultdict[str, dict[str, str]]
+Anchors = defaultdict[str, dict[str, str]]
 """By address, the anchor on each page that refers to it."""
 
 
@@ -55,6 +58,7 @@ class Head(NamedTuple):
     kind: Kind
     noindex: bool
     canonical: str | None
+    published: str | None
     facts: Facts | None
 
 
@@ -66,13 +70,14 @@ class Site:
         self._checks = {visit.url: visit for visit in checks}
         self.has_checks = bool(self._checks)
         self.pages: dict[str, Head] = {}
-        self.links: Referrers = defaultdict(dict)
-        self.images: Referrers = defaultdict(dict)
-        self.sitemaps: Referrers = defaultdict(dict)
+        self.images: Anchors = defaultdict(dict)
+        self.resources: Anchors = defaultdict(dict)
+        """In the place of an anchor, these have what kind of file it is."""
+        self.sitemaps: Anchors = defaultdict(dict)
         self.untagged: set[str] = set()
         """The HTML pages that were stored without their tags."""
-        self._read(store)
-        self.own_sites = set(map(site_of, self.pages))
+        self.links = Referrers(self._read(store))
+        self._sizes = Counter(map(site_of, self.pages))
         self._routes: dict[str, Route] = {}
         self._arrivals: defaultdict[str, list[str]] = defaultdict(list)
         for url in self.links:
@@ -91,44 +96,75 @@ class Site:
 
     def is_own(self, url: str) -> bool:
         """Whether a URL is on a site that the corpus has pages of."""
-        return site_of(url) in self.own_sites
+        return site_of(url) in self._sizes
 
-    def incoming(self, url: str) -> dict[str, str]:
-        """The anchor on each other page that links to a page, be it through redirects."""
-        links = (self.links[address].items() for address in self._arrivals.get(url, ()))
-        return {source: anchor for some in links for source, anchor in some if source != url}
+    def incoming(self, url: str) -> Sources:
+        """The other pages that link to a page, be it through redirects."""
+        return self.links.to(*self._arrivals.get(url, ()), but=url)
 
-    def sources(self, referrers: dict[str, str]) -> tuple[Source, ...]:
-        """Pages with their anchors, by URL."""
-        return tuple(map(Source._make, sorted(referrers.items())))
+    def is_in_template(self, address: str) -> bool:
+        """Whether so many pages link to an address that it stands in a menu or a footer."""
+        linking = self.links.count(address)
+        return is_template(linking, self._sizes.get(site_of(address)) or len(self.pages))
 
-    def unchecked(self) -> dict[str, dict[str, str]]:
-        """The links and images of which no answer tells whether they work."""
+    def unchecked(self) -> dict[str, Sources]:
+        """The links and files of which no answer tells whether they work."""
+        versions = {
+            target: {url: code}
+            for url, page in self.pages.items()
+            for code, target in (page.facts.alternates if page.facts else ())
+        }
+        files = versions | self.resources | self.images
         return {
-            url: self.images.get(url, {}) | self.links.get(url, {})
-            for url in self.links.keys() | self.images.keys()
+            url: Sources.of(files[url]) if url in files else self.links.to(url)
+            for url in {*self.links, *files}
             if self.route(url).verdict is Verdict.UNCHECKED
         }
 
-    def _read(self, store: Store) -> None:
+    def partly_read(self) -> set[str]:
+        """The sites that link to pages of their own which the crawl has not read."""
+        found: set[str] = set()
+        for end, addresses in self._arrivals.items():
+            site = site_of(end)
+            is_open = site in self._sizes and site not in found and self._may_be_page(end)
+            if is_open and any(map(self.links.is_followed, addresses)):
+                found.add(site)
+        return found
+
+    def _may_be_page(self, url: str) -> bool:
+        """Whether an address was not read, and nothing says that there is nothing to read."""
+        visit = self.visits.get(url)
+        if url in self.pages or (visit and visit.status and visit.outcome is not Outcome.FAILED):
+            return False
+        route = self.route(url)
+        is_open = route.verdict in (Verdict.OK, Verdict.UNCHECKED) and route.reason not in _NO_PAGE
+        return is_open and guess_type(url)[0] in (None, _HTML, "application/xhtml+xml")
+
+    def _read(self, store: Store) -> dict[str, bytes]:
+        """Take in each stored page, and return its packed links."""
         stored = {url: visit.content for url, visit in self.visits.items() if visit.content}
+        links = {}
         for url, row in zip(stored, store.pages.heads(stored.values()), strict=True):
-            links, facts = link_rows(row["links"]), unpack_facts(row["facts"])
-            if row["media_type"] in _LISTINGS:
-                for target, _, _ in links if row["media_type"] == ListingKind.SITEMAP else ():
+            if row["media_type"] == ListingKind.SITEMAP:
+                for target, _, _ in link_rows(row["links"]):
                     self.sitemaps[target][url] = ""
-                continue
-            for target, anchor, _ in links:
-                self.links[target][url] = sys.intern(anchor)
-            for image, alt in facts.images.items() if facts else ():
+            elif row["media_type"] not in _LISTINGS:
+                links[url] = row["links"]
+                self._add_page(url, row)
+        return links
+
+    def _add_page(self, url: str, row: Row) -> None:
+        facts, visit = unpack_facts(row["facts"]), self.visits[url]
+        is_html = (row["media_type"] or (visit.crawl and _HTML)) == _HTML
+        if facts:
+            for image, alt in facts.images.items():
                 self.images[image][url] = alt
-            is_html = (row["media_type"] or (self.visits[url].crawl and _HTML)) == _HTML
-            if is_html and not facts and self.visits[url].reason != reasons.DROPPED:
-                self.untagged.add(url)
-            kind, noindex = Kind(row["kind"]), bool(row["noindex"])
-            self.pages[url] = Head(
-                stored[url], row["title"], kind, noindex, row["canonical"], facts
-            )
+            for resource, kind in facts.resources:
+                self.resources[resource][url] = kind
+        elif is_html and visit.reason != reasons.DROPPED:
+            self.untagged.add(url)
+        marks = Kind(row["kind"]), bool(row["noindex"]), row["canonical"], row["published"]
+        self.pages[url] = Head(row["digest"], row["title"], *marks, facts)
 
     def _follow(self, url: str) -> Route:
         path = [url]

@@ -35,6 +35,10 @@ class Texts:
             return ""
         return self._store.documents.body_of(url, self._store.get("tokenizer"))[0]
 
+    def words_alone(self, content: str) -> int:
+        """The length of a stored page that is no document. It has no stored tokens."""
+        return len(segment(self._store.pages.get(content).text, "und")) // 2
+
     def extent(self, url: str) -> Extent:
         """It reads no text. A duplicate has that of its original."""
         return self._extents.get(url, Extent())
