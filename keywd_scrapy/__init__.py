@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from keywd_scrapy.questions.concordance import collocates, kwic
     from keywd_scrapy.questions.frequency import freq
     from keywd_scrapy.questions.trends import series, trends
+    from keywd_scrapy.questions.versions import history
     from keywd_scrapy.read.page import Link
 
 __all__ = [
@@ -39,6 +40,7 @@ __all__ = [
     "collocates",
     "compare",
     "freq",
+    "history",
     "keywords",
     "kwic",
     "series",
@@ -59,6 +61,7 @@ _HOMES = {
     "compare": "questions.compare",
     "freq": "questions.frequency",
     "keywords": "extractors.texts",
+    "history": "questions.versions",
     "kwic": "questions.concordance",
     "series": "questions.trends",
     "trends": "questions.trends",

@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.crawl.ending import conclude, loss_failure, record_walk, seed_failure, summary
-from keywd_scrapy.crawl.refresh import has_document
+from keywd_scrapy.crawl.losses import has_document
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.report.site import write_report
 from keywd_scrapy.spiders.keywd import job_of

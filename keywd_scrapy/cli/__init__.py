@@ -23,6 +23,7 @@ COMMANDS = (
     "about",
     "trends",
     "changes",
+    "history",
     "compare",
     "audit",
     "kwic",

@@ -1,4 +1,4 @@
-"""Compare the last two crawls."""
+"""Tell what the last crawl has found changed, or all since a moment."""
 
 import argparse
 import time
@@ -6,14 +6,20 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from keywd_scrapy.cli import tables
-from keywd_scrapy.errors import KeywdError
+from keywd_scrapy.errors import KeywdError, UsageError
 from keywd_scrapy.terminal import counted, printable, say
 
 if TYPE_CHECKING:
     from keywd_scrapy.questions.changes.compare import Changes, PageChange
     from keywd_scrapy.questions.changes.passages import ChangedPassage
 
-_PAGE_LISTS = {"new": "New", "changed": "Changed", "gone": "Gone", "unlinked": "No longer linked"}
+_PAGE_LISTS = {
+    "new": "New",
+    "changed": "Changed",
+    "moved": "Moved",
+    "gone": "Gone",
+    "unlinked": "No longer linked",
+}
 _TERM_LISTS = {"rising": "Rising", "falling": "Falling"}
 _TERMS_SHOWN, _RELATED_SHOWN = 10, 3
 _LIMIT = 20
@@ -23,16 +29,26 @@ _PASSAGE_WIDTH = 400
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """The options of `keywd changes`."""
     limit = f"{_LIMIT} passages of a page and pages of a shared edit, or all as JSON or CSV"
-    tables.add_table_options(parser, limit, where=False)
+    tables.add_table_options(parser, limit)
+    parser.add_argument(
+        "--since", metavar="D", help="a date, or a time ago such as 24h (default: the last crawl)"
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the changes."""
     from keywd_scrapy.corpus.corpus import Corpus
+    from keywd_scrapy.corpus.dates import read_moment
     from keywd_scrapy.questions.changes.compare import COLUMNS, compare_crawls
 
-    with Corpus.open(arguments.corpus) as corpus:
-        changes, latest = compare_crawls(corpus), corpus.store.crawls.latest()
+    try:
+        since = read_moment(arguments.since).timestamp() if arguments.since else None
+    except ValueError as error:
+        raise UsageError(f"--since {arguments.since}: {error}") from None
+    with Corpus.open_lazily(arguments.corpus) as corpus:
+        query = " ".join(f"({query})" for query in arguments.where if query.strip())
+        selection = corpus.select(query) if query else corpus
+        changes, latest = compare_crawls(selection, since), corpus.store.crawls.latest()
     if latest and latest.number > 1 and not latest.finished:
         say("A refresh is unfinished; run `keywd crawl --refresh` again, and it takes effect.")
     if changes is None:
@@ -49,7 +65,9 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _as_json(changes: "Changes", limit: int | None) -> dict[str, object]:
-    pages = {name: [page.url for page in getattr(changes, name)] for name in _PAGE_LISTS}
+    pages: dict[str, object] = {n: [page.url for page in getattr(changes, n)] for n in _PAGE_LISTS}
+    moves = (page.move for page in changes.moved if page.move)
+    pages["moved"] = [{"from": old, "to": new, "status": status} for old, new, status in moves]
     terms = {
         name: [
             shift._asdict() | {"pages": [url for url, _ in shift.pages]}
@@ -97,6 +115,9 @@ def _shared_lines(changes: "Changes", limit: int | None) -> Iterator[str]:
 
 def _page_lines(page: "PageChange", limit: int | None) -> Iterator[str]:
     yield f"  {page.title}  {page.url}" + (f"  ({page.reason})" if page.reason else "")
+    if page.move:
+        how = f"HTTP {page.move.status}" if page.move.status else "by its text"
+        yield f"    from {page.move.source}  ({how})"
     for passage in page.passages[:limit]:
         yield from _passage_lines(passage, limit)
     yield from _more(len(page.passages), limit, "passage")

@@ -1,29 +1,33 @@
-"""Take pages out of a corpus."""
+"""Take pages out of a corpus, with all their versions."""
 
 import argparse
-from contextlib import closing
 from typing import TYPE_CHECKING
 
+from keywd_scrapy.cli import tables
 from keywd_scrapy.cli.arguments import add_corpus, add_keywords, add_settings, extractors_for
 from keywd_scrapy.cli.ingest import corpus_size
 from keywd_scrapy.cli.report import report_on
-from keywd_scrapy.errors import KeywdError
+from keywd_scrapy.errors import KeywdError, UsageError
 from keywd_scrapy.terminal import as_typed, printable, say
 
 if TYPE_CHECKING:
-    from keywd_scrapy.corpus.store import Store
-    from keywd_scrapy.corpus.visit import Visit
+    from keywd_scrapy.corpus.corpus import Corpus
+    from keywd_scrapy.corpus.writer import CorpusWriter
+
+_UNFINISHED = "removal"
+"""The key in the store's `meta` for a removal that is committed, but not yet cleaned up after."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """The options of `keywd remove`."""
     parser.add_argument(
         "patterns",
-        nargs="+",
+        nargs="*",
         type=as_typed,
         metavar="PATTERN",
-        help="a page's URL or file, or else a regular expression to search for in each URL",
+        help="a page's URL or file, or else words or a regular expression to look for in each URL",
     )
+    tables.add_where(parser)
     parser.add_argument("--dry-run", action="store_true", help="only list the pages")
     add_corpus(parser)
     add_keywords(parser)
@@ -33,46 +37,70 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     """Remove the pages, list them, and rewrite the report if there is one."""
     from keywd_scrapy.corpus.corpus import Corpus
-    from keywd_scrapy.corpus.folder import OVERVIEW
-    from keywd_scrapy.corpus.store import Store
     from keywd_scrapy.corpus.writer import write_corpus
-    from keywd_scrapy.ingest.removal import matching_urls, remove
 
+    if not (arguments.patterns or any(map(str.strip, arguments.where))):
+        raise UsageError("name the pages to remove, by a PATTERN or with --where")
+    request = [arguments.patterns, arguments.where]
+    with Corpus.open_lazily(arguments.corpus) as corpus:
+        unfinished = corpus.store.get(_UNFINISHED)
+        is_rerun = unfinished and unfinished["request"] == request
+        urls = set() if is_rerun else _chosen(corpus, arguments)
+        pages = unfinished["pages"] if is_rerun else sorted(filter(corpus.store.versions.at, urls))
     if arguments.dry_run:
-        _preview(arguments)
-        return
-    Store.for_reading(arguments.corpus).close()  # writing would make a corpus where none is
-    with write_corpus(arguments.corpus) as writer:
-        extractors_for(arguments, writer.options)  # a wrong setting shouldn't wait for the end
-        urls = matching_urls(writer.store, arguments.patterns)
-        pages = _pages(writer.store, urls)
-        if len(pages) == sum(bool(visit.content) for visit in writer.store.visits):
-            raise KeywdError(f"that would remove every page; to do so, delete {arguments.corpus}")
-        remove(writer.store, urls)
-        writer.finish()
-        with Corpus.of(writer) as corpus:
-            say(f"Pages removed: {len(pages):,}. {corpus_size(corpus)}")
-            if any(page.crawl for page in pages):
-                say("A later crawl finds them again, unless its --exclude names them.")
-            if (arguments.corpus / OVERVIEW).exists():
-                report_on(corpus, arguments)
-    _list(pages)
+        say(f"Pages that would be removed: {len(pages):,}")
+    else:
+        with write_corpus(arguments.corpus) as writer:
+            extractors_for(arguments, writer.options)  # a wrong setting shouldn't wait for the end
+            was_crawled = _commit(writer, urls, {"request": request, "pages": pages})
+            _clean_up(writer, arguments, len(pages))
+        if was_crawled:
+            say("A later crawl finds them again, unless its --exclude names them.")
+    for url in pages:
+        print(printable(url))
 
 
-def _preview(arguments: argparse.Namespace) -> None:
-    from keywd_scrapy.corpus.writer import open_store
+def _chosen(corpus: "Corpus", arguments: argparse.Namespace) -> set[str]:
+    """What both the patterns and the selection name. A document's duplicates are selected too."""
     from keywd_scrapy.ingest.removal import matching_urls
 
-    with closing(open_store(arguments.corpus)) as store:
-        pages = _pages(store, matching_urls(store, arguments.patterns))
-    say(f"Pages that would be removed: {len(pages):,}")
-    _list(pages)
+    named = matching_urls(corpus.store, arguments.patterns)
+    if not any(map(str.strip, arguments.where)):
+        return named
+    copies = tables.selected(corpus, arguments.where).column("duplicates")
+    selected = {url for document in copies for url in (document, *copies[document])}
+    if arguments.patterns and not selected & named:
+        raise KeywdError("no page matches both the patterns and --where; nothing is removed")
+    return selected & named if arguments.patterns else selected
 
 
-def _pages(store: "Store", urls: list[str]) -> "list[Visit]":
-    return [visit for visit in map(store.visits.get, urls) if visit and visit.content]
+def _commit(writer: "CorpusWriter", urls: set[str], note: dict[str, object]) -> bool:
+    """Remove and settle in one transaction. Returns whether any of the pages was crawled."""
+    from keywd_scrapy.ingest.removal import remove
+
+    store = writer.store
+    visits = [visit for visit in map(store.visits.get, urls) if visit and visit.content]
+    with store.transaction():
+        if urls:
+            remove(store, urls)
+        store.set(_UNFINISHED, note)
+        writer.settle()
+        if not store.documents.count():
+            raise KeywdError(f"that would remove every page; to do so, delete {writer.folder}")
+    return any(visit.crawl for visit in visits)
 
 
-def _list(pages: "list[Visit]") -> None:
-    for page in pages:
-        print(printable(page.url))
+def _clean_up(writer: "CorpusWriter", arguments: argparse.Namespace, removed: int) -> None:
+    """Rewrite or delete every file that may still hold the pages' words."""
+    from keywd_scrapy.corpus.corpus import Corpus
+    from keywd_scrapy.corpus.folder import OVERVIEW
+    from keywd_scrapy.search.local.files import delete_index
+
+    writer.finish()
+    delete_index(writer.folder)
+    with Corpus.of(writer) as corpus:
+        say(f"Pages removed: {removed:,}. {corpus_size(corpus)}")
+        if (writer.folder / OVERVIEW).exists():
+            report_on(corpus, arguments)
+    writer.store.compact()
+    writer.store.set(_UNFINISHED, None)

@@ -54,6 +54,13 @@ class Visit(NamedTuple):
     """Whether an archive holds only the start of the page."""
     as_of: float | None = None
     """When an ingested capture counts as made, if that is not `fetched`."""
+    archived: bool = False
+    """Whether nothing leads to it any more, so that it stays without being asked for."""
+
+    @property
+    def has_moved(self) -> bool:
+        """Whether it redirects for good."""
+        return self.outcome is Outcome.REDIRECT and self.status in (301, 308)
 
 
 def visit_for_status(url: str, status: int) -> Visit:

@@ -7,7 +7,9 @@ from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.crawl.checks import retire_checks
-from keywd_scrapy.crawl.refresh import has_document, take_effect_without_losses
+from keywd_scrapy.crawl.echoes import hold_back_echoes
+from keywd_scrapy.crawl.losses import has_document, losses
+from keywd_scrapy.crawl.retrying import note_retries
 from keywd_scrapy.crawl.walk import Walk
 from keywd_scrapy.crawl.walls import behind_walls
 from keywd_scrapy.errors import KeywdError
@@ -15,8 +17,11 @@ from keywd_scrapy.terminal import counted
 
 _REASONS_SHOWN = 5
 _RENDER = "if the site needs JavaScript, try --render"
+_COOKIE = "pass your browser's cookie with -s KEYWD_HEADERS='Cookie: NAME=VALUE'"
 _ADVICE = {
-    reasons.WALL: "pass your browser's cookie with -s KEYWD_HEADERS='Cookie: NAME=VALUE'",
+    reasons.WALL: _COOKIE,
+    reasons.STUB: f"the full text stays; if it needs a login, {_COOKIE}",
+    reasons.NOTICE: "`keywd history URL` shows it, and --accept-losses takes it for the page",
     reasons.EMPTY: _RENDER,
     reasons.PDF: "--pdf reads them",
     reasons.PAGE_LIMIT: "raise max_pages (--max-pages) to go on",
@@ -37,21 +42,25 @@ def record_walk(walk: Walk, *, complete: bool) -> None:
         for url in walk.yielded.keys() - walk.frontier.depths.keys():
             state.pass_over(url, walk.yielded[url], reasons.FILTERED)
         _mark_walls(walk)
+        hold_back_echoes(walk)
         _forget_past_failures(walk)
 
 
 def conclude(walk: Walk) -> list[str]:
     """End a complete crawl. Returns a line for each site that stays as it was for its losses."""
-    losses = take_effect_without_losses(walk)
-    if not losses and has_document(walk):
+    refused_sites, lines = losses(walk)
+    with walk.state.store.transaction():
+        note_retries(walk, refused_sites)
+        walk.state.take_effect(but=refused_sites)
+    if not lines and has_document(walk):
         retire_checks(walk.state.store, walk.state.number)
-    return losses
+    return lines
 
 
-def loss_failure(losses: list[str]) -> KeywdError:
+def loss_failure(lines: list[str]) -> KeywdError:
     """The error for a crawl that has left sites as they were."""
-    kept = "they stay as they were" if losses[1:] else "it stays as it was"
-    return KeywdError(f"{'; '.join(losses)}, so {kept}; --accept-losses overrides this")
+    kept = "they stay as they were" if lines[1:] else "it stays as it was"
+    return KeywdError(f"{'; '.join(lines)}, so {kept}; --accept-losses overrides this")
 
 
 def seed_failure(walk: Walk, *, complete: bool) -> KeywdError:
@@ -79,8 +88,7 @@ def summary(walk: Walk, corpus: Corpus, answers: int) -> Iterator[str]:
     if not answers:
         yield "Nothing to fetch: loaded the stored corpus. --refresh (-a refresh=1) crawls again"
     left_out = Counter(visit.reason for visit in corpus.store.visits.omitted())
-    stored = [visit for visit in walk.state.crawled() if visit.content]
-    copies = sum(corpus.resolve(visit.url) not in (visit.url, None) for visit in stored)
+    copies = sum(map(len, corpus.column("duplicates").values()))
     yield (
         f"{counted(len(corpus), 'document')}, {counted(copies, 'duplicate')}, "
         f"{left_out.total():,} left out; {counted(answers, 'URL')} checked in this run"
@@ -93,8 +101,13 @@ def summary(walk: Walk, corpus: Corpus, answers: int) -> Iterator[str]:
     if walk.state.refreshing and (unchecked := corpus.store.visits.unchecked(walk.state.number)):
         kept = "stays as it was" if unchecked == 1 else "stay as they were"
         yield f"{counted(unchecked, 'page')} could not be checked, and {kept}"
-    elif not walk.waiting and (beyond := sum(visit.url not in walk.reached for visit in stored)):
+    elif not walk.waiting and (beyond := _pages_beyond(walk)) > 0:
         yield f"Kept from earlier runs, though outside this one: {counted(beyond, 'page')}"
+
+
+def _pages_beyond(walk: Walk) -> int:
+    reached = sum(bool(visit.content) for visit in walk.reached.values())
+    return walk.state.store.visits.count_pages(crawled=True) - reached
 
 
 def _reason(walk: Walk, visit: Visit) -> str:
@@ -105,19 +118,14 @@ def _reason(walk: Walk, visit: Visit) -> str:
 
 def _mark_walls(walk: Walk) -> None:
     for url in set(behind_walls(walk.reached, walk.state.store)):
-        visit = Visit(url, Outcome.SKIPPED, reasons.WALL, depth=walk.reached[url].depth)
-        walk.reached[url] = visit
-        if stored := walk.state.get(url):
-            walk.state.amend(
-                stored, outcome=visit.outcome, reason=visit.reason, target=None, content=None
-            )
+        walk.reached[url] = walk.state.hold_back(walk.reached[url], reasons.WALL)
 
 
 def _forget_past_failures(walk: Walk) -> None:
     """Mistyped seeds, and failures that nothing leads to any more, would be listed for ever."""
-    empty = (visit for visit in walk.state.crawled() if not (visit.content or visit.target))
+    empty = (visit for visit in walk.state.live() if not (visit.content or visit.target))
     failed = {visit.url for visit in empty if visit.depth == 0 or visit.outcome is Outcome.FAILED}
-    walk.state.forget(failed - walk.frontier.depths.keys() - walk.yielded.keys())
+    walk.state.forgotten |= failed - walk.frontier.depths.keys() - walk.yielded.keys()
 
 
 def _bad_seeds(walk: Walk) -> Iterator[str]:

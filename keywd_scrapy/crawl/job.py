@@ -15,8 +15,9 @@ from keywd_scrapy.corpus.writer import write_corpus
 from keywd_scrapy.crawl.checks import LinkCheck
 from keywd_scrapy.crawl.config import MAX_DEPTH
 from keywd_scrapy.crawl.frontier import Task
+from keywd_scrapy.crawl.orphans import Orphans
 from keywd_scrapy.crawl.plan import COMMAND_LINE, LAST_CRAWL, Plan, source_of
-from keywd_scrapy.crawl.refresh import Orphans
+from keywd_scrapy.crawl.retrying import queue_retries
 from keywd_scrapy.crawl.seeds import DEMO, DEMO_SITE
 from keywd_scrapy.crawl.state import CrawlState
 from keywd_scrapy.crawl.underway import Underway
@@ -30,7 +31,10 @@ from keywd_scrapy.terminal import say
 
 
 class Job:
-    """The stages of a run: the walk, a refresh's orphans, the link check. Raises `KeywdError`."""
+    """The stages of a run: the walk, a refresh's retries and orphans, and the link check.
+
+    Raises `KeywdError`.
+    """
 
     def __init__(self, arguments: Mapping[str, object], crawler: Crawler) -> None:
         settings, self._crawler = crawler.settings, crawler
@@ -57,6 +61,7 @@ class Job:
         """How many tasks have needed a request."""
         self.fault: BaseException | None = None
         """What has made it impossible to go on."""
+        self._has_retried = False
         _adjust(settings)
         say(_opening_line(self.plan, settings, self.state.refreshing))
 
@@ -79,7 +84,10 @@ class Job:
         """Whether anything is left to do. Moves on to the next stage when it is its turn."""
         if self.stage.waiting or not self.has_read_a_page:
             return bool(self.stage.waiting)
-        if self.stage is self.walk and self.state.refreshing:
+        if self.state.refreshing and not self._has_retried:
+            self._has_retried = True
+            queue_retries(self.walk)
+        if self.state.refreshing and self.stage is self.walk and not self.walk.waiting:
             self.stage = Orphans(self.walk)
         if self.plan.config.check_links and not (self.stage.waiting or self.checks_links):
             self.stage = LinkCheck(self.walk)

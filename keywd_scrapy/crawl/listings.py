@@ -1,14 +1,14 @@
 """Feeds, sitemaps and robots.txt as the walk takes them: as pages with links and no text."""
 
+import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from scrapy.http import Response
 
-from keywd_scrapy.corpus.visit import Outcome
 from keywd_scrapy.crawl.answers import header
 from keywd_scrapy.crawl.robots import sitemaps_in
-from keywd_scrapy.crawl.state import CrawlState, final_visit
+from keywd_scrapy.crawl.state import CrawlState
 from keywd_scrapy.read.page import Link, ListingKind, Page, UnreadablePage, link_records
 from keywd_scrapy.read.readers import listings
 from keywd_scrapy.read.urls import normalise, site_of
@@ -17,7 +17,7 @@ from keywd_scrapy.read.urls import normalise, site_of
 def store_listing(state: CrawlState, url: str, response: Response) -> Page | None:
     """Store the entries of a feed or sitemap, and return its page. None for any other response.
 
-    A feed's page goes on listing an entry until that has answered. Raises `UnreadablePage`.
+    A feed's entries are retried until they have answered. Raises `UnreadablePage`.
     """
     listing = listings.read_listing(url, response.body, header(response.headers, "Content-Type"))
     if not listing:
@@ -25,8 +25,10 @@ def store_listing(state: CrawlState, url: str, response: Response) -> Page | Non
     kind, entries = listing
     if kind is not ListingKind.SITEMAP_INDEX:
         state.store.entries.put(entries, in_feed=kind is ListingKind.FEED)
-    owed = _unanswered_entries(state, url) if kind is ListingKind.FEED else ()
-    return _page(url, kind, [*(entry.url for entry in entries), *owed])
+    urls = [entry.url for entry in entries]
+    if kind is ListingKind.FEED:
+        state.store.retries.add(dict.fromkeys(urls, 1), time.time())
+    return _page(url, kind, urls)
 
 
 def is_listing(response: Response) -> bool:
@@ -48,18 +50,6 @@ def home_of_feed(url: str, entries: Sequence[Link]) -> str:
     sites = Counter(site_of(entry.url) for entry in entries)
     most = (site for site, count in sites.items() if 2 * count > len(entries))
     return site_of(url) if site_of(url) in sites else next(most, site_of(url))
-
-
-def _unanswered_entries(state: CrawlState, feed: str) -> Iterator[str]:
-    """Those that a feed listed last time, and that have only failed or were not yet asked for."""
-    old = state.get(feed)
-    links = state.store.pages.links(old.content) if old and old.content else ()
-    home = home_of_feed(feed, links)
-    for link in links:
-        visit = final_visit(link.url, state.get)
-        has_failed = visit and visit.outcome is Outcome.FAILED and not visit.content
-        if has_failed or (site_of(link.url) == home and not state.get(link.url)):
-            yield link.url
 
 
 def _page(url: str, kind: ListingKind, urls: Iterable[str]) -> Page:

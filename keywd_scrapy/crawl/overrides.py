@@ -26,6 +26,7 @@ _REPLACED = (
     "scrapy.spidermiddlewares.httperror.HttpErrorMiddleware",
     "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware",
 )
+_STOCK_CACHE = "scrapy.downloadermiddlewares.httpcache.HttpCacheMiddleware"
 # Scrapy would import these even while they are turned off, which is a tenth of the start-up.
 _COSTLY = {
     "TELNETCONSOLE_ENABLED": "scrapy.extensions.telnet.TelnetConsole",
@@ -81,6 +82,9 @@ def override(settings: BaseSettings) -> None:
     for name in _COMPONENTS:
         stock = {path: n for path, n in settings[f"{name}_BASE"].items() if path not in unused}
         settings.set(f"{name}_BASE", stock | getattr(project, name, {}), "spider")
+    downloading = settings["DOWNLOADER_MIDDLEWARES_BASE"]
+    if _STOCK_CACHE in downloading:
+        downloading["keywd_scrapy.crawl.cache.RefreshAwareCache"] = downloading.pop(_STOCK_CACHE)
     settings.setdict(_OVERRIDES, "spider")
     settings.set("REFERER_ENABLED", False, "addon")
 

@@ -2,10 +2,10 @@
 
 import logging
 import time
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container
 from typing import Any
 
-from keywd_scrapy.corpus import reasons
+from keywd_scrapy.corpus import notices, reasons
 from keywd_scrapy.corpus.visit import MAX_REDIRECT_CHAIN, Outcome, Visit
 from keywd_scrapy.corpus.writer import CorpusWriter
 from keywd_scrapy.crawl.plan import LAST_CRAWL, Plan
@@ -16,7 +16,7 @@ from keywd_scrapy.read.readers import is_pdf
 from keywd_scrapy.read.urls import site_of
 
 # Keys in the store's table `meta`.
-_SEEDS, _SETTINGS = "seeds", "crawl_terms"
+_SEEDS, _SETTINGS, _KEEP = "seeds", "crawl_terms", "crawl_keeps"
 _UNREPORTED, _WITHOUT_EFFECT = "crawl_unreported", "crawl_without_effect"
 _NEVER_ASKED = (reasons.EXCLUDED, reasons.PAGE_LIMIT, reasons.FILTERED)
 _NO_PAGE_ANY_MORE = (reasons.FORBIDDEN, reasons.NOINDEX, reasons.NOT_HTML, reasons.PDF)
@@ -34,9 +34,10 @@ class CrawlState:
     def __init__(self, writer: CorpusWriter, plan: Plan) -> None:
         self.writer, self.store = writer, writer.store
         self._plan = plan
-        self._forgotten: set[str] = set()
-        self.archive: set[str] = set()
-        """The URLs that this run has kept without asking for them."""
+        self.forgotten: set[str] = set()
+        """The visits that are dropped when the crawl takes effect."""
+        self.unlisted: set[str] = set()
+        """The URLs of the archive that this run asks for, although nothing leads to them."""
         self.is_new = self._starts_afresh()
         """Whether the crawl has yet to find its first page with a text."""
         self.number, self.refreshing = (1, False) if self.is_new else self._resume()
@@ -47,6 +48,9 @@ class CrawlState:
                 self.store.visits.ask_again()
                 self.store.pending.ask_again()
                 self.store.set(_SETTINGS, plan.checksum)
+        if self.store.get(_KEEP) and not plan.config.keep:
+            self.store.visits.unarchive()
+        self.store.set(_KEEP, bool(plan.config.keep))
 
     @property
     def seeds(self) -> list[str]:
@@ -57,15 +61,26 @@ class CrawlState:
         """The latest visit at a URL, pending or not."""
         return self.store.pending.get(url) or self.store.visits.get(url)
 
-    def crawled(self) -> Iterator[Visit]:
-        """The latest visit at every URL that was not ingested."""
-        visits = {visit.url: visit for visit in [*self.store.visits, *self.store.pending]}
-        return (visit for visit in visits.values() if visit.crawl)
+    def live(self) -> list[Visit]:
+        """The latest visit at every URL that is neither ingested nor archived."""
+        visits = {visit.url: visit for visit in [*self.store.visits.live(), *self.store.pending]}
+        return [visit for visit in visits.values() if not visit.archived]
+
+    def is_archivable(self, url: str) -> bool:
+        """Whether the page at a URL stays when nothing leads to it any more."""
+        return self._plan.config.keep or self.store.entries.is_in_feed(url)
+
+    def shown_page(self, url: str) -> Page | None:
+        """The page that the corpus had at a URL before this run's answer, if it was crawled."""
+        old = self.store.visits.get(url)
+        return self.store.pages.get(old.content) if old and old.crawl and old.content else None
 
     def reusable(self, url: str, depth: int) -> Visit | None:
         """The stored visit at a URL, if it makes a request needless."""
         visit = self.get(url)
-        if not visit or not visit.crawl or (self.refreshing and visit.crawl < self.number):
+        if not visit or not visit.crawl:
+            return None
+        if self.refreshing and (visit.crawl < self.number or visit.archived):
             return None
         if visit.outcome in (Outcome.FAILED, Outcome.UNLINKED) or visit.reason in _NEVER_ASKED:
             return None
@@ -89,23 +104,38 @@ class CrawlState:
 
     def put(self, visit: Visit, page: Page | None = None) -> Visit:
         """Commit what a request has brought. Returns it with the content that the URL now has."""
-        old = self.get(visit.url)
-        visit = visit._replace(crawl=self.number, fetched=(page and visit.fetched) or time.time())
+        old, now = self.get(visit.url), time.time()
+        visit = visit._replace(crawl=self.number, fetched=(page and visit.fetched) or now)
         if page and (instead := self._as_dead_end(visit, page, old)):
             visit, page = instead, None
-        if old and not page:
-            if old.content and not old.crawl:
-                return visit  # an ingested page gives way to nothing but a crawled one
-            if old.crawl and _says_nothing_new(visit):
-                visit = _continued(self.store.visits.get(visit.url) or old, visit)
         with self.store.transaction():
-            if self.is_new and page and page.is_indexable:
+            if not page:
+                return self._put_without_page(visit, old)
+            if self.is_new and page.is_indexable:
                 self._take_over()
-            visit = visit._replace(content=self.store.pages.put(page)) if page else visit
-            if old and old.crawl and old.content and old.content == visit.content:
+            content = self.store.pages.put(page)
+            self.store.versions.see(visit.url, content, now)
+            visit = visit._replace(content=content)
+            if old and old.crawl and old.content == content:
                 visit = visit._replace(fetched=old.fetched)
+            elif reason := self._judge(visit, page):
+                return self.hold_back(visit, reason)
+            self.store.versions.judge(visit.url, content, "")
             self._write(visit)
         return visit
+
+    def hold_back(self, visit: Visit, reason: str) -> Visit:
+        """Have an answer that is not the page itself count as a failure. Its text is a version."""
+        if visit.content:
+            self.store.versions.judge(visit.url, visit.content, reason)
+        outcome = Outcome.SKIPPED if reason == reasons.WALL else Outcome.FAILED
+        failed = Visit(visit.url, outcome, reason, visit.status, depth=visit.depth)
+        old = self.store.visits.get(visit.url)
+        # Outside a refresh, the answer may be in effect already.
+        is_own = old and (old.content, old.target) == (visit.content, visit.target)
+        self.store.pending.remove([visit.url])
+        failed = failed._replace(crawl=self.number, fetched=time.time())
+        return self._put_without_page(failed, None if is_own else old)
 
     def pass_over(self, url: str, depth: int, reason: str) -> None:
         """Note why a URL is not asked for, unless an earlier run did ask."""
@@ -118,15 +148,10 @@ class CrawlState:
         if visit.crawl and (amended := visit._replace(**fields)) != visit:
             self._write(amended)
 
-    def keep(self, visit: Visit) -> None:
-        """Have a visit count as this crawl's, though its URL has not been asked for."""
+    def archive(self, visit: Visit) -> None:
+        """Have a visit stay, without its URL being asked for."""
         standing = {"outcome": Outcome.PAGE, "reason": ""} if visit.content else {}
-        self.amend(visit, crawl=self.number, **standing)
-        self.archive.add(visit.url)
-
-    def forget(self, urls: Iterable[str]) -> None:
-        """Have these visits dropped when the crawl takes effect."""
-        self._forgotten.update(urls)
+        self.amend(visit, archived=True, **standing)
 
     def note_seeds(self) -> None:
         """Remember this run's seeds and limits, once they have proved to lead somewhere."""
@@ -143,12 +168,11 @@ class CrawlState:
         accepted = [visit for visit in pending if site_of(visit.url) not in but]
         with store.transaction():
             if self.refreshing:
-                store.crawls.keep_history(self.number - 1)
                 store.set(_UNREPORTED, True)
                 store.set(_WITHOUT_EFFECT, not accepted)
             for visit in accepted:
                 store.visits.put(visit)
-            store.visits.remove(url for url in self._forgotten if site_of(url) not in but)
+            store.visits.remove(url for url in self.forgotten if site_of(url) not in but)
             store.pending.remove(visit.url for visit in pending)
             store.crawls.finish()
 
@@ -159,7 +183,7 @@ class CrawlState:
     def abandon(self) -> None:
         """Forget a first crawl that gave no document, so that it binds the folder to no site."""
         with self.store.transaction():
-            own = [visit.url for visit in self.crawled() if site_of(visit.url) != DEMO_SITE]
+            own = [visit.url for visit in self.live() if site_of(visit.url) != DEMO_SITE]
             self.store.visits.remove(own)
             self.store.pending.remove(own)
             if not self._holds_only_demo():
@@ -172,6 +196,32 @@ class CrawlState:
     def _write(self, visit: Visit) -> None:
         is_pending = self.refreshing or (self._extends_finished and self.had_page(visit.url))
         (self.store.pending if is_pending else self.store.visits).put(visit)
+
+    def _judge(self, visit: Visit, page: Page) -> str:
+        """Why a page that has changed is not the page itself. Else empty."""
+        if self._plan.accept_losses or visit.outcome is not Outcome.PAGE:
+            return ""
+        shown = self.shown_page(visit.url)
+        return notices.judge(shown, page) if shown else ""
+
+    def _put_without_page(self, visit: Visit, old: Visit | None) -> Visit:
+        if old and old.content and not old.crawl:
+            return visit  # an ingested page gives way to nothing but a crawled one
+        is_confirmed = visit.outcome is Outcome.PAGE
+        if (
+            old
+            and old.content
+            and old.url in self.unlisted
+            and not (is_confirmed or visit.has_moved)
+        ):
+            return visit  # and an archived one to nothing but a page or a move
+        if old and old.crawl and _says_nothing_new(visit):
+            visit = _continued(self.store.visits.get(visit.url) or old, visit)
+            visit = visit._replace(fetched=old.fetched) if visit.content else visit
+        if is_confirmed and visit.content:
+            self.store.versions.see(visit.url, visit.content, time.time())
+        self._write(visit)
+        return visit
 
     def _as_dead_end(self, visit: Visit, page: Page, old: Visit | None) -> Visit | None:
         """What a page with neither text nor links amounts to. It is often just an outage."""
@@ -187,14 +237,15 @@ class CrawlState:
 
     def _starts_afresh(self) -> bool:
         """Whether the corpus holds no crawl yet, or only a demo that is to be replaced."""
-        pages = [visit for visit in self.store.visits if visit.content]
-        if ingested := sum(not visit.crawl for visit in pages):
+        if ingested := self.store.visits.count_pages(crawled=False):
             logger.info("The corpus also holds %s ingested pages; they stay", f"{ingested:,}")
-        read = {site_of(visit.url) for visit in pages if visit.crawl}
         sites = set(map(site_of, self._plan.seeds))
         if not self.seeds or (self._holds_only_demo() and DEMO_SITE not in sites):
             return True
-        if not sites & {*map(site_of, self.seeds), *read}:
+        if sites & set(map(site_of, self.seeds)):
+            return False
+        read = {site_of(visit.url) for visit in self.store.visits if visit.content and visit.crawl}
+        if not sites & read:
             raise UsageError(
                 f"{self._plan.folder} holds a crawl of {', '.join(sorted(read)[:3])}; choose "
                 "another corpus folder, or name the old seeds with the new to have both in one"
@@ -210,23 +261,22 @@ class CrawlState:
         assert crawl  # It is begun together with the first seeds.
         if not crawl.finished:
             return crawl.number, crawl.number > 1
-        if is_repeated := store.get(_WITHOUT_EFFECT):
+        if store.get(_WITHOUT_EFFECT):
             number = crawl.number
         elif self._plan.refresh and not store.get(_UNREPORTED):
             number = crawl.number + 1
         else:
             return crawl.number, False
-        with store.transaction():
-            if is_repeated:
-                store.crawls.drop_history(number - 1)
-            store.crawls.begin(number)
+        store.crawls.begin(number)
         return number, True
 
     def _take_over(self) -> None:
         """The first page with a text begins the crawl, and only now does the demo make way."""
         if self._holds_only_demo():
             logger.info("Replacing the demo's corpus")
-            self.store.visits.remove(v.url for v in self.crawled() if site_of(v.url) == DEMO_SITE)
+            demo = [v.url for v in self.store.visits if v.crawl and site_of(v.url) == DEMO_SITE]
+            for table in (self.store.visits, self.store.versions, self.store.retries):
+                table.remove(demo)
         self.store.crawls.begin(1)
         for key, value in {_SEEDS: [], _UNREPORTED: False, _WITHOUT_EFFECT: False}.items():
             self.store.set(key, value)

@@ -233,7 +233,16 @@ class Walk:
         if not is_on_the_way and visit.reason != reasons.FORBIDDEN:
             text = visit.content and (self.state.text_of(visit.content) or visit.url)
             is_new = self.budget.count(site_of(visit.url), text)
-            self.frontier.traps.note(visit.url, gave_page=is_new)
+            if is_new or not self._should_be_a_page(visit):
+                self.frontier.traps.note(visit.url, gave_page=is_new)
+
+    def _should_be_a_page(self, visit: Visit) -> bool:
+        """Whether a miss speaks of the site's day or of its gates, and not of a trap."""
+        is_refused = visit.reason == reasons.WALL or visit.status in (401, 403)
+        if is_refused or visit.outcome is Outcome.FAILED:
+            return True
+        is_known = self.state.had_page(visit.url) and self.state.refreshing and not visit.content
+        return is_known or self.state.store.entries.is_in_feed(visit.url)
 
     def _count_listing(self, visit: Visit, listing: ListingKind, links: tuple[Link, ...]) -> None:
         if listing is ListingKind.FEED and self._is_seed(visit):

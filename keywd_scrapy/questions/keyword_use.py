@@ -13,7 +13,6 @@ from keywd_scrapy.corpus.positions import Numbers, Positions
 from keywd_scrapy.lang.matching import Span, overlap
 from keywd_scrapy.lang.tokens import tokenize
 from keywd_scrapy.questions.changes.compare import past_counts
-from keywd_scrapy.questions.changes.snapshot import snapshots
 from keywd_scrapy.questions.mentions import Mentions
 from keywd_scrapy.read.page import Page
 
@@ -72,7 +71,7 @@ def neighbours(mentions: Mentions, keys: Sequence[int]) -> dict[int, list[int]]:
 
 def counts_by_crawl(corpus: Corpus, now: dict[str, int]) -> dict[str, list[CrawlCount]]:
     """What has led to each keyword's present count. There is nothing before `MIN_CRAWLS` crawls."""
-    if len(snapshots(corpus.store, MIN_CRAWLS)) < MIN_CRAWLS:
+    if len(corpus.store.crawls.in_effect(MIN_CRAWLS)) < MIN_CRAWLS:
         return {}
     terms = list(now)
 

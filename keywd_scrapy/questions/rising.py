@@ -53,7 +53,10 @@ def shifts(
     """
     if not (now and before):
         return [], []
-    stories = _Stories(corpus, [*now, *before], [*now.values(), *before.values()])
+    texts, vocabulary = [*now.values(), *before.values()], corpus.vocabulary
+    candidates = corpus.store.documents.candidates_of(texts, vocabulary.version)
+    positions = Positions(vocabulary, texts, True)
+    stories = Stories([*now, *before], positions, [candidates[text] for text in texts])
     is_now = np.arange(len(now) + len(before)) < len(now)
     return stories.risen(is_now), stories.risen(~is_now)
 
@@ -101,14 +104,12 @@ def one_row_a_story(ranked: Iterable[Story]) -> list[Story]:
     return stories
 
 
-class _Stories:
+class Stories:
     """Finds what has risen from some of its pages to the others."""
 
-    def __init__(self, corpus: Corpus, urls: list[str], texts: list[str]) -> None:
-        vocabulary = corpus.vocabulary
-        candidates = corpus.store.documents.candidates_of(texts, vocabulary.version)
-        self._urls = urls
-        self._leads = Leads(Positions(vocabulary, texts, True), [candidates[t] for t in texts])
+    def __init__(self, urls: list[str], positions: Positions, candidates: list[str]) -> None:
+        """`positions` has the pages' titles too, and `candidates` are packed."""
+        self._urls, self._leads = urls, Leads(positions, candidates)
         self._phrases = self._leads.on_pages(MIN_PAGES)
         self._matches = self._leads.matches(self._phrases)
 

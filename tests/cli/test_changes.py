@@ -57,7 +57,6 @@ def test_only_real_changes_are_named(refreshed):
     assert [shift["term"] for shift in found["rising"]] == ["Zeppelin"]
     assert "Luftschiffer" in found["rising"][0]["related"]
     assert found["rising"][0]["pages"] == [site.url(path) for path in ("/", "/added", "/edited")]
-    assert found["falling"][0]["term"] in prose("removed") + prose("orphaned")
 
 
 def test_the_terminal_shows_passages_and_reasons(refreshed):

@@ -42,7 +42,7 @@ def test_an_archive_does_not_hide_the_loss_of_the_present_entries(site, tmp_path
     crawl(tmp_path, site.url("/feed"))
     present = [path for path in ARTICLES if path.startswith("/c")]
     site.pages |= {"/feed": feed(*present)} | dict.fromkeys(present, page("Wartung"))
-    assert "from 6 documents to 1 beside its archive" in refresh(tmp_path, expect=1).stderr
+    assert f"from 6 documents to 0 (6 × {reasons.NOTICE})" in refresh(tmp_path, expect=1).stderr
     assert documents(tmp_path, site) == set(ARTICLES)
 
 
@@ -91,7 +91,7 @@ def test_with_keep_a_notice_on_the_front_is_refused_but_a_shorter_front_is_not(s
     crawl(tmp_path, site.url(), "--keep")
     before = exported(tmp_path)
     site.pages["/"] = page("Wartung")
-    assert "from 19 documents to 1" in refresh(tmp_path, expect=1).stderr
+    assert reasons.NOTICE in refresh(tmp_path, expect=1).stderr
     assert exported(tmp_path) == before
     site.pages["/"] = page("Dienstag", "/a1")
     refresh(tmp_path)

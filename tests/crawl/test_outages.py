@@ -104,9 +104,10 @@ def test_the_line_says_what_was_seen_and_the_option_overrides_it(site, folder):
     assert documents(folder) == {hoster.url()}
 
 
-def test_the_line_quotes_a_notice_on_the_front(site, folder):
+def test_the_line_says_where_a_notice_on_the_front_can_be_read(site, folder):
     site.pages["/"] = NOTICE
-    assert 'its front is now titled "Seite Wartung"' in refresh(folder, expect=1)
+    assert "answered with a notice; `keywd history URL` shows it" in refresh(folder, expect=1)
+    assert "held back" in keywd("history", site.url(), "--corpus", folder).stdout
 
 
 @pytest.mark.parametrize(("left", "exit_code"), [(10, 0), (9, 1)])

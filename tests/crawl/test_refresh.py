@@ -92,7 +92,7 @@ def test_removed_unlinked_and_failing_pages_are_told_apart(site, folder):
     }
     assert documents(folder, site) == {*GRAPH, "/new"} - (outcomes.keys() - {"/flaky"})
     assert set(column(folder, "crawl").values()) == {2}
-    assert column(folder, "crawl", site, "history") == dict.fromkeys(GRAPH, 1)
+    assert column(folder, "crawl", site, "history").keys() == {"/", "/edited", "/new", *outcomes}
     site.pages["/flaky"] = page("/flaky", "/orphan")
     crawl(folder, site.url())
     assert {"/orphan", "/below-orphan"} <= documents(folder, site)

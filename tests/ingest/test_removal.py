@@ -15,7 +15,7 @@ def corpus(tmp_path):
         writer.store.crawls.begin(1)
         for path in PATHS:
             add_page(writer, SITE + path, html_page(f"Titel{len(path)}", prose(path)), crawl=1)
-        writer.store.crawls.keep_history(1)
+            writer.store.versions.see(SITE + path, writer.store.visits.get(SITE + path).content, 1)
         writer.finish()
     return tmp_path / "c"
 
@@ -48,8 +48,7 @@ def test_a_crawled_page_leaves_the_report_the_search_and_the_history(corpus):
     assert "sport/10" not in keywd("search", word, "--json", "--corpus", corpus).stdout
     report = [corpus / "index.html", *(corpus / "report").rglob("*.*")]
     assert not [path for path in report if b"sport/10" in path.read_bytes()]
-    with write_corpus(corpus) as writer:
-        assert len(writer.store.crawls.visits(1)) == 3
+    assert "never had" in keywd("history", f"{SITE}sport/10", "--corpus", corpus, expect=1).stderr
 
 
 @pytest.mark.parametrize(

@@ -88,10 +88,10 @@ def test_a_new_word_rises_from_nothing_though_teasers_have_it_too(changes):
     before = site | {path: front(map(teaser, names)) for path, names in fronts.items()}
     new = teaser("z", word="Zeppelin")
     after = site | {path: front([new, *map(teaser, names)]) for path, names in fronts.items()}
-    after["/z"] = article("z", "Der Zeppelin kam. Der Zeppelin stand. Dann ging der Zeppelin.")
+    after |= {"/y": zeppelin("y"), "/z": zeppelin("z")}
     found = changes(before, after)
-    assert (paths(found.new), found.changed) == (["/z"], [])
-    assert [(s.term, s.before, s.after) for s in found.rising] == [("Zeppelin", 0, 7)]
+    assert (paths(found.new), found.changed) == (["/y", "/z"], [])
+    assert [(s.term, len(s.pages)) for s in found.rising] == [("Zeppelin", 2)]
 
 
 def test_a_front_that_flips_its_kind_shows_the_one_sentence(changes, tmp_path):
@@ -124,31 +124,6 @@ def test_a_deleted_article_is_gone_whatever_becomes_of_its_print_copy(changes, c
     before = {"/": article("home"), "/news/long-story": article("a"), copy: article("a")}
     found = changes(before, before | {"/news/long-story": 404, copy: fate})
     assert (paths(found.gone), found.unlinked, found.new) == (["/news/long-story"], [], [])
-    assert bool(found.falling) == (fate != article("a"))
-
-
-@pytest.mark.parametrize(
-    ("before", "after", "counts"),
-    [
-        ("story print", "", [(3, 0)]),
-        ("story print", "print", []),
-        ("story print", "story", []),
-        ("story", "story print", []),
-        ("", "story print", [(0, 4)]),
-    ],
-)
-def test_near_copies_count_as_one_page_when_they_come_or_leave(changes, before, after, counts):
-    said = "Der Zeppelin kam. Der Zeppelin stand. Dann ging der Zeppelin."
-    versions = {"story": article("a", said), "print": article("a", said, "Hier gedruckt.")}
-
-    def site(names, *news):
-        pages = {f"/{name}": html if name in names else 404 for name, html in versions.items()}
-        return pages | {"/": article("home", *news), "/b": article("b")}
-
-    news = ["Ein Zeppelin ist da."] * ("print" in after and "print" not in before)
-    found = changes(site(before), site(after, *news))
-    shifts = found.rising + found.falling
-    assert [(s.before, s.after) for s in shifts if s.term == "Zeppelin"] == counts
 
 
 def test_a_deleted_copy_is_no_change(changes):
@@ -185,25 +160,29 @@ def test_one_sentence_on_five_of_twelve_pages_is_told_once(changes, printed):
 def test_a_page_that_still_answers_is_no_longer_linked_and_never_gone(changes, printed):
     before = {"/": article("home"), "/a": article("a")}
     found = changes(before, before | {"/a": UNLINKED})
-    (url, _), *_ = found.falling[0].pages
+    url = address("/a")
     assert (found.state_of(url), found.title_of(url)) == ("unlinked", "Neues aus Ort a")
     assert "No longer linked (1)" in printed()
     assert "gone" not in printed().lower() + printed("--csv")
 
 
-def test_a_term_rises_only_on_several_pages_and_a_story_is_one_row(changes):
-    story = "Der Zeppelin landet, und aus dem Zeppelin steigt ein Luftschiffer {}."
-    before = {f"/{n}": article(n) for n in range(4)}
-    after = before | {f"/{n}": article(n, story.format(n)) for n in range(2)}
+def zeppelin(name):
+    story = f"Der Zeppelin landet in Ort {name}, und aus dem Zeppelin steigt ein Luftschiffer."
+    return html_page(f"Zeppelin über Ort {name}", story, prose(name, 3))
+
+
+def test_terms_rise_and_fall_as_in_trends_and_a_story_is_one_row(changes):
+    before = {f"/{n}": article(n) for n in range(12)}
+    after = before | {f"/z{n}": zeppelin(f"z{n}") for n in range(2)}
+    after["/print/z0"] = after["/z0"].replace("</article>", "<p>Hier gedruckt.</p></article>")
     after["/3"] = article(3, "Eine Fähre kommt. " * 9)
-    (shift,) = changes(before, after).rising
-    assert (shift.term, "Luftschiffer" in shift.related) == ("Zeppelin", True)
-
-
-def test_a_common_verb_names_no_story(changes):
-    before = {f"/{n}": article(n) for n in range(4)}
-    after = before | {f"/{n}": article(n, f"Er spricht vorerst {n} Mal darüber.") for n in range(3)}
-    assert changes(before, after).rising == []
+    found = changes(before, after)
+    (shift,) = found.rising
+    assert (shift.term, shift.before, shift.after, found.falling) == ("Zeppelin", 0, 4, [])
+    assert "Luftschiffer" in shift.related
+    del after["/print/z0"]
+    (shift,) = changes(after, after | {"/z0": 404, "/z1": 404}).falling
+    assert (shift.term, shift.before, shift.after) == ("Zeppelin", 4, 0)
 
 
 def test_no_term_falls_because_its_teaser_has_left_the_front(changes):

@@ -2,12 +2,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from keywd_scrapy.questions.changes.passages import passages_between
-from keywd_scrapy.questions.changes.shifts import log_likelihood
+from keywd_scrapy.questions.changes import passages
 
 LINES = st.lists(
     st.sampled_from(["ein Haus", "ein Baum", "ein altes Haus", "欧洲银行"]), min_size=1
 )
+
+
+def passages_between(old, new):
+    return passages.passages_between(old, new, "de")
 
 
 def text(lines):
@@ -26,12 +29,31 @@ def test_edits_that_lie_apart_are_passages_of_their_own():
     assert edits == [("Montag ", "Freitag "), ("Tee ", "Wein ")]
 
 
-def test_a_figure_in_a_cell_comes_with_its_label():
-    old, new = (text(["Tee", f"{n},50 €", "Wein", f"{n + 3} Euro"]) for n in (2, 3))
-    assert [(p.old, p.new) for p in passages_between(old, new)] == [
-        ("Tee 2,50 €", "Tee 3,50 €"),
-        ("Wein 5 Euro", "Wein 6 Euro"),
-    ]
+def test_a_cell_comes_with_its_own_rows_label():
+    old = ["Mo. bis Fr. | 9 Uhr | offen", "Tee | 2,50 € | heiß", "Wein | 5 Euro | rot"]
+    new = ["Mo. bis Fr. | 9 Uhr | zu", "Saft | 5 Euro | rot", "Wein | 6 Euro | weiß"]
+    assert [(p.old, p.new) for p in passages_between(old, new)] == list(zip(old, new, strict=True))
+    assert passages_between(old, [old[0], old[1], *new[1:]])[1][1:3] == (
+        "5 Euro | rot ",
+        "6 Euro | weiß ",
+    )
+
+
+@pytest.mark.parametrize(
+    "ages",
+    [
+        ("vor 5 Stunden", "vor einem Tag"),
+        ("3 minutes ago", "2 hours ago"),
+        ("il y a 1 heure", "il y a 12 jours"),
+        ("5小时前", "2天前"),
+    ],
+)
+def test_an_age_that_ticks_on_is_no_edit(ages):
+    assert not passages_between(*([f"Der Chor sucht Tenöre. {age}"] for age in ages))
+
+
+def test_a_deadline_is_no_age():
+    assert passages_between(["Bitte innerhalb von 5 Tagen."], ["Bitte innerhalb von 3 Tagen."])
 
 
 def test_an_edit_stays_apart_from_one_in_the_next_sentence():
@@ -62,13 +84,8 @@ def test_a_passage_knows_its_sentence(old, new, sentences):
 
 
 @given(LINES, LINES)
-def test_passages_account_for_the_whole_difference_in_length(old, new):
-    passages = passages_between(text(old), text(new))
-    assert bool(passages) == (" ".join(old) != " ".join(new))
-    growth = sum(len(passage.added) - len(passage.removed) for passage in passages)
+def test_passages_account_for_the_whole_difference_but_the_order(old, new):
+    found = passages_between(text(old), text(new))
+    assert bool(found) == (sorted(old) != sorted(new))
+    growth = sum(len(passage.added) - len(passage.removed) for passage in found)
     assert growth == len(" ".join(new)) - len(" ".join(old))
-
-
-def test_log_likelihood_equals_a_worked_example():
-    # Expected counts are 40/3 and 80/3: 2 * (30 ln 2.25 + 10 ln 0.375)
-    assert log_likelihood(30, 10, (1000, 2000)) == pytest.approx(29.0392, abs=1e-4)

@@ -71,7 +71,7 @@ def scrapy_crawl(*more, expect=0, **options):
 def changes(folder):
     """The pages that `keywd changes` lists or counts, by kind, without the empty kinds."""
     found = json.loads(keywd("changes", "--json", "--corpus", folder).stdout)
-    kinds = "new", "changed", "gone", "unlinked", "unchecked"
+    kinds = "new", "changed", "moved", "gone", "unlinked", "unchecked"
     return {kind: found[kind] for kind in kinds if found[kind]}
 
 

@@ -30,9 +30,8 @@ def record_crawl(folder, answers, checks=()):
         number = 1 + (latest.number if (latest := store.crawls.latest()) else 0)
         store.crawls.begin(number)
         store.set("seeds", [address("/")])
-        if number > 1:
-            store.crawls.keep_history(number - 1)
-        store.visits.remove([visit.url for visit in store.visits])
+        known = map(address, answers)
+        store.visits.remove({visit.url for visit in store.visits}.difference(known))
         for path, answer in answers.items():
             page = parse_html(answer, address(path)) if isinstance(answer, str) else None
             writer.add(_visit(path, answer, number), page)

@@ -5,6 +5,7 @@
 
 import os
 import sqlite3
+from collections import Counter
 from pathlib import Path
 from typing import Self
 
@@ -14,10 +15,14 @@ from keywd_scrapy.corpus.store.annotations import Annotations
 from keywd_scrapy.corpus.store.database import Database
 from keywd_scrapy.corpus.store.documents import Documents
 from keywd_scrapy.corpus.store.entries import Entries
+from keywd_scrapy.corpus.store.history import Crawls, History
 from keywd_scrapy.corpus.store.pages import Pages
+from keywd_scrapy.corpus.store.retries import Retries
 from keywd_scrapy.corpus.store.sources import Sources
 from keywd_scrapy.corpus.store.texts import Texts
-from keywd_scrapy.corpus.store.visits import Crawls, Visits
+from keywd_scrapy.corpus.store.versions import Versions
+from keywd_scrapy.corpus.store.visits import Visits
+from keywd_scrapy.corpus.visit import MAX_REDIRECT_CHAIN
 from keywd_scrapy.errors import KeywdError, with_remedy
 
 
@@ -30,7 +35,8 @@ class Store:
         self.get, self.set, self.transaction = db.get, db.set, db.transaction
         self.visits, self.pending = Visits(db, "visits"), Visits(db, "pending")
         self.checks, self.earlier_checks = Visits(db, "checks"), Visits(db, "earlier_checks")
-        self.crawls = Crawls(db)
+        self.crawls, self.history = Crawls(db), History(db)
+        self.versions, self.retries = Versions(db), Retries(db)
         self.pages, self.entries = Pages(db), Entries(db)
         self.texts, self.annotations = Texts(db), Annotations(db)
         self.documents = Documents(db)
@@ -78,9 +84,42 @@ class Store:
         migrations.migrate(db, _format_version(db))
         return type(self)(self.folder, db)
 
+    def moves(self) -> dict[str, str]:
+        """Each URL that has no page and redirects, or last did so, with where that ends.
+
+        A seed, and a page that several lead to, is where deleted pages are sent: that is no move.
+        """
+        redirects = self.history.redirects() | self.visits.redirects()
+        known, seeds = self.versions.urls(), set(self.get("seeds", []))
+        ends = {url: _end_of(url, redirects) for url in redirects if not self.documents.has(url)}
+        sources = Counter(
+            end for url, end in ends.items() if url in known and redirects[url] == end
+        )
+        return {url: end for url, end in ends.items() if sources[end] < 2 and end not in seeds}
+
+    def drop_derived(self) -> None:
+        """Empty the tables that settling fills. It keeps what is costly and of one text alone."""
+        for table in set(migrations.derived_tables()) - {"annotations"}:
+            self._db.run(f"DELETE FROM {table}")
+        self._db.run("DELETE FROM annotations WHERE text = ''")
+        self.set("settled", False)
+        for forget in self._db.on_rollback:
+            forget()
+
+    def compact(self) -> None:
+        """Write the file anew, so that nothing that was deleted stays in it or in its log."""
+        self._db.run("VACUUM")
+        self._db.run("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def close(self) -> None:
         """Close the connection."""
         self._db.connection.close()
+
+
+def _end_of(url: str, redirects: dict[str, str]) -> str:
+    for _ in range(MAX_REDIRECT_CHAIN):
+        url = redirects.get(url, url)
+    return url
 
 
 def _format_version(db: Database) -> int:

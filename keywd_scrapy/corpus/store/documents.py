@@ -65,6 +65,15 @@ class Documents:
         )
         return row["text"], unpack_links(row["links"]), analysis_in(row)
 
+    def has(self, url: str) -> bool:
+        """Whether there is a document or a duplicate at a URL."""
+        return bool(self._db.value("SELECT 1 FROM documents WHERE url = :url", url=url))
+
+    def text_at(self, url: str) -> str | None:
+        """Its main text."""
+        digest = self._db.value("SELECT text FROM documents WHERE url = :url", url=url)
+        return self.text(digest) if digest else None
+
     def text(self, digest: str) -> str:
         """The main text with a digest."""
         return str(self._db.row("SELECT text FROM texts WHERE digest = :key", key=digest)["text"])

@@ -1,6 +1,7 @@
 """The table `entries`: what feeds and sitemaps have said of the pages that they list."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import orjson
 
@@ -57,6 +58,14 @@ class Entries:
             if self._db.run_many(_UPSERT, rows) > 0:
                 self._db.set("settled", False)
 
+    def is_in_feed(self, url: str) -> bool:
+        """Whether a feed has ever listed the URL."""
+        return bool(self._db.value("SELECT in_feed FROM entries WHERE url = :url", url=url))
+
+    def remove(self, urls: Iterable[str]) -> None:
+        """Drop all that was said of these URLs."""
+        self._db.run_many("DELETE FROM entries WHERE url = :url", [{"url": url} for url in urls])
+
     def in_feeds(self) -> set[str]:
         """The URLs that a feed has ever listed."""
         return {url for (url,) in self._db.run("SELECT url FROM entries WHERE in_feed")}
@@ -66,7 +75,9 @@ class Entries:
         row = self._db.run("SELECT * FROM entries WHERE url = :url", url=url).fetchone()
         if row:
             values = {name: row[name] for name in _FIELDS if row[name]}
-            lists = {name: tuple(orjson.loads(row[name] or "[]")) for name in _LISTS}
+            lists: dict[str, Any] = {
+                name: tuple(orjson.loads(row[name] or "[]")) for name in _LISTS
+            }
             page.fill_in(Entry(url, **values | lists))
         return page
 

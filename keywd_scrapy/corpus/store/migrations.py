@@ -8,6 +8,7 @@ from pathlib import Path
 
 from keywd_scrapy.corpus.store.database import Database, inflate
 from keywd_scrapy.corpus.store.pages import Pages
+from keywd_scrapy.corpus.store.snapshots import convert_snapshots
 from keywd_scrapy.read.page import Block, Kind, Link, Page, link_records
 
 APPLICATION_ID = int.from_bytes(b"kywd")
@@ -29,11 +30,18 @@ def migrate(db: Database, version: int) -> None:
             _run_script(db, Path(__file__).with_name(name).read_text(encoding="utf-8"))
         if version:
             MIGRATIONS[version](db)
+            convert_snapshots(db)
             db.set("rules", f"format {version}")
         for table in old_tables:
             db.run(f"DROP TABLE old_{table}")
         db.run(f"PRAGMA user_version = {FORMAT_VERSION}")
         db.run(f"PRAGMA application_id = {APPLICATION_ID}")
+
+
+def derived_tables() -> list[str]:
+    """The names of the tables in `derived.sql`."""
+    script = Path(__file__).with_name("derived.sql").read_text(encoding="utf-8")
+    return re.findall(r"^CREATE TABLE (\w+)", script, re.MULTILINE)
 
 
 def _set_aside(db: Database) -> list[str]:
@@ -83,8 +91,8 @@ _COPY_FROM_FORMAT_1 = """
     INSERT INTO meta SELECT key, value FROM old_meta WHERE key != 'settled';
     INSERT INTO crawls SELECT number, started, finished FROM old_crawls;
     INSERT INTO sources (name, stamp, records) SELECT name, stamp, records FROM old_sources;
-    INSERT INTO history (crawl, url, outcome, reason, status, target, content)
-        SELECT crawl, url, outcome, reason, {status}, target, content FROM old_history;
+    ALTER TABLE old_history ADD COLUMN status INTEGER;
+    UPDATE old_history SET status = {status};
     INSERT INTO visits (
         url, outcome, reason, status, target, content, depth, crawl, fetched, first_seen,
         etag, last_modified, checksum
@@ -112,12 +120,11 @@ _COPY_FROM_FORMAT_2 = """
         url, in_feed, title, published, modified, authors, section, NULL, description
     FROM old_entries;
     INSERT INTO bodies SELECT *, '' FROM old_bodies;
-    INSERT INTO visits SELECT * FROM old_visits;
-    INSERT INTO pending SELECT * FROM old_pending;
-    INSERT INTO checks SELECT * FROM old_checks;
-    INSERT INTO earlier_checks SELECT * FROM old_earlier_checks;
+    INSERT INTO visits SELECT *, 0 FROM old_visits;
+    INSERT INTO pending SELECT *, 0 FROM old_pending;
+    INSERT INTO checks SELECT *, 0 FROM old_checks;
+    INSERT INTO earlier_checks SELECT *, 0 FROM old_earlier_checks;
     INSERT INTO crawls SELECT * FROM old_crawls;
-    INSERT INTO history SELECT * FROM old_history;
     INSERT INTO sources SELECT * FROM old_sources;
     INSERT INTO captures SELECT * FROM old_captures;
     INSERT INTO annotations SELECT * FROM old_annotations

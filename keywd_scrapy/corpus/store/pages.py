@@ -28,7 +28,7 @@ from keywd_scrapy.read.page import link_records as as_records
 from keywd_scrapy.read.readers import READER_VERSION
 from keywd_scrapy.read.template import Footprint, main_text
 
-_REFERRING_TABLES = ("visits", "pending", "history", "captures")
+_REFERRING_TABLES = ("visits", "pending", "versions", "history", "captures")
 _EARLIER_IDS = "earlier_ids", "1"
 _READ = [(field.name, field.is_nested) for field in READ_FIELDS]
 _as_link = partial(tuple.__new__, Link)  # twice as fast as `Link._make`
@@ -65,6 +65,16 @@ class Pages:
         """A stored page's links."""
         row = self._db.row("SELECT links FROM contents WHERE digest = :key", key=digest)
         return unpack_links(row["links"])
+
+    def read_alike(self, one: str, other: str) -> bool:
+        """Whether two stored pages have one title and main text, with the same links in it."""
+        if one == other:
+            return True
+        ours, theirs = (
+            (page.title, page.noindex, [(b.text, b.links) for b in page.blocks if b.main])
+            for page in map(self.get, (one, other))
+        )
+        return ours == theirs
 
     def listing(self, digest: str) -> ListingKind | None:
         """The kind of feed or sitemap that is stored under a key. None for any other page."""

@@ -53,7 +53,8 @@ CREATE TABLE visits (
     last_modified TEXT,
     checksum TEXT,
     truncated INTEGER NOT NULL DEFAULT 0,
-    as_of REAL
+    as_of REAL,
+    archived INTEGER NOT NULL DEFAULT 0
 );
 
 -- Visits that wait until their crawl is complete. The columns are those of `visits`.
@@ -83,17 +84,38 @@ CREATE TABLE entries (
 
 CREATE TABLE crawls (number INTEGER PRIMARY KEY, started REAL NOT NULL, finished REAL);
 
--- `visits` as each crawl but the latest left it.
+-- Every text that a URL has given. `content` is the last page that read so.
+CREATE TABLE versions (
+    url TEXT NOT NULL,
+    content TEXT NOT NULL REFERENCES contents,
+    first_seen REAL NOT NULL,
+    last_seen REAL NOT NULL,
+    reason TEXT NOT NULL DEFAULT '' -- why it was not taken for the page itself
+);
+CREATE INDEX versions_by_url ON versions (url, content);
+CREATE INDEX versions_held_back ON versions (last_seen) WHERE reason != '';
+
+-- The rows of `visits` that each refresh has changed, as they were before it.
 CREATE TABLE history (
     crawl INTEGER NOT NULL REFERENCES crawls,
     url TEXT NOT NULL,
-    outcome TEXT NOT NULL,
-    reason TEXT NOT NULL,
+    minor INTEGER NOT NULL,         -- whether a reader would see no difference
+    outcome TEXT,                   -- NULL, as is the rest, if the URL was new
+    reason TEXT,
     status INTEGER,
     target TEXT,
     content TEXT REFERENCES contents,
+    archived INTEGER,
     PRIMARY KEY (crawl, url)
 ) WITHOUT ROWID;
+
+-- The URLs of an archive that have not given their page since a time.
+CREATE TABLE retries (
+    url TEXT PRIMARY KEY,
+    depth INTEGER NOT NULL,
+    since REAL NOT NULL,
+    tried REAL NOT NULL
+);
 
 -- How many records of each input have been ingested. `stamp` tells whether it is still the same.
 CREATE TABLE sources (name TEXT PRIMARY KEY, stamp TEXT NOT NULL, records INTEGER NOT NULL);

@@ -1,12 +1,14 @@
 """The tables `sources` and `captures`: how far each ingested file is read, and what it held."""
 
 import sqlite3
+import time
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import orjson
 
 from keywd_scrapy.corpus.store.database import Database
+from keywd_scrapy.corpus.store.versions import Versions
 from keywd_scrapy.corpus.visit import Outcome, Visit
 
 WHOLE = -1
@@ -60,6 +62,8 @@ class Sources:
         columns = {name: values.pop(name) for name in ("url", "content")}
         columns |= {"record": record, "keys": "\n".join(keys), "visit": orjson.dumps(values)}
         self._db.put("captures", **reading._asdict(), **columns)
+        if visit.content:
+            Versions(self._db).see(visit.url, visit.content, visit.fetched or time.time())
 
     def confirm(self, reading: Reading, record: str) -> None:
         """Note that the file still has a record."""
@@ -118,8 +122,6 @@ class Sources:
         files = "SELECT source FROM captures WHERE url = :url UNION SELECT :url"
         self._db.run_many(f"DELETE FROM sources WHERE name IN ({files})", rows)
         self._db.run_many("DELETE FROM captures WHERE url = :url", rows)
-        of_crawls = "crawl IN (SELECT number FROM crawls)"  # it lets SQLite use the key
-        self._db.run_many(f"DELETE FROM history WHERE {of_crawls} AND url = :url", rows)
 
     def _where(self, condition: str, **values: object) -> Iterator[StoredCapture]:
         return map(_capture, self._db.run(f"SELECT * FROM captures WHERE {condition}", **values))

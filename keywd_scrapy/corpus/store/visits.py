@@ -1,12 +1,13 @@
-"""The tables `visits`, `pending`, `crawls` and `history`: what became of each URL, and when."""
+"""The table `visits` and those of its shape: what became of each URL."""
 
+import json
 import sqlite3
-import time
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.store.database import Database
+from keywd_scrapy.corpus.store.history import History
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.read.page import ListingKind
 
@@ -28,6 +29,26 @@ class Visits:
         """Every visit, by URL."""
         return map(_visit, self._db.run(f"SELECT * FROM {self._table} ORDER BY url"))
 
+    def live(self) -> list[Visit]:
+        """The crawled visits outside the archive, by URL."""
+        query = f"SELECT * FROM {self._table} WHERE crawl > 0 AND NOT archived"
+        return sorted(map(_visit, self._db.run(query)), key=lambda visit: visit.url)
+
+    def with_texts(self, texts: Collection[str]) -> dict[str, set[str]]:
+        """For each of some values of `Pages.own_text`, the URLs that have it."""
+        found = defaultdict(set)
+        query = f"SELECT own_text, visit.url FROM {self._table} AS visit"
+        query += " JOIN contents ON digest = content"
+        query += " WHERE NOT noindex AND own_text IN (SELECT value FROM json_each(:texts))"
+        for text, url in self._db.run(query, texts=json.dumps([*texts])) if texts else ():
+            found[text].add(url)
+        return found
+
+    def count_pages(self, *, crawled: bool) -> int:
+        """How many crawled visits have a stored page, or how many ingested ones."""
+        query = f"SELECT count(*) FROM {self._table} WHERE content NOTNULL AND (crawl > 0) = :kind"
+        return int(self._db.value(query, kind=crawled))
+
     def put(self, visit: Visit) -> None:
         """Put a visit in the place of the URL's last one, whose `first_seen` it takes over."""
         old = self.get(visit.url)
@@ -35,15 +56,22 @@ class Visits:
         visit = visit._replace(first_seen=first_seen or (visit.fetched if visit.content else None))
         with self._db.transaction():
             self._db.put(self._table, **visit._asdict())
+            self._note(old, visit)
             if _bearing(visit) != _bearing(old):
                 self._unsettle()
 
     def remove(self, urls: Iterable[str]) -> None:
         """Drop the visits at these URLs."""
         with self._db.transaction():
-            rows = [{"url": url} for url in urls]
-            if self._db.run_many(f"DELETE FROM {self._table} WHERE url = :url", rows) > 0:
-                self._unsettle()
+            for old in filter(None, map(self.get, list(urls))):
+                self._db.run(f"DELETE FROM {self._table} WHERE url = :url", url=old.url)
+                self._note(old, None)
+                if _bearing(old):
+                    self._unsettle()
+
+    def unarchive(self) -> None:
+        """Have the next refresh decide anew which pages are the archive."""
+        self._db.run(f"UPDATE {self._table} SET archived = 0 WHERE archived")
 
     def ask_again(self) -> None:
         """Have a crawl ask again for every URL that it has skipped, and for whole bodies."""
@@ -70,71 +98,16 @@ class Visits:
     def unchecked(self, crawl: int) -> int:
         """How many crawled pages the crawl of this number has left as they were, unconfirmed."""
         query = f"SELECT count(*) FROM {self._table} WHERE url IN (SELECT url FROM documents)"
-        query += " AND crawl > 0 AND (crawl < :crawl OR outcome != 'page')"
+        query += " AND crawl > 0 AND NOT archived AND (crawl < :crawl OR outcome != 'page')"
         return int(self._db.value(query, crawl=crawl))
+
+    def _note(self, old: Visit | None, new: Visit | None) -> None:
+        if self._table == "visits" and ((old and old.crawl) or (new and new.crawl)):
+            History(self._db).note(old, new)
 
     def _unsettle(self) -> None:
         if self._table == "visits":
             self._db.set("settled", False)
-
-
-class Crawl(NamedTuple):
-    """The first crawl or a refresh. Numbers start at 1, and times are Unix time."""
-
-    number: int
-    started: float
-    finished: float | None
-
-
-class Crawls:
-    """The crawls of a corpus, and what each has found."""
-
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
-    def latest(self) -> Crawl | None:
-        """The crawl that was begun last."""
-        row = self._db.run("SELECT * FROM crawls ORDER BY number DESC").fetchone()
-        return Crawl(**row) if row else None
-
-    def in_effect(self, last: int) -> list[Crawl]:
-        """The latest crawls, the oldest first, without a refresh whose visits are all pending."""
-        rows = self._db.run(
-            "SELECT * FROM crawls WHERE finished NOTNULL OR number = 1"
-            " OR EXISTS (SELECT * FROM history WHERE crawl = number - 1)"
-            " ORDER BY number DESC LIMIT :last",
-            last=last,
-        )
-        return [Crawl(**row) for row in rows][::-1]
-
-    def visits(self, number: int) -> list[Visit]:
-        """The crawled visits as a crawl left them, by URL. Older ones have only their outcomes."""
-        past = self._db.run("SELECT * FROM history WHERE crawl = :n ORDER BY url", n=number)
-        rows = past.fetchall() or self._db.run("SELECT * FROM visits WHERE crawl > 0 ORDER BY url")
-        return list(map(_visit, rows))
-
-    def begin(self, number: int) -> None:
-        """Begin a crawl. Number 1 forgets every earlier one."""
-        with self._db.transaction():
-            if number == 1:
-                for table in ("history", "pending", "crawls"):
-                    self._db.run(f"DELETE FROM {table}")
-            self._db.put("crawls", number=number, started=time.time())
-
-    def keep_history(self, number: int) -> None:
-        """Keep the crawled visits as the history of a crawl, unless it has one."""
-        if not self._db.value("SELECT 1 FROM history WHERE crawl = :n", n=number):
-            columns = "url, outcome, reason, status, target, content"
-            source = f"SELECT :n, {columns} FROM visits WHERE crawl > 0"
-            self._db.run(f"INSERT INTO history (crawl, {columns}) {source}", n=number)
-
-    def drop_history(self, number: int) -> None:
-        """Undo `keep_history`."""
-        self._db.run("DELETE FROM history WHERE crawl = :n", n=number)
-
-    def finish(self) -> None:
-        """Note that the latest crawl has come to its end, unless it had before."""
-        self._db.run("UPDATE crawls SET finished = :now WHERE finished IS NULL", now=time.time())
 
 
 def _visit(row: sqlite3.Row) -> Visit:

@@ -14,7 +14,7 @@ from keywd_scrapy.questions.audit.rows import PageRow, page_rows
 from keywd_scrapy.questions.audit.site import Site
 from keywd_scrapy.questions.audit.tasks import Task, tasks_for
 from keywd_scrapy.questions.audit.texts import EarlierTexts, Texts
-from keywd_scrapy.questions.changes.snapshot import snapshots
+from keywd_scrapy.questions.changes.snapshot import Snapshot
 
 __all__ = [
     "CHECKS",
@@ -150,16 +150,16 @@ class _Earlier:
     @classmethod
     def of(cls, corpus: Corpus, now: Site) -> Self | None:
         """None after a first crawl."""
-        store, crawls = corpus.store, snapshots(corpus.store, 2)
+        store, crawls = corpus.store, corpus.store.crawls.in_effect(2)
         if len(crawls) < 2:
             return None
-        visits = {visit.url: visit for visit in store.visits if not visit.crawl} | crawls[0].states
+        snapshot = Snapshot(store, store.history.before(crawls[1].number))
         # Without earlier checks, today's answers stand in: asking for the first time is no change.
-        then = Site(store, visits.values(), [*store.checks, *store.earlier_checks])
+        then = Site(store, snapshot.visits(), [*store.checks, *store.earlier_checks])
         for url, head in then.pages.items():
             if head.facts and (lost := store.pages.ids_before(head.content, crawls[1].started)):
                 then.pages[url] = head._replace(facts=head.facts._replace(ids=lost))
-        return cls(corpus, then, EarlierTexts(corpus, crawls[0], then, now))
+        return cls(corpus, then, EarlierTexts(corpus, snapshot, then, now))
 
     def lacks(self, finding: Finding, now: Site) -> bool:
         """Advice is new if a page, a title or the sentence is, or if the link has been removed."""

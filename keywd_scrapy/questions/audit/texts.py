@@ -56,8 +56,7 @@ class EarlierTexts(Texts):
         for url, head in then.pages.items():
             is_same = url in now.pages and now.pages[url].content == head.content
             if not is_same and (page := crawl.page(url)):
-                text = crawl.template(url).main_text(page)
-                self._earlier[url] = tokens = tokenize(page.title, text, page.stated_lang)
+                self._earlier[url] = tokens = tokenize(page.title, page.text, page.stated_lang)
                 self._extents[url] = Extent(len(tokens.text) // 2, tokens.lang)
         self.originals = {
             copy: url

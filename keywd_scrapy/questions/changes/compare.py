@@ -1,25 +1,24 @@
-"""The last two crawls compared, and counts traced back through the earlier ones."""
+"""What changed between two moments, and counts traced back through the latest crawls."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
+from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.reasons import NO_TEXT
 from keywd_scrapy.corpus.visit import Outcome, Visit
-from keywd_scrapy.questions.changes.copies import without_copies
-from keywd_scrapy.questions.changes.edits import Edit, edits_between
+from keywd_scrapy.questions.changes.edits import Comparison, Edit, Move
+from keywd_scrapy.questions.changes.lost import LostPages
 from keywd_scrapy.questions.changes.passages import ChangedPassage
 from keywd_scrapy.questions.changes.shifts import Shift, term_shifts
-from keywd_scrapy.questions.changes.snapshot import Snapshot, snapshots
+from keywd_scrapy.questions.changes.snapshot import Snapshot
 from keywd_scrapy.read.page import Page
 
 SHIFTS_SHOWN = 25
 TREND_CRAWLS = 12
 MIN_SHARED_PAGES = 3
 """An edit that was made on so many pages is told once."""
-PAGE_LISTS = ("new", "changed", "gone", "unlinked")
+PAGE_LISTS = ("new", "changed", "moved", "gone", "unlinked")
 COLUMNS = (
     "change",
     "url",
@@ -39,12 +38,13 @@ _Key = TypeVar("_Key")
 
 
 class PageChange(NamedTuple):
-    """A page, with its passages if it has changed, or with the reason if it has left."""
+    """A page, with its passages if it has changed, with its move, or with why it has left."""
 
     url: str
     title: str
     passages: tuple[ChangedPassage, ...] = ()
     reason: str = ""
+    move: Move | None = None
 
 
 class SharedChange(NamedTuple):
@@ -60,10 +60,10 @@ class Changes(NamedTuple):
     before: float
     after: float
     """When the two crawls began, in Unix time."""
-    finished: bool
-    """Whether the later crawl has ended. Until then no page is gone or unlinked."""
     new: list[PageChange]
     changed: list[PageChange]
+    moved: list[PageChange]
+    """By their old addresses. One that was also edited is among the `changed` too."""
     gone: list[PageChange]
     unlinked: list[PageChange]
     """Pages that may still be there, though no link leads to them any more."""
@@ -96,7 +96,8 @@ class Changes(NamedTuple):
         for name, page in self._pages():
             row: dict[str, object] = dict.fromkeys(COLUMNS, "")
             row |= {"change": name, "url": page.url, "title": page.title, "reason": page.reason}
-            passages = [*page.passages, *shared[page.url]]
+            row |= {"before": page.move.source, "after": page.url} if page.move else {}
+            passages = [*page.passages, *shared[page.url]] if name == "changed" else []
             yield from [row | _cells(passage) for passage in passages] or [row]
         for name, shifts in (("rising", self.rising), ("falling", self.falling)):
             for term, score, before, after, *_ in shifts:
@@ -107,28 +108,35 @@ class Changes(NamedTuple):
         return ((name, page) for name in PAGE_LISTS for page in getattr(self, name))
 
 
-def compare_crawls(corpus: Corpus) -> Changes | None:
-    """The changes that the last crawl found. None if there has been no crawl before it."""
-    crawls = snapshots(corpus.store, 2)
+def compare_crawls(corpus: Corpus, since: float | None = None) -> Changes | None:
+    """What the crawls since a Unix time have found, by default the last one.
+
+    They are compared with the crawl before them, or else with the first. None if that is the only
+    one. For a selection, a page counts if it is in it, or was before it left.
+    """
+    crawls = corpus.store.crawls.in_effect()
     if len(crawls) < 2:
         return None
-    before, after = crawls
-    edits = edits_between(before, after)
-    left = [(e.url, e.old.title, after.states.get(e.url)) for e in edits if e.old and not e.new]
-    rising, falling = _shifts(corpus, edits, after)
+    ended = (crawl for crawl in crawls if since and (crawl.finished or 0) < since)
+    base = max(ended, default=crawls[0] if since else crawls[-2])
+    comparison = Comparison(corpus.whole, base.number + 1)
+    edits, moves = _selected(corpus, comparison)
+    left = [(url, old.title, comparison.fate(url)) for url, old, new, _ in edits if old and not new]
+    rising, falling = term_shifts(corpus, edits)
     changed, shared = _changed([edit for edit in edits if edit.passages])
+    titles = corpus.column("title") | corpus.store.documents.duplicate_titles() if moves else {}
     return Changes(
-        before.started,
-        after.started,
-        after.finished,
+        base.started,
+        crawls[-1].started,
         new=[PageChange(url, new.title) for url, old, new, _ in edits if new and not old],
         changed=changed,
-        gone=[PageChange(u, t, reason=_why(s)) for u, t, s in left if s and not _is_unlinked(s)],
-        unlinked=[PageChange(url, title) for url, title, state in left if _is_unlinked(state)],
+        moved=[PageChange(move.target, titles.get(move.target, ""), move=move) for move in moves],
+        gone=[PageChange(u, title, reason=_why(corpus, fate)) for u, title, fate in left if fate],
+        unlinked=[PageChange(url, title) for url, title, fate in left if not fate],
         rising=rising[:SHIFTS_SHOWN],
         falling=falling[:SHIFTS_SHOWN],
         shared=shared,
-        unchecked=corpus.store.visits.unchecked(after.number),
+        unchecked=corpus.store.visits.unchecked(crawls[-1].number),
     )
 
 
@@ -139,15 +147,34 @@ def past_counts(
 
     `now` is the sum of `count` over the corpus. Only edited pages are counted again.
     """
-    crawls = snapshots(corpus.store, TREND_CRAWLS)
-    points = [(crawl.started, now) for crawl in crawls[-1:]]
-    for after, before in pairwise(reversed(crawls)):
-        counts = points[-1][1].copy()
-        for edit in edits_between(before, after):
-            counts.update(count(edit.old) if edit.old else {})
-            counts.subtract(count(edit.new) if edit.new else {})
-        points.append((before.started, +counts))
-    return points[::-1]
+    store, counted, points = corpus.store, dict[str, Counter[_Key]](), []
+
+    def count_at(url: str, snapshot: Snapshot) -> Counter[_Key]:
+        content = visit.content or "" if (visit := snapshot.get(url)) else ""
+        if content not in counted:
+            counted[content] = count(page) if (page := snapshot.page(url)) else Counter()
+        return counted[content]
+
+    present = Snapshot(store)
+    for crawl in store.crawls.in_effect(TREND_CRAWLS):
+        replaced, counts = store.history.before(crawl.number + 1), now.copy()
+        earlier = Snapshot(store, replaced)
+        for url in replaced:
+            contents = {visit and visit.content for visit in (earlier.get(url), present.get(url))}
+            if len(contents) > 1 and corpus.resolve(url) in (url, None):
+                counts.update(count_at(url, earlier))
+                counts.subtract(count_at(url, present))
+        points.append((crawl.started, +counts))
+    return points
+
+
+def _selected(corpus: Corpus, comparison: Comparison) -> tuple[list[Edit], list[Move]]:
+    if corpus is corpus.whole:
+        return comparison.edits, comparison.moves
+    lost = {url: old for url, old, new, _ in comparison.edits if old and not new}
+    selected = LostPages(corpus, lost).select(corpus.selection.query)
+    edits = [e for e in comparison.edits if (corpus.resolve(e.url) if e.new else e.url in selected)]
+    return edits, [move for move in comparison.moves if corpus.resolve(move.target)]
 
 
 def _changed(edits: list[Edit]) -> tuple[list[PageChange], list[SharedChange]]:
@@ -169,23 +196,8 @@ def _cells(passage: ChangedPassage) -> dict[str, object]:
     return {"removed": removed, "added": added, "context": passage.new}
 
 
-def _shifts(corpus: Corpus, edits: list[Edit], after: Snapshot) -> tuple[list[Shift], list[Shift]]:
-    counted = without_copies(corpus, edits)
-    edited = {corpus.resolve(edit.url) for edit in counted if edit.new}
-    version = corpus.store.get("tokenizer")
-    others = (
-        corpus.store.texts.analysis(text, version)
-        for url, text in corpus.column("text_digest").items()
-        if url in after.states and url not in edited
-    )
-    return term_shifts(counted, others)
-
-
-def _is_unlinked(state: Visit | None) -> bool:
-    return state is None or state.outcome is Outcome.UNLINKED
-
-
-def _why(state: Visit) -> str:
-    if state.outcome is Outcome.REDIRECT:
-        return f"moved: {state.target}"
-    return state.reason or NO_TEXT
+def _why(corpus: Corpus, fate: Visit) -> str:
+    if fate.outcome is Outcome.REDIRECT:
+        return f"redirects to: {fate.target}"
+    is_shy = fate.content and corpus.store.pages.get(fate.content).noindex
+    return fate.reason or (reasons.NOINDEX if is_shy else reasons.NO_TEXT)

@@ -1,118 +1,155 @@
-"""The pages whose content differs between two crawls."""
+"""What became of each page between two moments: it came, changed, moved or left."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
-from keywd_scrapy.corpus.visit import Outcome
-from keywd_scrapy.questions.changes.fronts import teaser_lines, without_teasers
+from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.duplicates import precedence
+from keywd_scrapy.corpus.duplicates.moves import match_texts
+from keywd_scrapy.corpus.visit import MAX_REDIRECT_CHAIN, Outcome, Visit
 from keywd_scrapy.questions.changes.passages import ChangedPassage, passages_between
+from keywd_scrapy.questions.changes.revisions import revise
 from keywd_scrapy.questions.changes.snapshot import Snapshot
 from keywd_scrapy.read.page import Kind, Page
-from keywd_scrapy.read.template import SiteTemplate, is_template
+from keywd_scrapy.read.template import is_template
+from keywd_scrapy.read.urls import site_of
 
 
 class Edit(NamedTuple):
-    """A page before and after. A new page has no `old`, and one that has left no `new`.
-
-    Their texts are those that count in the corpus, a front's teasers included.
-    """
+    """A page before and after. A new page has no `old`, and one that has left no `new`."""
 
     url: str
     old: Page | None
     new: Page | None
     passages: tuple[ChangedPassage, ...] = ()
-    """What its author has changed. New teasers and a new banner are not among them."""
 
 
-def edits_between(before: Snapshot, after: Snapshot) -> list[Edit]:
-    """Every edit, by URL. Copies of one page are one edit, under the URL that stands for them."""
-    urls = before.states.keys() | after.states.keys()
-    differing = [url for url in urls if before.content(url) != after.content(url)]
-    differing.sort(key=lambda url: (after if after.content(url) else before).precedence(url))
-    found = _distinct(edit for url in differing for edit in _edit_at(url, before, after))
-    edits = sorted(found, key=lambda edit: edit.url)
-    retitled = Counter(map(_title_edit, edits))
-    return [
-        edit
-        for edit in edits
-        # A site's name in its titles is a banner too.
-        if not ((words := _title_edit(edit)) and is_template(retitled[words], len(after.states)))
-    ]
+class Move(NamedTuple):
+    """A page's old address and its new one. `status` is None if its text alone has told."""
+
+    source: str
+    target: str
+    status: int | None
 
 
-def _edit_at(url: str, before: Snapshot, after: Snapshot) -> Iterator[Edit]:
-    old, new = before.page(url), after.page(url)
-    if old and new:
-        yield from _revision(url, old, new, before, after)
-    elif new and _stands_alone(url, after, before):
-        # A page that merely failed the last time may have been there all along.
-        if url not in before.states or before.states[url].outcome is not Outcome.FAILED:
-            yield Edit(url, None, _with_text(new, after.template(url)))
-    elif old and after.finished and url == before.copies(url)[0]:
-        if not any(map(after.page, before.copies(url))):
-            yield Edit(url, _with_text(old, before.template(url)), None)
-        elif url in after.states and after.states[url].outcome is Outcome.GONE:
-            old.text = ""  # The page is gone, though its words are still on the site.
-            yield Edit(url, old, None)
+class Comparison:
+    """The corpus before a crawl, held against the present one. It reads changed pages alone."""
+
+    def __init__(self, corpus: Corpus, crawl: int) -> None:
+        self._corpus, self._store = corpus, corpus.store
+        replaced = self._store.history.before(crawl)
+        self._last_known = self._store.history.last_known(crawl)
+        self._then, self._now = Snapshot(self._store, replaced), Snapshot(self._store)
+        urls = sorted(replaced, key=lambda url: precedence(url, False, False, 1))
+        found = [edit for url in urls for edit in self._edit_at(url)]
+        came = {edit.url: edit.new for edit in found if edit.new and not edit.old}
+        left = {edit.url: edit.old for edit in found if edit.old and not edit.new}
+        self.moves = sorted(self._moves(left, came, urls))
+        """By their old addresses."""
+        found += [Edit(m.target, self._then.page(m.source), came[m.target]) for m in self.moves]
+        moved = {url for move in self.moves for url in move[:2]}
+        self.edits = sorted(
+            [
+                *self._revisions([edit for edit in found if edit.old and edit.new]),
+                *self._without_copies([e for e in found if e.url not in moved]),
+            ],
+            key=lambda edit: edit.url,
+        )
+        """By URL. Copies of one page are one edit, and a page that has only moved is none."""
+
+    def fate(self, url: str) -> Visit | None:
+        """The last answer at the URL of a page that has left. None if it is only unlinked."""
+        visit = self._now.get(url)
+        if not visit and (last := self._last_known.get(url)) and not last.content:
+            visit = last
+        return None if visit and visit.outcome is Outcome.UNLINKED else visit
+
+    def destination(self, url: str) -> str:
+        """Where a URL's redirects end."""
+        for _ in range(MAX_REDIRECT_CHAIN):
+            if not ((visit := self.fate(url)) and visit.target):
+                break
+            url = visit.target
+        return url
+
+    def _edit_at(self, url: str) -> Iterator[Edit]:
+        contents = {visit and visit.content for visit in (self._then.get(url), self._now.get(url))}
+        if len(contents) > 1:
+            yield Edit(url, self._then.page(url), self._now.page(url))
+
+    def _moves(self, left: dict[str, Page], came: dict[str, Page], urls: list[str]) -> list[Move]:
+        """By a redirect to a new page, else by the text. One that stays must be its duplicate."""
+        moves: dict[str, Move] = {}
+        for url in left:
+            visit, target = self.fate(url), self.destination(url)
+            # An article that redirects to a front was deleted.
+            if visit and target in came and came[target].kind in (left[url].kind, Kind.ARTICLE):
+                moves[url] = Move(url, target, visit.status)
+        taken = {move.target for move in moves.values()}
+        old, new = _article_texts(left, but=moves), _article_texts(came, but=taken)
+        successors = match_texts(old, new)
+        documents = {self._corpus.resolve(url): url for url in new.keys() - successors.values()}
+        for url in filter(self._was_archived, urls):
+            with suppress(KeyError):
+                successors[url] = documents.pop(self._corpus.resolve(url) or "")
+        return [*moves.values(), *(Move(*pair, None) for pair in successors.items())]
+
+    def _was_archived(self, url: str) -> bool:
+        then, now = self._then.get(url), self._now.get(url)
+        return bool(then and then.content and not then.archived and now and now.archived)
+
+    def _revisions(self, edits: list[Edit]) -> Iterable[Edit]:
+        """The first of those that were edited alike. A site's name in its titles is a banner."""
+        renamed = Counter(map(_title_edit, edits))
+        first: dict[tuple[str, str], Edit] = {}
+        for edit in edits:
+            url, old, new, _ = edit
+            assert old and new
+            lang = self._corpus.rows()[at]["lang"] if (at := self._corpus.resolve(url)) else "und"
+            banners = self._then.banners(url) | self._now.banners(url)
+            passages = revise(old, new, banners, lang, self.destination)
+            if not is_template(renamed[_title_edit(edit)], banners.pages):
+                passages[:0] = passages_between([old.title], [new.title], lang)
+            if passages:
+                first.setdefault((old.text, new.text), edit._replace(passages=tuple(passages)))
+        return first.values()
+
+    def _without_copies(self, edits: list[Edit]) -> Iterator[Edit]:
+        """The pages that came or left, but for further URLs of a text."""
+        groups: defaultdict[tuple[str, bool], list[Edit]] = defaultdict(list)
+        for edit in edits:
+            if bool(edit.old) != bool(edit.new) and (visit := self._visit_of(edit)):
+                text = self._store.pages.own_text(visit.content or "") or edit.url
+                groups[text, bool(edit.new)].append(edit)
+        holders = self._store.visits.with_texts({text for text, _ in groups})
+        for (text, has_come), (first, *copies) in groups.items():
+            others = holders.get(text, set()) - {edit.url for edit in (first, *copies)}
+            if has_come:
+                yield from [] if others else [first]
+                continue
+            gone = [edit for edit in (first, *copies) if self.fate(edit.url)]
+            if not others:
+                yield from {edit.url: edit for edit in [first, *gone[:1]]}.values()
+            elif gone[:1] == [first] and self._stood_for(first.url, others):
+                yield first
+
+    def _visit_of(self, edit: Edit) -> Visit | None:
+        return (self._now if edit.new else self._then).get(edit.url)
+
+    def _stood_for(self, url: str, copies: set[str]) -> bool:
+        """Whether a deleted page is the one that the corpus showed for those that stay."""
+        visit = self.fate(url)
+        first = min([url, *copies], key=lambda url: precedence(url, False, False, 1))
+        return first == url and visit is not None and visit.outcome is Outcome.GONE
 
 
-def _revision(url: str, old: Page, new: Page, before: Snapshot, after: Snapshot) -> Iterator[Edit]:
-    if old.blocks == new.blocks and old.title == new.title:
-        return
-    # One template for both, or a block that has just become template would look deleted.
-    banners = before.banners(url) | after.banners(url)
-    earlier, later = _own_lines(_with_text(old, banners), _with_text(new, banners))
-    if old.kind != new.kind:
-        # Each kind has its own rule for the main text, so a line may be missed and yet be there.
-        shown_then, shown_now = before.shown_text(url), after.shown_text(url)
-        earlier = [line for line in earlier if line in later or _packed(line) not in shown_now]
-        later = [line for line in later if line in earlier or _packed(line) not in shown_then]
-    passages = passages_between([old.title, *earlier], [new.title, *later])
-    template = before.template(url) | after.template(url)
-    old, new = _with_text(old, template), _with_text(new, template)
-    if old.kind != new.kind:
-        old.text = "\n".join([*earlier, *(x for x in new.text.split("\n") if x not in later)])
-    if passages or old.text != new.text:
-        yield Edit(url, old, new, tuple(passages))
+def _article_texts(pages: dict[str, Page], but: Container[str]) -> dict[str, str]:
+    return {u: page.text for u, page in pages.items() if u not in but and page.kind != Kind.FRONT}
 
 
-def _own_lines(old: Page, new: Page) -> tuple[list[str], list[str]]:
-    """Both texts, without teasers if a front's have been exchanged or have come out of its text."""
-    is_front = Kind.FRONT in (old.kind, new.kind)
-    if is_front and [link["url"] for link in old.links] != [link["url"] for link in new.links]:
-        return without_teasers(old, new)
-    teasers = teaser_lines(old) | teaser_lines(new) if is_front and old.kind != new.kind else ()
-    earlier, later = ([x for x in page.text.split("\n") if x not in teasers] for page in (old, new))
-    return earlier, later
-
-
-def _distinct(edits: Iterable[Edit]) -> Iterable[Edit]:
-    """The first of those that turn the same text into the same other one."""
-    first: dict[tuple[object, ...], Edit] = {}
-    for edit in edits:
-        texts = (side and (side.text or edit.url) for side in (edit.old, edit.new))
-        first.setdefault(tuple(texts), edit)
-    return first.values()
-
-
-def _stands_alone(url: str, here: Snapshot, there: Snapshot) -> bool:
-    """Whether a page that only one crawl has is more than another URL for a known page."""
-    copies = here.copies(url)
-    return url == copies[0] and not any(map(there.page, copies))
-
-
-def _title_edit(edit: Edit) -> frozenset[str]:
-    """The words that came and went in a title, if nothing but the title was edited."""
-    if not (edit.old and edit.new and edit.old.text == edit.new.text):
-        return frozenset()
-    return frozenset(edit.old.title.split()) ^ frozenset(edit.new.title.split())
-
-
-def _with_text(page: Page, template: SiteTemplate) -> Page:
-    page.text = template.main_text(page)
-    return page
-
-
-def _packed(text: str) -> str:
-    return "".join(text.split())
+def _title_edit(edit: Edit) -> tuple[str, frozenset[str]]:
+    """The site, and the words that came and went in a title."""
+    old, new = (set(page.title.split() if page else ()) for page in (edit.old, edit.new))
+    return site_of(edit.url), frozenset(old ^ new)

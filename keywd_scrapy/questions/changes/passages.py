@@ -1,22 +1,31 @@
-"""Where two versions of a text differ."""
+"""Where two versions of a text differ. Moving a sentence, or an age that ticks on, is no edit."""
 
 import re
-from collections.abc import Iterator
-from difflib import Match, SequenceMatcher
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from datetime import timedelta
+from functools import cache
 from typing import NamedTuple
 
-CONTEXT_WORDS, MAX_CONTEXT_WORDS = 12, 40
-_MIN_WORDS_BETWEEN, _MIN_WORDS_AT_EDGE = 5, 2
-"""Fewer words that two versions share are chance, and don't part two passages."""
-_MAX_ALIGNED = 3000
-"""Aligning is quadratic. With more lines or words, all between the common ends is one passage."""
-_SENTENCE_END = re.compile(r"[.!?][\"“”»«)]? |[。！？] ?")
-_FIGURE = re.compile(r"\W{0,3}\d[\d\W]{0,16}\w{0,8}\W?")
-_WORD = re.compile(r"[\u3400-\u9fff]\s*|[^\s\u3400-\u9fff]+\s*|\s+")
+from babel.dates import format_timedelta
+from rapidfuzz.distance import Indel, Postfix, Prefix
+
+from keywd_scrapy.lang.folders import SUPPORTED
+from keywd_scrapy.lang.sentences import sentences
+from keywd_scrapy.lang.words import HAN
+from keywd_scrapy.read.page import CELL_SEPARATOR
+
+_WORD = re.compile(rf"[{HAN}]\s*|[^\s{HAN}]+\s*|\s+")
+_AGES = [n * seconds for n in (1, 5) for seconds in (1, 60, 3600, 86_400, 604_800, 2_592_000)]
+_MAX_PAIRED = 200
+"""Among more edited sentences in a row, none is compared with each of the others."""
+_MIN_SIMILARITY = 0.6
 
 
 class ChangedPassage(NamedTuple):
-    """One edit in a text: `before + removed + after` has become `before + added + after`."""
+    """One edit in a sentence or a table's row: `before + removed + after` has become
+    `before + added + after`. Sentences that came or went whole have no `before` and `after`.
+    """
 
     before: str
     removed: str
@@ -25,91 +34,105 @@ class ChangedPassage(NamedTuple):
 
     @property
     def old(self) -> str:
-        """The sentences that the edit has touched, as they were. Empty if whole ones were added."""
-        return self._in_sentence(self.removed)
+        """The sentence as it was. Empty if it was added."""
+        return (self.before + self.removed + self.after).strip()
 
     @property
     def new(self) -> str:
-        """The same as they are now."""
-        return self._in_sentence(self.added)
-
-    def _in_sentence(self, words: str) -> str:
-        before = _SENTENCE_END.split(self.before)[-1]
-        is_whole = all(_SENTENCE_END.search(x[-4:]) for x in (self.removed, self.added) if x)
-        end = _SENTENCE_END.search(self.after)
-        after = "" if is_whole and (words or not before) else self.after[: end and end.end()]
-        return (before + words + after).strip()
+        """The sentence as it is now. Empty if it was removed."""
+        return (self.before + self.added + self.after).strip()
 
 
-def passages_between(earlier: list[str], later: list[str]) -> list[ChangedPassage]:
+def passages_between(
+    earlier: Sequence[str], later: Sequence[str], lang: str
+) -> list[ChangedPassage]:
     """The edits of some lines in reading order, each cut to the words that differ."""
-    found: list[ChangedPassage] = []
-    for removed, added in _differences(earlier, later, least_between=1):
-        old, new = earlier[removed], later[added]
-        # A figure on a line of its own is a table's cell, and says nothing without its row's label.
-        is_cell = all(map(_FIGURE.fullmatch, old + new)) and added.start > 1
-        label = later[added.start - 1 : added.start] if is_cell else []
-        # As many lines as before are most likely the same ones, such as the rows of a price list.
-        pairs = (
-            [([a], [b]) for a, b in zip(old, new, strict=True)]
-            if len(old) == len(new)
-            else [(old, new)]
-        )
-        for a, b in pairs:
-            found += _passages(_words(label + a), _words(label + b))
-    return found
+    common = set(earlier) & set(later)
+
+    def split(line: str) -> list[str]:
+        return [line] if line in common or CELL_SEPARATOR in line else list(sentences(line, lang))
+
+    old, new = ([part for line in lines for part in split(line)] for lines in (earlier, later))
+    return [
+        _passage(*pair)
+        for removed, added in _edited_stretches(old, new)
+        for pair in _pairs(removed, added)
+    ]
 
 
-def _words(lines: list[str]) -> list[str]:
-    return _WORD.findall("".join(f"{line} " for line in lines))
+def ageless(text: str) -> str:
+    """A text without such ages as "vor 5 Stunden", in any language that has a folder."""
+    return _age_pattern().sub("", text)
 
 
-def _passages(old: list[str], new: list[str]) -> Iterator[ChangedPassage]:
-    for removed, added in _differences(old, new, _MIN_WORDS_BETWEEN):
-        start = added.start - _context(
-            new[max(added.start - MAX_CONTEXT_WORDS, 0) : added.start][::-1], 0
-        )
-        end = added.stop + _context(new[added.stop : added.stop + MAX_CONTEXT_WORDS], 1)
-        yield ChangedPassage(
-            before="… " * (start > 0) + "".join(new[start : added.start]),
-            removed="".join(old[removed]),
-            added="".join(new[added]),
-            after="".join(new[added.stop : end]) + "…" * (end < len(new)),
-        )
+@cache
+def _age_pattern() -> re.Pattern[str]:
+    ages = {
+        format_timedelta(timedelta(seconds=-age), add_direction=True, threshold=1, locale=lang)
+        for lang in SUPPORTED
+        for age in _AGES
+    }
+    patterns = (re.sub(r"\d", r"\\w{1,8}", re.escape(age)) for age in ages)
+    return re.compile("|".join(sorted(patterns, key=lambda p: (-len(p), p))), re.IGNORECASE)
 
 
-def _context(words: list[str], with_last: int) -> int:
-    """How many of the words next to an edit are shown: `CONTEXT_WORDS`, or its whole sentence."""
-    ends = (at + with_last for at, word in enumerate(words) if _SENTENCE_END.search(word))
-    whole = next(ends, len(words) if len(words) < MAX_CONTEXT_WORDS else 0)
-    return min(max(whole, CONTEXT_WORDS), len(words))
-
-
-def _differences(old: list[str], new: list[str], least_between: int) -> list[tuple[slice, slice]]:
-    """Each stretch of `old` that was edited, with what it has become in `new`."""
-    start = _common_start(old, new)
-    end = _common_start(old[start:][::-1], new[start:][::-1])
-    old, new = old[start : len(old) - end], new[start : len(new) - end]
-    small = len(old) + len(new) <= _MAX_ALIGNED
-    common = SequenceMatcher(None, old, new).get_matching_blocks() if small else []
-    shared = [run for run in common if run.size >= least_between or _is_at_edge(run, old, new)]
-    stretches, i, j = [], 0, 0
-    for a, b, size in [*shared, (len(old), len(new), 0)]:
-        if (a, b) != (i, j):
-            stretches.append((slice(start + i, start + a), slice(start + j, start + b)))
+def _edited_stretches(old: list[str], new: list[str]) -> Iterator[tuple[list[str], list[str]]]:
+    """The sentences between two that stay in place, but for those that stand elsewhere now."""
+    keys = list(map(ageless, old)), list(map(ageless, new))
+    went, came = _claimer(*keys), _claimer(*reversed(keys))
+    i = j = 0
+    for a, b, size in Indel.opcodes(*keys).as_matching_blocks():
+        removed = [old[at] for at in range(i, a) if went(keys[0][at])]
+        added = [new[at] for at in range(j, b) if came(keys[1][at])]
+        if removed or added:
+            yield removed, added
         i, j = a + size, b + size
-    return stretches
 
 
-def _is_at_edge(run: Match, old: list[str], new: list[str]) -> bool:
-    """Whether some shared words begin or end a sentence in both versions, which is no chance."""
-    a, b, size = run
-    if size < _MIN_WORDS_AT_EDGE:
-        return False
-    begins = min(a, b) > 0 and all(map(_SENTENCE_END.search, (old[a - 1], new[b - 1])))
-    return begins or any(map(_SENTENCE_END.search, old[a : a + size]))
+def _claimer(own: list[str], other: list[str]) -> Callable[[str], bool]:
+    """A test that is true for a sentence as many times as the other version lacks it."""
+    surplus = Counter(own) - Counter(other)
+
+    def claim(key: str) -> bool:
+        surplus[key] -= 1
+        return surplus[key] >= 0
+
+    return claim
 
 
-def _common_start(old: list[str], new: list[str]) -> int:
-    pairs = enumerate(zip(old, new, strict=False))
-    return next((at for at, (a, b) in pairs if a != b), min(len(old), len(new)))
+def _pairs(removed: list[str], added: list[str]) -> Iterator[tuple[str, str]]:
+    """Each sentence with its successor. Those without one are joined."""
+    i = j = 0
+    for a, b in [*_successors(removed, added), (len(removed), len(added))]:
+        if (i, j) != (a, b):
+            yield " ".join(removed[i:a]), " ".join(added[j:b])
+        if a < len(removed):
+            yield removed[a], added[b]
+        i, j = a + 1, b + 1
+
+
+def _successors(removed: list[str], added: list[str]) -> Iterator[tuple[int, int]]:
+    """Ascending places of sentences that resemble each other, and of rows with one label."""
+    if max(len(removed), len(added)) > _MAX_PAIRED:
+        yield from enumerate(range(len(added)) if len(added) == len(removed) else ())
+        return
+    start = 0
+    for a, old in enumerate(removed):
+        scores = [_similarity(old, new) for new in added[start:]]
+        if scores and max(scores) >= _MIN_SIMILARITY:
+            start += scores.index(max(scores)) + 1
+            yield a, start - 1
+
+
+def _similarity(old: str, new: str) -> float:
+    if CELL_SEPARATOR in old and CELL_SEPARATOR in new:
+        return old.partition(CELL_SEPARATOR)[0] == new.partition(CELL_SEPARATOR)[0]
+    return Indel.normalized_similarity(old, new)
+
+
+def _passage(old: str, new: str) -> ChangedPassage:
+    ours, theirs = (_WORD.findall(f"{text} " if text else "") for text in (old, new))
+    start = Prefix.similarity(ours, theirs)
+    end = Postfix.similarity(ours[start:], theirs[start:])
+    parts = ours[:start], ours[start : len(ours) - end], theirs[start : len(theirs) - end]
+    return ChangedPassage(*map("".join, (*parts, ours[len(ours) - end :])))

@@ -1,23 +1,20 @@
-"""Rising and falling terms, by log-likelihood (Dunning 1993; Rayson and Garside 2000)."""
+"""The terms that rose and fell with a crawl's edits, by the statistic of `trends`."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import chain
-from math import log
+from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from keywd_scrapy.corpus.document import main_language
-from keywd_scrapy.keyphrases.analysis import Analysis, analyse
-from keywd_scrapy.lang.forms import best_form
-from keywd_scrapy.lang.lexicon import zipf
-from keywd_scrapy.lang.tokens import tokenize
-from keywd_scrapy.questions.changes.edits import Edit
-from keywd_scrapy.questions.rising import MIN_FACTOR, MIN_PAGES, Story, one_row_a_story
-from keywd_scrapy.read.page import Kind
+import numpy as np
 
-MIN_SCORE = 0.5
-"""Below this a shift is chance, such as that from 79 to 80 uses."""
-_COMMON = 3.5  # on the Zipf scale
+from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.matcher import find
+from keywd_scrapy.corpus.positions import Positions
+from keywd_scrapy.keyphrases.analysis import analyse_all
+from keywd_scrapy.lang.aliases import aliases
+from keywd_scrapy.lang.tokens import Tokens, tokenize
+from keywd_scrapy.questions.changes.edits import Edit
+from keywd_scrapy.questions.rising import MIN_PAGES, Stories, Story
+from keywd_scrapy.read.page import Kind
 
 
 class Shift(NamedTuple):
@@ -33,87 +30,65 @@ class Shift(NamedTuple):
     """Further terms that have moved so on much the same pages, best first."""
 
 
-def term_shifts(
-    edits: list[Edit], unchanged: Iterable[Analysis]
-) -> tuple[list[Shift], list[Shift]]:
-    """The rising and the falling terms by score, with one row for each story.
+class _Wording(NamedTuple):
+    """What a page has gained, with the sign 1, or lost, with -1."""
 
-    As in `trends`, a term rises only on several pages, and only if its share grows by half. None
-    falls merely because its teaser has left a front.
-    """
-    versions = list(_versions(edits))
-    forms: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    moves: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for url, sign, analysis in versions:
-        for key, form in zip(analysis.counts, analysis.forms.split("\n"), strict=False):
-            forms[key][form] += analysis.counts[key]
-            moves[key][url] += sign * analysis.counts[key]
-    moved = {key for key in moves if moves[key].total()}
-    if not any(moves[key].total() < 0 or len(moves[key]) >= MIN_PAGES for key in moved):
+    url: str
+    sign: int
+    tokens: Tokens
+
+
+def term_shifts(corpus: Corpus, edits: list[Edit]) -> tuple[list[Shift], list[Shift]]:
+    """What stands out in the words that came, and in those that went, against all other pages."""
+    wordings = [wording for edit in edits for wording in _wordings(corpus, edit)]
+    if max(Counter(wording.sign for wording in wordings).values(), default=0) < MIN_PAGES:
         return [], []
-    now, size = _totals(chain(unchanged, (a for _, sign, a in versions if sign > 0)), moved)
-    sizes = size - sum(moves[key].total() for key in moved), size
-    lang = main_language(Counter(analysis.lang for _, _, analysis in versions))
-    found = (_shift(best_form(forms[key], lang), now[key], sizes, moves[key]) for key in moved)
-    subjects = (shift for shift in found if shift and not _is_filler(shift.term, lang))
-    shifts = sorted(subjects, key=lambda shift: (-shift.score, shift.term))
-    fronts = {edit.url for edit in edits if edit.new and edit.new.kind is Kind.FRONT}
-    fallen = [s for s in shifts if s.after < s.before and not fronts.issuperset(dict(s.pages))]
-    return _stories([s for s in shifts if s.after > s.before], fronts), _stories(fallen, fronts)
-
-
-def log_likelihood(before: int, after: int, sizes: tuple[int, int]) -> float:
-    """G² for a term's counts in two texts of the given sizes.
-
-    It sums the term's two cells alone, so it is a little lower than `measures.g2`.
-    """
-    rate = (before + after) / sum(sizes)
-    observed = zip((before, after), sizes, strict=True)
-    return 2 * sum(count * log(count / (size * rate)) for count, size in observed if count)
-
-
-def _versions(edits: list[Edit]) -> Iterator[tuple[str, int, Analysis]]:
-    for edit in edits:
-        lang = None  # both versions in one language, or every word might seem to have changed
-        for sign, text in ((-1, edit.old), (1, edit.new)):
-            if text and text.text:
-                analysis = analyse(tokenize(text.title, text.text, lang or text.stated_lang))
-                lang = analysis.lang
-                yield edit.url, sign, analysis
-
-
-def _totals(analyses: Iterable[Analysis], keys: set[str]) -> tuple[Counter[str], int]:
-    """How often some keys occur, and how many terms there are in all."""
-    totals, size = Counter[str](), 0
-    for analysis in analyses:
-        size += sum(analysis.counts.values())
-        totals.update({key: analysis.counts[key] for key in analysis.counts.keys() & keys})
-    return totals, size
-
-
-def _shift(term: str, after: int, sizes: tuple[int, int], moves: Counter[str]) -> Shift | None:
-    gain = moves.total()
-    before = after - gain
-    causes = [(url, move) for url, move in moves.items() if move * gain > 0]
-    causes.sort(key=lambda cause: (-abs(cause[1]), cause[0]))
-    if gain > 0:
-        counts = len(causes) >= MIN_PAGES and after * sizes[0] >= MIN_FACTOR * before * sizes[1]
-    else:
-        counts = after * sizes[0] < before * sizes[1]
-    score = round(log_likelihood(before, after, sizes), 3) if counts else 0
-    return Shift(term, score, before, after, causes) if score >= MIN_SCORE else None
-
-
-def _is_filler(term: str, lang: str) -> bool:
-    """Whether it is a common German verb, adjective or adverb, which names no story."""
-    return lang == "de" and term.islower() and zipf(term, lang) >= _COMMON
-
-
-def _stories(shifts: list[Shift], fronts: set[str]) -> list[Shift]:
-    """A front has teasers of every story, and so ties no two terms together."""
-    by_term = {shift.term: shift for shift in reversed(shifts)}
-    pages = (sorted(dict(s.pages).keys() - fronts or dict(s.pages)) for s in shifts)
-    rows = (
-        Story(s.term, s.score, own, s.score, s.before) for s, own in zip(shifts, pages, strict=True)
+    others = corpus.only(set(corpus.urls) - {edit.url for edit in edits})
+    tokens = [wording.tokens for wording in wordings]
+    stories = Stories(
+        [wording.url for wording in wordings] + others.urls,
+        Positions.joined(Positions.of(tokens, titles=True), others.positions(titles=True)),
+        [analysis.candidates for analysis in analyse_all(tokens)] + others.candidates(),
     )
-    return [by_term[row.term]._replace(related=tuple(row.related)) for row in one_row_a_story(rows)]
+    signs = np.array([wording.sign for wording in wordings] + [0] * len(others))
+    rising, falling = (
+        list(_shifts(corpus, stories.risen(signs == sign), wordings, sign)) for sign in (1, -1)
+    )
+    return rising, falling
+
+
+def _wordings(corpus: Corpus, edit: Edit) -> Iterator[_Wording]:
+    """A whole page, or the edited sentences. A copy has none, nor has a front that came or left."""
+    url, old, new, passages = edit
+    if (document := corpus.whole.resolve(url)) and document != url and new:
+        return
+    if passages:
+        lang = corpus.whole.rows()[document]["lang"] if document else None
+        for sign, lines in ((-1, [p.old for p in passages]), (1, [p.new for p in passages])):
+            if text := "\n".join(filter(None, lines)):
+                yield _Wording(url, sign, tokenize("", text, lang))
+    elif (page := new or old) and page.kind is not Kind.FRONT:
+        tokens = corpus.whole.tokens(url) if new and document else None
+        tokens = tokens or tokenize(page.title, page.text, page.stated_lang)
+        yield _Wording(url, 1 if new else -1, tokens)
+
+
+def _shifts(
+    corpus: Corpus, stories: list[Story], wordings: list[_Wording], sign: int
+) -> Iterator[Shift]:
+    """The stories whose term several pages have really gained, or lost, with its counts."""
+    if not stories:
+        return
+    terms = [aliases().spellings(story.term, corpus.lang) for story in stories]
+    totals = np.bincount(find(corpus.positions(), terms, typed=False).phrase, minlength=len(terms))
+    matches = find(Positions.of([wording.tokens for wording in wordings]), terms, typed=False)
+    for place, story in enumerate(stories):
+        gains: Counter[str] = Counter()
+        for page in matches.of(place).page.tolist():
+            gains[wordings[page].url] += wordings[page].sign
+        pages = [(url, gain) for url, gain in gains.items() if gain * sign > 0]
+        if pages and gains.total() * sign > 0:
+            pages.sort(key=lambda page: (-abs(page[1]), page[0]))
+            after = int(totals[place])
+            before = max(0, after - gains.total())
+            yield Shift(story.term, story.score, before, after, pages, tuple(story.related))
