@@ -13,13 +13,11 @@ from pyspark.sql import functions as sql
 from keywd_scrapy.cluster.inputs import Inputs
 from keywd_scrapy.cluster.session import analyser_version, require_analyser
 from keywd_scrapy.corpus.reasons import NO_TEXT
-from keywd_scrapy.corpus.store.pages import pack
+from keywd_scrapy.corpus.store.pages import footprint_in
 from keywd_scrapy.corpus.visit import Visit, precedence
 from keywd_scrapy.ingest.capture import REVISIT, SUPERSEDED, Capture, revisited
 from keywd_scrapy.ingest.pool import Pool
 from keywd_scrapy.ingest.reading import ReadOptions, read_captures
-from keywd_scrapy.read.page import Page
-from keywd_scrapy.read.template import Footprint
 from keywd_scrapy.read.urls import site_of
 
 SCHEMA = """
@@ -93,8 +91,8 @@ def _map(
 def _rows(capture: Capture) -> Iterator[dict[str, Any]]:
     own, *aliases = capture.visits or [capture.visit]
     row = {"keys": list(capture.keys), "has_failed": capture.has_failed} | _visit_columns(own)
-    if capture.page:
-        yield row | _page_columns(capture.page)
+    if capture.packed:
+        yield row | _page_columns(capture.packed)
     else:
         place = capture.place.encode(errors="replace").decode()  # a file's name may be any bytes
         yield row | {"reason": capture.reason, "place": place or None}
@@ -108,11 +106,11 @@ def _visit_columns(visit: Visit) -> dict[str, Any]:
     return names | {"visit": pickle.dumps(visit), "precedence": precedence(visit)}
 
 
-def _page_columns(page: Page) -> dict[str, Any]:
-    row: dict[str, Any] = {"page": pickle.dumps(pack(page))}
-    if not page.has_template:
+def _page_columns(packed: dict[str, Any]) -> dict[str, Any]:
+    row: dict[str, Any] = {"page": pickle.dumps(packed)}
+    if not packed["has_template"]:
         return row
-    own_text, blocks = Footprint.of(page)
+    own_text, blocks = footprint_in(packed)
     return row | {"own_text": own_text, "blocks": list(blocks)}
 
 

@@ -1,6 +1,7 @@
 """Each document's topic and names: `annotate` settles them, and `StoredAnnotations` reads them."""
 
 import logging
+import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -13,7 +14,7 @@ from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.lang.aliases import aliases
 from keywd_scrapy.lang.names import TAGGING_VERSION, Name, find_names, merged_names, renamed
-from keywd_scrapy.read.page import Page, digest_of
+from keywd_scrapy.read.page import Kind, Page, digest_of
 
 logger = logging.getLogger(__name__)
 
@@ -24,7 +25,7 @@ LABEL_KEYWORDS = 3
 _ANY = ""  # the version of what every settling writes anew, and of what no rule has made
 _ANNOUNCED_FROM = 100  # texts to tag
 
-Row = Mapping[str, Any]
+Row = sqlite3.Row
 
 
 class StoredTopic(NamedTuple):
@@ -102,7 +103,7 @@ def keep_stated_names(store: Store, content: str, page: Page) -> None:
 
 def annotate(store: Store, options: Options, version: str) -> None:
     """Give the documents their topics and names. `version` is the tokenizer's."""
-    rows = sorted(store.documents.originals(), key=lambda row: row["url"])
+    rows = store.documents.outlines()
     langs = Counter(sorted(row["lang"] for row in rows))
     lang = max(langs, key=langs.__getitem__, default="und")
     texts = {row["text_digest"] for row in rows}
@@ -149,7 +150,7 @@ def _keywords(
     store: Store, rows: Sequence[Row], assigned: Mapping[str, Any], lang: str, version: str
 ) -> dict[str, Any]:
     """The keywords of the site and of its topics: the stored ones, while both samples stay."""
-    sample = profile_sample((row["text_digest"], row["kind"]) for row in rows)
+    sample = profile_sample((row["text_digest"], Kind(row["kind"])) for row in rows)
     rules = repr((version, RULES_VERSION, lang, aliases().entries))
     key = digest_of(rules, *sample, "", *tally.sample_of(assigned))
     stored: dict[str, Any] = store.annotations.get("keywords", _ANY) or {}

@@ -104,7 +104,7 @@ def _take_out_templates(store: Store) -> None:
         for row in rows:
             effect = template.effect_on(footprint_in(row))
             if effect != row["template"]:
-                page = store.pages.get(row["content"])
+                page = store.pages.get_text(row["content"])
                 page.text = template.main_text(page)
                 if not page.text:
                     continue

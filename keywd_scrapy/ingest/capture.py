@@ -1,7 +1,7 @@
 """One record, line or file of the input, on its way from its source to the store."""
 
 from collections import Counter
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.visit import Outcome, Visit
@@ -41,6 +41,8 @@ class Capture(NamedTuple):
     """Other URLs that lead to the page."""
     warning: str = ""
     """What is wrong with a page that is kept all the same, or what to do about a skip."""
+    packed: dict[str, Any] | None = None
+    """The page as the store takes it, once it has been read."""
 
     @classmethod
     def skipped(cls, reason: str, place: str = "") -> Self:

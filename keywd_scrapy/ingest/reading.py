@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.document import iso_time
-from keywd_scrapy.corpus.store.pages import content_digest
+from keywd_scrapy.corpus.store.pages import pack
 from keywd_scrapy.corpus.visit import PAGE_STATUSES, REDIRECT_STATUSES, Outcome, visit_for_status
 from keywd_scrapy.ingest.capture import (
     HTTP_MESSAGE,
@@ -39,7 +39,7 @@ class ReadOptions(NamedTuple):
     text_column: str = ""
     """A user's name for the column or field that has the texts."""
     for_corpus: bool = True
-    """If not, a page that says `noindex` is read too, and none gets a key for the store."""
+    """If not, a page that says `noindex` is read too, and none is packed for the store."""
     text_only: bool = False
     """Whether the title and the text are all that is wanted of an HTML page."""
 
@@ -47,8 +47,11 @@ class ReadOptions(NamedTuple):
 def read_captures(
     captures: Iterable[Capture], options: ReadOptions, pool: Pool | InProcess
 ) -> Iterator[Capture]:
-    """`read_capture` in a pool, in order. One that hangs or crashes its worker has failed."""
-    return pool.map(partial(read_capture, options=options), captures, _failed)
+    """`read_capture` in a pool, in order. One that hangs or crashes its worker has failed.
+
+    A page that is read for a corpus comes back only `packed`.
+    """
+    return pool.map(partial(_read_lean, options=options), captures, _failed)
 
 
 def read_capture(capture: Capture, options: ReadOptions) -> Capture:
@@ -65,6 +68,11 @@ def read_capture(capture: Capture, options: ReadOptions) -> Capture:
     except Exception as error:  # a parser's bug costs the one page
         return summed.without_page(f"parser error ({type(error).__name__})")
     return read if read.warning else read._replace(place="")
+
+
+def _read_lean(capture: Capture, options: ReadOptions) -> Capture:
+    read = read_capture(capture, options)
+    return read._replace(page=None) if read.packed else read
 
 
 def _failed(capture: Capture, reason: str) -> Capture:
@@ -137,9 +145,10 @@ def _accepted(capture: Capture, page: Page, options: ReadOptions) -> Capture:
         return Capture.skipped(OTHER_LANGUAGE)
     # The page keeps its URL as the input spells it, but links to it are normalised.
     aliases = {normalise(page.url) or page.url, *capture.aliases} - {page.url}
+    packed = pack(page)
     return capture._replace(
-        visit=capture.visit._replace(content=content_digest(page), depth=page.depth),
-        page=page,
+        visit=capture.visit._replace(content=packed["digest"], depth=page.depth),
+        packed=packed,
         aliases=tuple(sorted(aliases)),
     )
 

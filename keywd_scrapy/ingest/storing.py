@@ -19,8 +19,8 @@ def add(store: Store, capture: Capture, reading: Reading, record: str) -> bool:
         store.sources.confirm(reading, record)
     if not own.url:
         return False
-    if capture.page:
-        store.pages.put(capture.page)
+    if capture.packed:
+        store.pages.put_packed(capture.packed)
     for visit in capture.visits:
         if visit.content or not store.sources.has_page(reading.source, record, visit.url):
             store.sources.put(reading, record, visit, capture.keys if visit is own else ())

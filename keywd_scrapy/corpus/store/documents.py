@@ -52,6 +52,13 @@ class Documents:
         records = (dict(zip(names, row, strict=True)) for row in rows)  # a Row is slow to look up
         return (record | read_fields(record) for record in records)
 
+    def outlines(self) -> list[sqlite3.Row]:
+        """Each original's `content`, `text_digest`, `lang` and `kind`, by URL."""
+        return self._db.run(
+            "SELECT content, text AS text_digest, lang, kind FROM documents"
+            f" JOIN contents ON digest = content WHERE {_IS_ORIGINAL} ORDER BY documents.url"
+        ).fetchall()
+
     def body_of(self, url: str, version: str) -> tuple[str, tuple[Link, ...], Analysis]:
         """The text, links and analysis that `originals` leaves out."""
         row = self._db.row(
@@ -168,7 +175,7 @@ class Documents:
             " ORDER BY documents.url",
             version=version,
         )
-        return [SketchedPage(**row) for row in rows]
+        return list(map(SketchedPage._make, rows))
 
     def links(self, url: str) -> tuple[Link, ...]:
         """A document's links."""
@@ -195,9 +202,8 @@ class Documents:
 
     def set_ranks(self, pages: Mapping[str, float], hosts: Mapping[str, float]) -> None:
         """Replace every PageRank."""
-        self._db.run("UPDATE documents SET pagerank = 0")
-        rows = ({"url": url, "rank": rank} for url, rank in pages.items())
-        self._db.run_many("UPDATE documents SET pagerank = :rank WHERE url = :url", rows)
+        self._db.connection.create_function("rank_of", 1, lambda url: pages.get(url, 0))
+        self._db.run("UPDATE documents SET pagerank = rank_of(url)")
         rows = ({"name": name, "rank": rank} for name, rank in hosts.items())
         self._replace("hosts", "(name, pagerank) VALUES (:name, :rank)", rows)
 
@@ -212,7 +218,7 @@ class Documents:
     def digest(self) -> str:
         """The same for two corpora that hold the same pages under the same addresses."""
         documents = self._db.run("SELECT url, content, text, depth FROM documents ORDER BY url")
-        return digest_of(*(repr(tuple(row)) for row in [*documents, *self.aliases()]))
+        return digest_of(orjson.dumps(list(map(tuple, [*documents, *self.aliases()]))))
 
     def _replace(self, table: str, values: str, rows: Iterable[Mapping[str, object]]) -> None:
         self._db.run(f"DELETE FROM {table}")

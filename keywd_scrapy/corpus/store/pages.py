@@ -22,7 +22,6 @@ from keywd_scrapy.read.page import (
     ListingKind,
     Page,
     digest_of,
-    links_of,
 )
 from keywd_scrapy.read.page import link_records as as_records
 from keywd_scrapy.read.readers import READER_VERSION
@@ -35,31 +34,41 @@ _as_link = partial(tuple.__new__, Link)  # twice as fast as `Link._make`
 
 
 class Pages:
-    """A page's key is its `content_digest`."""
+    """A page's key is the `digest` that `pack` gives it."""
 
     def __init__(self, db: Database) -> None:
         self._db = db
 
     def put(self, page: Page) -> str:
         """Store a page that has been read, with its body if it has one. Returns its key."""
-        digest = content_digest(page)
-        query = "UPDATE contents SET version = :version WHERE digest = :digest"
-        if not self._db.run(query, digest=digest, version=READER_VERSION).rowcount:
-            self.put_as(digest, page, READER_VERSION)
-        elif page.body and not self.has_body_of(digest, page):
+        row = pack(page)
+        digest, is_new = row["digest"], self.put_packed(row)
+        if page.body and (is_new or not self.has_body_of(digest, page)):
             self._put_body(digest, page)
-            self._put_facts(digest, page)
-        return digest
+            if not is_new:
+                self._put_facts(digest, page)
+        return str(digest)
+
+    def put_packed(self, row: Mapping[str, Any]) -> bool:
+        """Store what `pack` has made of a page. Returns whether it is new."""
+        query = "UPDATE contents SET version = :version WHERE digest = :digest"
+        if is_new := not self._db.run(query, digest=row["digest"], version=READER_VERSION).rowcount:
+            self._db.put("contents", version=READER_VERSION, **row)
+        return is_new
 
     def put_as(self, digest: str, page: Page, version: int) -> None:
         """Store a page under a given key, as read by the readers of a given version."""
-        self._db.put("contents", digest=digest, version=version, **pack(page))
+        self._db.put("contents", **pack(page) | {"digest": digest, "version": version})
         if page.body:
             self._put_body(digest, page)
 
     def get(self, digest: str) -> Page:
         """A stored page without its body."""
         return unpack(self._db.row("SELECT * FROM contents WHERE digest = :key", key=digest))
+
+    def get_text(self, digest: str) -> Page:
+        """`get` without the links and facts, which take longer to unpack than the rest."""
+        return _unpack_text(self._db.row("SELECT * FROM contents WHERE digest = :key", key=digest))
 
     def links(self, digest: str) -> tuple[Link, ...]:
         """A stored page's links."""
@@ -160,29 +169,34 @@ class Pages:
         self._db.put("bodies", content=digest, digest=_body_digest(page), body=body, **headers)
 
 
-def content_digest(page: Page) -> str:
-    """The same for two bodies that give the same page, whatever else differs in their markup."""
-    facts = page.facts and page.facts.lasting()
-    return digest_of(_dumps([_columns(page), links_of(page.links), _markup(page), facts]))
-
-
 def pack(page: Page) -> dict[str, Any]:
-    """A page as a row of `contents`, without `digest` and `version`."""
+    """A page as a row of `contents`, without `version`.
+
+    Its `digest` is the same for two bodies that give the same page, whatever else differs in them.
+    """
+    columns, links, markup = _columns(page), _links(page), _markup(page)
     own_text, keys = Footprint.of(page)
-    return _columns(page) | {
+    return columns | {
+        "digest": digest_of(_dumps([columns, page.facts and page.facts.lasting()]), links, markup),
         "own_text": own_text if page.blocks else None,
         "block_keys": struct.pack(f"<{len(keys)}q", *sorted(keys)),
-        "links": zlib.compress(_dumps(links_of(page.links)), 1),
+        "links": zlib.compress(links, 1),
         "facts": _pack_facts(page),
-        "markup": zlib.compress(_dumps(_markup(page)), 1),
+        "markup": zlib.compress(markup, 1),
     }
 
 
 def unpack(row: sqlite3.Row | Mapping[str, Any]) -> Page:
     """The reverse of `pack`."""
-    page = Page(row["url"], links=as_records(unpack_links(row["links"])), **read_fields(row))
+    page = _unpack_text(row)
+    page.links, page.facts = as_records(link_rows(row["links"])), unpack_facts(row["facts"])
+    return page
+
+
+def _unpack_text(row: sqlite3.Row | Mapping[str, Any]) -> Page:
+    page = Page(row["url"], **read_fields(row))
     page.has_template, page.noindex = bool(row["has_template"]), bool(row["noindex"])
-    page.canonical, page.facts = row["canonical"], unpack_facts(row["facts"])
+    page.canonical = row["canonical"]
     markup = orjson.loads(inflate(row["markup"]))
     page.blocks = tuple(map(Block.from_json, markup["blocks"]))
     page.headings = tuple(map(Heading._make, markup["headings"]))
@@ -214,7 +228,7 @@ def unpack_facts(packed: bytes | None) -> Facts | None:
     return Facts.from_json(orjson.loads(inflate(packed))) if packed else None
 
 
-def footprint_in(row: sqlite3.Row) -> Footprint:
+def footprint_in(row: sqlite3.Row | Mapping[str, Any]) -> Footprint:
     """The footprint in a row that has `own_text` and `block_keys`."""
     keys = row["block_keys"]
     return Footprint(
@@ -232,9 +246,13 @@ def _columns(page: Page) -> dict[str, Any]:
     return columns
 
 
-def _markup(page: Page) -> dict[str, Any]:
+def _links(page: Page) -> bytes:
+    return _dumps([(r["url"], r.get("anchor") or "", not r.get("nofollow")) for r in page.links])
+
+
+def _markup(page: Page) -> bytes:
     names = ["blocks", "headings", "stated_lang"] + ["stated_names"] * bool(page.stated_names)
-    return {name: getattr(page, name) for name in names} | {"edited": sorted(page.edited)}
+    return _dumps({name: getattr(page, name) for name in names} | {"edited": sorted(page.edited)})
 
 
 def _pack_facts(page: Page) -> bytes | None:

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scrapy.http import HtmlResponse
 
-from keywd_scrapy.corpus.store.pages import content_digest
+from keywd_scrapy.corpus.store.pages import pack
 from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.read import readers
 from keywd_scrapy.read.page import Block, Page, UnreadablePage
@@ -101,4 +101,4 @@ def test_markup_that_differs_only_in_a_nonce_is_the_same_page():
     <h1 id="h{0}">Der Rat tagt</h1><p>Der Text. <a href="/a?_={0}&_wpnonce={0}">Mehr</a>
     <input type="hidden" value="{0}"><img src="/a.png?v={0}"><!-- {0} -->"""
     one, other = (parse_html(html.format(nonce), URL) for nonce in ("1709632800", "9f3a77c1e2"))
-    assert content_digest(one) == content_digest(other)
+    assert pack(one)["digest"] == pack(other)["digest"]
