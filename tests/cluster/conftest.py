@@ -10,6 +10,7 @@ from keywd_scrapy.resources import BUNDLED
 from tests.support.archives import SAMPLE_SITE, demo_records, members, record, response, write_warc
 from tests.support.command import KEYWD, keywd
 from tests.support.corpora import html_page, prose, reworded
+from tests.support.office import write_docx, write_xlsx, write_zip
 from tests.support.pdfs import make_pdf
 from tests.support.spark import require_spark, run_job, standalone_cluster
 
@@ -83,6 +84,9 @@ def archives(tmp_path_factory):
     (folder / "news.warc.gz").write_bytes(b"".join(whole) + last[:200])
     (folder / "junk.warc").write_bytes(b"no archive")
     (folder / "own.jsonl").write_text("\n".join(map(json.dumps, LINES)), encoding="utf-8")
+    rows = [["id", "Inhalt", "tags"], ["row", prose(60), "Bau; Verkehr"]]
+    write_xlsx(folder / "table.xlsx", {"Texte": rows})
+    (folder / "logo.png").touch()
     return folder
 
 
@@ -103,6 +107,9 @@ def job(cluster, archives):
     (folder / "res/stopwords.txt").write_text(stop_words, encoding="utf-8")
     (folder / "more").mkdir()
     (folder / "more/lost.warc").symlink_to("nowhere")
+    write_docx(folder / "more/a.docx", f"<w:p><w:r><w:t>{prose(61)}</w:t></w:r></w:p>")
+    files = {"a.md": f"---\ntags: [Rat]\n---\n{prose(62)}", "b.csv": f'text\n"{prose(63)}"'}
+    write_zip(folder / "more/a.zip", files)
     inputs = ["archives", "more", "--pdf"]
     command = [*KEYWD, "cluster", *inputs, "--master", cluster.url, "--out", "out [1]"]
     code, messages = run_job(cluster, command, kill_at="texts", cwd=folder)

@@ -42,6 +42,13 @@ def test_the_documents_have_the_right_values(job):
     assert [documents[BLOG + n]["text"] for n in "034"] == [prose(0), prose(3), prose(22)]
     assert documents[BLOG + "0"]["fetched"] == "2026-06-01T12:00:00Z"
     assert documents[BLOG + "plan"]["media_type"] == "application/pdf"
+    zipped = (job.folder / "more/a.zip").as_uri()
+    assert [documents[url]["tags"] for url in ("row", f"{zipped}/a.md")] == [
+        ["Bau", "Verkehr"],
+        ["Rat"],
+    ]
+    assert documents[f"{zipped}/b.csv?row=2"]["text"] == prose(63)
+    assert {"reason": ".png file", "place": None, "count": 1} in table(job.out, "skipped")
     own = documents["Bergfeld"]
     assert (own["published"], own["authors"]) == ("2024-03-05", ["Jo Tal"])
     assert json.loads(own["meta"]) == {"Art": [1]}
