@@ -16,7 +16,7 @@ MAX_LISTED_DUPLICATES = 10_000
 """The table `aliases` has them all."""
 
 _SCHEMA = f"""
-    {COLUMNS}, duplicate_titles array<string>,
+    {COLUMNS}, duplicate_titles array<string>, duplicate_text string,
     keywords map<string, array<struct<term string, score double>>>, anchors map<string, bigint>"""
 
 
@@ -73,10 +73,25 @@ def copies(duplicates: DataFrame, pages: DataFrame) -> DataFrame:
     )
 
 
+def copied_paragraphs(duplicates: DataFrame, pages: DataFrame) -> DataFrame:
+    """For each `url`, the paragraphs that only its duplicates have, as `duplicate_text`."""
+    lines = pages.select("url", sql.split("text", "\n").alias("lines"))
+    return (
+        duplicates.join(lines, "url")
+        .join(lines.toDF("document", "own"), "document")
+        .selectExpr("document AS url", "explode(array_except(lines, own)) AS line")
+        .groupBy("url")
+        .agg(sql.concat_ws("\n", sql.sort_array(sql.collect_set("line"))).alias("duplicate_text"))
+    )
+
+
 def _finish(extractors: Extractors, size: int, lang: str, row: Row) -> dict[str, Any]:
     document = as_document(row, analysis_in(row))
     found = extractors.keywords(document, Statistics(size, row.df or {}, lang))
     keywords = {name: [(k.term, float(k.score)) for k in best] for name, best in found.items()}
     anchors = dict(sorted((row.anchors or {}).items()))
-    titles = row.duplicate_titles or []
-    return as_row(document) | {"duplicate_titles": titles, "keywords": keywords, "anchors": anchors}
+    copied = {
+        "duplicate_titles": row.duplicate_titles or [],
+        "duplicate_text": row.duplicate_text or "",
+    }
+    return as_row(document) | copied | {"keywords": keywords, "anchors": anchors}

@@ -106,6 +106,7 @@ class Job(NamedTuple):
             ranks,
             annotations,
             documents.copies(copies, pages),
+            documents.copied_paragraphs(copies, pages),
             links.anchors(edges, originals),
         )
         stage(

@@ -5,7 +5,7 @@ from pyspark.sql import functions as sql
 
 from keywd_scrapy.cluster.tables import Tables
 from keywd_scrapy.corpus.visit import MAX_REDIRECT_CHAIN
-from keywd_scrapy.search.fields import MAX_ANCHORS, anchors_given
+from keywd_scrapy.search.labels import MAX_ANCHORS, anchors_given
 
 
 def aliases(

@@ -13,11 +13,12 @@ from keywd_scrapy.cluster.session import analyser_version, require_analyser
 from keywd_scrapy.cluster.tables import Tables
 from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.keyphrases.analysis import Analysis
-from keywd_scrapy.search.fields import vocabulary
+from keywd_scrapy.search.labels import Labels
 from keywd_scrapy.search.opensearch.layout import DocumentInContext, Json, offered_spellings
 from keywd_scrapy.search.opensearch.load import Load, replace
 from keywd_scrapy.search.opensearch.server import Server
 from keywd_scrapy.search.terms import plain
+from keywd_scrapy.search.vocabulary import vocabulary
 
 logger = logging.getLogger(__name__)
 
@@ -84,9 +85,8 @@ def _add_words(load: Load, documents: DataFrame) -> int:
 def _page(row: Row, corpus: Statistics) -> DocumentInContext:
     document = _document(row, row.terms or ())
     copies = dict(zip(row.duplicates, row.duplicate_titles, strict=True))
-    return DocumentInContext(
-        document, _keywords(row), row.anchors, corpus, [], copies, row.topic_label
-    )
+    labels = Labels.of(row.url, row.title, copies, row.anchors, row.duplicate_text)
+    return DocumentInContext(document, _keywords(row), labels, corpus, [], row.topic_label)
 
 
 def _document(row: Row, counts: Iterable[tuple[str, int]] = ()) -> Document:

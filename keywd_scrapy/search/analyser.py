@@ -18,7 +18,7 @@ from keywd_scrapy.lang.language import SUPPORTED, language
 from keywd_scrapy.lang.tokens import segment
 from keywd_scrapy.lang.words import HAN_RUN
 from keywd_scrapy.search.backend import AnyTerm, Backend
-from keywd_scrapy.search.compounds import WORD_LISTS, guesses, split
+from keywd_scrapy.search.compounds import guesses, joins_words, split
 from keywd_scrapy.search.fields import IndexField
 from keywd_scrapy.search.terms import (
     camel_parts,
@@ -28,7 +28,7 @@ from keywd_scrapy.search.terms import (
     pieces_of,
     plain,
     query_keys,
-    terms_of,
+    stems_of,
 )
 
 _CACHED_TOKENS = 10_000
@@ -75,7 +75,7 @@ class Analyser:
         """The languages that read every query alike, by the first of them."""
         self._main = max(backend.facts.languages, key=lambda code: code in SUPPORTED, default="und")
         compounding = ("de" if code == "und" else code for code in backend.facts.languages)
-        self._compounding = [code for code in compounding if code in WORD_LISTS][:1]
+        self._compounding = [code for code in compounding if joins_words(code)][:1]
         if "de" in self.langs:
             self._compounding = ["de"]
         self.word = lru_cache(_CACHED_TOKENS)(self._word)
@@ -150,13 +150,13 @@ class Analyser:
         if HAN_RUN.match(token):
             return QueryTerm(stems=self.stems(token))
         if len(pieces := pieces_of(token)) > 1:
-            keys = frozenset[str]().union(*map(query_keys, joined_forms(pieces)[:1]))
+            keys = frozenset[str]().union(*map(self._keys, joined_forms(pieces)[:1]))
             return QueryTerm(keys, self.stems(token))
         word = pieces[0]
         if self.is_stop_word(word):
-            noun = () if self.is_stop_word(word.capitalize()) else query_keys(word.capitalize())
+            noun = () if self.is_stop_word(word.capitalize()) else self._keys(word.capitalize())
             return QueryTerm(frozenset({exact_key(word), *noun}))
-        keys, humps = query_keys(word), camel_parts(word)
+        keys, humps = self._keys(word), camel_parts(word)
         if (
             humps
             or not self.parts(word)
@@ -164,6 +164,9 @@ class Analyser:
         ):
             return QueryTerm(keys, self.stems(*humps))
         return QueryTerm(keys, self._together(*self.parts(word)))
+
+    def _keys(self, word: str) -> frozenset[str]:
+        return query_keys(word, self.groups)
 
     def _together(self, first: str, last: str) -> Stems:
         """A compound that no page has, written apart: "Zell Breite", "Breite einer Zelle"."""
@@ -183,7 +186,7 @@ class Analyser:
     def _stems(self, *tokens: str) -> Stems:
         ways: Stems = {}
         for lang, langs in self.groups.items():
-            if stems := tuple(stem for token in tokens for stem in terms_of(token, lang).stems):
+            if stems := tuple(stem for token in tokens for stem in stems_of(token, lang)):
                 ways[stems] = ways.get(stems, frozenset()) | langs
         return ways
 

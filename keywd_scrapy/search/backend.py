@@ -5,9 +5,10 @@ from typing import NamedTuple, Protocol
 
 from keywd_scrapy.corpus.filters import AddressLike, Published
 from keywd_scrapy.search.answer import FacetValue, Rank, Similar
-from keywd_scrapy.search.fields import IndexField, Word
+from keywd_scrapy.search.fields import FormTerms, IndexField
 from keywd_scrapy.search.filters import filter_term
-from keywd_scrapy.search.page_text import PageText
+from keywd_scrapy.search.texts import Texts
+from keywd_scrapy.search.vocabulary import Word
 
 K1 = 1.2
 B = 0.5
@@ -85,9 +86,10 @@ class ShownPage(NamedTuple):
 
     url: str
     lang: str
-    text: PageText
+    text: Texts
+    forms: FormTerms
     copies: list[str]
-    """The URLs that go with the first labels of `text`."""
+    """The URLs that go with the titles of its copies."""
     keywords: list[str]
     similar: list[Similar]
     published: str | None

@@ -53,7 +53,7 @@ class Commands:
     def _is_option(self, option: str) -> bool:
         """Whether at least half of the pages that have the word have it after a dash."""
         keys = frozenset(self._analyser.phrase(f" {option}").options)
-        (dashed,) = self._backend.count([AnyTerm(IndexField.KEYS, keys)])
+        (dashed,) = self._backend.count([AnyTerm(IndexField.OPTIONS, keys)])
         return not option.istitle() and 2 * dashed >= self._pages(option.lstrip("-"))
 
     def _pages(self, row: str) -> int:

@@ -11,14 +11,10 @@ from itertools import chain
 from math import log10
 from typing import NamedTuple
 
+from keywd_scrapy.lang.folders import word_list
 from keywd_scrapy.lang.lemmas import german
-from keywd_scrapy.lang.lexicon import lexicon, word_shares
+from keywd_scrapy.lang.lexicon import lexicon, share
 
-WORD_LISTS = {code: code for code in ("da", "de", "fi", "hu", "nb", "nl", "sv")} | {
-    "nn": "nb",
-    "no": "nb",
-}
-"""The languages that write compounds as one word, each with wordfreq's list for it."""
 LONGEST_COMPOUND = 50
 
 # Frequencies are on the Zipf scale, where 3 is once in a million words and 6 once in a thousand.
@@ -28,37 +24,21 @@ _LEEWAY = 0.9
 _CACHED = 100_000
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+def _listed(name: str) -> list[str]:
+    return word_list("de", "compounds", name)
 
 
-# Nearly any three letters are some name or abbreviation in a dictionary, so these are listed.
-_SHORT_NOUNS = _words(
-    """aal abo akt alm amt app arm art ast axt bad bär bau bit box bug bus cup dom duo eck ehe eid
-    eis elf erz fan fax fee fuß gas gut hai heu hit hof hub hut jet job kuh kur lob lok maß mix mut
-    not ohr öl oma opa ort pol pop rad rat reh ruf sau see set sex ski tag tal tat tee tod ton tor
-    tür typ uhr uni wal web weg wut zoo zug"""
+_SHORT_NOUNS, _PARTICLES, _BOUND_FORMS, _PREPOSITIONS = (
+    frozenset(_listed(name)) for name in ("short_nouns", "particles", "bound_forms", "prepositions")
 )
-_SHORT_MODIFIERS = {word: word for word in _words("alt bio geo nah neu öko roh rot süd ost top")}
-_SHORT_MODIFIERS |= {"end": "Ende", "erd": "Erde", "ess": "essen", "hör": "hören", "seh": "sehen"}
-_SHORT_MODIFIERS |= {"buß": "Buße", "ei": "Ei", "eier": "Ei", "eil": "Eile", "gen": "Gen"}
-_PREFIXES = _words(
-    """durch inter kontra miss nach para trans über voll wider wieder zurück hinzu heraus
-    herunter hervor voran voraus vorher statt dort viel mehr fort"""
+_PREFIX, _SUFFIX, _PARTICIPLE, _ENDE = (
+    re.compile("|".join(_listed(name)))
+    for name in ("prefixes", "suffixes", "declined", "participle_ending")
 )
-_BOUND_FORMS = _words("ober neben innen außen vorder mindest sonder selbst zusammen")
-_PREPOSITIONS = _words("hinter unter zwischen gegen rück")
-"""These make compounds such as "Untermenü", but also everyday words such as "Unterschied"."""
-_SUFFIX = re.compile(
-    "(?:haft|lich|isch|bar|los|sam|mäßig)(?:e[mnrs]?)?|(?:schaft|heit|keit|barkeit|nation)(?:en)?"
-    "|(?:ling|ment|ell|ett|ent|log|inn|niss)(?:en?)?|lein|chen|ismus|rinnen|weise|gen|n?ieren|sten"
-    "|cher|samt|halb|falls"
-)
-"""Endings that a dictionary also has as words."""
-_JOINTS = ("s", "es", "ns", "ens", "n", "en", "e", "er")
-_PARTICIPLE = re.compile("(?:end|t|en|bar|ig|isch|lich)e[mnrs]?$")
-_ENDE = re.compile("ende[mnrs]?")
-_PREFIX = re.compile("nach|wieder|auf|aus|ein|ent|ver|vor|ab|an|be|er|ge|un|zu")
+_SHORT_MODIFIERS = {one.split(":")[0]: one.split(":")[-1] for one in _listed("short_modifiers")}
+_JOINTS = _listed("joints")
+_OTHER_LANGUAGES = word_list("und", "compounds", "languages")
+_OTHER_JOINTS = ("", *word_list("und", "compounds", "joints"))
 
 
 class _Part(NamedTuple):
@@ -76,10 +56,15 @@ class Guess(NamedTuple):
     parts: tuple[str, str]
 
 
+def joins_words(lang: str) -> bool:
+    """Whether a language writes compounds as one word."""
+    return lang == "de" or lang in _OTHER_LANGUAGES
+
+
 @lru_cache(_CACHED)
 def split(word: str, lang: str) -> tuple[str, str] | None:
     """The two words that a word joins, without their joint. Each may be a compound itself."""
-    if lang not in WORD_LISTS or not (5 <= len(word) <= LONGEST_COMPOUND and word.isalpha()):
+    if not joins_words(lang) or not (5 <= len(word) <= LONGEST_COMPOUND and word.isalpha()):
         return None
     lower = word.lower()
     splits = _german_splits(lower) if lang == "de" else _other_splits(lower, lang)
@@ -118,8 +103,8 @@ def is_known(word: str) -> bool:
 
 def frequency(word: str, lang: str) -> float:
     """How frequent a word is in the language at large, on the Zipf scale. 2.5 for all below 3."""
-    share = word_shares(WORD_LISTS.get(lang, lang)).get(word.casefold())
-    return log10(share) + 9 if share else _RARE
+    own = share(word, "nb" if lang == "nn" else lang)
+    return log10(own) + 9 if own else _RARE
 
 
 def _merit(pair: tuple[_Part, _Part]) -> float:
@@ -162,9 +147,16 @@ def _cuts(word: str, lemma: str) -> Iterator[int]:
     """Not before a suffix, nor just after a prefix: "Vormarsch" is not "vorm" and "Arsch"."""
     prefix = _PREFIX.match(word)
     is_prefixed = prefix and len(word) > prefix.end() + 3 and is_known(word[prefix.end() :])
-    for cut in range(prefix.end() + 3 if prefix and is_prefixed else 2, len(word) - 1):
+    for cut in _word_starts(lemma or word, prefix.end() + 3 if prefix and is_prefixed else 2):
         if not (_SUFFIX.fullmatch(word, cut) or _SUFFIX.fullmatch(lemma, cut)):
             yield cut
+
+
+def _word_starts(word: str, first: int) -> list[int]:
+    """From where on the rest is some word. This rules most cuts out quickly."""
+    get, last = lexicon("de").get, len(word) - 3
+    long = [at for at in range(first, last) if get(word[at:].title()) or get(word[at:])]
+    return long + [at for at in (last, last + 1) if at >= first and word[at:] in _SHORT_NOUNS]
 
 
 def _is_participle(word: str, cut: int, is_listed: bool) -> bool:
@@ -190,7 +182,7 @@ def _first_part(text: str, lemma: str) -> _Part | None:
     """`lemma` is that of the whole word, if it is known."""
     if text in _BOUND_FORMS or (text in _PREPOSITIONS and frequency(lemma, "de") < _EVERYDAY):
         return _Part(text, _EVERYDAY)
-    if text in _PREFIXES or text in _PREPOSITIONS:
+    if text in _PARTICLES or text in _PREPOSITIONS:
         return None
     is_combining_form = len(text) > 4 and text.endswith("o") and frequency(text, "de") > _RARE
     return _modifier(text) or (_Part(text.title(), _COMMON) if is_combining_form else None)
@@ -259,7 +251,7 @@ def _other_splits(word: str, lang: str) -> Iterator[tuple[_Part, _Part]]:
 
     for cut in range(3, len(word) - 2):
         if last := part(word[cut:]):
-            forms = (word[:cut].removesuffix(joint) for joint in ("", "s", "e", "en"))
+            forms = (word[:cut].removesuffix(joint) for joint in _OTHER_JOINTS)
             yield from ((first, last) for form in forms if (first := part(form)))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 
 from keywd_scrapy.corpus.filters import Filter, scope, scopes
 from keywd_scrapy.corpus.query import And, Not, Part, Query, Text, parse, with_undated
@@ -24,6 +25,7 @@ from keywd_scrapy.search.plan import Planner
 from keywd_scrapy.search.snippets import Marked, MarkedPage, Marker
 from keywd_scrapy.search.spelling import Speller
 from keywd_scrapy.search.suggestions import Suggester
+from keywd_scrapy.search.texts import Section
 
 
 class Engine:
@@ -161,7 +163,7 @@ def _filters(chosen: Choices) -> list[Filter]:
 
 
 def _result(record: ShownPage, score: float, marker: Marker, query: Query) -> Result:
-    page = MarkedPage(marker, record.text, record.lang)
+    page = MarkedPage(marker, record.text, record.forms, record.lang)
     url, title = _best_copy(record, page, query)
     snippet = page.snippet()
     if not (title.marks or snippet.marks):
@@ -192,12 +194,12 @@ def _best_copy(record: ShownPage, page: MarkedPage, query: Query) -> tuple[str, 
         return is_on_site, title.terms
 
     own = record.url, page.title()
-    return max([own, *zip(record.copies, page.labels(), strict=False)], key=fit)
+    return max([own, *zip(record.copies, page.labels(Section.COPY_TITLE), strict=True)], key=fit)
 
 
 def _with_label(snippet: Marked, page: MarkedPage) -> Marked:
     """A snippet that begins with the link text by which the page was found, if it was."""
-    for label in page.labels():
+    for label in chain(page.labels(Section.COPY_TITLE), page.labels(Section.ANCHOR)):
         if label.marks:
             return Marked(
                 f"[{label.text}] {snippet.text}", [(a + 1, b + 1) for a, b in label.marks]

@@ -22,7 +22,7 @@ from keywd_scrapy.search.backend import (
 )
 from keywd_scrapy.search.fields import IndexField
 from keywd_scrapy.search.filters import filter_term
-from keywd_scrapy.search.terms import character_pairs, pieces_of, terms_of
+from keywd_scrapy.search.terms import character_pairs, grams_of, pieces_of, words_of
 
 STEM_WEIGHTS = {
     IndexField.TEXT: 1.0,
@@ -100,7 +100,7 @@ class Planner:
         """The condition that a page has a word or phrase."""
         ways: list[Condition] = [AnyTerm(IndexField.KEYS, term.keys)] if term.keys else []
         if term.stems:
-            options = (Term(IndexField.KEYS, key) for key in term.options)
+            options = (Term(IndexField.OPTIONS, key) for key in term.options)
             ways.append(_all([*options, self._in_a_row(IndexField.TEXT, term.stems)]))
         return ways[0] if len(ways) == 1 else AnyOf(tuple(ways))
 
@@ -147,10 +147,8 @@ class Planner:
         words: Weights = defaultdict(float)
         grams = Counter(character_pairs(query.text))
         for token in query.tokens:
-            found = (terms_of(token, lang) for lang in self._analyser.groups)
-            terms = max(found, key=lambda terms: len(terms.words))
-            grams.update(terms.grams)
-            for word in terms.words:
+            for word in max((words_of(token, lang) for lang in self._analyser.groups), key=len):
+                grams.update(grams_of(word))
                 words[Term(IndexField.WORDS, word)] += SPELLING_WEIGHT
         weights: dict[Term | Phrase, float] = {}
         for gram, count in grams.items():

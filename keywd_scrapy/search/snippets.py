@@ -1,27 +1,30 @@
 """The passage of a page that shows best why it was found, and the query's words in it."""
 
-from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, chain, islice
+from operator import itemgetter
 from typing import NamedTuple
 
-from keywd_scrapy.lang.tokens import Segments
+import numpy as np
+
 from keywd_scrapy.search.analyser import AnalysedQuery
 from keywd_scrapy.search.answer import Span
-from keywd_scrapy.search.page_text import SEPARATOR, Lookup, PageText, stem_key
-from keywd_scrapy.search.terms import exact_key, piece_spans, terms_of, word_keys
+from keywd_scrapy.search.fields import FormTerms, stem_numbers
+from keywd_scrapy.search.tables import Array, bounds_of
+from keywd_scrapy.search.terms import exact_key, piece_spans, word_keys
+from keywd_scrapy.search.texts import Section, Texts
 
 SNIPPET_LENGTH = 240
-MAX_TRIES = 1000
-"""How many places of a phrase's longest word are looked at, on one page."""
+MAX_TRIES = 200
+"""How many places of a section are tried as the focus of its snippet."""
 _LEAD = 60
-_PLACES = 2
-_FOCUS_TERMS = 5
-_REACH = 3 * SNIPPET_LENGTH + _LEAD
-"""How far a passage may reach in a text with separators."""
-_ROOM = 45
-"""How many characters a neighbour in a phrase may take, with the gap before it."""
+_REACH = SNIPPET_LENGTH - _LEAD - 20
+"""How far after the focus a word may begin, and still be shown whole."""
+_TEXTS = (Section.TEXT, Section.COPY_TEXT)
+_START = itemgetter(0)
+_AS_TYPED = 1 << 62
+_TERM_BITS = 62
+"""A match has a bit for each term of the query that it is. Later terms share theirs."""
 
 
 class Marked(NamedTuple):
@@ -33,181 +36,152 @@ class Marked(NamedTuple):
     """How many different words and phrases of the query those are."""
 
 
+class _Match(NamedTuple):
+    """Some tokens of a page. A phrase has the number of its first and last piece in theirs."""
+
+    start: int
+    """Where the first token begins, in characters."""
+    first: int
+    last: int
+    terms: int
+    pieces: Span | None = None
+
+
 class Marker:
     """Finds the terms of one query on any number of pages."""
 
     def __init__(self, query: AnalysedQuery) -> None:
-        terms = query.terms
-        self.keys = {key: n for n, term in enumerate(terms) for key in term.keys}
-        """Which of the terms each key belongs to."""
-        self.phrases = [way for term in terms for way in (term.stems or {}).items()]
-        anchors = (_anchor(stems) for stems, _ in self.phrases)
-        self.lookup = Lookup({*self.keys, *anchors})
+        terms = [(1 << n % _TERM_BITS, term) for n, term in enumerate(query.terms)]
+        self.keys = {key: bit for bit, term in terms for key in term.keys}
+        """The bit of the term that each key belongs to."""
+        self.phrases = [
+            (bit, stem_numbers(stems).tolist(), langs)
+            for bit, term in terms
+            for stems, langs in (term.stems or {}).items()
+        ]
+        self._typed = {exact_key(token) for token in query.tokens}
+        self._tables: dict[int, tuple[FormTerms, Array]] = {}
+
+    def terms_of(self, forms: FormTerms) -> Array:
+        """For each form, the bits of the terms that it is."""
+        if id(forms) not in self._tables:
+            bits = np.zeros(len(forms.stems.bounds), np.int64)
+            lists = forms.by_key.lists(self.keys)
+            for bit, (own, _) in zip(self.keys.values(), lists, strict=True):
+                bits[own] |= bit
+            typed = forms.by_key.with_any(self._typed)
+            bits[typed[bits[typed] > 0]] |= _AS_TYPED
+            self._tables[id(forms)] = forms, bits
+        return self._tables[id(forms)][1]
 
 
 class MarkedPage:
     """The terms of a query on one page."""
 
-    def __init__(self, marker: Marker, text: PageText, lang: str) -> None:
-        self._keys, self._lang = marker.keys, lang
-        self._title, self._text, *self._labels = text.sections()
-        self._terms_of: defaultdict[str, set[int]] = defaultdict(set)
-        self._anchors: defaultdict[str, list[str]] = defaultdict(list)
-        for key, token in text.tokens_with(marker.lookup):
-            if key in marker.keys:
-                self._terms_of[token].add(marker.keys[key])
-            else:
-                self._anchors[key].append(token)
-        own = (stems for stems, langs in marker.phrases if lang in langs)
-        self._phrases = [stems for stems in own if _anchor(stems) in self._anchors]
+    def __init__(self, marker: Marker, page: Texts, forms: FormTerms, lang: str) -> None:
+        self._keys, self._page, self._lang = marker.keys, page, lang
+        self._sections, self._kinds = page.sections.tolist(), page.kinds.tolist()
+        lengths = page.forms.lengths(page.tokens)
+        self._ends = (lengths + page.spaces.lengths(page.gaps)).cumsum()
+        self._starts = self._ends - lengths
+        bits = marker.terms_of(forms).take(page.tokens)
+        at = bits.nonzero()[0]
+        columns = self._starts[at].tolist(), at.tolist(), at.tolist(), bits[at].tolist()
+        self._matches = [*map(_Match, *columns)]
+        if phrases := [(bit, stems) for bit, stems, langs in marker.phrases if lang in langs]:
+            self._matches += self._phrases(phrases, forms)
+            self._matches.sort(key=_START)
+        self._places = [*map(_START, self._matches)]
 
     def title(self) -> Marked:
         """The page's title."""
-        return self._marked(self._title.split(SEPARATOR))
+        return self._marked(*self._span(Section.TITLE))
 
-    def labels(self) -> Iterator[Marked]:
-        """The titles of its copies, and then the texts of links to it."""
-        return (self._marked(label.split(SEPARATOR)) for label in self._labels)
+    def labels(self, kind: Section) -> Iterator[Marked]:
+        """Its sections of one kind."""
+        return (self._marked(*self._span(n)) for n, own in enumerate(self._kinds) if own == kind)
 
     def snippet(self) -> Marked:
         """An early passage with many different terms of the query, or else the text's start."""
-        focus = self._focus()
-        low, high = max(0, focus - _REACH), focus + _REACH
-        segments = self._segments(low, high)
-        text = "".join(segments)
-        start, end = _passage(text, focus - low - self._text.count(SEPARATOR, low, focus))
-        lead = "… " * (text[start - 1] != "\n" if start else low > 0)
-        tail = " …" * (end < len(text) or high < len(self._text))
-        passage = self._marked(_between(segments, start, end))
-        marks = [(a + len(lead), b + len(lead)) for a, b in passage.marks]
-        return Marked(lead + passage.text.replace("\n", " ") + tail, marks, passage.terms)
+        texts = (n for n, kind in enumerate(self._kinds) if kind in _TEXTS)
+        found = [(*self._focus(*span), span) for span in map(self._span, texts)]
+        _, focus, (low, high) = max(found, key=_START)
+        begin = max(low, min(focus - _LEAD, high - SNIPPET_LENGTH) - 1)
+        near = self._marked(begin, min(high, focus + SNIPPET_LENGTH + 1))
+        start, end = _passage(near.text, focus - begin, begin > low)
+        lead = "… " * (start > 0 and near.text[start - 1] != "\n")
+        text = lead + near.text[start:end].replace("\n", " ") + " …" * (begin + end < high)
+        shift = len(lead) - start
+        inside = ((max(a, start), min(b, end)) for a, b in near.marks if a < end and b > start)
+        return Marked(text, [(a + shift, b + shift) for a, b in inside], near.terms)
 
-    def _focus(self) -> int:
-        """Of the first places of phrases and of the longest words, that with most terms around."""
-        needles = {_needle(token): min(terms) for token, terms in self._terms_of.items()}
-        phrases = {
-            place: number
-            for number, stems in enumerate(self._phrases)
-            for place in islice(self._phrase_places(stems), _PLACES)
-        }
+    def _span(self, section: int) -> Span:
+        first, stop = self._sections[section : section + 2]
+        return int(self._ends[first - 1]) if first else 0, int(self._ends[stop - 1])
 
-        def richness(place: int) -> int:
-            low, high = max(0, place - _LEAD), place + SNIPPET_LENGTH - _LEAD
-            window = self._text[low:high]
-            terms = {term for needle, term in needles.items() if needle in window}
-            return len(terms) + 2 * len({n for at, n in phrases.items() if low <= at < high})
+    def _between(self, start: int, end: int) -> list[_Match]:
+        return self._matches[bisect_left(self._places, start) : bisect_left(self._places, end)]
 
-        return max(sorted(chain(phrases, self._word_places(needles))), key=richness, default=0)
+    def _focus(self, low: int, high: int) -> tuple[int, int]:
+        """The worth and place of the first match in a span that has the most terms after it."""
+        best, matches = (0, low), self._between(low, high)
+        common = {match.terms: match for match in reversed(matches)}
+        for match in sorted({*matches[:MAX_TRIES], *common.values()}, key=_START):
+            words = phrases = 0
+            for other in self._between(match.start, min(high, match.start + _REACH)):
+                words |= other.terms
+                phrases |= other.terms if other.pieces else 0
+            # The word as typed is worth half a term, and a phrase two.
+            worth = 2 * (words.bit_count() + phrases.bit_count()) - (words >= _AS_TYPED)
+            if worth > best[0]:
+                best = worth, match.start
+        return best
 
-    def _word_places(self, needles: dict[str, int]) -> Iterator[int]:
-        """The first places of the terms with the longest tokens. `needles` gives each its term."""
-        places: dict[int, list[int]] = {}
-        for needle in sorted(needles, key=lambda needle: (-len(needle), needle)):
-            is_wanted = len(places) < _FOCUS_TERMS or needles[needle] in places
-            if is_wanted and (found := [*islice(self._places(needle), _PLACES)]):
-                places.setdefault(needles[needle], []).extend(found)
-        return chain.from_iterable(sorted(own)[:_PLACES] for own in places.values())
+    def _phrases(self, phrases: list[tuple[int, list[int]]], forms: FormTerms) -> Iterator[_Match]:
+        sizes, stems = forms.stems.joined(self._page.tokens)
+        firsts, owners = bounds_of(sizes), np.arange(len(sizes)).repeat(sizes)
+        paragraphs = forms.is_break.take(self._page.gaps).cumsum()
+        for bit, row in phrases:
+            at = (stems == row[0]).nonzero()[0]
+            for step in range(1, len(row) if len(at) else 0):
+                at = at[stems.take(at + step, mode="clip") == row[step]]
+            for start in at.tolist():
+                first, last = int(owners[start]), int(owners[end := start + len(row) - 1])
+                if paragraphs[first] == paragraphs[last]:
+                    pieces = start - int(firsts[first]), end - int(firsts[last])
+                    yield _Match(int(self._starts[first]), first, last, bit, pieces)
 
-    def _places(self, needle: str) -> Iterator[int]:
-        place = -1
-        while (place := self._text.find(needle, place + 1)) >= 0:
-            yield place + 1
+    def _marked(self, start: int, end: int) -> Marked:
+        """A stretch of the page's characters."""
+        first, last = self._ends.searchsorted((start, end)).tolist()
+        origin = int(self._ends[first - 1]) if first else 0
+        text, terms, spans = self._page.spelled(first, last + 1), 0, []
+        for match in self._between(start, end):
+            terms |= match.terms
+            spans += self._spans(match, text, origin)
+        marks = _merged((a - start, min(b, end) - start) for a, b in sorted(spans) if a < end)
+        return Marked(text[start - origin : end - origin], marks, (terms & ~_AS_TYPED).bit_count())
 
-    def _phrase_places(self, stems: tuple[str, ...]) -> Iterator[int]:
-        """First where one token is the whole phrase, as most Chinese words are."""
-        tokens = self._anchors[_anchor(stems)]
-        whole = [token for token in tokens if terms_of(token, self._lang).stems == stems]
-        if found := [at for token in whole for at in islice(self._places(_needle(token)), _PLACES)]:
-            return iter(found)
-        places = (place for token in tokens for place in self._places(_needle(token)))
-        return (place for place in islice(places, MAX_TRIES) if self._is_phrase_at(place, stems))
+    def _spans(self, match: _Match, text: str, origin: int) -> list[Span]:
+        """A phrase from piece to piece; of a token the pieces that are asked for, or else all."""
+        at, token = match.start, text[match.start - origin : self._ends[match.first] - origin]
+        if match.pieces:
+            (last,) = self._page.forms.at([self._page.tokens[match.last]])
+            end = int(self._starts[match.last]) + piece_spans(last)[match.pieces[1]][1]
+            return [(at + piece_spans(token)[match.pieces[0]][0], end)]
+        pieces = [] if token.isalpha() else piece_spans(token)
+        own = [(at + a, at + b) for a, b in pieces if self._is_asked(token[a:b])]
+        return own if 0 < len(own) < len(pieces) else [(at, at + len(token))]
 
-    def _is_phrase_at(self, place: int, stems: tuple[str, ...]) -> bool:
-        """Whether the phrase runs through the token at a place."""
-        room, count = _ROOM * len(stems), 2 * len(stems) - 1
-        before = self._text[max(0, place - room) : place - 1].split(SEPARATOR)[-count:]
-        after = self._text[place : place + room].split(SEPARATOR)[:count]
-        segments = [""] * (1 - len(before) % 2) + before + after
-        return any(self._phrase_spans(segments, [stems]))
-
-    def _segments(self, low: int, high: int) -> Segments:
-        """A stretch of the text. The tokens at its ends may be cut."""
-        starts_in_token = self._text.count(SEPARATOR, 0, low) % 2
-        return [""] * starts_in_token + self._text[low:high].split(SEPARATOR)
-
-    def _marked(self, segments: Segments) -> Marked:
-        spans = [*self._phrase_spans(segments, self._phrases)] if self._phrases else []
-        found = self._terms_of.keys() & segments
-        terms = len(spans) + len(set().union(*map(self._terms_of.__getitem__, found)))
-        if found:
-            spans += [
-                (offset + start, offset + end)
-                for token, offset in _tokens(segments)
-                if token in found
-                for start, end in self._word_spans(token)
-            ]
-        return Marked("".join(segments), _merged(sorted(spans)), terms)
-
-    def _word_spans(self, token: str) -> list[Span]:
-        """The pieces of a token that are words of the query, or else all of it."""
-        own = []
-        for start, end in [] if token.isalpha() else piece_spans(token):
-            keys = (exact_key(token[start:end]), *word_keys(token[start:end], self._lang))
-            own += [(start, end)] * any(key in self._keys for key in keys)
-        is_whole = len(own) in (0, len(piece_spans(token)))
-        return [(0, len(token))] if is_whole else own
-
-    def _phrase_spans(self, segments: Segments, phrases: list[tuple[str, ...]]) -> Iterator[Span]:
-        tokens: list[tuple[str, int]] = []
-        for stems in phrases:
-            anchors = set(self._anchors[_anchor(stems)]).intersection(segments)
-            tokens = tokens or ([*_tokens(segments)] if anchors else [])
-            for number in [n for n, (token, _) in enumerate(tokens) if token in anchors]:
-                near = tokens[max(0, number - len(stems) + 1) : number + len(stems)]
-                for start, end in _runs(stems, near, self._lang):
-                    if "\n" not in "".join(segments)[start:end]:
-                        yield start, end
+    def _is_asked(self, word: str) -> bool:
+        return any(key in self._keys for key in (exact_key(word), *word_keys(word, self._lang)))
 
 
-def _anchor(stems: tuple[str, ...]) -> str:
-    """The key of the stem that a phrase is looked for by."""
-    return stem_key(max(stems, key=len))
-
-
-def _needle(token: str) -> str:
-    return f"{SEPARATOR}{token}{SEPARATOR}"
-
-
-def _between(segments: Segments, start: int, end: int) -> Segments:
-    """The segments of a span of their text."""
-    ends = [*accumulate(map(len, segments))]
-    first, last = bisect_right(ends, start), bisect_left(ends, end)
-    if not (inside := segments[first : last + 1]):
-        return [""]
-    inside[-1] = inside[-1][: len(inside[-1]) - (ends[last] - end)]
-    inside[0] = inside[0][start - (ends[first - 1] if first else 0) :]
-    return [""] * (first % 2) + inside
-
-
-def _tokens(segments: Segments) -> Iterator[tuple[str, int]]:
-    """Each token with its offset in the text."""
-    return zip(segments[1::2], islice(accumulate(map(len, segments)), 0, None, 2), strict=False)
-
-
-def _runs(stems: tuple[str, ...], tokens: list[tuple[str, int]], lang: str) -> Iterator[Span]:
-    """Where the stems stand in a row among some tokens."""
-    found = tuple(stem for token, _ in tokens for stem in terms_of(token, lang).stems)
-    for first in range(len(found) - len(stems) + 1):
-        if found[first : first + len(stems)] == stems:
-            spans = [(at + a, at + b) for token, at in tokens for a, b in piece_spans(token)]
-            yield spans[first][0], spans[first + len(stems) - 1][1]
-
-
-def _passage(text: str, focus: int) -> Span:
+def _passage(text: str, focus: int, is_cut: bool) -> Span:
     """A span around a place, from the start of its paragraph or a word to the end of a word."""
-    start = max(0, min(focus - _LEAD, len(text) - SNIPPET_LENGTH))
-    if start:
-        start = (text.rfind("\n", start, focus) + 1) or (text.find(" ", start, focus) + 1) or start
+    start = 0
+    if is_cut:
+        start = (text.rfind("\n", 0, focus) + 1) or (text.find(" ", 0, focus) + 1) or 1
     end = start + SNIPPET_LENGTH
     if end >= len(text):
         return start, len(text)

@@ -8,8 +8,8 @@ from string import ascii_lowercase
 from keywd_scrapy.lang.lexicon import lexicon
 from keywd_scrapy.search.analyser import Analyser
 from keywd_scrapy.search.backend import Backend
-from keywd_scrapy.search.fields import Word, completion_key
-from keywd_scrapy.search.terms import STEMMED, plain
+from keywd_scrapy.search.terms import MIXED_IN, plain
+from keywd_scrapy.search.vocabulary import Word, completion_key
 
 SHORTEST_CORRECTED = 3
 LONGEST_CORRECTED = 40
@@ -36,7 +36,7 @@ class Speller:
 
     def __init__(self, backend: Backend, analyser: Analyser) -> None:
         self._backend, self._analyser = backend, analyser
-        self._dictionaries = [lang for lang in STEMMED if lang in analyser.langs]
+        self._dictionaries = [lang for lang in MIXED_IN if lang in analyser.langs]
 
     def corrected(self, text: str, words: str, hits: HitCounter, *, found: bool) -> str | None:
         """A query with the typos among its `words` corrected, or None if it has none.

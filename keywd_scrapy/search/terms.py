@@ -6,117 +6,120 @@ stricter: the word's spelling, its lemma or stem, and those of the words that it
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from keywd_scrapy.corpus.document import Statistics
 from keywd_scrapy.lang.language import MAX_WORD_LENGTH, language
-from keywd_scrapy.lang.lexicon import lexicon
+from keywd_scrapy.lang.lexicon import has_quick_lexicon, lexicon, zipf
 from keywd_scrapy.lang.stopwords import per_stop_lists
 from keywd_scrapy.lang.words import FIRST_HAN, HAN_RUN, fold, simplified, word_spans
 from keywd_scrapy.search.answer import Span
-from keywd_scrapy.search.compounds import Guess, frequency, guesses, is_known, parts_of, split
+from keywd_scrapy.search.compounds import Guess, guesses, is_known, parts_of, split
 
 GRAM_LENGTH = 4
-STEMMED = ("de", "en", "fr")
-"""The languages whose keys are more than a word's spelling."""
+MIXED_IN = ("de", "en", "fr")
+"""The languages whose words are recognised on a page in any other."""
 
 _KEYED_AS = {"zh": "en", "und": "de"}
 _DISTINCT_STEM = 7
 """From this length on, German words with one stem are related. "Burg" and "Bürger" are not."""
-_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "œ": "oe", "æ": "ae"})
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "œ": "oe", "æ": "ae", "ß": "ss"})
 _ACCENT = re.compile("[\u0300-\u036f]")
 _ADDRESS_PIECE = re.compile(r"[^\W_]+")
 _WORD_PIECE = re.compile("[^-‐‑]+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-zäöüß])(?=[A-ZÄÖÜ])|(?<=[A-Z\d])(?=[A-Z][a-z]{2})")
 _MANY_HUMPS, _MEAN_HUMP = 5, 4
 """Digits, and more parts than this that are shorter on average, are signs of a hash."""
-_SHORTEST_FOREIGN, _SEVERAL = 5, 3
-_MORE_GERMAN = 0.7
-"""On the Zipf scale: five times as frequent in German as in the page's language."""
+_SHORTEST_FOREIGN = 4
 _GENDERED = re.compile("[a-z]In(?:nen)?$")
 
 
-class Terms(NamedTuple):
-    """What ranks a token. No term holds white space."""
+class TokenTerms(NamedTuple):
+    """What finds and ranks a token on a page. No term holds white space."""
 
-    stems: tuple[str, ...]
-    """One for each piece. A stop word is its own stem, so "wurde" is no form of "Würde"."""
-    words: tuple[str, ...]
-    """The pieces in their `plain` spelling, without stop words. A Chinese word is one."""
-    grams: tuple[str, ...]
-    """Each word's runs of four letters, with `_` for its ends. None for Chinese."""
-
-
-class TokenKeys(NamedTuple):
-    """What finds a token on a page."""
-
-    keys: frozenset[str]
-    parts: tuple[str, ...]
+    stems: tuple[str, ...] = ()
+    words: tuple[str, ...] = ()
+    grams: tuple[str, ...] = ()
+    parts: tuple[str, ...] = ()
     """The stems of the words inside its pieces, and of its pieces written as one word."""
-    spellings: tuple[str, ...]
+    keys: tuple[str, ...] = ()
+    spellings: tuple[str, ...] = ()
     """The words that it adds to the vocabulary."""
-    guesses: tuple[Guess, ...]
+    guesses: tuple[Guess, ...] = ()
 
 
-@per_stop_lists
-def terms_of(token: str, lang: str) -> Terms:
-    """The terms of a token, in a page or query in that language."""
-    rules = language(lang)
-    if HAN_RUN.match(token):
-        word = plain(token)
-        return Terms(tuple(simplified(token)), () if rules.is_stop_word(token) else (word,), ())
-    pieces = pieces_of(token)
-    words = tuple(plain(piece) for piece in pieces if not rules.is_stop_word(piece))
-    grams = tuple(gram for word in words for gram in _grams(f"_{word}_"))
-    return Terms(tuple(stem(piece, lang) for piece in pieces), words, grams)
-
-
-@per_stop_lists
-def keys_of(token: str, lang: str) -> TokenKeys:
-    """The keys of a token in a paragraph in that language."""
+def read_token(token: str, lang: str) -> TokenTerms:
+    """The terms of a token on a page in a language."""
     if HAN_RUN.match(token):  # Chinese is found by its characters, wherever words end
-        is_offered = len(token) > 1 and not language(lang).is_stop_word(token)
-        return TokenKeys(frozenset(), (), (token,) * is_offered, ())
-    pieces, lang = pieces_of(token), _KEYED_AS.get(lang, lang)
-    words = telling(pieces, lang)
-    parts = telling([part for word in words for part in _inside(word, lang)], lang)
-    joined = telling(joined_forms(pieces) if not _is_address(token) else [], lang)
-    keys = {key for word in (*words, *parts, *joined) for key in word_keys(word, lang)}
-    offered = [*words, *parts, *[token] * (bool(joined) and "-" in token)]
-    return TokenKeys(
-        frozenset(keys.union(map(exact_key, pieces))),
-        tuple(stem(word, lang) for word in (*parts, *joined[:1])),
-        tuple(word for word in offered if 1 < len(word) <= MAX_WORD_LENGTH),
-        tuple(guess for word in words for guess in guesses(word, lang)),
+        words = words_of(token, lang)
+        offered = (token,) * (len(token) > 1 and bool(words))
+        return TokenTerms(stems_of(token, lang), words, spellings=offered)
+    if token.isalpha():
+        return _read_piece(token[:MAX_WORD_LENGTH], lang)
+    pieces, code = pieces_of(token), _KEYED_AS.get(lang, lang)
+    joined = telling(joined_forms(pieces) if not _is_address(token) else [], code)
+    is_offered = bool(joined) and "-" in token and len(token) <= MAX_WORD_LENGTH
+    whole = TokenTerms(
+        parts=tuple(_stem(word, code) for word in joined[:1]),
+        keys=tuple(key for word in joined for key in _word_keys(word, code)),
+        spellings=(token,) * is_offered,
     )
+    each = [_cached_piece(piece, lang) for piece in pieces]
+    return TokenTerms._make(sum(column, ()) for column in zip(*each, whole, strict=True))
+
+
+@per_stop_lists
+def stems_of(token: str, lang: str) -> tuple[str, ...]:
+    """One for each piece. A stop word is its own stem, so "wurde" is no form of "Würde"."""
+    if HAN_RUN.match(token):
+        return tuple(simplified(token))
+    return tuple([stem(piece, lang) for piece in pieces_of(token)])
+
+
+def words_of(token: str, lang: str) -> tuple[str, ...]:
+    """The pieces in their `plain` spelling, without stop words. A Chinese word is one."""
+    return tuple(map(plain, telling([token] if HAN_RUN.match(token) else pieces_of(token), lang)))
+
+
+def grams_of(word: str) -> tuple[str, ...]:
+    """A plain word's runs of four letters, with `_` for its ends. None for Chinese."""
+    if word >= FIRST_HAN and HAN_RUN.match(word):
+        return ()
+    word = f"_{word}_"
+    return tuple([word[at : at + GRAM_LENGTH] for at in range(len(word) - GRAM_LENGTH + 1)])
 
 
 @per_stop_lists
 def word_keys(word: str, lang: str) -> tuple[str, ...]:
     """The keys of a whole word on a page: its spelling, its stem, and in German its lemma."""
-    if (lang := _KEYED_AS.get(lang, lang)) not in STEMMED:
-        return (plain(word),)
-    forms = dict.fromkeys((word, word.lower())) if lang == "de" else ()
-    return plain(word), f"{lang}~{stem(word, lang)}", *map(_lemma_key, forms)
+    return _word_keys(word, _KEYED_AS.get(lang, lang))
 
 
-@per_stop_lists
-def query_keys(word: str) -> frozenset[str]:
-    """The keys that a typed word looks for, in whichever language a page is."""
-    # The English stem of "Ende" would find "end".
-    is_german = is_known(word)
-    langs = (lang for lang in STEMMED if lang == "de" or not is_german or _is_word_of(word, lang))
-    keys = {f"{lang}~{stem(word, lang)}" for lang in langs if telling([word], lang)}
+def query_keys(word: str, langs: Iterable[str]) -> frozenset[str]:
+    """The keys that a typed word looks for on pages in some languages."""
+    codes = {*MIXED_IN, *(_KEYED_AS.get(lang, lang) for lang in langs)}
+    is_german, keys = is_known(word), {plain(word)}
+    for lang in codes - {"de"}:
+        # The English stem of "Ende" would find "end".
+        if (not is_german or _dictionary(lang)(word)) and telling([word], lang):
+            keys.add(f"{lang}~{stem(word, lang)}")
     if telling([word], "de"):
         keys.add(_lemma_key(word.capitalize()))
         # "Spiele" means the noun, but "Drucken" and "Rote" may begin a sentence.
         other = _lemma_key(word.lower())
         if word.islower() or not other.endswith("n") or other == f"de:{plain(word)}":
             keys.add(other)
-        if len(stem(word, "de")) < _DISTINCT_STEM and is_german:
-            keys.remove(f"de~{stem(word, 'de')}")
-    return frozenset({plain(word), *keys})
+        if len(own := stem(word, "de")) >= _DISTINCT_STEM or not is_german:
+            keys.add(f"de~{own}")
+    return frozenset(keys)
+
+
+def is_word_in(corpus: Statistics) -> Callable[[str], bool]:
+    """Tells whether a word that no dictionary has stands on its own on some page."""
+    return lambda word: bool(corpus.df_of_key(word.casefold()))
 
 
 def exact_key(word: str) -> str:
@@ -132,8 +135,7 @@ def option_key(word: str) -> str:
 @per_stop_lists
 def stem(word: str, lang: str) -> str:
     """The `plain` stem of one piece."""
-    rules = language(lang)
-    return plain(word if rules.is_stop_word(word.lower()) else rules.stem(word))
+    return _stem(word, lang)
 
 
 def telling(words: Iterable[str], lang: str) -> list[str]:
@@ -177,20 +179,6 @@ def camel_parts(word: str) -> list[str]:
     return parts if len(parts) > 1 and (word.isalpha() or not is_choppy) else []
 
 
-def german_words(tokens: Iterable[str], lang: str) -> set[str]:
-    """The German words among the tokens of a page in another language that has a dictionary.
-
-    Rare words and compounds count only beside several common ones, since names look like them.
-    """
-    if (lang := _KEYED_AS.get(lang, lang)) == "de" or lang not in STEMMED:
-        return set()
-    words = [token for token in tokens if _may_be_german(token, lang)]
-    sure = {word for word in words if _is_rather_german(word, lang)}
-    if len(sure) < _SEVERAL:
-        return sure
-    return {word for word in words if is_known(word) or split(word, "de")}
-
-
 def character_pairs(text: str) -> list[str]:
     """Chinese characters that stand side by side, which do not depend on where words end."""
     return [a + b for run in HAN_RUN.findall(text) for a, b in pairwise(simplified(run))]
@@ -199,7 +187,9 @@ def character_pairs(text: str) -> list[str]:
 def plain(text: str) -> str:
     """As typed on any keyboard: lower case, ü as ue, ß as ss, é as e, and simplified Chinese."""
     text = fold(text[:MAX_WORD_LENGTH])
-    return text if text.isascii() else unaccented(simplified(text).translate(_UMLAUTS))
+    if text.isascii() or (text := text.translate(_UMLAUTS)).isascii():
+        return text
+    return unaccented(simplified(text))
 
 
 def unaccented(text: str) -> str:
@@ -208,24 +198,73 @@ def unaccented(text: str) -> str:
     return unicodedata.normalize("NFC", _ACCENT.sub("", letters)) or text
 
 
-def _inside(word: str, lang: str) -> list[str]:
-    humps = camel_parts(word)
-    return [*humps, *(part for own in humps or [word] for part in parts_of(own, lang))]
+def _read_piece(word: str, lang: str) -> TokenTerms:
+    code, own = _KEYED_AS.get(lang, lang), _stem(word, lang)
+    if language(code).is_stop_word(word):
+        return TokenTerms((own,), keys=(exact_key(word),))
+    spelled, humps = plain(word), camel_parts(word)
+    keys = exact_key(word), *_keys(word, spelled, own if code == lang else _stem(word, code), code)
+    stems, spellings = tuple[str, ...](), (word,) * (len(word) > 1)
+    for part in [*humps, *(part for one in humps or [word] for part in parts_of(one, code))]:
+        more = _as_part(part, code)
+        stems, keys, spellings = stems + more.parts, keys + more.keys, spellings + more.spellings
+    for other in _other_languages(word, code):
+        keys += _word_keys(word, other)
+        keys += tuple(key for part in parts_of(word, other) for key in _as_part(part, other).keys)
+    open_splits = () if stems else tuple(guesses(word, code))
+    return TokenTerms((own,), (spelled,), grams_of(spelled), stems, keys, spellings, open_splits)
+
+
+_cached_piece = per_stop_lists(_read_piece)
 
 
 @per_stop_lists
-def _may_be_german(token: str, lang: str) -> bool:
-    return len(token) >= _SHORTEST_FOREIGN and token.isalpha() and not _is_word_of(token, lang)
+def _as_part(word: str, lang: str) -> TokenTerms:
+    if language(lang).is_stop_word(word):
+        return TokenTerms()
+    spellings = (word,) * (len(word) > 1)
+    return TokenTerms(parts=(_stem(word, lang),), keys=_word_keys(word, lang), spellings=spellings)
 
 
-@per_stop_lists
-def _is_rather_german(word: str, lang: str) -> bool:
-    forms = (word, language("de").key(word)) if is_known(word) else ()
-    return any(frequency(form, "de") > frequency(form, lang) + _MORE_GERMAN for form in forms)
+def _stem(word: str, lang: str) -> str:
+    rules = language(lang)
+    return plain(word if rules.is_stop_word(word.lower()) else rules.stem(word))
 
 
-def _is_word_of(word: str, lang: str) -> bool:
-    return any(map(lexicon(lang).get, (word.lower(), word.capitalize())))
+def _word_keys(word: str, lang: str) -> tuple[str, ...]:
+    return _keys(word, plain(word), _stem(word, lang), lang)
+
+
+def _keys(word: str, spelled: str, own_stem: str, lang: str) -> tuple[str, ...]:
+    """A German word that the dictionary lacks needs no lemma if its stem is distinct."""
+    keys = spelled, f"{lang}~{own_stem}"
+    if lang != "de":
+        return keys
+    get, lower = lexicon(lang).get, word.lower()
+    if get(lower):
+        return *keys, *{_lemma_key(word), _lemma_key(lower)}
+    is_needed = len(own_stem) < _DISTINCT_STEM or get(word.capitalize())
+    return (*keys, _lemma_key(word)) if is_needed else keys
+
+
+def _other_languages(word: str, lang: str) -> list[str]:
+    """Those that have a word which the page's language lacks. Pages often mix them."""
+    if len(word) < _SHORTEST_FOREIGN or _dictionary(lang)(word):
+        return []
+    found = [other for other in MIXED_IN if other != lang and _dictionary(other)(word)]
+    if not found and lang != "de" and lang in MIXED_IN and word.istitle():
+        # Short parts are found in names by chance.
+        return ["de"] * (min(map(len, split(word, "de") or [""])) >= _SHORTEST_FOREIGN)
+    return found
+
+
+@cache
+def _dictionary(lang: str) -> Callable[[str], bool]:
+    """Tells a language's words: by its dictionary, or else by its list of frequent words."""
+    if lang not in MIXED_IN and not has_quick_lexicon(lang):
+        return lambda word: zipf(word, lang) > 0
+    get = lexicon(lang).get
+    return lambda word: bool(get(word.lower()) or get(word.capitalize()))
 
 
 def _lemma_key(word: str) -> str:
@@ -234,7 +273,3 @@ def _lemma_key(word: str) -> str:
 
 def _is_address(token: str) -> bool:
     return "@" in token or "://" in token or token.startswith("www.")
-
-
-def _grams(word: str) -> list[str]:
-    return [word[start : start + GRAM_LENGTH] for start in range(len(word) - GRAM_LENGTH + 1)]

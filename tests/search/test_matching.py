@@ -3,7 +3,7 @@
 import pytest
 
 from keywd_scrapy.search.answer import RANKS, Exclusion
-from keywd_scrapy.search.fields import MAX_COPIES, Labels
+from keywd_scrapy.search.labels import MAX_COPIES, Labels
 from tests.support.searching import ingest
 
 ENGLISH = "The council has published the papers, and anyone who wishes may read them there."
@@ -43,6 +43,7 @@ def folder(tmp_path_factory):
     records += [
         {"url": "https://a.test/strom", "title": "Stromzähler", "lang": "de", "text": FORM},
         {"url": "https://b.test/mehr/wasser", "title": "Wasserzähler", "lang": "de", "text": FORM},
+        {"url": "https://a.test/strom/kurz", "lang": "de", "text": f"{FORM[:-20]}\nZahme Okapis."},
     ]
     return ingest(tmp_path_factory.mktemp("corpus"), records, "--no-report")
 
@@ -97,6 +98,7 @@ def engine(engine_for, folder):
         ("Wasserzähler", "https://b.test/mehr/wasser"),
         ("Antrag", "https://a.test/strom"),
         ("Antrag site:b.test", "https://b.test/mehr/wasser"),
+        *((text, "https://a.test/strom") for text in ("Okapi", '"zahmes Okapi"')),
         ("Vordruck", "https://a.test/strom"),
     ],
 )
@@ -115,8 +117,9 @@ def test_a_page_found_by_a_link_alone_shows_its_text(engine):
 
 def test_only_so_many_copies_lend_their_titles():
     copies = {f"https://a.test/{n:03}": f"Titel {n // 2}" for n in range(100)}
-    labels = Labels.of("https://a.test/", "Titel 0", copies, {})
+    labels = Labels.of("https://a.test/", "Titel 0", copies, {}, "")
     assert [*labels.copies.values()] == [f"Titel {n}" for n in range(1, MAX_COPIES + 1)]
+    assert "Titel 49" in labels.text.split("\n")
 
 
 def test_only_so_many_words_are_corrected(engine):

@@ -4,15 +4,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from keywd_scrapy.corpus.document import Statistics
+from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.corpus.query import Text, parse
 from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.lang.tokens import segment, tokenize
 from keywd_scrapy.search.analyser import Analyser
 from keywd_scrapy.search.answer import FacetValue
 from keywd_scrapy.search.backend import IndexStatistics
-from keywd_scrapy.search.fields import Labels, index_page
+from keywd_scrapy.search.fields import Fields
+from keywd_scrapy.search.labels import Labels
 from keywd_scrapy.search.snippets import SNIPPET_LENGTH, MarkedPage, Marker
+from keywd_scrapy.search.texts import Texts
 
 FILLER = "Davon handelt dieser Satz nicht. "
 
@@ -29,9 +31,9 @@ class NoVocabulary:
 
 
 def snippet(query, text, lang="de"):
-    page = index_page(tokenize("", text, lang), {}, Labels({}, {}), Statistics(1, {}, lang))
+    page = Texts.of(Positions.of([tokenize("", text, lang)], titles=True), [Labels({}, {})])
     marker = Marker(Analyser(NoVocabulary(lang)).analyse(parse(query)))
-    return MarkedPage(marker, page.text, lang).snippet()
+    return MarkedPage(marker, page, Fields(page, lambda _: False).form_terms(), lang).snippet()
 
 
 def marked(found):
@@ -71,6 +73,14 @@ def test_the_passage_with_the_most_different_words_wins():
     assert marked(found) == ["Apfel", "Birne"]
     assert found.text.startswith("… ") and found.text.endswith(" …")
     assert len(found.text) <= SNIPPET_LENGTH + 4
+
+
+@pytest.mark.parametrize(
+    ("query", "before"),
+    [("Passwort", "Mit Worten am Pass"), ("Bürgermeisterin", "Der Bürgermeister")],
+)
+def test_the_word_itself_is_shown_before_its_parts_and_relatives(query, before):
+    assert marked(snippet(query, f"{before}. {FILLER * 30}Die {query}.")) == [query]
 
 
 def test_near_misses_do_not_hide_a_late_match():

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from keywd_scrapy.errors import KeywdError
-from keywd_scrapy.search.local.files import IndexFiles
 from keywd_scrapy.search.local.store import open_index
 from keywd_scrapy.server.app import make_app
 from keywd_scrapy.server.live import LiveIndex
@@ -95,7 +94,7 @@ def test_the_report_is_served_and_no_other_file(server, folder):
         "/pages.sqlite",
         "/corpus.pickle",
         "/notes.html",
-        f"/search/{IndexFiles(folder).sound().name}",
+        "/search/index.zip",
         "/report/../pages.sqlite",
         "/report/..%2Fnotes.html",
         "/report/link.html",
@@ -150,9 +149,10 @@ def test_a_server_follows_the_corpus_from_nothing_and_through_damage(tmp_path):
             eventually(lambda: seen.add(total()) or 2 in seen)
         assert seen == {1, 2}
 
-        IndexFiles(folder).sound().write_bytes(b"damaged")
-        eventually(lambda: server.json("/api/search", q="reift").get("total") == 1)
-        eventually(lambda: "is damaged; rebuilding it" in server.log)
+        (folder / "search/index.zip").write_bytes(b"damaged")
+        assert server.json("/api/search", q="reift")["total"] == 1
+        ingest(folder, [TREE | {"text": "Der Baum."}])
+        eventually(lambda: total() == 1)
 
 
 def test_a_port_in_use_gets_one_line(tmp_path):

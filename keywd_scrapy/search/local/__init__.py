@@ -1,5 +1,4 @@
-"""The embedded back end: an inverted index in one SQLite file, scored with numpy.
+"""The embedded back end: an inverted index of flat arrays, built and scored with numpy.
 
-Lucene and tantivy count a deleted page in df and in the mean length until its segment is merged,
-so their scores depend on the history of updates. Here both are taken from the live pages alone.
+It is always built whole, so its scores never depend on a history of updates.
 """

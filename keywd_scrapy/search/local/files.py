@@ -1,38 +1,76 @@
-"""The index file in a corpus folder.
+"""The index file in a corpus folder: a ZIP file with a member for each array.
 
-A finished file is never written again; an update works on a copy. So readers need no lock, and a
-crash or a full disk leaves the last index as it was. The file's name holds its checksum.
+It is replaced in one step. So readers need no lock, and a crash or a full disk leaves the last
+index as it was.
 """
 
 import os
-import sqlite3
-import zlib
+import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any, get_args, get_origin, get_type_hints
+from zipfile import BadZipFile, ZipFile
 
-from keywd_scrapy.corpus.folder import SEARCH, exclusive
-from keywd_scrapy.corpus.store.database import sqlite_uri
+import numpy as np
+
+from keywd_scrapy.corpus.folder import SEARCH, exclusive, replacing
 from keywd_scrapy.errors import KeywdError
+from keywd_scrapy.search.local.arrays import IndexArrays
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 LONGEST_WAIT = 3600
 """How many seconds to wait for another process that is building the index."""
 
+_LOCK, _STAMP, _TEXT = "lock", "stamp", "text"
 
-class IndexFiles:
-    """The folder `search/` of a corpus."""
+
+class DamagedIndex(Exception):
+    """The file is not as it was written."""
+
+
+class IndexFile:
+    """The index of a corpus. Its stamp says what it was made of, and by which rules."""
 
     def __init__(self, corpus: Path) -> None:
         self.home = corpus / SEARCH
+        self.path = self.home / "index.zip"
 
-    def all(self) -> list[Path]:
-        """Every index file, sound or not. Between updates there is one."""
-        return list(self.home.glob("index-????????.sqlite"))
+    def read(self, stamp: str) -> IndexArrays | None:
+        """None if there is no index with this stamp. Raises `DamagedIndex`."""
+        try:
+            with ZipFile(self.path) as file:
+                if file.read(_STAMP).decode() != stamp:
+                    return None
+                names = (name for name in file.namelist() if name != _STAMP)
+                values = dict(_decoded(name, zstd.decompress(file.read(name))) for name in names)
+            index: IndexArrays = _assembled(IndexArrays, values, "")
+        except FileNotFoundError:
+            return None
+        except (BadZipFile, EOFError, KeyError, OSError, RuntimeError, ValueError) as error:
+            raise DamagedIndex from error
+        return index
 
-    def sound(self) -> Path | None:
-        """The newest file that is as it was written."""
-        paths = sorted(self.all(), key=os.path.getmtime, reverse=True)
-        return next((path for path in paths if path.name == _name_for(path)), None)
+    def write(self, index: IndexArrays, stamp: str) -> None:
+        """Replace all that the folder holds. Raises `KeywdError`."""
+        try:
+            with replacing(self.path) as output, ZipFile(output, "w") as file:
+                file.writestr(_STAMP, stamp)
+                for name, data in _members(index, ""):
+                    file.writestr(name, zstd.compress(data, 1))
+        except OSError as error:
+            message = f"cannot write the search index in {self.home}: {error.strerror}"
+            raise KeywdError(message) from None
+        self.clear(self.path)
+
+    def clear(self, *kept: Path) -> None:
+        """Delete the files of the folder."""
+        for path in set(self.home.iterdir()) - {self.home / _LOCK, *kept}:
+            path.unlink()
 
     def is_writable(self) -> bool:
         """Whether an index can be kept here."""
@@ -42,50 +80,43 @@ class IndexFiles:
     def locked(self) -> Iterator[None]:
         """Be the only process that builds the index, after waiting for any other."""
         self.home.mkdir(exist_ok=True)
-        lock = self.home / "lock"
+        lock = self.home / _LOCK
         with suppress(FileNotFoundError):
             os.truncate(lock, 0)  # it is empty, unless whatever damaged the index hit it too
         with exclusive(lock, f"another keywd is still writing {self.home}", LONGEST_WAIT):
             yield
 
-    @contextmanager
-    def replacing(self) -> Iterator[sqlite3.Connection]:
-        """An empty database that takes the place of the index once it is written whole."""
-        partial = self.home / "index.partial"
-        partial.unlink(missing_ok=True)
-        try:
-            with closing(sqlite3.connect(partial)) as db:
-                db.execute("PRAGMA journal_mode = OFF")
-                yield db
-            new = partial.replace(self.home / _name_for(partial))
-        except sqlite3.OperationalError as error:
-            raise KeywdError(f"cannot write the search index in {self.home}: {error}") from None
-        finally:
-            partial.unlink(missing_ok=True)
-        for old in set(self.all()) - {new}:
-            with suppress(PermissionError):  # on Windows, while a server has it open
-                old.unlink()
-
 
 def delete_index(corpus: Path) -> None:
     """Leave no word of any page in the index's folder. It waits for a build that is under way."""
-    files = IndexFiles(corpus)
-    if files.home.is_dir():
-        with files.locked():
-            for path in files.home.iterdir():
-                if path.name != "lock":
-                    path.unlink()
+    file = IndexFile(corpus)
+    if file.home.is_dir():
+        with file.locked():
+            file.clear()
 
 
-def connect(path: Path) -> sqlite3.Connection:
-    """Open a finished file for reading."""
-    uri = f"{sqlite_uri(path.absolute())}?mode=ro&immutable=1"
-    return sqlite3.connect(uri, uri=True, check_same_thread=False)
+def _members(value: Any, path: str) -> Iterator[tuple[str, bytes]]:
+    """Each array or string in nested records and dicts, named by its path and its type."""
+    if isinstance(value, str):
+        yield f"{path} {_TEXT}", value.encode()
+    elif isinstance(value, np.ndarray):
+        yield f"{path} {value.dtype.str}", value.tobytes()
+    else:
+        for name, own in (value if isinstance(value, dict) else value._asdict()).items():
+            yield from _members(own, f"{path}.{name}")
 
 
-def _name_for(path: Path) -> str:
-    checksum = 0
-    with path.open("rb") as file:
-        while block := file.read(1 << 20):
-            checksum = zlib.crc32(block, checksum)
-    return f"index-{checksum:08x}.sqlite"
+def _decoded(name: str, data: bytes) -> tuple[str, Any]:
+    path, kind = name.split()
+    return path, data.decode() if kind == _TEXT else np.frombuffer(data, kind)
+
+
+def _assembled(kind: Any, values: dict[str, Any], path: str) -> Any:
+    if get_origin(kind) is dict:
+        inner = (name.removeprefix(f"{path}.") for name in values if name.startswith(f"{path}."))
+        names = {name.partition(".")[0] for name in inner}
+        return {name: _assembled(get_args(kind)[1], values, f"{path}.{name}") for name in names}
+    if not hasattr(kind, "_fields"):
+        return values[path]
+    fields = get_type_hints(kind).items()
+    return kind(*(_assembled(own, values, f"{path}.{name}") for name, own in fields))

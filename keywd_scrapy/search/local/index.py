@@ -1,74 +1,78 @@
 """An open index, as a back end."""
 
-import sqlite3
-import threading
-import weakref
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from itertools import islice
 
 import numpy as np
 import orjson
 
-from keywd_scrapy.errors import KeywdError
+from keywd_scrapy.corpus.arrays import Mask
 from keywd_scrapy.search.answer import FacetValue, Similar
-from keywd_scrapy.search.backend import Condition, Found, IndexStatistics, SearchPlan, ShownPage
-from keywd_scrapy.search.fields import IndexField, Word
-from keywd_scrapy.search.local.postings import PAGE, Reader, read_columns, read_meta
-from keywd_scrapy.search.local.scoring import Mask, Matching, Ranking
-from keywd_scrapy.search.page_text import PageText
+from keywd_scrapy.search.backend import (
+    SIMILAR,
+    Condition,
+    Found,
+    IndexStatistics,
+    SearchPlan,
+    ShownPage,
+)
+from keywd_scrapy.search.fields import IndexField
+from keywd_scrapy.search.local.arrays import IndexArrays
+from keywd_scrapy.search.local.scoring import Matching, Ranking
+from keywd_scrapy.search.tables import Array, bounds_of
+from keywd_scrapy.search.terms import plain
+from keywd_scrapy.search.vocabulary import Word, completion_key
 
-_CACHE_KILOBYTES = 64_000
 _LAST_CHARACTER = "\U0010ffff"
-_WORD = "plain, text, pages, langs"
+_WORDS_AT_ONCE = 300
 
 
 class LocalIndex:
-    """A `Backend` on a database that nothing writes any more, and that it closes in the end."""
+    """A `Backend` in memory."""
 
-    def __init__(self, db: sqlite3.Connection, is_current: Callable[[], bool]) -> None:
-        # A server cannot know when the last request has let go of an index that it replaced.
-        weakref.finalize(self, db.close)
-        self._db, self._is_current, self._lock = db, is_current, threading.Lock()
-        db.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
-        self._columns, self._reader = read_columns(db), Reader(db)
-        self._matching = Matching(self._reader, self._columns)
-        self._ranking = Ranking(self._reader, self._columns)
-        facets, words = orjson.loads(read_meta(db, "facts"))
-        values = {name: [FacetValue(**value) for value in own] for name, own in facets.items()}
-        self.facts = IndexStatistics(values, words)
+    def __init__(self, index: IndexArrays, is_current: Callable[[], bool]) -> None:
+        self._index, self._is_current = index, is_current
+        self._matching = Matching(index)
+        self._ranking = Ranking(index, self._matching)
+        facets = orjson.loads(index.facets).items()
+        values = {name: [FacetValue(**value) for value in own] for name, own in facets}
+        self.facts = IndexStatistics(values, len(index.words.pages))
         self._facet_terms = [*self.facts.facet_terms()]
-        lists = [self._reader.pages(IndexField.FILTERS, [term]) for term in self._facet_terms]
-        self._facet_pages = np.frombuffer(b"".join(lists), PAGE).astype(np.intp)
-        self._facet_ends = np.cumsum([0, *(len(own) // PAGE.itemsize for own in lists)])
+        lists = [pages for pages, _ in index.fields[IndexField.FILTERS].lists(self._facet_terms)]
+        self._facet_pages = np.concatenate(lists, dtype=np.intp)
+        self._facet_bounds = bounds_of([*map(len, lists)])
 
     def find(self, plan: SearchPlan, start: int, count: int) -> Found:
         """See `Backend`."""
-        with self._reading():
-            is_hit = self._matching.hits(plan.condition)
-            hits = np.flatnonzero(is_hit)
-            numbers, scores = self._ranking.best(plan, hits, start + count)
-            records = map(self._record, numbers[start:].tolist())
-            shown = list(zip(records, scores[start:].tolist(), strict=True))
-            return Found(len(hits), shown, self._facets(is_hit))
+        is_hit = self._matching.hits(plan.condition)
+        hits = np.flatnonzero(is_hit)
+        numbers, scores = self._ranking.best(plan, hits, start + count)
+        records = map(self._record, numbers[start:].tolist())
+        shown = list(zip(records, scores[start:].tolist(), strict=True))
+        return Found(len(hits), shown, self._facets(is_hit))
 
     def count(self, conditions: Sequence[Condition]) -> list[int]:
         """See `Backend`."""
-        with self._reading():
-            return [int(np.count_nonzero(self._matching.hits(one))) for one in conditions]
+        return [int(np.count_nonzero(self._matching.hits(one))) for one in conditions]
 
     def words(self, plains: Collection[str]) -> dict[str, Word]:
         """See `Backend`."""
-        query = f"SELECT {_WORD} FROM json_each(?) CROSS JOIN vocabulary ON plain = value"
-        return {word.plain: word for word in self._words(query, orjson.dumps([*plains]).decode())}
+        numbers = np.sort(self._index.words.by_plain.with_any(plains))
+        return {word.plain: word for word in self._words(numbers)}
 
     def completions(self, prefix: str, lang: str | None, count: int) -> list[Word]:
         """See `Backend`."""
-        query = (
-            f"SELECT {_WORD} FROM vocabulary WHERE completion_key BETWEEN ? AND ?"
-            " AND instr(langs, ?) ORDER BY pages DESC, plain LIMIT ?"
-        )
-        among = f" {lang} " if lang else " "
-        return self._words(query, prefix, prefix + _LAST_CHARACTER, among, count)
+        words = self._index.words
+
+        def key(number: int) -> str:
+            return completion_key(plain(words.texts.at([number])[0]))
+
+        ends = (prefix, prefix + _LAST_CHARACTER)
+        low, high = (bisect_left(words.by_completion_key, end, key=key) for end in ends)
+        numbers = words.by_completion_key[low:high]
+        found = self._words(numbers[np.lexsort((numbers, -words.pages[numbers].astype(int)))], lang)
+        return [*islice(found, count)]
 
     def is_current(self) -> bool:
         """See `Backend`."""
@@ -76,26 +80,27 @@ class LocalIndex:
 
     def _facets(self, is_hit: Mask) -> dict[str, int]:
         places = np.flatnonzero(is_hit.take(self._facet_pages))
-        counts = np.diff(places.searchsorted(self._facet_ends)).tolist()
+        counts = np.diff(places.searchsorted(self._facet_bounds)).tolist()
         return dict(zip(self._facet_terms, counts, strict=True))
 
-    def _words(self, query: str, *values: object) -> list[Word]:
-        with self._reading():
-            rows = self._db.execute(query, values)
-            return [Word(plain, text, pages, langs.split()) for plain, text, pages, langs in rows]
+    def _words(self, numbers: Array, lang: str | None = None) -> Iterator[Word]:
+        words = self._index.words
+        for start in range(0, len(numbers), _WORDS_AT_ONCE):
+            some = numbers[start : start + _WORDS_AT_ONCE]
+            columns = words.texts.at(some), words.pages[some].tolist(), words.langs.at(some)
+            for text, pages, langs in zip(*columns, strict=True):
+                if not lang or lang in langs.split():
+                    yield Word(plain(text), text, pages, langs.split())
 
     def _record(self, number: int) -> ShownPage:
-        query = "SELECT segments, entries, details FROM texts NATURAL JOIN details WHERE number = ?"
-        segments, entries, packed = self._db.execute(query, (number,)).fetchone()
-        details = orjson.loads(packed)
-        details["similar"] = [Similar(*other) for other in details["similar"]]
-        return ShownPage(text=PageText(segments, entries), **details)
-
-    @contextmanager
-    def _reading(self) -> Iterator[None]:
-        with self._lock:
-            try:
-                self._reader.trim()
-                yield
-            except sqlite3.Error as error:
-                raise KeywdError(f"the search index was damaged while in use: {error}") from None
+        pages, slots = self._index.pages, slice(number * SIMILAR, (number + 1) * SIMILAR)
+        details, *others = map(
+            orjson.loads, pages.details.at([number, *pages.similar[slots].tolist()])
+        )
+        pairs = zip(others, pages.cosines[slots].tolist(), strict=True)
+        similar = [
+            Similar(other["url"], other["title"], cosine) for other, cosine in pairs if cosine
+        ]
+        del details["title"], details["duplicates"]
+        text = self._index.texts.of_pages(number, number + 1)
+        return ShownPage(text=text, forms=self._index.forms, similar=similar, **details)

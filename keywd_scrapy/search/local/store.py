@@ -1,10 +1,9 @@
-"""Opens a corpus's index, after building or updating it if need be."""
+"""Opens a corpus's index, after building it if need be."""
 
+import gc
 import logging
 import multiprocessing
-import sqlite3
 import sys
-from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
@@ -14,11 +13,11 @@ from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.writer import open_store
 from keywd_scrapy.errors import EXPECTED, KeywdError, explain
 from keywd_scrapy.search.fields import fields_version
-from keywd_scrapy.search.local.files import IndexFiles, connect
+from keywd_scrapy.search.local.arrays import IndexArrays
+from keywd_scrapy.search.local.files import DamagedIndex, IndexFile
 from keywd_scrapy.search.local.index import LocalIndex
-from keywd_scrapy.search.local.postings import read_meta
 
-INDEX_VERSION = 5
+INDEX_VERSION = 6
 _ATTEMPTS = 10
 """A run may end while the index is being built, which is then out of date again."""
 
@@ -28,51 +27,51 @@ logger = logging.getLogger(__name__)
 def open_index(folder: Path) -> LocalIndex:
     """The index of a corpus, with the pages of a run that was cut short. Raises `KeywdError`."""
     open_store(folder).close()
-    return _open(folder, _update)
+    return _as_backend(folder, *_kept(folder) or _update(folder))
 
 
 def reopen_index(folder: Path) -> LocalIndex:
     """`open_index` for a running server.
 
-    It keeps out of the way of writers, and leaves an update to another process, which neither
+    It keeps out of the way of writers, and leaves a build to another process, which neither
     holds up the answers nor leaves its memory behind.
     """
-    return _open(folder, _update_apart)
-
-
-def _open(folder: Path, update: Callable[[Path], None]) -> LocalIndex:
     for _ in range(_ATTEMPTS):
-        if index := _open_if_current(folder):
-            return index
-        if not IndexFiles(folder).is_writable():
-            logger.warning("%s is read-only; indexing it in memory", folder)
-            db = sqlite3.connect(":memory:", check_same_thread=False)
-            _build(db, folder)
-            return LocalIndex(db, partial(_is_current, folder, _revision(folder)))
-        update(folder)
+        if found := _kept(folder):
+            return _as_backend(folder, *found)
+        if not IndexFile(folder).is_writable():
+            return _as_backend(folder, *_update(folder))
+        _update_apart(folder)
     raise KeywdError(f"the corpus in {folder} changes faster than it can be indexed; try again")
 
 
-def _open_if_current(folder: Path) -> LocalIndex | None:
-    revision = _revision(folder)
-    # Another process may replace the file at any moment.
-    with suppress(FileNotFoundError, sqlite3.OperationalError):
-        if path := IndexFiles(folder).sound():
-            written, db = path.stat().st_mtime_ns, connect(path)
-            if (read_meta(db, "recipe"), read_meta(db, "revision")) == (_recipe(), revision):
-                return LocalIndex(
-                    db, lambda: _is_untouched(path, written) and _is_current(folder, revision)
-                )
-            db.close()
-    return None
+def _as_backend(folder: Path, index: IndexArrays, revision: str) -> LocalIndex:
+    return LocalIndex(index, partial(_is_current, folder, revision))
 
 
-def _update(folder: Path) -> None:
-    files = IndexFiles(folder)
-    with files.locked():
-        if not _open_if_current(folder):  # or else another process was quicker
-            with files.replacing() as db:
-                _build(db, folder)
+def _kept(folder: Path, *, warn: bool = False) -> tuple[IndexArrays, str] | None:
+    """The stored index with the corpus's revision, if it is sound and in step."""
+    file, revision = IndexFile(folder), _revision(folder)
+    try:
+        index = file.read(_stamp(revision))
+    except DamagedIndex:
+        if warn:
+            logger.warning("the search index in %s is damaged; rebuilding it", file.home)
+        return None
+    return index and (index, revision)
+
+
+def _update(folder: Path) -> tuple[IndexArrays, str]:
+    file = IndexFile(folder)
+    if not file.is_writable():
+        logger.warning("%s is read-only; indexing it in memory", folder)
+        return _build(folder, announce=False)
+    with file.locked():
+        if found := _kept(folder, warn=True):  # another process was quicker
+            return found
+        index, revision = _build(folder, announce=[*file.home.glob("index*")] == [])
+        file.write(index, _stamp(revision))
+        return index, revision
 
 
 def _update_apart(folder: Path) -> None:
@@ -93,27 +92,22 @@ def _update_or_exit(folder: Path) -> None:
         sys.exit(1)
 
 
-def _build(db: sqlite3.Connection, folder: Path) -> None:
+def _build(folder: Path, *, announce: bool) -> tuple[IndexArrays, str]:
     # A search on an index that is in step should not pay for this import.
-    from keywd_scrapy.search.local.update import Update, create, is_worn
+    from keywd_scrapy.search.local.build import build
 
-    files = IndexFiles(folder)
     with Corpus.open(folder) as corpus:
-        if old := files.sound():
-            with closing(connect(old)) as source:
-                if read_meta(source, "recipe") == _recipe() and not is_worn(source):
-                    source.backup(db)
-        elif files.all():
-            logger.warning("the search index in %s is damaged; rebuilding it", files.home)
-        else:
+        if announce:
             logger.info("Building the search index of %d pages", len(corpus))
-        if not db.execute("SELECT * FROM sqlite_master").fetchall():
-            create(db)
-        Update(db, corpus).run(_recipe())
+        gc.disable()  # the build makes millions of small objects, and no cycles
+        try:
+            return build(corpus), str(corpus.store.get("revision"))
+        finally:
+            gc.enable()
 
 
-def _recipe() -> str:
-    return f"{INDEX_VERSION} {fields_version()}"
+def _stamp(revision: str) -> str:
+    return f"{INDEX_VERSION} {fields_version()} {revision}"
 
 
 def _revision(folder: Path) -> str:
@@ -126,10 +120,4 @@ def _revision(folder: Path) -> str:
 def _is_current(folder: Path, revision: str) -> bool:
     with suppress(*EXPECTED):
         return _revision(folder) == revision
-    return False
-
-
-def _is_untouched(path: Path, written: int) -> bool:
-    with suppress(OSError):
-        return path.stat().st_mtime_ns == written
     return False

@@ -11,10 +11,11 @@ from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.questions.similar import similar_pages
 from keywd_scrapy.search.answer import Similar
 from keywd_scrapy.search.backend import SIMILAR
-from keywd_scrapy.search.fields import incoming_anchors, vocabulary
+from keywd_scrapy.search.labels import labels_of
 from keywd_scrapy.search.opensearch.layout import DocumentInContext, offered_spellings
 from keywd_scrapy.search.opensearch.load import Load, replace
 from keywd_scrapy.search.opensearch.server import Server
+from keywd_scrapy.search.vocabulary import vocabulary
 
 
 def export(corpus: Corpus, extractors: Extractors, server: Server) -> None:
@@ -34,17 +35,16 @@ def export(corpus: Corpus, extractors: Extractors, server: Server) -> None:
 
 
 def _pages(corpus: Corpus, extractors: Extractors) -> Iterator[DocumentInContext]:
-    anchors, neighbours = incoming_anchors(corpus), similar_pages(corpus, SIMILAR)
-    rows, titles = annotated_rows(corpus), corpus.store.documents.duplicate_titles()
+    labels, neighbours = labels_of(corpus), similar_pages(corpus, SIMILAR)
+    rows = annotated_rows(corpus)
     for document in tqdm(corpus, "Loading", unit=" pages", leave=False, disable=None, delay=1):
         url, found = document.url, extractors.keywords(document, corpus.whole)
         yield DocumentInContext(
             document,
             {name: [keyword._asdict() for keyword in found[name]] for name in found},
-            anchors[url],
+            labels[url],
             corpus,
             [Similar(other, rows[other]["title"], cosine) for other, cosine in neighbours[url]],
-            {other: titles[other] for other in document.duplicates},
             rows[url]["topic_label"],
             corpus.tokens(url),
         )

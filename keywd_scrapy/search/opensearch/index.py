@@ -7,7 +7,7 @@ from math import hypot, log
 
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.search.backend import Condition, Found, Scoring, SearchPlan, ShownPage
-from keywd_scrapy.search.fields import IndexField, Word, fields_version
+from keywd_scrapy.search.fields import IndexField, fields_version
 from keywd_scrapy.search.opensearch.layout import (
     FORMAT,
     Json,
@@ -18,6 +18,7 @@ from keywd_scrapy.search.opensearch.layout import (
 )
 from keywd_scrapy.search.opensearch.queries import matching, searching
 from keywd_scrapy.search.opensearch.server import Server, json_lines
+from keywd_scrapy.search.vocabulary import Word
 
 # With each shard's own df, a page's score would depend on which shard it fell into.
 _SEARCH = {"search_type": "dfs_query_then_fetch", "allow_partial_search_results": False}

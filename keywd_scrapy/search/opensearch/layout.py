@@ -1,7 +1,7 @@
 """What keywd keeps in OpenSearch: an index of pages, one of words, and a note in each."""
 
-from base64 import b64decode, b64encode
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import astuple
 from http import HTTPStatus
 from math import hypot, log
@@ -10,25 +10,21 @@ from typing import Any, NamedTuple
 from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.corpus.fields import FIELDS, FieldType
 from keywd_scrapy.corpus.filters import TIMES, addresses
-from keywd_scrapy.lang.tokens import Tokens, segment, tokenize
+from keywd_scrapy.corpus.positions import Positions
+from keywd_scrapy.lang.stopwords import per_stop_lists
+from keywd_scrapy.lang.tokens import Tokens, tokenize
 from keywd_scrapy.read.urls import site_of
 from keywd_scrapy.search.answer import FACETS, FacetValue, Similar
 from keywd_scrapy.search.backend import K1, KEYWORDS, PAGERANK_BOOST, B, IndexStatistics, ShownPage
-from keywd_scrapy.search.fields import (
-    POSITIONAL,
-    IndexField,
-    Labels,
-    Word,
-    completion_key,
-    fields_version,
-    index_page,
-    spellings_of,
-)
+from keywd_scrapy.search.fields import POSITIONAL, TOKEN_FIELDS, Fields, IndexField, fields_version
 from keywd_scrapy.search.filters import facet_entries, filter_terms
+from keywd_scrapy.search.labels import Labels
 from keywd_scrapy.search.opensearch.server import Server
-from keywd_scrapy.search.page_text import PageText, join_sections
+from keywd_scrapy.search.terms import is_word_in, read_token
+from keywd_scrapy.search.texts import Texts
+from keywd_scrapy.search.vocabulary import Word, completion_key, offered_keywords
 
-FORMAT = "3"
+FORMAT = "4"
 PAGES_PER_SHARD = 1_000_000
 
 Json = dict[str, Any]
@@ -43,7 +39,8 @@ _MAPPINGS: dict[FieldType, Json] = {
     FieldType.ENTITIES: {"properties": {"name": _NAME, "type": _NAME, "count": {"type": "long"}}},
 }
 """A field of another type is stored, but cannot be searched."""
-_SETS = (IndexField.KEYS, IndexField.FILTERS)
+_SETS = (IndexField.KEYS, IndexField.OPTIONS, IndexField.FILTERS)
+_read_token = per_stop_lists(read_token)
 _ANALYSIS = {
     "analyzer": {"default": {"tokenizer": "spaces"}},
     "tokenizer": {"spaces": {"type": "whitespace", "max_token_length": 8000}},
@@ -60,13 +57,10 @@ class DocumentInContext(NamedTuple):
     document: Document
     keywords: Mapping[str, list[Json]]
     """As exported."""
-    anchors: Mapping[str, int]
-    """How many other documents link to it with each text."""
+    labels: Labels
     corpus: Statistics
     """It needs to know only the document's own terms."""
     similar: list[Similar]
-    copies: Mapping[str, str] | None = None
-    """The titles of its duplicates, by URL."""
     topic_label: str | None = None
     tokens: Tokens | None = None
     """The stored ones. Without them the document is segmented again."""
@@ -75,23 +69,26 @@ class DocumentInContext(NamedTuple):
         """The page as its index takes it."""
         document, record = self.document, self.document.record()
         del record["links"]
-        copies = self.copies or dict.fromkeys(document.duplicates, document.title)
-        labels = Labels.of(document.url, document.title, copies, self.anchors)
-        tokens = self.tokens or _tokens(document)
-        page = index_page(tokens, document.analysis.counts, labels, self.corpus)
-        row = record | {"topic_label": self.topic_label}
+        row, assumed = record | {"topic_label": self.topic_label}, set[str]()
+
+        def is_word(word: str) -> bool:
+            assumed.update([word] * is_word_in(self.corpus)(word))
+            return word in assumed
+
+        lists = _term_lists(_fields(self.tokens or _tokens(document), self.labels, is_word))
+        lists[IndexField.TERMS] = [*Counter(document.analysis.counts).elements()]
         # Lucene leaves pages with an empty field out of that field's N and mean length.
         terms: Json = {
-            f: own if f in _SETS else " ".join(own) or "∅" for f, own in page.fields.items()
+            f: [*{*own}] if f in _SETS else " ".join(own) or "∅" for f, own in lists.items()
         }
         terms |= {IndexField.FILTERS: filter_terms(row), "facets": facet_entries(row)}
         terms["addresses"] = [*addresses([document.url, *document.duplicates])]
-        table = b64encode(page.text.table).decode()
+        labels = [[*self.labels.copies.items()], [*self.labels.anchors], self.labels.text]
         return record | {
             "site": site_of(document.url) or None,
             "keywords": self.keywords,
             "similar": [astuple(other) for other in self.similar],
-            "snippets": {"copies": [*labels.copies], "labels": labels.texts, "table": table},
+            "snippets": {"labels": labels, "assumed": sorted(assumed)},
             "search": terms | self._numbers(),
         }
 
@@ -109,11 +106,14 @@ class DocumentInContext(NamedTuple):
 
 def record_of(source: Json) -> ShownPage:
     """What is shown of a stored page."""
-    lang, extra = source["lang"], source["snippets"]
-    sections = (segment(text, lang) for text in (source["title"], source["text"], *extra["labels"]))
+    (copies, anchors, text), assumed = map(source["snippets"].get, ("labels", "assumed"))
+    labels = Labels(dict(copies), dict.fromkeys(anchors, 1), text)
+    tokens = tokenize(source["title"], source["text"], source["lang"])
+    fields = _fields(tokens, labels, assumed.__contains__)
     return ShownPage(
-        text=PageText(join_sections(sections), b64decode(extra["table"])),
-        copies=extra["copies"],
+        text=fields.texts,
+        forms=fields.form_terms(),
+        copies=[*labels.copies],
         keywords=_shown_keywords(source["keywords"]),
         similar=[Similar(*other) for other in source["similar"]],
         **{name: source[name] for name in ("url", "lang", "published", "authors", "section")},
@@ -122,10 +122,12 @@ def record_of(source: Json) -> ShownPage:
 
 def offered_spellings(
     document: Document, keywords: Mapping[str, list[Json]], tokens: Tokens | None = None
-) -> set[tuple[str, str]]:
+) -> list[tuple[str, str]]:
     """What a page adds to the vocabulary, each with the page's language."""
-    phrases = {term for term in _shown_keywords(keywords) if " " in term}
-    return {(text, document.lang) for text in spellings_of(tokens or _tokens(document)) | phrases}
+    tokens, lang = tokens or _tokens(document), document.lang
+    forms = {*tokens.title[1::2], *tokens.text[1::2]}
+    words = [(word, lang) for form in forms for word in _read_token(form, lang).spellings]
+    return [*words, *offered_keywords(_shown_keywords(keywords), lang)]
 
 
 def word_source(word: Word) -> Json:
@@ -196,6 +198,15 @@ def _note(index: str, description: object) -> Json:
         case {"mappings": {"_meta": {"keywd": {"index": name} as note}}} if name == index:
             return dict(note)
     return {}
+
+
+def _fields(tokens: Tokens, labels: Labels, is_word: Callable[[str], bool]) -> Fields:
+    return Fields(Texts.of(Positions.of([tokens], titles=True), [labels]), is_word, _read_token)
+
+
+def _term_lists(page: Fields) -> dict[IndexField, list[str]]:
+    numbers = {field: page.uses(field, 0, 1)[1].tolist() for field in TOKEN_FIELDS}
+    return {f: [*map([*page.terms(f)].__getitem__, own)] for f, own in numbers.items()}
 
 
 def _tokens(document: Document) -> Tokens:

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.search.answer import FACETS
 from keywd_scrapy.search.backend import IndexStatistics
-from keywd_scrapy.search.fields import Word
 from keywd_scrapy.search.filters import MAX_FACET_VALUES, facet_values
 from keywd_scrapy.search.opensearch import layout
 from keywd_scrapy.search.opensearch.bulk import send, with_retries
 from keywd_scrapy.search.opensearch.layout import DocumentInContext, Json, note_for, notes
 from keywd_scrapy.search.opensearch.server import BusyError, Server
+from keywd_scrapy.search.vocabulary import Word
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ class Load:
         return send(self.server, _inlet(self.pages), map(DocumentInContext.source, pages), "url")
 
     def add_words(self, vocabulary: Iterable[Word]) -> int:
-        """Store entries of `fields.vocabulary`, and count them."""
+        """Store entries of the vocabulary, and count them."""
         return send(self.server, _inlet(self.words), map(layout.word_source, vocabulary), "plain")
 
     def create(self, size: int) -> None:

@@ -1,14 +1,14 @@
 import resource
 import subprocess
+from itertools import permutations
 
 import pytest
 
-from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.writer import write_corpus
 from keywd_scrapy.search.answer import RANKS
 from keywd_scrapy.search.engine import Engine
-from keywd_scrapy.search.local import inverter, postings, update
-from keywd_scrapy.search.local.files import IndexFiles
+from keywd_scrapy.search.local import build
+from keywd_scrapy.search.local.files import IndexFile, delete_index
 from keywd_scrapy.search.local.store import open_index
 from tests.support.command import KEYWD, keywd
 from tests.support.corpora import add_page, html_page, make_corpus
@@ -43,11 +43,7 @@ def test_an_updated_index_answers_exactly_like_a_fresh_one(folder, tmp_path, mon
     fresh = answers(make_corpus(tmp_path / "fresh", PAGES | EDITS, dedupe="none"))
     before = open_index(folder)
     make_corpus(folder, EDITS)
-    indexed, tokens = [], Corpus.tokens
-    monkeypatch.setattr(Corpus, "tokens", lambda own, url: indexed.append(url) or tokens(own, url))
     assert answers(folder) == fresh
-    # The new page, the edited one, and those that have gained or lost a link.
-    assert indexed == [f"https://a.test/{name}" for name in ("00", "1", "2", "3", "5")]
     assert not before.is_current()
     assert Engine(before).search("Pflaume").total == 1
 
@@ -55,7 +51,7 @@ def test_an_updated_index_answers_exactly_like_a_fresh_one(folder, tmp_path, mon
 def test_a_run_that_changes_nothing_leaves_the_index_file_alone(folder):
     def files():
         open_index(folder)
-        return {path: path.stat().st_mtime_ns for path in IndexFiles(folder).all()}
+        return {path: path.stat().st_mtime_ns for path in (folder / "search").glob("index*")}
 
     before = files()
     make_corpus(folder, PAGES)
@@ -70,35 +66,24 @@ def test_a_word_that_joins_the_corpus_splits_the_compounds_of_older_pages(folder
 
 
 def test_the_index_of_an_earlier_release_is_replaced_without_a_word(folder):
-    files = IndexFiles(folder)
-    with files.locked(), files.replacing() as db:
-        db.execute("CREATE TABLE meta (key, value)")
-        db.executemany("INSERT INTO meta VALUES (?, ?)", [("recipe", "3 1 x"), ("revision", "")])
-        db.commit()
+    (folder / "search").mkdir()
+    (folder / "search/index-0123abcd.sqlite").write_text("Apfel")
     assert keywd("search", "Apfel", "--corpus", folder).stderr == "1 page matches.\n"
-    assert len(files.all()) == 1
+    assert {path.name for path in (folder / "search").iterdir()} == {"index.zip", "lock"}
+
+
+def test_deleting_the_index_leaves_no_byte(folder):
+    delete_index(folder)
+    open_index(folder)
+    (folder / "search/.index.zip.partial").write_text("Apfel")
+    delete_index(folder)
+    assert not any(path.read_bytes() for path in (folder / "search").iterdir())
 
 
 def test_the_size_of_a_batch_changes_nothing(folder, tmp_path, monkeypatch):
     whole = answers(folder)
-    monkeypatch.setattr(inverter, "BATCH_TERMS", 50)
+    monkeypatch.setattr(build, "BLOCK", 20)
     assert answers(make_corpus(tmp_path / "batches", PAGES, dedupe="none")) == whole
-
-
-def test_kept_posting_lists_change_nothing(folder, monkeypatch):
-    kept = answers(folder)
-    monkeypatch.setattr(postings, "KEPT_BYTES", 0)
-    assert answers(folder) == kept
-
-
-def test_updates_do_not_pile_up(folder, monkeypatch):
-    monkeypatch.setattr(update, "MAX_UPDATES", 3)
-    numbers = []
-    for edit in range(5):
-        make_corpus(folder, {"https://a.test/5": html_page("Traube", f"Die {edit}. Traube.")})
-        numbers.append(len(open_index(folder)._columns))
-    assert numbers == [6, 7, 8, 6, 7]
-    assert len(IndexFiles(folder).all()) == 1
 
 
 def test_an_index_in_step_needs_no_pickle(folder):
@@ -121,9 +106,9 @@ def test_a_search_goes_on_while_a_run_writes_and_takes_in_what_it_left(folder):
         lambda data: b"",
         lambda data: data[: len(data) // 2],
         lambda data: b"no database at all" * 300,
-        lambda data: data.replace(b"apfel", b"apfek"),
+        lambda data: data.replace(b"\xb5\x2f\xfd", b"\xb5\x2f\xfe", 1),
     ],
-    ids=["empty", "cut", "foreign", "one letter"],
+    ids=["empty", "cut", "foreign", "one byte"],
 )
 def test_a_damaged_index_is_rebuilt_with_one_line(folder, damage):
     search = ("search", "Apfel", "--json", "--corpus", folder)
@@ -138,7 +123,8 @@ def test_a_damaged_index_is_rebuilt_with_one_line(folder, damage):
 def test_a_full_disk_leaves_the_last_index(folder):
     open_index(folder)
     files = set((folder / "search").iterdir())
-    make_corpus(folder, EDITS)
+    words = " ".join(map("".join, permutations("abcdefg")))
+    make_corpus(folder, EDITS | {"https://a.test/long": html_page("Lang", words)})
 
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (36_000, 36_000))
@@ -158,7 +144,7 @@ def test_two_first_searches_at_once_build_one_index(folder):
 
 
 def test_a_read_only_corpus_is_indexed_in_memory(folder, monkeypatch):
-    monkeypatch.setattr(IndexFiles, "is_writable", lambda self: False)  # root may write anywhere
+    monkeypatch.setattr(IndexFile, "is_writable", lambda self: False)  # root may write anywhere
     index = open_index(folder)
     assert Engine(index).search("Apfel").total == 1 and index.is_current()
     assert not (folder / "search").exists()

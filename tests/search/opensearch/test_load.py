@@ -9,12 +9,12 @@ from keywd_scrapy.corpus.fields import FIELDS
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.search.engine import Engine
-from keywd_scrapy.search.fields import Word
 from keywd_scrapy.search.opensearch import bulk, layout
 from keywd_scrapy.search.opensearch.export import export
 from keywd_scrapy.search.opensearch.index import OpenSearchIndex
 from keywd_scrapy.search.opensearch.load import replace
 from keywd_scrapy.search.opensearch.server import PASSWORD, USER
+from keywd_scrapy.search.vocabulary import Word
 from keywd_scrapy.settings import KEYWD_EXTRACTORS
 from tests.support.command import exported, keywd
 from tests.support.corpora import html_page, make_corpus, prose
