@@ -19,7 +19,7 @@ from keywd_scrapy.corpus.document import (
     main_language,
 )
 from keywd_scrapy.corpus.folder import INDEX
-from keywd_scrapy.corpus.index import TermIndex
+from keywd_scrapy.corpus.index import TermIndex, TermMatrix
 from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.corpus.query import QuestionError, parse
 from keywd_scrapy.corpus.selection import Row, Selection, Selector
@@ -161,6 +161,10 @@ class Corpus(Statistics):
 
         texts = list(self.column("text_digest").values())
         return Positions(self.vocabulary, texts, titles)
+
+    def term_matrix(self) -> TermMatrix:
+        """How often each document has each term, in order. @private"""
+        return self._index.terms.matrix(list(self.column("text_digest").values()))
 
     def link_graph(self) -> "LinkGraph":
         """The links of all documents as numbers, in order. @private"""

@@ -3,11 +3,11 @@
 import io
 import pickle
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from hashlib import sha256
 from itertools import compress, count
 from pathlib import Path
-from typing import NoReturn, Self
+from typing import NamedTuple, NoReturn, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,17 @@ _CHECKSUM_BYTES = sha256().digest_size
 _MAX_TF = 2**16 - 1
 
 _Counts = dict[str, tuple[bytes, bytes]]
+
+
+class TermMatrix(NamedTuple):
+    """A cell for each term of each text, by text and then in order of first use."""
+
+    starts: NDArray[np.int64]
+    """Where each text's cells begin, and where the last one's end."""
+    terms: NDArray[np.int32]
+    """A place in `keys`, whose order means nothing."""
+    counts: NDArray[np.uint16]
+    keys: list[str]
 
 
 class Postings:
@@ -37,6 +48,14 @@ class Postings:
         """Each key's df: among all documents, or among those with these texts."""
         df = self._df if texts is None else self._tally(texts)
         return dict(zip(compress(self._keys, df.tolist()), df[df > 0].tolist(), strict=True))
+
+    def matrix(self, texts: Sequence[str]) -> "TermMatrix":
+        """The counts of some texts."""
+        rows = [self._tf[text] for text in texts]
+        terms = np.frombuffer(b"".join([numbers for numbers, _ in rows]), "<u4").view("<i4")
+        counts = np.frombuffer(b"".join([counts for _, counts in rows]), "<u2")
+        starts = np.cumsum([0, *(len(counts) // 2 for _, counts in rows)])
+        return TermMatrix(starts, terms, counts, self._keys)
 
     def put(self, text: str, counts: Mapping[str, int]) -> None:
         """Note a text's counts. They enter df with `recount`."""
