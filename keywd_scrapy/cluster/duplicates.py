@@ -7,7 +7,7 @@ from keywd_scrapy.cluster.tables import Tables
 from keywd_scrapy.corpus.duplicates import pointers, precedence
 from keywd_scrapy.corpus.duplicates.candidates import BUCKET_HEAD
 from keywd_scrapy.corpus.duplicates.rules import Rule, near_rule
-from keywd_scrapy.corpus.duplicates.sketches import Sketch
+from keywd_scrapy.corpus.duplicates.sketches import Sketch, dated
 from keywd_scrapy.corpus.options import Options
 
 
@@ -16,8 +16,9 @@ def duplicates(tables: Tables, texts: DataFrame, options: Options) -> DataFrame:
     if options.dedupe == "none":
         return texts.selectExpr("url", "url AS document").limit(0)
     digest = sql.udf(lambda sketch: Sketch.unpack(sketch).digest, "binary")("sketch")
-    pages = tables.keep(texts.select("url", "canonical", "length", "sketch", digest.alias("text")))
-    named = _roots(tables, _canonical_pointers(tables, pages), pointers.CANONICAL_STEPS)
+    sketch = sql.udf(dated, "binary")("sketch", "published").alias("sketch")
+    pages = tables.keep(texts.select("url", "canonical", "length", sketch, digest.alias("text")))
+    named = _roots(tables, _canonical_pointers(pages), pointers.CANONICAL_STEPS)
     grouped = _regroup(pages.selectExpr("url", "canonical", "length", "text AS group"), named)
     if rule := near_rule(options):
         lowest = pages.groupBy("text", "length").agg(sql.min("sketch").alias("sketch"))
@@ -26,24 +27,16 @@ def duplicates(tables: Tables, texts: DataFrame, options: Options) -> DataFrame:
     return _fold(tables.keep(grouped))
 
 
-def _canonical_pointers(tables: Tables, pages: DataFrame) -> DataFrame:
+def _canonical_pointers(pages: DataFrame) -> DataFrame:
     targets = pages.selectExpr("url AS canonical", "text AS target", "sketch AS target_sketch")
     is_related = sql.udf(
         lambda a, b: pointers.is_related(Sketch.unpack(a), Sketch.unpack(b)), "boolean"
     )
-    links = tables.keep(
+    return (
         pages.where("canonical != url")
         .join(targets, "canonical")
         .where("text != target")
-        .select(
-            "text", "canonical", "target", is_related("sketch", "target_sketch").alias("related")
-        )
-        .distinct()
-    )
-    strangers = links.groupBy("canonical").agg(sql.count_if(~links.related).alias("strangers"))
-    return (
-        links.join(strangers, "canonical")
-        .where(sql.udf(pointers.is_believed, "boolean")("canonical", "related", "strangers"))
+        .where(is_related("sketch", "target_sketch"))
         .groupBy("text")
         .agg(sql.min("target").alias("target"))
     )
@@ -68,7 +61,26 @@ def _match_pointers(tables: Tables, texts: DataFrame, rule: Rule) -> DataFrame:
         .groupBy("one")
         .agg(sql.min("first"))
     )
-    return direct.union(borrowed).selectExpr("one.text AS text", "first.text AS target")
+    return _without_conflicts(tables.keep(direct.union(borrowed).join(texts, "one")), texts, rule)
+
+
+def _without_conflicts(arrows: DataFrame, texts: DataFrame, rule: Rule) -> DataFrame:
+    """Those that `pointers.may_point`."""
+    place = sql.row_number().over(Window.partitionBy("first").orderBy("one"))
+    heads = arrows.withColumn("place", place).where(sql.col("place") <= BUCKET_HEAD)
+    groups = heads.groupBy("first").agg(sql.collect_list("sketch").alias("others"))
+    may_point = sql.udf(
+        lambda own, others: pointers.may_point(
+            Sketch.unpack(own), map(Sketch.unpack, others), rule
+        ),
+        "boolean",
+    )
+    return (
+        arrows.join(groups, "first")
+        .join(texts.selectExpr("one AS first", "sketch AS target_sketch"), "first")
+        .where(may_point("sketch", sql.array_append("others", sql.col("target_sketch"))))
+        .selectExpr("one.text AS text", "first.text AS target")
+    )
 
 
 def _candidates(tables: Tables, texts: DataFrame, rule: Rule) -> DataFrame:

@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 from keywd_scrapy.corpus.duplicates import pointers
 from keywd_scrapy.corpus.duplicates.rules import near_rule
-from keywd_scrapy.corpus.duplicates.sketches import VARIANT, Sketch
+from keywd_scrapy.corpus.duplicates.sketches import VARIANT, Sketch, dated
 from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.keyphrases.analysis import Analysis
 from keywd_scrapy.lang.tokens import Segments, Tokens
 
-SKETCH_VERSION = 6
+SKETCH_VERSION = 7
 """Raised whenever `sketch` gives other bytes, so that stored sketches are made again."""
 MIN_COMPLETE = 0.9
 """A text under this share of its group's longest is a truncated copy."""
@@ -30,6 +30,7 @@ class SketchedPage(NamedTuple):
     canonical: str | None
     length: int
     sketch: bytes
+    published: str | None = None
 
 
 def sketch(rule: str, text: Segments, analysis: Analysis, title: Segments | None = None) -> bytes:
@@ -45,12 +46,13 @@ def find_duplicates(pages: Sequence[SketchedPage], options: Options) -> dict[str
     """Each duplicate's URL, with the URL of the page that stands for it and is no duplicate."""
     if options.dedupe == "none":
         return {}
+    pages = [page._replace(sketch=dated(page.sketch, page.published)) for page in pages]
     texts = {page.url: Sketch.unpack(page.sketch) for page in pages}
-    links = [(texts[p.url], p.canonical, texts[p.canonical]) for p in pages if p.canonical in texts]
+    links = [(texts[p.url], texts[p.canonical]) for p in pages if p.canonical in texts]
     named = pointers.roots(pointers.canonical_pointers(links), pointers.CANONICAL_STEPS)
     matched: Mapping[bytes, bytes] = {}
     if rule := near_rule(options):
-        # One text under several titles has several sketches. The lowest speaks for it.
+        # One text under several titles or days has several sketches. The lowest speaks for it.
         lowest = {texts[p.url].digest: p for p in sorted(pages, key=lambda p: p.sketch)[::-1]}
         lengths = {texts[p.url]: p.length for digest, p in lowest.items() if digest not in named}
         matched = pointers.roots(pointers.match_pointers(lengths, rule), pointers.MATCH_STEPS)

@@ -1,54 +1,32 @@
 """How a text comes to point to another, by a canonical link or a match, and where that ends."""
 
-import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from keywd_scrapy.corpus.duplicates.candidates import candidate_pairs
+from keywd_scrapy.corpus.duplicates.candidates import BUCKET_HEAD, candidate_pairs
 from keywd_scrapy.corpus.duplicates.rules import Rule
 from keywd_scrapy.corpus.duplicates.sketches import Sketch
 
 CANONICAL_STEPS = 5
-MIN_RESEMBLANCE = 0.5
-"""From here on, the texts bear a canonical link out."""
+MIN_CONTAINED = 0.5
+"""A canonical link counts if its target has this share of the page's text."""
 MATCH_STEPS = 2
 """A copy of a copy is folded. Further along a chain, texts need have little in common."""
 
-_HOME_PAGE = re.compile(r"https?://[^/]+/?([a-z]{2}(-[a-z]{2})?/)?(index\.\w+)?", re.IGNORECASE)
 
-
-def canonical_pointers(links: Iterable[tuple[Sketch, str, Sketch]]) -> dict[bytes, bytes]:
+def canonical_pointers(links: Iterable[tuple[Sketch, Sketch]]) -> dict[bytes, bytes]:
     """By digest, the text that each text defers to.
 
-    A link is a page's text, the URL that it names, and the text there. Where pages with one text
-    name several, the lowest digest wins.
+    A link is a page's text, and the text at the URL that it names. Where pages with one text name
+    several, the lowest digest wins.
     """
-    related = {
-        (text.digest, url, target.digest): is_related(text, target)
-        for text, url, target in links
-        if text.digest != target.digest
-    }
-    strangers = Counter(url for (_, url, _), resembles in related.items() if not resembles)
-    return {
-        text: target
-        for (text, url, target), resembles in sorted(
-            related.items(), key=lambda item: item[0][2], reverse=True
-        )
-        if is_believed(url, resembles, strangers[url])
-    }
+    believed = {(a.digest, b.digest) for a, b in links if a.digest != b.digest and is_related(a, b)}
+    return dict(sorted(believed, key=lambda link: link[1], reverse=True))
 
 
 def is_related(text: Sketch, target: Sketch) -> bool:
     """Whether the texts themselves bear a canonical link out."""
-    return text.resemblance(target) >= MIN_RESEMBLANCE
-
-
-def is_believed(url: str, related: bool, strangers: int) -> bool:
-    """Whether a link to `url` counts. `strangers` is how many unrelated texts name that URL.
-
-    A misconfigured site has all its articles name one URL, most often the home page.
-    """
-    return related or (strangers == 1 and not _HOME_PAGE.fullmatch(url))
+    return text.containment(target) >= MIN_CONTAINED
 
 
 def match_pointers(lengths: Mapping[Sketch, int], rule: Rule) -> dict[bytes, bytes]:
@@ -65,7 +43,23 @@ def match_pointers(lengths: Mapping[Sketch, int], rule: Rule) -> dict[bytes, byt
             continue
         if (first := direct.setdefault(number, other)) != other:
             borrowed[other] = min(first, borrowed.get(other, first))
-    return {texts[one].digest: texts[other].digest for one, other in (direct | borrowed).items()}
+    pointing = defaultdict(list)
+    for one, target in sorted((borrowed | direct).items()):
+        pointing[target].append(texts[one])
+    return {
+        text.digest: texts[target].digest
+        for target, group in pointing.items()
+        for text in group
+        if may_point(text, [texts[target], *group[:BUCKET_HEAD]], rule)
+    }
+
+
+def may_point(text: Sketch, others: Iterable[Sketch], rule: Rule) -> bool:
+    """Whether a text may join its target and the first that point there.
+
+    Two different pages do not become one by way of a third that holds both.
+    """
+    return not any(rule.conflict(text, other) for other in others if other.digest != text.digest)
 
 
 def roots(pointers: Mapping[bytes, bytes], max_steps: int) -> dict[bytes, bytes]:

@@ -48,6 +48,10 @@ class Rule(Protocol):
     def alike(self, one: Sketch, other: Sketch) -> bool:
         """Whether two texts are copies."""
 
+    def conflict(self, one: Sketch, other: Sketch) -> bool:
+        """Whether two texts must stay apart, although both are like a third."""
+        return False
+
 
 def near_rule(options: Options) -> Rule | None:
     """The rule in force. `exact` and `none` have none."""
@@ -84,10 +88,18 @@ class MinHash(NamedTuple):
         """Whether the estimated similarity reaches the threshold, and the subjects agree."""
         if one.resemblance(other) < self.threshold:
             return False
-        return not OpeningWords.unpack(one.detail).differs_from(OpeningWords.unpack(other.detail))
+        ours, theirs = OpeningWords.unpack(one.detail), OpeningWords.unpack(other.detail)
+        is_other_day = not (one.day.startswith(other.day) or other.day.startswith(one.day))
+        is_edition = ours.is_other_edition(theirs, is_other_day=is_other_day)
+        return not (is_edition or ours.differs_from(theirs))
+
+    def conflict(self, one: Sketch, other: Sketch) -> bool:
+        """Whether they are no copies, and have titles of their own."""
+        ours, theirs = (OpeningWords.unpack(sketch.detail).title for sketch in (one, other))
+        return ours != theirs and not self.alike(one, other)
 
 
-class Fingerprint:
+class Fingerprint(Rule):
     """Texts are copies if they share more than 6 of their 10 most frequent terms."""
 
     threshold = 0.0
@@ -113,7 +125,7 @@ class Fingerprint:
         return len(set(one.detail.splitlines()) & set(other.detail.splitlines())) >= MIN_SHARED
 
 
-class Signature:
+class Signature(Rule):
     """Texts are copies if a common subsequence is over 0.6 of the shorter signature."""
 
     # Any short signature is a subsequence of a long one, so alone it would fold nearly everything.

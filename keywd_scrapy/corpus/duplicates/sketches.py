@@ -5,7 +5,6 @@ import struct
 from binascii import crc_hqx
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import repeat
 from string import punctuation
 from typing import NamedTuple, Self
 from zlib import crc32
@@ -29,7 +28,8 @@ VARIANT = re.compile(
 )
 """What marks a print or AMP version in a URL or a title."""
 
-_HEADER = struct.Struct(">16sH")
+_MIN_FACTS = 3  # a date and two names, say
+_HEADER = struct.Struct(">16s10sH")
 _HASH_BYTES = 4
 _MIX = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
 # In Chinese, Japanese and Thai, which have no spaces, each character counts as a word.
@@ -43,6 +43,8 @@ class Sketch(NamedTuple):
     digest: bytes
     sample: bytes
     detail: bytes
+    day: bytes = b""
+    """When its page was published, as far as known. The store's sketches are of texts alone."""
 
     @classmethod
     def of(cls, text: Segments, detail: bytes = b"") -> Self:
@@ -57,13 +59,13 @@ class Sketch(NamedTuple):
     @classmethod
     def unpack(cls, packed: bytes) -> Self:
         """The reverse of `pack`."""
-        digest, size = _HEADER.unpack_from(packed)
+        digest, day, size = _HEADER.unpack_from(packed)
         body = packed[_HEADER.size :]
-        return cls(digest, body[:size], body[size:])
+        return cls(digest, body[:size], body[size:], day.rstrip(b"\0"))
 
     def pack(self) -> bytes:
         """The sketch as the index stores it."""
-        return _HEADER.pack(self.digest, len(self.sample)) + self.sample + self.detail
+        return _HEADER.pack(self.digest, self.day, len(self.sample)) + self.sample + self.detail
 
     def hashes(self) -> tuple[int, ...]:
         """The smallest hashes of the text's 3-grams, ascending."""
@@ -71,17 +73,28 @@ class Sketch(NamedTuple):
 
     def resemblance(self, other: Self) -> float:
         """An estimate of the Jaccard similarity of the texts' 3-grams; exact for short texts."""
+        shared, ours, theirs = self._overlap(other)
+        return shared / (ours + theirs - shared) if shared else 0.0
+
+    def containment(self, other: Self) -> float:
+        """An estimate of the share of this text's 3-grams that the other has too."""
+        shared, ours, _ = self._overlap(other)
+        return shared / ours if shared else 0.0
+
+    def _overlap(self, other: Self) -> tuple[int, int, int]:
+        """How many hashes both have, and how many each has."""
         ours, theirs = self.hashes(), other.hashes()
-        if not (ours and theirs):
-            return 0.0
         # Up to the lower of the two cut-offs, both samples hold every hash of their texts.
         limit = min((h[-1] for h in (ours, theirs) if len(h) == SAMPLE_SIZE), default=2**32)
         shared = len(set(ours).intersection(theirs))
-        return shared / (bisect_right(ours, limit) + bisect_right(theirs, limit) - shared)
+        return shared, bisect_right(ours, limit), bisect_right(theirs, limit)
 
 
 class OpeningWords(NamedTuple):
-    """The words of a page's title and of the start of its text, each as a 16-bit hash."""
+    """The words of a page's title and of the start of its text, each as a 16-bit hash.
+
+    That of a number is odd.
+    """
 
     title: tuple[int, ...]
     opening: tuple[int, ...]
@@ -92,7 +105,7 @@ class OpeningWords(NamedTuple):
         title = [VARIANT.sub("", part) for part in tokens.title[: 2 * TITLE_WORDS]]
         parts = (title, TITLE_WORDS), (tokens.text, OPENING_WORDS)
         words = (_words(segments[: 2 * size])[:size] for segments, size in parts)
-        return cls(*(tuple(map(crc_hqx, some, repeat(0))) for some in words))
+        return cls(*(tuple([crc_hqx(w, 0) & ~1 | w.isdigit() for w in some]) for some in words))
 
     @classmethod
     def unpack(cls, packed: bytes) -> Self:
@@ -120,9 +133,29 @@ class OpeningWords(NamedTuple):
             return any(stressed) or (ours in self.opening and theirs in other.opening)
         return all(stressed)
 
+    def is_other_edition(self, other: Self, *, is_other_day: bool) -> bool:
+        """Whether one wording tells other facts, as a daily column does.
+
+        Each has words that the other lacks, and either a number among them or its own day.
+        """
+        return all(
+            len(own) >= _MIN_FACTS - is_other_day and (is_other_day or any(n & 1 for n in own))
+            for own in (self._own_words(other), other._own_words(self))
+        )
+
+    def _own_words(self, other: Self) -> set[int]:
+        """The words that another page lacks, as far as its opening reaches."""
+        reach = OPENING_WORDS * 3 // 4 if len(other.opening) == OPENING_WORDS else OPENING_WORDS
+        return {*self.title, *self.opening[:reach]}.difference(other.title, other.opening)
+
     def _stresses_its_title(self, other: Self) -> bool:
         own = set(self.title).difference(other.title)
         return any(self.opening.count(word) > other.opening.count(word) for word in own)
+
+
+def dated(packed: bytes, published: str | None) -> bytes:
+    """A packed sketch with the day of a page."""
+    return Sketch.unpack(packed)._replace(day=(published or "")[:10].encode()).pack()
 
 
 def hashes_of(sketches: Sequence[Sketch]) -> NDArray[np.uint32]:

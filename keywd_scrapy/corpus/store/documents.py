@@ -169,7 +169,7 @@ class Documents:
     def candidates(self, version: str) -> list[SketchedPage]:
         """What the choice among duplicates needs of each document, by URL."""
         rows = self._db.run(
-            "SELECT documents.url, canonical, length, sketch FROM documents"
+            "SELECT documents.url, canonical, length, sketch, published FROM documents"
             " JOIN contents ON digest = content"
             " JOIN analyses ON analyses.text = documents.text AND analyses.version = :version"
             " ORDER BY documents.url",

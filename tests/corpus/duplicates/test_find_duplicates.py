@@ -22,13 +22,14 @@ def sketch_of(rule, text, title=""):
     return sketch(rule, tokens.text, analyse(tokens), tokens.title)
 
 
-def folded(texts, canonicals=None, rule="minhash", threshold=None, titles=None):
+def folded(texts, canonicals=None, rule="minhash", threshold=None, titles=None, days=None):
     """Duplicates among {path: text}, where {path: path} are the canonical links."""
     links = {path: SITE + target for path, target in (canonicals or {}).items()}
     pages = [
         SketchedPage(SITE + p, links.get(p), len(t), sketch_of(rule, t, (titles or {}).get(p, "")))
         for p, t in texts.items()
     ]
+    pages = [p._replace(published=(days or {}).get(p.url.removeprefix(SITE))) for p in pages]
     found = find_duplicates(pages, Options(dedupe=rule, dedupe_threshold=threshold))
     return {url.removeprefix(SITE): to.removeprefix(SITE) for url, to in found.items()}
 
@@ -141,14 +142,14 @@ def test_https_stands_for_http():
 
 @pytest.mark.parametrize("rule", RULES)
 def test_canonical_links_are_followed_to_their_end(rule):
-    texts = {"a": prose(1), "b": prose(2), "the-target": prose(3, 4), "c": prose(3, 4)}
+    texts = {"a": prose(3, 3), "b": prose(3, 6), "the-target": prose(3), "c": prose(3)}
     links = {"a": "b", "b": "the-target", "the-target": "the-target", "c": "elsewhere"}
     assert folded(texts, links, rule) == dict.fromkeys("abc", "the-target")
 
 
 def test_a_canonical_cycle_keeps_one_page():
-    texts = {"a": prose(1), "bb": prose(2), "ccc": prose(3)}
-    assert folded(texts, {"a": "bb", "bb": "ccc", "ccc": "a"}) == {"bb": "a", "ccc": "a"}
+    texts = {"a": prose(1), "bb": reworded(prose(1)), "ccc": reworded(prose(1), start=9)}
+    assert folded(texts, {"a": "bb", "bb": "ccc", "ccc": "a"}, "exact") == {"bb": "a", "ccc": "a"}
 
 
 @pytest.mark.parametrize("rule", RULES)
@@ -157,9 +158,37 @@ def test_articles_that_all_name_one_url_are_kept(rule):
     assert folded(texts, dict.fromkeys("abc", "hub"), rule) == {"c": "hub"}
 
 
-@pytest.mark.parametrize("home", ["", "index.html", "de/"])
-def test_an_article_that_names_the_home_page_is_kept(home):
-    assert folded({home: prose(0), "story": prose(1)}, {"story": home}) == {}
+@pytest.mark.parametrize("other", ["", "index.html", "de/", "another-story"])
+def test_an_article_that_names_an_unrelated_page_is_kept(other):
+    assert folded({other: prose(0), "story": prose(1)}, {"story": other}) == {}
+
+
+STREETS = {"a": ("Ringweg", "Talgasse"), "b": ("Aue", "Hafenweg"), "c": ("Wall", "Marktstraße")}
+
+
+def test_the_editions_of_a_daily_column_stay_apart():
+    column = "Geblitzt wird {} im {} und in der {}. " + prose(1)
+    undated = {path: column.format("heute", *streets) for path, streets in STREETS.items()}
+    assert len(folded(undated, days=dict.fromkeys("abc", "2026-03-01"))) == 2
+    assert (
+        folded(undated, days={"a": "2026-03-01", "b": "2026-03-02", "c": "2026-03-03T08:00"}) == {}
+    )
+    days = {"a": "am 1. März", "b": "am 2. März", "c": "am 3. März"}
+    assert folded({path: column.format(days[path], *STREETS[path]) for path in days}) == {}
+    assert folded(undated, titles={path: f"Blitzer {day}" for path, day in days.items()}) == {}
+
+
+def test_a_reprint_of_the_next_day_and_a_corrected_figure_are_copies():
+    texts = {"a": f"Es sind 3. {prose(1)}", "bb": f"Es sind 4. {prose(1)} Von der Agentur."}
+    assert folded(texts, days={"a": "2026-03-01", "bb": "2026-03-02"}) == {"bb": "a"}
+
+
+def test_two_pages_do_not_fold_through_a_third_that_holds_both():
+    shared, ours, theirs = prose(1, 6), prose(2, 3), prose(3, 3)
+    texts = {"a": f"{ours} {shared}", "b": f"{shared} {theirs}", "c": f"{ours} {shared} {theirs}"}
+    titles = {"a": "Anfang", "b": "Ende", "c": "Alles"}
+    assert folded({path: texts[path] for path in "ac"}, titles=titles) == {"a": "c"}
+    assert folded(texts, titles=titles) == {}
 
 
 PATHS = st.sampled_from(["", "a", "b", "cc", "print/d", "e", "f", "g"])
