@@ -20,8 +20,9 @@ if TYPE_CHECKING:
     from keywd_scrapy.extractors.texts import keywords
     from keywd_scrapy.questions.about import about
     from keywd_scrapy.questions.audit import audit
+    from keywd_scrapy.questions.collocation import collocates
     from keywd_scrapy.questions.compare import compare
-    from keywd_scrapy.questions.concordance import collocates, kwic
+    from keywd_scrapy.questions.concordance import kwic
     from keywd_scrapy.questions.frequency import freq
     from keywd_scrapy.questions.trends import series, trends
     from keywd_scrapy.questions.versions import history
@@ -57,7 +58,7 @@ _HOMES = {
     "Statistics": "corpus.document",
     "about": "questions.about",
     "audit": "questions.audit",
-    "collocates": "questions.concordance",
+    "collocates": "questions.collocation",
     "compare": "questions.compare",
     "freq": "questions.frequency",
     "keywords": "extractors.texts",

@@ -1,6 +1,7 @@
-"""The `keywd` command. Each subcommand is a module with `add_arguments` and `run`.
+"""The `keywd` command. A subcommand is a module with `add_arguments` and `run`, or a question.
 
-Those modules import what they need inside `run`, so that `keywd --help` answers at once.
+Those modules import what they need inside `run`, and a question is imported only when it is put, so
+that `keywd --help` answers at once.
 """
 
 import argparse
@@ -10,10 +11,12 @@ import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from importlib.util import find_spec
 from itertools import pairwise
 from typing import NoReturn
 
 from keywd_scrapy.errors import UsageError
+from keywd_scrapy.questions import QUESTIONS
 from keywd_scrapy.terminal import run_as_command
 
 COMMANDS = (
@@ -21,14 +24,10 @@ COMMANDS = (
     "ingest",
     "keywords",
     "about",
-    "trends",
+    *QUESTIONS,
     "changes",
     "history",
-    "compare",
     "audit",
-    "kwic",
-    "collocates",
-    "freq",
     "report",
     "export",
     "remove",
@@ -47,24 +46,27 @@ def main(argv: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     def parse_and_run() -> None:
-        arguments = build_parser().parse_args(_shield(sys.argv[1:] if argv is None else argv))
+        words = _shield(sys.argv[1:] if argv is None else argv)
+        arguments = build_parser(words[:1]).parse_args(words)
         arguments.run(arguments)
 
     return run_as_command(parse_and_run)
 
 
-def build_parser() -> argparse.ArgumentParser:
-    """The parser for every command."""
+def build_parser(wanted: Sequence[str] = COMMANDS) -> argparse.ArgumentParser:
+    """The parser for every command. Only the `wanted` ones get their options."""
     parser = _Parser(prog="keywd", description="Find out what a website is about, and search it.")
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in COMMANDS:
-        module = import_module(f"{__name__}.{name}")
-        command = commands.add_parser(
-            name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
-        )
-        module.add_arguments(command)
-        command.set_defaults(run=module.run)
+        listed = QUESTIONS.get(name)
+        summary = listed.summary if listed else import_module(f"{__name__}.{name}").__doc__
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if name in wanted:
+            own = f"{__name__}.{name}"
+            module = import_module(own if find_spec(own) else f"{__name__}.question")
+            command.set_defaults(command_name=name, run=module.run)
+            module.add_arguments(command)
     return parser
 
 

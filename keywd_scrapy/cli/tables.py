@@ -1,34 +1,25 @@
 """What the commands that answer with a table share: their options, and how they print."""
 
 import argparse
-import csv
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, cast
 
 from keywd_scrapy.cli.arguments import add_corpus, whole_number
+from keywd_scrapy.questions.view import Column as Column
 from keywd_scrapy.terminal import as_typed, counted, printable, say
 
 if TYPE_CHECKING:
     from keywd_scrapy.corpus.corpus import Corpus
+    from keywd_scrapy.questions.cells import Table
 
 MAX_LIMIT = 1_000_000_000
+EXCEL = "excel"
+"""What `arguments.csv` is for `--excel`."""
 _GUTTER = "  "
 _NARROWEST, _COMFORTABLE = 8, 28  # widths of a column of text
-
-
-class Column(NamedTuple):
-    """A column of a table for people. Numbers are never cut."""
-
-    heading: str
-    align: Literal["left", "right", "number"] = "left"
-    """Too long a text loses its end if it is aligned left, and its beginning if right."""
-    format: str = ""
-    """As `format()` takes it, such as `,` or `.1f`."""
-    optional: bool = False
-    """Whether it is left out where it is empty, or the terminal too narrow for the others."""
 
 
 def add_where(parser: argparse.ArgumentParser) -> None:
@@ -44,12 +35,14 @@ def add_where(parser: argparse.ArgumentParser) -> None:
 
 
 def add_table_options(parser: argparse.ArgumentParser, limit: str, where: bool = True) -> None:
-    """`--where`, `--json`, `--csv`, `--limit` and `--corpus`. `limit` words the default limit."""
+    """`--where`, `--json`, `--csv`, `--excel`, `--limit`, `--corpus`. `limit` words its default."""
     if where:
         add_where(parser)
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print one JSON object")
     form.add_argument("--csv", action="store_true", help="print the rows as CSV")
+    excel = "print the rows as CSV for a German Excel"
+    form.add_argument("--excel", action="store_const", const=EXCEL, dest="csv", help=excel)
     parser.add_argument(
         "--limit",
         type=whole_number(0, MAX_LIMIT),
@@ -77,12 +70,9 @@ def open_selection(arguments: argparse.Namespace) -> Iterator["Corpus"]:
 
 def selected(corpus: "Corpus", queries: Iterable[str]) -> "Corpus":
     """What all queries select, with a notice of undated pages. Raises `KeywdError` if nothing."""
-    from keywd_scrapy.corpus.corpus import require_documents
+    from keywd_scrapy.questions import model
 
-    known = corpus.selection.undated
-    for query in filter(str.strip, queries):
-        corpus = corpus.select(query)
-    require_documents(corpus)
+    known, corpus = corpus.selection.undated, model.selected(corpus, queries)
     if undated := corpus.selection.undated - known:
         say(f"The date filter left out {counted(undated, 'undated page')}.")
     return corpus
@@ -110,7 +100,7 @@ def print_data(arguments: argparse.Namespace, answer: Any, **more: object) -> bo
     if arguments.json:
         print_json(vars(answer) | more)
     elif arguments.csv:
-        print_csv(*answer.table())
+        print_csv(*cast("Table", answer.table()), form=arguments.csv)
     return bool(arguments.json or arguments.csv)
 
 
@@ -121,11 +111,14 @@ def print_json(answer: object) -> None:
     print(orjson.dumps(answer, default=list).decode())
 
 
-def print_csv(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
-    """A header and these fields of each row. Lists are joined, and no cell is a formula."""
-    from keywd_scrapy.questions.cells import write_rows
+def print_csv(columns: Sequence[str], rows: Iterable[Mapping[str, Any]], form: object = "") -> None:
+    """A header and these fields of each row. Lists are joined, and no cell is a formula.
 
-    write_rows(csv.writer(sys.stdout), columns, rows)
+    `form` is `arguments.csv`.
+    """
+    from keywd_scrapy.questions.cells import write_csv
+
+    write_csv(sys.stdout, (columns, rows), excel=form == EXCEL)
 
 
 def print_line(text: str = "") -> None:

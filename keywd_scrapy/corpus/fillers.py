@@ -12,7 +12,7 @@ from keywd_scrapy.corpus.arrays import Multimap, Numbers, is_first
 from keywd_scrapy.corpus.patterns import Slot
 from keywd_scrapy.corpus.vocabulary import Forms, lower
 from keywd_scrapy.lang.language import language
-from keywd_scrapy.lang.matching import modifier_forms
+from keywd_scrapy.lang.matching import PLAIN, lemma_key, modifier_forms
 from keywd_scrapy.lang.words import FIRST_HAN, HAN_RUN, simplified
 
 Row = tuple[int, int, int, int]
@@ -99,8 +99,9 @@ class Fillers:
     def _inflections(self, lang: str) -> Iterator[Numbers]:
         if not self._words:
             return
-        vocabulary, keys = self._vocabulary, self._vocabulary.keys(lang)
-        wanted = self._wanted(lang)
+        vocabulary, is_lemmas = self._vocabulary, self._rule.lemmas
+        keys = vocabulary.lemmas(lang) if is_lemmas else vocabulary.keys(lang)
+        wanted = self._wanted_lemmas(lang) if is_lemmas else self._wanted(lang)
         numbers = np.array([vocabulary.key_numbers.get(key, 0) for key, _, _ in wanted])
         slots, may_stop = np.array([pair[1:] for pair in wanted], np.int64).T
         known, used = np.flatnonzero(numbers), np.flatnonzero(keys)
@@ -108,17 +109,17 @@ class Fillers:
         places, forms = known[places], used[forms]
         fits = may_stop[places] >= vocabulary.stop_words(lang)[forms]
         yield _rows_of(forms[fits], slots[places[fits]])
-        if not self._rule.lemmas:
+        if not is_lemmas:
             yield _table(self._inner(lang, wanted))
-        if self._rule.typed and not self._rule.lemmas:
+        if self._rule.typed and not is_lemmas:
             yield _table(self._paradigms(lang))
 
     def _paradigms(self, lang: str) -> Iterator[Row]:
         """The forms that have the key of another word: "stand" has that of the noun."""
         slots: defaultdict[str, list[int]] = defaultdict(list)
         for slot, word in self._words:
-            for form in language(lang).inflections(word):
-                slots[form].append(slot)
+            for spelling in language(lang).inflections(word):
+                slots[spelling].append(slot)
         forms = self._vocabulary.forms if slots else []
         for form in compress(count(), map(slots.__contains__, forms)):
             yield from ((form, slot, 0, 0) for slot in slots[forms[form]])
@@ -130,11 +131,19 @@ class Fillers:
         found = []
         for (slot, word), form in zip(self._words, self._forms, strict=True):
             key = names[keys.item(form)] or rules.token_key(word)
-            is_loose = self._rule.lemmas or (self._rule.typed and word.islower())
+            is_loose = self._rule.typed and word.islower()
             may_stop = is_loose or (stops.item(form) if form >= 0 else rules.is_stop_word(word))
             found.append((key, slot, may_stop))
-            if is_loose and not self._rule.lemmas and key != word.casefold():
+            if is_loose and key != word.casefold():
                 found.append((rules.token_key(word.capitalize()), slot, may_stop))
+        return found
+
+    def _wanted_lemmas(self, lang: str) -> list[tuple[str, int, bool]]:
+        """A lemma means itself, though it be a form of another too: "gefallen"."""
+        known, found = self._vocabulary.key_numbers, []
+        for slot, word in self._words:
+            is_lemma = word.islower() and (key := word.casefold() + PLAIN) in known
+            found.append((key if is_lemma else lemma_key(word, lang), slot, True))
         return found
 
     @cached_property

@@ -96,6 +96,17 @@ class Matches:
         )
         return positions.offsets(self.first) + self.before, ends - self.after
 
+    def contexts(self, width: int) -> tuple[Numbers, Numbers]:
+        """Like `spans`, with the whole tokens that fit into so many characters on either side."""
+        positions, (start, end) = self.positions, self.spans()
+        starts, lengths = positions.characters, positions.vocabulary.lengths
+        origin = starts[self.first] + self.before - start
+        left = starts[np.searchsorted(starts, origin + start - width)] - origin
+        last = np.searchsorted(starts, reach := origin + end + width, "right") - 1
+        last -= starts[last] + lengths[positions.tokens[last]] > reach
+        right = starts[last] + lengths[positions.tokens[last]] - origin
+        return np.where(start > width, np.minimum(left, start), 0), np.maximum(right, end)
+
     def spellings(self) -> list[str]:
         """Each match as it is written."""
         positions, forms = self.positions, self.positions.vocabulary.forms

@@ -1,10 +1,11 @@
 """The tokens of many texts in one array."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from keywd_scrapy.corpus.arrays import Mask, Numbers, distinct, ranges
 from keywd_scrapy.corpus.vocabulary import Forms, JointVocabulary, LooseVocabulary, Vocabulary
@@ -90,18 +91,17 @@ class Positions:
     @cached_property
     def keys(self) -> Numbers:
         """The number of each token's key, which all its inflections share."""
-        keys = np.zeros(len(self.tokens), np.int32)
-        for lang, here in self.languages():
-            keys[here] = self.vocabulary.keys(lang)[self.tokens[here]]
-        return keys
+        return self._by_language(self.vocabulary.keys, np.int32)
+
+    @cached_property
+    def lemmas(self) -> Numbers:
+        """Like `keys`, by `Forms.lemmas`."""
+        return self._by_language(self.vocabulary.lemmas, np.int32)
 
     @cached_property
     def is_stop_word(self) -> Mask:
         """Whether the stop lists name each token, in its document's language."""
-        found = np.zeros(len(self.tokens), bool)
-        for lang, here in self.languages():
-            found[here] = self.vocabulary.stop_words(lang)[self.tokens[here]]
-        return found
+        return self._by_language(self.vocabulary.stop_words, np.bool_)
 
     @cached_property
     def in_paragraph(self) -> Mask:
@@ -129,7 +129,8 @@ class Positions:
         """Where the tokens at some positions begin in their text or title, in characters."""
         pages = self.documents[at]
         origins = np.where(self.in_title(at), self.starts[pages], self.text_starts[pages])
-        return self._before[at] - self._before[origins] + self.vocabulary.lengths[self.gaps[at]]
+        opening = self.vocabulary.lengths[self.gaps[origins]]
+        return self.characters[at] - self.characters[origins] + opening
 
     def spelled(self, start: int, stop: int) -> str:
         """The tokens at these positions, each with the gap before it."""
@@ -138,8 +139,15 @@ class Positions:
         return "".join([forms[gap] + forms[token] for gap, token in pairs])
 
     @cached_property
-    def _before(self) -> Numbers:
-        """How many characters precede each gap. Only differences count, so it may overflow."""
-        lengths = self.vocabulary.lengths[self.gaps]
-        lengths += self.vocabulary.lengths[self.tokens]
-        return np.asarray(np.cumsum(lengths, dtype=np.int32) - lengths)
+    def characters(self) -> Numbers:
+        """How many characters precede each token, in all the texts."""
+        own = self.vocabulary.lengths[self.tokens]
+        both = own + self.vocabulary.lengths[self.gaps]
+        found: Numbers = np.cumsum(both, dtype=np.int32 if both.sum() < 2**30 else np.int64)
+        return np.subtract(found, own, out=found)
+
+    def _by_language(self, table: Callable[[str], NDArray[Any]], kind: type) -> NDArray[Any]:
+        found: NDArray[Any] = np.zeros(len(self.tokens), kind)
+        for lang, here in self.languages():
+            found[here] = table(lang)[self.tokens[here]]
+        return found

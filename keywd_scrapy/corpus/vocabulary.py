@@ -11,11 +11,19 @@ import numpy as np
 from keywd_scrapy.corpus.arrays import Mask, Numbers
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.lang.language import language
-from keywd_scrapy.lang.matching import inner_words
+from keywd_scrapy.lang.matching import PLAIN, inner_words, lemma_key
 from keywd_scrapy.lang.tokens import Tokens
 from keywd_scrapy.lang.words import simplified
 
-__all__ = ["Forms", "JointVocabulary", "LooseVocabulary", "Numbers", "Vocabulary", "lower"]
+__all__ = [
+    "Forms",
+    "JointVocabulary",
+    "LooseVocabulary",
+    "Numbers",
+    "Vocabulary",
+    "fitting",
+    "lower",
+]
 
 
 class Forms(ABC):
@@ -27,6 +35,7 @@ class Forms(ABC):
         self.key_numbers: dict[str, int] = {"": 0}
         """A number for each key that `keys` has given out. 0 stands for none."""
         self._keys: dict[str, Numbers] = {}
+        self._lemmas: dict[str, Numbers] = {}
         self._stop_words: dict[str, Mask] = {}
 
     @cached_property
@@ -59,6 +68,20 @@ class Forms(ABC):
             numbers[forms] = np.fromiter(map(self.key_numbers.__getitem__, keys), np.int32)
         return self._keys[lang]
 
+    def lemmas(self, lang: str) -> Numbers:
+        """Like `keys`, but where nouns have a capital, other words stay apart: "stand", "Stand"."""
+        if lang not in self._lemmas:
+            self._lemmas[lang] = lemmas = self.keys(lang).copy()
+            if language(lang).capitalises_nouns:
+                used, names = np.flatnonzero(lemmas).tolist(), list(self.key_numbers)
+                plain = {n: lemma_key(f, lang) for n in used if (f := self.forms[n]).islower()}
+                twins = {key.rstrip(PLAIN) for key in plain.values()}
+                others = (n for n in used if n not in plain and names[lemmas.item(n)] in twins)
+                plain |= {n: lemma_key(self.forms[n], lang) for n in others}
+                numbers = self.key_numbers
+                lemmas[list(plain)] = [numbers.setdefault(k, len(numbers)) for k in plain.values()]
+        return self._lemmas[lang]
+
     def stop_words(self, lang: str) -> Mask:
         """Which forms are stop words in a language."""
         if lang not in self._stop_words:
@@ -86,14 +109,7 @@ class Forms(ABC):
 
     def matching(self, word: str, case: bool = False) -> Mask:
         """Which forms are this word, in which `*` stands for any characters."""
-        forms, word = (self.forms, word) if case else (self.lowered, lower(word))
-        # Each middle piece is taken where it first fits, so that no pattern can backtrack.
-        head, *middle, tail = map(re.escape, word.split("*")) if "*" in word else ("", "")
-        pattern = re.compile(f"{head}{''.join(f'(?>.*?{piece})' for piece in middle)}.*{tail}")
-        test = pattern.fullmatch if "*" in word else word.__eq__
-        mask = np.fromiter(map(bool, map(test, forms)), bool)
-        mask[self.end] = False
-        return mask
+        return fitting(word, self.forms) if case else fitting(lower(word), self.lowered)
 
     def where(self, numbers: Numbers, pattern: re.Pattern[str], whole: bool = False) -> Mask:
         """Which of many forms hold a pattern, or are matched whole. Each is tried once."""
@@ -156,6 +172,16 @@ class JointVocabulary(Forms):
         own = [part._form_keys(lang) for part in self._parts]
         forms = [new[old] for new, (old, _) in zip(self.renumbered, own, strict=True)]
         return np.concatenate(forms), [key for _, keys in own for key in keys]
+
+
+def fitting(pattern: str, words: Sequence[str]) -> Mask:
+    """Which words are a pattern, in which `*` stands for any characters. "" is no word."""
+    if "*" not in pattern:
+        return np.fromiter(map((pattern or "\0").__eq__, words), bool)
+    # Each middle piece is taken where it first fits, so that no pattern can backtrack.
+    head, *middle, tail = map(re.escape, pattern.split("*"))
+    compiled = re.compile(f"(?=.){head}{''.join(f'(?>.*?{piece})' for piece in middle)}.*{tail}")
+    return np.fromiter(map(bool, map(compiled.fullmatch, words)), bool)
 
 
 def lower(text: str) -> str:

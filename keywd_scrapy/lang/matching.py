@@ -13,6 +13,9 @@ from keywd_scrapy.lang.words import fold, word_spans
 Span = tuple[int, int]
 """Where something begins and ends in a text, in characters."""
 
+PLAIN = "\0"
+"""What ends the `lemma_key` of a word that is no noun, in a language whose nouns have capitals."""
+
 _STOP = "\0"
 _UNSPACED = "\u3000"  # where the scripts begin that are written without spaces
 _WORD = re.compile(r"[\w-]+")
@@ -37,6 +40,14 @@ def overlap(key: str, other: str) -> bool:
         return key in other or other in key
     words, others = (f" {' '.join(map(_bare, _WORD.findall(k)))} " for k in (key, other))
     return words in others or others in words
+
+
+def lemma_key(token: str, lang: str) -> str:
+    """What the forms of a token's likeliest lemma share."""
+    rules = language(lang)
+    if rules.capitalises_nouns and (lemma := rules.lemmas(token)[0]).islower():
+        return lemma.casefold() + PLAIN
+    return rules.token_key(token)
 
 
 def inner_words(token: str, lang: str) -> list[tuple[str, int, int]]:

@@ -1,9 +1,10 @@
 """Rows as CSV that a spreadsheet opens safely."""
 
+import csv
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
-from typing import Any, Protocol
+from typing import Any, Protocol, TextIO
 
 MAX_CELL_LENGTH = 32_767
 """The most UTF-16 code units that Excel keeps in a cell."""
@@ -34,11 +35,32 @@ def write_rows(table: RowWriter, columns: Sequence[str], rows: Iterable[Mapping[
         table.writerow([as_cell(row.get(column)) for column in columns])
 
 
+def write_csv(file: TextIO, table: Table, excel: bool = False) -> None:
+    """For a German `excel`: a byte order mark, semicolons, decimal commas, cells that fit."""
+    columns, rows = table
+    if excel:
+        file.write("\ufeff")
+        rows = ({column: for_excel(row.get(column)) for column in columns} for row in rows)
+    write_rows(csv.writer(file, delimiter=";" if excel else ","), columns, rows)
+
+
+def for_excel(value: object) -> object:
+    """A number with a decimal comma, or any other value as a cell that fits."""
+    if isinstance(value, float):
+        return _Number(f"{value:.9f}".rstrip("0").rstrip(".").replace(".", ","))
+    return cut(as_cell(value))
+
+
+class _Number(str):
+    """A spelled number. Its minus begins no formula."""
+
+
 def as_cell(value: object) -> object:
     """A CSV value that a spreadsheet will not run as a formula. A list is joined by "; "."""
     if isinstance(value, list | tuple):
         value = "; ".join(map(str, value))
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+    is_formula = isinstance(value, str) and value.startswith(_FORMULA_STARTS)
+    return f"'{value}" if is_formula and not isinstance(value, _Number) else value
 
 
 def flat(value: object) -> object:

@@ -1,26 +1,48 @@
 """Keyness: the terms that set one group of pages apart from another."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple
+from functools import partial
+from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 
+from keywd_scrapy.corpus.arrays import Numbers, distinct
 from keywd_scrapy.corpus.corpus import Corpus, require_documents
-from keywd_scrapy.corpus.positions import Numbers, Positions
+from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.corpus.query import QuestionError
-from keywd_scrapy.errors import UsageError
 from keywd_scrapy.lang.matching import overlap
-from keywd_scrapy.questions import measures
+from keywd_scrapy.questions import measures, view
 from keywd_scrapy.questions.cells import Table
-from keywd_scrapy.questions.frequency import WordList, best, check_counts
 from keywd_scrapy.questions.leads import Leads
+from keywd_scrapy.questions.model import Limit, question
+from keywd_scrapy.questions.options import Choice, Number
+from keywd_scrapy.questions.sides import IS_SECTION, rest, section_named, sides
+from keywd_scrapy.questions.view import Block, Column, Cut, Line, Link, Listing, Notice, Row
+from keywd_scrapy.questions.words import UNITS, Grams, Length, Occurrences, WordList, best, spread
 
-Unit = Literal["phrases", "forms"]
+Unit = Literal["phrases", "forms", "lemmas"]
 
 _SAME_COUNT = 0.75
 _NEIGHBOURS = 20  # a variant has much the same counts, and so stands near in the list
+_LEAST_G2 = 1
+_UNIT = Choice(
+    "What to count",
+    "count the pages with a keyphrase, or the occurrences of exact forms or of lemmas",
+    {"phrases": "pages with a keyphrase"} | UNITS,
+)
+_LEAST = Number("Least count", "only terms that A and B together have so often", name="min")
+_COLUMNS = {
+    "term": Column("Term"),
+    "a": view.count_column("A"),
+    "b": view.count_column("B"),
+    "g2": Column("G²", "number", ",.1f"),
+    "log_ratio": Column("Log ratio", "number", "+.2f", optional=True),
+}
+_PAGES = {f"pages_{side}": view.count_column(f"Pages {side.upper()}", True) for side in "ab"}
+_DP = {f"dp_{side}": Column(f"DP {side.upper()}", "number", ".2f", True) for side in "ab"}
 
 
 @dataclass(frozen=True)
@@ -40,6 +62,13 @@ class Difference:
     b: int
     g2: float
     log_ratio: float
+    pages_a: int
+    dp_a: float | None
+    """Gries's DP: near 0 if it is spread evenly over A's pages. None if they lack it."""
+    pages_b: int
+    dp_b: float | None
+    also: tuple[str, ...]
+    """The other names that were counted as this term."""
     variant_of: str | None = None
     """A phrase further up that says nearly the same, as "Angela Merkel" does for "Merkel"."""
 
@@ -50,6 +79,8 @@ class Comparison:
 
     a: Size
     b: Size
+    both: int
+    """How many pages are on both sides."""
     unit: Unit
     counts: Literal["pages", "words"]
     """What a term's `a` and `b` are, and which of the sides' sizes they are shares of."""
@@ -63,114 +94,185 @@ class Comparison:
     made_with: dict[str, Any]
 
     def table(self) -> Table:
-        """The columns and rows of its CSV. @private"""
-        return ("term", "a", "b", "g2", "log_ratio"), map(vars, self.terms)
+        """@private"""
+        return [*_COLUMNS, *_PAGES, *_DP, "also"], map(vars, self.terms)
+
+    def cut(self) -> Cut:
+        """@private"""
+        return Cut(len(self.terms), self.total, "term")
+
+    def view(self, corpus: Corpus, limit: int) -> Iterator[Block]:
+        """@private"""
+        for side, name, size in zip("AB", self._names(), (self.a, self.b), strict=True):
+            sizes = {"pages": view.pages(size.pages), "words": view.words(size.words)}
+            yield Line("{side}: {name} ({pages}, {words})", side=side, name=name, **sizes)
+        yield from self._cautions(corpus)
+        is_pages = self.counts == "pages"
+        yield Line(_COUNTS[self.counts])
+        columns = _COLUMNS | ({} if is_pages else _PAGES) | _DP
+        links = {side: partial(self._lines, side) for side in ("term", "a", "b")}
+        shared = [row for row in self.shared if row.g2 >= _LEAST_G2]
+        for (heading, empty), terms in zip(_LISTS, (self.only_a, self.only_b, shared), strict=True):
+            rows = [vars(row) for row in terms if not row.variant_of][: limit or None]
+            yield Listing(columns, rows, heading, empty, links)
+        yield view.Hint(_HINT)
+
+    def _names(self) -> Iterator[Line | str]:
+        for side in self.made_with, self.made_with["against"]:
+            name = Line("the rest") if side == "rest" else side["selection"] or Line("all pages")
+            is_other = side != "rest" and side["revision"] != self.made_with["revision"]
+            yield Line("{name} of the other corpus", name=name) if is_other else name
+
+    def _cautions(self, corpus: Corpus) -> Iterator[Notice]:
+        if self.both:
+            yield Notice(_ON_BOTH_SIDES, n=self.both)
+        for name in self._names():
+            if isinstance(name, str) and section_named(corpus, name):
+                yield Notice(IS_SECTION, word=name)
+
+    def _lines(self, side: str, row: Row) -> Link | None:
+        """The concordance of what was counted on one side, or for "term" on those that have it."""
+        a, other = self.made_with["selection"], self.made_with["against"]
+        selections = {"a": a, "b": f"NOT ({a})" if other == "rest" else other["selection"]}
+        if not (own := [selections[one] for one in "ab" if row[one] and side in (one, "term")]):
+            return None
+        how = {"any_form": True, "titles": True} if self.counts == "pages" else {"unit": self.unit}
+        where = f"({own[0]}) OR ({own[1]})" if own[1:] else own[0]
+        words = " | ".join([row["term"], *row["also"]])
+        return Link("kwic", {"q": words, "where": where if all(own) else "", **how})
+
+
+_COUNTS = {"pages": "The counts are pages with the phrase.", "words": "The counts are occurrences."}
+_LISTS = (
+    ("Only in A", "No term is only in A."),
+    ("Only in B", "No term is only in B."),
+    ("In both, and most different", "No term that both have differs much."),
+)
+_ON_BOTH_SIDES = (
+    "A and B overlap: {n} page counts for both, which weakens every difference."
+    "|A and B overlap: {n} pages count for both, which weakens every difference."
+)
+_HINT = (
+    "G² says how sure a difference is: from 3.84 on it is hardly chance. Log ratio says how large:"
+    " +1 is twice as frequent in A. DP is near 0 for a term that is spread evenly over the pages,"
+    " and near 1 for one that stands on few."
+)
 
 
 class _Counts(NamedTuple):
+    """The counts of all terms, and what tells the spellings and occurrences of some."""
+
     a: Numbers
     b: Numbers
-    words: tuple[int, int]
-    spellings: Callable[[Numbers], list[str]]
+    described: Callable[[Numbers], tuple[Sequence[Sequence[str]], Occurrences]]
     keys: list[str] | None = None
 
 
+@question("compare", rows=15, page_rows=20, data_rows=100, spare=3, corpora=contextmanager(sides))
 def compare(
-    a: Corpus, b: Corpus | None = None, *, unit: Unit = "phrases", limit: int = 100
+    a: Corpus,
+    b: Corpus | None = None,
+    *,
+    unit: Annotated[Unit, _UNIT] = "phrases",
+    n: Length = 1,
+    min_count: Annotated[int, _LEAST] = 1,
+    limit: Limit = 100,
 ) -> Comparison:
     """The terms that differ most between two selections or corpora, in both directions.
 
-    `b` defaults to the rest of the corpus that `a` was selected from. `forms` counts each exact
-    form's occurrences. `phrases` counts the pages that have a keyphrase, so that one long page
-    cannot pass for a difference. A `limit` of 0 keeps all. Raises `KeywdError` for an empty side.
+    `b` defaults to the rest of the corpus that `a` was selected from. `phrases` counts the pages
+    that have a keyphrase, so that one long page cannot pass for a difference. `forms` and `lemmas`
+    count the occurrences of words, or of rows of `n`; an `n` above 1 makes `phrases` `forms`. A
+    `limit` of 0 keeps all. Raises `KeywdError` for an empty side.
     """
-    if unit not in ("phrases", "forms"):
-        raise UsageError("the unit is phrases or forms")
-    check_counts(limit=limit)
-    made_with = a.made_with() | {"against": b.made_with() if b is not None else "rest"}
+    unit = "forms" if unit == "phrases" and n > 1 else unit
+    made_with = a.made_with() | {"against": "rest" if b is None else b.made_with(), "unit": unit}
     require_documents(a)
     require_documents(b := rest(a) if b is None else b)
-    counts = _phrases(a, b) if unit == "phrases" else _forms(a, b)
-    sizes = (len(a), len(b)) if unit == "phrases" else counts.words
+    positions = Positions.joined(*(side.positions(titles=unit == "phrases") for side in (a, b)))
+    words = positions.starts[1:] - positions.text_starts - 1
+    one, other = (Size(len(part), int(part.sum())) for part in np.split(words, [len(a)]))
+    sizes = (one.pages, other.pages) if unit == "phrases" else (one.words, other.words)
     if not all(sizes):
         raise QuestionError("one side of the comparison has no words")
-    g2 = measures.g2(counts.a, counts.b, *sizes).round(4)
-    in_a, in_b = counts.a > 0, counts.b > 0
-
-    def ranked(among: Any) -> list[Difference]:
-        places = np.flatnonzero(among)
-        return _differences(counts, sizes, g2, places[best(g2[places], limit)])
-
+    counts = _phrases(positions, a, b) if unit == "phrases" else _words(positions, len(a), unit, n)
+    total, lists = _Keyness(positions, len(a), counts, sizes).lists(min_count, limit)
+    both = len(set(a.urls).intersection(b.urls)) if a.whole is b.whole else 0
+    counted: Literal["pages", "words"] = "pages" if unit == "phrases" else "words"
+    terms, only_a, only_b, shared = lists
     return Comparison(
-        a=Size(len(a), counts.words[0]),
-        b=Size(len(b), counts.words[1]),
-        unit=unit,
-        counts="pages" if unit == "phrases" else "words",
-        total=int((in_a | in_b).sum()),
-        terms=ranked(in_a | in_b),
-        only_a=ranked(in_a & ~in_b),
-        only_b=ranked(in_b & ~in_a),
-        shared=ranked(in_a & in_b),
-        made_with=made_with,
+        one, other, both, unit, counted, total, terms, only_a, only_b, shared, made_with
     )
 
 
-def rest(selection: Corpus, among: Corpus | None = None) -> Corpus:
-    """The pages that a selection leaves of its corpus, or of a larger selection.
-
-    Raises `KeywdError` if there are none.
-    """
-    among = selection.whole if among is None else among
-    if len(selection) == len(among):
-        raise QuestionError("A has every page, which leaves none to compare it with; name a B")
-    return among.only(set(among.urls).difference(selection.urls))
-
-
-def _phrases(a: Corpus, b: Corpus) -> _Counts:
-    positions = Positions.joined(a.positions(titles=True), b.positions(titles=True))
+def _phrases(positions: Positions, a: Corpus, b: Corpus) -> _Counts:
     leads = Leads(positions, a.candidates() + b.candidates())
     phrases = leads.on_pages(least := min(2, len(a), len(b)))
     # Among equals, the phrase that leads its pages most comes first.
     phrases.sort(key=lambda keys: -sum(leads.weights(keys).values()))
     matches, is_a = leads.matches(phrases), np.arange(len(a) + len(b)) < len(a)
     in_a, in_b = matches.page_counts(is_a), matches.page_counts(~is_a)
-    sizes = positions.starts[1:] - positions.text_starts - 1
     is_spread = in_a + in_b >= least
-    return _Counts(
-        in_a * is_spread,
-        in_b * is_spread,
-        (int(sizes[is_a].sum()), int(sizes[~is_a].sum())),
-        lambda places: [leads.spellings(phrases[place])[0] for place in places.tolist()],
-        phrases,
-    )
+
+    def described(places: Numbers) -> tuple[list[list[str]], Occurrences]:
+        firsts = [matches.of(place).first for place in places.tolist()]
+        rows = np.repeat(np.arange(len(places)), list(map(len, firsts)))
+        spellings = [leads.spellings(phrases[place]) for place in places.tolist()]
+        return spellings, Occurrences(np.concatenate(firsts), rows)
+
+    return _Counts(in_a * is_spread, in_b * is_spread, described, phrases)
 
 
-def _forms(a: Corpus, b: Corpus) -> _Counts:
-    lists = WordList(a.positions()), WordList(b.positions())
-    words = list(dict.fromkeys(sorted(lists[0].words + lists[1].words)))
-    numbers = dict(zip(words, range(len(words)), strict=True))
-    counts, own = np.zeros((2, 2, len(words)), np.int64)
-    for side, found in enumerate(lists):
-        places = list(map(numbers.__getitem__, found.words))
-        counts[side, places], own[side, places] = found.counts, np.arange(len(places))
+def _words(positions: Positions, in_a: int, unit: Unit, n: int) -> _Counts:
+    grams = Grams(WordList(positions, unit), n)
+    found = grams.counted(0, in_a), grams.counted(in_a)
+    codes, _ = distinct(np.concatenate([own for own, _ in found]))
+    counts = np.zeros((2, len(codes)), np.int64)
+    for side, (own, uses) in zip(counts, found, strict=True):
+        side[np.searchsorted(codes, own)] = uses
 
-    def spellings(places: Numbers) -> list[str]:
-        sides = (counts[1, places] > counts[0, places]).astype(int)
-        spelled = [iter(lists[side].spellings(own[side, places[sides == side]])) for side in (0, 1)]
-        return [next(spelled[side]) for side in sides.tolist()]
+    def described(places: Numbers) -> tuple[list[list[str]], Occurrences]:
+        occurrences = grams.occurrences(codes[places])
+        return [[term] for term in grams.terms(occurrences)], occurrences
 
-    return _Counts(counts[0], counts[1], (int(counts[0].sum()), int(counts[1].sum())), spellings)
+    return _Counts(counts[0], counts[1], described)
 
 
-def _differences(
-    counts: _Counts, sizes: tuple[int, int], g2: measures.Floats, places: Numbers
-) -> list[Difference]:
-    a, b = counts.a[places], counts.b[places]
-    columns = a, b, g2[places], measures.log_ratio(a, b, *sizes).round(4)
-    rows = list(map(Difference, counts.spellings(places), *(c.tolist() for c in columns)))
-    if counts.keys is None:
-        return rows
-    return _with_variants(rows, [counts.keys[place] for place in places.tolist()])
+class _Keyness:
+    """The rows for some counts. The first `in_a` documents of `positions` are A's."""
+
+    def __init__(
+        self, positions: Positions, in_a: int, counts: _Counts, sizes: tuple[int, int]
+    ) -> None:
+        self._positions, self._in_a, self._counts, self._sizes = positions, in_a, counts, sizes
+        self._g2 = measures.g2_of_counts(counts.a, counts.b, *sizes).round(4)
+
+    def lists(self, least: int, limit: int) -> tuple[int, list[list[Difference]]]:
+        """How many terms there are; and the best of all, of A alone, of B alone and of both."""
+        a, b, _, keys = self._counts
+        kept = a + b >= max(1, least)
+        groups = map(np.flatnonzero, (kept, kept & (b == 0), kept & (a == 0), kept & (a * b > 0)))
+        ranked = [group[best(self._g2[group], limit)] for group in groups]
+        rows = self._rows(distinct(np.concatenate(ranked))[0])
+        lists = [list(map(rows.__getitem__, places.tolist())) for places in ranked]
+        if keys is not None:
+            named = ([keys[place] for place in places.tolist()] for places in ranked)
+            lists = list(map(_with_variants, lists, named))
+        return int(kept.sum()), lists
+
+    def _rows(self, places: Numbers) -> dict[int, Difference]:
+        if not len(places):
+            return {}
+        spellings, (at, rows) = self._counts.described(places)
+        a, b = self._counts.a[places], self._counts.b[places]
+        ratios = measures.log_ratio(a, b, *self._sizes).round(4)
+        columns = [column.tolist() for column in (a, b, self._g2[places], ratios)]
+        documents, sizes = self._positions.documents[at], self._positions.sizes
+        for start, stop in (0, self._in_a), (self._in_a, len(sizes)):
+            own = (start <= documents) & (documents < stop)
+            columns += spread(rows[own], documents[own] - start, sizes[start:stop], len(places))
+        terms, others = [one[0] for one in spellings], [tuple(one[1:]) for one in spellings]
+        return dict(zip(places.tolist(), map(Difference, terms, *columns, others), strict=True))
 
 
 def _with_variants(rows: list[Difference], phrases: list[str]) -> list[Difference]:

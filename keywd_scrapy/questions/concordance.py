@@ -1,38 +1,70 @@
-"""A word in its contexts: concordance lines, and the words that stand near it."""
+"""A word in its contexts: concordance lines."""
 
 import random
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any, Literal
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields, replace
+from functools import cache
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
+from keywd_scrapy.corpus.arrays import Numbers
 from keywd_scrapy.corpus.corpus import Corpus, dictionary_order
-from keywd_scrapy.corpus.matcher import Matches, find
-from keywd_scrapy.corpus.patterns import split_words
-from keywd_scrapy.corpus.positions import Numbers, Positions
-from keywd_scrapy.corpus.query import QueryError
-from keywd_scrapy.errors import UsageError
-from keywd_scrapy.lang.clean import clean
-from keywd_scrapy.lang.words import HAN_RUN
-from keywd_scrapy.questions import measures
+from keywd_scrapy.corpus.matcher import Matches
+from keywd_scrapy.corpus.positions import Positions
+from keywd_scrapy.questions import view
+from keywd_scrapy.questions.breakdown import (
+    FIELDS,
+    Group,
+    field_named,
+    filter_for,
+    groups_of,
+    own_fields,
+)
 from keywd_scrapy.questions.cells import Table, table_of
-from keywd_scrapy.questions.frequency import WordList, best, check_counts
+from keywd_scrapy.questions.model import Limit, question
+from keywd_scrapy.questions.node import WINDOW, AnyForm, Node, in_window, matches_of
+from keywd_scrapy.questions.options import Choice, Number, Switch, Text
+from keywd_scrapy.questions.view import Block, Column, Cut, Link, Listing, Row, Total, count_column
+from keywd_scrapy.questions.words import UNITS, Case
 
 MAX_WIDTH = 1000
-MAX_WINDOW = 20
-MAX_WORDS = 30
-"""In what is looked for. Each Chinese character counts."""
+MAX_OWN_FIELDS = 200
 
 _SORTED_WORDS = 3
-_OTHER_WILDCARD = re.compile(r"\||[A-Za-zÀ-ž]\?[a-zß-ž]")
+_SIDES = {"left": "by the words before", "right": "by the words after"}
+_SORT = Choice("Order", "by the words on that side", _SIDES, example="by page")
+_BY = Text(
+    "Break down by",
+    f"count the matches by {', '.join(FIELDS)} or a field of your own",
+    metavar="FIELD",
+    suggestions=FIELDS,
+)
+_UNIT = Choice("Match by", "match exact forms, or lemmas as word lists do", UNITS, is_rare=True)
+_TITLES = Switch("In titles too", "look in the titles too", is_rare=True)
+_NEAR = Text("Near this word", "a line for each time this word is in the window", is_rare=True)
+_WIDTH = Number("Context", "characters of context on each side", 0, MAX_WIDTH, 200, is_rare=True)
+_SAMPLE = Number("Random sample", "draw so many matches at random", 1, is_limit=True)
+_SEED = Number("Seed", "draw another sample", is_rare=True)
+_COLUMNS = {
+    "left": Column("Left", "right"),
+    "match": Column("Match"),
+    "right": Column("Right"),
+    "url": Column("Page", "right", optional=True),
+    "date": Column("Date", format=".10", optional=True),
+}
+_GROUP_COLUMNS = {
+    "matches": count_column("Matches"),
+    "pages": count_column("Pages", optional=True),
+    "words": count_column("Words", optional=True),
+    "per_million": Column("Per million", "number", ",.1f"),
+    "bar": Column("", "bar"),
+}
 
 
 @dataclass(frozen=True)
 class ConcordanceLine:
-    """A match with the text around it. It begins at `document.text[position]`."""
+    """A match with the text around it. It begins at `document.text[position]`, or in the title."""
 
     url: str
     left: str
@@ -41,156 +73,107 @@ class ConcordanceLine:
     title: str
     date: str | None
     position: int
+    in_title: bool
+    section: str | None
+    authors: tuple[str, ...]
+    meta: Mapping[str, Any]
 
 
 @dataclass(frozen=True)
 class Concordance:
-    """What `kwic` returns. `total` and `pages` count all matches, whichever the rows show."""
+    """What `kwic` returns. `total`, `pages` and `groups` count all matches, not just the rows."""
 
     total: int
     pages: int
     rows: list[ConcordanceLine]
+    groups: list[Group]
+    """The matches by the field `by`, if one is given."""
     made_with: dict[str, Any]
 
     def table(self) -> Table:
-        """The columns and rows of its CSV. @private"""
-        return table_of(ConcordanceLine, self.rows)
+        """@private"""
+        if self.made_with["by"]:
+            return table_of(Group, self.groups)
+        own = {row.url: own_fields(row.meta) for row in self.rows if row.meta}
+        names = sorted({name for values in own.values() for name in values})[:MAX_OWN_FIELDS]
+        columns = [field.name for field in fields(ConcordanceLine)][:-1] + names
+        return columns, (vars(row) | own.get(row.url, {}) for row in self.rows)
+
+    def cut(self) -> Cut:
+        """@private"""
+        return Cut(len(self.rows), min(self.total, self.made_with["sample"] or self.total), "line")
+
+    def view(self, corpus: Corpus, limit: int) -> Iterator[Block]:
+        """@private"""
+        asked, pages = self.made_with, view.pages(self.pages)
+        yield Total("{n} match on {pages}.|{n} matches on {pages}.", n=self.total, pages=pages)
+        if not (self.total or asked["any_form"] or asked["unit"] == "lemmas"):
+            yield Total("--any-form also finds inflections.")
+        if self.total and asked["by"]:
+            groups = [vars(group) | {"bar": group.per_million} for group in self.groups]
+            groups = [group | {"label": group["value"] or "–"} for group in groups]
+            columns = {"label": Column(asked["by"])} | _GROUP_COLUMNS
+            yield Listing(columns, groups[: limit or None], links={"label": self._lines})
+            yield Cut(min(limit or len(groups), len(groups)), len(groups), "group")
+        yield Listing(_COLUMNS, list(map(vars, self.rows)), layout="lines")
+        yield self.cut()
+
+    def _lines(self, group: Row) -> Link | None:
+        if not (group["value"] and group["matches"]):
+            return None
+        return Link("", {"by": "", "and": filter_for(self.made_with["by"], group["value"])})
 
 
-@dataclass(frozen=True)
-class Collocate:
-    """A word that stands `count` times near the node, and `total` times in the texts."""
-
-    term: str
-    count: int
-    total: int
-    log_dice: float
-    mi: float
-    g2: float
-    left: int
-    right: int
-
-
-@dataclass(frozen=True)
-class Collocates:
-    """What `collocates` returns. The node has `matches` occurrences among `words` words."""
-
-    matches: int
-    words: int
-    total: int
-    """The number of rows before the limit."""
-    rows: list[Collocate]
-    made_with: dict[str, Any]
-
-    def table(self) -> Table:
-        """The columns and rows of its CSV. @private"""
-        return table_of(Collocate, self.rows)
-
-
+@question("kwic", rows=50, data_rows=1000)
 def kwic(
     corpus: Corpus,
-    words: str,
+    words: Node,
     *,
-    any_form: bool = False,
-    case: bool = False,
-    sort: Literal["left", "right"] | None = None,
-    width: int = 50,
-    sample: int | None = None,
-    seed: int = 0,
-    limit: int = 0,
+    sort: Annotated[Literal["left", "right"] | None, _SORT] = None,
+    by: Annotated[str | None, _BY] = None,
+    sample: Annotated[int | None, _SAMPLE] = None,
+    any_form: AnyForm = False,
+    case: Case = False,
+    unit: Annotated[Literal["forms", "lemmas"], _UNIT] = "forms",
+    near: Annotated[str | None, _NEAR] = None,
+    window: Annotated[int | tuple[int, int], replace(WINDOW, is_rare=True)] = 5,
+    titles: Annotated[bool, _TITLES] = False,
+    width: Annotated[int, _WIDTH] = 50,
+    seed: Annotated[int, _SEED] = 0,
+    limit: Limit = 0,
 ) -> Concordance:
     """Each place where the words stand in a row, with up to `width` characters on either side.
 
-    Words match in their exact form and any case, and `*` stands for any characters of one word.
-    Rows are in corpus order, or sorted by the three words on one side. `sample` draws so many
-    matches, the same ones for the same `seed`. A `limit` of 0 keeps all rows.
+    Words match in their exact form and any case; `*` stands for any characters of one word, and
+    `a|b` for either. Typed punctuation must stand in the text. With `near`, there is a line for
+    each time that `collocates` counts that word. Rows are in corpus order, or sorted by the three
+    words on one side. `sample` draws so many matches, the same ones for the same `seed`. `by`
+    names a field to count the matches by. A `limit` of 0 keeps all rows.
     """
-    if not 0 <= width <= MAX_WIDTH or sort not in (None, "left", "right"):
-        raise UsageError(f"width is a number up to {MAX_WIDTH}, and sort is left or right")
-    check_counts(sample=sample, limit=limit)
-    positions = corpus.positions()
-    matches = _matches(positions, words, any_form, case)
-    first, last = matches.first, matches.last
-    shown: Numbers = np.arange(len(first))
-    if sample is not None and sample < len(first):
-        shown = np.array(sorted(random.Random(seed).sample(range(len(first)), sample)), np.int64)
+    field, positions = by and field_named(by, corpus), corpus.positions(titles)
+    matches = matches_of(positions, words, any_form, case, unit)
+    if near:
+        others = matches_of(positions, near, False, case, unit)
+        matches = _beside(matches, others, WINDOW.checked("window", window))
+    shown: Numbers = np.arange(len(matches))
+    if sample is not None and sample < len(matches):
+        shown = np.array(sorted(random.Random(seed).sample(range(len(matches)), sample)), np.int64)
     if sort:
-        edges, step = (first, -1) if sort == "left" else (last, 1)
+        edges, step = (matches.first, -1) if sort == "left" else (matches.last, 1)
         shown = shown[_order(positions, edges[shown], step)]
-    shown = shown[: limit or None]
-    rows = list(_lines(corpus, positions, matches.where(shown), width))
-    pages = len(matches.pages())
-    return Concordance(len(first), pages, rows, corpus.made_with())
+    rows = list(_lines(corpus, matches.where(shown[: limit or None]), width))
+    groups = groups_of(matches, corpus, field) if field else []
+    made_with = corpus.made_with() | {"by": field}
+    return Concordance(len(matches), len(matches.pages()), rows, groups, made_with)
 
 
-def collocates(
-    corpus: Corpus,
-    word: str,
-    *,
-    window: int | tuple[int, int] = 5,
-    min_count: int = 2,
-    any_form: bool = False,
-    case: bool = False,
-    stop_words: bool = True,
-    limit: int = 0,
-) -> Collocates:
-    """The exact forms near a word and in its sentence, by logDice, then by the alphabet.
-
-    `window` is how many words count on each side, or on the left and the right. The word is
-    matched as in `kwic`. A `limit` of 0 keeps all rows.
-    """
-    before, after = _sides(window)
-    check_counts(limit=limit)
-    positions = corpus.positions()
-    matches = _matches(positions, word, any_form, case)
-    first, last = matches.first, matches.last
-    words, size = WordList(positions, case), int(positions.sizes.sum())
-    left, right = _neighbours(words, first, -1, before), _neighbours(words, last, 1, after)
-    near = left + right
-    slots = int(near.sum())
-    if not stop_words:
-        near[words.of_form[positions.tokens[positions.is_stop_word]]] = 0
-    found = np.flatnonzero(near >= max(1, min_count))
-    kept = found[best(measures.log_dice(near[found], len(first), words.counts[found]), limit)]
-    count, total = near[kept], words.counts[kept]
-    scores = (
-        measures.log_dice(count, len(first), total),
-        measures.mutual_information(count, len(first) or 1, total, size),
-        measures.g2(count, np.maximum(total - count, 0), slots, np.maximum(size - slots, total)),
-    )
-    columns = count, total, *(score.round(4) for score in scores), left[kept], right[kept]
-    rows = list(map(Collocate, words.spellings(kept), *(column.tolist() for column in columns)))
-    return Collocates(len(first), size, len(found), rows, corpus.made_with())
-
-
-def checked_words(text: str) -> str:
-    """A typed word or phrase, cleaned. Raises `UsageError` if it cannot be looked for."""
-    if not (size := word_count(text := clean(text))):
-        raise QueryError("there is no word to look for in “{text}”", text=text)
-    if "/" not in text and _OTHER_WILDCARD.search(text):  # a URL may have them
-        raise QueryError("cannot look for “{text}”: the only wildcard is *", text=text)
-    if size > MAX_WORDS:
-        raise QueryError("look for at most {most} words at a time", most=MAX_WORDS)
-    return text
-
-
-def word_count(text: str) -> int:
-    """How many words it takes to look for a text. Each Chinese character is one."""
-    return sum(len(word) if HAN_RUN.match(word) else 1 for word in split_words(text)[1::2])
-
-
-def _sides(window: int | tuple[int, int]) -> tuple[int, int]:
-    """How many words a window has on the left and on the right. Raises `QueryError`."""
-    before, after = (window, window) if isinstance(window, int) else window
-    if not (0 <= before <= MAX_WINDOW and 0 <= after <= MAX_WINDOW and before + after):
-        raise QueryError(
-            "a window has at least 1 word, and up to {most} on a side", most=MAX_WINDOW
-        )
-    return before, after
-
-
-def _matches(positions: Positions, text: str, any_form: bool, case: bool) -> Matches:
-    return find(positions, [checked_words(text)], any_form=any_form, case=case)
+def _beside(matches: Matches, others: Matches, window: tuple[int, int]) -> Matches:
+    """Each match, once for each of the others that begins in its window."""
+    begins = np.zeros(len(matches.positions.tokens), bool)
+    begins[others.first] = True
+    sides = in_window(matches, -1, window[0]), in_window(matches, 1, window[1])
+    found = [which[begins[at]] for side in sides for which, at in side]
+    return matches.where(np.sort(np.concatenate(found)))
 
 
 def _order(positions: Positions, edges: Numbers, step: int) -> Numbers:
@@ -208,37 +191,14 @@ def _order(positions: Positions, edges: Numbers, step: int) -> Numbers:
     return np.lexsort([ranks[column] for column in reversed(columns)])
 
 
-def _lines(
-    corpus: Corpus, positions: Positions, matches: Matches, width: int
-) -> Iterator[ConcordanceLine]:
-    lengths = np.fromiter(map(len, positions.vocabulary.forms), np.int64)
-    titles, dates = corpus.column("title"), corpus.column("published")
-
-    @lru_cache(maxsize=1)
-    def layout(document: int) -> tuple[int, str, Numbers, Numbers]:
-        """A document's first position, its text, and where each token begins and ends in it."""
-        start, stop = positions.starts[document : document + 2].tolist()
-        sizes = lengths[positions.tokens[start:stop]]
-        ends = np.cumsum(sizes + lengths[positions.gaps[start:stop]])
-        return start, corpus.text(corpus.urls[document]).replace("\n", " "), ends - sizes, ends
-
-    lines = {}
-    for first, last in sorted(zip(matches.first.tolist(), matches.last.tolist(), strict=True)):
-        url = corpus.urls[document := int(positions.documents[first])]
-        offset, text, starts, ends = layout(document)
-        start, end = int(starts[first - offset]), int(ends[last - offset])
-        left = text[starts[starts.searchsorted(start - width)] if start > width else 0 : start]
-        right = text[end : ends[ends.searchsorted(end + width, "right") - 1]]
-        lines[first] = ConcordanceLine(
-            url, left, text[start:end], right, titles[url], dates[url], start
+def _lines(corpus: Corpus, matches: Matches, width: int) -> Iterator[ConcordanceLine]:
+    rows, text_of = corpus.rows(), cache(lambda url: corpus.text(url).replace("\n", " "))
+    columns = matches.page, matches.in_title, *matches.spans(), *matches.contexts(width)
+    for page, in_title, start, end, left, right in zip(*(c.tolist() for c in columns), strict=True):
+        row = rows[url := corpus.urls[page]]
+        text = row["title"] if in_title else text_of(url)
+        parts = text[left:start], text[start:end], text[end:right]
+        details = row["section"], tuple(row["authors"]), row["meta"]
+        yield ConcordanceLine(
+            url, *parts, row["title"], row["published"], start, in_title, *details
         )
-    return map(lines.__getitem__, matches.first.tolist())
-
-
-def _neighbours(words: WordList, at: Numbers, step: int, window: int) -> Any:
-    """How often each word stands within so many steps of these positions, in their sentence."""
-    positions, counts = words.positions, np.zeros(len(words.words), np.int64)
-    for _ in range(window):
-        at = at[positions.in_sentence[at + (step > 0)]] + step
-        counts += np.bincount(words.of_form[positions.tokens[at]], minlength=len(counts))
-    return counts

@@ -1,28 +1,32 @@
-"""compare, trends, kwic, collocates and freq over HTTP: each as JSON, as CSV and as a page."""
+"""Each declared question over HTTP: as JSON, as CSV and as a page. And the texts that they cite."""
 
-import csv
-import inspect
 import io
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from threading import BoundedSemaphore, Lock
-from typing import Annotated, Any
-from urllib.parse import urlencode
+from typing import Any
 
 import orjson
-from fastapi import APIRouter, HTTPException, Query
+from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import Response
 
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.query import QuestionError
+from keywd_scrapy.corpus.query import QueryError, QuestionError
 from keywd_scrapy.errors import KeywdError
-from keywd_scrapy.questions.cells import write_rows
+from keywd_scrapy.questions import QUESTIONS
+from keywd_scrapy.questions.cells import write_csv
+from keywd_scrapy.questions.model import Incomplete, Output, Question, Reply
+from keywd_scrapy.questions.options import Switch
+from keywd_scrapy.questions.view import Row
 from keywd_scrapy.search.answer import Refusal
-from keywd_scrapy.server.question_forms import MAX_ROWS, QUESTIONS, Question
+from keywd_scrapy.server.forms import MAX_DOWNLOAD, Form, address
 
 MAX_WAITING = 8
 """Questions are answered one at a time. With more in line, a further one is refused."""
+MAX_PARAGRAPH = 1500
+"""The characters of a line's paragraph on either side of its match."""
 
 Page = Callable[[str, Mapping[str, object], int], Response]
 """Renders a template with a context, and answers with a status."""
@@ -34,21 +38,20 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
     429: {"model": Refusal, "description": "Too many questions are waiting"},
     503: {"model": Refusal, "description": "There is no corpus"},
 }
+_EXCEL = Switch("", "For a German Excel: semicolons and decimal commas")
+_TOO_MANY = "a download has at most {most} rows; select fewer pages, or use the command"
 
 
 def question_routes(folder: Path | None, page: Page, target: Target) -> APIRouter:
     """`/NAME`, `/api/NAME` and `/api/NAME.csv` for each question. OpenSearch has no `folder`."""
     router, answerer = APIRouter(), Answerer(folder, page, target)
-    for kind in QUESTIONS if folder else ():
-        described: dict[str, Any] = {"responses": _REFUSALS, "description": kind.__doc__}
-        router.add_api_route(f"/api/{kind.name}", _taking(kind, answerer.as_json), **described)
-        router.add_api_route(f"/api/{kind.name}.csv", _taking(kind, answerer.as_csv), **described)
-        router.add_api_route(
-            f"/{kind.name}",
-            _taking(kind, answerer.as_page),
-            methods=["GET", "HEAD"],
-            include_in_schema=False,
-        )
+    add_page = partial(router.add_api_route, methods=["GET", "HEAD"], include_in_schema=False)
+    for question in map(Question, QUESTIONS if folder else ()):
+        add_page(f"/{question.name}", _endpoint(question, "page", answerer.as_page))
+        _add_api(router, question, "json", answerer.as_json)
+        _add_api(router, question, "csv", answerer.as_csv)
+    if folder:
+        add_page("/text", answerer.text)
     return router
 
 
@@ -59,48 +62,68 @@ class Answerer:
         self._folder, self._page, self._target = folder, page, target
         self._line, self._turn = BoundedSemaphore(MAX_WAITING), Lock()
 
-    def as_json(self, question: Question) -> Response:
+    def as_json(self, form: Form) -> Response:
         """The object that the command gives with `--json`."""
-        return Response(orjson.dumps(self._answer(question)), media_type="application/json")
+        with _refusing(), self._reply(form, form.values()) as reply:
+            return Response(orjson.dumps(reply.as_json()), media_type="application/json")
 
-    def as_csv(self, question: Question) -> Response:
-        """The rows that the command gives with `--csv`, after a BOM for Excel."""
-        table = io.StringIO()
-        write_rows(csv.writer(table), *self._answer(question).table())
-        saved_as = {"Content-Disposition": f'attachment; filename="{question.name}.csv"'}
-        return Response(table.getvalue().encode("utf-8-sig"), 200, saved_as, "text/csv")
+    def as_csv(self, form: Form) -> Response:
+        """The rows that the command gives with `--csv` or `--excel`, after a BOM."""
+        file = io.TextIOWrapper(body := io.BytesIO(), "utf-8", "replace", newline="")
+        with _refusing():
+            values, excel = form.values(), _EXCEL.read("excel", form.query.get("excel") or "no")
+            limit = form.question.limit(values, "csv")
+            with self._reply(form, values | {"limit": limit or MAX_DOWNLOAD}) as reply:
+                if not limit and reply.cut().total > MAX_DOWNLOAD:
+                    raise QueryError(_TOO_MANY, most=MAX_DOWNLOAD)
+                file.write("" if excel else "\ufeff")
+                write_csv(file, reply.answer.table(), excel)
+        file.flush()
+        saved_as = {"Content-Disposition": f'attachment; filename="{form.question.name}.csv"'}
+        return Response(body.getvalue(), 200, saved_as, "text/csv")
 
-    def as_page(self, question: Question) -> Response:
+    def as_page(self, form: Form) -> Response:
         """The form, with the answer or with what is wrong in it."""
-        answer, problem, titles = None, None, {}
+        context = {"form": form, "questions": QUESTIONS, "address": address, "reply": None}
         try:
-            if question.is_put:
-                with self._corpus() as corpus:
-                    answer, titles = question.ask(corpus), corpus.column("title")
+            with self._reply(form, form.values()) as reply:
+                return self._page("questions.html", context | self._shown(form, reply), 200)
         except QuestionError as error:
-            problem = error
-        given = question.model_dump(exclude_defaults=True)
+            problem = None if isinstance(error, Incomplete) else error
+            return self._page("questions.html", context | {"problem": problem}, 200)
 
-        def link(path: str, **values: object) -> str:
-            return f"{path}?{urlencode({k: v for k, v in values.items() if v}, doseq=True)}"
+    def text(self, url: str, at: int = -1, match: str = "") -> Response:
+        """A document's stored text. `match` is marked if it still stands at that place."""
+        with self._corpus() as corpus:
+            if url not in corpus:
+                raise HTTPException(404)
+            document = corpus[url]
+        is_there = at >= 0 and document.text.replace("\n", " ").startswith(match, at)
+        start, end = (at, at + len(match)) if is_there else (0, 0)
+        parts = document.text[:start], document.text[start:end], document.text[end:]
+        context = {"document": document, "parts": parts, "has_moved": at >= 0 and not is_there}
+        return self._page("questions-text.html", context | {"target": self._target}, 200)
 
-        context = {
-            "form": question,
-            "answer": answer,
-            "problem": problem,
-            "titles": titles,
+    def _shown(self, form: Form, reply: Reply) -> dict[str, object]:
+        def paragraph(line: Row) -> tuple[str, str]:
+            text = line["title"] if line["in_title"] else reply.corpus.text(line["url"])
+            start, end = line["position"], line["position"] + len(line["match"])
+            before, after = text[max(0, start - MAX_PARAGRAPH) : start], text[end:][:MAX_PARAGRAPH]
+            return before.rpartition("\n")[2], after.partition("\n")[0]
+
+        return {
+            "reply": reply,
+            "problem": None,
+            "href": partial(form.url, where=reply.corpus.selection.query),
+            "paragraph": paragraph,
             "target": self._target,
-            "link": link,
-            "download": link(f"/api/{question.name}.csv", **given | {"limit": MAX_ROWS}),
+            "most_rows": MAX_DOWNLOAD,
         }
-        return self._page(f"questions-{question.name}.html", context, 200)
 
-    def _answer(self, question: Question) -> Any:
-        try:
-            with self._corpus() as corpus:
-                return question.ask(corpus)
-        except QuestionError as error:
-            raise HTTPException(422, str(error)) from None
+    @contextmanager
+    def _reply(self, form: Form, values: Mapping[str, Any]) -> Iterator[Reply]:
+        with self._corpus() as corpus, form.question.ask(corpus, values, form.output) as reply:
+            yield reply
 
     @contextmanager
     def _corpus(self) -> Iterator[Corpus]:
@@ -116,14 +139,32 @@ class Answerer:
             self._line.release()
 
 
-def _taking(kind: type[Question], respond: Callable[[Question], Response]) -> Any:
-    """An endpoint whose query parameters are the fields of a question."""
+def _add_api(
+    router: APIRouter, question: Question, output: Output, respond: Callable[[Form], Response]
+) -> None:
+    parameters = Form(question, output).described({"excel": _EXCEL} if output == "csv" else {})
+    router.add_api_route(
+        f"/api/{question.name}" + ".csv" * (output == "csv"),
+        _endpoint(question, output, respond),
+        name=question.name,
+        description=question.summary,
+        responses=_REFUSALS,
+        openapi_extra={"parameters": parameters},
+    )
 
-    def endpoint(question: Question) -> Response:
-        return respond(question)
 
-    only = inspect.Parameter("question", inspect.Parameter.KEYWORD_ONLY)
-    parameter = only.replace(annotation=Annotated[kind, Query()])
-    endpoint.__dict__["__signature__"] = inspect.Signature([parameter])
-    endpoint.__name__ = kind.name
+def _endpoint(
+    question: Question, output: Output, respond: Callable[[Form], Response]
+) -> Callable[[Request], Response]:
+    def endpoint(request: Request) -> Response:
+        return respond(Form(question, output, request.query_params))
+
     return endpoint
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except QuestionError as error:
+        raise HTTPException(422, str(error)) from None

@@ -52,7 +52,6 @@ def test_json_and_csv_have_the_same_rows(ask, command, rows, fields):
     [
         ("compare section:Politik", ["B: the rest (28 pages", "Only in A", "Streik", "Only in B"]),
         ("trends", ["2024-W09: 6 pages", "publication date", "Hochwasser", "Streik"]),
-        ("trends --at 2024-W01", ["too thin"]),
         ("trends Streik Deich", ["████████·", "········█", "2024-W09"]),
         ("kwic 数据库", ["数据库"]),
         ("collocates 数据库", ["管理系统"]),
@@ -91,9 +90,13 @@ def test_a_series_that_ends_before_the_first_page_says_so(ask):
     assert "No page is as old as 2001" in ask("trends", "Streik", "--at", "2001").stdout
 
 
+def test_a_thin_period_says_so(ask):
+    assert "too thin" in ask("trends", "--at", "2024-W01").stderr
+
+
 def test_a_cut_list_says_so(ask):
     assert "Showing 3 of 24 lines" in ask("kwic", "Streik", "--limit", 3, "--csv").stderr
-    assert "Showing" not in ask("kwic", "Streik", "--limit", 0, "--csv").stderr
+    assert "Showing" not in ask("kwic", "Streik", "--csv").stderr
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,9 @@
 import pytest
 
 from keywd_scrapy import KeywdError
-from keywd_scrapy.questions import frequency
-from keywd_scrapy.questions.concordance import collocates, kwic
+from keywd_scrapy.questions import words as word_lists
+from keywd_scrapy.questions.collocation import collocates
+from keywd_scrapy.questions.concordance import kwic
 from keywd_scrapy.questions.frequency import freq
 from keywd_scrapy.questions.measures import g2
 from tests.support.articles import corpus_of
@@ -35,6 +36,10 @@ def test_a_row_carries_its_page_and_position(corpus):
         "title": "Rat",
         "date": "2024-03-05",
         "position": 7,
+        "in_title": False,
+        "section": None,
+        "authors": (),
+        "meta": {},
     }
 
 
@@ -67,7 +72,7 @@ def test_sorting_goes_outward_from_the_match_with_umlauts_in_their_place(corpus)
 def test_a_sample_is_the_same_for_one_seed(corpus):
     everything = kwic(corpus, "*")
     one, again, other = (kwic(corpus, "*", sample=5, seed=seed) for seed in (1, 1, 2))
-    assert one == again != other
+    assert one == again and one.rows != other.rows
     assert len(one.rows) == 5 and one.total == everything.total
     assert one.rows == [row for row in everything.rows if row in one.rows]
 
@@ -99,7 +104,7 @@ def test_chinese_and_elided_n_grams_have_no_spaces(corpus):
 @pytest.mark.parametrize("most", [1000, 1_000_000])
 def test_n_grams_stay_exact_where_their_codes_would_overflow(corpus, monkeypatch, most):
     expected = freq(corpus, 4)
-    monkeypatch.setattr(frequency, "_MAX_CODE", most)
+    monkeypatch.setattr(word_lists, "_MAX_CODE", most)
     assert freq(corpus, 4) == expected
 
 
@@ -115,9 +120,9 @@ def test_an_empty_selection_counts_nothing(corpus):
         (lambda corpus: kwic(corpus, " ?! "), "no word to look for"),
         (lambda corpus: kwic(corpus, "der " * 31), "at most 30 words"),
         (lambda corpus: kwic(corpus, "数" * 31), "at most 30 words"),
-        (lambda corpus: kwic(corpus, "der", width=1001), "up to 1000"),
-        (lambda corpus: kwic(corpus, "der", sample=-1), "negative"),
-        (lambda corpus: freq(corpus, limit=-1), "negative"),
+        (lambda corpus: kwic(corpus, "der", width=1001), "width is a number from 0 to 1,000"),
+        (lambda corpus: kwic(corpus, "der", sample=-1), "sample is a number from 1"),
+        (lambda corpus: freq(corpus, limit=-1), "limit is a number from 0"),
         (lambda corpus: collocates(corpus, "der", window=21), "up to 20"),
         (lambda corpus: collocates(corpus, "der", window=0), "at least 1"),
         (lambda corpus: freq(corpus, 5), "from 1 to 4"),
@@ -128,7 +133,9 @@ def test_limits(corpus, ask, message):
         ask(corpus)
 
 
-@pytest.mark.parametrize("words", ["Rat|Masse", "R?t"])
-def test_a_wildcard_of_another_tool_is_refused(corpus, words):
-    with pytest.raises(KeywdError, match="the only wildcard is"):
+@pytest.mark.parametrize(
+    "words", ['[pos="ADJA"] Krise', "R?t", "Rat.*", "(Rat|Masse)", "R[ao]t", "[] Rat"]
+)
+def test_the_syntax_of_another_tool_is_refused(corpus, words):
+    with pytest.raises(KeywdError, match=r"there are only \* for any letters"):
         kwic(corpus, words)

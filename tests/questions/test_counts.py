@@ -9,8 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from keywd_scrapy.questions.collocation import collocates
 from keywd_scrapy.questions.compare import compare
-from keywd_scrapy.questions.concordance import collocates, kwic
+from keywd_scrapy.questions.concordance import kwic
 from keywd_scrapy.questions.frequency import freq
 from keywd_scrapy.questions.measures import g2
 from keywd_scrapy.questions.trends import series
@@ -96,7 +97,7 @@ def test_collocates(texts, before, after):
         assert (row.total, row.count) == (totals[row.term.lower()], row.left + row.right)
         dice = 2 * row.count / (totals["die"] + row.total)
         assert row.log_dice == pytest.approx(14 + log2(dice), abs=1e-4)
-        chance = totals["die"] * row.total / totals.total()
+        chance = near.total() * row.total / totals.total()
         assert row.mi == pytest.approx(log2(row.count / chance), abs=1e-4)
 
 

@@ -1,18 +1,19 @@
 """The questions over HTTP, and their pages in a real browser."""
 
 import json
-import tomllib
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 import pytest
 from fastapi import HTTPException
 from playwright.sync_api import expect
+from starlette.datastructures import QueryParams
 
 from keywd_scrapy import Corpus
 from keywd_scrapy.corpus.query import QuestionError
-from keywd_scrapy.resources import BUNDLED
-from keywd_scrapy.server import question_forms as forms
+from keywd_scrapy.questions.model import Question
+from keywd_scrapy.rendering import Renderer
+from keywd_scrapy.server.forms import Form
 from keywd_scrapy.server.questions import MAX_WAITING, Answerer
 from tests.support.articles import news, write_articles
 from tests.support.browser import chromium, watched_page
@@ -54,7 +55,6 @@ def browser():
 def test_the_api_answers_as_the_command_does(server, folder, name, parameters, arguments):
     command = [name, *arguments.split(), "--limit", 9, "--corpus", folder]
     expected = json.loads(keywd(*command, "--json").stdout)
-    expected.pop("notes", None)
     assert server.json(f"/api/{name}", limit=9, **parameters) == expected
     table = server.get(f"/api/{name}.csv", limit=9, **parameters).text
     assert table.splitlines() == f"\ufeff{keywd(*command, '--csv').stdout}".splitlines()
@@ -72,7 +72,7 @@ def test_the_api_answers_as_the_command_does(server, folder, name, parameters, a
         ("freq", {"where": "aftr:2006"}, "did you mean after:?"),
         ("freq", {"where": "xyzzy"}, "no page matches xyzzy"),
         ("trends", {"term": "der," * 21}, "at most 20 words"),
-        ("kwic", {}, "no word to look for"),
+        ("kwic", {}, "q must be given"),
         ("kwic", {"q": "der", "width": 201}, "width"),
         ("collocates", {"q": "der", "left": 21}, "left"),
     ],
@@ -86,32 +86,29 @@ def test_a_question_past_the_end_of_the_line_is_turned_away(folder):
     answerer = Answerer(folder, None, None)
     with ThreadPoolExecutor(MAX_WAITING + 1) as pool:
         with answerer._turn:
-            asked = [
-                pool.submit(answerer.as_json, forms.FreqQuestion()) for _ in range(MAX_WAITING + 1)
-            ]
+            form = Form(Question("freq"), "json")
+            asked = [pool.submit(answerer.as_json, form) for _ in range(MAX_WAITING + 1)]
             refusal = next(as_completed(asked, timeout=60)).exception()
         assert isinstance(refusal, HTTPException) and refusal.status_code == 429
         assert sum(not future.exception() for future in asked) == MAX_WAITING
 
 
 @pytest.mark.parametrize(
-    "question",
+    "address",
     [
-        *(forms.FreqQuestion(where=w) for w in ("aftr:1", "x1", "ab:c", "after:x", "kind:x")),
-        *(forms.FreqQuestion(where=w) for w in ("lang:1", "site:", "Deich x1", "after:2030")),
-        forms.FreqQuestion(where="Falle after:2030"),
-        forms.KwicQuestion(q="?"),
-        forms.CollocatesQuestion(q="der", left=0, right=0),
-        forms.CompareQuestion(a="lang:de"),
-        forms.TrendsQuestion(where="Falle"),
-        forms.TrendsQuestion(at="x"),
+        *(f"freq?where={w}" for w in ("aftr:1", "x1", "ab:c", "after:x", "kind:x", "lang:1")),
+        *(f"freq?where={w}" for w in ("site:", "Deich x1", "after:2030", "Falle after:2030")),
+        *("freq?n=9", "freq?unit=x", "freq?pattern=a b&n=3", "freq?where_to=x"),
+        *("kwic?q=?", "kwic?q=R?t", "kwic?q=der&by=x", "collocates?q=der&left=0&right=0"),
+        *("compare?a=lang:de", "compare?a=Politik", "trends?where=Falle", "trends?at=x"),
     ],
 )
-def test_what_is_wrong_with_a_question_has_its_german(folder, question):
-    german = tomllib.loads((BUNDLED / "templates/questions.de.toml").read_text(encoding="utf-8"))
+def test_what_is_wrong_with_a_question_has_its_german(folder, address):
+    name, _, query = address.partition("?")
+    form = Form(Question(name), "page", QueryParams(query))
     with Corpus.open(folder) as corpus, pytest.raises(QuestionError) as raised:
-        question.ask(corpus)
-    assert raised.value.template in german
+        form.question.ask(corpus, form.values(), "page").__enter__()
+    assert Renderer("de").say(raised.value.template) != raised.value.template
 
 
 def test_from_the_search_to_a_trend_its_course_and_its_lines(browser, server):
@@ -122,7 +119,8 @@ def test_from_the_search_to_a_trend_its_course_and_its_lines(browser, server):
         page.locator(".stories h3 a", has_text="Streik").click()
         expect(page.locator(".course rect")).to_have_count(8)
         page.locator(".course h2 a").click()
-        expect(page.locator(".lines li")).to_have_count(24)
+        expect(page.get_by_role("status")).to_contain_text("48 Treffer auf 24 Seiten")
+        page.get_by_label("Auch in Titeln").uncheck()
 
         page.get_by_label("Nur diese Seiten").fill("after:2024-02")
         page.get_by_role("button", name="Anzeigen").click()
@@ -145,7 +143,7 @@ def test_a_wrong_selection_stays_in_the_form_beside_its_reason(browser, server):
         expect(page.get_by_label("Seiten A")).to_have_value("secton:Politik")
         page.get_by_label("Seiten A").fill("section:Politik")
         page.keyboard.press("Enter")
-        expect(page.locator(".sides tbody tr").first).to_contain_text("Streik")
+        expect(page.locator(".blocks tbody tr").first).to_contain_text("Streik")
 
 
 @pytest.mark.parametrize("width", [320, 1200])
