@@ -50,7 +50,7 @@ def test_json_and_csv_have_the_same_rows(ask, command, rows, fields):
 @pytest.mark.parametrize(
     ("command", "expected"),
     [
-        ("compare section:Politik", ["B: the rest (28 pages", "Only in A", "Streik", "Only in B"]),
+        ("compare section:Politik", ["B: the rest (28 pages", "Only in A", "Streik", "only in B"]),
         ("trends", ["2024-W09: 6 pages", "publication date", "Hochwasser", "Streik"]),
         ("trends Streik Deich", ["████████·", "········█", "2024-W09"]),
         ("kwic 数据库", ["数据库"]),
