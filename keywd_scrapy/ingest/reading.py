@@ -121,7 +121,7 @@ def _read_response(capture: Capture, page: Page, options: ReadOptions) -> Captur
 def _read_body(capture: Capture, page: Page, options: ReadOptions) -> Capture:
     if not options.pdf and readers.is_pdf(page.content_type, page.url, page.body):
         return capture.without_page(reasons.PDF)
-    readers.read(page, fast=options.fast)
+    readers.read(page, fast=options.fast, text_only=options.text_only)
     if page.redirect and (options.for_corpus or capture.keys):
         return _redirect(capture, page.redirect)
     return _accepted(capture, page, options)

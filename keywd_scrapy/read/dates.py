@@ -5,27 +5,14 @@ A result is as exact as its source: `2024`, `2024-03`, `2024-03-05`, `2024-03-05
 """
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, date, datetime
+from functools import lru_cache
 from typing import NamedTuple
 
+from keywd_scrapy.read.patterns import Wording, months
+
 _MAX_LENGTH = 200
-_MONTH_NAMES = (
-    "januar january janvier jänner janv jan jän",
-    "februar february février fevrier feber févr fevr feb fév",
-    "märz maerz march mars mär mrz mar",
-    "april avril apr avr",
-    "mai may",
-    "juni june juin jun",
-    "juli july juillet juil jul",
-    "august août aout aug",
-    "september septembre sept sep",
-    "oktober october octobre okt oct",
-    "november novembre nov",
-    "dezember december décembre decembre dez dec déc",
-)
-_MONTHS = {name: n for n, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 _ZONES = {
     **dict.fromkeys(("ut", "utc", "gmt"), 0),
     "cet": 1,
@@ -44,20 +31,25 @@ _ZONES = {
 }
 _CHINESE_DIGITS = str.maketrans("〇○零一二三四五六七八九", "000123456789")
 
-_MONTH = rf"(?P<m>{'|'.join(_MONTHS)})(?![a-zäé])\.?"
-_DAY = r"(?P<d>\d\d?)(?:\.|st|nd|rd|th|er)?"
+_MONTH = r"(?P<m><<month>>)(?![a-zäé])\.?"
+_DAY = r"(?P<d>\d\d?)(?:\.|<<ordinal>>)?"
+_DIGIT = "[〇○零一二三四五六七八九]"
 _NUMERAL = "[一二三四五六七八九十]{1,3}"
+# Each form follows a pattern that is quick to look for, and that all its dates hold.
 _FORMS = (
-    r"(?P<y>\d{4})(?P<s>[-/.])(?P<m>\d\d?)(?P=s)(?P<d>\d\d?)(?!\d|\.\d)",
-    r"(?P<d>\d\d?)\. ?(?P<m>\d\d?)\. ?(?P<y>\d{4})(?!\d)",
-    r"(?P<d>\d\d)\.(?P<m>\d\d)\.(?P<y>\d\d)(?![\d:]|\.\d)",
-    r"(?:(?<=: )|(?<=am )|(?<=vom )|(?<=le ))"  # Only a label tells it from a version or a ratio.
-    r"(?P<d>\d\d?)(?:\.|(?P<either>/))(?P<m>\d\d?)(?(either)/|\.)(?P<y>\d\d)(?![\d:]|[./]\d)",
-    r"(?P<d>\d\d?)(?P<either>[-/])(?P<m>\d\d?)(?P=either)(?P<y>\d{4})(?!\d)",
-    rf"{_DAY}[ -]?(?:of )?{_MONTH},?[ -]?(?P<y>\d{{4}})(?!\d)",
-    rf"(?<![a-z]){_MONTH} ?{_DAY}(?:, ?| )(?P<y>\d{{4}})(?!\d)",
-    r"(?P<y>\d{4}) ?年 ?(?P<m>\d\d?) ?月 ?(?P<d>\d\d?) ?[日号]?",
-    rf"(?P<y>[〇○零一二三四五六七八九]{{4}})年(?P<m>{_NUMERAL})月(?P<d>{_NUMERAL})[日号]",
+    (r"[-/.]\d", r"(?P<y>\d{4})(?P<s>[-/.])(?P<m>\d\d?)(?P=s)(?P<d>\d\d?)(?!\d|\.\d)"),
+    (r"\. ?\d\d?\.", r"(?P<d>\d\d?)\. ?(?P<m>\d\d?)\. ?(?P<y>\d{4})(?!\d)"),
+    (r"\.\d\d\.\d\d\b", r"(?P<d>\d\d)\.(?P<m>\d\d)\.(?P<y>\d\d)(?![\d:]|\.\d)"),
+    (
+        r"[./]\d\d?[./]\d\d\b",
+        r"(?:: |\b<<on_day>> )"  # Only a label tells it from a version or a ratio.
+        r"(?P<d>\d\d?)(?:\.|(?P<either>/))(?P<m>\d\d?)(?(either)/|\.)(?P<y>\d\d)(?![\d:]|[./]\d)",
+    ),
+    (r"[-/]\d{4}", r"(?P<d>\d\d?)(?P<either>[-/])(?P<m>\d\d?)(?P=either)(?P<y>\d{4})(?!\d)"),
+    (r"\d\d\d\d", rf"{_DAY}[ -]?(?:of )?{_MONTH},?[ -]?(?P<y>\d{{4}})(?!\d)"),
+    (r"\d\w*[ ,.]{1,3}\d{4}", rf"(?<![a-z]){_MONTH} ?{_DAY}(?:, ?| )(?P<y>\d{{4}})(?!\d)"),
+    ("年", r"(?P<y>\d{4}) ?年 ?(?P<m>\d\d?) ?月 ?(?P<d>\d\d?) ?[日号]?"),
+    ("年", rf"(?P<y>{_DIGIT}{{4}})年(?P<m>{_NUMERAL})月(?P<d>{_NUMERAL})[日号]"),
 )
 # These are dates only where one is expected: in a text they are as likely any other number.
 _WHOLE_FORMS = (
@@ -72,17 +64,17 @@ _WHOLE_FORMS = (
     rf"(?:[a-z]+,? )?(?P<d>\d\d?)[ -]{_MONTH}[ -](?P<y>\d\d)(?P<rest> \d\d?:.*)?",
     rf"[a-z]+ {_MONTH} (?P<d>\d\d?)(?P<rest> \d\d:\d\d:\d\d(?: \S+)?) (?P<y>\d{{4}})",
 )
-_IN_TEXT = [re.compile(rf"(?<!\d)(?<!\d\.){form}", re.IGNORECASE) for form in _FORMS]
-_ISO = re.compile(r"[12]\d{3}-\d\d-\d\d(?:T\d\d:\d\d:\d\d(?:Z|\+0\d:00))?", re.ASCII)
-_WHOLE = [re.compile(form, re.IGNORECASE) for form in _WHOLE_FORMS]
-_CUE = re.compile(r"\d{4}|\d[./]\d\d?[./]\d|年")
-_TIME = re.compile(
-    r"(?:t|[ ,|·•–-]{0,3}(?:(?:um|at|à|@) )?)(?P<half>[上下]午 ?)?"
-    r"(?P<H>\d\d?)(?::| ?h ?|时|\.(?=\d\d uhr))(?P<M>\d\d)(?::(?P<S>\d\d)(?:[.,]\d+)?)?(?!\d)"
-    r"(?: ?(?P<meridiem>[ap])\.?m\b\.?)?(?: uhr)?"
-    r"(?: ?(?:gmt|utc)?(?P<zone>z\b|(?<=[\d tc])[+-]\d\d(?::?\d\d)?\b(?![:.]\d| uhr))"
-    rf"| ?(?P<name>{'|'.join(_ZONES)})\b)?",
-    re.IGNORECASE,
+_IN_TEXT = [(re.compile(cue), Wording(rf"(?<!\d)(?<!\d\.){form}")) for cue, form in _FORMS]
+_ISO = re.compile(r"[12]\d{3}-\d\d-\d\d(?:T\d\d:\d\d:\d\d(?:Z|\+0\d:00|-0[1-9]:00))?", re.ASCII)
+_WHOLE = list(map(Wording, _WHOLE_FORMS))
+_CUE = re.compile(r"[\d年](?:\d\d\d|[./]\d\d?[./]\d|(?<=年))")
+_TIME = Wording(
+    r"(?:t|[ ,|·•–-]{0,3}(?:(?:<<at_time>>|@) )?)(?P<half>[上下]午 ?)?"
+    r"(?P<H>\d\d?)(?::| ?h ?|时|\.(?=\d\d <<o_clock>>))(?P<M>\d\d)"
+    r"(?::(?P<S>\d\d)(?:[.,]\d+)?)?(?!\d)"
+    r"(?: ?(?P<meridiem>[ap])\.?m\b\.?)?(?: <<o_clock>>)?"
+    r"(?: ?(?:gmt|utc)?(?P<zone>z\b|(?<=[\d tc])[+-]\d\d(?::?\d\d)?\b(?![:.]\d| <<o_clock>>))"
+    rf"| ?(?P<name>{'|'.join(_ZONES)})\b)?"
 )
 _UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")
 
@@ -118,16 +110,24 @@ def parse_date(value: str, *, month_first: bool = False) -> str | None:
     return next((found.iso for found in find_dates(value, month_first=month_first)), None)
 
 
-def find_dates(text: str, *, month_first: bool = False) -> Iterator[FoundDate]:
+def find_dates(text: str, *, month_first: bool = False) -> tuple[FoundDate, ...]:
     """The dates in a line of text that name their day, in order, each with its time of day."""
-    if not may_hold_date(text):
-        return
-    end = 0
-    for match in sorted((m for form in _IN_TEXT for m in form.finditer(text)), key=re.Match.start):
-        if match.start() >= end and (day := _day(match, month_first)):
-            clock = _TIME.match(text, match.end())
-            end = (clock or match).end()
-            yield FoundDate(day + _time(clock), match.start(), end)
+    return _find_dates(text, month_first) if may_hold_date(text) else ()
+
+
+@lru_cache(maxsize=64)  # A page's date line is asked about several times.
+def _find_dates(text: str, month_first: bool) -> tuple[FoundDate, ...]:
+    found: list[FoundDate] = []
+    forms = (form.pattern for cue, form in _IN_TEXT if cue.search(text))
+    for match in sorted((m for form in forms for m in form.finditer(text)), key=_start):
+        if (not found or _start(match) >= found[-1].end) and (day := _day(match, month_first)):
+            clock = _TIME.pattern.match(text, match.end())
+            found.append(FoundDate(day + _time(clock), _start(match), (clock or match).end()))
+    return tuple(found)
+
+
+def _start(match: re.Match[str]) -> int:
+    return min(map(match.start, "ymd"))
 
 
 def may_hold_date(text: str) -> bool:
@@ -166,7 +166,7 @@ def _number(written: str) -> int:
     tens, ten, ones = written.translate(_CHINESE_DIGITS).partition("十")
     if ten:
         return 10 * int(tens or 1) + int(ones or 0)
-    return _MONTHS.get(written.lower()) or int(tens)
+    return months().get(written.lower()) or int(tens)
 
 
 def _time(match: re.Match[str] | None) -> str:

@@ -44,7 +44,7 @@ class Block(NamedTuple):
     is_row: bool = False
     """Whether it is a row of a table of data. `CELL_SEPARATOR` stands between its cells."""
     is_teaser: bool = False
-    """Whether it is the linked headline of another page of the site."""
+    """Whether it is the headline of another page, which it or its teaser links to."""
 
     @classmethod
     def from_json(cls, values: list[Any]) -> Self:

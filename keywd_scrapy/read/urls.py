@@ -36,7 +36,10 @@ _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 _DRIVE = re.compile(r"/?([a-zA-Z])[:|](?=/)")
 # Most links need no change. This knows them at a tenth of the cost of taking them apart.
 _PLAIN = re.compile(
-    r"(?:https?://(?:[a-z0-9-]{1,63}+\.)+[a-z]{1,63}+|(?!//))/[A-Za-z0-9._~!$&'()*+,=:@/-]*+"
+    r"(?:(https?://(?:[a-z0-9-]{1,63}+\.)+[a-z]{1,63}+/)"
+    r"|/(?!/)|[\w-][\w.-]*+(?![^/?]))"
+    r"[\w.~!$&'()*+,=:@/-]*+(?:\?[\w.~!$&()*+,;=:@/?-]*+)?",
+    re.ASCII,
 )
 
 
@@ -50,12 +53,16 @@ def normalise(url: str, base: str = "") -> str | None:
         return None
     if "#" in url:
         url = url.partition("#")[0]
-    if "/." in url or not _PLAIN.fullmatch(url):
+    if "/." in url or not (plain := _PLAIN.fullmatch(url)):
         return _respell(_join(_trim(url), base))
-    if url[0] != "/":
+    if "?" in url:
+        url, _, query = url.partition("?")
+        url += f"?{query}" if (query := _parameters(query)) else ""
+    if plain[1]:
         return url
-    root = _root_of(base)
-    return root + url[1:] if root and len(root) + len(url) - 1 <= MAX_URL_LENGTH else None
+    start = _resolved("/", base) if url[0] == "/" else _resolved("./", base)
+    url = start + url.removeprefix("/") if start else ""
+    return url if 0 < len(url) <= MAX_URL_LENGTH else None
 
 
 def with_query_in(encoding: str, url: str) -> str:
@@ -130,8 +137,8 @@ def _split_base(base: str) -> tuple[str, str, str, str]:
 
 
 @lru_cache(maxsize=16)
-def _root_of(base: str) -> str | None:
-    return _respell(_join("/", base))
+def _resolved(folder: str, base: str) -> str | None:
+    return _respell(_join(folder, base))
 
 
 def _join(url: str, base: str) -> str:

@@ -7,6 +7,7 @@ from html import unescape
 
 from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.read.dates import is_placeholder, parse_date
+from keywd_scrapy.read.patterns import Wording
 
 MAX_TITLE_LENGTH = 300
 MAX_DESCRIPTION_LENGTH = 1000
@@ -14,6 +15,13 @@ MAX_TAGS = 50
 MAX_TAG_LENGTH = 80
 
 _LETTERS = re.compile(r"[^\W_]+")
+_NO_SECTION = Wording(r"<<home>>|<<no_section>>|de|en|fr|zh|\d*")
+_APART = "\u241e"
+_LAST_WORD = re.compile(r"(?:\d+|[^\W\d]+|(?<=[\d²³+])\)|(?<=[+ (]\w)\))$")
+_RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
+_RAISED_NUMBER = re.compile(r"[-+−–]?[0-9]+[-+−–]?|[-+−–]")
+_NOTE_MARK = re.compile(r"\[[^][]{1,20}\]|\(?\w{1,3}\)|[*†‡]+|\d+(?:[,–-] ?\d+)+")
+_EXPONENT = re.compile(r"(?![aeo]$)[a-z](?:[-+−][\da-z]+)?|[-−]?\d.*|[-−].+")
 _TAG_SEPARATOR = re.compile(r"[，、；]|,(?!(?<=\d,)\d)|(?<!&amp);")
 _BLOCK_TAG = re.compile(r"</?(?:p|div|br|li|ul|ol|h\d|td|tr|img|figure|hr)\b[^<>]*>", re.IGNORECASE)
 _INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|sup|sub|code|font)\b[^<>]*>", re.IGNORECASE)
@@ -29,6 +37,28 @@ def plain_text(value: str, limit: int) -> str:
     return clean(value)[:limit].rstrip()
 
 
+def clean_all(texts: list[str], limit: int) -> list[str]:
+    """`clean` for many short texts at once, each cut to `limit` characters."""
+    joined = clean(" ".join(f" {_APART} ".join(texts).split()))
+    if len(cleaned := joined.split(_APART)) != len(texts):
+        cleaned = list(map(clean, texts))
+    return [text.strip()[:limit].rstrip() for text in cleaned]
+
+
+def with_raised(before: str, mark: str) -> str:
+    """A superscript as it is written after a text: 10⁶, m², 2^n, 1er. A footnote mark is not."""
+    word = _LAST_WORD.search(before[-8:])
+    is_base = word is not None and (word[0][-1].isdigit() or len(word[0]) <= 2)
+    if _RAISED_NUMBER.fullmatch(mark):
+        if not before[-1:].strip():  # It numbers a sentence, or is an isotope's.
+            return mark.translate(_RAISED)
+        return mark.translate(_RAISED) if is_base else ""
+    if _NOTE_MARK.fullmatch(mark):
+        return ""
+    is_exponent = is_base and _EXPONENT.fullmatch(mark)
+    return f"^{mark}" if is_exponent else mark
+
+
 def tag_names(values: Iterable[str]) -> list[str]:
     """Clean tags, each once and in order. A value that stands alone may be a list with commas."""
     written = list(values)
@@ -39,6 +69,11 @@ def tag_names(values: Iterable[str]) -> list[str]:
         if 0 < len(tag := plain_text(value, MAX_TAG_LENGTH + 1).lstrip("# ")) <= MAX_TAG_LENGTH:
             tags.setdefault(tag.casefold(), tag)
     return list(tags.values())[:MAX_TAGS]
+
+
+def is_section(name: str) -> bool:
+    """Whether a category's name says anything, as "Start" and "Allgemein" don't."""
+    return not _NO_SECTION.fullmatch(key_of(name))
 
 
 def listed_date(value: str) -> str | None:

@@ -1,68 +1,67 @@
-"""Whether a page is an article, a section front or the stub in front of a paywall."""
+"""Whether a page alone shows itself to be a section front, or the stub in front of a paywall."""
 
-import re
-
-from turbohtml import Element
-
-from keywd_scrapy.read.markup.layout import PageLayout
+from keywd_scrapy.read.datelines import is_dateline
+from keywd_scrapy.read.markup.layout import Layout
 from keywd_scrapy.read.markup.outline import Line, size_of
+from keywd_scrapy.read.markup.roles import BARRIER
 from keywd_scrapy.read.markup.teasers import loose_teasers
-from keywd_scrapy.read.markup.wording import is_paywall_notice
+from keywd_scrapy.read.markup.tree import Tree
 from keywd_scrapy.read.page import Kind
+from keywd_scrapy.read.patterns import Wording
+from keywd_scrapy.read.wording import ends_in_read_more, has_paywall_notice
 
 _MAX_STUB_SIZE = 1200
 _MAX_SHELL_SIZE = 400
 _MIN_LOOSE_TEASERS = 4
 _MAX_INTRODUCTION_SIZE = 300
-_SCRIPTS = 'script:is(:not([type]), [type*=javascript i], [type=module], [type=""])'
+_SCRIPT = ':is(:not([type]), [type*=javascript i], [type=module], [type=""])'
 _MOUNTS = """#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #q-app, app-root, [data-reactroot],
     [ng-view], router-view"""
-_WAITING = re.compile(
-    r"(?:enable|aktivier|activ|require|need|benötig|启用|开启).{,40}javascript"
-    r"|javascript.{,40}(?:enable|disable|aktivier|activ|require|erforderlich|einschalt)"
-    r"|^(?:(?:\w+ )?wird geladen|loading|lädt|laden?|chargement|please wait|bitte warten|加载中)"
-    r"(?:(?: \w+){1,2} ?(?:…|\.\.\.)|\W*)$",
-    re.IGNORECASE,
+_WAITING = Wording(
+    r"<<needs_script>>.{,40}javascript|javascript.{,40}<<needs_script>>"
+    r"|^<<loading>>(?:(?: \w+){1,2} ?(?:…|\.\.\.)|\W*)$"
 )
-_BARRIER = """:is(div, section, aside, p):is([class*=paywall i], [id*=paywall i]),
-    meta[property="article:content_tier"][content=locked],
-    meta[itemprop=isAccessibleForFree][content=false i]"""
 
 
-def kind_of(root: Element, layout: PageLayout, article: list[Line], *, is_free: bool) -> Kind:
-    """`article` is what the page would say if it were an article, `is_free` what it states."""
-    if _is_all_loose_teasers(layout, article):
-        return Kind.FRONT
-    teased = {
-        line
-        for box in layout.teasers.cards
-        if layout.in_the_open(box)
-        for line in layout.lines[box.start : box.end]
-    }
-    size = size_of(line for line in article if line not in teased)
-    if size >= _MAX_STUB_SIZE:
-        return Kind.ARTICLE
-    if _is_front(layout, teased, size):
-        return Kind.FRONT
-    return Kind.PAYWALL if not is_free or _has_paywall(root, layout) else Kind.ARTICLE
+def kind_of(layout: Layout, article: list[Line], *, is_free: bool) -> tuple[Kind, set[Line]]:
+    """The kind, and the headlines of a front's teasers.
+
+    `article` is what the page would say if it were an article, and `is_free` what it states.
+    """
+    shown = [line for line in layout.lines if not line.box.region or layout.in_the_open(line.box)]
+    cards = (box for box in layout.teasers.cards if layout.in_the_open(box))
+    in_cards = {line for box in cards for line in layout.lines[box.start : box.end]}
+    loose = loose_teasers(shown)
+    teased = set().union(*loose)
+    size = size_of([line for line in article if line not in in_cards])
+    # An article's own sections may have the shape of loose teasers, so more must speak for those.
+    own = size_of([line for line in article if line not in teased])
+    is_loose = len(loose) >= _MIN_LOOSE_TEASERS and own < _MAX_INTRODUCTION_SIZE
+    if (is_loose and size_of(teased) > 3 * own) or _is_front(layout, shown, in_cards, size):
+        headlines = {line for line in shown if _is_headline(line, line in in_cards)}
+        return Kind.FRONT, headlines.union(teaser[0] for teaser in loose)
+    is_stub = size < _MAX_STUB_SIZE and (not is_free or _has_paywall(layout))
+    return Kind.PAYWALL if is_stub else Kind.ARTICLE, set()
 
 
-def is_shell(root: Element, lines: list[Line]) -> bool:
+def is_shell(tree: Tree, lines: list[Line]) -> bool:
     """Whether a page is there for its scripts to fill, and says no more than a notice till then."""
-    if size_of(lines) > _MAX_SHELL_SIZE or not root.select_one(_SCRIPTS):
+    if size_of(lines) > _MAX_SHELL_SIZE or not any(s.matches(_SCRIPT) for s in tree.tags["script"]):
         return False
     own = [
         x for x in lines if not _WAITING.search(x.text) and not x.box.element.closest("noscript")
     ]
-    if not own:
-        return True
-    mounts = (tag.text.strip() for tag in root.select(_MOUNTS)[:5])
-    return size_of(own) < 100 and any(not text or _WAITING.search(text) for text in mounts)
+    if not own or size_of(own) >= 100:
+        return not own
+    mounts = (tag.text.strip() for tag in tree.root.select(_MOUNTS)[:5])
+    return any(not text or _WAITING.search(text) for text in mounts)
 
 
-def _is_front(layout: PageLayout, teased: set[Line], own_size: int) -> bool:
+def _is_front(layout: Layout, shown: list[Line], teased: set[Line], own_size: int) -> bool:
     """Whether pointers to other pages outweigh what the page says itself."""
-    links = [line for line in layout.lines if line.linked > 0.75 and layout.in_the_open(line.box)]
+    if own_size >= _MAX_STUB_SIZE:
+        return False
+    links = [line for line in shown if line.linked > 0.75]
     if not own_size:
         return bool(links)
     headlines = [line for line in links if line in teased or line.size > 30]
@@ -72,22 +71,15 @@ def _is_front(layout: PageLayout, teased: set[Line], own_size: int) -> bool:
     return len(headlines) >= 15 and pointing > 8 * own_size
 
 
-def _is_all_loose_teasers(layout: PageLayout, article: list[Line]) -> bool:
-    """An article's own sections may have their shape, so more must speak for a front here."""
-    teasers = loose_teasers([line for line in layout.lines if layout.in_the_open(line.box)])
-    if len(teasers) < _MIN_LOOSE_TEASERS:
+def _is_headline(line: Line, is_in_card: bool) -> bool:
+    if line.linked < 0.75 or not line.links or ends_in_read_more(line.text):
         return False
-    teased = set().union(*teasers)
-    own_size = size_of(line for line in article if line not in teased)
-    return own_size < _MAX_INTRODUCTION_SIZE and size_of(teased) > 3 * own_size
+    return line.size > (15 if is_in_card else 30) and not is_dateline(line.text)
 
 
-def _is_barrier(tag: Element) -> bool:
+def _has_paywall(layout: Layout) -> bool:
     """Free pages of the same site have an empty barrier, or one with a login link."""
-    return tag.tag == "meta" or len(tag.text.split()) > 4
-
-
-def _has_paywall(root: Element, layout: PageLayout) -> bool:
-    return any(map(_is_barrier, root.select(_BARRIER)[:10])) or any(
-        is_paywall_notice(line.text) for line in layout.lines[layout.headline :][:40]
+    barriers = [mark.element for mark in layout.page.marks if mark.traits & BARRIER][:10]
+    return any(len(tag.text.split()) > 4 for tag in barriers) or has_paywall_notice(
+        line.text for line in layout.lines[layout.headline :][:40]
     )

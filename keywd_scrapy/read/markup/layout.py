@@ -1,11 +1,19 @@
 """Which box of a page holds its article."""
 
-from collections import defaultdict
-
-from keywd_scrapy.read.markup.outline import HEADINGS, Box, Line, Outline
-from keywd_scrapy.read.markup.roles import ASIDE, BODY, CLUTTER, FOREIGN, PLAIN, TEASER
+from keywd_scrapy.read.markup.outline import HEADINGS, Box, Outline
+from keywd_scrapy.read.markup.roles import (
+    ASIDE,
+    BODY,
+    CAPTION,
+    CLUTTER,
+    FOREIGN,
+    HIDDEN,
+    PLAIN,
+    TAG_ROLES,
+    TEASER,
+)
 from keywd_scrapy.read.markup.teasers import find_teasers
-from keywd_scrapy.read.markup.wording import is_signpost
+from keywd_scrapy.read.wording import is_signpost
 
 _PARTS_OF_A_TEXT = HEADINGS.union(("p", "ul", "ol", "dl", "dd", "li", "blockquote", "pre", "tr"))
 # What prose counts for in a box that is set apart.
@@ -14,108 +22,102 @@ _TRUST_IF_FOREIGN = 0.05
 # Sizes and worths are in bytes, as `Line.size` is.
 _SENTENCE = 100
 _COST_OF_CLUTTER = 15
+_NO_PART_OF_A_TEXT = "img, picture, iframe, form, button, input, script, [aria-hidden]"
 
 
-def worth(line: Line) -> float:
-    """How much a line speaks for the box that holds it: prose for it, a bare link against it."""
-    size, linked = line.size, line.linked
-    prose = size * (1 - linked - line.cluttered) - (5 if line.box.tag in ("td", "li") else 20)
-    cost = min(60, size * linked) / 2 if linked > 0.5 else 0
-    return (prose if prose > 0 else 0) - cost
-
-
-class PageLayout:
+class Layout:
     """A page's boxes, weighed. Their roles are corrected by what they turn out to hold."""
 
     def __init__(self, page: Outline, headline: int | None) -> None:
-        self.lines, self.boxes, self.headline = page.lines, page.boxes, headline
+        self.page, self.lines, self.headline = page, page.lines, headline
         self.teasers = find_teasers(page, headline)
         self._mark_by_position()
-        self._gain: defaultdict[Box | None, float] = defaultdict(float)
-        self._apart = set(self.teasers.apart)
         self._weigh()
-        self._trust: dict[Box | None, float] = {None: 1}
-        self.region: dict[Box | None, Box | None] = {None: None}
-        """For each box, the closest one around it that is no content, itself included."""
-        self._covered: set[Box] = set()
-        self._find_regions()
-
-    def article(self) -> Box:
+        self.article = self._find_article()
         """The box with the most prose and the fewest links, or a named body with most of that."""
-        candidates = [box for box in reversed(self.boxes) if self._may_be_article(box)]
-        best = max(candidates, key=self._score)
-        for box in candidates:
-            within = best.holds(box.start) and self.region[box] is self.region[best]
-            if box.role is BODY and within and box.end <= best.end:
-                best = box if self._gain[box] >= 0.7 * max(self._gain[best], 1) else best
-        return best
 
     def in_the_open(self, box: Box) -> bool:
         """Whether no box around this one is set apart, other than for being teasers."""
-        return box not in self._covered
-
-    def _may_be_article(self, box: Box) -> bool:
-        if box.parent is None:
-            return True
-        if self.headline is not None and box.end <= self.headline + 1:
-            return False
-        # A paragraph or a list never is: its shorter neighbours belong with it.
-        is_paragraph = box.end - box.start == 1 and box.role is PLAIN
-        return not is_paragraph and box.tag not in _PARTS_OF_A_TEXT
-
-    def _score(self, box: Box) -> float:
-        # The head start lets a few words in the open beat a whole paragraph in a side column.
-        return (max(self._gain[box], 0) + _SENTENCE) * self._trust[box]
+        region = box.region
+        while region and region.role <= TEASER:
+            region = region.parent and region.parent.region
+        return region is None
 
     def _mark_by_position(self) -> None:
-        """A header outside any article is the site's. A box under "Comments" is what it says."""
-        for box in self.boxes:
-            first = self.lines[box.start]
-            is_headed = first.box.parent is box and first.box.tag in HEADINGS
-            if not (is_headed or box.tag == "header"):
-                continue
-            if box.role is BODY or box.holds(self.headline):
-                continue
-            if is_headed and is_signpost(first.text):
-                box.role = FOREIGN
-            elif box.tag == "header" and box.is_top_level:
-                box.role = max(box.role, CLUTTER)
+        """A box under "Comments" is what it says."""
+        for heading in self.page.headings:
+            box = heading.parent
+            is_headed = box and box.start == heading.start and box.role != BODY
+            if box and is_headed and not box.holds(self.headline):
+                box.role = FOREIGN if is_signpost(self.lines[box.start].text) else box.role
 
     def _weigh(self) -> None:
         """Sum up each box's lines. What is no content counts for itself, but not for its parent."""
-        gain = self._gain
-        paragraphs: defaultdict[Box | None, int] = defaultdict(int)
-        prose = 0.0
-        for number, line in enumerate(self.lines):
-            value = 0 if number == self.headline else worth(line)
-            gain[line.box] += value
-            prose += value if value > 0 else 0
-            if value > _SENTENCE / 2 and line.box.size < 2 * line.size and not line.box.role:
-                paragraphs[line.box.parent] += 1
-        for box in self.boxes:
-            if box.role > TEASER:
-                if self._is_misnamed(box, paragraphs[box.parent], prose):
-                    box.role = PLAIN
-                else:
-                    self._apart.add(box)
-            gain[box.parent] += -_COST_OF_CLUTTER if box in self._apart else gain[box]
+        if self.headline is not None:
+            line = self.lines[self.headline]
+            line.box.gain, line.worth = line.box.gain - line.worth, 0
+        prose, teasers = sum([x.worth for x in self.lines if x.worth > 0]), self.teasers.apart
+        for box in self.page.boxes:
+            if box.tag == "header" and box.is_top_level and not box.holds(self.headline):
+                box.role = max(box.role, CLUTTER)  # It is the site's.
+            if box.role > TEASER and self._is_misnamed(box, prose):
+                box.role = PLAIN
+            if box.role > TEASER or box in teasers:
+                box.region = box
+            if box.parent:
+                box.parent.gain += -_COST_OF_CLUTTER if box.region else box.gain
 
-    def _is_misnamed(self, box: Box, paragraphs_beside: int, prose_on_page: float) -> bool:
-        gain = self._gain[box]
+    def _is_misnamed(self, box: Box, prose_on_page: float) -> bool:
+        gain = box.gain
         if box.holds(self.headline):
             return gain >= min(2 * _SENTENCE, prose_on_page / 2) or box.size > 10 * _SENTENCE
-        if box.role is ASIDE and box.tag != "aside" and paragraphs_beside:
-            # A manual's box of notes between its paragraphs.
-            return gain > box.size / 4 and not box.is_top_level
-        most = gain > max(5 * _SENTENCE, prose_on_page / 2) or gain >= prose_on_page > 0
-        return most and box.role is not FOREIGN
+        if gain <= 0:
+            return False
+        if box.parent and box.parent.paragraphs and box.tag not in TAG_ROLES:
+            if box.role == ASIDE:  # A manual's box of notes between its paragraphs.
+                return gain > box.size / 4 and not box.is_top_level
+            if self._runs_on(box, box.parent):
+                return True
+        most = gain > max(5 * _SENTENCE, prose_on_page / 2) or gain >= prose_on_page
+        return most and box.role != FOREIGN
 
-    def _find_regions(self) -> None:
-        for box in reversed(self.boxes):
-            trust, region = self._trust[box.parent], self.region[box.parent]
-            if box in self._apart:
-                own = _TRUST_IF_FOREIGN if box.role is FOREIGN else _TRUST
-                trust, region = min(own, 0.8 * trust), box
-            self._trust[box], self.region[box] = trust, region
-            if box.role > TEASER or box.parent in self._covered:
-                self._covered.add(box)
+    def _runs_on(self, box: Box, parent: Box) -> bool:
+        """Whether only a class speaks against plain prose or a table amid an article's paragraphs.
+
+        If it is the site's after all, its other pages show it to be template.
+        """
+        if box.traits & (HIDDEN | CAPTION) or box.role != box.traits & 7:
+            return False
+        lines = self.lines[box.start : box.end]
+        if all(line.in_table for line in lines):
+            return True
+        sides = self.lines[parent.start : box.start][-2:], self.lines[box.end : parent.end][:2]
+        if not all(any(x.worth > 40 and x.box.parent is parent for x in side) for side in sides):
+            return False
+        is_prose = lines[-1].text.endswith((".", "。", '"', "“")) and box.gain > 0.6 * box.size
+        return is_prose and not box.element.select_one(_NO_PART_OF_A_TEXT)
+
+    def _find_article(self) -> Box:
+        """Also gives each box its region."""
+        trust: dict[Box | None, float] = {None: 1}
+        first = -1 if self.headline is None else self.headline + 1
+        best, most, bodies = self.page.boxes[-1], 0.0, []
+        for box in reversed(self.page.boxes):
+            around = box.parent and box.parent.region
+            if box.region:
+                trust[box] = min(
+                    _TRUST_IF_FOREIGN if box.role == FOREIGN else _TRUST, 0.8 * trust[around]
+                )
+            else:
+                box.region = around
+            # A paragraph or a list never is the article: its shorter neighbours belong with it.
+            is_whole = (box.role or box.end - box.start > 1) and box.tag not in _PARTS_OF_A_TEXT
+            if (is_whole and box.end > first) or not box.parent:
+                # The head start lets a few words in the open beat a paragraph in a side column.
+                if (score := (max(box.gain, 0) + _SENTENCE) * trust[box.region]) > most:
+                    best, most = box, score
+                bodies += [box] * (box.role == BODY)
+        for box in bodies:
+            within = best.holds(box.start) and box.end <= best.end and box.region is best.region
+            best = box if within and box.gain >= 0.7 * max(best.gain, 1) else best
+        return best

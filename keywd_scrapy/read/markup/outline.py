@@ -1,13 +1,10 @@
 """A page's tree, flattened to its visible lines and the boxes that hold them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from turbohtml import Element
-
-from keywd_scrapy.read.markup.roles import (
-    Role,
-)
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 
@@ -18,12 +15,21 @@ class Box:
 
     element: Element
     tag: str
-    role: Role
+    traits: int
+    """What its markup suggests."""
+    role: int
+    """That of its traits, until `Layout` corrects it."""
     parent: "Box | None"
     start: int
     end: int = 0
     size: int = 0
     """The sum of its lines' sizes."""
+    gain: float = 0
+    """The worth of its own lines. `Layout` adds that of the boxes in it."""
+    paragraphs: int = 0
+    """How many paragraphs of prose stand directly in it."""
+    region: "Box | None" = None
+    """The closest box around it, itself included, that `Layout` has found to be no content."""
 
     @property
     def is_top_level(self) -> bool:
@@ -41,14 +47,26 @@ class Line:
 
     text: str
     box: Box
+    number: int
     size: int
     """In UTF-8 bytes, by which a Chinese sentence weighs about as much as its translation."""
-    linked: float
+    worth: float = 0
+    """How much it speaks for the box that holds it: prose for it, a bare link against it."""
+    linked: float = 0
     """The share of the text that stands in links."""
-    cluttered: float
+    cluttered: float = 0
     """The share that stands in dates, credits and the like."""
+    links: Sequence[Element] = ()
     in_table: bool = False
     """Whether it stands in a cell of a table of data, where a link or a date is content."""
+
+
+class Mark(NamedTuple):
+    """An element whose traits say that it may hold metadata, and the box that it is or is in."""
+
+    element: Element
+    traits: int
+    box: Box
 
 
 @dataclass(slots=True)
@@ -57,8 +75,12 @@ class Outline:
 
     lines: list[Line] = field(default_factory=list)
     boxes: list[Box] = field(default_factory=list)
+    headings: list[Box] = field(default_factory=list)
+    marks: list[Mark] = field(default_factory=list)
+    skipped: list[Box] = field(default_factory=list)
+    """The menus, side columns and the like that were not looked into. Each has one line."""
 
 
 def size_of(lines: Iterable[Line]) -> int:
     """The sum of the lines' sizes."""
-    return sum(line.size for line in lines)
+    return sum([line.size for line in lines])

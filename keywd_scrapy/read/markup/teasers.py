@@ -1,14 +1,14 @@
 """Boxes that only point to another page, with a linked headline and perhaps a few words."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.read.markup.outline import HEADINGS, Box, Line, Outline, size_of
 from keywd_scrapy.read.markup.roles import TEASER
-from keywd_scrapy.read.markup.wording import ends_in_read_more, is_signpost
+from keywd_scrapy.read.wording import ends_in_read_more, is_signpost
 
 _MAX_LINES = 8
 _MAX_SIZE = 700
@@ -32,11 +32,10 @@ def find_teasers(page: Outline, headline: int | None) -> Teasers:
     """`headline` is the number of a line. What holds that line is no teaser."""
     found = Teasers([], set())
     alike: defaultdict[tuple[Box, str], list[Box]] = defaultdict(list)
-    for box in page.boxes:
-        is_small = 2 <= box.end - box.start <= _MAX_LINES and box.size <= _MAX_SIZE
-        if is_small and box.parent and _opens_with_link(box, page) and not box.holds(headline):
+    for box in _opening_with_link(page):
+        if box.parent and not box.holds(headline):
             alike[box.parent, box.tag].append(box)
-            if box.role is TEASER or box.tag == "article":
+            if box.role == TEASER or box.tag == "article":
                 found.apart.add(box)
     for (parent, _), cards in alike.items():
         if len(cards) > 1:
@@ -56,8 +55,17 @@ def loose_teasers(lines: Sequence[Line]) -> list[Sequence[Line]]:
     """
     starts = [number for number, line in enumerate(lines) if line.box.tag in HEADINGS]
     sections = (lines[start:stop] for start, stop in pairwise([*starts, len(lines)]))
-    items = ([line] for line in lines if line.linked and _is_pointing_item(line))
+    items = [[line] for line in lines if 0 < line.linked <= 0.75 and _is_pointing_item(line)]
     return [*filter(_is_pointing_section, sections), *items]
+
+
+def _opening_with_link(page: Outline) -> Iterator[Box]:
+    """The small boxes that have a bare link among their first three lines."""
+    links = {line.number for line in page.lines if line.linked > 0.9 and _is_link(line)}
+    for box in page.boxes:
+        is_small = 2 <= box.end - box.start <= _MAX_LINES and box.size <= _MAX_SIZE
+        if is_small and not links.isdisjoint(range(box.start, min(box.end, box.start + 3))):
+            yield box
 
 
 def _is_pointing_section(lines: Sequence[Line]) -> bool:
@@ -67,17 +75,14 @@ def _is_pointing_section(lines: Sequence[Line]) -> bool:
 
 
 def _is_pointing_item(line: Line) -> bool:
-    if line.box.tag != "li" or line.size > _MAX_SIZE or line.linked > 0.75:
+    if line.box.tag != "li" or line.size > _MAX_SIZE or not line.links:
         return False
-    link = line.box.element.select_one("a[href]:not([href^='#'])")
-    anchor = clean(link.text) if link else ""
-    return len(anchor.split()) >= _MIN_HEADLINE_WORDS and line.text.startswith(anchor)
-
-
-def _opens_with_link(box: Box, page: Outline) -> bool:
-    opening = page.lines[box.start : min(box.end, box.start + 3)]
-    return any(map(_is_link, opening))
+    anchor = clean(line.links[0].text)
+    is_outward = not (line.links[0].attr("href") or "").startswith("#")
+    return (
+        is_outward and len(anchor.split()) >= _MIN_HEADLINE_WORDS and line.text.startswith(anchor)
+    )
 
 
 def _is_link(line: Line) -> bool:
-    return line.linked > 0.9 and line.size > 15 and "://" not in line.text
+    return line.linked > 0.9 and line.size > 15 and bool(line.links) and "://" not in line.text

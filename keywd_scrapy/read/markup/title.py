@@ -2,17 +2,16 @@
 
 import re
 from itertools import islice
+from urllib.parse import unquote
 
-from turbohtml import Element
-
-from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.read.markup.kickers import without_kicker
-from keywd_scrapy.read.markup.outline import HEADINGS, Box, Line, Outline
-from keywd_scrapy.read.markup.roles import Role
+from keywd_scrapy.read.markup.outline import Box, Line, Outline
+from keywd_scrapy.read.markup.roles import ASIDE
 from keywd_scrapy.read.markup.statements import Statements
-from keywd_scrapy.read.markup.wording import opens_comments
+from keywd_scrapy.read.markup.tree import Tree
 from keywd_scrapy.read.urls import site_of
 from keywd_scrapy.read.values import MAX_TITLE_LENGTH, key_of, plain_text
+from keywd_scrapy.read.wording import opens_comments
 
 _SEPARATOR = re.compile(r"( (?:[–—·•»«›/-]|::) | ?[|｜│] ?|(?<=[一-鿿])(?:_|--?)(?=[一-鿿]))")
 _WORD = re.compile(r"[一-鿿]|\w{3,5}")
@@ -20,21 +19,20 @@ _MASTHEAD = """a[href="/"], [rel~=home], .logo, #logo, .brand, .site-title, .sit
     body > header > :not(h1), body > header > h1 > a"""
 
 
-def find_title(
-    root: Element, page: Outline, stated: Statements, url: str
-) -> tuple[str, int | None]:
+def find_title(tree: Tree, page: Outline, stated: Statements, url: str) -> tuple[str, int | None]:
     """The title, and the number of the line that shows it, if one does.
 
     That is the heading which agrees best with `<title>`, `og:title` or the headline in JSON-LD. If
     none agrees, a stated title stands, unless there is none or it only names the site.
     """
-    tag = root.select_one("title:not(svg *)")
     written = next(stated.data("headline"), ""), next(stated.meta("og:title"), "")
     full = [plain_text(title, MAX_TITLE_LENGTH) for title in written]
-    full.append(clean(tag.text)[:MAX_TITLE_LENGTH].rstrip() if tag else "")
-    names = _site_names(root, stated, url)
+    full.append(stated.title[:MAX_TITLE_LENGTH].rstrip())
+    names = _site_names(tree, stated, url)
     headline, shared, own = ("" if key_of(t) in names else _without_site(t, names) for t in full)
     titles = [title for title in (headline, shared, own) if title]
+    if page.headings and titles and all(_is_id(title, url) for title in titles):
+        titles, names = [], set()
     number = _best_heading(page, titles, names)
     if number is None:
         title = _common_part(titles) if titles else full[2]
@@ -57,19 +55,27 @@ def _of_news(shown: str, headline: str, shared: str, own: str) -> str:
 def _best_heading(page: Outline, titles: list[str], site_names: set[str]) -> int | None:
     keys = list(set(map(key_of, titles)))
     scores = {}
-    for box in page.boxes:
-        if box.tag in HEADINGS and box.end - box.start <= 4:
+    for box in page.headings:
+        if box.end - box.start <= 4:
             for number in range(box.start, box.end):
                 line = page.lines[number]
-                # A heading above the comments often quotes the title.
-                if len(line.text) > MAX_TITLE_LENGTH or opens_comments(line.text):
+                if len(line.text) > MAX_TITLE_LENGTH:
                     continue
                 if titles:
                     scores[number] = _agreement(line, box, keys) or _likeness(line, box, titles)
                 elif key_of(line.text) not in site_names:
                     scores[number] = _prominence(line, box)
-    best = max(sorted(scores), key=scores.__getitem__, default=None)
-    return best if best is not None and scores[best] > 0 else None
+    ranked = sorted((-score, number) for number, score in scores.items() if score > 0)
+    lines = (page.lines[number] for _, number in ranked)
+    # A heading above the comments often quotes the title.
+    own = (x for x in lines if key_of(x.text) in keys or not opens_comments(x.text))
+    return next((line.number for line in own), None)
+
+
+def _is_id(title: str, url: str) -> bool:
+    """Whether a title is no more than the name that the page has in its address."""
+    is_word = title.islower() and " " not in title
+    return is_word and (":" in title or "_" in title or unquote(url).endswith(title))
 
 
 def _agreement(line: Line, heading: Box, titles: list[str]) -> float:
@@ -121,7 +127,7 @@ def _in_masthead(line: Line, heading: Box) -> bool:
 
 
 def _is_covered(heading: Box) -> bool:
-    return heading.parent is not None and heading.parent.role >= Role.ASIDE
+    return heading.parent is not None and heading.parent.role >= ASIDE
 
 
 def _common_part(titles: list[str]) -> str:
@@ -133,18 +139,19 @@ def _common_part(titles: list[str]) -> str:
     )
 
 
-def _site_names(root: Element, stated: Statements, url: str) -> set[str]:
+def _site_names(tree: Tree, stated: Statements, url: str) -> set[str]:
     """The keys of what the site may call itself."""
     host = site_of(url)
-    top = islice(root.iter_elements(("a", "div", "h1", "p", "span")), 60)
+    top = islice(tree.root.iter_elements(("a", "div", "h1", "p", "span")), 60)
     shown = (tag.text.strip()[:MAX_TITLE_LENGTH] for tag in top if tag.matches(_MASTHEAD))
-    names = (*stated.site_names(), host, host.rpartition(".")[0], *shown)
-    return set(map(key_of, names)) - {""}
+    names = (host, host.rpartition(".")[0], *shown)
+    return {*stated.site_names, *map(key_of, names)} - {""}
 
 
 def _without_site(title: str, names: set[str]) -> str:
     """A title without the site's name at either end, and without the sections before that name."""
-    parts = _SEPARATOR.split(title)
+    own, bracket, name = title.rpartition(" [")
+    parts = _SEPARATOR.split(title := own if bracket and key_of(name) in names else title)
     if len(parts) == 1:
         return title
     if key_of(parts[0]) in names and 2 * len(parts[0]) < len(title):

@@ -1,221 +1,229 @@
 """The walk over a page's tree that gives its outline."""
 
-from collections.abc import Iterator
-
-from turbohtml import Element, Node, Text
+from turbohtml import Element, Text
 
 from keywd_scrapy.lang.clean import clean
-from keywd_scrapy.read.markup.outline import HEADINGS, Box, Line, Outline
+from keywd_scrapy.read.markup import widgets
+from keywd_scrapy.read.markup.outline import HEADINGS, Box, Line, Mark, Outline
 from keywd_scrapy.read.markup.roles import (
     ASIDE,
+    AUTHOR,
     BODY,
     CLUTTER,
+    COMMENTS,
     FOREIGN,
+    HIDDEN,
+    METADATA,
     PLAIN,
-    is_hidden,
-    role_of,
+    ROLE,
+    TAG_ROLES,
+    TRAIL,
+    WIDGET,
+    combined,
+    named,
+    traits_of,
 )
-from keywd_scrapy.read.markup.widgets import (
-    NOWHERE,
-    Panels,
-    is_aside,
-    is_glued_tip,
-    is_in_sentence,
-    is_question,
-    is_tip_box,
-    is_toggle,
-    is_tooltip,
-    may_mislead,
-    shown_text,
-)
+from keywd_scrapy.read.markup.tree import MAX_TAGS, Tree
+from keywd_scrapy.read.page import UnreadablePage
 
 _UNSEEN = frozenset(
     """head title script style template svg canvas iframe noembed noframes video audio
-    select datalist textarea button input img source wbr annotation rt rp""".split()  # noqa: SIM905
+    select datalist textarea input source wbr annotation rt rp link""".split()  # noqa: SIM905
 )
 _BLOCKS = HEADINGS.union(
     """address article aside blockquote body br caption center dd details dialog dir div dl dt
     fieldset figcaption figure footer form header hgroup hr legend li main menu nav noscript object
     ol p pre search section summary table tbody td tfoot th thead tr ul""".split()  # noqa: SIM905
 )
-_SOMETIMES = ("button", "img")
-_MIN_MENU_LINKS = 5
-_MAX_MENU_ENTRY = 40
-_NO_TEXT = "script, style, svg, select, template, button"
-_MAX_SUMMARY_LENGTH = 300
+_INLINE_WITH_ROLE = frozenset(("span", "small", "time", "label", "cite"))
+_NEVER_NAMED = ("body", "main")
+_SPECIAL = frozenset(("img", "button", "sup", "meta"))
 _ARTICLE_SIZE = 1000
 """With so much prose in the open, a page has its text."""
-_MAX_TRIES = 6
-"""One inside the other. To sum up a box in vain costs time in proportion to it."""
-_INLINE_WITH_ROLE = frozenset(("span", "small", "time", "label", "cite"))
-# What a run of text stands in. Plain numbers, since this is the innermost loop of all of keywd.
+_PARAGRAPH = 50
+_MIN_MENU_ENTRIES = 5
+# What a run of text stands in.
 _PROSE, _LINK, _CLUTTER = range(3)
 
 
-def outline(root: Element, *, skim: bool = False) -> Outline:
-    """Flatten a tree.
+def outline(tree: Tree, *, whole: bool = False) -> Outline:
+    """Flatten a tree. Unless `whole`, menus and the like are skipped. Raises `UnreadablePage`.
 
-    With `skim`, only the part around the headline and the densest text is read, and boxes that
-    call themselves clutter are taken at their word.
+    Half of a page's tags stand in those.
     """
-    if skim:
-        return _Walk(_around_the_text(root), skim=True).run()
-    page = (walk := _Walk(root, is_hasty=True)).run()
-    # Sites misname their boxes, so the article may stand in one that was summed up.
-    return page if walk.most_summed_up <= 0.7 * walk.prose else _Walk(root).run()
-
-
-def _around_the_text(root: Element) -> Element:
-    headline = root.select_one("h1")
-    if headline is None or (densest := root.main_content()) is None:
-        return root
-    around_headline = set(headline.ancestors)
-    common = next(box for box in (densest, *densest.ancestors) if box in around_headline)
-    return common if isinstance(common, Element) else root
+    page = (walk := _Walk(tree, whole)).run()
+    # Sites misname their boxes, so the article may stand in one that was skipped.
+    if walk.prose < _ARTICLE_SIZE and any(_prose_in(b) > 0.7 * walk.prose for b in page.skipped):
+        return _Walk(tree, True).run()
+    return page
 
 
 class _Walk:
-    """A walk with a stack of its own, since pages nest deeper than Python recurses."""
+    """It recurses, since the parser nests no deeper than 512."""
 
-    def __init__(self, root: Element, *, skim: bool = False, is_hasty: bool = False) -> None:
-        self.skim, self.is_hasty, self.panels = skim, is_hasty, Panels(root)
-        self.page = Outline()
-        self.box = Box(root, "html", PLAIN, None, 0)
+    def __init__(self, tree: Tree, whole: bool) -> None:
+        self.whole, self.panels, self.page = whole, widgets.Panels(tree.root), Outline()
+        self.box = Box(tree.root, "html", PLAIN, PLAIN, None, 0)
+        landmarks = tree.all("h1", "main")[:20]
+        self.spine = {*landmarks, *(around for each in landmarks for around in each.ancestors)}
+        self.is_in_masthead = bool(landmarks)
+        """Whether the page's first `h1` or `main` is yet to come."""
         self.parts: list[str] = []
         self.lengths = [0, 0, 0]
+        self.links: list[Element] = []
+        self.link = tree.root
+        """The last one that was opened."""
         self.has_tip = False
         """Whether the last inline element had a class like that of a term with a tooltip."""
-        self.tried: list[Box] = []
-        """The open boxes that could not be summed up."""
-        self.apart: Box | None = None
-        """The outermost open box that is named as no content, and holds no headline."""
-        self.most_summed_up = 0.0
-        """The most prose in a box that was made one line."""
-        self.prose = 0
-        """The length of the long lines so far that stand in no box that is set apart."""
+        self.prose = 0.0
+        self.room = MAX_TAGS
 
     def run(self) -> Outline:
-        parts, lengths = self.parts, self.lengths
-        stack: list[tuple[Iterator[Node], int, bool]] = [(iter(self.box.element), _PROSE, True)]
-        while stack:
-            children, mode, is_box = stack[-1]
-            for node in children:
-                if type(node) is Text:
-                    text = node.data
-                    if parts or not text.isspace():
-                        parts.append(text)
-                        lengths[mode] += len(text.strip())
-                elif type(node) is Element and (
-                    (tag := node.tag) not in _UNSEEN
-                    or (tag in _SOMETIMES and self.shows(node, tag))
-                ):
-                    if tag in _BLOCKS or "-" in tag:
-                        if self.open(node, tag):
-                            stack.append((iter(node), _LINK if mode == _LINK else _PROSE, True))
-                            break
-                    elif len(node) and (inner := self.inline_mode(node, tag, mode)) is not None:
-                        stack.append((iter(node), inner, False))
-                        break
-            else:
-                stack.pop()
-                if is_box:
-                    self.close()
+        self.read(self.box.element, _PROSE)
+        self.close()
         return self.page
 
-    def shows(self, element: Element, tag: str) -> bool:
-        """Whether a button is a heading, a question or a term. A drop cap's picture is read."""
-        if tag == "img":
-            if not self.parts and len(element.attr("alt") or "") == 1:
-                self.parts.append(shown_text(element, "") or "")
-                self.lengths[_PROSE] += 1
-            return False
-        if self.parts:
-            has_tip = element.attr("aria-describedby") or element.attr("popovertarget")
-            return bool(has_tip) or (
-                may_mislead(element.attr("class") or "") and is_in_sentence(element)
-            )
-        is_heading = self.box.tag in HEADINGS or self.box.tag in ("dt", "summary")
-        return is_heading or (is_toggle(element) and is_question(element))
+    def read(self, element: Element, mode: int) -> None:
+        parts = self.parts
+        for node in element:
+            if type(node) is Text:
+                text = node.data
+                if parts or not text.isspace():
+                    parts.append(text)
+                    if mode:
+                        self.count(text, mode)
+            elif type(node) is Element and (tag := node.tag) not in _UNSEEN:
+                if tag in _BLOCKS or "-" in tag:
+                    if self.open(node, tag):
+                        self.read(node, mode & _LINK)
+                        self.close()
+                elif (inner := self.inline_mode(node, tag, mode)) is not None:
+                    self.read(node, inner)
+
+    def count(self, text: str, mode: int) -> None:
+        self.lengths[mode] += len(text.strip())
+        if mode == _LINK and (not self.links or self.links[-1] is not self.link):
+            self.links.append(self.link)
+
+    def replace(self, text: str, mode: int) -> int | None:
+        """Put a text in the place of an element, in which there is then no more to read."""
+        if text:
+            self.parts.append(text)
+            self.count(text, mode)
+        return None
 
     def inline_mode(self, element: Element, tag: str, mode: int) -> int | None:
         """What the text in an inline element stands in. None if there is no more to read in it."""
-        classes = element.attr("class")
+        self.room -= 1
+        if self.room < 0:  # The parser opens unclosed formatting tags anew in each paragraph.
+            raise UnreadablePage(f"more than {MAX_TAGS:,} elements")
         if tag == "a":
-            href = element.attr("href")
-            if self.parts and is_tooltip(element):
-                return None
-            if href is not None and not self.is_heading(element, href):
-                self.has_tip = bool(classes and may_mislead(classes))
-                return _LINK
-        elif classes or len(element.attrs) or self.has_tip:
-            if is_hidden(element):
-                return mode if _is_default(element) or element in self.panels else None
-            if (text := self.stand_in(element, classes)) is not None:
-                if text:
-                    self.parts.append(text)
-                    self.lengths[mode] += len(text)
-                return None
-        if not mode and tag in _INLINE_WITH_ROLE and role_of(element, tag) >= CLUTTER:
-            is_text = is_toggle(element) if tag == "label" else classes and may_mislead(classes)
+            return self.link_mode(element, mode)
+        if tag in _SPECIAL and (text := self.special(element, tag)) is not None:
+            return self.replace(text, mode)
+        attributes = len(element.attrs)
+        if not (attributes or self.has_tip or tag in TAG_ROLES):
+            return mode
+        traits = traits_of(element, tag, attributes)
+        traits = combined(traits, TAG_ROLES[tag]) if tag in TAG_ROLES else traits
+        if traits & METADATA:
+            self.page.marks.append(Mark(element, traits, self.box))
+        if traits & HIDDEN:
+            return mode if widgets.is_default(element) or element in self.panels else None
+        is_widget = bool(traits & WIDGET) and widgets.may_mislead(element.attr("class") or "")
+        if attributes or self.has_tip:
+            before = self.parts[-1] if self.parts else ""
+            text = widgets.stand_in(element, before, is_widget or self.has_tip)
+            self.has_tip = is_widget
+            if text is not None:
+                return self.replace(text, mode)
+        if not mode and traits & ROLE >= CLUTTER and tag in _INLINE_WITH_ROLE:
+            is_text = widgets.is_toggle(element) if tag == "label" else is_widget
             return _PROSE if is_text else _CLUTTER
         return mode
 
-    def stand_in(self, element: Element, classes: str | None) -> str | None:
-        """What is shown for a tooltip, a drop cap or a word for screen readers. None for others."""
-        is_named = bool(classes and may_mislead(classes))
-        if self.parts and element.tag == "span" and is_glued_tip(element, self.parts[-1]):
-            return ""
-        if is_named or self.has_tip or (len(element.attrs) > bool(classes) and is_aside(element)):
-            self.has_tip = is_named
-            return shown_text(element, self.parts[-1] if self.parts else "")
-        return None
-
-    def is_heading(self, link: Element, href: str) -> bool:
+    def link_mode(self, link: Element, mode: int) -> int | None:
         """A heading that links to itself is no less a heading, nor is one that opens a panel."""
-        if href and not href.startswith(NOWHERE):
-            return False
-        return self.box.tag in HEADINGS or (is_toggle(link) and is_question(link))
+        href = link.attr("href")
+        self.has_tip = False
+        if len(link.attrs) > 1:
+            traits = named(link.attr("class") or "") | AUTHOR * (link.attr("rel") == "author")
+            if traits & METADATA:
+                self.page.marks.append(Mark(link, traits, self.box))
+            if self.parts and widgets.is_tooltip(link):
+                return None
+            if address := widgets.mail_address(link):
+                return self.replace(address, _PROSE)
+            self.has_tip = bool(traits & WIDGET) and widgets.may_mislead(link.attr("class") or "")
+        if not href or href.startswith(widgets.NOWHERE):
+            if href is None or self.box.tag in HEADINGS or widgets.opens_answer(link):
+                return mode
+        elif "/aut" in href:
+            self.page.marks.append(Mark(link, AUTHOR, self.box))
+        self.link = link
+        return _LINK
+
+    def special(self, element: Element, tag: str) -> str | None:
+        """What is shown for a picture, a button or a superscript. None if it is its own text."""
+        if tag == "img":
+            is_initial = not self.parts and len(element.attr("alt") or "") == 1
+            return widgets.shown_text(element, "") or "" if is_initial else ""
+        if tag == "sup":
+            return widgets.superscript(element, "".join(self.parts[-3:]))
+        if tag == "button":
+            return None if widgets.is_worded(element, self.box.tag, bool(self.parts)) else ""
+        return None
 
     def open(self, element: Element, tag: str) -> bool:
         """Start a box, unless there is no need to look into it."""
         if self.parts:
-            if tag != "br" and (is_tooltip(element) or is_tip_box(element)):
+            if tag != "br" and (widgets.is_tooltip(element) or widgets.is_tip_box(element)):
                 return False
             self.end_line()
         if not len(element):
             return False
-        role = role_of(element, tag, self.panels)
-        skipped = self.skim and (role >= CLUTTER or tag == "aside")
-        if skipped and not element.select_one("h1, main, p + p + p"):
-            return False
-        self.box = Box(element, tag, role, self.box, len(self.page.lines))
-        return (role < ASIDE and tag != "header") or not self.sum_up()
+        traits = TAG_ROLES.get(tag, PLAIN)
+        attributes = len(element.attrs)
+        if attributes and (own := traits_of(element, tag, attributes)) and tag not in _NEVER_NAMED:
+            traits = combined(traits, own) if traits else own
+        role = traits & ROLE
+        if traits & HIDDEN and role < CLUTTER and element not in self.panels:
+            role = CLUTTER
+        box = self.box = Box(element, tag, traits, role, self.box, len(self.page.lines))
+        if traits & METADATA:
+            self.page.marks.append(Mark(element, traits, box))
+        if self.is_in_masthead and (tag == "h1" or tag == "main"):
+            self.is_in_masthead = False
+        return not (
+            (role >= ASIDE or tag == "ul") and self.is_beside_the_point(box) and self.skip()
+        )
 
-    def sum_up(self) -> bool:
-        """Make one line of the open box if it is a menu, or in haste if it is named as no content.
+    def is_beside_the_point(self, box: Box) -> bool:
+        """Whether a box with links can be neither the article, nor a part of it, nor about it."""
+        element, parent = box.element, box.parent
+        if self.whole or element in self.spine or not parent:
+            return False
+        if box.role < ASIDE:
+            return self.is_in_masthead and len(element) > 2 * _MIN_MENU_ENTRIES
+        if box.traits & METADATA and not box.traits & (COMMENTS | TRAIL):
+            return False
+        if parent.paragraphs and box.tag not in TAG_ROLES and not box.traits & COMMENTS:
+            return False
+        if box.tag == "footer" and element.closest("article"):
+            return False
+        if self.prose < _ARTICLE_SIZE and not self.is_in_masthead and element.select_one("h2"):
+            return False
+        holds_text = box.role != FOREIGN and box.tag != "nav" and element.select_one("p + p")
+        return not holds_text and element.select_one("a, input") is not None
 
-        Half of a page's tags stand in such boxes.
-        """
-        box = self.box
-        self.tried.append(box)
-        if len(self.tried) > _MAX_TRIES or box.element.select_one("h1, main"):
-            return False
-        self.apart = self.apart or (box if box.role >= ASIDE else None)
-        if self.prose < _ARTICLE_SIZE and box.element.select_one("h2"):
-            return False
-        text = " ".join(box.element.remove(_NO_TEXT).stripped_strings)
-        links = [link.text for link in box.element.iter_elements("a")]
-        linked = min(len(" ".join(" ".join(links).split())), len(text))
-        is_list = len(links) >= _MIN_MENU_LINKS and linked >= 0.5 * len(text)
-        is_menu = is_list and 0.8 * len(text) <= linked <= _MAX_MENU_ENTRY * len(links)
-        prose = 0 if is_menu else (len(text) - linked) * (0.1 if box.role is FOREIGN else 1)
-        is_named = box.role > ASIDE or box.tag == "aside" or (is_list and self.apart)
-        if not is_menu and not (self.is_hasty and is_named and prose < max(self.prose, 500) * 0.7):
-            return False
-        if start := clean(text[:_MAX_SUMMARY_LENGTH]):
-            share, box.size = linked / len(text), len(text)
-            self.page.lines.append(Line(start, box, box.size, share, 1 - share))
-            self.most_summed_up = max(self.most_summed_up, prose)
+    def skip(self) -> bool:
+        """Close the open box with its first words as a link."""
+        box, lines = self.box, self.page.lines
+        box.role = max(box.role, CLUTTER) if box.role < ASIDE else box.role
+        if start := clean(next(box.element.stripped_strings, "")[:100]):
+            box.size = len(start)
+            lines.append(Line(start, box, len(lines), box.size, linked=1))
+            self.page.skipped.append(box)
         self.close()
         return True
 
@@ -223,48 +231,71 @@ class _Walk:
         if self.parts:
             self.end_line()
         box = self.box
+        parent = box.parent
         if box.size:
             box.end = len(self.page.lines)
             self.page.boxes.append(box)
-            if box.tag == "table" or box.element.attr("role") in ("table", "grid"):
-                _mark_data(box, self.page.lines[box.start :])
-        if self.tried and box is self.tried[-1]:
-            self.apart = None if self.tried.pop() is self.apart else self.apart
-        if box.parent:
-            self.box = box.parent
-            self.box.size += box.size
+            if box.tag in HEADINGS:
+                self.page.headings.append(box)
+            elif box.end - box.start > 1 and (box.tag == "table" or box.element.attr("role")):
+                _mark_data(box, self.page.lines)
+            if parent:
+                parent.size += box.size
+                parent.paragraphs += box.gain > _PARAGRAPH and not box.role
+        self.box = parent or box
 
     def end_line(self) -> None:
-        if text := clean("".join(self.parts)):
-            prose, link, clutter = self.lengths
-            total, size = prose + link + clutter, len(text.encode())
-            self.page.lines.append(Line(text, self.box, size, link / total, clutter / total))
-            self.box.size += size
-            if prose > 40 and not self.apart:
-                self.prose += prose
-        self.parts.clear()
-        self.lengths[:] = 0, 0, 0
+        box, lines, parts = self.box, self.page.lines, self.parts
+        _, link, clutter = self.lengths
+        if text := clean("".join(parts)):
+            size = len(text.encode())
+            line = Line(text, box, len(lines), size)
+            prose: float = size
+            if link or clutter:
+                total = sum(map(len, map(str.strip, parts)))
+                line.linked, line.cluttered, line.links = link / total, clutter / total, self.links
+                prose *= 1 - line.linked - line.cluttered
+                line.worth = -min(60, size * line.linked) / 2 if line.linked > 0.5 else 0
+            prose -= 5 if box.tag == "li" or box.tag == "td" else 20
+            if prose > 0:
+                line.worth += prose
+                self.prose += prose if prose > 20 else 0
+            lines.append(line)
+            box.size += size
+            box.gain += line.worth
+        if link or clutter or self.links:
+            self.lengths, self.links = [0, 0, 0], []
+        parts.clear()
         self.has_tip = False
 
 
-def _mark_data(table: Box, lines: list[Line]) -> None:
+def _prose_in(box: Box) -> float:
+    """About how much text without links a skipped box has, and a tenth if it is others' prose."""
+    element = box.element.remove("script, style, svg, select, template, button")
+    words = element.text.split()
+    linked = " ".join([link.text for link in element.iter_elements("a")]).split()
+    return 6 * (len(words) - len(linked)) * (0.1 if box.role == FOREIGN else 1)
+
+
+def _mark_data(table: Box, page: list[Line]) -> None:
     """Mark the cells of a table of data. One that lays out a page or a menu is left as it is."""
-    element = table.element
-    if table.role > BODY or element.attr("role") in ("presentation", "none"):
+    element, role = table.element, table.element.attr("role")
+    if role not in (None, "table", "grid") or element.select_one("table, h1, h2, h3, form"):
         return
-    if element.select_one("table, h1, h2, h3, form"):
-        return
+    lines = page[table.start :]
     rows = len(element.select(":is(tr, [role=row]) > :nth-child(2)"))
     has_head = element.select_one("th + th, th + td, caption, [role=columnheader]") is not None
     unlinked = sum(line.linked < 0.5 for line in lines)
     is_regular = len(lines) <= 2 * len(element.select("td, th, [role=row] > *"))
-    if is_regular and (rows >= 2 if has_head else rows >= 3 and 3 * unlinked >= len(lines)):
+    is_mostly_text = 3 * unlinked >= len(lines) * (2 if table.role > BODY else 1)
+    if (
+        is_regular
+        and rows >= 3 - has_head
+        and (is_mostly_text or (has_head and table.role <= BODY))
+    ):
         for line in lines:
             line.in_table, line.linked, line.cluttered = True, min(line.linked, 0.5), 0
+            if line.worth < 0:
+                line.box.gain, line.worth = line.box.gain - line.worth, 0
             if line.box.tag in ("td", "th"):  # Its class names its column: "date", "author".
                 line.box.role = PLAIN
-
-
-def _is_default(element: Element) -> bool:
-    """Whether this is the last of several hidden wordings, one of which a script will show."""
-    return element.matches("[hidden] + [hidden]:last-child")

@@ -1,4 +1,4 @@
-"""Markup that shows other text than it holds: accordions, tabs, tooltips and drop caps."""
+"""Markup that shows other text than it holds: accordions, tooltips, drop caps, superscripts."""
 
 import re
 from collections.abc import Iterator
@@ -7,6 +7,9 @@ from itertools import islice
 from typing import Any
 
 from turbohtml import Element, Node, Text
+
+from keywd_scrapy.read.markup.outline import HEADINGS
+from keywd_scrapy.read.values import with_raised
 
 NOWHERE = ("#", "javascript:")
 """How a link begins that leads to no other page."""
@@ -30,11 +33,6 @@ _TIP_TEXT = re.compile(
 _ICON = re.compile(r"material-(?:icons|symbols)")
 _INITIAL = re.compile(
     r"drop-?_?cap|initial|lettrine|first-?_?(?:letter|char)|versal", re.IGNORECASE
-)
-# Part of every name that the patterns above match, and far quicker to look for.
-_CUE = re.compile(
-    "sr|reader|hidden|assist|offscreen|a11y|katex|invisible|vh|tip|pop|glossar|hint|hover|sidenote"
-    "|drop|initial|lettrine|first|versal|material"
 )
 _INLINE = frozenset(("span", "a", "abbr", "dfn", "button", "em", "i", "b", "strong", "u", "sup"))
 _SUBHEADINGS = ("h2", "h3", "h4", "h5", "h6")
@@ -60,7 +58,7 @@ class Panels:
             if above.tag in _SUBHEADINGS:
                 return True
             if above.tag == "button" or is_toggle(above):
-                return is_question(above) or element.select_one(":scope > p") is not None
+                return _is_question(above) or element.select_one(":scope > p") is not None
         around = (element, *islice(element.ancestors, 2))
         return any(_PANEL.search(_names(tag)) for tag in around if isinstance(tag, Element))
 
@@ -90,14 +88,14 @@ def _asks(control: Element) -> bool:
     return is_control and _text(control).endswith(("?", "？"))
 
 
-def is_in_sentence(element: Element) -> bool:
+def _is_in_sentence(element: Element) -> bool:
     """Whether words follow an element in its line."""
     return any(
         type(node) is Text and node.data.strip() for node in islice(element.next_siblings, 3)
     )
 
 
-def is_question(toggle: Element) -> bool:
+def _is_question(toggle: Element) -> bool:
     """Whether a toggle says what its panel is about, and not just "Menü" or "Mehr anzeigen"."""
     text = _text(toggle)
     return (
@@ -109,11 +107,61 @@ def is_question(toggle: Element) -> bool:
 def may_mislead(classes: str) -> bool:
     """Whether an inline element of these classes is worth a look with `shown_text`."""
     names = classes[:300].lower()
-    if not _CUE.search(names):
-        return False
     return "hidden" in names.split() or any(
         pattern.search(names) for pattern in (_FOR_SCREEN_READERS, _TIP, _INITIAL, _ICON)
     )
+
+
+def stand_in(element: Element, before: str, is_named: bool) -> str | None:
+    """What is shown for a tooltip, a drop cap or a word for screen readers. None for others.
+
+    `is_named` says that its class, or that of the element before it, is like that of a widget.
+    """
+    if before[-1:].islower() and element.tag == "span" and _is_glued_tip(element):
+        return ""
+    if is_named or element.matches("[role=tooltip], [popover], [aria-hidden=true]"):
+        return shown_text(element, before)
+    return mail_address(element)
+
+
+def mail_address(element: Element) -> str | None:
+    """The address that Cloudflare's script puts in the place of "[email protected]"."""
+    if (code := element.attr("data-cfemail")) is None:
+        return None
+    try:
+        key, *rest = bytes.fromhex(code[:600])
+        return bytes(byte ^ key for byte in rest).decode()
+    except ValueError:
+        return ""
+
+
+def superscript(element: Element, before: str) -> str:
+    """How a `sup` is written after the text `before`. One that leads to a footnote is dropped."""
+    if element.select_one("a[href*='#']") or element.closest("a[href^='#']"):
+        return ""
+    mark = element.remove("script, style").text
+    written = with_raised(before, mark.strip())
+    if written == mark.strip():
+        return mark
+    return written + " " * (mark[-1].isspace() or not before.strip() or before.endswith(". "))
+
+
+def is_worded(button: Element, around: str, is_in_line: bool) -> bool:
+    """Whether a button is a heading, a question or a term. `around` is the tag of its box."""
+    if is_in_line:
+        has_tip = button.attr("aria-describedby") or button.attr("popovertarget")
+        return bool(has_tip) or (may_mislead(_names(button)) and _is_in_sentence(button))
+    return around in HEADINGS or around in ("dt", "summary") or opens_answer(button)
+
+
+def opens_answer(control: Element) -> bool:
+    """Whether it opens a panel, and says what that is about."""
+    return _is_question(control) and is_toggle(control)
+
+
+def is_default(element: Element) -> bool:
+    """Whether this is the last of several hidden wordings, one of which a script will show."""
+    return element.matches("[hidden] + [hidden]:last-child")
 
 
 def shown_text(element: Element, before: str) -> str | None:
@@ -138,18 +186,12 @@ def shown_text(element: Element, before: str) -> str | None:
 
 def is_tooltip(element: Element) -> bool:
     """Whether an element says of itself that it pops up."""
-    is_named = element.tag in ("tool-tip", "tooltip-content")
-    return is_named or element.attr("role") == "tooltip" or element.attr("popover") is not None
+    return element.matches("tool-tip, tooltip-content, [role=tooltip], [popover]")
 
 
-def is_aside(element: Element) -> bool:
-    """Whether an inline element's attributes make it worth a look with `shown_text`."""
-    return is_tooltip(element) or _is_decoration(element)
-
-
-def is_glued_tip(element: Element, before: str) -> bool:
+def _is_glued_tip(element: Element) -> bool:
     """Whether a phrase begins anew right at the end of a term, so that it must be drawn apart."""
-    if not (before[-1:].islower() and _starts_anew(element)):
+    if not _starts_anew(element):
         return False
     term, parent = _neighbour(element, forwards=False), element.parent
     if isinstance(term, Element) and (name := term.attr("aria-describedby")):
@@ -158,7 +200,7 @@ def is_glued_tip(element: Element, before: str) -> bool:
         return False
     is_last = _neighbour(element, forwards=True) is None
     text = _text(element)
-    return is_last and text[0].isupper() and " " in text and is_in_sentence(parent)
+    return is_last and text[0].isupper() and " " in text and _is_in_sentence(parent)
 
 
 def is_tip_box(element: Element) -> bool:

@@ -18,11 +18,14 @@ from keywd_scrapy.read.datelines import (
     stamps_in,
 )
 from keywd_scrapy.read.dates import first_moment, is_placeholder, may_hold_date, parse_date
+from keywd_scrapy.read.markup.roles import ABOUT, AUTHOR, DATE, FOREIGN
 from keywd_scrapy.read.markup.statements import Statements
 from keywd_scrapy.read.metadata.vicinity import Vicinity
+from keywd_scrapy.read.patterns import Wording
 
 _PUBLISHED_TAGS = """article:published_time og:article:published_time og:published_time
     article:published article.published datepublished citation_publication_date citation_date
+    citation_online_date
     dc.date.issued dc.issued parsely-pub-date sailthru.date pubdate publishdate publish-date
     publish_date published_time published_date publication_date cxenseparse:publishtime
     cxenseparse:recs:publishtime""".split()  # noqa: SIM905
@@ -30,12 +33,8 @@ _VAGUE_TAGS = ("dc.date.created", "dc.created", "dc.date", "date", "created")
 _MODIFIED_TAGS = """article:modified_time og:article:modified_time og:updated_time datemodified
     dc.modified dc.date.modified last-modified lastmod revised""".split()  # noqa: SIM905
 _MICRODATA = "[itemprop*=datePublished], [itemprop=dateCreated], [property$=datePublished]"
-_MARKED = "time, [class*=dat i], [class*=time], [class*=publi], [class*=posted], [id*=date]"
 _MARKED_CHANGE = "time, [itemprop~=dateModified]"
-_BYLINES = "[class*=author], [class*=byline], [class*=meta]"
-_DATE_NAME = re.compile(
-    r"(?<!vali)(?<!candi)date|datum|time(?!line|table)|publi(?:sh|ca)|posted", re.I
-)
+_THIS_PAGE = Wording(r"<<this_page>>(?:[^.!]|(?<=\d)\.){,100}")
 _OTHER_DATE = re.compile("event|startdate|enddate|birth|expir")
 _IN_URL = re.compile(
     r"[/_-]((?:19|20)\d\d)([/_-]?)([01]\d)\2([0-3]\d)(?![^/_.-])"
@@ -53,17 +52,20 @@ class Dates:
     What it states for programs comes first, then the day in its URL, then what it shows.
     """
 
-    def __init__(self, stated: Statements, vicinity: Vicinity, url: str) -> None:
+    def __init__(self, stated: Statements, vicinity: Vicinity | None, url: str) -> None:
         self._stated, self._vicinity, self._in_url = stated, vicinity, _in_url(url)
-        self._month_first = (vicinity.root.attr("lang") or "").lower() in ("en", "en-us")
+        self._month_first = stated.lang.lower() in ("en", "en-us")
 
     def find(self) -> tuple[str | None, str | None]:
         """When the page was published, and when it was changed."""
         changes = chain(self._stated.data("dateModified"), self._stated.meta(*_MODIFIED_TAGS))
         modified = self._first(changes)
-        if published := self._first(self._statements()):
+        published = self._first(self._statements())
+        if published and len(published) >= 10:
             return self._on_local_day(published), modified or _change(self._shown_changes())
         shown = list(islice((s for s in self._shown() if not is_placeholder(s.date)), 3))
+        if published:
+            return max(published, self._unstated(shown) or "", key=len), modified or _change(shown)
         # "Stand: 5.3.2024" is all the date that many pages show, broadcasters' among them.
         return self._unstated(shown) or _change(shown), modified or _change(shown)
 
@@ -71,15 +73,15 @@ class Dates:
         yield from self._stated.data("datePublished")
         yield from self._stated.meta(*_PUBLISHED_TAGS)
         yield from self._stated.data("dateCreated", "uploadDate")
-        for tag in self._vicinity.only(_MICRODATA):
+        for tag in self._vicinity.only(DATE, _MICRODATA) if self._vicinity else ():
             yield _machine_readable(tag) or tag.text.strip()
 
     def _first(self, values: Iterable[str]) -> str | None:
-        """The first date among values, or a later one that adds the day to it."""
+        """The first date among values that names its day, or else the first of the most exact."""
         best = None
         for value in values:
             date = parse_date(value, month_first=self._month_first)
-            if date and not is_placeholder(date) and date.startswith(best or ""):
+            if date and not is_placeholder(date) and len(date) > len(best or ""):
                 best = date
                 if len(best) >= 10:
                     break
@@ -92,7 +94,8 @@ class Dates:
         near = (first_moment(stated) + timedelta(hours=hours) for hours in (-8, 8))
         if not (days := {moment.date().isoformat() for moment in near} - {stated[:10]}):
             return stated
-        shown = (s.date for s in self._in_lines(self._vicinity.opening) if not s.is_change)
+        opening = self._vicinity.opening if self._vicinity else []
+        shown = (s.date for s in self._in_lines(opening) if not s.is_change)
         return next((d for d in (*islice(shown, 1), self._in_url or "") if d[:10] in days), stated)
 
     def _unstated(self, shown: list[Stamp]) -> str | None:
@@ -104,22 +107,37 @@ class Dates:
 
     def _shown(self) -> Iterator[Stamp]:
         """The dates in elements that are marked as such, and in date lines, the surest first."""
-        vicinity = self._vicinity
+        if not (vicinity := self._vicinity):
+            return
         yield from self._in_lines(vicinity.opening[:1])
-        for tag in vicinity.select(_MARKED, _is_marked)[:8] or vicinity.only("time[datetime]"):
+        marked = [mark.element for mark in vicinity.marked(DATE)[:8]]
+        for tag in marked or vicinity.only(DATE, "time[datetime]"):
             yield from self._in_element(tag)
         yield from self._in_lines(vicinity.opening[1:])
         for text in vicinity.first_words:
             yield from opening_stamp(text, self._month_first)
-        bylines = (clean(tag.text[:2000]) for tag in vicinity.select(_BYLINES)[:3])
+        bylines = (clean(mark.element.text[:2000]) for mark in vicinity.marked(AUTHOR | ABOUT)[:3])
         yield from self._in_lines(text for text in bylines if len(text) < 120)
         # A bare date down here may head an item of a list.
         yield from self._in_lines(filter(is_signed, filter(may_hold_date, vicinity.closing)))
+        yield from self._in_footers(vicinity)
 
     def _shown_changes(self) -> Iterator[Stamp]:
-        for tag in self._vicinity.select(_MARKED_CHANGE)[:3]:
+        if not (vicinity := self._vicinity):
+            return
+        marked = (mark.element for mark in vicinity.marked(DATE))
+        for tag in [tag for tag in marked if tag.matches(_MARKED_CHANGE)][:3]:
             yield from self._in_element(tag)
-        yield from self._in_lines((*self._vicinity.opening, *self._vicinity.closing))
+        lines = filter(may_hold_date, (*vicinity.opening, *vicinity.closing))
+        yield from self._in_lines(filter(CHANGE.search, lines))
+
+    def _in_footers(self, vicinity: Vicinity) -> Iterator[Stamp]:
+        """A date in the site's footer is the page's where it says so: "This page was edited on"."""
+        footers = [box for box in vicinity.page.boxes[-30:] if box.role == FOREIGN][-3:]
+        for text in (clean(box.element.text.lstrip()[:600]) for box in footers):
+            if may_hold_date(text) and (sentence := _THIS_PAGE.search(text)):
+                stamps = stamps_in(sentence[0], self._month_first, is_marked=True)
+                yield from (Stamp(s.date, True) for s in stamps if CHANGE.search(sentence[0]))
 
     def _in_lines(self, lines: Iterable[str]) -> Iterator[Stamp]:
         for line in filter(may_hold_date, lines):
@@ -158,10 +176,6 @@ def _in_url(url: str) -> str | None:
 
 def _names(tag: Element) -> str:
     return " ".join(filter(None, map(tag.attr, ("class", "id", "itemprop"))))
-
-
-def _is_marked(tag: Element) -> bool:
-    return tag.tag == "time" or bool(_DATE_NAME.search(_names(tag)))
 
 
 def _is_in_sentence(tag: Element, before: str) -> bool:

@@ -1,61 +1,68 @@
 """The section of its site that a page stands in."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from urllib.parse import unquote
 
+from keywd_scrapy.read.markup.outline import Mark
+from keywd_scrapy.read.markup.roles import TRAIL
 from keywd_scrapy.read.markup.statements import Statements
-from keywd_scrapy.read.metadata.vicinity import Vicinity
 from keywd_scrapy.read.page import Page
+from keywd_scrapy.read.patterns import Wording
 from keywd_scrapy.read.urls import site_of
-from keywd_scrapy.read.values import key_of, plain_text
+from keywd_scrapy.read.values import is_section, key_of, plain_text
 
 _MAX_LENGTH = 60
 _TAGS = """article:section og:article:section og:section section parsely-section ressort
     category""".split()  # noqa: SIM905
-_TRAIL = """[class*=crumb i], [id*=crumb], nav[aria-label*=crumb i], ol[itemtype$=BreadcrumbList],
-    [class*=rootline], [class*=ariane]"""
-_NO_SECTION = re.compile(
-    r"(?:zur)?(?:home|start)(?:page|seite)?|accueil|[首主]页|index|artikel|articles?|de|en|fr|zh"
-    r"|\w*navigation|allgemein|uncategori[sz]ed|unkategorisiert|nonclassé|未分类|siesindhier|youarehere|\d*"
-)
+_HOME = re.compile(r"(?:(?:https?:)?//[^/]+)?(?:/[a-z]{2})?(?:/(?:index\.\w+)?)?|[./]+")
+_HISTORY = Wording(r"\W*<<history>>")
+_NAMESPACE = re.compile(r"[/=]([a-z][a-z-]+):[\w:.-]+$")
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "é": "e", "è": "e"})
 
 
-def find_section(stated: Statements, vicinity: Vicinity, page: Page) -> str | None:
-    """The stated section, the first step of the breadcrumbs, or the menu's name for the folder."""
-    others = {*map(key_of, stated.site_names()), key_of(site_of(page.url)), key_of(page.title)}
-    named = chain(
-        stated.data("articleSection"), stated.meta(*_TAGS), _shown(stated, vicinity, page)
-    )
-    for value in named:
+def find_section(
+    stated: Statements, categories: list[str], marks: Iterable[Mark], page: Page
+) -> str | None:
+    """The stated section, the first category or step of the breadcrumbs, or the URL's folder."""
+    others = {*stated.site_names, key_of(site_of(page.url)), key_of(page.title)}
+    for value in chain(
+        stated.data("articleSection"),
+        stated.meta(*_TAGS),
+        categories[:3],
+        _NAMESPACE.findall(page.url),
+        _first_steps(stated.breadcrumbs()),
+        _first_steps(_shown_trail(marks)),
+        _folder_names(page),
+    ):
         name = plain_text(value, _MAX_LENGTH + 1).strip(" /›>")
         name = name.partition(",")[0].rstrip()  # The first of several.
-        key = key_of(name)
-        if len(name) <= _MAX_LENGTH and key not in others and not _NO_SECTION.fullmatch(key):
+        if len(name) <= _MAX_LENGTH and key_of(name) not in others and is_section(name):
             return name[0].upper() + name[1:]
     return None
 
 
-def _shown(stated: Statements, vicinity: Vicinity, page: Page) -> Iterator[str]:
-    for tag in vicinity.select("[itemprop~=articleSection], a[rel~=category]")[:3]:
-        yield tag.attr("content") or tag.text
-    yield from (name for name in stated.breadcrumbs()[1:3] if "://" not in name)
-    if trail := next((t for t in vicinity.root.select(_TRAIL)[:5] if _is_trail(t.text)), None):
-        yield from (link.text for link in trail.select("a")[1:3])
-    yield from _folder_names(page)
+def _first_steps(steps: Iterable[tuple[str, str]]) -> Iterator[str]:
+    """The names of the first steps of a trail, without the one to the site's front."""
+    for number, (name, url) in zip(range(3), steps, strict=False):
+        if "://" not in name and (number or not url or not _HOME.fullmatch(url)):
+            yield name
 
 
-def _is_trail(text: str) -> bool:
-    return len(text) < 5000 and 0 < len(text.split()) < 50
+def _shown_trail(marks: Iterable[Mark]) -> Iterator[tuple[str, str]]:
+    """A list of the pages that the reader has visited looks the same, and is none."""
+    trails = [mark.element for mark in marks if mark.traits & TRAIL][:5]
+    trail = next((t for t in trails if len(t.text) < 5000 and 0 < len(t.text.split()) < 50), None)
+    if trail and not _HISTORY.match(trail.text):
+        yield from ((link.text, link.attr("href") or "") for link in trail.iter_elements("a"))
 
 
 def _folder_names(page: Page) -> Iterator[str]:
     """The anchors that spell the first folder of the page's URL, in links to that folder."""
     if match := re.match(r"(https?://[^/]+/(?:[a-z]{2}/)?([^/?]+))/.", page.url):
-        folder = key_of(unquote(match[2])).translate(_SPELLED_OUT)
+        start, folder = match[1], key_of(unquote(match[2])).translate(_SPELLED_OUT)
         for link in page.links:
-            is_folder = link["url"].startswith(match[1]) and len(link["url"]) < len(match[1]) + 12
+            is_folder = len(link["url"]) < len(start) + 12 and link["url"].startswith(start)
             if is_folder and key_of(link["anchor"]).translate(_SPELLED_OUT) == folder:
                 yield link["anchor"]

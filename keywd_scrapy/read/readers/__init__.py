@@ -9,14 +9,16 @@ from urllib.parse import unquote
 from w3lib.encoding import html_to_unicode
 
 from keywd_scrapy.read.page import Page
+from keywd_scrapy.read.selectors import Selectors
 from keywd_scrapy.read.template import main_text
 
-READER_VERSION = 5
+READER_VERSION = 6
 """Raised whenever the same body gives another `Page`, so that stored bodies are read again."""
 
 DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 ODT = "application/vnd.oasis.opendocument.text"
 
+_NONE = Selectors()
 _ANY_DOWNLOAD = (
     "",
     "application/octet-stream",
@@ -48,7 +50,7 @@ def decode(body: bytes, content_type: str = "") -> str:
     return html_to_unicode(content_type, body)[1]
 
 
-def read_links(page: Page) -> None:
+def read_links(page: Page, *, text_only: bool = False) -> None:
     """Set what a crawler needs at once: `links`, `canonical` and `noindex`.
 
     The parsed body stays with the page for `read`. A body that `is_pdf` is parsed in a process of
@@ -61,19 +63,22 @@ def read_links(page: Page) -> None:
     else:
         from keywd_scrapy.read.readers import html
 
-        html.read_links(page, *html_to_unicode(page.content_type, page.body))
+        html.read_links(page, *html_to_unicode(page.content_type, page.body), text_only=text_only)
 
 
-def read(page: Page, *, fast: bool = False) -> Page:
+def read(
+    page: Page, selectors: Selectors = _NONE, *, fast: bool = False, text_only: bool = False
+) -> Page:
     """Set all that the page's body says, and return the page. Raises `UnreadablePage`.
 
-    `fast` gives the same links, but skims the page for its text and keeps stock phrases.
+    Two options leave out steps for HTML. `fast` gives no facts and only the metadata that is stated
+    for programs, and keeps stock phrases. `text_only` gives no links, facts or metadata.
     """
     is_a_pdf = is_pdf(page.content_type, page.url, page.body)
     if page.content_type in ("text/plain", "text/markdown", DOCX, ODT) and not is_a_pdf:
         return _read_file(page)
     if page.tree is None:
-        read_links(page)
+        read_links(page, text_only=text_only)
     if is_a_pdf:
         from keywd_scrapy.read.readers import pdf
 
@@ -81,7 +86,7 @@ def read(page: Page, *, fast: bool = False) -> Page:
     else:
         from keywd_scrapy.read.readers import html
 
-        html.read_content(page, fast)
+        html.read_content(page, selectors, fast=fast, text_only=text_only)
     page.text, page.tree = main_text(page.blocks), None
     return page
 

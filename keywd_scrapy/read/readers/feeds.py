@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 
-from keywd_scrapy.read.authors import author_names
+from keywd_scrapy.read.authors import stated_names
 from keywd_scrapy.read.page import Entry, UnreadablePage
 from keywd_scrapy.read.urls import normalise
 from keywd_scrapy.read.values import (
@@ -104,7 +104,7 @@ def _entry(
         plain_text(_text(title), MAX_TITLE_LENGTH),
         listed_date(_text(dates[0])),
         listed_date(_text(dates[1])),
-        tuple(author_names(plain_text(_text(person.get("name")), 500) for person in authors)),
+        tuple(stated_names(plain_text(_text(person.get("name")), 500) for person in authors)),
         plain_text(_text(tags[0] if tags else ""), MAX_TITLE_LENGTH) or None,
         plain_text(_text(summary), MAX_DESCRIPTION_LENGTH) or None,
         tuple(tag_names(map(_text, tags))),

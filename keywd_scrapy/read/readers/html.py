@@ -1,68 +1,101 @@
 """The reader for HTML. A page is parsed once, and everything is taken from that tree."""
 
-from turbohtml import Element
+from typing import NamedTuple
 
-from keywd_scrapy.read.markup import links
-from keywd_scrapy.read.markup.content import article_lines, front_lines, spare_lines
+from keywd_scrapy.read.markup import content
+from keywd_scrapy.read.markup.blocks import to_blocks
+from keywd_scrapy.read.markup.facts import read_facts
 from keywd_scrapy.read.markup.kind import is_shell, kind_of
-from keywd_scrapy.read.markup.layout import PageLayout
-from keywd_scrapy.read.markup.outline import HEADINGS, Line, Outline
+from keywd_scrapy.read.markup.layout import Layout
+from keywd_scrapy.read.markup.links import Links, robots_directives
+from keywd_scrapy.read.markup.outline import Line, Outline
 from keywd_scrapy.read.markup.statements import Statements
-from keywd_scrapy.read.markup.targets import read_facts
 from keywd_scrapy.read.markup.title import find_title
-from keywd_scrapy.read.markup.tree import parse_tree
+from keywd_scrapy.read.markup.tree import Tree, parse_tree
 from keywd_scrapy.read.markup.walk import outline
 from keywd_scrapy.read.metadata import read_metadata
 from keywd_scrapy.read.metadata.vicinity import Vicinity
-from keywd_scrapy.read.page import Block, Heading, Kind, Page
+from keywd_scrapy.read.page import Heading, Kind, Page
 from keywd_scrapy.read.readers.robots_tag import header_directives
+from keywd_scrapy.read.selectors import Selectors
 from keywd_scrapy.read.values import MAX_TITLE_LENGTH
 
 MAX_HEADINGS = 200
 
 
-def read_links(page: Page, encoding: str, html: str) -> None:
+class _Parsed(NamedTuple):
+    tree: Tree
+    stated: Statements
+    links: Links
+
+
+def read_links(page: Page, encoding: str, html: str, *, text_only: bool = False) -> None:
     """Parse the page, and set its links and what it asks of robots. Raises `UnreadablePage`."""
-    root = page.tree = parse_tree(html, is_xml="xml" in page.content_type.lower())
-    hints = links.find_hints(root)
-    directives = links.robots_directives(hints) | header_directives(page.robots_tag)
-    resolver = links.Resolver(hints, page.url, encoding)
-    page.links = links.read_links(root, hints, resolver, follow="nofollow" not in directives)
-    page.canonical = links.canonical_url(hints, resolver)
-    page.redirect = links.redirect_url(hints, resolver)
+    tree = parse_tree(html, is_xml="xml" in page.content_type.lower())
+    stated = Statements(tree, page.url)
+    links = Links(tree, stated, page.url, encoding, page.link_header)
+    page.tree = _Parsed(tree, stated, links)
+    directives = robots_directives(stated) | header_directives(page.robots_tag)
+    page.links = [] if text_only else links.records(follow="nofollow" not in directives)
+    page.canonical, page.redirect = links.canonical(), links.redirect()
     page.noindex = "noindex" in directives
 
 
-def read_content(page: Page, fast: bool) -> None:
+def read_content(page: Page, selectors: Selectors, *, fast: bool, text_only: bool) -> None:
     """Set the title, kind, blocks, headings and metadata of a page that `read_links` has parsed."""
-    root = page.tree
-    page.facts = None if fast else read_facts(root, page.url)
-    stated, shown = Statements(root), outline(root, skim=fast)
-    page.title, headline = find_title(root, shown, stated, page.url)
-    layout = PageLayout(shown, headline) if shown.lines else None
-    page.kind, lines, spare = (
-        _content(root, layout, stated, fast) if layout else (Kind.ARTICLE, [], [])
-    )
-    page.blocks = (*(Block(x.text) for x in lines), *(Block(x.text, main=False) for x in spare))
-    page.headings = _headings(shown)
+    tree, stated, links = page.tree
     page.media_type = "text/html"
-    read_metadata(page, stated, Vicinity(root, None if page.kind is Kind.FRONT else layout, lines))
+    page.facts = None if fast or text_only else read_facts(tree, stated, links)
+    shown = outline(tree)
+    page.headings = _headings(shown)
+    vicinity = _read_text(page, shown, by_wording=not fast)
+    if not text_only:
+        read_metadata(page, stated, None if fast else vicinity, shown.marks)
+    if any(selectors):
+        _overrule(page, selectors, by_wording=not fast)
 
 
 def _headings(page: Outline) -> tuple[Heading, ...]:
-    lines = [line for line in page.lines if line.box.tag in HEADINGS][:MAX_HEADINGS]
-    return tuple(Heading(int(line.box.tag[1]), line.text[:MAX_TITLE_LENGTH]) for line in lines)
+    lines = [x for h in page.headings for x in page.lines[h.start : h.end] if x.box is h]
+    return tuple(
+        [Heading(int(x.box.tag[1]), x.text[:MAX_TITLE_LENGTH]) for x in lines[:MAX_HEADINGS]]
+    )
 
 
-def _content(
-    root: Element, layout: PageLayout, stated: Statements, fast: bool
-) -> tuple[Kind, list[Line], list[Line]]:
-    """The page's kind, its main lines and its second choice."""
-    lines = article_lines(layout, by_wording=not fast)
-    kind = kind_of(root, layout, lines, is_free=stated.is_free)
-    if kind is Kind.FRONT:
-        lines = front_lines(layout)
-    spare = spare_lines(layout, lines)
-    if not lines and layout.headline is not None:
-        lines = [layout.lines[layout.headline]]
-    return (Kind.ARTICLE, [], []) if is_shell(root, lines + spare) else (kind, lines, spare)
+def _read_text(page: Page, shown: Outline, *, by_wording: bool) -> Vicinity | None:
+    """Set the title, kind and blocks. Returns the surroundings of the article, if there is one."""
+    tree, stated, links = page.tree
+    page.title, headline = find_title(tree, shown, stated, page.url)
+    page.kind, page.blocks = Kind.ARTICLE, ()
+    if not shown.lines:
+        return None
+    layout = Layout(shown, headline)
+    lines = content.article_lines(layout, by_wording=by_wording)
+    kind, teased = kind_of(layout, lines, is_free=stated.is_free)
+    lines = content.front_lines(layout) if kind is Kind.FRONT else lines
+    spare = content.spare_lines(layout, lines)
+    lines = lines or ([] if headline is None else [shown.lines[headline]])
+    if is_shell(tree, lines + spare):
+        return None
+    spare += content.linked_headlines(layout, lines)
+    page.kind, page.blocks = kind, to_blocks(lines, set(spare) - set(lines), teased, links)
+    return Vicinity(layout, lines) if lines and kind is not Kind.FRONT else None
+
+
+def _overrule(page: Page, selectors: Selectors, *, by_wording: bool) -> None:
+    """Read the text again as the user has chosen it. Title and metadata stay the whole page's."""
+    tree, _, links = page.tree
+    title = page.title
+    if selectors.drop:
+        tree.root.remove(selectors.drop)
+    if selectors.main and tree.root.select_one(selectors.main):
+        lines = _lines_within(outline(tree, whole=True), selectors.main)
+        page.blocks = to_blocks([x for x in lines if x.text != title] or lines, (), (), links)
+        page.has_template = False
+    elif selectors.drop:
+        _read_text(page, outline(tree), by_wording=by_wording)
+        page.title = title
+
+
+def _lines_within(shown: Outline, selector: str) -> list[Line]:
+    return [line for line in shown.lines if line.box.element.closest(selector)]

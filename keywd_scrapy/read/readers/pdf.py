@@ -13,7 +13,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from keywd_scrapy.lang.clean import clean
-from keywd_scrapy.read.authors import author_names
+from keywd_scrapy.read.authors import stated_names
 from keywd_scrapy.read.datelines import stamps_in
 from keywd_scrapy.read.dates import parse_date
 from keywd_scrapy.read.page import Block, Heading, Page, UnreadablePage
@@ -60,7 +60,7 @@ def read_content(page: Page) -> None:
     page.blocks = tuple(map(Block, texts or [p.text for p in paragraphs]))
     page.modified = parse_date(info["ModDate"])
     page.published = _published(parse_date(info["CreationDate"]), texts[:5])
-    page.authors = author_names([info["Author"]])
+    page.authors = stated_names([info["Author"]])
     subject = plain_text(info["Subject"], MAX_DESCRIPTION_LENGTH)
     page.description = None if _NO_TITLE.fullmatch(subject) else subject
     page.media_type, page.has_template = "application/pdf", False

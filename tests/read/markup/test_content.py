@@ -110,7 +110,7 @@ def test_a_manual_keeps_its_notes_lists_tables_and_code():
         <div class="para">{PARAGRAPHS[0]}</div><div class="sidebar"><div>{OTHER}</div></div>
         <section id="cookies"><h3><a href="#cookies">Cookies</a></h3><ul><li>eins<li>zwei</ul>
         <table><tr><td>drei<td>vier</table><pre>ls -l</pre></section></div>"""
-    expected = [PARAGRAPHS[0], OTHER, "Cookies", "eins", "zwei", "drei", "vier", "ls -l"]
+    expected = [PARAGRAPHS[0], OTHER, "Cookies", "eins", "zwei", "drei | vier", "ls -l"]
     assert main_text(read(body).blocks).splitlines() == expected
 
 

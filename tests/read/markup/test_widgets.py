@@ -106,15 +106,15 @@ def test_a_drop_cap_gives_its_word_once(word):
 def test_linked_and_dated_cells_of_a_table_are_text(head):
     places = ["Seestadt am großen Wasser", "Bergheim an der Wiesach", "Talwinkel"]
     rows = (f'<tr><td><a href="/{p}">{p}</a><td class="date">5.3.2024' for p in places)
-    cells = [cell for place in places for cell in (place, "5.3.2024")]
-    assert text_of(f"<table>{head}{''.join(rows)}</table>") == ["Ort", "Tag", *cells]
+    cells = [f"{place} | 5.3.2024" for place in places]
+    assert text_of(f"<table>{head}{''.join(rows)}</table>") == ["Ort | Tag", *cells]
 
 
 def test_so_are_those_of_a_table_by_role():
     row = (
         '<div role="row"><div role="cell"><a href="/a">Tal</a></div><div role="cell">7</div></div>'
     )
-    assert text_of(f'<div role="table">{row * 3}</div>') == ["Tal", "7"] * 3
+    assert text_of(f'<div role="table">{row * 3}</div>') == ["Tal | 7"] * 3
 
 
 def test_a_menu_in_a_table_is_not():

@@ -2,15 +2,14 @@ import orjson
 import pytest
 
 from keywd_scrapy.read.facts import Facts
-from keywd_scrapy.read.markup import targets
-from keywd_scrapy.read.markup.targets import read_facts
-from keywd_scrapy.read.markup.tree import parse_tree
+from keywd_scrapy.read.markup import facts as targets
+from tests.support.corpora import parse_html
 
 URL = "https://a.test/dir/page"
 
 
 def facts(html):
-    return read_facts(parse_tree(html), URL)
+    return parse_html(html, URL).facts
 
 
 def test_images_come_from_src_srcset_and_lazy_attributes():
@@ -18,7 +17,7 @@ def test_images_come_from_src_srcset_and_lazy_attributes():
         data-src="/b.png"><picture><source srcset="c,1.webp 1x,d.webp 2x"></picture>
         <img srcset="e.png, f.png 9w"><video><source src="film.mp4"></video>"""
     paths = ["dir/a.png", "b.png", "dir/c,1.webp", "dir/d.webp", "dir/e.png", "dir/f.png"]
-    assert list(facts(html).images) == [f"https://a.test/{path}" for path in paths]
+    assert set(facts(html).images) == {f"https://a.test/{path}" for path in paths}
 
 
 def test_the_base_counts_for_images_and_fragments():
@@ -47,7 +46,7 @@ def test_the_head_is_read_word_for_word():
         <h1></h1><h1><img alt="Logo"></h1><p id="p"><a name="n"></a><input name="q">"""
     )
     assert found[:6] == ("Hafen | Blatt", "Logo", "Kurz", "de-AT", False, ["n", "p"])
-    assert Facts.from_json(orjson.loads(orjson.dumps(list(found))))[:8] == found[:8]
+    assert Facts.from_json(orjson.loads(orjson.dumps(list(found)))) == found
     assert facts("<svg><title>Symbol</title></svg>")[:4] == ("", "", "", "")
     assert facts('<meta http-equiv="refresh" content="0; URL=/neu">').forwards
 

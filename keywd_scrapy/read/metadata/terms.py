@@ -1,0 +1,58 @@
+"""The links beside an article that lead to its categories and tags."""
+
+from typing import NamedTuple
+
+from turbohtml import Element
+
+from keywd_scrapy.read.markup import roles
+from keywd_scrapy.read.metadata.vicinity import Vicinity
+from keywd_scrapy.read.patterns import Wording
+from keywd_scrapy.read.values import MAX_TAGS
+
+_IN_ADDRESS = Wording(r"[/=?&](?:(<<category>>|cat(?==))|<<tag>>)(?:[/:=]|%3A)[^/]")
+_LABEL = Wording(r"\W*(?:(<<category>>)|<<tag>>)(?: ?[:：]|\s*$)")
+_CLOUD = "[style*=font-size], [class*=cloud i] *"
+
+
+class Terms(NamedTuple):
+    """Names as they are written, in order."""
+
+    categories: list[str]
+    tags: list[str]
+
+
+def find_terms(vicinity: Vicinity) -> Terms:
+    """A link is known by its `rel`, its address, or else the label or class of what holds it."""
+    held: dict[Element, int] = {}
+    for line in vicinity.linked_lines():
+        label = _LABEL.match(line.text) or _LABEL.fullmatch(
+            vicinity.page.lines[line.number - 1].text
+        )
+        held |= dict.fromkeys(line.links, _kind(label[1]) if label else 0)
+    terms = Terms([], [])
+    for element, traits, _ in vicinity.marked(roles.TAGS | roles.CATEGORIES)[:10]:
+        links = list(element.iter_elements("a", include_self=True))[: MAX_TAGS + 1]
+        if element.attr("itemprop") == "articleSection":
+            terms.categories.append(element.attr("content") or element.text)
+        elif traits & (roles.HIDDEN | roles.WIDGET | roles.CLOUD) or len(links) > MAX_TAGS:
+            held |= dict.fromkeys(links, roles.CLOUD)
+        elif len(element.text.split()) < 10 + 4 * len(links):
+            held |= {link: traits for link in links if not held.get(link, 0) & roles.CLOUD}
+    for link, traits in held.items():
+        kind = 0 if traits & roles.CLOUD else _stated_kind(link) or traits
+        if kind and not _LABEL.fullmatch(name := link.text.strip()) and not link.matches(_CLOUD):
+            (terms.tags if kind & roles.TAGS else terms.categories).append(name)
+    return terms
+
+
+def _stated_kind(link: Element) -> int:
+    relations = (link.attr("rel") or "").split()
+    if "category" in relations:
+        return roles.CATEGORIES
+    if address := _IN_ADDRESS.search(link.attr("href") or ""):
+        return _kind(address[1])
+    return roles.TAGS if "tag" in relations else 0
+
+
+def _kind(category: str | None) -> int:
+    return roles.CATEGORIES if category else roles.TAGS
