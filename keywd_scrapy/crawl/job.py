@@ -17,7 +17,7 @@ from keywd_scrapy.crawl.config import MAX_DEPTH
 from keywd_scrapy.crawl.frontier import Task
 from keywd_scrapy.crawl.orphans import Orphans
 from keywd_scrapy.crawl.plan import COMMAND_LINE, LAST_CRAWL, Plan, source_of
-from keywd_scrapy.crawl.retrying import queue_retries
+from keywd_scrapy.crawl.retrying import queue_moved, queue_retries
 from keywd_scrapy.crawl.seeds import DEMO, DEMO_SITE
 from keywd_scrapy.crawl.state import CrawlState
 from keywd_scrapy.crawl.underway import Underway
@@ -61,7 +61,7 @@ class Job:
         """How many tasks have needed a request."""
         self.fault: BaseException | None = None
         """What has made it impossible to go on."""
-        self._has_retried = False
+        self._after_the_links = [queue_retries, queue_moved] if self.state.refreshing else []
         _adjust(settings)
         say(_opening_line(self.plan, settings, self.state.refreshing))
 
@@ -84,9 +84,8 @@ class Job:
         """Whether anything is left to do. Moves on to the next stage when it is its turn."""
         if self.stage.waiting or not self.has_read_a_page:
             return bool(self.stage.waiting)
-        if self.state.refreshing and not self._has_retried:
-            self._has_retried = True
-            queue_retries(self.walk)
+        while self._after_the_links and not self.walk.waiting:
+            self._after_the_links.pop(0)(self.walk)
         if self.state.refreshing and self.stage is self.walk and not self.walk.waiting:
             self.stage = Orphans(self.walk)
         if self.plan.config.check_links and not (self.stage.waiting or self.checks_links):

@@ -2,11 +2,12 @@
 
 import time
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Container, Mapping
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.duplicates.moves import match_texts
 from keywd_scrapy.corpus.notices import is_doubtful
+from keywd_scrapy.corpus.store.retries import RETRY_SECONDS
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.crawl.frontier import Task
 from keywd_scrapy.crawl.state import final_visit
@@ -14,18 +15,26 @@ from keywd_scrapy.crawl.walk import Walk
 from keywd_scrapy.read.page import Kind
 from keywd_scrapy.read.urls import site_of
 
+_KNOWN_STUBS = 50
 _NEVER_A_PAGE = (reasons.EXCLUDED, reasons.FILTERED, reasons.DROPPED, reasons.PDF, reasons.OFF_SITE)
 
 
 def queue_retries(walk: Walk) -> None:
-    """Once a refresh has followed every link, have it ask for what is due and what seems moved."""
-    state, now = walk.state, time.time()
-    met = walk.frontier.depths.keys() | walk.yielded.keys()
-    state.store.retries.remove(state.store.retries.expired(now) - met)
-    for url, depth in (state.store.retries.due(now) | dict(_seemingly_moved(walk, met))).items():
-        if url not in met and walk.scope.covers(url) and state.is_archivable(url):
-            state.unlisted.add(url)
-            walk.frontier.offer(Task(depth, url))
+    """Once a refresh has followed every link, have it ask for the retries that are due."""
+    retries, now = walk.state.store.retries, time.time()
+    retries.remove(retries.expired(now) - _met(walk))
+    due = retries.due(now).items()
+    _queue(walk, {url: depth for url, depth in due if walk.state.is_archivable(url)})
+
+
+def queue_moved(walk: Walk) -> None:
+    """Have it ask for the pages that are left behind while their text comes up at a new address."""
+    state, pages = walk.state, walk.state.store.pages
+    came = {v.url: v.content for v in walk.pages_read if v.content and not state.had_page(v.url)}
+    if came and (left := _left_behind(walk, state.store.retries.first_failure(came))):
+        old = {visit.url: pages.get_text(visit.content or "").text for visit in left}
+        moved = match_texts(old, {url: pages.get_text(came[url]).text for url in came})
+        _queue(walk, {visit.url: visit.depth for visit in left if visit.url in moved})
 
 
 def note_retries(walk: Walk, refused_sites: Container[str]) -> None:
@@ -35,12 +44,13 @@ def note_retries(walk: Walk, refused_sites: Container[str]) -> None:
     answers |= walk.reached
     wanted = {url: v.depth for url, v in answers.items() if v.depth and state.is_archivable(url)}
     targets = Counter(visit.target for visit in answers.values())
+    stub_sizes = _stub_sizes(walk)
     had = {
         url
         for url in wanted
         if site_of(url) not in refused_sites
         and not _is_diverted(walk, answers[url], targets)
-        and _is_final(walk, final_visit(url, answers.get))
+        and _is_final(walk, final_visit(url, answers.get), stub_sizes)
     }
     state.store.retries.remove(had)
     state.store.retries.add({url: wanted[url] for url in wanted.keys() - had}, time.time())
@@ -52,20 +62,42 @@ def _is_diverted(walk: Walk, visit: Visit, targets: Counter[str | None]) -> bool
     return visit.outcome is Outcome.REDIRECT and is_shared
 
 
-def _is_final(walk: Walk, visit: Visit | None) -> bool:
+def _is_final(walk: Walk, visit: Visit | None, stub_sizes: Mapping[str, int]) -> bool:
     """Whether asking again could bring no better answer."""
     if not visit or visit.outcome is not Outcome.PAGE or not visit.content:
         return bool(visit and visit.reason in _NEVER_A_PAGE)
     page = walk.state.store.pages.get(visit.content)
-    return page.is_indexable and page.kind is not Kind.PAYWALL and not is_doubtful(page)
+    may_be_stub = page.kind is Kind.PAYWALL or len(page.text) <= stub_sizes.get(
+        site_of(page.url), 0
+    )
+    return page.is_indexable and not (may_be_stub or is_doubtful(page))
 
 
-def _seemingly_moved(walk: Walk, met: Container[str]) -> Iterator[tuple[str, int]]:
-    """The pages that are about to be archived, while their text has come up at a new address."""
-    state, pages = walk.state, walk.state.store.pages
-    left = {v.url: v for v in state.store.visits.live() if v.url not in met and v.content}
-    left = {url: visit for url, visit in left.items() if state.is_archivable(url)}
-    came = (v for v in walk.pages_read if left and not state.had_page(v.url))
-    if new := {visit.url: pages.get(visit.content).text for visit in came if visit.content}:
-        old = {url: pages.get(visit.content or "").text for url, visit in left.items()}
-        yield from ((url, left[url].depth) for url in match_texts(old, new))
+def _stub_sizes(walk: Walk) -> dict[str, int]:
+    """For each site that has lately given stubs, the length up to which a text may be one."""
+    store, sizes = walk.state.store, Counter[str]()
+    for stub in store.versions.judged(reasons.STUB, _KNOWN_STUBS):
+        if stub.last_seen > time.time() - RETRY_SECONDS:
+            size = len(store.pages.get_text(stub.content).text) * 5 // 4
+            sizes[site_of(stub.url)] = max(size, sizes[site_of(stub.url)])
+    return sizes
+
+
+def _left_behind(walk: Walk, since: float | None) -> list[Visit]:
+    """The pages that are about to be archived, and those that were after a Unix time."""
+    state, store, met = walk.state, walk.state.store, _met(walk)
+    later = (c.number for c in store.crawls.in_effect() if since and (c.finished or 0) > since)
+    changed = map(store.visits.get, store.history.before(next(later, state.number)))
+    visits = [*store.visits.live(), *(visit for visit in changed if visit and visit.archived)]
+    return [v for v in visits if v.content and v.url not in met and state.is_archivable(v.url)]
+
+
+def _queue(walk: Walk, depths: Mapping[str, int]) -> None:
+    for url in depths.keys() - _met(walk):
+        if walk.scope.covers(url):
+            walk.state.unlisted.add(url)
+            walk.frontier.offer(Task(depths[url], url))
+
+
+def _met(walk: Walk) -> set[str]:
+    return walk.frontier.depths.keys() | walk.yielded.keys()

@@ -11,6 +11,7 @@ from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz.distance import Levenshtein
 
 from keywd_scrapy.lang.tokens import Segments, Tokens
 from keywd_scrapy.lang.words import HAN
@@ -136,17 +137,13 @@ class OpeningWords(NamedTuple):
     def is_other_edition(self, other: Self, *, is_other_day: bool) -> bool:
         """Whether one wording tells other facts, as a daily column does.
 
-        Each has words that the other lacks, and either a number among them or its own day.
+        Several words have taken the places of others, and either the day or a number among them.
         """
-        return all(
-            len(own) >= _MIN_FACTS - is_other_day and (is_other_day or any(n & 1 for n in own))
-            for own in (self._own_words(other), other._own_words(self))
-        )
-
-    def _own_words(self, other: Self) -> set[int]:
-        """The words that another page lacks, as far as its opening reaches."""
-        reach = OPENING_WORDS * 3 // 4 if len(other.opening) == OPENING_WORDS else OPENING_WORDS
-        return {*self.title, *self.opening[:reach]}.difference(other.title, other.opening)
+        ours, theirs = sorted([self.title + self.opening, other.title + other.opening])
+        edits = Levenshtein.editops(ours, theirs).as_list()
+        swaps = [(ours[at], theirs[to]) for kind, at, to in edits if kind == "replace"]
+        has_number = any(one & another & 1 for one, another in swaps)
+        return (is_other_day or has_number) and len(swaps) + is_other_day >= _MIN_FACTS
 
     def _stresses_its_title(self, other: Self) -> bool:
         own = set(self.title).difference(other.title)

@@ -34,6 +34,11 @@ class Retries:
         )
         return dict(rows.fetchall())
 
+    def first_failure(self, urls: Iterable[str]) -> float | None:
+        """When the first of these URLs began to fail."""
+        query = "SELECT since FROM retries WHERE url = :url"
+        return min(filter(None, (self._db.value(query, url=url) for url in urls)), default=None)
+
     def expired(self, now: float) -> set[str]:
         """The URLs that have failed for longer than `RETRY_SECONDS`."""
         query = "SELECT url FROM retries WHERE since < :limit"
