@@ -23,7 +23,6 @@ COMMANDS = (
     "crawl",
     "ingest",
     "keywords",
-    "about",
     *QUESTIONS,
     "changes",
     "history",

@@ -8,7 +8,7 @@ from typing import Any
 
 from keywd_scrapy.cli import tables
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.questions.model import Output, Parameter, Question, Reply
+from keywd_scrapy.questions.model import Answer, Output, Parameter, Question, Reply
 from keywd_scrapy.questions.options import Choice, Pages, Switch, Text, Texts
 from keywd_scrapy.questions.view import (
     Block,
@@ -32,13 +32,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for parameter in question.parameters.values():
         if parameter.name not in ("where", "limit"):
             _add_parameter(parser, parameter, is_optional=bool(question.answering({})))
-    terminal, data = (question.limit({}, output) for output in ("terminal", "json"))
-    tables.add_table_options(parser, f"{terminal}, as JSON {data or 'all'}, as CSV all")
+    limits = (question.limit({}, output) or "all" for output in ("terminal", "json", "csv"))
+    tables.add_table_options(parser, "{}, as JSON {}, as CSV {}".format(*limits))
     parser.set_defaults(question=question)
 
 
-def run(arguments: argparse.Namespace) -> None:
-    """Print the answer as a table, as JSON or as CSV."""
+def run(arguments: argparse.Namespace) -> Answer:
+    """Print the answer as a table, as JSON or as CSV, and return it."""
     question: Question = arguments.question
     given = ((p, getattr(arguments, p.name)) for p in question.parameters.values())
     values = {p.name: _value(p, value) for p, value in given if value not in (None, [])}
@@ -52,6 +52,7 @@ def run(arguments: argparse.Namespace) -> None:
         elif output == "csv":
             tables.print_csv(*reply.answer.table(), form=arguments.csv)
         _print_blocks(reply.blocks() if output == "terminal" else _cautions(reply))
+    return reply.answer
 
 
 def _add_parameter(parser: argparse.ArgumentParser, own: Parameter, is_optional: bool) -> None:

@@ -21,7 +21,7 @@ from keywd_scrapy.corpus.document import (
 from keywd_scrapy.corpus.folder import INDEX
 from keywd_scrapy.corpus.index import TermIndex, TermMatrix
 from keywd_scrapy.corpus.options import Options
-from keywd_scrapy.corpus.query import QuestionError, parse
+from keywd_scrapy.corpus.query import QuestionError, both, parse
 from keywd_scrapy.corpus.selection import Row, Selection, Selector
 from keywd_scrapy.corpus.site_graph import corpus_graph
 from keywd_scrapy.corpus.store import Store
@@ -100,7 +100,7 @@ class Corpus(Statistics):
         urls, own = Selector(self).select(parse(query, strict=True))
         if self.selection.emptied_by:
             return self
-        spelled = f"{self.selection.query} {own.query}".strip()
+        spelled = both(self.selection.query, own.query)
         undated = self.selection.undated + own.undated
         return SelectedCorpus(self, urls, own._replace(query=spelled, undated=undated))
 

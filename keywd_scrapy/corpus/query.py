@@ -168,6 +168,16 @@ def parse(text: str, *, strict: bool = False, now: datetime | None = None) -> Qu
     return Query(_Parser(tokens).side_by_side(0), has_operators)
 
 
+def both(one: str, other: str) -> str:
+    """A query for what two select. Side by side, filters of one name would be alternatives."""
+    names = (
+        {part.name for part in parse(text).parts if isinstance(part, Filter)}
+        for text in (one, other)
+    )
+    clash = set.intersection(*names).difference(_CUMULATIVE)
+    return f"({one}) AND ({other})" if clash else f"{one} {other}".strip()
+
+
 def leaves(part: Part, is_wanted: bool = True) -> Iterator[tuple[Text | Filter, bool]]:
     """Each text and filter, and whether it is asked for rather than excluded."""
     if isinstance(part, Not):

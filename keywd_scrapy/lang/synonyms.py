@@ -41,6 +41,11 @@ class Synonyms:
         shown = aliases().shown(term, lang)
         return self.thing(shown, lang) or shown.lower()
 
+    def openings(self, lang: str) -> set[str]:
+        """The first three letters, in lower case, of every term that has synonyms."""
+        groups = [*self._spellings.values(), *territory_names(lang).values()]
+        return {name[:3].lower() for names in groups if len(names) > 1 for name in names}
+
     def spellings(self, thing: str, lang: str) -> set[str]:
         """The names of a `thing` on pages in a language."""
         return self._spellings.get(thing, set()).union(territory_names(lang).get(thing, ()))

@@ -16,6 +16,9 @@ class Listed(NamedTuple):
 
 
 QUESTIONS = {
+    "about": Listed(
+        "about", "Overview", "Say what the pages are about: keywords, topics and names."
+    ),
     "trends": Listed(
         "trends",
         "Trends",

@@ -1,13 +1,26 @@
 """What a corpus is about: its keywords, topics and names."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
+from keywd_scrapy.corpus.annotations import StoredTopic, labelled
 from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.tally import distinctive_keywords, read_sample, sample_of
 from keywd_scrapy.corpus.topics import MIN_TEXTS
-from keywd_scrapy.errors import UsageError
+from keywd_scrapy.questions import view
+from keywd_scrapy.questions.cells import Table
+from keywd_scrapy.questions.model import Limit, question
 from keywd_scrapy.questions.profile import SiteKeyword, site_keywords
+from keywd_scrapy.questions.view import Block, Column, Line, Link, Listing, Notice, Row
+
+_CSV_COLUMNS = ("list", "term", "pages", "score", "id", "type", "keywords")
+_PAGES = view.count_column("Pages")
+_KEYWORDS = {"term": Column("Keyword"), "score": Column("Score", "number", ".2f"), "pages": _PAGES}
+_TOPICS = {"id": Column("Topic", "number"), "pages": _PAGES, "shown": Column("Keywords")}
+_NAMES = {"name": Column("Name"), "type": Column("Type"), "pages": _PAGES}
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,11 +62,12 @@ class About:
     """Whether the corpus was given a model that finds names."""
 
     def as_json(self) -> dict[str, Any]:
-        """The object that `keywd about --json` prints."""
+        """@private"""
         return {
             "pages": self.pages,
             "keywords": [
-                {"term": k.term, "score": k.score, "pages": k.pages} for k in self.keywords
+                {"term": k.term, "score": k.score, "pages": k.pages, "also": list(k.also)}
+                for k in self.keywords
             ],
             "topics": [
                 {"id": t.id, "label": t.label, "keywords": list(t.keywords), "pages": t.pages}
@@ -63,14 +77,41 @@ class About:
             "made_with": self.made_with,
         }
 
+    def table(self) -> Table:
+        """The three lists in one, where a label and a name stand under `term`. @private"""
+        lists, terms = self.as_json(), {"keywords": "term", "topics": "label", "names": "name"}
+        rows = (
+            row | {"list": name, "term": row[terms[name]]} for name in terms for row in lists[name]
+        )
+        return _CSV_COLUMNS, rows
 
-def about(corpus: Corpus, limit: int = 20) -> About:
+    def view(self, corpus: Corpus, limit: int) -> Iterator[Block]:
+        """@private"""
+        lists, pages = self.as_json(), view.pages(self.pages)
+        selection = self.made_with["selection"]
+        yield Line("{pages} with {query}", pages=pages, query=selection) if selection else pages
+        keywords = [row | {"others": ", ".join(row["also"])} for row in lists["keywords"]]
+        yield Listing(
+            _KEYWORDS | {"others": view.ALSO}, keywords, links={"term": _lines}, is_narrow=True
+        )
+        topics = [row | {"shown": ", ".join(row["keywords"][:6])} for row in lists["topics"]]
+        yield Listing(_TOPICS, topics, links={"shown": partial(_topic, corpus)}, is_narrow=True)
+        yield Listing(_NAMES, lists["names"], links={"name": _named}, is_narrow=True)
+        if self.too_small:
+            yield Notice("No topics: the corpus is too small. They need {n} pages.", n=MIN_TEXTS)
+        elif not corpus.annotations.topic_of:
+            yield Notice("No topics: the pages do not fall into groups.")
+        elif not self.topics:
+            yield Notice("No topics: these pages fit none of the corpus's.")
+
+
+@question("about", rows=20, page_rows=20, data_rows=20, csv_rows=20)
+def about(corpus: Corpus, limit: Limit = 20) -> About:
     """What a corpus or a selection is about. `limit` bounds each list, and 0 gives all.
 
-    A selection has keywords and counts of its own, and the topics of the whole corpus.
+    A selection has keywords and counts of its own. Its pages keep the topics of the whole corpus,
+    each of which is labelled by what the selected pages say.
     """
-    if limit < 0:
-        raise UsageError(f"a limit is 0 or more, not {limit}")
     return About(
         pages=len(corpus),
         keywords=tuple(site_keywords(corpus, limit)),
@@ -89,8 +130,14 @@ def topics_of(corpus: Corpus) -> list[Topic]:
     for url, text in corpus.column("text_digest").items():
         if topic := stored.topic_of.get(text):
             members[topic][url] = stored.strength_of(text)
+    labels = stored.topics if len(corpus) == len(corpus.whole) else _own_labels(corpus)
     topics = [
-        Topic(number, *stored.topics[number], len(pages), _strongest_first(pages))
+        Topic(
+            number,
+            *(labels.get(number) or stored.topics[number]),
+            len(pages),
+            _strongest_first(pages),
+        )
         for number, pages in members.items()
     ]
     return sorted(topics, key=lambda topic: (-topic.pages, topic.id))
@@ -108,6 +155,28 @@ def names_of(corpus: Corpus, limit: int = 0) -> list[SiteName]:
         SiteName(*row, len(counts[row]), _strongest_first(counts[row]))
         for row in ranked[: limit or None]
     ]
+
+
+def _own_labels(corpus: Corpus) -> Mapping[int, StoredTopic]:
+    """Each topic's keywords among a selection's pages, if they give any."""
+    topic_of = corpus.annotations.topic_of
+    texts = sample_of(text for text in corpus.column("text_digest").values() if text in topic_of)
+    sample = read_sample(corpus.store, texts, corpus.store.get("tokenizer"))
+    found = distinctive_keywords(sample, map(topic_of.get, texts))
+    return {number: labelled(own, corpus.lang) for number, own in found.items() if own}
+
+
+def _lines(keyword: Row) -> Link:
+    return Link("kwic", {"q": " | ".join([keyword["term"], *keyword["also"]]), "any_form": True})
+
+
+def _topic(corpus: Corpus, topic: Row) -> Link:
+    """By its label, since the next run may give its id to another."""
+    return Link("", {"and": f'topic:"{corpus.annotations.topics[topic["id"]].label}"'})
+
+
+def _named(name: Row) -> Link:
+    return Link("", {"and": f'name:"{name["name"]}"'})
 
 
 def _strongest_first(pages: dict[str, float]) -> tuple[str, ...]:

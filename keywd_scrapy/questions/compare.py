@@ -19,6 +19,7 @@ from keywd_scrapy.questions.cells import Table
 from keywd_scrapy.questions.leads import Leads
 from keywd_scrapy.questions.model import Limit, question
 from keywd_scrapy.questions.options import Choice, Number
+from keywd_scrapy.questions.profile import synonyms_of
 from keywd_scrapy.questions.sides import IS_SECTION, rest, section_named, sides
 from keywd_scrapy.questions.view import Block, Column, Cut, Line, Link, Listing, Notice, Row
 from keywd_scrapy.questions.words import UNITS, Grams, Length, Occurrences, WordList, best, spread
@@ -109,11 +110,12 @@ class Comparison:
         yield from self._cautions(corpus)
         is_pages = self.counts == "pages"
         yield Line(_COUNTS[self.counts])
-        columns = _COLUMNS | ({} if is_pages else _PAGES) | _DP
+        columns = _COLUMNS | ({} if is_pages else _PAGES) | _DP | {"others": view.ALSO}
         links = {side: partial(self._lines, side) for side in ("term", "a", "b")}
         shared = [row for row in self.shared if row.g2 >= _LEAST_G2]
         for (heading, empty), terms in zip(_LISTS, (self.only_a, self.only_b, shared), strict=True):
-            rows = [vars(row) for row in terms if not row.variant_of][: limit or None]
+            shown = [row for row in terms if not row.variant_of][: limit or None]
+            rows = [vars(row) | {"others": ", ".join(row.also)} for row in shown]
             yield Listing(columns, rows, heading, empty, links)
         yield view.Hint(_HINT)
 
@@ -206,7 +208,7 @@ def compare(
 
 
 def _phrases(positions: Positions, a: Corpus, b: Corpus) -> _Counts:
-    leads = Leads(positions, a.candidates() + b.candidates())
+    leads = Leads(positions, a.candidates() + b.candidates(), synonyms_of(a, b))
     phrases = leads.on_pages(least := min(2, len(a), len(b)))
     # Among equals, the phrase that leads its pages most comes first.
     phrases.sort(key=lambda keys: -sum(leads.weights(keys).values()))

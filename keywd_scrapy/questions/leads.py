@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 
 from keywd_scrapy.corpus.matcher import Matches, find
 from keywd_scrapy.corpus.positions import Positions
@@ -12,6 +12,7 @@ from keywd_scrapy.lang.aliases import aliases
 from keywd_scrapy.lang.forms import best_form
 from keywd_scrapy.lang.language import language
 from keywd_scrapy.lang.matching import modifier_key
+from keywd_scrapy.lang.synonyms import Synonyms
 from keywd_scrapy.lang.tokens import segment
 
 MAX_CANDIDATES, LEAST_DEPTH = 100_000, 10
@@ -27,10 +28,12 @@ class Leads:
 
     A phrase is named by the keys of its tokens, joined by spaces, which its inflections share.
     Those before the last have no ending, so that "Grüner Strom" is "grünen Strom". Phrases that
-    the user's aliases make one are named by all their names, joined by tabs.
+    the user's aliases or some synonyms make one are named by all their names, joined by tabs.
     """
 
-    def __init__(self, positions: Positions, candidates: Sequence[str]) -> None:
+    def __init__(
+        self, positions: Positions, candidates: Sequence[str], synonyms: Synonyms | None = None
+    ) -> None:
         """`candidates` has the packed ones of each document of `positions`."""
         self._positions = positions
         self.uses: defaultdict[str, list[tuple[int, int, str]]] = defaultdict(list)
@@ -41,8 +44,11 @@ class Leads:
         self._is_small = depth > _DEEP
         for lang, packed in zip(positions.langs, candidates, strict=True):
             self._add(lang, packed.split("\n", depth)[:depth] if packed else [])
+        self._others: dict[str, list[str]] = {}
         if aliases():
-            self._merge_aliases()
+            self._merge(aliases().listed, is_shown=True)
+        if synonyms:
+            self._merge_synonyms(synonyms)
 
     def on_pages(self, least: int) -> list[str]:
         """The phrases that so many pages have as a candidate, by the alphabet.
@@ -54,11 +60,12 @@ class Leads:
         return sorted(firsts.union(keys for keys, uses in self.uses.items() if len(uses) >= least))
 
     def spellings(self, keys: str) -> list[str]:
-        """The form to print, and then those that the user's aliases make it of."""
+        """The form to print, and then the other names that count for it."""
         uses = self.uses[keys]
         forms = [spelling for _, _, spelling in uses]
         usual = forms[0] if forms.count(forms[0]) == len(forms) else best_form(Counter(forms))
-        return aliases().spellings(usual, self._positions.langs[uses[0][0]])
+        own = aliases().spellings(usual, self._positions.langs[uses[0][0]])
+        return list(dict.fromkeys(own + self._others[keys])) if keys in self._others else own
 
     def matches(self, phrases: Sequence[str]) -> Matches:
         """Where some of the phrases stand, on any page."""
@@ -82,17 +89,36 @@ class Leads:
                 uses[keys].append((page, place, spelling))
         self.of_page.append(list(own))
 
-    def _merge_aliases(self) -> None:
-        groups, names = defaultdict[str, list[str]](list), dict[str, str]()
-        for keys, ((page, _, spelling), *_) in self.uses.items():
-            if shown := aliases().listed(spelling, self._positions.langs[page]):
-                groups[shown].append(keys)
-        for shown, group in groups.items():
-            names |= dict.fromkeys(group, name := "\t".join(sorted(group)))
-            uses = sorted((use for keys in group for use in self.uses.pop(keys)), reverse=True)
-            places = {page: place for page, place, _ in uses}  # the best one comes last
-            self.uses[name] = [(page, place, shown) for page, place in places.items()]
-        self.of_page = [list(dict.fromkeys(map(names.get, own, own))) for own in self.of_page]
+    def _merge_synonyms(self, synonyms: Synonyms) -> None:
+        openings = cache(synonyms.openings)
+
+        def thing(term: str, lang: str) -> str | None:
+            return synonyms.thing(term, lang) if term[:3].lower() in openings(lang) else None
+
+        for name, (group, lang) in self._merge(thing, is_shown=False).items():
+            self._others[name] = sorted(synonyms.spellings(group, lang))
+
+    def _merge(
+        self, group_of: Callable[[str, str], str | None], is_shown: bool
+    ) -> dict[str, tuple[str, str]]:
+        """Make one phrase of each group, which may be the spelling to show.
+
+        Returns the group and the language of each such phrase.
+        """
+        groups, names, merged = defaultdict[str, list[str]](list), dict[str, str](), {}
+        for keys, uses in self.uses.items():
+            if group := group_of(uses[0][2], self._positions.langs[uses[0][0]]):
+                groups[group].append(keys)
+        for group, members in groups.items():
+            names |= dict.fromkeys(members, name := "\t".join(sorted(members)))
+            uses = sorted((use for keys in members for use in self.uses.pop(keys)), reverse=True)
+            best = {page: (page, place, group if is_shown else own) for page, place, own in uses}
+            self.uses[name] = list(best.values())
+            merged[name] = group, self._positions.langs[uses[0][0]]
+        for page in {page for name in merged for page, _, _ in self.uses[name]}:
+            own = self.of_page[page]
+            self.of_page[page] = list(dict.fromkeys(map(names.get, own, own)))
+        return merged
 
 
 @lru_cache(maxsize=50_000)

@@ -115,14 +115,15 @@ def question(
     rows: int,
     data_rows: int,
     page_rows: int = 100,
+    csv_rows: int = 0,
     spare: int = 1,
     corpora: Corpora = lambda corpus: nullcontext([corpus]),
 ) -> Callable[[Callable[_P, _A]], Callable[_P, _A]]:
     """Declare a function that takes a corpus. Its arguments are checked, and go into `made_with`.
 
     Of several functions under one name, the first whose required parameters are given answers.
-    The default limit is `rows` in a terminal, `page_rows` in a browser and `data_rows` for JSON;
-    a CSV has all rows. A view that picks among the rows gets `spare` times as many, or all for 0.
+    The default limit is `rows` in a terminal, `page_rows` in a browser and `data_rows` for JSON; 0
+    is none. A view that picks among the rows gets `spare` times as many, or all for 0.
     `corpora` makes the function's first arguments from the selection, and may have options too.
     """
 
@@ -143,7 +144,7 @@ def question(
             return answer
 
         limits: dict[Output, int] = {"terminal": rows, "page": page_rows, "json": data_rows}
-        _declared[name].append(Declaration(checked, corpora, limits | {"csv": 0}, spare))
+        _declared[name].append(Declaration(checked, corpora, limits | {"csv": csv_rows}, spare))
         return checked
 
     return declare

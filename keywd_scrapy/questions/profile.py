@@ -1,13 +1,13 @@
 """The profile: a site's keywords as `corpus.ranking` ranks them, with their numbers of pages."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.matcher import find
 from keywd_scrapy.corpus.positions import Positions
-from keywd_scrapy.corpus.ranking import RankedKeyword, profile_sample, ranked_keywords, synonyms_in
-from keywd_scrapy.corpus.tally import Sampled, read_sample
+from keywd_scrapy.corpus.ranking import RankedKeyword, profile_sample, ranked_keywords
+from keywd_scrapy.corpus.tally import read_sample
 from keywd_scrapy.lang.synonyms import Synonyms
 
 
@@ -18,20 +18,23 @@ class SiteKeyword:
     term: str
     score: float
     pages: int
+    also: tuple[str, ...] = ()
+    """The other names that count for it, such as "Vereinigte Staaten" for "USA"."""
 
 
 def site_keywords(corpus: Corpus, limit: int = 0) -> list[SiteKeyword]:
     """The keywords of a corpus or a selection, best first. A `limit` of 0 gives all."""
     ranked = corpus.annotations.keywords if len(corpus) == len(corpus.whole) else None
     if ranked is None:
-        ranked = ranked_keywords(_sample(corpus), corpus.lang)
+        sample = read_sample(corpus.store, _sample(corpus), corpus.store.get("tokenizer"))
+        ranked = ranked_keywords(sample, corpus.lang)
     ranked = ranked[: limit or None]
     return with_pages(ranked, pages_with(ranked, corpus.positions()))
 
 
 def synonyms_of(*corpora: Corpus) -> Synonyms:
     """The things that have several names in some corpora or selections."""
-    return synonyms_in(text for corpus in corpora for text in _sample(corpus))
+    return Synonyms(text for corpus in corpora for text in _sampled_texts(corpus))
 
 
 def pages_with(keywords: Sequence[RankedKeyword], positions: Positions) -> list[int]:
@@ -43,11 +46,17 @@ def pages_with(keywords: Sequence[RankedKeyword], positions: Positions) -> list[
 def with_pages(keywords: Sequence[RankedKeyword], pages: Sequence[int]) -> list[SiteKeyword]:
     """Keywords with what `pages_with` has counted."""
     return [
-        SiteKeyword(k.term, k.score, n or k.texts) for k, n in zip(keywords, pages, strict=True)
+        SiteKeyword(k.term, k.score, count or k.texts, tuple(sorted(k.spellings - {k.term})))
+        for k, count in zip(keywords, pages, strict=True)
     ]
 
 
-def _sample(corpus: Corpus) -> list[Sampled]:
+def _sampled_texts(corpus: Corpus) -> Iterator[tuple[str, str]]:
+    """The texts of the sample, each with its language."""
+    langs = {row["text_digest"]: row["lang"] for row in corpus.rows().values()}
+    return ((corpus.store.documents.text(text), langs[text]) for text in _sample(corpus))
+
+
+def _sample(corpus: Corpus) -> list[str]:
     kinds = corpus.column("kind").values()
-    digests = profile_sample(zip(corpus.column("text_digest").values(), kinds, strict=True))
-    return read_sample(corpus.store, digests, corpus.store.get("tokenizer"))
+    return profile_sample(zip(corpus.column("text_digest").values(), kinds, strict=True))

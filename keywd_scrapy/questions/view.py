@@ -101,6 +101,8 @@ class Listing:
     links: Mapping[str, Callable[[Row], Link | None]] = field(default_factory=dict)
     layout: Literal["table", "lines", "stories"] = "table"
     """The macro of `questions-parts.html` that shows it in a browser."""
+    is_narrow: bool = False
+    """Whether a page sets it beside others, as it does every table with a heading."""
 
 
 class Course(NamedTuple):
@@ -123,6 +125,9 @@ class Chart:
 
 
 Block = Line | Cut | Listing | Chart
+
+ALSO = Column("Counted with", optional=True)
+"""For the other names of a term."""
 
 
 def count_column(heading: str, optional: bool = False) -> Column:

@@ -28,6 +28,8 @@ def make_app(live: LiveIndex, pages: HtmlPages) -> FastAPI:
 
     def refuse(request: Request, error: Exception) -> Response:
         status, reason = _explain(error)
+        if isinstance(error, HTTPException) and status == 307:
+            return Response(None, status, error.headers)
         if status == 503 and live.pages:
             # A back end's failure may name the address of OpenSearch, which visitors needn't know.
             logger.warning("%s", reason)

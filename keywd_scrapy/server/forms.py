@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from starlette.datastructures import QueryParams
 
 from keywd_scrapy.corpus.filters import Filter
-from keywd_scrapy.corpus.query import QueryError, parse
+from keywd_scrapy.corpus.query import QueryError, both, parse
 from keywd_scrapy.questions.model import Output, Parameter, Question
 from keywd_scrapy.questions.node import word_count
 from keywd_scrapy.questions.options import Choice, Number, Option, Pages, Switch, Texts
@@ -67,7 +67,7 @@ class Form:
         own = {} if link.question else self.given()
         values = own | {"where": where, "where_from": "", "where_to": "", **link.values}
         if narrower := values.pop("and", None):
-            values["where"] = f"({where}) AND {narrower}" if where else narrower
+            values["where"] = both(where, str(narrower))
         return address(f"/{link.question or self.question.name}", values)
 
     def download(self, **more: object) -> str:

@@ -7,9 +7,11 @@ from functools import cache, lru_cache, partial
 from typing import NoReturn
 
 from keywd_scrapy.errors import EXPECTED, KeywdError, explain
+from keywd_scrapy.search.answer import Answer, Choices, Rank
 from keywd_scrapy.search.backend import Backend
 from keywd_scrapy.search.engine import Engine
 from keywd_scrapy.server.examples import examples
+from keywd_scrapy.server.topics import topic_id
 
 CACHED_ANSWERS = 1000
 POLL_SECONDS = 1
@@ -24,9 +26,21 @@ class Edition:
         engine = Engine(backend)
         engine.warm_up()
         self.backend = backend
-        self.search = lru_cache(CACHED_ANSWERS)(engine.search)
-        self.suggest = engine.suggest
+        self._search, self._suggest = lru_cache(CACHED_ANSWERS)(engine.search), engine.suggest
+        self.topics = {topic.value: topic.label for topic in backend.facts.facets["topic"]}
+        """Each topic's label, by its id."""
         self.examples = cache(partial(examples, engine))
+
+    def search(self, query: str, rank: Rank, page: int, chosen: Choices) -> Answer:
+        """`Engine.search`, where a topic may be chosen by its label."""
+        return self._search(query, rank, page, self._by_id(chosen))
+
+    def suggest(self, query: str, chosen: Choices) -> list[str]:
+        """Likewise `Engine.suggest`."""
+        return self._suggest(query, self._by_id(chosen))
+
+    def _by_id(self, chosen: Choices) -> Choices:
+        return tuple((n, topic_id(v, self.topics) if n == "topic" else v) for n, v in chosen)
 
 
 class LiveIndex:

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from babel import Locale
-from fastapi import APIRouter, HTTPException
+from fastapi import APIRouter, Depends, HTTPException, Request
 from fastapi.responses import HTMLResponse, Response
 
 from keywd_scrapy.corpus.folder import OVERVIEW, REPORT
@@ -29,6 +29,7 @@ from keywd_scrapy.search.answer import (
 from keywd_scrapy.server.api import Chosen, PageNumber, QueryText
 from keywd_scrapy.server.live import LiveIndex
 from keywd_scrapy.server.questions import question_routes
+from keywd_scrapy.server.topics import with_labels
 
 _STATIC = ("style.css", "search.css", "search.js", "questions.css")
 _DEMO_DOMAIN = ".keywd.example"
@@ -48,7 +49,7 @@ class HtmlPages:
         """The routes, which are no part of the API's description."""
         router = APIRouter(include_in_schema=False)
         add = partial(router.add_api_route, methods=["GET", "HEAD"])
-        add("/", self._search)
+        add("/", self._search, dependencies=[Depends(self._name_topics)])
         add("/help", self._help)
         add("/static/{name}", self._static)
         add(f"/{OVERVIEW}", self._overview)
@@ -57,11 +58,18 @@ class HtmlPages:
 
     def question_routes(self) -> APIRouter:
         """The pages and API routes of `trends`, `compare` and the other questions."""
-        return question_routes(self._folder, self._page, self._target)
+        return question_routes(self._folder, self._page, self._target, Depends(self._name_topics))
 
     def refusal(self, status: int, reason: str) -> Response:
         """A page that says why there is nothing else to show."""
         return self._page("search-refusal.html", {"status": status, "reason": reason}, status)
+
+    async def _name_topics(self, request: Request) -> None:
+        """Lead on to an address that still means the same topics after the next run."""
+        if self._live.pages and (
+            query := with_labels(request.query_params, self._live.edition().topics)
+        ):
+            raise HTTPException(307, headers={"Location": f"{request.url.path}?{query}"})
 
     def _search(
         self, chosen: Chosen, q: QueryText = "", page: PageNumber = 1, rank: Rank = "bm25"

@@ -42,12 +42,21 @@ _EXCEL = Switch("", "For a German Excel: semicolons and decimal commas")
 _TOO_MANY = "a download has at most {most} rows; select fewer pages, or use the command"
 
 
-def question_routes(folder: Path | None, page: Page, target: Target) -> APIRouter:
-    """`/NAME`, `/api/NAME` and `/api/NAME.csv` for each question. OpenSearch has no `folder`."""
+def question_routes(
+    folder: Path | None, page: Page, target: Target, before_pages: Any
+) -> APIRouter:
+    """`/NAME`, `/api/NAME` and `/api/NAME.csv` for each question. OpenSearch has no `folder`.
+
+    `before_pages` is a dependency of each question's page.
+    """
     router, answerer = APIRouter(), Answerer(folder, page, target)
     add_page = partial(router.add_api_route, methods=["GET", "HEAD"], include_in_schema=False)
     for question in map(Question, QUESTIONS if folder else ()):
-        add_page(f"/{question.name}", _endpoint(question, "page", answerer.as_page))
+        add_page(
+            f"/{question.name}",
+            _endpoint(question, "page", answerer.as_page),
+            dependencies=[before_pages],
+        )
         _add_api(router, question, "json", answerer.as_json)
         _add_api(router, question, "csv", answerer.as_csv)
     if folder:

@@ -44,6 +44,7 @@ def browser():
 @pytest.mark.parametrize(
     ("name", "parameters", "arguments"),
     [
+        ("about", {"where": "Streik"}, "--where Streik"),
         ("trends", {"at": "2024-02"}, "--at 2024-02"),
         ("trends", {"term": "Streik, Deich", "by": ""}, "Streik Deich"),
         ("compare", {"a": "Streik", "unit": "forms"}, "Streik --unit forms"),
@@ -115,6 +116,8 @@ def test_from_the_search_to_a_trend_its_course_and_its_lines(browser, server):
     with watched_page(browser, server.url, java_script_enabled=False) as page:
         page.goto(server.url)
         page.get_by_role("link", name="Auswertung").click()
+        expect(page.get_by_role("status")).to_contain_text("55 Seiten")
+        page.get_by_role("link", name="Trends").click()
         expect(page.get_by_role("status")).to_contain_text("2024-W09: 6 Seiten")
         page.locator(".stories h3 a", has_text="Streik").click()
         expect(page.locator(".course rect")).to_have_count(8)
