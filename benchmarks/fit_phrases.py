@@ -1,155 +1,163 @@
-"""Cross-validate the weights of `phrases`, and with --write fit them on all the data.
+"""Cross-validate the model of `phrases`, and with --write fit it on all the labelled texts.
 
-The model gives each of a page's candidates a probability, by softmax over a linear score. One
-set of weights is fitted for all languages; each language's own are then drawn towards those.
+One model is fitted on all languages, and serves those without labels. Each language's own goes on
+from it. The letters' scores that a network learns from come from texts that they have not seen.
 """
 
 import argparse
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
-from statistics import mean
-from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
+from scipy.special import logit
 
-from benchmarks.keyword_gold import SETS, TOP, Example, f1, normal_forms, read_set
-from keywd_scrapy.corpus.document import Statistics
-from keywd_scrapy.extractors.phrases import commonness, rank, without_variants
-from keywd_scrapy.keyphrases.analysis import analyse
-from keywd_scrapy.keyphrases.features import Evidence
-from keywd_scrapy.keyphrases.passage import Passage
-from keywd_scrapy.keyphrases.shortlist import WEIGHTS_PATH, Weights, shortlist, unpack
-from keywd_scrapy.keyphrases.soundness import sound_phrases
-from keywd_scrapy.lang.clean import clean
-from keywd_scrapy.lang.tokens import tokenize
+from benchmarks.keyword_gold import SETS, TOP, Example, cell, read_set
+from benchmarks.networks import ROWS_A_STEP, calibrated, fit_network, fit_sparse
+from keywd_scrapy.keyphrases.batch import Batch
+from keywd_scrapy.keyphrases.candidates import Candidates
+from keywd_scrapy.keyphrases.citation import Spellings
+from keywd_scrapy.keyphrases.context import classify
+from keywd_scrapy.keyphrases.features import features
+from keywd_scrapy.keyphrases.grammar import ANY_LANGUAGE
+from keywd_scrapy.keyphrases.model import LETTER_STEPS, MODEL_FILE, Model, Network
+from keywd_scrapy.keyphrases.rivals import Rivals
+from keywd_scrapy.keyphrases.scoring import ranked
+from keywd_scrapy.keyphrases.shortlist import without_variants
+from keywd_scrapy.keyphrases.words import SLOTS, Words
+from keywd_scrapy.lang.folders import DATA
 
 FOLDS = 5
-RIDGE = 10.0
-CORPUS_FEATURE = "common in corpus"
+HIDDEN = 48, 16
+CORE_WEIGHT = 3.0
+"""How much more a tag counts that an editor must have."""
+TEXTS_A_SET = 150
+"""A set with fewer texts is weighted up, to at most twice."""
 
 
-class Case(NamedTuple):
-    """A document with a row of features for each candidate, and 1 in `hits` for the right ones."""
+class Labelled:
+    """A set's candidates with their features, and the tag that each one spells, or -1."""
 
-    set_name: str
-    example: Example
-    passage: Passage
-    corpus: Statistics
-    rows: np.ndarray
-    hits: np.ndarray
+    def __init__(self, examples: Sequence[Example]) -> None:
+        self.examples, self.lang = examples, examples[0].lang
+        batch = Batch([example.tokens() for example in examples])
+        classify(batch)
+        self.candidates = found = Candidates(batch)
+        self.words = Words(found)
+        self.rows, self.letters = features(found, self.words), self._letter_rows()
+        spell = Spellings(found)
+        self.tags = np.array([examples[t].tag_of(spell(n)[0]) for n, t in enumerate(found.text)])
+        is_core = (self.tags >= 0) & (self.tags < np.array([e.core for e in examples])[found.text])
+        self.weights = np.where(is_core, CORE_WEIGHT, 1) * np.clip(
+            TEXTS_A_SET / len(examples), 1, 2
+        )
+        self.folds = found.text % FOLDS
+
+    def targets(self, hits: np.ndarray) -> np.ndarray:
+        """For `fit_network`. The offset stands for how many tags this set's labellers give."""
+        offset = logit(np.average(hits, weights=self.weights))
+        return np.column_stack([hits, self.weights, np.full(len(hits), offset)]).astype(np.float32)
+
+    def first_hits(self, rivals: Rivals) -> np.ndarray:
+        """Which candidates spell a tag that no better one spells."""
+        order = np.argsort(rivals.rank, kind="stable")
+        tags = self.candidates.text * 1000 + self.tags + 1
+        is_first = np.zeros(len(tags), bool)
+        is_first[order[np.unique(tags[order], return_index=True)[1]]] = True
+        return is_first & (self.tags >= 0)
+
+    def rivals(self, first: Network, letter_scores: np.ndarray | float) -> Rivals:
+        """After a first network's scores."""
+        self.rows[:, 0] = letter_scores
+        return Rivals(self.candidates, self.words, first(self.rows))
+
+    def keywords(self, model: Model, fold: int) -> list[list[str]]:
+        """Of the texts in a fold, each taken alone."""
+        rivals = self.rivals(model.first, model.letter_scores(self.candidates, self.words))
+        lists = ranked(self.candidates, rivals, model.second(rivals.features()))[fold::FOLDS]
+        best = (islice(without_variants(own, self.lang), TOP) for own in lists)
+        return [[spelling for _, spelling, _ in own] for own in best]
+
+    def _letter_rows(self) -> sparse.csr_matrix:
+        """`Model.letter_scores` as a matrix."""
+        word, slot = self.words.grams()
+        values = (np.bincount(word)[word] ** -0.5).astype(np.float32)
+        grams = sparse.csr_matrix((values, (word, slot)), (len(self.words.keys), SLOTS))
+        first, last = grams[self.words.first], grams[self.words.last]
+        is_word = (self.candidates.shown.length == 1).astype(np.float32)[:, None]
+        halves = last.multiply(is_word), (first + last).multiply((1 - is_word) / 2)
+        return sparse.hstack(halves).tocsr()
 
 
-def read_cases(folder: Path, name: str, columns: dict[str, int]) -> list[Case]:
-    """A set as one corpus. Each new feature is added to `columns`."""
-    examples = read_set(folder, name)
-    texts = [
-        tokenize(clean(e.title), "\n".join(map(clean, e.text.splitlines())), e.lang)
-        for e in examples
+def fit_letters(sets: Sequence[Labelled], without: Sequence[int]) -> np.ndarray:
+    """The letters' weights, from all folds but some."""
+    kept = [~np.isin(own.folds, without) for own in sets]
+    rows = sparse.vstack([own.letters[at] for own, at in zip(sets, kept, strict=True)])
+    targets = np.vstack(
+        [own.targets(own.tags >= 0)[at] for own, at in zip(sets, kept, strict=True)]
+    )
+    return np.rint(fit_sparse(rows, targets).clip(-3.9, 3.9) * LETTER_STEPS) / LETTER_STEPS
+
+
+def fit_model(sets: Sequence[Labelled], held_out: int, shared: Model | None = None) -> Model:
+    """A language's model, or without `shared` that for any language, which has no letters."""
+    letters, scores = np.zeros(2 * SLOTS), [np.zeros(len(own.rows)) for own in sets]
+    if shared:
+        letters = fit_letters(sets, [held_out])
+        for fold in set(range(FOLDS)) - {held_out}:
+            weights = fit_letters(sets, [held_out, fold])
+            for own, found in zip(sets, scores, strict=True):
+                found[own.folds == fold] = own.letters[own.folds == fold] @ weights
+    for own, found in zip(sets, scores, strict=True):
+        own.rows[:, 0] = found
+    kept = np.concatenate([own.folds != held_out for own in sets])
+    rows = np.vstack([own.rows for own in sets])[kept]
+    targets = np.vstack([own.targets(own.tags >= 0) for own in sets])[kept]
+    steps = 8 * len(rows) // ROWS_A_STEP
+    first = fit_network(rows, targets, shared.first if shared else HIDDEN[0], steps)
+    rivals = [own.rivals(first, found) for own, found in zip(sets, scores, strict=True)]
+    rows = np.vstack([own.features() for own in rivals])[kept]
+    targets = np.vstack([s.targets(s.first_hits(r)) for s, r in zip(sets, rivals, strict=True)])[
+        kept
     ]
-    dfs = Counter(key for text in texts for key in analyse(text).counts)
-    corpus = Statistics(len(examples), dfs, examples[0].lang)
-    return [
-        _case(name, example, Passage(text), corpus, columns)
-        for example, text in zip(examples, texts, strict=True)
-    ]
+    start = shared.second if shared else HIDDEN[1]
+    second = fit_network(rows, targets, start, steps, rate=0.015, decay=0.02, dropout=0.05)
+    main = np.count_nonzero(sets[0].folds != held_out)  # chances are those of the first set
+    return Model(letters.reshape(2, -1), first, calibrated(second, rows[:main], targets[:main, 0]))
 
 
-def _case(
-    name: str, example: Example, passage: Passage, corpus: Statistics, columns: dict[str, int]
-) -> Case:
-    evidence, phrases = Evidence(passage), sound_phrases(passage)
-    rows, hits = np.zeros((len(phrases), 128), np.float32), np.zeros(len(phrases), np.float32)
-    for row, (keys, starts) in enumerate(phrases.items()):
-        common = commonness(max(map(corpus.df_of_key, keys)), len(corpus))
-        for features, value in (*evidence.features(keys, starts), (CORPUS_FEATURE, common)):
-            for feature in features.split("|"):
-                rows[row, columns.setdefault(feature, len(columns))] += value
-        spelling = passage.spelling(starts[0], len(keys))
-        hits[row] = bool(normal_forms([spelling], example.lang) & example.gold)
-    return Case(name, example, passage, corpus, rows, hits)
-
-
-def fit(cases: Sequence[Case], prior: np.ndarray) -> np.ndarray:
-    """Newton's method. Each set counts alike, and each hit by what it adds to F1."""
-    worth = np.array([1 / len(case.corpus) / (TOP + len(case.example.gold)) for case in cases])
-    worth = (worth / worth.mean()).astype(np.float32)
-    weights = prior.copy()
-    for step in (0.5, 0.5, 1, 1, 1):
-        gradient, hessian = RIDGE * (weights - prior), RIDGE * np.eye(len(prior))
-        for case, factor in zip(cases, worth, strict=True):
-            odds = np.exp(case.rows @ weights)
-            chances = odds / odds.sum()
-            centred = case.rows - chances @ case.rows
-            gradient -= factor * (case.hits @ centred)
-            hessian += factor * case.hits.sum() * (centred.T * chances) @ centred
-        weights -= step * np.linalg.solve(hessian, gradient)
-    return weights
-
-
-def fit_tables(cases: Sequence[Case], columns: dict[str, int]) -> dict[str, Weights]:
-    """The weights of each language, and the shared ones as `other`."""
-    cases = [case for case in cases if case.hits.any()]
-    shared = fit(cases, np.zeros(cases[0].rows.shape[1], np.float32))
-    vectors = {"other": shared}
-    for lang in sorted({case.example.lang for case in cases}):
-        vectors[lang] = fit([c for c in cases if c.example.lang == lang], shared)
-    return {
-        lang: Weights({name: round(float(vector[columns[name]]), 2) for name in sorted(columns)})
-        for lang, vector in vectors.items()
+def fit_models(sets: Sequence[Labelled], held_out: int = -1) -> dict[str, Model]:
+    """The model of each language, from all folds but one."""
+    shared = fit_model(sets, held_out)
+    return {ANY_LANGUAGE: shared} | {
+        lang: fit_model([own for own in sets if own.lang == lang], held_out, shared)
+        for lang in dict.fromkeys(own.lang for own in sets)
     }
 
 
-def score(case: Case, weights: Weights, corpus: Statistics) -> float:
-    """F1 of the real extractor with these weights."""
-    ranked = rank(unpack(shortlist(case.passage, weights)), corpus, weights[CORPUS_FEATURE])
-    best = islice(without_variants(ranked, case.example.lang), TOP)
-    return f1(case.example, [spelling for _, spelling, _ in best])
-
-
-def cross_validate(
-    cases: Sequence[Case], columns: dict[str, int]
-) -> dict[str, tuple[float, float]]:
-    """Each set's F1 on documents that the weights never saw: in its corpus, and page by page."""
-    scores = defaultdict(list)
+def cross_validate(sets: Sequence[Labelled]) -> list[list[list[str]]]:
+    """For each set, each text's keywords by a model that has never seen it."""
+    lists: list[list[list[str]]] = [[[] for _ in own.examples] for own in sets]
     for fold in range(FOLDS):
-        tables = fit_tables([c for n, c in enumerate(cases) if n % FOLDS != fold], columns)
-        for case in cases[fold::FOLDS]:
-            lang = case.example.lang
-            corpora = case.corpus, Statistics(1, {}, lang)
-            scores[case.set_name].append([score(case, tables[lang], c) for c in corpora])
-    return {
-        name: (mean(s[0] for s in rows), mean(s[1] for s in rows)) for name, rows in scores.items()
-    }
-
-
-def write(tables: dict[str, Weights]) -> None:
-    """A line for each feature, with its weight in each language."""
-    lines = ["# Written by benchmarks/fit_phrases.py. features.py defines the features."]
-    for name in tables["other"]:
-        row = ", ".join(f"{lang} = {table[name]:5.2f}" for lang, table in tables.items())
-        lines.append(f"""{f'"{name}"':23} = {{ {row} }}""")
-    WEIGHTS_PATH.write_text("\n".join(lines) + "\n", encoding="utf-8")
-
-
-def read_all(folder: Path) -> tuple[list[Case], dict[str, int]]:
-    """Every set's cases, and the column of each feature."""
-    columns: dict[str, int] = {}
-    cases = [case for name in SETS for case in read_cases(folder, name, columns)]
-    return [case._replace(rows=case.rows[:, : len(columns)].copy()) for case in cases], columns
+        models = fit_models(sets, fold)
+        for own, found in zip(sets, lists, strict=True):
+            found[fold::FOLDS] = own.keywords(models[own.lang], fold)
+    return lists
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds keywords/de_news.jsonl")
-    parser.add_argument("--write", action="store_true", help=f"replace {WEIGHTS_PATH.name}")
+    parser.add_argument("--write", action="store_true", help=f"replace each {MODEL_FILE}")
     arguments = parser.parse_args()
-    cases, columns = read_all(arguments.data / "keywords")
-    for name, (in_corpus, alone) in cross_validate(cases, columns).items():
-        print(f"{name:12} F1@10 {in_corpus:.1f} in its corpus, {alone:.1f} page by page")
+    sets = [Labelled(read_set(arguments.data / "keywords", name)) for name in SETS]
     if arguments.write:
-        write(fit_tables(cases, columns))
+        for lang, model in fit_models(sets).items():
+            model.save(DATA / lang / MODEL_FILE)
+        return
+    for name, own, lists in zip(SETS, sets, cross_validate(sets), strict=True):
+        print(f"{name:12} {cell(own.examples, lists)}")
 
 
 if __name__ == "__main__":

@@ -1,50 +1,76 @@
-"""The keyword gold sets, and F1@10 against them."""
+"""The labelled texts, and how a list of keywords scores against them."""
 
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import Stemmer
 
-SETS = ("de_news", "de_web", "fr_wikinews", "en_duc", "en_inspec", "zh_csl")
+from keywd_scrapy.lang.clean import clean
+from keywd_scrapy.lang.tokens import Tokens, tokenize
+
+SETS = ("de_labelled", "de_news", "de_web", "fr_wikinews", "en_duc", "en_inspec", "zh_csl")
 TOP = 10
 
 _STEMMERS = {code: Stemmer.Stemmer(code) for code in ("de", "en", "fr")}
 
 
 class Example(NamedTuple):
-    """A document, and the normal forms of the keywords that people gave it."""
+    """A text and its tags."""
 
     id: str
     lang: str
     title: str
     text: str
-    gold: frozenset[str]
+    tags: dict[str, int]
+    """A tag's number by the normal form of each of its spellings."""
+    core: int
+    """How many of the first tags an editor must have. 0 where people chose the keywords."""
+
+    def tokens(self) -> Tokens:
+        """As an ingest makes them."""
+        text = "\n".join(filter(None, map(clean, self.text.splitlines())))
+        return tokenize(clean(self.title), text, self.lang)
+
+    def tag_of(self, keyword: str) -> int:
+        """The number of the tag that a keyword spells, or -1. Only whole phrases match."""
+        return self.tags.get(normal_form(keyword, self.lang), -1)
+
+    def scores(self, keywords: Sequence[str]) -> tuple[float, ...]:
+        """In percent: fit@5, fit@10 and core@10, or else F1@10. A tag counts once."""
+        five, ten = (set(map(self.tag_of, keywords[:top])) - {-1} for top in (5, TOP))
+        if not self.core:
+            return (200 * len(ten) / (TOP + len(self.tags)),)
+        core = sum(tag < self.core for tag in ten)
+        return 100 * len(five) / 5, 100 * len(ten) / TOP, 100 * core / self.core
 
 
 def read_set(folder: Path, name: str) -> list[Example]:
-    """The documents of `NAME.jsonl`."""
+    """The texts of `NAME.jsonl`."""
     with (folder / f"{name}.jsonl").open(encoding="utf-8") as lines:
-        rows = [json.loads(line) for line in lines if line.strip()]
-    return [
-        Example(r["id"], r["lang"], r["title"], r["text"], normal_forms(r["keywords"], r["lang"]))
-        for r in rows
-    ]
+        return [_example(json.loads(line)) for line in lines if line.strip()]
 
 
-def normal_forms(phrases: Iterable[str], lang: str) -> frozenset[str]:
-    """Phrases without case, punctuation or inflection."""
-    folded = (unicodedata.normalize("NFKC", p.replace("\xad", "")).casefold() for p in phrases)
-    split = filter(None, (re.findall(r"[^\W_]+", phrase) for phrase in folded))
-    if lang not in _STEMMERS:
-        return frozenset(map("".join, split))
-    return frozenset(" ".join(_STEMMERS[lang].stemWords(words)) for words in split)
+def normal_form(phrase: str, lang: str) -> str:
+    """A phrase without case, punctuation or inflection."""
+    folded = unicodedata.normalize("NFKC", phrase.replace("\xad", "")).casefold()
+    words = re.findall(r"[^\W_]+", folded)
+    return " ".join(_STEMMERS[lang].stemWords(words)) if lang in _STEMMERS else "".join(words)
 
 
-def f1(example: Example, keywords: Sequence[str]) -> float:
-    """In percent. Only whole phrases match, and a short list counts as ten guesses."""
-    hits = example.gold & normal_forms(keywords[:TOP], example.lang)
-    return 200 * len(hits) / (TOP + len(example.gold))
+def cell(examples: Sequence[Example], lists: Sequence[Sequence[str]]) -> str:
+    """The mean scores of a list for each text, for a table."""
+    rows = [example.scores(found) for example, found in zip(examples, lists, strict=True)]
+    return " / ".join(f"{sum(column) / len(rows):.1f}" for column in zip(*rows, strict=True))
+
+
+def _example(row: dict[str, Any]) -> Example:
+    core = row.get("core", [])
+    tags = core + row["fit"] if core else [[keyword] for keyword in row["keywords"]]
+    numbered = reversed(list(enumerate(tags)))
+    numbers = {normal_form(form, row["lang"]): n for n, tag in numbered for form in tag}
+    numbers.pop("", None)
+    return Example(row["id"], row["lang"], row["title"], row["text"], numbers, len(core))

@@ -1,37 +1,35 @@
-"""F1@10 and speed of keywd's extractors beside YAKE.
+"""Quality and speed of keywd's extractors beside yake-rust.
 
 Quality goes through `keywd ingest --dedupe none` and `keywd export`, with the language left for
-keywd to detect; YAKE is told it. The shipped weights were fitted on these very documents, so the
+keywd to detect; YAKE is told it. The shipped weights were fitted on these very texts, so the
 cross-validated column is the one that predicts results on others.
 """
 
 import argparse
-import gc
 import json
 import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
-from statistics import mean
 
-import yake
+from yake_rust import Yake
 
-from benchmarks.fit_phrases import cross_validate, read_all
-from benchmarks.keyword_gold import SETS, TOP, Example, f1, read_set
-from keywd_scrapy.corpus.document import Document, Statistics
-from keywd_scrapy.extractors.phrases import Phrases
-from keywd_scrapy.keyphrases.analysis import analyse
-from keywd_scrapy.lang.tokens import tokenize
+import keywd_scrapy
+from benchmarks.keyword_gold import SETS, TOP, Example, cell, read_set
 
 KEYWD = [sys.executable, "-m", "keywd_scrapy"]
 EXTRACTORS = ("tf", "tfidf", "phrases")
+WARM_UP = 3  # texts, which load the dictionaries. Start-up counts for neither side.
+
+Lists = list[list[str]]
 
 
-def keywd_f1(examples: Sequence[Example]) -> list[float]:
-    """Of each of `EXTRACTORS`, as a user gets it."""
+def exported(examples: Sequence[Example]) -> list[Lists]:
+    """The keywords of each of `EXTRACTORS`, as a user gets them."""
     with tempfile.TemporaryDirectory() as folder:
         source, corpus = Path(folder, "set.jsonl"), ["--corpus", Path(folder, "corpus")]
         rows = ({"id": e.id, "title": e.title, "text": e.text} for e in examples)
@@ -41,58 +39,75 @@ def keywd_f1(examples: Sequence[Example]) -> list[float]:
         export = subprocess.run([*KEYWD, "export", *corpus], check=True, capture_output=True)
     found = {row["url"]: row["keywords"] for row in map(json.loads, export.stdout.splitlines())}
     return [
-        mean(f1(e, [k["term"] for k in found.get(e.id, {}).get(name, ())]) for e in examples)
+        [[k["term"] for k in found.get(e.id, {}).get(name, ())] for e in examples]
         for name in EXTRACTORS
     ]
 
 
-def run_yake(examples: Sequence[Example], words: int) -> tuple[float, float]:
-    """F1 and CPU seconds, with phrases of up to so many words."""
-    extractor = yake.KeywordExtractor(lan=examples[0].lang, n=words, top=TOP)
-    gc.collect()
-    start = time.process_time()
-    found = [extractor.extract_keywords(f"{e.title}\n{e.text}") for e in examples]
-    seconds = time.process_time() - start
-    scores = (f1(e, [term for term, _ in k]) for e, k in zip(examples, found, strict=True))
-    return mean(scores), seconds
+def yake(examples: Sequence[Example], words: int = 3) -> Lists:
+    """With phrases of up to so many words."""
+    extractor = Yake(language=examples[0].lang, ngrams=words)
+    found = (extractor.get_n_best(f"{e.title}\n{e.text}", n=TOP) for e in examples)
+    return [[term for term, _ in keywords] for keywords in found]
 
 
-def time_phrases(examples: Sequence[Example]) -> float:
-    """CPU seconds to detect, tokenize, count df and extract. Start-up counts for neither side."""
-    analyse(tokenize("", "", examples[0].lang))
-    gc.collect()
+def all_at_once(examples: Sequence[Example]) -> None:
+    """One call of `keywords()`, which also detects each language."""
+    keywd_scrapy.keywords([e.text for e in examples], [e.title for e in examples])
+
+
+def one_by_one(examples: Sequence[Example]) -> None:
+    """A call for each text."""
+    for example in examples:
+        keywd_scrapy.keywords(example.text, example.title)
+
+
+def seconds(work: Callable[[Sequence[Example]], object], examples: Sequence[Example]) -> float:
+    """CPU time in a new process, where no cache knows these words."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(_timed, work, examples).result()
+
+
+def _timed(work: Callable[[Sequence[Example]], object], examples: Sequence[Example]) -> float:
+    work(examples[:WARM_UP])
     start = time.process_time()
-    documents = [
-        Document(url=e.id, title=e.title, text=e.text, analysis=analyse(tokenize(e.title, e.text)))
-        for e in examples
-    ]
-    dfs = Counter(key for document in documents for key in document.analysis.counts)
-    corpus = Statistics(len(documents), dfs, examples[0].lang)
-    for document in documents:
-        Phrases().extract(document, corpus, TOP)
+    work(examples[WARM_UP:])
     return time.process_time() - start
+
+
+def print_speed(sets: dict[str, list[Example]]) -> None:
+    """yake-rust's CPU time over keywd's."""
+    print("| Set | Words a text | All at once | One by one |\n" + "|---" * 4 + "|")
+    for name, examples in sets.items():
+        if examples[0].lang != "zh":  # YAKE needs spaces between words
+            peer, words = seconds(yake, examples), sum(len(e.text.split()) for e in examples)
+            ratios = [f"{peer / seconds(own, examples):.1f}×" for own in (all_at_once, one_by_one)]
+            print(f"| {name} | {words // len(examples)} | {' | '.join(ratios)} |", flush=True)
+
+
+def print_quality(sets: dict[str, list[Example]]) -> None:
+    """F1@10, or fit@5, fit@10 and core@10."""
+    from benchmarks.fit_phrases import Labelled, cross_validate
+
+    validated = cross_validate(list(map(Labelled, sets.values())))
+    print("| Set | YAKE 1 | YAKE 3 | tf | tfidf | phrases | cross-validated |\n" + "|---" * 7 + "|")
+    for (name, examples), unseen in zip(sets.items(), validated, strict=True):
+        is_spaced = examples[0].lang != "zh"
+        peer = [cell(examples, yake(examples, n)) if is_spaced else "–" for n in (1, 3)]
+        ours = [cell(examples, lists) for lists in (*exported(examples), unseen)]
+        print(f"| {' | '.join([name, *peer, *ours])} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds keywords/de_news.jsonl")
-    folder = parser.parse_args().data / "keywords"
-    sets = {name: read_set(folder, name) for name in SETS}
-    # First, while no cache knows these words.
-    seconds = {name: time_phrases(examples) for name, examples in sets.items()}
-    validated = cross_validate(*read_all(folder))
-    print(
-        "| Set | YAKE 1 | YAKE 3 | tf | tfidf | phrases | cross-validated | page by page | Speed |"
-    )
-    print("|---" * 9 + "|")
-    for name, examples in sets.items():
-        ours = [f"{score:.1f}" for score in (*keywd_f1(examples), *validated[name])]
-        peer, speed = ["–", "–"], "–"
-        if examples[0].lang != "zh":  # YAKE needs spaces between words
-            runs = [run_yake(examples, words) for words in (1, 3)]
-            peer = [f"{score:.1f}" for score, _ in runs]
-            speed = ", ".join(f"{cpu / seconds[name]:.0f}×" for _, cpu in runs)
-        print(f"| {' | '.join([name, *peer, *ours, speed])} |", flush=True)
+    parser.add_argument("--speed", action="store_true", help="measure the speed alone")
+    arguments = parser.parse_args()
+    sets = {name: read_set(arguments.data / "keywords", name) for name in SETS}
+    print_speed(sets)
+    if not arguments.speed:
+        print()
+        print_quality(sets)
 
 
 if __name__ == "__main__":

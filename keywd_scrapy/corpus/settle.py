@@ -17,7 +17,7 @@ from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.store.pages import footprint_in
 from keywd_scrapy.corpus.visit import MAX_REDIRECT_CHAIN
-from keywd_scrapy.keyphrases.analysis import analyse, analyser_fingerprint
+from keywd_scrapy.keyphrases.analysis import analyse_all, analyser_fingerprint
 from keywd_scrapy.lang import tokens
 from keywd_scrapy.read import readers
 from keywd_scrapy.read.page import Page, UnreadablePage, digest_of
@@ -33,9 +33,9 @@ Mapper = Callable[[Callable[[list[Page]], list[Page]], Iterable[list[Page]]], It
 
 def tokenize(pages: list[Page], dedupe: str) -> list[Page]:
     """Set each page's language, tokens, analysis and sketch for a duplicate rule."""
-    for page in pages:
-        page.tokens = tokens.tokenize(page.title, page.text, page.stated_lang)
-        page.lang, page.analysis = page.tokens.lang, analyse(page.tokens)
+    texts = [tokens.tokenize(page.title, page.text, page.stated_lang) for page in pages]
+    for page, text, analysis in zip(pages, texts, analyse_all(texts), strict=True):
+        page.lang, page.tokens, page.analysis = text.lang, text, analysis
         page.sketch = sketch(dedupe, page.tokens.text, page.analysis, page.tokens.title)
     return pages
 

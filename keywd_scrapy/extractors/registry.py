@@ -37,6 +37,20 @@ class Extractors:
         """Whether one may read more of a document than its `analysis`. keywd's own do not."""
         return not all(map(_is_own, self._by_name.values()))
 
+    @property
+    def asked(self) -> int:
+        """How many keywords to ask for, since the user's aliases shorten a list."""
+        return self.count * (2 if aliases() else 1)
+
+    def __getitem__(self, name: str) -> Extractor:
+        return self._by_name[name]
+
+    def under_aliases(self, keywords: list[Keyword], lang: str) -> list[Keyword]:
+        """The first `count` of the `asked` keywords, merged by the user's aliases."""
+        if not (own := aliases()):
+            return keywords
+        return [Keyword(*merged) for merged in own.merged(keywords, lang)][: self.count]
+
     def only(self, name: str) -> Self:
         """These extractors without all but one. Raises `UsageError` if none has the name."""
         if name not in self._by_name:
@@ -49,8 +63,7 @@ class Extractors:
         return {name: self._run(name, document, corpus) for name in self._by_name}
 
     def _run(self, name: str, document: Document, corpus: Statistics) -> list[Keyword]:
-        own = aliases()
-        asked = self.count * (2 if own else 1)  # merging shortens a list
+        asked = self.asked
         try:
             found = self._by_name[name].extract(document, corpus, asked)
             keywords = list(islice(found, asked))
@@ -58,9 +71,7 @@ class Extractors:
                 keywords = [_checked(*keyword) for keyword in keywords]
         except Exception as error:  # it may be anybody's code
             raise KeywdError(f"the extractor {name} failed on {document.url}: {error!r}") from error
-        if not own:
-            return keywords
-        return [Keyword(*merged) for merged in own.merged(keywords, document.lang)][: self.count]
+        return self.under_aliases(keywords, document.lang)
 
 
 def _is_own(extractor: Extractor) -> bool:

@@ -6,11 +6,12 @@ from typing import NamedTuple, overload
 
 from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.errors import UsageError
+from keywd_scrapy.extractors.phrases import Phrases, best
 from keywd_scrapy.extractors.protocol import Keyword
 from keywd_scrapy.extractors.registry import Extractors
-from keywd_scrapy.keyphrases.analysis import analyse_all
+from keywd_scrapy.keyphrases.analysis import analyse_all, candidates_of
 from keywd_scrapy.lang.clean import clean
-from keywd_scrapy.lang.tokens import tokenize
+from keywd_scrapy.lang.tokens import Tokens, tokenize
 
 PHRASES = "keywd_scrapy.extractors.phrases.Phrases"
 BATCH_CHARACTERS = 500_000
@@ -73,11 +74,27 @@ def keywords_of(
     Without a corpus, each text is a corpus of its own.
     """
     for batch in _batches(texts):
-        analyses = analyse_all([tokenize(*text) for text in batch])
-        for (title, text, _), analysis in zip(batch, analyses, strict=True):
-            document = Document(url="", title=title, text=text, analysis=analysis)
-            others = Statistics(1, {}, analysis.lang) if corpus is None else corpus
-            yield analysis.lang, extractors.keywords(document, others)[extractors.names[0]]
+        tokens = [tokenize(*text) for text in batch]
+        found = _extracted(batch, tokens, extractors, corpus)
+        yield from zip([text.lang for text in tokens], found, strict=True)
+
+
+def _extracted(
+    texts: list[Text], tokens: list[Tokens], extractors: Extractors, corpus: Statistics | None
+) -> Iterator[list[Keyword]]:
+    name = extractors.names[0]
+    if type(extractors[name]) is Phrases:  # it needs no counts
+        for own, shortlist in zip(tokens, candidates_of(tokens), strict=True):
+            found = best(shortlist, own.lang, _or_alone(corpus, own.lang), extractors.asked)
+            yield extractors.under_aliases(found, own.lang)
+        return
+    for (title, text, _), analysis in zip(texts, analyse_all(tokens), strict=True):
+        document = Document(url="", title=title, text=text, analysis=analysis)
+        yield extractors.keywords(document, _or_alone(corpus, analysis.lang))[name]
+
+
+def _or_alone(corpus: Statistics | None, lang: str) -> Statistics:
+    return Statistics(1, {}, lang) if corpus is None else corpus
 
 
 def _batches(texts: Iterable[Text]) -> Iterator[list[Text]]:

@@ -1,21 +1,26 @@
 """A text's terms and phrase candidates, found in one pass."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from keywd_scrapy.keyphrases.grammar import GRAMMAR_PATH, Unit, grammar
-from keywd_scrapy.keyphrases.passage import Passage
-from keywd_scrapy.keyphrases.shortlist import WEIGHTS_PATH, shortlist, weights_for
+from keywd_scrapy.keyphrases.grammar import Unit, grammar
+from keywd_scrapy.keyphrases.shortlist import Candidate, pack
 from keywd_scrapy.lang.clean import clean
+from keywd_scrapy.lang.folders import DATA
 from keywd_scrapy.lang.forms import best_form
 from keywd_scrapy.lang.lexicon import edition
-from keywd_scrapy.lang.sentences import breaks
 from keywd_scrapy.lang.stopwords import stop_lists
 from keywd_scrapy.lang.tokens import Tokens
-from keywd_scrapy.resources import read_text
 
-ANALYSIS_VERSION = 11
+if TYPE_CHECKING:
+    from keywd_scrapy.keyphrases.batch import Batch
+
+_T = TypeVar("_T")
+
+ANALYSIS_VERSION = 20
 """Raised whenever new code gives the same text other `Tokens` or another `Analysis`."""
 
 
@@ -40,19 +45,19 @@ class Analysis(NamedTuple):
 
 def analyse_all(texts: Sequence[Tokens]) -> list[Analysis]:
     """Each text's analysis, which does not depend on the others. Many at once are faster."""
-    return list(map(analyse, texts))
+    return _by_language(texts, _analyses)
 
 
 def analyse(tokens: Tokens) -> Analysis:
     """Count a text's terms, and find its phrase candidates."""
-    passage = Passage(tokens)
-    units, uses = list(map(passage.unit_of.__getitem__, passage.uses)), passage.uses.values()
-    counts, forms = _terms(zip(units, uses, strict=True))
-    symbols = _symbols(zip(units, uses, strict=True))
-    candidates = shortlist(passage, weights_for(tokens.lang))
-    keys = "\n".join([unit.key for unit in passage.unit_of.values()])
-    marks = breaks(tokens.title, tokens.lang) + breaks(tokens.text, tokens.lang)
-    return Analysis(tokens.lang, counts, "\n".join(forms), candidates, symbols, keys, marks)
+    return analyse_all([tokens])[0]
+
+
+def candidates_of(texts: Sequence[Tokens]) -> list[Iterator[Candidate]]:
+    """What `Analysis.candidates` would hold for each text, without the cost of the rest."""
+    from keywd_scrapy.keyphrases.scoring import shortlists
+
+    return _by_language(texts, shortlists)
 
 
 def word_key(word: str, lang: str) -> str:
@@ -70,11 +75,48 @@ def word_keys(word: str, lang: str) -> tuple[str, str]:
 def analyser_fingerprint() -> str:
     """Changes whenever `analyse` would give other results: new code, weights or stop lists."""
     digest = blake2b(f"{ANALYSIS_VERSION} {edition()}".encode(), digest_size=8)
-    rules = {path.name: read_text(path) for path in (GRAMMAR_PATH, WEIGHTS_PATH)}
+    digest.update(_digest_of_rules())
     lists = {name: text for name, text in stop_lists().items() if name.startswith("stopwords")}
-    for name, text in (rules | lists).items():
+    for name, text in lists.items():
         digest.update(f"{name}\0{text}\0".encode())
     return digest.hexdigest()
+
+
+@cache
+def _digest_of_rules() -> bytes:
+    files = ("grammar.toml", "sentences.toml", "keyphrases.npz")
+    paths = sorted(path for name in files for path in DATA.glob(f"*/{name}"))
+    return blake2b(b"".join([path.read_bytes() for path in paths])).digest()
+
+
+def _by_language(texts: Sequence[Tokens], work: Callable[["Batch"], Iterable[_T]]) -> list[_T]:
+    from keywd_scrapy.keyphrases.batch import Batch  # a command that only reads needs no numpy
+
+    places = defaultdict(list)
+    for place, text in enumerate(texts):
+        places[text.lang].append(place)
+    results: dict[int, _T] = {}
+    for own in places.values():
+        results.update(zip(own, work(Batch([texts[place] for place in own])), strict=True))
+    return [results[place] for place in range(len(texts))]
+
+
+def _analyses(batch: "Batch") -> Iterator[Analysis]:
+    from keywd_scrapy.keyphrases.scoring import shortlists
+
+    unit_of = dict(zip(batch.forms, batch.units, strict=True)).__getitem__
+    breaks, starts = batch.breaks.tobytes().decode(), batch.starts.tolist()
+    bounds = zip(starts, batch.body_starts.tolist(), starts[1:], strict=False)
+    for (start, body, end), candidates in zip(bounds, shortlists(batch), strict=True):
+        uses = Counter(batch.parts[2 * body + 1 : 2 * end - 1 : 2])
+        units = list(map(unit_of, uses))
+        counts, forms = _terms(zip(units, uses.values(), strict=True))
+        symbols = _symbols(zip(units, uses.values(), strict=True))
+        distinct = dict.fromkeys(batch.parts[2 * start + 1 : 2 * body - 1 : 2]) | uses
+        keys = "\n".join([unit.key for unit in map(unit_of, distinct)])
+        yield Analysis(
+            batch.lang, counts, "\n".join(forms), pack(candidates), symbols, keys, breaks[start:end]
+        )
 
 
 def _terms(counted: Iterable[tuple[Unit, int]]) -> tuple[dict[str, int], Iterable[str]]:

@@ -1,214 +1,188 @@
-"""Word classes corrected by what stands around a unit, and by its other uses on the page."""
+"""Word classes corrected by what stands around a token, and by its other uses in the text."""
 
 import re
-from collections import Counter
-from collections.abc import Container
-from functools import lru_cache
-from itertools import compress, count, repeat
-from operator import not_
+from itertools import pairwise
 
-from keywd_scrapy.keyphrases.grammar import Grammar, Unit
+import numpy as np
+
+from keywd_scrapy.keyphrases.arrays import Mask, among, codes, grouped
+from keywd_scrapy.keyphrases.batch import JOINING, OPENING, Batch
+from keywd_scrapy.keyphrases.grammar import (
+    CAPITALS,
+    FUNCTION_CLASSES,
+    LOWER_CASE,
+    SHORT_NOUN,
+    Grammar,
+    class_pattern,
+)
 from keywd_scrapy.lang.lemmas import german
 
-_SENTENCE_END = re.compile(r"[.!?:\n。！？|„“«•]")
-_CODE_BEFORE = ("/", "\\", "%", "=", "$", "<", "{", "_", "--", " .", "*.")
-_CODE_AFTER = ("/", "\\", "=", "_", "[")
-_DASHES = (" – ", " - ", " — ")
-_CUT_OFF = ("- ", "-,", "-/")
-_GAP_CLASSES = {" ": " ", "": " ", "'": " ", "’": " ", ", ": ",", ". ": ".", ".\n": ".", "\n": "."}
+_BEFORE_CODE = re.compile(r"(?:[/\\%=$<{_]|--|[ *]\.)$")
+_AFTER_CODE = re.compile(r"^[/\\=_[]")
+_CUT_OFF = re.compile("^-[ ,/]")
+_BEFORE_SENTENCE = re.compile("[„“«]")
 _TITLE_SEPARATOR = re.compile(r"\s[-–—·•»›]\s|\||::")
-_CAPITAL_AT_START = re.compile(r"\.N")
-_IS_CAPITAL = bytes(code == ord("N") for code in range(256))
-_INITIAL = re.compile(r"[NI] [SFDPM](?=\.[NIV])")
-_BEFORE_CAPITAL = re.compile("[^NXI9 .,](?= [NX])")
-_BEFORE_ARTICLE = re.compile("N(?<=N N)(?= [DF] N)")
-_FOREIGN_ARTICLE = re.compile("F(?<=N O F)(?= N)")
-_LETTER = re.compile(r"[A-Z]\. ")
-_OPENER = re.compile("(?!Sie$|Ihr|Ihnen|D[ie][ci]|Du$|Dir|Eu[ce])[A-Z][a-z]+")  # no polite pronoun
-_INSTITUTIONS = ("amt", "agentur", "institut", "ministerium", "zentrum", "anstalt", "gerichtshof")
-_BODIES = ("Akademie", "Bund", "Gewerkschaft", "Verband", "Zentralrat")
-_LOWER_CASE = "nsaegv"
-_MASKED = str.maketrans(dict.fromkeys(_LOWER_CASE, "S"))
+_STOP = ord("S")
+_LONGEST_BYLINE = 8  # tokens
 
 
-def classify(
-    grammar: Grammar,
-    parts: list[str],
-    units: list[Unit],
-    keys: list[str],
-    title_length: int,
-    spellings: Container[str],
-) -> str:
-    """`Passage.classes`. Whatever may be in no phrase becomes an S."""
-    classes = ["."] * len(parts)
-    classes[1::2] = [unit.word_class for unit in units]
-    _classify_gaps(classes, parts)
-    masked = _stop_phrases(grammar, keys) + _site_names(parts, units, keys, title_length)
-    for indexes in masked:
-        classes[2 * indexes.start + 1 : 2 * indexes.stop : 2] = "S" * len(indexes)
-    _doubt_capitals(classes, grammar, parts, keys, spellings)
-    _complete_names(classes, grammar, parts)
-    _admit_stop_words(classes, grammar, parts)
-    _find_nouns(classes, grammar, parts)
-    return _without_foreign_sentences("".join(classes)).replace("F", "S")
+def classify(batch: Batch) -> None:
+    """Correct a batch's `classes` and `kinds`. Whatever may be in no phrase becomes an S."""
+    _mask_fragments(batch)
+    _mask_stop_phrases(batch)
+    _mask_site_names(batch)
+    _mask_bylines(batch)
+    _doubt_capitals(batch)
+    _admit_stop_words(batch)
+    _find_nouns(batch)
+    _find_common_nouns(batch)
+    _mask_foreign_sentences(batch)
+    _mark_repeated_pairs(batch)
 
 
-def _classify_gaps(classes: list[str], parts: list[str]) -> None:
-    """Also masks pieces of code ("/usr/bin") and of compounds ("Hoch- und Tiefbau")."""
-    classes[2:-1:2] = usual = list(map(_GAP_CLASSES.get, parts[2:-1:2], repeat("")))
-    for at in compress(count(2, 2), map(not_, usual)):
-        gap = parts[at]
-        classes[at], cuts_off, follows_code, precedes_code = _read_gap(gap)
-        if cuts_off or (follows_code and parts[at - 1].islower()):
-            classes[at - 1] = "S"
-        if gap in _DASHES:
-            _mask_dateline(classes, parts, at - 1)
-        if gap == ":" and parts[at - 1].isdecimal():  # the rest of "4:1-Erfolg"
-            classes[at + 1] = "S"
-        if precedes_code and parts[at + 1].islower():
-            classes[at + 1] = "S"
+def _after(mask: Mask) -> Mask:
+    """Which positions follow one of these."""
+    return np.concatenate([[False], mask[:-1]])
 
 
-@lru_cache(maxsize=1000)
-def _read_gap(gap: str) -> tuple[str, bool, bool, bool]:
-    """Its class, and whether it cuts off a compound, may follow code, and may precede code."""
-    signs = gap.startswith(_CUT_OFF), gap.startswith(_CODE_AFTER), gap.endswith(_CODE_BEFORE)
-    return "." if _SENTENCE_END.search(gap) else ",", *signs
+def _before(mask: Mask) -> Mask:
+    return np.concatenate([mask[1:], [False]])
 
 
-def _mask_dateline(classes: list[str], parts: list[str], last: int) -> None:
-    """Where a report was filed, before a dash: "Wien/Berlin – ". It is seldom its subject."""
-    first = last
-    while first > 2 and last - first < 6 and parts[first - 1] == "/":
-        first -= 2
-    if (
-        first > 1
-        and parts[first - 1].endswith((". ", "\n"))
-        and set(classes[first : last + 1 : 2]) == {"N"}
-    ):
-        classes[first : last + 1 : 2] = "S" * ((last - first) // 2 + 1)
+def _mask_fragments(batch: Batch) -> None:
+    """Pieces of code ("/usr/bin"), of compounds ("Hoch- und Tiefbau") and of "4:1-Erfolg"."""
+    in_code = batch.gap_is(_BEFORE_CODE) | _before(batch.gap_is(_AFTER_CODE))
+    masked = (in_code & batch.is_class(LOWER_CASE)) | _before(batch.gap_is(_CUT_OFF))
+    masked |= batch.gap_is(":") & _after(batch.is_class("9"))
+    batch.classes[masked] = _STOP
 
 
-def _stop_phrases(grammar: Grammar, keys: list[str]) -> list[range]:
-    phrases = grammar.stop_phrases
-    return [
-        range(start, start + len(phrase))
-        for start in compress(count(), map(phrases.__contains__, keys))
-        for phrase in phrases[keys[start]]
-        if keys[start : start + len(phrase)] == phrase
-    ]
+def _mask_stop_phrases(batch: Batch) -> None:
+    phrases, keys = batch.grammar.stop_phrases, batch.key_of_form[batch.form]
+    seconds = {phrase[1] for found in phrases.values() for phrase in found}
+    opens = np.fromiter(map(phrases.__contains__, batch.keys), bool)[keys]
+    goes_on = np.fromiter(map(seconds.__contains__, batch.keys), bool)[keys]
+    for start in np.flatnonzero(opens & _before(goes_on)).tolist():
+        for phrase in phrases[batch.keys[keys[start]]]:
+            if phrase == [batch.keys[key] for key in keys[start : start + len(phrase)].tolist()]:
+                batch.classes[start : start + len(phrase)] = _STOP
 
 
-def _site_names(
-    parts: list[str], units: list[Unit], keys: list[str], title_length: int
-) -> list[range]:
+def _mask_site_names(batch: Batch) -> None:
     """The pieces of a title like "Subject | Site" that the text does not take up.
 
     A name that stands in every title but in no text has no df to give it away.
     """
-    cuts = [i for i in range(1, title_length) if _TITLE_SEPARATOR.search(parts[2 * i])]
-    if not cuts:
-        return []
-    in_text = set(keys[:title_length]).intersection(keys[title_length:])
-    pieces = list(map(range, [0, *cuts], [*cuts, title_length]))
-    unused = [
-        piece
-        for piece in pieces
-        if sum(1 if keys[i] in in_text else -1 for i in piece if units[i].terms) <= 0
-    ]
-    return unused[1:] if unused == pieces else unused
+    in_title = np.arange(len(batch.text)) < batch.body_starts[batch.text]
+    is_cut = in_title & batch.gap_is(_TITLE_SEPARATOR) & (batch.kinds != ord("\n"))
+    if not is_cut.any():
+        return
+    votes = np.where(batch.anywhere(~in_title), 1, -1) * batch.is_class(f"{CAPITALS}T{LOWER_CASE}")
+    for text in np.unique(batch.text[is_cut]).tolist():
+        start, end = batch.starts[text], batch.body_starts[text]
+        pieces = list(pairwise([start, *(start + np.flatnonzero(is_cut[start:end])), end]))
+        unused = [piece for piece in pieces if votes[slice(*piece)].sum() <= 0]
+        for piece in unused[1:] if unused == pieces else unused:
+            batch.classes[slice(*piece)] = _STOP
 
 
-def _doubt_capitals(
-    classes: list[str],
-    grammar: Grammar,
-    parts: list[str],
-    keys: list[str],
-    spellings: Container[str],
-) -> None:
-    """A capital at a sentence's start says nothing; the word's other uses may."""
-    in_order = "".join(classes)
-    inside = in_order.replace(".N", "..")[1::2]
-    capitals = set(compress(keys, inside.encode().translate(_IS_CAPITAL)))
-    for match in _CAPITAL_AT_START.finditer(in_order):
-        at = match.end() - 1
-        if keys[at // 2] not in capitals:
-            classes[at] = _class_at_start(grammar, parts[at], spellings)
+def _mask_bylines(batch: Batch) -> None:
+    """A short line of a body that gives credit, and is no sentence: "Von Carla Berg, SWR"."""
+    openers = batch.grammar.rules.get("bylines", "").split()
+    lines = np.flatnonzero(batch.kinds == ord("\n"))
+    starts, ends = lines[:-1], lines[1:]
+    is_short = (ends - starts <= _LONGEST_BYLINE) & (
+        starts >= batch.body_starts[batch.text[starts]]
+    )
+    for start, end in zip(starts[is_short].tolist(), ends[is_short].tolist(), strict=True):
+        if batch.parts[2 * start + 1] in openers and not batch.parts[2 * end].strip():
+            is_credit = batch.parts[2 * start + 2] == ": " or chr(batch.classes[start + 1]) in "GU"
+            if is_credit:
+                batch.classes[start:end] = _STOP
 
 
-def _class_at_start(grammar: Grammar, word: str, spellings: Container[str]) -> str:
-    lower, lemma = word.lower(), grammar.unit(word).lemma
-    if grammar.name == "de" and lower in grammar.language.stop_list.entries:
+def _doubt_capitals(batch: Batch) -> None:
+    """A capital says nothing at a sentence's start or in a heading; the word's other uses may."""
+    grammar, is_lower = batch.grammar, batch.is_class(LOWER_CASE)
+    is_doubted = among(batch.kinds, OPENING) | batch.gap_is(_BEFORE_SENTENCE)
+    is_doubted &= ~(batch.is_class("A") & (batch.kinds == ord('"')))  # der „Goldene Ball“
+    is_doubted[batch.abbreviations + 1] = False
+    if not grammar.declines:
+        line = np.cumsum(batch.kinds == ord("\n"))
+        is_doubted |= np.bincount(line, is_lower)[line] == 0
+    is_capital = batch.is_class("NERUHA")
+    at = np.flatnonzero(is_capital & ~batch.anywhere(is_capital & ~is_doubted))
+    cases, which = np.unique(2 * batch.form[at] + batch.anywhere(is_lower)[at], return_inverse=True)
+    found = [_class_at_start(grammar, batch.forms[n // 2], n % 2) for n in cases.tolist()]
+    batch.classes[at] = codes("".join(found))[which]
+
+
+def _class_at_start(grammar: Grammar, word: str, has_lower_case: bool) -> str:
+    lower, unit = word.lower(), grammar.unit(word)
+    own = "I" if unit.word_class == "N" else unit.word_class
+    if grammar.declines and lower in grammar.language.stop_list.entries:
         return "S"  # "Laut" is a noun only inside a sentence
-    if grammar.name != "de" or not lemma:
-        word_class = grammar.open_class(lower)
-        return word_class if word_class == "V" or lower in spellings else "I"
-    if lower not in spellings and (lemma[0].isupper() or not german(lower)):
-        return "I"
-    return "a" if grammar.is_adjective(lower) else "V"
+    if not (grammar.declines and unit.lemma):
+        word_class = grammar.lower_class(lower)
+        return word_class if word_class == "V" or has_lower_case else own
+    if own == "A":
+        return "a" if unit.lemma.islower() or has_lower_case else "I"
+    return own if unit.lemma[0].isupper() or not german(lower) else "V"
 
 
-def _complete_names(classes: list[str], grammar: Grammar, parts: list[str]) -> None:
-    """Initials and particles: George W. Bush, Alexander Van der Bellen, Fernando de la Rúa."""
-    in_order = "".join(classes)
-    for match in _INITIAL.finditer(in_order):
-        at = match.start() + 2
-        if grammar.is_given_name(parts[at - 2]) and _LETTER.fullmatch(parts[at] + parts[at + 1]):
-            classes[at : at + 3] = "X N"
-    for match in _BEFORE_ARTICLE.finditer(in_order):
-        if parts[match.start()] in ("Van", "Von", "De"):
-            classes[match.start()] = "O"
-    for match in _FOREIGN_ARTICLE.finditer(in_order):
-        if parts[match.start() - 2 : match.start() + 1 : 2] == ["de", "la"]:
-            classes[match.start()] = "D"
+def _admit_stop_words(batch: Batch) -> None:
+    """Those that are part of a name: "in Den Haag", "Van der Bellen", "George W. Bush"."""
+    is_joined, is_capital = batch.kinds == ord(" "), batch.is_class(CAPITALS)
+    inside = np.flatnonzero(batch.is_class("DWOd") & is_joined & _before(is_joined))
+    is_title = np.fromiter(map(str.istitle, batch.forms), bool)
+    if batch.grammar.declines:
+        is_article = is_title & (batch.lengths <= 3)  # and no polite pronoun: "Ihre"
+        batch.classes[inside[is_article[batch.form[inside]]]] = ord("Y")
+    at = batch.abbreviations[is_title[batch.form[batch.abbreviations]]]
+    at = at[is_joined[at] & (batch.classes[at - 1] == ord("G")) & is_capital[at + 1]]
+    batch.classes[batch.abbreviations] = _STOP
+    batch.classes[at], batch.kinds[at + 1] = ord("J"), ord(" ")
+    is_modifier = _before(batch.is_class(f"{CAPITALS}TZaW") & is_joined)
+    batch.classes[batch.is_class("AQ") & ~is_modifier & ~_after(batch.is_class("G"))] = ord("N")
 
 
-def _admit_stop_words(classes: list[str], grammar: Grammar, parts: list[str]) -> None:
-    """Those that are part of a name: Den Haag, Lula da Silva."""
-    in_order = "".join(classes)
-    before_capitals = [match.start() for match in _BEFORE_CAPITAL.finditer(in_order)]
-    openers = set()
-    for at in before_capitals:
-        word = parts[at]
-        if word in grammar.particles:
-            if in_order[at - 2 : at] in ("N ", "I ") and _joins(
-                grammar, parts[at - 2 : at + 5 : 2]
-            ):
-                classes[at] = "O"
-        elif word.istitle() and parts[at - 1] == " " and parts[at - 2].islower():
-            openers.add((word, parts[at + 2]))
-    for at in before_capitals if openers and grammar.name != "en" else ():
-        if (parts[at], parts[at + 2]) in openers and _OPENER.fullmatch(parts[at]):
-            classes[at] = "N"
+def _find_nouns(batch: Batch) -> None:
+    """A word that only looks like a verb or an adjective: "le président", "bei der taz"."""
+    if not (pattern := batch.grammar.rules.get("nouns")):
+        return
+    kinds = np.where(among(batch.kinds, OPENING), ord("."), ord(",")).astype(np.uint8)
+    kinds[among(batch.kinds, JOINING)] = ord(" ")
+    row = np.stack([kinds, batch.classes], axis=1).tobytes().decode()
+    at = [match.end() // 2 - 1 for match in class_pattern(pattern).finditer(row)]
+    uses = np.bincount(batch.word[at], minlength=len(batch.uses))
+    is_noun = uses[batch.word] >= batch.grammar.rules.get("noun_uses", 1)
+    batch.classes[is_noun & batch.is_class(LOWER_CASE)] = ord("n")
 
 
-def _joins(grammar: Grammar, words: list[str]) -> bool:
-    """Whether the second of these words makes one name of its neighbours."""
-    left, particle, right, *following = words
-    if particle == "für":  # Bundesagentur für Arbeit
-        return left.lower().endswith(_INSTITUTIONS) and following != ["und"]
-    if particle == "der":  # Gewerkschaft der Polizei
-        return left in _BODIES and following != ["und"]
-    if particle == "ohne":
-        return right == "Grenzen"
-    if particle == "am" and grammar.unit(left).key not in grammar.places:
-        return False
-    return not grammar.is_common(right) and grammar.unit(right).key not in grammar.vague
+def _find_common_nouns(batch: Batch) -> None:
+    """The dictionary has no plural of "Pubertät", as it has none of a name. An article tells.
+
+    So does the want of one, where a short noun opens a name: "West Ham".
+    """
+    if not batch.grammar.declines:
+        return
+    is_joined = batch.kinds == ord(" ")
+    has_article = batch.anywhere(_after(batch.is_class("Ddma")) & is_joined)
+    batch.classes[batch.is_class("R") & has_article] = ord("N")
+    opens_name = batch.is_class("NI") & ~has_article & _before(batch.is_class("RU") & is_joined)
+    batch.classes[opens_name & (batch.lengths[batch.form] <= SHORT_NOUN)] = ord("R")
 
 
-def _find_nouns(classes: list[str], grammar: Grammar, parts: list[str]) -> None:
-    """A word that only looks like a verb or an adjective: "le président", "mit dpkg"."""
-    uses = Counter(parts[match.end() - 1] for match in grammar.noun.finditer("".join(classes)))
-    if nouns := {word for word, times in uses.items() if times >= grammar.noun_uses}:
-        for at in compress(count(1, 2), map(nouns.__contains__, parts[1::2])):
-            if classes[at] in _LOWER_CASE:
-                classes[at] = "n"
+def _mask_foreign_sentences(batch: Batch) -> None:
+    """The text's grammar would make nonsense of them. Only their names count."""
+    sentence = np.cumsum(among(batch.kinds, OPENING))
+    own = batch.is_class(f"{FUNCTION_CLASSES}S") & _before(batch.kinds != ord("\n"))
+    is_foreign = np.bincount(sentence, batch.is_class("F")) > np.bincount(sentence, own)
+    batch.classes[is_foreign[sentence] & batch.is_class(LOWER_CASE)] = _STOP
 
 
-def _without_foreign_sentences(classes: str) -> str:
-    """The page's grammar would make nonsense of them. Only their names count."""
-    sentences = classes.split(".")
-    for at, sentence in enumerate(sentences):
-        if "F" in sentence and sentence.count("F") > sum(map(sentence.count, "DPCMBOS")):
-            sentences[at] = sentence.translate(_MASKED)
-    return ".".join(sentences)
+def _mark_repeated_pairs(batch: Batch) -> None:
+    is_repeated = batch.uses[batch.word] > 1
+    at = np.flatnonzero((batch.kinds == ord(" ")) & is_repeated & _after(is_repeated))
+    pairs, _ = grouped(batch.word[at - 1] * len(batch.uses) + batch.word[at])
+    batch.kinds[at[np.bincount(pairs)[pairs] > 1]] = ord("=")

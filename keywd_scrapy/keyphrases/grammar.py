@@ -1,25 +1,29 @@
-"""A word class for each unit, from short lists and endings: no tagger, no model.
+"""A word class for each form, from the dictionary and the language's `grammar.toml`: no tagger.
 
-| Never in a phrase            | May be in one                                            |
-|------------------------------|----------------------------------------------------------|
-| D determiner, P preposition  | N capitalised, X acronym or code, I capitalised by place |
-| C conjunction, B auxiliary   | n noun, s plural noun, a adjective before a noun         |
-| M word before a verb         | v verb, e participle, g gerund or other modifier         |
-| V plain verb or adverb       | z single Chinese character                               |
-| F another language's stop    | 9 number                                                 |
-| S any other stop word        | O "of"                                                   |
+| Between phrases                | In lower case          | With a capital                      |
+|--------------------------------|------------------------|-------------------------------------|
+| D determiner, P preposition    | n noun                 | N common noun, E institution        |
+| C conjunction, B auxiliary     | s plural noun          | R name in the dictionary, L place   |
+| M word before a verb           | a adjective            | U unknown, G given name, T title    |
+| V plain verb or adverb         | v verb                 | H name with what may be a genitive  |
+| O "of", W particle of a name   | e participle           | A adjective, Q one made of a place  |
+| d f m other words inside names | g gerund or modifier   | X acronym or code, K kind of club   |
+| F another language's stop word | z one Han character    | I capitalised by its place alone    |
+| S any other stop word          | u unknown, or no word  | Y stop word: "Den Haag"             |
+| Z date or measure, 9 number    |                        | J initial                           |
+| q word that cites a source     |                        |                                     |
 """
 
 import re
-import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, cached_property, lru_cache
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from keywd_scrapy.lang import lemmas
+from keywd_scrapy.lang.folders import language_data
 from keywd_scrapy.lang.language import CACHED_WORDS, MAX_WORD_LENGTH, language
-from keywd_scrapy.lang.stopwords import SUPPORTED, per_stop_lists
+from keywd_scrapy.lang.lexicon import zipf
+from keywd_scrapy.lang.stopwords import per_stop_lists
 from keywd_scrapy.lang.words import (
     FIRST_HAN,
     HAN_RUN,
@@ -29,20 +33,28 @@ from keywd_scrapy.lang.words import (
     word_spans,
 )
 
-GRAMMAR_PATH = Path(__file__).with_name("grammar.toml")
+ANY_LANGUAGE = "und"
+"""The folder with the defaults."""
 
-OPEN_CLASSES = "NXInsaegvz"
+CAPITALS = "NERLUGHAQXKIY"
+LOWER_CASE = "nsavegzu"
+OPEN_CLASSES = f"{CAPITALS}T{LOWER_CASE}"
+FUNCTION_CLASSES = "DPCBMOWdfmq"
 
-_FUNCTION_CLASSES = "DPCMBO"
-_IRREGULAR_PLURALS = ("men", "ren", "a", "i", "s", "ice", "eet", "eeth")
-_NEVER = "(?!)"
+SHORT_NOUN = 5
+"""Up to so many letters, a German noun is as likely a name."""
+
+_LONGEST_NAME = 12  # letters; a longer German word is a compound
 _NUMBER = re.compile(r"[\d.,]+")
 # Addresses, "A.4", "20th", "30-jährige".
 _NO_NAME = re.compile(r".*(?:://|@)|www\.|[A-Z]\.\d|[\W\d]+(?:[a-zäöüß]*|Jährig.*)$")
 
+_K = TypeVar("_K")
+_V = TypeVar("_V")
+
 
 class Unit(NamedTuple):
-    """What is known of a token wherever it stands."""
+    """What is known of a form wherever it stands."""
 
     key: str
     word_class: str
@@ -52,163 +64,169 @@ class Unit(NamedTuple):
     """The lemma of its last word. "" for one that no dictionary has."""
     symbols: tuple[str, ...] = ()
     """The keys of its words that are no terms or stop words, and its own if it has several."""
+    implied: tuple[str, ...] = ()
+    """The forms that it speaks of: "WM" for "WM-Finale", and "Libyen" for "libysche"."""
 
 
-class _Units(dict[str, Unit]):
+class Cache(dict[_K, _V]):
     """A bounded cache. A hit is twice as fast as in `lru_cache`, which also keeps an order."""
 
-    def __init__(self, make: Callable[[str], Unit]) -> None:
+    def __init__(self, make: Callable[[_K], _V]) -> None:
         self._make = make
 
-    def __missing__(self, token: str) -> Unit:
+    def __missing__(self, key: _K) -> _V:
         if len(self) >= CACHED_WORDS:
             self.clear()
-        self[token] = unit = self._make(token)
-        return unit
+        self[key] = value = self._make(key)
+        return value
 
 
 class Grammar:
-    """One language's section of `grammar.toml`."""
+    """Tells a form's key, terms and class in one language."""
 
     def __init__(self, code: str) -> None:
         self.language = language(code)
-        self.name = code if code in SUPPORTED else "other"
-        section = _sections()[self.name]
-        self.phrase = re.compile(section["phrase"])
-        self.doubtful = re.compile(section["doubtful"])
-        self.noun = re.compile(section.get("noun", _NEVER))
-        self.noun_uses: int = section.get("noun_uses", 1)
-        self.measures = self._keys(section.get("measures", ""))
-        self.vague = self._keys(section.get("vague", "")) | self.measures
-        self.places = self._keys(section.get("places", ""))
-        self.vague_heads = tuple(section.get("vague_heads", "").split())
-        self.titles = frozenset(section.get("titles", "").split())
-        self.clubs = frozenset(_sections()["names"]["clubs"].split())
-        self.particles = frozenset(_sections()["names"]["particles"].split())
-        self.prepositions = frozenset(section.get("prepositions", "").split())
-        self.neuter = _ending_in(section.get("neuter", ""))
-        self.feminine = _ending_in(section.get("feminine", ""))
-        self._default: str = section.get("default", "n")
-        self._words = _inverted(section.get("words", {}))
-        self._endings = _inverted(section.get("endings", {}))
-        backwards = sorted((ending[::-1] for ending in self._endings), key=len, reverse=True)
-        self._ending = re.compile("|".join(backwards) or _NEVER)
-        self.unit = _Units(self._unit).__getitem__
+        own = language_data(code, "grammar")
+        self.rules = rules_of(code)
+        self.declines = "declension" in own
+        """Whether nouns have capitals and cases, as in German."""
+        self.vague = frozenset(map(self.language.key, own.get("vague", "").split()))
+        self._has_folder = bool(own)
+        self._words = _names_words() | _inverted(own.get("words", {}))
+        self._keys = {self.language.key(w): c for w, c in _inverted(own.get("keys", {})).items()}
+        self._by_ending = _by_ending(own.get("endings", {}), self.rules["default"])
+        self._by_inflection = _by_ending(own.get("inflected", {}), "n")
+        self._inflections = tuple(own.get("inflections", "").split())
+        self._by_head = _by_ending(own.get("heads", {}), "N")
+        self._tags = _inverted(own.get("tags", {}))
+        self._demonyms = dict(pair.split(":") for pair in own.get("demonyms", "").split())
+        self.unit = Cache(self._unit).__getitem__
         self.is_adjective = lru_cache(CACHED_WORDS)(self._is_adjective)
-        """Whether a German word can be a declined adjective."""
-        self.is_attribute = lru_cache(CACHED_WORDS)(self._is_attribute)
-        """The same, or an adjective made from a place: "Genfer"."""
-        self.is_common = lru_cache(CACHED_WORDS)(self._is_common)
-        """Whether a capitalised word is a German common noun."""
+        """Whether a word can be a declined adjective."""
 
-    def open_class(self, word: str) -> str:
-        """The class of a lower-case word that is no stop word."""
-        if listed := self._words.get(word):
-            return listed
-        if self.name == "other" and len(word) <= 3:
-            return "S"  # with no stop list, a short word is most likely a function word
-        ending = self._ending.match(word[:1:-1])
-        return self._endings[ending[0][::-1]] if ending else self._default
+    def lower_class(self, word: str) -> str:
+        """The class of a word in lower case that is no stop word."""
+        return self._words.get(word) or self._by_ending(word[2:])
 
-    def is_given_name(self, word: str) -> bool:
-        """Whether the list of given names has a word, or the first half of it: Jean-Luc."""
-        first, _, second = word.partition("-")
-        return first in given_names() and (not second or second.isalpha())
+    def _unit(self, form: str) -> Unit:
+        if not form.isalpha():
+            return self._unit_of_words(form)
+        key, shown, lemma = self.language.read(form)
+        if not self.language.is_term(form):
+            return Unit(key, self._other_class(form, key, "", self.language.is_stop_word(form)))
+        word_class = self._class(form, key, lemma)
+        implied = self._places(form) if word_class in "aAQ" else ()
+        return Unit(key, word_class, ((key, shown),), lemma, (), implied)
 
-    def _unit(self, text: str) -> Unit:
-        if not text.isalpha():
-            return self._unit_of_words(text)
-        key, form, lemma = self.language.read(text)
-        if not self.language.is_term(text):
-            return Unit(key, self._classify_other(text, self.language.is_stop_word(text)))
-        word_class = "N" if text.istitle() else self._classify(text)
-        if word_class == "n" and lemma and text not in self._words:
-            word_class = self._class_by_lemma(text, lemma)
-        return Unit(key, word_class, ((key, form),), lemma)
-
-    def _unit_of_words(self, text: str) -> Unit:
-        is_stop_word = self.language.is_stop_word(text)
-        if text.isdecimal() and len(text) <= MAX_WORD_LENGTH and not is_stop_word:
-            return Unit(text, "9", symbols=(text,))
+    def _unit_of_words(self, form: str) -> Unit:
+        is_stop_word = self.language.is_stop_word(form)
+        if form.isdecimal() and len(form) <= MAX_WORD_LENGTH and not is_stop_word:
+            return Unit(form, "9", symbols=(form,))
         keys, terms, symbols, lemma = [], [], [], ""
-        for start, end in word_spans(text):
-            key, form, lemma = self.language.read(word := text[start:end])
+        for start, end in word_spans(form):
+            key, shown, lemma = self.language.read(word := form[start:end])
             keys.append(key)
             if self.language.is_term(word):
-                terms.append((key, form))
+                terms.append((key, shown))
             elif not word.isalpha():
                 symbols.append(key)
         key = "-".join(keys)
         symbols = [] if is_stop_word else symbols + [key] * (len(keys) > 1)
-        return Unit(key, self._classify_other(text, is_stop_word), (*terms,), lemma, (*symbols,))
+        word_class = self._other_class(form, key, lemma, is_stop_word)
+        implied = self._parts(form) if word_class != "S" and "-" in form else ()
+        return Unit(key, word_class, (*terms,), lemma, (*symbols,), implied)
 
-    def _class_by_lemma(self, word: str, lemma: str) -> str:
-        """A noun by its ending may be none by the dictionary: faster, fled, maintenu."""
-        if self.name == "en" and lemma != word and not word.endswith(_IRREGULAR_PLURALS):
-            return "a" if word.endswith("er") else "e"
-        if self.name == "fr" and word.endswith("ment") and not lemmas.french(f"{word}s"):
-            return "V"
-        is_verb = lemma.endswith(("er", "ir", "re")) and word.removesuffix("s") != lemma
-        return "e" if self.name == "fr" and is_verb and not word.endswith(("e", "es")) else "n"
+    def _parts(self, form: str) -> tuple[str, ...]:
+        """The parts of a German compound are nouns, where those of a double name are not."""
+        parts = form.split("-")
+        if not self.declines or parts[0] in given_names():
+            return ()
+        nouns = [self._demonyms.get(p.lower(), p) for p in parts if p[:1].isupper() and p[1:]]
+        return tuple(nouns) if parts[-1][:1].isupper() else self._places(form) or tuple(nouns)
+
+    def _places(self, adjective: str) -> tuple[str, ...]:
+        lower = adjective.lower()
+        place = self._demonyms.get(lower) or self._demonyms.get(lower.rstrip("mnrs")[:-1])
+        place = place or (adjective[-2:] == "er" and self._place_of(adjective))
+        return (place,) if place else ()
+
+    def _place_of(self, adjective: str) -> str:
+        """Genf for Genfer, and Dresden for Dresdner. A place is more usual than its adjective."""
+        places = adjective[:-2], adjective[:-1], f"{adjective[:-2]}en", f"{adjective[:-3]}en"
+        place, code = next(filter(lemmas.is_proper_noun, places), ""), self.language.code
+        return place if place and zipf(place, code) >= zipf(adjective, code) else ""
+
+    def _class(self, form: str, key: str, lemma: str) -> str:
+        if listed := self._words.get(form) or self._keys.get(key):
+            return "H" if listed == "L" and _has_added_s(form, key) else listed
+        if form >= FIRST_HAN and HAN_RUN.match(form):
+            return self._han_class(form)
+        if form == form.lower():
+            return self._lower_class(form, lemma)
+        head, _, last = form.rpartition("-")
+        if head and last.islower() and self.lower_class(last) in "ae":
+            return "a"  # "EU-weite", "Debian-based"
+        if head in given_names() and (last in given_names() or len(last) < SHORT_NOUN or not lemma):
+            return "G"  # "Jean-Luc"
+        if last[:1].isupper() and last[1:].islower():
+            word_class = self._capital_class(last, key, lemma)
+            return "N" if head and lemma and self.declines and word_class in "RHQ" else word_class
+        return "X" if not form[0].isupper() or not form[1:].islower() else "N"
+
+    def _lower_class(self, word: str, lemma: str) -> str:
+        word_class = self._by_ending(word[2:])
+        if word_class == "v" and self.declines and not (lemma and word.isalpha()):
+            return "u"  # "ver.di", "ödp"
+        if lemma == word and word.endswith(self._inflections):
+            return "n"  # "bias", "président"
+        is_inflected = word_class == "n" and lemma not in (word, "")
+        return self._by_inflection(word) if is_inflected else word_class
+
+    def _capital_class(self, word: str, key: str, lemma: str) -> str:
+        if not self.declines:
+            return "N" if lemma.islower() else "R" if lemma else "U"
+        if word[-1] in "enrsm" and self._is_adjective(word):
+            return "A"
+        if word[-2:] == "er" and self._place_of(word):
+            return "Q"
+        if len(word) > _LONGEST_NAME or lemmas.is_common_noun(word, lemma):
+            return self._by_head(key)
+        return "H" if _has_added_s(word, key) else "R" if lemma else "U"
+
+    def _other_class(self, form: str, key: str, lemma: str, is_stop_word: bool) -> str:
+        """The class of a form that is not simply a term."""
+        is_letter = len(form) == 1 and form.isalpha() and not HAN_RUN.match(form)
+        if is_letter or is_stop_word:
+            word_class = self._stop_class(fold(form))
+            return "X" if word_class == "F" and len(form) == 2 and form.isupper() else word_class
+        if _NUMBER.fullmatch(form):
+            return "9"
+        if not form or len(form) > MAX_WORD_LENGTH or _NO_NAME.match(form):
+            return "S"
+        return self._class(form, key, lemma)
+
+    def _stop_class(self, word: str) -> str:
+        if (listed := self._words.get(word, "S")) in FUNCTION_CLASSES:
+            return listed
+        return "F" if self._has_folder and word in self.language.stop_list.foreign else "S"
+
+    def _han_class(self, word: str) -> str:
+        if not self._tags:  # loading jieba's parts of speech does not pay for a quoted word
+            return "n" if len(word) > 1 else "S"
+        return "z" if len(word) == 1 else self._tags.get(chinese_class(word), "n")
 
     def _is_adjective(self, word: str) -> bool:
         last = word.rpartition("-")[2]
-        return not self.is_given_name(word) and last.isalpha() and lemmas.is_adjective(last)
-
-    def _is_attribute(self, word: str) -> bool:
-        if self.is_adjective(word) or not word.endswith("er") or self.is_given_name(word):
-            return self.is_adjective(word)
-        places = (word[:-2], word[:-1], f"{word[:-2]}en", f"{word[:-3]}en")
-        return any(map(lemmas.is_proper_noun, places))
-
-    def _is_common(self, word: str) -> bool:
-        last, unit = word.rpartition("-")[2], self.unit(word)
-        if self.name != "de" or self.is_given_name(word) or unit.key in self.places:
-            return False
-        return last.istitle() and (last in self.titles or lemmas.is_common_noun(last, unit.lemma))
-
-    def _keys(self, words: str) -> frozenset[str]:
-        return frozenset(map(self.language.key, words.split()))
-
-    def _classify(self, text: str) -> str:
-        if text >= FIRST_HAN and HAN_RUN.match(text):
-            return self._classify_han(text)
-        if text == text.lower():
-            return self.open_class(text)
-        head, _, tail = text.rpartition("-")
-        if head and tail.islower() and self.open_class(tail) in "ae":
-            return "a"  # "EU-weite", "Debian-based"
-        return "N" if text.istitle() or (text[0].isupper() and text[1:].islower()) else "X"
-
-    def _classify_other(self, text: str, is_stop_word: bool) -> str:
-        """The class of a unit that is not simply a term."""
-        is_letter = len(text) == 1 and text.isalpha() and not HAN_RUN.match(text)
-        if is_letter or is_stop_word:
-            return self._classify_stop_word(fold(text))
-        if _NUMBER.fullmatch(text):
-            return "9"
-        if len(text) > MAX_WORD_LENGTH or _NO_NAME.match(text):
-            return "S"
-        return self._classify(text)
-
-    def _classify_stop_word(self, word: str) -> str:
-        if (listed := self._words.get(word, "S")) in _FUNCTION_CLASSES:
-            return listed
-        return "F" if self.name != "other" and word in self.language.stop_list.foreign else "S"
-
-    def _classify_han(self, word: str) -> str:
-        if self.name != "zh":  # loading jieba's parts of speech does not pay for a quoted word
-            return "n" if len(word) > 1 else "S"
-        return "z" if len(word) == 1 else _chinese_classes().get(chinese_class(word), "n")
+        return word not in given_names() and last.isalpha() and lemmas.is_adjective(last)
 
     @cached_property
     def stop_phrases(self) -> dict[str, list[list[str]]]:
-        """The keys of each entry in the stop lists that has several units, under the first."""
-        chinese = self.name == "zh"
+        """The keys of each entry in the stop lists that has several tokens, under the first."""
         phrases: dict[str, list[list[str]]] = {}
         for entry in self.language.stop_list.entries:
-            if not entry.isalpha() or (chinese and len(entry) > 2 and not entry.isascii()):
-                keys = [self.unit(text).key for text in split_tokens(entry)[1::2]]
+            if not entry.isalpha() or (self._tags and len(entry) > 2 and not entry.isascii()):
+                forms = split_tokens(entry)[1::2]
+                keys = [self.unit(form).key.replace("-", "") for form in forms]
                 if len(keys) > 1:
                     phrases.setdefault(keys[0], []).append(keys)
         return phrases
@@ -221,24 +239,41 @@ def grammar(code: str) -> Grammar:
 
 
 @cache
+def rules_of(code: str) -> Mapping[str, Any]:
+    """A language's `grammar.toml`, over the defaults."""
+    return {**language_data(ANY_LANGUAGE, "grammar"), **language_data(code, "grammar")}
+
+
+@cache
 def given_names() -> frozenset[str]:
     """Common given names, of all languages."""
-    return frozenset(_sections()["names"]["given"].split())
+    return frozenset(language_data(ANY_LANGUAGE, "grammar")["lists"]["given"].split())
 
 
-@cache
-def _sections() -> dict[str, Any]:
-    return tomllib.loads(GRAMMAR_PATH.read_text(encoding="utf-8"))
+def class_pattern(*patterns: str) -> re.Pattern[str]:
+    """Compile patterns over word classes, as `und/grammar.toml` describes them."""
+    either = "|".join(patterns).replace(" ", "[ =&]") or "(?!)"
+    either = re.sub(r"\[[^]]*]", lambda group: group[0].replace("@", CAPITALS), either)
+    return re.compile(either.replace("@", f"[{CAPITALS}]"))
 
 
-@cache
-def _chinese_classes() -> dict[str, str]:
-    return _inverted(_sections()["zh"]["tags"])
+def _names_words() -> dict[str, str]:
+    names = language_data(ANY_LANGUAGE, "grammar")["lists"]
+    particles = {"W": names["particles"], "Y": names["capital_particles"]}
+    return _inverted({"G": names["given"], "K": names["clubs"]} | particles)
 
 
-def _ending_in(endings: str) -> re.Pattern[str]:
-    return re.compile(f"(?:{'|'.join(endings.split())})$")
+def _has_added_s(word: str, key: str) -> bool:
+    return word[-1] == "s" and key[-1] != "s"
 
 
-def _inverted(classes: dict[str, str]) -> dict[str, str]:
+def _by_ending(classes: Mapping[str, str], default: str) -> Callable[[str], str]:
+    """Gives the class of a word's longest listed ending. A class with none is the default."""
+    default = next((name for name, endings in classes.items() if not endings), default)
+    table = {ending[::-1]: name for ending, name in _inverted(classes).items()}
+    match = re.compile("|".join([*sorted(table, key=len, reverse=True), ""])).match
+    return lambda word: table.get(match(word[::-1])[0], default)  # type: ignore[index]
+
+
+def _inverted(classes: Mapping[str, str]) -> dict[str, str]:
     return {word: name for name, words in classes.items() for word in words.split()}

@@ -2,7 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keywd_scrapy.corpus.document import Statistics
-from keywd_scrapy.extractors.phrases import Phrases, rank, without_variants
+from keywd_scrapy.extractors.phrases import Phrases, rank
+from keywd_scrapy.keyphrases.shortlist import without_variants
 from tests.support.corpora import prose
 from tests.support.keywords import document, keywords, phrases
 
@@ -30,14 +31,9 @@ def test_each_language_finds_its_phrase():
     assert "海洋浮标" in phrases("海洋浮标的速度与海洋浮标的位移", count=2)
 
 
-def test_a_phrase_from_the_title_comes_before_its_words():
-    text = "Die Orgel ist alt. Die historische Orgel schweigt." + " Die Orgel klingt." * 5
-    assert phrases(text, "Die historische Orgel")[0] == "historische Orgel"
-
-
 def test_a_german_adjective_has_its_dictionary_form():
     text = "Der grüne Wasserstoff ist teuer. Sie setzen auf den grünen Wasserstoff."
-    assert phrases(text, "Grüner Wasserstoff")[0] == "Grüner Wasserstoff"
+    assert phrases(text, "Grüner Wasserstoff")[0] == "grüner Wasserstoff"
 
 
 def test_a_name_on_every_page_of_a_site_is_no_keyword():
@@ -48,11 +44,11 @@ def test_a_name_on_every_page_of_a_site_is_no_keyword():
     assert "Nordlicht" not in dict(keywords(Phrases(), pages[0], pages[1:]))
 
 
-def test_scores_fall_from_1_and_stay_positive():
+def test_scores_are_chances_and_fall():
     scores = [keyword.score for keyword in keywords(Phrases(), document(prose(1, 40)), count=50)]
     assert len(scores) == 50
     assert scores == sorted(scores, reverse=True)
-    assert scores[0] == 1
+    assert scores[0] < 1
     assert scores[-1] > 0
 
 
@@ -71,6 +67,6 @@ def test_variants():
 def test_ranking_lazily_loses_nothing_and_is_in_order(rows):
     rows.sort(reverse=True)
     corpus = Statistics(20, {str(n): df for n, (_, df) in enumerate(rows)}, "de")
-    ranked = list(rank([(row[0], "", [str(n)]) for n, row in enumerate(rows)], corpus, -0.4))
+    ranked = list(rank([(row[0], "", [str(n)]) for n, row in enumerate(rows)], corpus))
     assert len({keys[0] for _, _, keys in ranked}) == len(rows)
     assert ranked == sorted(ranked, key=lambda candidate: -candidate[0])

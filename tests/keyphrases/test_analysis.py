@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keywd_scrapy.keyphrases.shortlist import unpack
-from keywd_scrapy.keyphrases.soundness import MAX_PHRASES
+from keywd_scrapy.keyphrases.candidates import MAX_CANDIDATES
 from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.lang.language import language
 from tests.support.corpora import prose
@@ -37,7 +37,7 @@ def test_terms_count_the_text_and_not_the_title():
 
 
 def test_a_long_page_keeps_a_short_list():
-    assert len(list(unpack(document(prose(1, 200)).analysis.candidates))) == MAX_PHRASES
+    assert len(list(unpack(document(prose(1, 200)).analysis.candidates))) == MAX_CANDIDATES
 
 
 @given(TEXTS, TEXTS, st.sampled_from([None, "de", "en", "fr", "zh", "es"]))

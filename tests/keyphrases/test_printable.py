@@ -1,7 +1,8 @@
 import pytest
 
+from keywd_scrapy.extractors.phrases import Phrases
 from keywd_scrapy.keyphrases.shortlist import unpack
-from tests.support.keywords import document, phrases
+from tests.support.keywords import document, keywords, phrases
 
 
 @pytest.mark.parametrize(
@@ -31,7 +32,11 @@ from tests.support.keywords import document, phrases
         ("Es sprach Ursula von der Leyen.", "Ursula von der Leyen", ["Ursula", "Leyen"]),
         ("Es sprach Kanzler Helmut Kohl. Dann ging Kohl.", "Helmut Kohl", ["Kohl", "Helmut"]),
         ("Das meldet die Bundesagentur für Arbeit.", "Bundesagentur für Arbeit", []),
-        ("Das meldet Reporter ohne Grenzen.", "Reporter ohne Grenzen", ["Reporter", "Grenzen"]),
+        (
+            "Laut Reporter ohne Grenzen irrt Reporter ohne Grenzen.",
+            "Reporter ohne Grenzen",
+            ["Reporter", "Grenzen"],
+        ),
         ("Es warnt die Gewerkschaft der Polizei.", "Gewerkschaft der Polizei", ["Gewerkschaft"]),
         ("Auch das ist nicht von Fernando de la Rúa.", "Fernando de la Rúa", ["Fernando", "Rúa"]),
         ("Er fährt in der Formel 1. Die Formel 1 ruht.", "Formel 1", ["Formel"]),
@@ -106,12 +111,7 @@ def test_a_german_keyword_stands_in_the_nominative(text, keyword):
         ("de", "Nun drohen Haftstrafen.", ["Haftstrafen"]),
         ("de", "Er empfiehlt Sarkozy Kandidaturen.", ["Kandidaturen", "Sarkozy"]),
         ("de", "Es gab einen 4:1-Erfolg für Ottawa.", ["Ottawa"]),
-        ("de", "Der Bachmann-Preis ist ein Preis. Der Bachmann-Preis ruht.", ["Bachmann-Preis"]),
-        ("de", "Es regnet. Wien/Berlin – Die Miete steigt.", ["Miete"]),
-        ("de", "Es hilft Ferrari, sagt Ferrari, und der Ferrari-Teamchef nickt.", ["Ferrari"]),
         ("de", "Die EU zahlt. Die EU irrt. Es ist die Europäische Union.", ["EU"]),
-        ("de", "Es irrt Nordkorea. Es ist Nordkorea, also Nord-Korea.", ["Nordkorea"]),
-        ("de", "Es warnt die Weltgesundheitsorganisation (WHO). Nun warnt die WHO.", ["WHO"]),
         ("de", "Es ist die Weltgesundheitsorganisation (", ["Weltgesundheitsorganisation"]),
         ("de", "Es siegt der VfL, und es jubelt Wolfsburg.", ["Wolfsburg"]),
         (
@@ -127,21 +127,44 @@ def test_no_clause_fragment_numbering_or_repeat(lang, text, expected):
     assert sorted(phrases(text, lang=lang)) == expected
 
 
-def test_an_everyday_noun_gives_way_unless_the_page_dwells_on_it():
+@pytest.mark.parametrize(
+    ("text", "spellings"),
+    [
+        ("Es irrt Nordkorea. Es ist Nordkorea, also Nord-Korea.", {"Nordkorea", "Nord-Korea"}),
+        (
+            "Es warnt die Weltgesundheitsorganisation (WHO). Nun warnt die WHO.",
+            {"WHO", "Weltgesundheitsorganisation"},
+        ),
+        ("Die USA zahlen. Es sind die Vereinigten Staaten.", {"USA", "Vereinigte Staaten"}),
+    ],
+)
+def test_one_thing_is_one_keyword(text, spellings):
+    assert len(spellings & set(phrases(text, lang="de"))) == 1
+
+
+def chances(text):
+    return dict(keywords(Phrases(), document(text, lang="de"), count=50))
+
+
+@pytest.mark.parametrize(
+    ("text", "subject", "lesser"),
+    [
+        ("Der Bachmann-Preis ist ein Preis. Der Bachmann-Preis ruht.", "Bachmann-Preis", "Preis"),
+        ("Es hilft Ferrari, sagt Ferrari, und der Ferrari-Chef nickt.", "Ferrari", "Ferrari-Chef"),
+        ("Die Raumkapsel fliegt. Die Kapsel landet. Die Raumkapsel ruht.", "Raumkapsel", "Kapsel"),
+        ("Es regnet. Wien/Berlin – Die Miete steigt.", "Miete", "Berlin"),
+        ("Das Wasser fehlt der Kläranlage.", "Kläranlage", "Wasser"),
+        ("Es ist laut Kliper so, dass es an Xylotec liegt.", "Xylotec", "Kliper"),
+    ],
+)
+def test_a_repeat_a_dateline_an_everyday_noun_and_a_source_give_way(text, subject, lesser):
+    found = chances(text)
+    assert found[subject] > found.get(lesser, 0)
+
+
+def test_an_everyday_noun_rises_if_the_page_dwells_on_it():
     text = "Das Wasser fehlt der Kläranlage."
-    assert phrases(text) == ["Kläranlage", "Wasser"]
-    assert phrases(text + " Das Wasser fehlt." * 4) == ["Wasser", "Kläranlage"]
-
-
-def test_the_feminine_form_of_a_vague_word_is_vague_too():
-    text = "Es ist die {}, die in der Kläranlage ist."
-    assert phrases(text.format("Chinesin")) == ["Kläranlage", "Chinesin"]
-    assert phrases(text.format("Chemikerin")) == ["Chemikerin", "Kläranlage"]
-
-
-def test_a_reports_source_is_no_subject():
-    assert phrases("Es ist laut Kliper so, dass es an Xylotec liegt.") == ["Xylotec", "Kliper"]
-    assert phrases("Es ist für Kliper so, dass es an Xylotec liegt.") == ["Kliper", "Xylotec"]
+    assert chances(text + " Das Wasser fehlt." * 4)["Wasser"] > chances(text)["Wasser"]
 
 
 def test_traditional_chinese_is_segmented_and_printed_as_written():

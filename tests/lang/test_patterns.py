@@ -2,14 +2,13 @@ import re
 
 import pytest
 
-from keywd_scrapy.keyphrases import passage
 from keywd_scrapy.lang import detection, words
 from keywd_scrapy.read import urls
 
 POSSESSIVE_GROUP = re.compile(r"[^(]\)(?:[*+?]|{[\d,]+})\+")
 
 
-@pytest.mark.parametrize("module", [detection, passage, urls, words])
+@pytest.mark.parametrize("module", [detection, urls, words])
 def test_no_group_is_possessive(module):
     """Debian 12's Python 3.11.2 would cut "Freibad" to "Freiba"."""
     values = [value for name, value in vars(module).items() if name.isupper()]

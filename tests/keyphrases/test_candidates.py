@@ -1,15 +1,11 @@
 import pytest
 
-from keywd_scrapy.keyphrases.passage import Passage
-from keywd_scrapy.keyphrases.soundness import sound_phrases
-from keywd_scrapy.lang.tokens import tokenize
+from keywd_scrapy.keyphrases.shortlist import unpack
+from tests.support.keywords import document
 
 
 def candidates(text, lang, title=""):
-    passage = Passage(tokenize(title, text, lang))
-    return {
-        passage.spelling(starts[0], len(keys)) for keys, starts in sound_phrases(passage).items()
-    }
+    return {term for _, term, _ in unpack(document(text, title, lang).analysis.candidates)}
 
 
 @pytest.mark.parametrize(
@@ -23,12 +19,12 @@ def candidates(text, lang, title=""):
         ("de", "Es geht mit dpkg, und nur mit dpkg.", {"dpkg"}),
         ("de", "nur kleine wörter", {"kleine", "wörter"}),
         ("en", "The kernel is in /usr/src, see A.4 or www.example.org.", {"kernel"}),
-        ("en", "It has daemons cooperating.", {"daemons", "cooperating"}),
+        ("en", "It has daemons cooperating.", {"daemons", "cooperating", "daemons cooperating"}),
         ("en", "The kernel.\nEr ist nicht mit dem Rechner verbunden.", {"kernel", "Rechner"}),
         ("fr", "Ils appliquent l'état d’urgence.", {"état", "urgence", "état d’urgence"}),
         ("fr", "Le président veut revenir.", {"président"}),
         ("zh", "海洋浮标的速度", {"海洋", "浮标", "海洋浮标", "速度"}),
-        ("es", "Juan Diego ganó la copa", {"Juan", "Diego", "Juan Diego", "ganó", "copa"}),
+        ("es", "Juan Diego ganó la copa", {"Juan Diego", "ganó", "copa"}),
     ],
 )
 def test_candidates(lang, text, expected):

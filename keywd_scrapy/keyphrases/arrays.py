@@ -1,0 +1,67 @@
+"""Grouping in numpy."""
+
+from collections.abc import Hashable, Sequence
+from itertools import count
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Numbers = NDArray[Any]
+Mask = NDArray[np.bool_]
+
+_T = TypeVar("_T", bound=Hashable)
+
+
+def interned(values: Sequence[_T]) -> tuple[list[_T], Numbers]:
+    """The distinct values in order of first use, and each value's place among them."""
+    firsts: dict[_T, int] = {}
+    at = np.fromiter(map(firsts.setdefault, values, count()), np.int64, len(values))
+    return list(firsts), (np.cumsum(at == np.arange(len(at))) - 1)[at]
+
+
+def grouped(values: Numbers) -> tuple[Numbers, Numbers]:
+    """A number from 0 for each group of equal values, and where each group first stands."""
+    order = values.argsort()
+    begins = starts_of_runs(values[order])
+    groups = np.empty(len(values), np.int64)
+    groups[order] = np.cumsum(begins) - 1
+    return groups, np.minimum.reduceat(order, np.flatnonzero(begins)) if len(order) else order
+
+
+def starts_of_runs(values: Numbers) -> Mask:
+    """Which values differ from the one before."""
+    begins = np.ones(len(values), bool)
+    begins[1:] = values[1:] != values[:-1]
+    return begins
+
+
+def ranks(groups: Numbers) -> Numbers:
+    """Each element's place in its group, where groups stand in runs."""
+    places = np.arange(len(groups))
+    return places - np.maximum.accumulate(places * starts_of_runs(groups))
+
+
+def spread(sizes: Numbers) -> tuple[Numbers, Numbers]:
+    """For each i, `sizes[i]` pairs of i and a count from 0."""
+    owners = np.repeat(np.arange(len(sizes)), sizes)
+    return owners, np.arange(len(owners)) - (np.cumsum(sizes) - sizes)[owners]
+
+
+def highest(groups: Numbers, values: Numbers, size: int, least: float = 0) -> Numbers:
+    """The highest value in each of so many groups."""
+    found = np.full(size, least, values.dtype)
+    np.maximum.at(found, groups, values)
+    return found
+
+
+def codes(letters: str) -> NDArray[np.uint8]:
+    """ASCII letters as numbers."""
+    return np.frombuffer(letters.encode(), np.uint8)
+
+
+def among(values: Numbers, letters: str) -> Mask:
+    """Which `codes` are those of some letters."""
+    table = np.zeros(128, bool)
+    table[codes(letters)] = True
+    return table.take(values)

@@ -1,0 +1,43 @@
+"""From a batch of texts to each one's candidates, best first."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from keywd_scrapy.keyphrases.arrays import Numbers
+from keywd_scrapy.keyphrases.batch import Batch
+from keywd_scrapy.keyphrases.candidates import Candidates
+from keywd_scrapy.keyphrases.citation import Spellings
+from keywd_scrapy.keyphrases.context import classify
+from keywd_scrapy.keyphrases.features import features
+from keywd_scrapy.keyphrases.model import model_for
+from keywd_scrapy.keyphrases.rivals import Rivals
+from keywd_scrapy.keyphrases.shortlist import Candidate
+from keywd_scrapy.keyphrases.words import Words
+
+
+def shortlists(batch: Batch) -> list[Iterator[Candidate]]:
+    """Each text's candidates. They are spelled as they are read."""
+    classify(batch)
+    candidates = Candidates(batch)
+    if not len(candidates):
+        return [iter(()) for _ in range(batch.size)]
+    model, words = model_for(batch.lang), Words(candidates)
+    rows = features(candidates, words)
+    rows[:, 0] = model.letter_scores(candidates, words)
+    rivals = Rivals(candidates, words, model.first(rows))
+    return ranked(candidates, rivals, model.second(rivals.features()))
+
+
+def ranked(candidates: Candidates, rivals: Rivals, scores: Numbers) -> list[Iterator[Candidate]]:
+    """Each text's candidates by their scores, without those that repeat a better one."""
+    order = np.lexsort((rivals.rank, -scores, candidates.text))
+    place = np.empty(len(order), np.int64)
+    place[order] = np.arange(len(order))
+    is_kept = np.ones(len(order), bool)
+    own, other = (place[side] for side in rivals.repeats())
+    is_kept[own[own > other]] = False
+    order, spell = order[is_kept], Spellings(candidates)
+    rounded = scores.round(2).tolist()
+    bounds = np.searchsorted(candidates.text[order], range(1, candidates.batch.size))
+    return [((rounded[at], *spell(at)) for at in own.tolist()) for own in np.split(order, bounds)]

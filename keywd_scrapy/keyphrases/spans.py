@@ -1,0 +1,85 @@
+"""Where the grammar's patterns find phrases and names."""
+
+from collections.abc import Callable
+from functools import partial
+from re import Pattern
+from typing import NamedTuple
+
+import numpy as np
+
+from keywd_scrapy.keyphrases.arrays import Mask, Numbers, among
+from keywd_scrapy.keyphrases.batch import JOINING, Batch
+from keywd_scrapy.keyphrases.grammar import OPEN_CLASSES, Cache, Grammar, class_pattern
+from keywd_scrapy.lang.stopwords import per_stop_lists
+
+MAX_PHRASE_LENGTH = 4
+MAX_NAME_LENGTH = 6
+
+_PHRASE, _NAME = 1, 2
+
+
+class Spans(NamedTuple):
+    """Runs of tokens that are phrases or whole names."""
+
+    start: Numbers
+    length: Numbers
+    name_start: Numbers
+    """For each position of the batch, where the name that it is in begins. Else the position."""
+    name_end: Numbers
+    """The position after that name, or else the next."""
+
+
+def find_spans(batch: Batch) -> Spans:
+    """The spans in a classified batch. A text that has none offers its single words."""
+    phrases, bound = _matches(batch)
+    positions = np.arange(len(bound) + 1)
+    edges = np.flatnonzero(np.append(~bound, True))
+    lengths = np.diff(edges)
+    if (lengths > MAX_NAME_LENGTH).any():  # a list, or a heading
+        bound &= np.repeat(lengths <= MAX_NAME_LENGTH, lengths)
+        edges = np.flatnonzero(np.append(~bound, True))
+        lengths = np.diff(edges)
+    has_none = np.bincount(batch.text[phrases[0]], minlength=batch.size) == 0
+    phrases[0] = np.append(
+        phrases[0], positions[:-1][has_none[batch.text] & batch.is_class(OPEN_CLASSES)]
+    )
+    name_start, name_end = np.repeat(edges[:-1], lengths), np.repeat(edges[1:], lengths)
+    start = np.concatenate(phrases)
+    length = np.repeat(np.arange(1, len(phrases) + 1), [len(found) for found in phrases])
+    is_name = (length > 1) & (name_start[start] == start) & (name_end[start] == start + length)
+    start = np.append(start[~is_name], edges[:-1][lengths > 1])
+    return Spans(start, np.append(length[~is_name], lengths[lengths > 1]), name_start, name_end)
+
+
+def _matches(batch: Batch) -> tuple[list[Numbers], Mask]:
+    """Where phrases of each length begin, and which tokens go on with a name.
+
+    A run's classes and gaps are the bytes of one number, so each distinct run is matched once.
+    """
+    match, phrases, bound = _matcher(batch.grammar), [], np.zeros(len(batch.text), bool)
+    goes_on = among(batch.kinds, JOINING) & (~batch.is_class("VZBMPSq") | (batch.kinds == ord("=")))
+    goes_on[1:] &= batch.word[1:] != batch.word[:-1]
+    steps = batch.kinds.astype(np.int64) << 8 | batch.classes
+    start = np.flatnonzero(batch.is_class(f"{OPEN_CLASSES}JZ"))
+    runs = batch.classes[start].astype(np.int64)
+    for length in range(1, MAX_PHRASE_LENGTH + 1):
+        distinct, which = np.unique(runs, return_inverse=True)
+        found = np.fromiter(map(match, distinct.tolist()), np.uint8)[which]
+        phrases.append(start[found & _PHRASE > 0])
+        for inside in range(1, length):
+            bound[start[found & _NAME > 0] + inside] = True
+        longer = goes_on[start + length]
+        start = start[longer]
+        runs = runs[longer] << 16 | steps[start + length]
+    return phrases, bound
+
+
+@per_stop_lists
+def _matcher(grammar: Grammar) -> Callable[[int], int]:
+    patterns = (class_pattern(*grammar.rules[name]) for name in ("phrases", "names"))
+    return Cache(partial(_match, *patterns)).__getitem__
+
+
+def _match(phrase: Pattern[str], name: Pattern[str], run: int) -> int:
+    classes = run.to_bytes(8).lstrip(b"\0").decode()
+    return _PHRASE * bool(phrase.fullmatch(classes)) | _NAME * bool(name.fullmatch(classes))
