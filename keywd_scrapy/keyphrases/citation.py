@@ -147,7 +147,7 @@ class Nominatives:
         if is_dative_plural or is_plural or self._batch.grammar.is_adjective(noun):
             return "e"
         uses = [at for at in starts if self._parts[2 * (at + adjectives) + 1] in (noun, written)]
-        # Where nothing stands before it, as in a title, the phrase most likely is in the nominative.
+        # Where nothing stands before it, as in a title, it most likely is in the nominative.
         for use in sorted(uses, key=lambda use: bool(self._article(use))):
             if ending := self._shown_ending(use, noun):
                 return ending

@@ -64,7 +64,7 @@ class Model(NamedTuple):
         norms = np.sqrt(np.bincount(word))
         alone, inside = (np.bincount(word, weights[slot]) / norms for weights in self.letters)
         in_phrase = (inside[words.first] + inside[words.last]) / 2
-        return np.where(candidates.shown.length == 1, alone[words.last], in_phrase)
+        return np.asarray(np.where(candidates.shown.length == 1, alone[words.last], in_phrase))
 
 
 @cache

@@ -71,7 +71,7 @@ class Rivals:
 
     def _abbreviations(self) -> Mask:
         """Its initials, or what explains it in brackets: "Weltgesundheitsorganisation (WHO)"."""
-        found, batch, shown = self._found, self._found.batch, self._found.shown
+        batch, shown = self._found.batch, self._found.shown
         is_short = (shown.length == 1) & (batch.class_of_form[shown.form] == ord("X"))
         is_long = ~is_short & ~among(batch.classes[shown.start], "GTL") & ~shown.is_implied
         pairs = np.flatnonzero(

@@ -29,7 +29,7 @@ def chance(log_odds: float) -> float:
 
 
 def without_variants(ranked: Iterable[Candidate], lang: str) -> Iterator[Candidate]:
-    """Skip what a better phrase holds or is held by, and what has a word that better ones use up."""
+    """Skip what a better phrase holds or is held by, or has a word that better ones use up."""
     rules, places = rules_of(lang), _places(lang)
     drops_parts, drops_wholes = "part" in rules["repeats"], "whole" in rules["repeats"]
     having: dict[str, list[set[str]]] = {}

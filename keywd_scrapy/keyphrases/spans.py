@@ -76,8 +76,8 @@ def _matches(batch: Batch) -> tuple[list[Numbers], Mask]:
 
 @per_stop_lists
 def _matcher(grammar: Grammar) -> Callable[[int], int]:
-    patterns = (class_pattern(*grammar.rules[name]) for name in ("phrases", "names"))
-    return Cache(partial(_match, *patterns)).__getitem__
+    phrase, name = (class_pattern(*grammar.rules[kind]) for kind in ("phrases", "names"))
+    return Cache(partial(_match, phrase, name)).__getitem__
 
 
 def _match(phrase: Pattern[str], name: Pattern[str], run: int) -> int:

@@ -3,8 +3,8 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from keywd_scrapy.keyphrases.shortlist import unpack
 from keywd_scrapy.keyphrases.candidates import MAX_CANDIDATES
+from keywd_scrapy.keyphrases.shortlist import unpack
 from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.lang.language import language
 from tests.support.corpora import prose
