@@ -78,7 +78,8 @@ class ExtractPipeline(_Pipeline):
     def process_page(self, page: Page, underway: Underway) -> None:
         """A page whose body is that of the last crawl has been read already."""
         if page.tree is not None:
-            self.job.writer.store.entries.fill_in(readers.read(page), underway.visit.url)
+            readers.read(page, self.job.writer.options.selectors)
+            self.job.writer.store.entries.fill_in(page, underway.visit.url)
 
 
 class DedupePipeline(_Pipeline):

@@ -25,6 +25,13 @@ def add_corpus(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_selectors(parser: argparse.ArgumentParser) -> None:
+    """`--main-selector CSS` and `--drop-selector CSS`"""
+    for name, what in (("main", "holds the main text"), ("drop", "is no part of the main text")):
+        text = f"what {what}, where keywd chooses wrongly; the corpus remembers it"
+        parser.add_argument(f"--{name}-selector", metavar="CSS", help=text)
+
+
 def add_settings(parser: argparse.ArgumentParser) -> None:
     """`-s NAME=VALUE`, which gives `arguments.settings` as a list of pairs."""
     parser.add_argument(

@@ -50,7 +50,7 @@ def run(arguments: argparse.Namespace) -> None:
     with spark_session(arguments.master) as spark:
         inputs = Inputs.find(spark, arguments.paths, arguments.base_url, arguments.pdf)
         tables = Tables(spark, arguments.out)
-        job = Job(inputs, read_options(arguments), options, extractors)
+        job = Job(inputs, read_options(arguments, options), options, extractors)
         if failed := job.run(tables):
             say(f"Downloads that failed: {failed:,}. The same command tries them again.")
         for line in summary(tables):

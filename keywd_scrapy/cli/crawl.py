@@ -2,7 +2,7 @@
 
 import argparse
 
-from keywd_scrapy.cli.arguments import add_corpus, add_settings
+from keywd_scrapy.cli.arguments import add_corpus, add_selectors, add_settings
 from keywd_scrapy.errors import UsageError
 
 _SWITCHES = {
@@ -38,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(f"--{name}", action="append", metavar="PATTERN", help=text)
     for name, text in _SWITCHES.items():
         parser.add_argument(f"--{name}", action=argparse.BooleanOptionalAction, help=text)
+    add_selectors(parser)
     add_corpus(parser)
     add_settings(parser)
 

@@ -11,12 +11,13 @@ from keywd_scrapy import settings
 from keywd_scrapy.cli.arguments import (
     add_corpus,
     add_keywords,
+    add_selectors,
     add_settings,
     extractors_for,
     whole_number,
 )
 from keywd_scrapy.cli.report import report_on
-from keywd_scrapy.corpus.options import DEDUPE_RULES
+from keywd_scrapy.corpus.options import DEDUPE_RULES, Options
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.terminal import as_typed, counted, say
 
@@ -83,28 +84,30 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--tld", type=_endings, default=(), metavar="fr,com", help="keep only these domain endings"
     )
+    add_selectors(parser)
     add_keywords(parser)
     add_settings(parser)
 
 
 def choices_from(arguments: argparse.Namespace) -> dict[str, object]:
     """The corpus options that the command line or else the properties file sets."""
-    from keywd_scrapy.crawl.config import read_config
+    from keywd_scrapy.crawl.config import SELECTORS, parse_value, read_config
     from keywd_scrapy.lang.names import usable_models
 
     models = dict(arguments.settings).get("KEYWD_NAME_MODELS", settings.KEYWD_NAME_MODELS)
     given = {"dedupe": arguments.dedupe, "keywords": arguments.keywords}
     given["name_models"] = usable_models(models)
+    for name in SELECTORS:
+        given[name] = (css := getattr(arguments, name)) and parse_value(name, css)
     return read_config().choices() | {name: v for name, v in given.items() if v is not None}
 
 
-def read_options(arguments: argparse.Namespace) -> "ReadOptions":
-    """What `add_reading_arguments` has parsed."""
+def read_options(arguments: argparse.Namespace, options: Options) -> "ReadOptions":
+    """What `add_reading_arguments` has parsed, with the selectors of the corpus."""
     from keywd_scrapy.ingest.reading import ReadOptions
 
-    return ReadOptions(
-        arguments.fast, arguments.lang, arguments.tld, arguments.pdf, arguments.text_column
-    )
+    given = arguments.fast, arguments.lang, arguments.tld, arguments.pdf, arguments.text_column
+    return ReadOptions(*given, selectors=options.selectors)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -127,7 +130,7 @@ def run(arguments: argparse.Namespace) -> None:
             say(f"Adding to the {counted(before, 'page')} in {arguments.corpus}.")
         sync = arguments.sync and Sync(writer.store, sources, folders, arguments.accept_losses)
         with _progress_bar(sum(source.size for source in sources)) as progress:
-            job = Ingest(writer, read_options(arguments), progress)
+            job = Ingest(writer, read_options(arguments, writer.options), progress)
             summary = job.run(sources, arguments.workers or default_workers(), sync or None)
         summary.skipped += passed_over
         with Corpus.of(writer) as corpus:

@@ -8,7 +8,7 @@ from operator import add
 from typing import Any
 
 from pyspark import Broadcast
-from pyspark.sql import DataFrame, Row
+from pyspark.sql import Column, DataFrame, Row
 from pyspark.sql import functions as sql
 
 from keywd_scrapy.cluster.schema import TYPES, analysis_in
@@ -55,7 +55,8 @@ class Annotator:
         """Each document's `url`, `topic` and `names`."""
         model, _ = self._topics
         shared = self._spark.sparkContext.broadcast((model, self._spellings(found_names)))
-        texts = self._originals.select("url", "digest", "analysis")
+        has_topic = sql.lit(self._articles is self._originals) | ~_is_front()
+        texts = self._originals.select("url", "digest", "analysis", has_topic.alias("has_topic"))
         rows = texts.join(found_names, "digest", "left").rdd.mapPartitions(
             partial(_annotated, shared)
         )
@@ -75,8 +76,7 @@ class Annotator:
 
     def keywords(self) -> DataFrame:
         """The corpus's keywords: `rank` from 1, `term`, `score` and `pages`."""
-        articles = self._originals.where(sql.col("kind") != Kind.FRONT.value)
-        ranked = ranked_keywords(_sample(articles) or _sample(self._originals), self._lang)
+        ranked = ranked_keywords(_sample(self._articles), self._lang)
         texts = self._originals.select("lang", "text").rdd
         pages = texts.mapPartitions(partial(_count, ranked)).fold(Counter(), add)
         found = with_pages(ranked, [pages[place] for place in range(len(ranked))])
@@ -88,9 +88,15 @@ class Annotator:
         return main_language(self.languages)
 
     @cached_property
+    def _articles(self) -> DataFrame:
+        """Fronts repeat what articles say, and count only where there is nothing else."""
+        articles = self._originals.where(~_is_front())
+        return self._originals if articles.isEmpty() else articles
+
+    @cached_property
     def _topics(self) -> tuple[TopicModel | None, dict[int, list[str]]]:
         """The model, and each topic's keywords."""
-        sample = _sample(self._originals)
+        sample = _sample(self._articles)
         model, assigned = fit_model([text.analysis for text in sample])
         return model, distinctive_keywords(sample, [t for t, _ in assigned]) if model else {}
 
@@ -102,6 +108,10 @@ class Annotator:
 
     def _frame(self, rows: Any, schema: str) -> DataFrame:
         return self._spark.createDataFrame(rows, schema, verifySchema=False)
+
+
+def _is_front() -> Column:
+    return sql.col("kind") == Kind.FRONT.value
 
 
 def _sample(texts: DataFrame) -> list[Sampled]:
@@ -128,7 +138,7 @@ def _annotated(shared: "Broadcast[Any]", rows: Iterable[Row]) -> Iterator[tuple[
     for row, (topic, _) in zip(rows, topics, strict=False):
         names = list(map(Name._make, row.names or ()))
         own = {name[:2]: spellings.get(name[:2], name[:2]) for name in names}
-        yield row.url, topic, renamed(names, own)
+        yield row.url, topic if row.has_topic else None, renamed(names, own)
 
 
 def _count(ranked: list[RankedKeyword], rows: Iterable[Row]) -> Iterator[Counter[int]]:

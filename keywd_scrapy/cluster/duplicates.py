@@ -9,12 +9,20 @@ from keywd_scrapy.corpus.duplicates.candidates import BUCKET_HEAD
 from keywd_scrapy.corpus.duplicates.rules import Rule, near_rule
 from keywd_scrapy.corpus.duplicates.sketches import Sketch, dated
 from keywd_scrapy.corpus.options import Options
+from keywd_scrapy.read.page import Kind
 
 
 def duplicates(tables: Tables, texts: DataFrame, options: Options) -> DataFrame:
     """Each duplicate's `url`, with the `document` that stands for it."""
     if options.dedupe == "none":
         return texts.selectExpr("url", "url AS document").limit(0)
+    is_front = sql.col("kind") == Kind.FRONT.value
+    found = _duplicates(tables, texts.where(~is_front), options)
+    fronts = texts.where(is_front)
+    return found.union(_duplicates(tables, fronts, options)) if fronts.count() > 1 else found
+
+
+def _duplicates(tables: Tables, texts: DataFrame, options: Options) -> DataFrame:
     digest = sql.udf(lambda sketch: Sketch.unpack(sketch).digest, "binary")("sketch")
     sketch = sql.udf(dated, "binary")("sketch", "published").alias("sketch")
     pages = tables.keep(texts.select("url", "canonical", "length", sketch, digest.alias("text")))

@@ -39,15 +39,17 @@ def _templates(pages: DataFrame) -> DataFrame:
     """`SiteTemplate.of` for all sites at once, cut down to the blocks that each page has."""
     sizes = pages.groupBy("site").agg(sql.count_distinct("own_text").alias("site_pages"))
     blocks = pages.select("url", "site", "own_text", sql.explode("blocks").alias("block"))
+    counts = blocks.groupBy("site", "block").agg(sql.count_distinct("own_text").alias("pages"))
+    quotable = counts.selectExpr("site", "try_add(block, 1) AS block")
+    quoted = counts.join(quotable, ["site", "block"], "semi").select("site", "block")
     repeated = (
-        blocks.groupBy("site", "block")
-        .agg(sql.count_distinct("own_text").alias("pages"))
-        .where("pages > 1")
+        counts.where("pages > 1")
         .join(sizes, "site")
         .where(sql.udf(is_template, "boolean")("pages", "site_pages"))
+        .select("site", "block")
     )
     own = (
-        blocks.join(repeated, ["site", "block"])
+        blocks.join(repeated.union(quoted), ["site", "block"])
         .groupBy("url")
         .agg(sql.collect_list("block").alias("template"))
     )
@@ -63,8 +65,7 @@ def _tokenized(dedupe: str, version: str, rows: Iterable[Row]) -> Iterator[dict[
 def _without_template(row: Row) -> Page:
     page, visit = stored.unpack(pickle.loads(row.page)), pickle.loads(row.visit)
     page.url, page.depth, page.fetched = visit.url, visit.depth, iso_time(visit.fetched)
-    page.text = SiteTemplate(frozenset(row.template or ()), row.site_pages or 1).main_text(page)
-    return page
+    return SiteTemplate(frozenset(row.template or ()), row.site_pages or 1).settle(page)
 
 
 def _row(page: Page) -> dict[str, Any]:

@@ -107,7 +107,8 @@ def annotate(store: Store, options: Options, version: str) -> None:
     langs = Counter(sorted(row["lang"] for row in rows))
     lang = max(langs, key=langs.__getitem__, default="und")
     texts = {row["text_digest"] for row in rows}
-    assigned = _topics(store, texts, version)
+    articles = {row["text_digest"] for row in rows if row["kind"] != Kind.FRONT}
+    assigned = _topics(store, articles or texts, version)
     store.annotations.put("topics", _ANY, {"lang": lang, "texts": assigned})
     # A small corpus changes its sample with every page, so its keywords are made when asked for.
     stored = _keywords(store, rows, assigned, lang, version) if len(texts) > tally.SAMPLE else {}

@@ -68,6 +68,11 @@ def write_corpus(folder: Path, **choices: object) -> Iterator[CorpusWriter]:
     """
     with claim(folder), closing(Store.for_writing(folder)) as store:
         options = Options(**store.get("options", {}) | choices)
+        if store.get("options") and options.selectors != Options(**store.get("options")).selectors:
+            with store.transaction():
+                store.pages.outdate()
+                store.set("settled", False)
+                store.set("options", options._asdict())
         if not store.get("options"):
             store.set("options", options._asdict())
         yield CorpusWriter(store, options)

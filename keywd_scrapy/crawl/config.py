@@ -11,12 +11,14 @@ from keywd_scrapy import resources
 from keywd_scrapy.corpus.options import DEDUPE_RULES, MAX_KEYWORDS, Options
 from keywd_scrapy.crawl.seeds import parse_seeds
 from keywd_scrapy.errors import UsageError
+from keywd_scrapy.read.selectors import checked_selector
 from keywd_scrapy.terminal import as_typed
 
 MAX_DEPTH = 1_000_000
 MAX_PAGES = 10_000_000
 
 SWITCHES = ("sitemaps", "keep", "pdf", "render", "check_links")
+SELECTORS = ("main_selector", "drop_selector")
 
 Patterns = tuple[re.Pattern[str], ...]
 
@@ -24,6 +26,8 @@ _YES, _NO = ("yes", "true", "1", "on", "ja", "oui"), ("no", "false", "0", "off",
 _ESCAPE = re.compile(r"\\(?:([\\:=#!\n]|u[0-9a-fA-F]{4})|[ \t]+(\n))?")
 _INDENTED_URL = re.compile(r"(?<!\\)\n[ \t]+(?=https?:|[\w-]+\.\w)")
 _COMMENT = re.compile(r"(?:^|\s)#|^\s*!")
+_COMMENT_BESIDE_ID = re.compile(r"\s#(?![\w-])")
+_SELECTOR_KEY = re.compile(r"\s*\w+[_-]selector\b", re.IGNORECASE)
 _CONTINUATION = re.compile(r"(?<!\\)\\\s*$")
 _KEY = re.compile(r"[A-Za-z_-]+\s*=")
 _BETWEEN_PATTERNS = re.compile(r"\s+|[,;](?![^{\[]*[}\]])")
@@ -40,6 +44,8 @@ class Config(NamedTuple):
     keywords: int | None = None
     dedupe: str | None = None
     dedupe_threshold: float | None = None
+    main_selector: str | None = None
+    drop_selector: str | None = None
     sitemaps: bool | None = None
     keep: bool | None = None
     pdf: bool | None = None
@@ -88,7 +94,8 @@ def _without_comments(text: str) -> str:
     """In Java's syntax, a comment among a value's continued lines would be part of that value."""
     lines: list[str] = []
     for line in text.replace("\xa0", " ").split("\n"):
-        code, *comment = _COMMENT.split(line, maxsplit=1)
+        comments = _COMMENT_BESIDE_ID if _SELECTOR_KEY.match(line) else _COMMENT
+        code, *comment = comments.split(line, maxsplit=1)
         if comment and not code.strip():
             continue
         if lines and _KEY.match(code):
@@ -107,7 +114,8 @@ def _pairs(text: str) -> Iterable[tuple[str, str]]:
     text = _INDENTED_URL.sub(" ", text)
     for key, value in javaproperties.loads(text, object_pairs_hook=list):
         if key.strip() or value.strip():
-            yield key.strip(), re.sub(r"^#.*", "", value).strip().strip("\"'")
+            value = value if _SELECTOR_KEY.match(key) else re.sub(r"^#.*", "", value)
+            yield key.strip(), value.strip().strip("\"'")
 
 
 def _whole_number(least: int, most: int, text: str) -> int:
@@ -151,5 +159,6 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "keywords": partial(_whole_number, 1, MAX_KEYWORDS),
     "dedupe": _rule,
     "dedupe_threshold": _share,
+    **dict.fromkeys(SELECTORS, checked_selector),
     **dict.fromkeys(SWITCHES, yes_or_no),
 }

@@ -15,6 +15,7 @@ from keywd_scrapy import resources
 from keywd_scrapy import settings as shipped
 from keywd_scrapy.crawl.config import (
     MAX_DEPTH,
+    SELECTORS,
     SWITCHES,
     Config,
     parse_value,
@@ -28,7 +29,7 @@ from keywd_scrapy.read.urls import site_of
 
 CARRIED = ("max_pages", "include", "exclude", *SWITCHES)
 """The keys of `Config` that may be arguments too. A corpus keeps them until others are named."""
-ARGUMENTS = ("config", "seeds", "depth", "corpus", "refresh", "accept_losses", *CARRIED)
+ARGUMENTS = ("config", "seeds", "depth", "corpus", "refresh", "accept_losses", *CARRIED, *SELECTORS)
 COMMAND_LINE = "command line"
 LAST_CRAWL = "last_crawl"
 """The key in the store's `meta` for `Plan.remembered` of the last run that read a page."""
@@ -81,7 +82,9 @@ class Plan:
         seeds = parse_value("seeds", given["seeds"]) if "seeds" in given else config.seeds
         if not seeds:
             raise UsageError(f"there are no seeds; name a URL, or set `seeds` in {path}")
-        flags = {key: parse_value(key, given[key]) for key in CARRIED if key in given}
+        flags = {
+            key: parse_value(key, given[key]) for key in (*CARRIED, *SELECTORS) if key in given
+        }
         file = str(path.absolute())
         sources = {key: file for key in CARRIED if getattr(config, key) != getattr(Config(), key)}
         return cls(

@@ -125,7 +125,7 @@ def _read_basics(page: Page, fields: dict[str, Any]) -> None:
     page.title = clean(_field(fields, find_column("title", fields) or "title", ""))
     page.links = link_records(map(_link, _list(fields, "links")))
     page.kind = next((kind for kind in Kind if kind == fields.get("kind")), Kind.ARTICLE)
-    page.stated_lang, page.has_template = _language(_field(fields, "lang", "")), False
+    page.stated_lang = _language(_field(fields, "lang", ""))
 
 
 def _read_metadata(page: Page, fields: dict[str, Any]) -> tuple[set[str], list[str]]:

@@ -24,6 +24,7 @@ from keywd_scrapy.lang.language import detect
 from keywd_scrapy.read import readers
 from keywd_scrapy.read.page import Page, UnreadablePage
 from keywd_scrapy.read.readers.plain import read_plain
+from keywd_scrapy.read.selectors import Selectors
 from keywd_scrapy.read.urls import normalise, site_of
 
 TRUNCATED = "the archive has only the start of the page"
@@ -42,6 +43,7 @@ class ReadOptions(NamedTuple):
     """If not, a page that says `noindex` is read too, and none is packed for the store."""
     text_only: bool = False
     """Whether the title and the text are all that is wanted of an HTML page."""
+    selectors: Selectors = Selectors()
 
 
 def read_captures(
@@ -121,7 +123,7 @@ def _read_response(capture: Capture, page: Page, options: ReadOptions) -> Captur
 def _read_body(capture: Capture, page: Page, options: ReadOptions) -> Capture:
     if not options.pdf and readers.is_pdf(page.content_type, page.url, page.body):
         return capture.without_page(reasons.PDF)
-    readers.read(page, fast=options.fast, text_only=options.text_only)
+    readers.read(page, options.selectors, fast=options.fast, text_only=options.text_only)
     if page.redirect and (options.for_corpus or capture.keys):
         return _redirect(capture, page.redirect)
     return _accepted(capture, page, options)

@@ -65,6 +65,8 @@ def opening_stamp(text: str, month_first: bool = False) -> Iterator[Stamp]:
 
 def is_dateline(line: str) -> bool:
     """Whether a line only says who wrote a text, or when, or how often it was read."""
+    if " · " in line:  # A single word beside it is a file's name, a section or a button.
+        line = " · ".join(part for part in line.split(" · ") if " " in part or part[:1].isdigit())
     if len(line) > _MAX_LENGTH:
         return False
     is_sentence, low = line.endswith((*_SENTENCE_ENDS, ":")), line.lower()

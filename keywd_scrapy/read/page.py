@@ -218,6 +218,11 @@ def links_of(records: Iterable[Mapping[str, Any]]) -> tuple[Link, ...]:
     return tuple(Link(r["url"], r.get("anchor") or "", not r.get("nofollow")) for r in records)
 
 
+def text_key(text: str) -> int:
+    """A text's identity across pages: a signed 64-bit number, the same in every process."""
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
+
+
 def digest_of(*parts: str | bytes) -> str:
     """A short name for a value, the same on every machine."""
     data = b"\0".join(p.encode(errors="replace") if isinstance(p, str) else p for p in parts)

@@ -1,18 +1,25 @@
-"""What the other pages of a site tell about one page's blocks."""
+"""What the other pages of a site tell about one page: its template, its kind and its tags."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence, Set
-from hashlib import blake2b
+from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import NamedTuple, Self
 
-from keywd_scrapy.read.page import Block, Page, digest_of
+from keywd_scrapy.read import quotes
+from keywd_scrapy.read.datelines import APPOINTMENT, without_dates
+from keywd_scrapy.read.page import Block, Kind, Page, digest_of, text_key
 
 _LARGE_SITE = 50
 """From so many pages on, a fifth of a site is too many pages to be copies of one article."""
+_MAX_FORMULA_LENGTH = 200
+_MIN_FORMULA_WORDS = 4
+_MAX_DATED_WORDS = 12
+_MIN_SITE_TAGS = 4
+_NAME = re.compile(r"[A-ZÀ-Þ](?:[\w'-]*\.?(?: [A-ZÀ-Þ][\w'-]*)+|[A-Z\d][\w'-]*)")
 
 
 class Footprint(NamedTuple):
-    """What finding a template needs of a page: the digest of its own text, and its blocks' keys."""
+    """What comparing pages needs of one: the digest of its own text, and the keys of its parts."""
 
     own_text: str
     keys: set[int]
@@ -20,11 +27,18 @@ class Footprint(NamedTuple):
     @classmethod
     def of(cls, page: Page) -> Self:
         """The footprint of a page that has been read."""
-        return cls(digest_of(main_text(page.blocks)), {block_key(b.text) for b in page.blocks})
+        keys = {text_key(block.text) for block in page.blocks}
+        main = [block for block in page.blocks if block.main]
+        keys.update(key for _, key in _formulas(main))
+        keys.update(_tags_keys(page), quotes.opening_keys(page), quotes.quote_keys(page))
+        return cls(digest_of("\n".join([block.text for block in main])), keys)
 
 
 class SiteTemplate(NamedTuple):
-    """The blocks that a site repeats. The default knows of no other page."""
+    """The keys of what a site repeats, and of what its pages quote from each other.
+
+    The default knows of no other page.
+    """
 
     keys: frozenset[int] = frozenset()
     pages: int = 1
@@ -35,12 +49,16 @@ class SiteTemplate(NamedTuple):
 
         With `least_share`, only the blocks that stand on more than that share of them are kept.
         """
-        blocks_by_text: dict[str, set[int]] = {}
+        keys_by_text: dict[str, set[int]] = {}
         for own_text, keys in pages:
-            blocks_by_text.setdefault(own_text, set()).update(keys)
-        counts = Counter(key for keys in blocks_by_text.values() for key in keys)
-        size = len(blocks_by_text)
-        kept = (key for key, n in counts.items() if is_template(n, size) and n > least_share * size)
+            keys_by_text[own_text] = keys | known if (known := keys_by_text.get(own_text)) else keys
+        counts: Counter[int] = Counter()
+        for keys in keys_by_text.values():
+            counts.update(keys)
+        size = len(keys_by_text)
+        least = max(least_pages(size), int(least_share * size) + 1)
+        # A quote's key is that of what it quotes, plus one.
+        kept = [key for key, pages in counts.items() if pages >= least or key - 1 in counts]
         return cls(frozenset(kept), size)
 
     def __or__(self, other: "SiteTemplate") -> "SiteTemplate":
@@ -50,20 +68,31 @@ class SiteTemplate(NamedTuple):
         """A page's content, a block a line."""
         return main_text(page.blocks, self.keys, self.pages)
 
+    def settle(self, page: Page) -> Page:
+        """Give a page its text, kind and tags as the whole site shows them, and return it."""
+        page.text = self.main_text(page)
+        if self.keys and "kind" not in page.edited:
+            own = set(page.text.split("\n"))
+            is_front = quotes.is_made_of_quotes(page.blocks, self.keys, own)
+            page.kind = Kind.FRONT if is_front else page.kind
+        if "tags" not in page.edited and not self.keys.isdisjoint(_tags_keys(page)):
+            page.tags = []
+        return page
+
     def effect_on(self, page: Footprint) -> str:
-        """A digest that stays the same for as long as `main_text` does for this page."""
+        """A digest that stays the same for as long as `settle` does the same to this page."""
         shared = sorted(page.keys & self.keys)
         return digest_of(repr((shared, bool(self.keys), self.pages < _LARGE_SITE)))
 
 
-def block_key(text: str) -> int:
-    """A block's identity across pages: a signed 64-bit number, the same in every process."""
-    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
+def least_pages(site_pages: int) -> int:
+    """On how many of a site's distinct pages a block must stand to be template."""
+    return max(5, site_pages // 5)
 
 
 def is_template(pages_with_block: int, site_pages: int) -> bool:
     """Whether a block stands on so many of a site's distinct pages that it is template."""
-    return pages_with_block >= max(5, site_pages // 5)
+    return pages_with_block >= least_pages(site_pages)
 
 
 def main_text(
@@ -76,9 +105,11 @@ def main_text(
     main = [block.text for block in blocks if block.main]
     if not template:
         return "\n".join(main)
-    own = [text for text in main if block_key(text) not in template]
+    formulas = {text for text, key in _formulas([b for b in blocks if b.main]) if key in template}
+    own = [text for text in main if text_key(text) not in template]
+    own = [text for text in own if text not in formulas] or own
     if not own:
-        own = [b.text for b in blocks if not b.main and block_key(b.text) not in template]
+        own = [b.text for b in blocks if not b.main and text_key(b.text) not in template]
     elif site_pages < _LARGE_SITE and _is_near_copy(main, own):
         own = main
     return "\n".join(own or main)
@@ -87,3 +118,29 @@ def main_text(
 def _is_near_copy(main: list[str], own: list[str]) -> bool:
     """A banner or two around an article are template. Most of the article itself is not."""
     return len(main) - len(own) > 2 and 2 * sum(map(len, own)) < sum(map(len, main))
+
+
+def _formulas(main: list[Block]) -> Iterator[tuple[str, int]]:
+    """The short lines at a text's edges, with a key for each wording but for a name or a date."""
+    for block in main[:1] + main[1:][-3:]:
+        if len(block.text) <= _MAX_FORMULA_LENGTH and not (block.is_heading or block.is_row):
+            yield from ((block.text, text_key(f"\n{each}")) for each in _wordings(block.text))
+
+
+def _wordings(line: str) -> list[str]:
+    rest = without_dates(line)
+    if rest != line and APPOINTMENT.search(line):
+        return []  # The date is what the line has to tell.
+    wordings = [rest[: name.start()] + rest[name.end() :] for name in _NAME.finditer(rest)][:3]
+    if rest != line:
+        # Beside a date, a name need not look like one: "berichtete die tagesschau am".
+        words = rest.split()
+        wordings += [rest] + [" ".join(words[:_MIN_FORMULA_WORDS])] * (
+            len(words) <= _MAX_DATED_WORDS
+        )
+    return [each for each in wordings if each.count(" ") + 1 >= _MIN_FORMULA_WORDS]
+
+
+def _tags_keys(page: Page) -> list[int]:
+    """One long list of tags on many pages is the site's."""
+    return [text_key("\t".join(page.tags))] if len(page.tags) >= _MIN_SITE_TAGS else []

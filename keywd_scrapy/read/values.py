@@ -17,21 +17,23 @@ MAX_TAG_LENGTH = 80
 _LETTERS = re.compile(r"[^\W_]+")
 _NO_SECTION = Wording(r"<<home>>|<<no_section>>|de|en|fr|zh|\d*")
 _APART = "\u241e"
-_LAST_WORD = re.compile(r"(?:\d+|[^\W\d]+|(?<=[\d²³+])\)|(?<=[+ (]\w)\))$")
-_RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
-_RAISED_NUMBER = re.compile(r"[-+−–]?[0-9]+[-+−–]?|[-+−–]")
-_NOTE_MARK = re.compile(r"\[[^][]{1,20}\]|\(?\w{1,3}\)|[*†‡]+|\d+(?:[,–-] ?\d+)+")
-_EXPONENT = re.compile(r"(?![aeo]$)[a-z](?:[-+−][\da-z]+)?|[-−]?\d.*|[-−].+")
 _TAG_SEPARATOR = re.compile(r"[，、；]|,(?!(?<=\d,)\d)|(?<!&amp);")
-_BLOCK_TAG = re.compile(r"</?(?:p|div|br|li|ul|ol|h\d|td|tr|img|figure|hr)\b[^<>]*>", re.IGNORECASE)
+_CODE = re.compile(r"<(script|style)\b.*?(?:</\1>|$)|<!--.*?(?:-->|$)", re.IGNORECASE | re.DOTALL)
 _INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|sup|sub|code|font)\b[^<>]*>", re.IGNORECASE)
+# A bare `<word>` is a tag only if it is a common one, since titles also speak of `<dialog>`.
+_OTHER_TAG = re.compile(
+    r"<(?:p|div|br|li|ul|ol|h\d|td|tr|img|figure|hr)\b[^<>]*>|</[a-z][\w:-]*>"
+    r"|<[a-z][\w:-]*\s[^<>]*=[^<>]*(?:>|$)|<([a-z][\w:-]*)>(?=.*</\1>)",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 def plain_text(value: str, limit: int) -> str:
     """One clean line of at most `limit` characters, without the tags and entities of HTML."""
     value = value[: 10 * limit]
     if "<" in value:
-        value = _INLINE_TAG.sub("", _BLOCK_TAG.sub(" ", value))
+        value = _INLINE_TAG.sub("", _CODE.sub(" ", value))
+        value = _OTHER_TAG.sub(" ", value)
     if "&" in value and ";" in value:
         value = unescape(value)
     return clean(value)[:limit].rstrip()
@@ -43,20 +45,6 @@ def clean_all(texts: list[str], limit: int) -> list[str]:
     if len(cleaned := joined.split(_APART)) != len(texts):
         cleaned = list(map(clean, texts))
     return [text.strip()[:limit].rstrip() for text in cleaned]
-
-
-def with_raised(before: str, mark: str) -> str:
-    """A superscript as it is written after a text: 10⁶, m², 2^n, 1er. A footnote mark is not."""
-    word = _LAST_WORD.search(before[-8:])
-    is_base = word is not None and (word[0][-1].isdigit() or len(word[0]) <= 2)
-    if _RAISED_NUMBER.fullmatch(mark):
-        if not before[-1:].strip():  # It numbers a sentence, or is an isotope's.
-            return mark.translate(_RAISED)
-        return mark.translate(_RAISED) if is_base else ""
-    if _NOTE_MARK.fullmatch(mark):
-        return ""
-    is_exponent = is_base and _EXPONENT.fullmatch(mark)
-    return f"^{mark}" if is_exponent else mark
 
 
 def tag_names(values: Iterable[str]) -> list[str]:
@@ -77,7 +65,7 @@ def is_section(name: str) -> bool:
 
 
 def listed_date(value: str) -> str | None:
-    """The date in a field of a feed or sitemap, in ISO 8601. None for a placeholder."""
+    """The date in a field of a feed, a sitemap or a PDF, in ISO 8601. None for a placeholder."""
     date = parse_date(value) if value else None
     return None if date and is_placeholder(date) else date
 

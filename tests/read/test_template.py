@@ -1,15 +1,15 @@
-from keywd_scrapy.read.page import Block
-from keywd_scrapy.read.template import block_key, is_template, main_text
+from keywd_scrapy.read.page import Block, text_key
+from keywd_scrapy.read.template import is_template, main_text
 
 BANNER = "Der Bote feiert Geburtstag, und alle Leser sind zum Fest am Samstag eingeladen."
 
 
 def keys(*texts):
-    return {block_key(text) for text in texts}
+    return {text_key(text) for text in texts}
 
 
 def test_a_key_is_the_same_in_every_process_and_fits_sqlite():
-    assert block_key("Grüße") == 480575330471420818
+    assert text_key("Grüße") == 480575330471420818
 
 
 def test_template_stands_on_five_pages_and_a_fifth_of_the_site():

@@ -16,6 +16,7 @@ from keywd_scrapy.corpus.duplicates.sketches import VARIANT, Sketch, dated
 from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.keyphrases.analysis import Analysis
 from keywd_scrapy.lang.tokens import Segments, Tokens
+from keywd_scrapy.read.page import Kind
 
 SKETCH_VERSION = 7
 """Raised whenever `sketch` gives other bytes, so that stored sketches are made again."""
@@ -31,6 +32,7 @@ class SketchedPage(NamedTuple):
     length: int
     sketch: bytes
     published: str | None = None
+    kind: str = Kind.ARTICLE
 
 
 def sketch(rule: str, text: Segments, analysis: Analysis, title: Segments | None = None) -> bytes:
@@ -43,9 +45,18 @@ def sketch(rule: str, text: Segments, analysis: Analysis, title: Segments | None
 
 
 def find_duplicates(pages: Sequence[SketchedPage], options: Options) -> dict[str, str]:
-    """Each duplicate's URL, with the URL of the page that stands for it and is no duplicate."""
+    """Each duplicate's URL, with the URL of the page that stands for it and is no duplicate.
+
+    A front is never an article's copy, nor an article a front's, though it may show all its text.
+    """
     if options.dedupe == "none":
         return {}
+    fronts = [page for page in pages if page.kind == Kind.FRONT]
+    others = [page for page in pages if page.kind != Kind.FRONT]
+    return _duplicates(others, options) | (_duplicates(fronts, options) if fronts else {})
+
+
+def _duplicates(pages: Sequence[SketchedPage], options: Options) -> dict[str, str]:
     pages = [page._replace(sketch=dated(page.sketch, page.published)) for page in pages]
     texts = {page.url: Sketch.unpack(page.sketch) for page in pages}
     links = [(texts[p.url], texts[p.canonical]) for p in pages if p.canonical in texts]

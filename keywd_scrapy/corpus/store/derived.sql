@@ -46,6 +46,8 @@ CREATE TABLE documents (
     template TEXT NOT NULL,         -- digest of what the site's template means for this page
     text TEXT NOT NULL REFERENCES texts,
     length INTEGER NOT NULL,        -- of the text, in characters
+    kind TEXT NOT NULL,             -- these two as the whole site shows them
+    tags TEXT NOT NULL,
     lang TEXT NOT NULL DEFAULT '',
     depth INTEGER NOT NULL DEFAULT 0,
     pagerank REAL NOT NULL DEFAULT 0  -- 0 for a duplicate

@@ -18,11 +18,12 @@ from keywd_scrapy.read.urls import site_of
 if TYPE_CHECKING:
     from keywd_scrapy.corpus.store.links import LinkGraph
 
+_SETTLED = ("kind", "tags")
 _IS_ORIGINAL = "documents.url NOT IN (SELECT url FROM aliases)"
 _COLUMNS = ", ".join(
     [f"documents.{name}" for name in ("url", "site", "lang", "depth", "pagerank", "content")]
     + ["documents.text AS text_digest", "visits.fetched", "visits.first_seen"]
-    + [f"contents.{field.name}" for field in READ_FIELDS]
+    + [f"{'documents' if f.name in _SETTLED else 'contents'}.{f.name}" for f in READ_FIELDS]
 )
 _TABLES = """documents JOIN contents ON contents.digest = documents.content
     LEFT JOIN visits ON visits.url = documents.url"""
@@ -56,7 +57,7 @@ class Documents:
         """Each original's `content`, `text_digest`, `lang` and `kind`, by URL."""
         return self._db.run(
             "SELECT content, text AS text_digest, lang, kind FROM documents"
-            f" JOIN contents ON digest = content WHERE {_IS_ORIGINAL} ORDER BY documents.url"
+            f" WHERE {_IS_ORIGINAL} ORDER BY url"
         ).fetchall()
 
     def body_of(self, url: str, version: str) -> tuple[str, tuple[Link, ...], Analysis]:
@@ -153,8 +154,9 @@ class Documents:
         )
 
     def put(self, url: str, content: str, template: str, page: Page) -> None:
-        """Make a page, with its settled text, the document at a URL."""
-        text = {"text": page.text_digest, "length": len(page.text)}
+        """Make a page, with its settled text, kind and tags, the document at a URL."""
+        text = {"text": page.text_digest, "length": len(page.text), "kind": page.kind}
+        text["tags"] = orjson.dumps(page.tags).decode()
         self._db.put(
             "documents", url=url, site=site_of(url), content=content, template=template, **text
         )
@@ -169,8 +171,8 @@ class Documents:
     def candidates(self, version: str) -> list[SketchedPage]:
         """What the choice among duplicates needs of each document, by URL."""
         rows = self._db.run(
-            "SELECT documents.url, canonical, length, sketch, published FROM documents"
-            " JOIN contents ON digest = content"
+            "SELECT documents.url, canonical, length, sketch, published, documents.kind"
+            " FROM documents JOIN contents ON digest = content"
             " JOIN analyses ON analyses.text = documents.text AND analyses.version = :version"
             " ORDER BY documents.url",
             version=version,

@@ -129,6 +129,10 @@ class Pages:
         stored = self._db.value(query, key=digest, version=READER_VERSION)
         return bool(stored == _body_digest(page))
 
+    def outdate(self) -> None:
+        """Have every page that has a body read again."""
+        self._db.run("UPDATE contents SET version = 0 WHERE digest IN (SELECT content FROM bodies)")
+
     def outdated(self) -> list[str]:
         """The pages that other readers have read, and that have a body to read again."""
         query = "SELECT contents.digest FROM contents JOIN bodies ON content = contents.digest"

@@ -14,6 +14,7 @@ _MAX_STUB_SIZE = 1200
 _MAX_SHELL_SIZE = 400
 _MIN_LOOSE_TEASERS = 4
 _MAX_INTRODUCTION_SIZE = 300
+_GREETING_SIZE = 40
 _SCRIPT = ':is(:not([type]), [type*=javascript i], [type=module], [type=""])'
 _MOUNTS = """#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #q-app, app-root, [data-reactroot],
     [ng-view], router-view"""
@@ -62,7 +63,8 @@ def _is_front(layout: Layout, shown: list[Line], teased: set[Line], own_size: in
     if own_size >= _MAX_STUB_SIZE:
         return False
     links = [line for line in shown if line.linked > 0.75]
-    if not own_size:
+    listed = [line for line in links if line.links and line.box.element.closest("main li")]
+    if not own_size or (own_size < _GREETING_SIZE and len(listed) >= 5):
         return bool(links)
     headlines = [line for line in links if line in teased or line.size > 30]
     pointing = size_of(teased.union(headlines))

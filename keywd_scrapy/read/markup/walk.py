@@ -169,7 +169,7 @@ class _Walk:
             is_initial = not self.parts and len(element.attr("alt") or "") == 1
             return widgets.shown_text(element, "") or "" if is_initial else ""
         if tag == "sup":
-            return widgets.superscript(element, "".join(self.parts[-3:]))
+            return widgets.raised(element, "".join(self.parts[-3:]))
         if tag == "button":
             return None if widgets.is_worded(element, self.box.tag, bool(self.parts)) else ""
         return None

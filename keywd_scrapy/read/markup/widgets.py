@@ -9,7 +9,7 @@ from typing import Any
 from turbohtml import Element, Node, Text
 
 from keywd_scrapy.read.markup.outline import HEADINGS
-from keywd_scrapy.read.values import with_raised
+from keywd_scrapy.read.superscripts import superscript
 
 NOWHERE = ("#", "javascript:")
 """How a link begins that leads to no other page."""
@@ -135,12 +135,12 @@ def mail_address(element: Element) -> str | None:
         return ""
 
 
-def superscript(element: Element, before: str) -> str:
+def raised(element: Element, before: str) -> str:
     """How a `sup` is written after the text `before`. One that leads to a footnote is dropped."""
     if element.select_one("a[href*='#']") or element.closest("a[href^='#']"):
         return ""
     mark = element.remove("script, style").text
-    written = with_raised(before, mark.strip())
+    written = superscript(before, mark.strip())
     if written == mark.strip():
         return mark
     return written + " " * (mark[-1].isspace() or not before.strip() or before.endswith(". "))

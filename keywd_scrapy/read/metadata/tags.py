@@ -27,8 +27,6 @@ def find_tags(stated: Statements, shown: Terms, page: Page) -> list[str]:
 
 def _keywords(values: Iterable[str], url: str) -> list[str]:
     """Some programs fill this tag with the parts of the page's address."""
-    names = tag_names(values)
-    is_address = all(name.islower() for name in names) and key_of(unquote(url)).endswith(
-        key_of("".join(names))
-    )
-    return [] if is_address else names
+    joined = "".join(written := list(values))
+    is_address = joined.islower() and key_of(unquote(url)).endswith(key_of(joined))
+    return [] if is_address else tag_names(written)

@@ -94,7 +94,7 @@ def read(
 def _read_file(page: Page) -> Page:
     from keywd_scrapy.read.readers import plain
 
-    name, page.has_template = PurePosixPath(unquote(page.url)).stem, False
+    name = PurePosixPath(unquote(page.url)).stem
     if page.content_type in (DOCX, ODT):
         from keywd_scrapy.read.readers.office import read_office
 

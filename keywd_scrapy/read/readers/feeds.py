@@ -12,6 +12,7 @@ from keywd_scrapy.read.urls import normalise
 from keywd_scrapy.read.values import (
     MAX_DESCRIPTION_LENGTH,
     MAX_TITLE_LENGTH,
+    is_section,
     listed_date,
     plain_text,
     tag_names,
@@ -35,7 +36,7 @@ def xml_entries(xml: str, url: str) -> list[Entry]:
         raise UnreadablePage(f"feed of more than {MAX_TAGS:,} tags")
     if not _ROOT_END.search(xml):
         raise UnreadablePage("broken feed")
-    headers = {"content-type": "application/xml; charset=utf-8", "content-location": url}
+    headers = {"content-type": "application/xml; charset=utf-8"}
     try:
         # Given anything but a stream, the library would take it for an address to open.
         feed = feedparser.parse(
@@ -99,15 +100,16 @@ def _entry(
     """An entry from values of any type, as a feed may hold them. None without an address."""
     if not _text(link).strip() or not (url := normalise(_text(link), base)):
         return None
+    names = [name for name in tag_names([*map(_text, tags), ""]) if is_section(name)]
     return Entry(
         url,
         plain_text(_text(title), MAX_TITLE_LENGTH),
         listed_date(_text(dates[0])),
         listed_date(_text(dates[1])),
         tuple(stated_names(plain_text(_text(person.get("name")), 500) for person in authors)),
-        plain_text(_text(tags[0] if tags else ""), MAX_TITLE_LENGTH) or None,
+        names[0] if names else None,
         plain_text(_text(summary), MAX_DESCRIPTION_LENGTH) or None,
-        tuple(tag_names(map(_text, tags))),
+        tuple(names),
     )
 
 

@@ -22,6 +22,8 @@ _PROLOG = re.compile(
     r"(?>\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^[>]*(?:\[.*?\]\s*)?>)*", re.DOTALL | re.IGNORECASE
 )
 _ROOT = re.compile(r"<(?:[\w.-]+:)?(rss|feed|RDF|urlset|sitemapindex)[\s/>]")
+_WARNING = re.compile(r"\s*(?:<(?:br|b|font|pre|div|p)\b|\w)", re.IGNORECASE)
+_AFTER_WARNING = re.compile(r"<\?xml\s|<(?:rss\s+version|(?:feed|urlset|sitemapindex)\s+xmlns)")
 _JSON_FEED = re.compile(r'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
 _URL_LINES = re.compile(r"(?:https?://\S+[ \t]*(?:[\r\n]\s*|\Z)){1,5}")
 _OTHER_AMPERSAND = re.compile(
@@ -88,6 +90,10 @@ def _form_of(start: str) -> str | None:
 
 
 def _without_prolog(text: str) -> str:
+    """Also without a warning that the server's program has printed before the file."""
+    root = _AFTER_WARNING.search(text, 0, _START)
+    if root and _WARNING.match(text) and "<html" not in text[: root.start()].lower():
+        text = text[root.start() :]
     prolog = _PROLOG.match(text)
     return text[prolog.end() :] if prolog else text
 

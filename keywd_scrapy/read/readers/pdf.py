@@ -15,11 +15,16 @@ from urllib.parse import unquote
 from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.read.authors import stated_names
 from keywd_scrapy.read.datelines import stamps_in
-from keywd_scrapy.read.dates import parse_date
 from keywd_scrapy.read.page import Block, Heading, Page, UnreadablePage
+from keywd_scrapy.read.patterns import Wording
 from keywd_scrapy.read.readers.pdf_layout import Paragraph
 from keywd_scrapy.read.readers.robots_tag import header_directives
-from keywd_scrapy.read.values import MAX_DESCRIPTION_LENGTH, MAX_TITLE_LENGTH, plain_text
+from keywd_scrapy.read.values import (
+    MAX_DESCRIPTION_LENGTH,
+    MAX_TITLE_LENGTH,
+    listed_date,
+    plain_text,
+)
 
 MAX_BYTES = 50 * 2**20
 MAX_SECONDS = 25
@@ -28,11 +33,9 @@ _WORKER = [sys.executable, "-P", "-m", "keywd_scrapy.read.readers.pdf_worker"]
 _HEADING_SIZE = 1.15
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _LOOSE_UMLAUT = re.compile("¨ ?([aouAOU])")  # as old TeX fonts draw it
-_NO_TITLE = re.compile(
+_NO_TITLE = Wording(
     r"microsoft \w+ - .*|.*\.(?:docx?|odt|rtf|pdf|indd|qx[dp]|pptx?|xlsx?|tex|dvi|txt|html?)"
-    r"|\S*_\S*|about:blank|\(?(?:untitled|unbenannt|ohne titel|sans titre|无标题|unspecified"
-    r"|do[ck]ument|layout|folie|slide|powerpoint.\w+)?[\W\d]*",
-    re.IGNORECASE,
+    r"|\S*_\S*|about:blank|\(?<<untitled>>?[\W\d]*"
 )
 
 
@@ -58,8 +61,8 @@ def read_content(page: Page) -> None:
     page.headings = tuple(Heading(1 + (h.text != page.title), h.text) for h in headings[:200])
     texts = [p.text for p in paragraphs if p.page or p.text != page.title]
     page.blocks = tuple(map(Block, texts or [p.text for p in paragraphs]))
-    page.modified = parse_date(info["ModDate"])
-    page.published = _published(parse_date(info["CreationDate"]), texts[:5])
+    page.modified = listed_date(info["ModDate"])
+    page.published = _published(listed_date(info["CreationDate"]), texts[:5])
     page.authors = stated_names([info["Author"]])
     subject = plain_text(info["Subject"], MAX_DESCRIPTION_LENGTH)
     page.description = None if _NO_TITLE.fullmatch(subject) else subject

@@ -9,18 +9,38 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
 from keywd_scrapy.read.readers.pdf_layout import Run, Sheet, paragraphs
+from keywd_scrapy.read.readers.xmp import xmp_info
+from keywd_scrapy.read.superscripts import superscript
 
 MAX_PAGES = 1000
 MAX_CHARACTERS = 5_000_000
 MAX_MEMORY = 2 * 2**30
 
 _HYPHENS = {"\x02": "-", "\ufffe": "-", "\xad": "-", "\u2010": "-"}
+_ACCENTS = dict(
+    zip(
+        "´`ˆ¨˜¸ˇ˚˘˙˝˛",
+        "\u0301\u0300\u0302\u0308\u0303\u0327\u030c\u030a\u0306\u0307\u030b\u0328",
+        strict=True,
+    )
+)
+
+
+class _Glyph(NamedTuple):
+    text: str
+    space: str
+    """What stands before it."""
+    left: float
+    right: float
+    y: float
+    height: float
+    number: int
 
 
 class _Refused(Exception):
@@ -32,12 +52,17 @@ def extract(data: bytes) -> dict[str, Any]:
     try:
         document = pypdfium2.PdfDocument(data)
         info = {key: _info(document, key) for key in pypdfium2.PdfDocument.METADATA_KEYS}
+        info |= {key: value for key, value in xmp_info(data).items() if _is_unset(info[key], value)}
         return {"info": info, "paragraphs": paragraphs(list(_sheets(document)))}
     except _Refused as error:
         return {"reason": str(error)}
     except pypdfium2.PdfiumError as error:
         locked = error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
         return {"reason": "encrypted PDF" if locked else "broken PDF"}
+
+
+def _is_unset(own: str, in_xmp: str) -> bool:
+    return bool(in_xmp) and (not own or own.startswith("D:1970"))
 
 
 def _info(document: Any, key: str) -> str:
@@ -84,8 +109,34 @@ def _sheet(page: Any, text: Any, count: int) -> Sheet:
 
 def _runs(text: Any, count: int, turns: int) -> Iterator[Run]:
     """Characters that follow each other closely on one line."""
-    box, space = pdfium.FS_RECTF(), ""
     run: Run | None = None
+    raised = ""
+    for glyph in _with_accents(_glyphs(text, count, turns)):
+        goes_on = run and run.goes_on_at(glyph.left, glyph.y)
+        if run and goes_on and _is_raised(text, glyph, run):
+            run.text += "" if raised else glyph.space
+            raised, run.right = raised + glyph.text, max(run.right, glyph.right)
+            continue
+        if run and raised:
+            run.text, raised = run.text + superscript(run.text, raised), ""
+        if run and goes_on:
+            run.text += glyph.space + glyph.text
+            run.right = max(run.right, glyph.right)
+        else:
+            yield from filter(None, [run])
+            size = _font_size(text, glyph.number) or glyph.height
+            run = Run(glyph.text, glyph.left, glyph.right, glyph.y, size, glyph.number)
+    if run:
+        run.text += superscript(run.text, raised)
+        yield run
+
+
+def _is_raised(text: Any, glyph: _Glyph, run: Run) -> bool:
+    return run.y - glyph.y > 0.15 * run.size and _font_size(text, glyph.number) < 0.85 * run.size
+
+
+def _glyphs(text: Any, count: int, turns: int) -> Iterator[_Glyph]:
+    box, space = pdfium.FS_RECTF(), ""
     for number in range(count):
         character = chr(min(pdfium.FPDFText_GetUnicode(text, number), sys.maxunicode))
         if character.isspace():
@@ -94,17 +145,24 @@ def _runs(text: Any, count: int, turns: int) -> Iterator[Run]:
         pdfium.FPDFText_GetLooseCharBox(text, number, box)
         left, top, right, bottom = _upright(box.left, box.bottom, box.right, box.top, turns)
         character = _HYPHENS.get(character, character)
-        if run and run.goes_on_at(left, (top + bottom) / 2):
-            run.text += space + character
-            run.right = max(run.right, right)
-        else:
-            if run:
-                yield run
-            size = _font_size(text, number) or bottom - top
-            run = Run(character, left, right, (top + bottom) / 2, size, number)
+        yield _Glyph(character, space, left, right, (top + bottom) / 2, bottom - top, number)
         space = ""
-    if run:
-        yield run
+
+
+def _with_accents(glyphs: Iterator[_Glyph]) -> Iterator[_Glyph]:
+    """TeX's old fonts draw an accent by itself, over the letter that comes before or after it."""
+    last = next(glyphs, None)
+    for glyph in glyphs if last else ():
+        assert last
+        accent, letter = (last, glyph) if last.text in _ACCENTS else (glyph, last)
+        is_over = accent.text in _ACCENTS and letter.left < (accent.left + accent.right) / 2
+        if is_over and (accent.left + accent.right) / 2 < letter.right and letter.text.isalpha():
+            composed = letter.text.replace("ı", "i") + _ACCENTS[accent.text]
+            last = letter._replace(text=composed, space=last.space)
+        else:
+            yield last
+            last = glyph
+    yield from filter(None, [last])
 
 
 def _font_size(text: Any, number: int) -> float:

@@ -1,0 +1,51 @@
+"""Whether a page's text is that of other pages, as an archive's or a category's is.
+
+An article offers a key for each of its openings: its title with the first words of a paragraph.
+A page that has such words under a teaser's headline quotes that key. A quote's key is the
+opening's plus one, so that both stand in one set of numbers.
+"""
+
+from collections.abc import Container, Iterator
+
+from keywd_scrapy.read.page import Block, Kind, Page, text_key
+from keywd_scrapy.read.values import key_of
+
+_OPENING_LETTERS = 24
+_MIN_QUOTED = 0.6
+"""The share of a front's own text that is other pages'."""
+
+
+def opening_keys(page: Page) -> set[int]:
+    """Those of an article's first and last paragraphs, and of its description."""
+    if page.kind is Kind.FRONT or not page.title:
+        return set()
+    main = [block.text for block in page.blocks if block.main]
+    run_on = " ".join(text[: 2 * _OPENING_LETTERS] for text in main[:5])  # As an excerpt has it.
+    openings = {run_on, *main[:3], *main[-2:], page.description}
+    return {_key(page.title, text) for text in openings if text}
+
+
+def quote_keys(page: Page) -> set[int]:
+    """Those of the paragraphs under teasers' headlines. A page known as a front needs none."""
+    return set() if page.kind is Kind.FRONT else {key for _, _, key in _quotes(page.blocks)}
+
+
+def is_made_of_quotes(blocks: tuple[Block, ...], confirmed: Container[int], own: set[str]) -> bool:
+    """Whether most of the lines `own` stand between a headline and a confirmed quote under it."""
+    quoted: dict[int, int] = {start: at for start, at, key in _quotes(blocks) if key in confirmed}
+    lines = {block.text for start, end in quoted.items() for block in blocks[start : end + 1]}
+    return bool(quoted) and sum(map(len, own & lines)) >= _MIN_QUOTED * sum(map(len, own))
+
+
+def _quotes(blocks: tuple[Block, ...]) -> Iterator[tuple[int, int, int]]:
+    """The place of a headline and of a block below it, and the key that this would quote."""
+    start = None
+    for at, block in enumerate(blocks):
+        if block.is_teaser:
+            start = at
+        elif start is not None and block.main:
+            yield start, at, _key(blocks[start].text, block.text) + 1
+
+
+def _key(title: str, text: str) -> int:
+    return text_key(f"{key_of(title)}\n{key_of(text[: 2 * _OPENING_LETTERS])[:_OPENING_LETTERS]}")
