@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from keywd_scrapy.questions.compare import compare
     from keywd_scrapy.questions.concordance import kwic
     from keywd_scrapy.questions.frequency import freq
+    from keywd_scrapy.questions.gaps import gaps
+    from keywd_scrapy.questions.redirects import redirects
     from keywd_scrapy.questions.trends import series, trends
     from keywd_scrapy.questions.versions import history
     from keywd_scrapy.read.page import Link
@@ -41,9 +43,11 @@ __all__ = [
     "collocates",
     "compare",
     "freq",
+    "gaps",
     "history",
     "keywords",
     "kwic",
+    "redirects",
     "series",
     "trends",
 ]
@@ -63,6 +67,8 @@ _HOMES = {
     "freq": "questions.frequency",
     "keywords": "extractors.texts",
     "history": "questions.versions",
+    "gaps": "questions.gaps",
+    "redirects": "questions.redirects",
     "kwic": "questions.concordance",
     "series": "questions.trends",
     "trends": "questions.trends",

@@ -139,7 +139,9 @@ def _print_list(tasks: "list[Task]") -> None:
 def _example(finding: "Finding") -> Iterator[str]:
     yield f"   - {finding.url}" + f"  ({finding.reason})" * bool(finding.reason)
     yield from (f"     → {url}" for url in finding.related[-1:])
-    if finding.quote and finding.check != "broken-fragment":
+    if finding.check in ("lost-text", "wrong-language"):
+        yield f"     {finding.detail}"
+    elif finding.quote and finding.check != "broken-fragment":
         yield f'     "{finding.quote}"'
     if finding.pages[1:]:
         yield f"     also {finding.pages[1]}{_more(len(finding.pages) - 2)}"

@@ -37,15 +37,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(question=question)
 
 
-def run(arguments: argparse.Namespace) -> Answer:
-    """Print the answer as a table, as JSON or as CSV, and return it."""
+def run(arguments: argparse.Namespace, **read: object) -> Answer:
+    """Print the answer as a table, JSON or CSV, and return it. `read` overrides some values."""
     question: Question = arguments.question
     given = ((p, getattr(arguments, p.name)) for p in question.parameters.values())
     values = {p.name: _value(p, value) for p, value in given if value not in (None, [])}
     output: Output = "json" if arguments.json else "csv" if arguments.csv else "terminal"
     with (
         Corpus.open_lazily(arguments.corpus) as corpus,
-        question.ask(corpus, values, output) as reply,
+        question.ask(corpus, values | read, output) as reply,
     ):
         if output == "json":
             tables.print_json(reply.as_json())

@@ -38,4 +38,10 @@ QUESTIONS = {
     "freq": Listed(
         "frequency", "Word list", "Count the words in the texts, or rows of up to four of them."
     ),
+    "gaps": Listed(
+        "gaps", "Gaps", "Show which terms a page or draft lacks, against the pages on its subject."
+    ),
+    "redirects": Listed(
+        "redirects", "Redirects", "Show where each page has gone in a relaunch, as a redirect map."
+    ),
 }

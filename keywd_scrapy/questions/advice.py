@@ -3,7 +3,6 @@
 A subject is the part of a title from its first to its last term that the page's text uses too.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby, permutations
@@ -17,6 +16,7 @@ from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.matcher import Matches, find
 from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.lang.lexicon import zipf
+from keywd_scrapy.questions.quoting import Sentence, sentence_at
 from keywd_scrapy.questions.term_counts import TermCounts
 from keywd_scrapy.read.page import Kind
 
@@ -30,10 +30,6 @@ EVERYDAY = 3.5
 MAX_MENTIONS = 10
 """A subject that more pages name is the site's daily vocabulary."""
 LINKS_PER_PAGE = 3
-SENTENCE_WORDS = range(6, 60)
-
-_STOPS = frozenset(".!?。！？")
-_OPENING = re.compile(r".*[\s。！？]", re.DOTALL)
 
 
 class Rivalry(NamedTuple):
@@ -100,7 +96,9 @@ class _Adviser:
         found = []
         for group in (group for group in groups.values() if 1 < len(group) <= MAX_RIVALS):
             if not any(self._links(one.page, other.page) for one, other in permutations(group, 2)):
-                group.sort(key=lambda s: (-round(self._rows[s.page]["pagerank"], 12), s.page))
+                group.sort(
+                    key=lambda s: (-round(self._rows[s.page]["pagerank"], 12), self._url(s.page))
+                )
                 found.append(Rivalry(group[0].term, tuple(self._url(s.page) for s in group)))
         return sorted(found, key=lambda rivalry: (-len(rivalry.urls), rivalry))
 
@@ -126,7 +124,7 @@ class _Adviser:
         for page, count in Counter(matches.page.tolist()).items():
             is_source = self._scopes[page] == self._scopes[target] and self._can_link(page)
             if page != target and is_source and not self._links(page, target, subject.term):
-                sentence = next(_sentences(matches.where(matches.page == page)), None)
+                sentence = _sentence(matches.where(matches.page == page))
                 urls = self._url(page), self._url(target)
                 found += [MissingLink(*urls, subject.term, count, *sentence)] if sentence else []
         uses = Counter(link.sentence for link in found)
@@ -178,21 +176,11 @@ def _is_term(form: str) -> bool:
     return any(map(str.isalpha, form))
 
 
-def _sentences(matches: Matches) -> Iterator[tuple[str, str, str]]:
-    """What stands before, at and after each match in a whole sentence of running text."""
-    positions, forms = matches.positions, matches.positions.vocabulary.forms
-    if (~positions.in_paragraph[matches.first] & ~positions.in_paragraph[matches.last + 1]).any():
-        return  # A page that has the words as a heading covers the subject itself.
-    whole = matches.where((matches.before | matches.after) == 0)
-    for first, last in zip(whole.first.tolist(), whole.last.tolist(), strict=True):
-        start, stop = first, last + 1
-        while positions.in_sentence[start]:
-            start -= 1
-        while positions.in_sentence[stop] and positions.is_word[stop]:
-            stop += 1
-        closing = forms[positions.gaps[stop]].split()[:1]
-        if stop - start in SENTENCE_WORDS and closing and not _STOPS.isdisjoint(closing[0]):
-            opening = _OPENING.sub("", forms[positions.gaps[start]])
-            text = opening + forms[positions.tokens[start]] + positions.spelled(start + 1, last + 1)
-            match = forms[positions.tokens[first]] + positions.spelled(first + 1, last + 1)
-            yield text[: -len(match)], match, positions.spelled(last + 1, stop) + closing[0]
+def _sentence(matches: Matches) -> Sentence | None:
+    """The first in running text. A page that has the words as a heading covers them itself."""
+    goes_on = matches.positions.in_paragraph
+    if (~goes_on[matches.first] & ~goes_on[matches.last + 1]).any():
+        return None
+    whole = np.flatnonzero((matches.before | matches.after) == 0).tolist()
+    found = (sentence_at(matches, number) for number in whole)
+    return next((sentence for sentence, is_prose in found if is_prose), None)

@@ -99,7 +99,7 @@ class Listing:
     empty: str = ""
     """What is said if there is no row."""
     links: Mapping[str, Callable[[Row], Link | None]] = field(default_factory=dict)
-    layout: Literal["table", "lines", "stories"] = "table"
+    layout: Literal["table", "lines", "stories", "bands"] = "table"
     """The macro of `questions-parts.html` that shows it in a browser."""
     is_narrow: bool = False
     """Whether a page sets it beside others, as it does every table with a heading."""

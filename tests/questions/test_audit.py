@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from keywd_scrapy import Corpus
 from keywd_scrapy.corpus import reasons
+from keywd_scrapy.corpus.store.links import NO_LINKS
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.questions.audit import audit
 from keywd_scrapy.questions.audit.not_found import says_not_found
@@ -111,6 +112,7 @@ def test_only_what_the_last_crawl_did_not_have_is_new(audited):
     assert told(f for f in found if f.new) == [
         ("broken-link", "/now"),
         ("broken-image", "/now.png"),
+        ("lost-text", "/thinned"),
         ("broken-fragment", "/target#part"),
         ("duplicate-content", "/story-too"),
         ("orphan", "/left"),
@@ -154,6 +156,9 @@ def test_a_soft_404_says_so_and_little_else(title, text, words, expected):
 class NoPages:
     class pages:
         heads = staticmethod(list)
+
+    class documents:
+        link_graph = staticmethod(lambda: NO_LINKS)
 
 
 PATHS = st.sampled_from(["/a", "/b", "/c", "/d", "/e"])

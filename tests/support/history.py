@@ -35,6 +35,8 @@ def record_crawl(folder, answers, checks=()):
         for path, answer in answers.items():
             page = parse_html(answer, address(path)) if isinstance(answer, str) else None
             writer.add(_visit(path, answer, number), page)
+            if page:
+                store.versions.see(page.url, store.visits.get(page.url).content, time.time())
         for visit in list(store.checks):
             store.earlier_checks.put(visit)
         for path, answer in dict(checks).items():

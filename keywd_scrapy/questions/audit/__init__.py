@@ -2,19 +2,25 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any
 
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.questions.advice import Advice, MissingLink, Rivalry, advise
-from keywd_scrapy.questions.audit import links
-from keywd_scrapy.questions.audit.findings import CHECKS, NO_SOURCES, Finding, Severity, listed
-from keywd_scrapy.questions.audit.pages import PageChecks
+from keywd_scrapy.questions.audit.checks import EarlierAudit, run_checks
+from keywd_scrapy.questions.audit.findings import (
+    ADVICE,
+    CHECKS,
+    NO_SOURCES,
+    Finding,
+    Severity,
+    listed,
+)
 from keywd_scrapy.questions.audit.referrers import Source, Sources
 from keywd_scrapy.questions.audit.rows import PageRow, page_rows
 from keywd_scrapy.questions.audit.site import Site
 from keywd_scrapy.questions.audit.tasks import Task, tasks_for
-from keywd_scrapy.questions.audit.texts import EarlierTexts, Texts
-from keywd_scrapy.questions.changes.snapshot import Snapshot
+from keywd_scrapy.questions.audit.texts import Texts
+from keywd_scrapy.questions.relaunch import destinations, since_first_crawl
 
 __all__ = [
     "CHECKS",
@@ -29,16 +35,7 @@ __all__ = [
 ]
 
 _ORDER = {check: place for place, check in enumerate(CHECKS)}
-_ADVICE = ("competing-pages", "missing-link")
 _AMONG_PAGES = {"duplicate-title", "duplicate-description", "duplicate-content", "competing-pages"}
-_WITHOUT_TAGS = {
-    "broken-link",
-    "linked-redirect",
-    "redirect-chain",
-    "redirect-loop",
-    "orphan",
-    "noindex",
-}
 
 
 @dataclass(frozen=True)
@@ -66,39 +63,26 @@ def audit(corpus: Corpus) -> Audit:
     """Run every check. A selection gets the findings on its pages, and in their links."""
     whole = corpus.whole
     site = Site(whole.store, whole.store.visits, whole.store.checks)
-    findings = list(_findings(whole, site, Texts(whole)))
+    refreshes = whole.store.crawls.in_effect(2)[1:]
+    moves = destinations(since_first_crawl(whole, latest_only=True))
+    findings = list(run_checks(whole, site, Texts(whole), moves))
     unfit = {url for finding in findings if finding.check == "soft-404" for url in finding.pages}
     advice = _advice_for(corpus, unfit)
     findings += _as_findings(site, advice)
-    if earlier := _Earlier.of(whole, site):
+    if refreshes:
+        earlier = EarlierAudit(whole, site, refreshes[0], moves)
         findings = [replace(finding, new=earlier.lacks(finding, site)) for finding in findings]
     unchecked, untagged = list(site.unchecked().values()), list(site.untagged)
     if corpus is not whole:
         findings = list(_within(corpus, findings))
         unchecked = [sources for sources in unchecked if any(map(corpus.resolve, sources.urls))]
         untagged = list(filter(corpus.resolve, untagged))
-    findings.sort(key=lambda f: (_ORDER[f.check], "" if f.check in _ADVICE else f.url))
+    findings.sort(key=lambda f: (_ORDER[f.check], "" if f.check in ADVICE else f.url))
     counts = len(unchecked), len(untagged)
     tasks = tasks_for(findings, whole.column("pagerank"))
     return Audit(
-        tasks, findings, *counts, site.has_checks, bool(earlier), *advice, corpus.made_with()
+        tasks, findings, *counts, site.has_checks, bool(refreshes), *advice, corpus.made_with()
     )
-
-
-def _findings(corpus: Corpus, site: Site, texts: Texts) -> Iterator[Finding]:
-    """Those of every check but the advice."""
-    store = corpus.store
-    seeds = {site.route(url).end for url in store.get("seeds", [])}
-    ingested = {visit.url for visit in store.visits if not visit.crawl}
-    in_feeds = {site.route(url).end for url in store.entries.in_feeds()}
-    pages = PageChecks(site, texts, seeds)
-    yield from links.link_findings(site)
-    yield from links.broken_fragments(site)
-    strangers = () if corpus.options.dedupe == "none" else pages.strangers()
-    yield from links.broken_canonicals(site, strangers)
-    yield from links.bad_sitemap_entries(site)
-    yield from links.orphans(site, seeds | ingested | in_feeds | pages.error_pages)
-    yield from pages.findings()
 
 
 def _advice_for(corpus: Corpus, unfit: set[str]) -> Advice:
@@ -137,47 +121,3 @@ def _within(selection: Corpus, findings: Iterable[Finding]) -> Iterator[Finding]
             yield replace(finding, sources=sources)
         elif finding.check == "bad-sitemap-entry" and selection.resolve(finding.url):
             yield finding
-
-
-class _Earlier:
-    """The audit of the crawl before the last."""
-
-    def __init__(self, corpus: Corpus, site: Site, texts: Texts) -> None:
-        self._site, self._texts = site, texts
-        findings = _findings(corpus, site, texts)
-        self._faults = {(f.check, url) for f in findings for url in _places(f)}
-
-    @classmethod
-    def of(cls, corpus: Corpus, now: Site) -> Self | None:
-        """None after a first crawl."""
-        store, crawls = corpus.store, corpus.store.crawls.in_effect(2)
-        if len(crawls) < 2:
-            return None
-        snapshot = Snapshot(store, store.history.before(crawls[1].number))
-        # Without earlier checks, today's answers stand in: asking for the first time is no change.
-        then = Site(store, snapshot.visits(), [*store.checks, *store.earlier_checks])
-        for url, head in then.pages.items():
-            if head.facts and (lost := store.pages.ids_before(head.content, crawls[1].started)):
-                then.pages[url] = head._replace(facts=head.facts._replace(ids=lost))
-        return cls(corpus, then, EarlierTexts(corpus, snapshot, then, now))
-
-    def lacks(self, finding: Finding, now: Site) -> bool:
-        """Advice is new if a page, a title or the sentence is, or if the link has been removed."""
-        holders = finding.pages or finding.sources.urls
-        if finding.check not in _WITHOUT_TAGS and self._site.untagged.issuperset(holders):
-            return False  # That crawl could not have seen it.
-        if finding.check not in _ADVICE:
-            return any((finding.check, url) not in self._faults for url in _places(finding))
-        before = self._site.pages
-        titled = finding.pages or (finding.url,)
-        if any(url not in before or before[url].title != now.pages[url].title for url in titled):
-            return True
-        if finding.check == "competing-pages":
-            return False
-        source = finding.sources[0].url
-        was_said = source in before and finding.quote in self._texts.text(source)
-        return not was_said or source in self._site.incoming(finding.url).urls
-
-
-def _places(finding: Finding) -> tuple[str, ...]:
-    return finding.pages or (finding.url,)

@@ -26,6 +26,7 @@ class Severity(StrEnum):
 WORDING = tomllib.loads(Path(__file__).with_name("checks.toml").read_text(encoding="utf-8"))
 CHECKS = {check: Severity(entry["severity"]) for check, entry in WORDING.items()}
 """Each check with its severity, in the order in which findings are listed."""
+ADVICE = ("competing-pages", "missing-link")
 TRIFLE = "trifle"
 """The cause of a finding that is worth no task."""
 NO_SOURCES = Sources.of({})
@@ -58,8 +59,9 @@ class Finding:
     @property
     def touched(self) -> Sequence[str]:
         """The pages that have the fault, or that hold the link which has it."""
-        is_listed = self.check == "bad-sitemap-entry"
-        return self.pages or ([self.url] if is_listed else self.sources.urls)
+        linking = () if self.check == "bad-sitemap-entry" else self.pages or self.sources.urls
+        has_moved = self.check in ("missing-redirect", "temporary-redirect")
+        return linking or (self.related if has_moved else [self.url])
 
     @property
     def severity(self) -> Severity:

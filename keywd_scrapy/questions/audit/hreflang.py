@@ -8,7 +8,7 @@ from functools import cache
 from keywd_scrapy.questions.audit.findings import Finding, listed, shortest_first
 from keywd_scrapy.questions.audit.links import REDIRECTS, outcome, why_unfit
 from keywd_scrapy.questions.audit.referrers import Sources
-from keywd_scrapy.questions.audit.site import Anchors, Site
+from keywd_scrapy.questions.audit.site import Site
 from keywd_scrapy.read.facts import Facts
 
 ONE_WAY = "has no hreflang link back"
@@ -21,19 +21,17 @@ _NO_COUNTRIES = ("EU", "EZ", "UN", "QO", "ZZ")
 def bad_hreflangs(site: Site, pages: Mapping[str, Facts]) -> Iterator[Finding]:
     """One finding for each invalid code on these pages, and for each target that will not do."""
     by_code: defaultdict[str, set[str]] = defaultdict(set)
-    by_target: Anchors = defaultdict(dict)
     for url, facts in pages.items():
-        for code, target in facts.alternates:
+        for code, _ in facts.alternates:
             by_code[code].add(url)
-            if site.pages[url].canonical in (None, url):
-                by_target[target].setdefault(url, code)
     for code, some in by_code.items():
         if not is_language_code(code):
             urls = shortest_first(some)
             detail = f'"{code}" is no code of a language, or of a language and a country.'
             yield Finding("bad-hreflang", urls[0], detail, quote=code, pages=urls, cause="code")
-    for target, codes in by_target.items():
-        yield from _bad_target(site, target, codes)
+    canonical = {url for url in pages if site.pages[url].canonical in (None, url)}
+    for target, codes in site.versions.items():
+        yield from _bad_target(site, target, {u: c for u, c in codes.items() if u in canonical})
 
 
 @cache

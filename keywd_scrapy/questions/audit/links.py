@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 from functools import cache
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.visit import Outcome
@@ -11,6 +11,7 @@ from keywd_scrapy.questions.audit.findings import TRIFLE, Finding, listed
 from keywd_scrapy.questions.audit.patterns import pattern_of
 from keywd_scrapy.questions.audit.referrers import Sources
 from keywd_scrapy.questions.audit.site import Anchors, Route, Site, Verdict
+from keywd_scrapy.questions.relaunch import TEMPORARY_STATUSES, is_start_page
 from keywd_scrapy.read.urls import site_of
 
 REDIRECTS = "redirects"
@@ -19,14 +20,12 @@ OTHER_TEXT = "has another text"
 MIN_TEMPLATE_PAGES = 5
 """The same fault on so many pages may lie in their template."""
 
-TEMPORARY = (302, 303, 307)
-
 
 def link_findings(site: Site) -> Iterator[Finding]:
     """At most one finding for each address that is linked."""
     tools = cache(lambda: _patterns_of_tools(site))
     for url in site.links:
-        if check := _link_check(site, url, site.route(url)):
+        if (check := _link_check(site, url, site.route(url))) and site.is_linked_visibly(url):
             cause = "template" if site.is_in_template(url) else "outside" * (not site.is_own(url))
             cause = cause or TRIFLE * (pattern_of(url) in tools())
             yield _finding(site, check, url, site.links.to(url), cause)
@@ -74,13 +73,15 @@ def broken_canonicals(site: Site, strangers: Container[str]) -> Iterator[Finding
             yield Finding("broken-canonical", url, detail, sources, reason, related=route.hops)
 
 
-def bad_sitemap_entries(site: Site) -> Iterator[Finding]:
-    """The entries that are not the address of a page to index."""
+def bad_sitemap_entries(site: Site, hidden: Container[str]) -> Iterator[Finding]:
+    """The entries that are not the address of a page to index. The `hidden` have their own task."""
     for url, sitemaps in site.sitemaps.items():
         route = site.route(url)
         if reason := why_unfit(site, route):
             detail, sources = outcome(route, reason), Sources.of(sitemaps)
-            yield Finding("bad-sitemap-entry", url, detail, sources, reason, related=route.hops)
+            cause = TRIFLE * (reason == reasons.NOINDEX and url in hidden)
+            check, hops = "bad-sitemap-entry", route.hops
+            yield Finding(check, url, detail, sources, reason, related=hops, cause=cause)
 
 
 def orphans(site: Site, entrances: Container[str]) -> Iterator[Finding]:
@@ -103,11 +104,6 @@ def orphans(site: Site, entrances: Container[str]) -> Iterator[Finding]:
             yield Finding("orphan", url, f"{where}, but no crawled page links to it.", pages=(url,))
 
 
-def is_start_page(url: str) -> bool:
-    """Whether an address is that of a whole site."""
-    return urlsplit(url)[2:4] == ("/", "")
-
-
 def _patterns_of_tools(site: Site) -> set[str]:
     """Those whose pages are all `noindex`, as the views that a site's software makes up are."""
     hidden = Counter(pattern_of(url) for url, page in site.pages.items() if page.noindex)
@@ -123,7 +119,7 @@ def _link_check(site: Site, url: str, route: Route) -> str | None:
         return None  # How another site arranges its addresses is its own affair.
     first = site.answer(url)
     is_signpost = site.is_in_template(url) or not site.is_own(route.hops[0])
-    if first and first.status in TEMPORARY and is_signpost:
+    if first and first.status in TEMPORARY_STATUSES and is_signpost:
         return None  # an address that is kept for leading elsewhere, such as /go/partner or /today
     own_hops = 1 + sum(map(site.is_own, route.hops[:-1]))
     return "redirect-chain" if own_hops > 1 else "linked-redirect"

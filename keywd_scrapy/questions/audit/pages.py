@@ -10,12 +10,12 @@ from keywd_scrapy.lang.stopwords import SUPPORTED
 from keywd_scrapy.questions.audit.archives import Archives
 from keywd_scrapy.questions.audit.findings import Finding, listed, shortest_first
 from keywd_scrapy.questions.audit.hreflang import bad_hreflangs
-from keywd_scrapy.questions.audit.links import is_start_page
 from keywd_scrapy.questions.audit.not_found import says_not_found
 from keywd_scrapy.questions.audit.patterns import pattern_of
 from keywd_scrapy.questions.audit.site import Site
 from keywd_scrapy.questions.audit.tags import PageFaults, TagChecks
 from keywd_scrapy.questions.audit.texts import Texts
+from keywd_scrapy.questions.relaunch import is_start_page
 from keywd_scrapy.read.facts import Facts
 from keywd_scrapy.read.page import Kind
 from keywd_scrapy.read.urls import site_of

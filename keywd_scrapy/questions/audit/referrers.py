@@ -1,15 +1,14 @@
 """Who links to each address. A site has millions of links, so anchors are read only when shown."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import count
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from keywd_scrapy.corpus.store.links import LinkGraph
 from keywd_scrapy.corpus.store.pages import link_rows
 
 
@@ -64,17 +63,17 @@ class Sources(Sequence[Source]):
 class Referrers:
     """The links of some pages. Iterating gives each address that is linked."""
 
-    def __init__(self, packed: Mapping[str, bytes]) -> None:
-        """`packed` has each page's links as the store keeps them."""
-        self._packed, self._pages = packed, list(packed)
-        numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        rows = [
-            np.fromiter(map(numbers.__getitem__, map(itemgetter(0), link_rows(links))), np.int32)
-            for links in packed.values()
-        ]
-        self._numbers = dict(numbers)
-        self._targets = np.concatenate([np.zeros(0, np.int32), *rows])
-        self._sources = np.repeat(np.arange(len(rows), dtype=np.int32), list(map(len, rows)))
+    def __init__(self, pages: Mapping[str, tuple[str, bytes]], stored: LinkGraph) -> None:
+        """`pages` has each URL's key and packed links. Those that the graph has stay packed."""
+        self._packed, self._pages = {url: links for url, (_, links) in pages.items()}, list(pages)
+        others = dict(pages.values())
+        for key in stored.pages:
+            others.pop(key, None)
+        graph = stored.adding((key, link_rows(links)) for key, links in others.items())
+        graph = graph.of([key for key, _ in pages.values()]).compact()
+        self._numbers = numbers = dict(zip(graph.addresses, count()))
+        self._targets, self._sources = graph.targets, graph.sources.astype(np.int32)
+        self._is_followed = np.bincount(graph.targets[graph.follow], minlength=len(numbers)) > 0
         counts = np.bincount(self._targets, minlength=len(numbers))
         self._bounds: list[int] = [0, *np.cumsum(counts).tolist()]
         self._anchors = cache(self._read_anchors)
@@ -94,13 +93,12 @@ class Referrers:
             anchors = self._anchors(page)
             return next(anchors[n] for n in numbers if n in anchors)
 
-        numbers = [self._numbers[address] for address in addresses if address in self._numbers]
+        numbers = [self._numbers[url] for url in sorted(addresses) if url in self._numbers]
         return Sources(lambda: {url for n in numbers for url in self._linking(n)} - {but}, anchor)
 
     def is_followed(self, address: str) -> bool:
         """Whether some link to it is not marked `nofollow`."""
-        rows = (self.of(page) for page in self._linking(self._numbers[address]))
-        return any(follow and url == address for links in rows for url, _, follow in links)
+        return bool(self._is_followed[self._numbers[address]])
 
     def per_page(self, addresses: Iterable[str]) -> dict[str, int]:
         """How many of some linked addresses each page links to."""

@@ -73,10 +73,12 @@ class Site:
         self.images: Anchors = defaultdict(dict)
         self.resources: Anchors = defaultdict(dict)
         """In the place of an anchor, these have what kind of file it is."""
+        self.versions: Anchors = defaultdict(dict)
+        """The targets of `hreflang` links, with their codes."""
         self.sitemaps: Anchors = defaultdict(dict)
         self.untagged: set[str] = set()
         """The HTML pages that were stored without their tags."""
-        self.links = Referrers(self._read(store))
+        self.links = Referrers(self._read(store), store.documents.link_graph())
         self._sizes = Counter(map(site_of, self.pages))
         self._routes: dict[str, Route] = {}
         self._arrivals: defaultdict[str, list[str]] = defaultdict(list)
@@ -107,14 +109,16 @@ class Site:
         linking = self.links.count(address)
         return is_template(linking, self._sizes.get(site_of(address)) or len(self.pages))
 
+    def is_linked_visibly(self, address: str) -> bool:
+        """Whether more than `hreflang` links lead there, which have a check of their own."""
+        named = self.versions.get(address)
+        return not named or any(
+            anchor or url not in named for url, anchor in self.links.to(address)
+        )
+
     def unchecked(self) -> dict[str, Sources]:
         """The links and files of which no answer tells whether they work."""
-        versions = {
-            target: {url: code}
-            for url, page in self.pages.items()
-            for code, target in (page.facts.alternates if page.facts else ())
-        }
-        files = versions | self.resources | self.images
+        files = self.versions | self.resources | self.images
         return {
             url: Sources.of(files[url]) if url in files else self.links.to(url)
             for url in {*self.links, *files}
@@ -140,8 +144,8 @@ class Site:
         is_open = route.verdict in (Verdict.OK, Verdict.UNCHECKED) and route.reason not in _NO_PAGE
         return is_open and guess_type(url)[0] in (None, _HTML, "application/xhtml+xml")
 
-    def _read(self, store: Store) -> dict[str, bytes]:
-        """Take in each stored page, and return its packed links."""
+    def _read(self, store: Store) -> dict[str, tuple[str, bytes]]:
+        """Take in each stored page, and return its key and its packed links."""
         stored = {url: visit.content for url, visit in self.visits.items() if visit.content}
         links = {}
         for url, row in zip(stored, store.pages.heads(stored.values()), strict=True):
@@ -149,7 +153,7 @@ class Site:
                 for target, _, _ in link_rows(row["links"]):
                     self.sitemaps[target][url] = ""
             elif row["media_type"] not in _LISTINGS:
-                links[url] = row["links"]
+                links[url] = row["digest"], row["links"]
                 self._add_page(url, row)
         return links
 
@@ -161,6 +165,8 @@ class Site:
                 self.images[image][url] = alt
             for resource, kind in facts.resources:
                 self.resources[resource][url] = kind
+            for code, version in facts.alternates:
+                self.versions[version].setdefault(url, code)
         elif is_html and visit.reason != reasons.DROPPED:
             self.untagged.add(url)
         marks = Kind(row["kind"]), bool(row["noindex"]), row["canonical"], row["published"]

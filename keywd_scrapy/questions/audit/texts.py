@@ -1,5 +1,6 @@
 """What the audit knows of the pages' main texts, now or at the crawl before."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from keywd_scrapy.corpus.corpus import Corpus
@@ -50,7 +51,10 @@ class EarlierTexts(Texts):
     Its duplicates are those of today that were copies then as well.
     """
 
-    def __init__(self, corpus: Corpus, crawl: Snapshot, then: Site, now: Site) -> None:
+    def __init__(
+        self, corpus: Corpus, crawl: Snapshot, then: Site, now: Site, was_at: Mapping[str, str]
+    ) -> None:
+        """`was_at` has the earlier URL of each page that has moved."""
         super().__init__(corpus)
         self._earlier: dict[str, Tokens] = {}
         for url, head in then.pages.items():
@@ -58,9 +62,10 @@ class EarlierTexts(Texts):
             if not is_same and (page := crawl.page(url)):
                 self._earlier[url] = tokens = tokenize(page.title, page.text, page.stated_lang)
                 self._extents[url] = Extent(len(tokens.text) // 2, tokens.lang)
+        pairs = ((was_at.get(c, c), was_at.get(url, url)) for c, url in self.originals.items())
         self.originals = {
             copy: url
-            for copy, url in self.originals.items()
+            for copy, url in pairs
             if copy in then.pages and url in then.pages and self._were_alike(copy, url)
         }
 
