@@ -67,7 +67,8 @@ def settle(store: Store, options: Options, mapper: Mapper = map) -> None:
     """Make the store's documents those of its visits, in one transaction."""
     version, rules = tokenizer_version(options.dedupe), rules_version(options)
     with store.transaction():
-        store.pages.replace({old: _read_again(store, old) for old in store.pages.outdated()})
+        outdated = store.pages.outdated()
+        store.pages.replace({old: _read_again(store, old, options) for old in outdated})
         store.entries.fill_in_stored_pages()
         _take_out_templates(store)
         batches = in_batches(store.texts.untokenized(version))
@@ -84,12 +85,12 @@ def settle(store: Store, options: Options, mapper: Mapper = map) -> None:
             store.set(key, value)
 
 
-def _read_again(store: Store, digest: str) -> str:
+def _read_again(store: Store, digest: str, options: Options) -> str:
     """The key of a page as the present readers see it. One that they refuse stays as it was."""
     page, received = store.pages.get(digest), store.pages.as_received(digest)
     assert received
     with suppress(UnreadablePage):
-        return store.pages.put(readers.read(received).with_edits_of(page))
+        return store.pages.put(readers.read(received, options.selectors).with_edits_of(page))
     return store.pages.put(page)
 
 
@@ -104,8 +105,7 @@ def _take_out_templates(store: Store) -> None:
         for row in rows:
             effect = template.effect_on(footprint_in(row))
             if effect != row["template"]:
-                page = store.pages.get_text(row["content"])
-                page.text = template.main_text(page)
+                page = template.settle(store.pages.get_text(row["content"]))
                 if not page.text:
                     continue
                 store.texts.put(page)
