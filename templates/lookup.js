@@ -1,4 +1,5 @@
-// Looking up any word in words.js. A line there has a word's spellings and then its pages.
+// Looking up any word in words.js. A line there has the spellings of a word or keyword, and then
+// its pages. Those after a space are fronts, or have it in their title alone. A stop word has none.
 
 const FIRST_CODE = 0x23;
 const SUGGESTIONS = 12;
@@ -7,9 +8,12 @@ class WordIndex {
   constructor(text) {
     this.exact = new Map();
     this.folded = new Map();
+    this.stopWords = new Set();
     for (const line of text.split("\n")) {
       const spellings = line.split("\t");
-      const entry = { pages: spellings.pop(), spellings };
+      const [pages, others = ""] = spellings.pop().split(" ");
+      const entry = { pages, others, spellings };
+      if (!pages && !others) this.stopWords.add(spellings.pop());
       for (const spelling of spellings) {
         this.add(this.exact, spelling, entry);
         this.add(this.folded, fold(spelling), entry);
@@ -38,24 +42,30 @@ class WordIndex {
   split(text) {
     if (this.entries(text).length) return [text];
     const words = text.split(/[\s"„“”«»,;!?]+/).filter(Boolean);
-    if (words.length !== 1 || words[0] !== text) return words.flatMap((word) => this.split(word));
+    const isTerm = (word) => !this.stopWords.has(word.toLowerCase()) || this.exact.has(word);
+    if (words.length !== 1 || words[0] !== text) return words.filter(isTerm).flatMap((word) => this.split(word));
     for (let end = text.length - 1; end > 0 && /^\p{Script=Han}/u.test(text); end--) {
       if (this.exact.has(text.slice(0, end))) return [text.slice(0, end), ...this.split(text.slice(end))];
     }
     return [text];
   }
 
-  // The pages that have all the words, and how they are spelled there.
+  // The texts that have all the words, the other pages that do, and how they are spelled there.
   find(words) {
     const found = words.map((word) => this.entries(word));
-    const [first = [], ...others] = found.map((entries) => new Set(entries.flatMap(WordIndex.pagesOf)));
-    const pages = [...first].filter((page) => others.every((set) => set.has(page)));
-    return { pages, spellings: found.flat().flatMap((entry) => entry.spellings) };
+    const having = (...fields) => {
+      const lists = found.map((entries) => entries.flatMap((entry) => fields.flatMap((field) => WordIndex.pagesOf(entry[field]))));
+      const [first = [], ...rest] = lists.map((list) => new Set(list));
+      return new Set([...first].filter((page) => rest.every((set) => set.has(page))));
+    };
+    const pages = having("pages");
+    const others = [...having("pages", "others")].filter((page) => !pages.has(page));
+    return { pages: [...pages], others, spellings: found.flat().flatMap((entry) => entry.spellings) };
   }
 
   longerThan(word) {
     const part = fold(word);
-    const holds = (folded) => folded.startsWith(part) || folded.endsWith(part);
+    const holds = (folded) => !folded.includes(" ") && (folded.startsWith(part) || folded.endsWith(part));
     const own = this.entries(word);
     const entries = [...this.folded].flatMap(([key, found]) => (holds(key) ? [...found] : []));
     const others = [...new Set(entries)].filter((entry) => !own.includes(entry));
@@ -64,9 +74,9 @@ class WordIndex {
   }
 
   // Each character is the distance from the page before. The surrogates' codes are left out.
-  static pagesOf(entry) {
+  static pagesOf(list) {
     let page = 0;
-    return Array.from(entry.pages, (character) => {
+    return Array.from(list, (character) => {
       const code = character.codePointAt(0);
       return (page += code - FIRST_CODE - (code >= 0xe000 ? 0x800 : 0));
     });
@@ -100,10 +110,12 @@ class WordTable extends Table {
   async lookUp(word) {
     const index = await (this.index ??= load("words").then((text) => new WordIndex(text)));
     const words = index.split(word);
-    const { pages, spellings } = index.find(words);
-    const rows = (await loadPages(pages)).sort((one, other) => one.title - other.title);
-    const message = !rows.length ? "nowhere" : words.length > 1 ? "allStandIn" : "standsIn";
-    const summary = say(message, { word, n: rows.length });
+    const { pages, others, spellings } = index.find(words);
+    const byTitle = async (numbers) => (await loadPages(numbers)).sort((one, other) => one.title - other.title);
+    const rows = [...(await byTitle(pages)), ...(await byTitle(others))];
+    const own = say(words.length > 1 ? "allStandIn" : "standsIn", { word: words.length === 1 ? words[0] : word, n: pages.length });
+    const beside = say(pages.length ? "alsoIn" : "onlyIn", { word, n: others.length });
+    const summary = rows.length ? [pages.length && own, others.length && beside].filter(Boolean).join(", ") : say("nowhere", { word });
     const marks = fragment({ forms: spellings.join("\t") });
     const item = (page) => element("li", {}, pageLink(page, marks), element("small", {}, page.keywords));
     const list = element("ul", { class: "entries" }, rows.slice(0, this.state.limit).map(item));

@@ -25,6 +25,8 @@ const WORDS = {{ {
   "lookUp": _("Look it up in all texts"),
   "standsIn": _("“{word}” stands in {n} text|“{word}” stands in {n} texts"),
   "allStandIn": _("{n} text has all these words|{n} texts have all these words"),
+  "alsoIn": _("and {n} more title or front|and {n} more titles or fronts"),
+  "onlyIn": _("“{word}” stands in {n} title or front|“{word}” stands in {n} titles or fronts"),
   "nowhere": _("No text has “{word}”. Stop words cannot be looked up."),
   "longer": _("Longer words"),
   "missing": _("A file of the report is missing. Run “keywd report”."),

@@ -77,7 +77,7 @@ class Annotator:
     def keywords(self) -> DataFrame:
         """The corpus's keywords: `rank` from 1, `term`, `score` and `pages`."""
         ranked = ranked_keywords(_sample(self._articles), self._lang)
-        texts = self._originals.select("lang", "text").rdd
+        texts = self._articles.select("lang", "text").rdd
         pages = texts.mapPartitions(partial(_count, ranked)).fold(Counter(), add)
         found = with_pages(ranked, [pages[place] for place in range(len(ranked))])
         rows = [(rank, k.term, float(k.score), k.pages) for rank, k in enumerate(found, 1)]

@@ -28,6 +28,7 @@ from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.writer import CorpusWriter, bring_up_to_date, open_store, update_index
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.lang.tokens import Tokens
+from keywd_scrapy.read.page import Kind
 from keywd_scrapy.read.urls import normalise
 
 if TYPE_CHECKING:
@@ -112,6 +113,19 @@ class Corpus(Statistics):
     def whole(self) -> "Corpus":
         """The corpus that a selection is part of, against which a page's keywords are weighed."""
         return self if self._parent is None else self._parent.whole
+
+    @cached_property
+    def articles(self) -> "Corpus":
+        """It without fronts, unless there is nothing else or its selection names kinds. @private"""
+        kept = {url for url, row in self._rows.items() if row["kind"] != Kind.FRONT}
+        if len(kept) in (0, len(self)) or parse(self.selection.query).values("kind"):
+            return self
+        return self.only(kept)
+
+    @property
+    def fronts_left_out(self) -> int:
+        """How many documents `articles` lacks. @private"""
+        return len(self) - len(self.articles)
 
     def made_with(self) -> dict[str, Any]:
         """What it takes to make a figure again: version, revision and selection. @private"""

@@ -116,8 +116,8 @@ def about(corpus: Corpus, limit: Limit = 20) -> About:
         pages=len(corpus),
         keywords=tuple(site_keywords(corpus, limit)),
         topics=tuple(topics_of(corpus)[: limit or None]),
-        names=tuple(names_of(corpus, limit)),
-        made_with=corpus.made_with(),
+        names=tuple(names_of(corpus.articles, limit)),
+        made_with=corpus.made_with() | {"fronts_left_out": corpus.fronts_left_out},
         too_small=len(set(corpus.whole.column("text_digest").values())) < MIN_TEXTS,
         has_name_models=bool(corpus.options.name_models),
     )

@@ -16,7 +16,7 @@ from keywd_scrapy.corpus.query import QuestionError
 from keywd_scrapy.lang.matching import overlap
 from keywd_scrapy.questions import measures, view
 from keywd_scrapy.questions.cells import Table
-from keywd_scrapy.questions.leads import Leads
+from keywd_scrapy.questions.leads import Leads, depth_for
 from keywd_scrapy.questions.model import Limit, question
 from keywd_scrapy.questions.options import Choice, Number
 from keywd_scrapy.questions.profile import synonyms_of
@@ -191,6 +191,8 @@ def compare(
     made_with = a.made_with() | {"against": "rest" if b is None else b.made_with(), "unit": unit}
     require_documents(a)
     require_documents(b := rest(a) if b is None else b)
+    made_with["fronts_left_out"] = a.fronts_left_out + b.fronts_left_out
+    a, b = a.articles, b.articles
     positions = Positions.joined(*(side.positions(titles=unit == "phrases") for side in (a, b)))
     words = positions.starts[1:] - positions.text_starts - 1
     one, other = (Size(len(part), int(part.sum())) for part in np.split(words, [len(a)]))
@@ -208,10 +210,11 @@ def compare(
 
 
 def _phrases(positions: Positions, a: Corpus, b: Corpus) -> _Counts:
-    leads = Leads(positions, a.candidates() + b.candidates(), synonyms_of(a, b))
+    candidates = a.candidates() + b.candidates()
+    leads = Leads(positions, candidates, depth_for(len(candidates)), synonyms_of(a, b))
     phrases = leads.on_pages(least := min(2, len(a), len(b)))
     # Among equals, the phrase that leads its pages most comes first.
-    phrases.sort(key=lambda keys: -sum(leads.weights(keys).values()))
+    phrases = phrases[best(np.bincount(leads.phrase, leads.weights)[phrases].round(6), 0)]
     matches, is_a = leads.matches(phrases), np.arange(len(a) + len(b)) < len(a)
     in_a, in_b = matches.page_counts(is_a), matches.page_counts(~is_a)
     is_spread = in_a + in_b >= least
@@ -219,10 +222,12 @@ def _phrases(positions: Positions, a: Corpus, b: Corpus) -> _Counts:
     def described(places: Numbers) -> tuple[list[list[str]], Occurrences]:
         firsts = [matches.of(place).first for place in places.tolist()]
         rows = np.repeat(np.arange(len(places)), list(map(len, firsts)))
-        spellings = [leads.spellings(phrases[place]) for place in places.tolist()]
+        spellings = [leads.spellings(phrase) for phrase in phrases[places].tolist()]
         return spellings, Occurrences(np.concatenate(firsts), rows)
 
-    return _Counts(in_a * is_spread, in_b * is_spread, described, phrases)
+    return _Counts(
+        in_a * is_spread, in_b * is_spread, described, [leads.names[n] for n in phrases.tolist()]
+    )
 
 
 def _words(positions: Positions, in_a: int, unit: Unit, n: int) -> _Counts:

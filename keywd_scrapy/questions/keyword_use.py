@@ -14,7 +14,7 @@ from keywd_scrapy.lang.matching import Span, overlap
 from keywd_scrapy.lang.tokens import tokenize
 from keywd_scrapy.questions.changes.compare import past_counts
 from keywd_scrapy.questions.mentions import Mentions
-from keywd_scrapy.read.page import Page
+from keywd_scrapy.read.page import Kind, Page
 
 CONTEXT_LENGTH = 70
 PLACES_COMPARED = 8
@@ -76,6 +76,8 @@ def counts_by_crawl(corpus: Corpus, now: dict[str, int]) -> dict[str, list[Crawl
     terms = list(now)
 
     def count(page: Page) -> Counter[str]:
+        if page.kind is Kind.FRONT and corpus.fronts_left_out:
+            return Counter()
         tokens = tokenize(page.title, page.text, page.stated_lang)  # old texts have none stored
         found = find(Positions.of([tokens]), terms, typed=False).phrase
         return Counter(map(terms.__getitem__, found.tolist()))

@@ -1,18 +1,20 @@
 """The matches of every word, and of any number of keywords, as a table by key and page."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Mask, Numbers, distinct
+from keywd_scrapy.corpus.arrays import Mask, Numbers, distinct, is_first
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.matcher import Matches, find, find_words
 from keywd_scrapy.lang.aliases import aliases
 from keywd_scrapy.lang.matching import Span, keyword_key
+
+_PRIME = 2**31 - 1
 
 
 class Postings(NamedTuple):
@@ -30,8 +32,13 @@ class Mentions:
     others counts their mentions too.
     """
 
-    def __init__(self, corpus: Corpus, keywords: Iterable[tuple[str, str]]) -> None:
-        """`keywords` are pairs of a spelling and its language."""
+    def __init__(
+        self,
+        corpus: Corpus,
+        keywords: Iterable[tuple[str, str]],
+        also: Mapping[str, Sequence[str]] | None = None,
+    ) -> None:
+        """`keywords` are pairs of a spelling and its language. `also` has other names of some."""
         self.positions = positions = corpus.positions(titles=True)
         wanted = {keyword: keyword_key(*keyword) for keyword in keywords}
         spelled = {wanted[keyword]: keyword for keyword in sorted(wanted)}
@@ -42,9 +49,9 @@ class Mentions:
         numbers = dict(zip(self.keys, count()))
         self.number_of = {keyword: numbers[key] for keyword, key in wanted.items()}
         """The number of each given keyword's key."""
-        found = find(
-            positions, [aliases().spellings(*one) for one in spelled.values()], typed=False
-        )
+        others = {keyword_key(term, corpus.lang): names for term, names in (also or {}).items()}
+        phrases = [[*aliases().spellings(*spelled[key]), *others.get(key, ())] for key in spelled]
+        found = find(positions, phrases, typed=False)
         matches = Matches.renumbered(
             len(numbers),
             (found, [numbers[key] for key in spelled]),
@@ -54,14 +61,15 @@ class Mentions:
         self.in_texts, self.in_titles = matches.where(~in_title), matches.where(in_title)
         self.postings = Postings(*(column.astype(np.int64) for column in self.in_texts.postings))
         self.df = self.in_texts.page_counts()
-        self.totals: Numbers = np.bincount(self.in_texts.phrase, minlength=len(numbers))
-        self._starts = np.cumsum(self.df) - self.df
+        self.is_counted = np.fromiter(
+            map(set(corpus.articles.urls).__contains__, corpus.urls), bool
+        )
+        """The pages that count for a keyword of the site, as fronts do not."""
 
     def pages(self, key: int) -> dict[int, int]:
-        """The tf on each page that mentions a key."""
-        own = slice(self._starts[key], self._starts[key] + self.df[key])
-        _, pages, counts = self.postings
-        return dict(zip(pages[own].tolist(), counts[own].tolist(), strict=True))
+        """The tf on each counted page that mentions a key."""
+        _, pages, counts = self._counted(key).postings
+        return dict(zip(pages.tolist(), counts.tolist(), strict=True))
 
     def titled(self, key: int) -> set[int]:
         """The pages that have a key in their title."""
@@ -80,20 +88,26 @@ class Mentions:
         return self.in_texts.of(key).first
 
     def forms(self, key: int) -> Counter[str]:
-        """How often each spelling of a key stands in the texts."""
-        return Counter(self.in_texts.of(key).spellings())
+        """How often each spelling of a key stands in the counted texts."""
+        return Counter(self._counted(key).spellings())
 
-    def words(self) -> dict[int, list[str]]:
-        """The spellings of each key that is a single word of some text or title."""
-        spellings: defaultdict[int, list[str]] = defaultdict(list)
+    def spellings(self) -> dict[int, set[str]]:
+        """The spellings of each key in the texts and titles."""
+        tokens, spellings = self.positions.tokens, defaultdict[int, set[str]](set)
         for matches in self.in_texts, self.in_titles:
-            codes = matches.phrase.astype(np.int64) << 32 | self.positions.tokens[matches.first]
-            alone = np.flatnonzero(matches.first == matches.last)
-            order = alone[np.argsort(codes[alone])]
-            examples = matches.where(order[np.diff(codes[order], prepend=-1) > 0])
+            ends = (tokens[matches.first].astype(np.int64) + 1) * (tokens[matches.last] + 2)
+            codes = matches.phrase.astype(np.int64) << 32 | ends % _PRIME
+            order = np.argsort(codes)
+            examples = matches.where(order[is_first(codes[order])])
             for key, spelling in zip(examples.phrase.tolist(), examples.spellings(), strict=True):
-                spellings[key].append(spelling)
+                spellings[key].add(spelling)
         return spellings
+
+    def stop_words(self) -> list[str]:
+        """Those that the texts have, which have no key here."""
+        vocabulary = self.positions.vocabulary
+        forms = vocabulary.used(self.positions.tokens[self.positions.is_stop_word]).tolist()
+        return sorted({vocabulary.lowered[form] for form in forms})
 
     def spans(self, page: int, keys: Iterable[int]) -> dict[int, list[Span]]:
         """Where each key stands in a page's text, in characters."""
@@ -105,6 +119,10 @@ class Mentions:
             key: list(zip(starts[low:high].tolist(), ends[low:high].tolist(), strict=True))
             for key, low, high in zip(wanted.tolist(), lows, highs, strict=True)
         }
+
+    def _counted(self, key: int) -> Matches:
+        own = self.in_texts.of(key)
+        return own.where(self.is_counted[own.page])
 
     @cached_property
     def _spans(self) -> tuple[Numbers, Numbers]:

@@ -21,7 +21,7 @@ from keywd_scrapy.corpus.query import QueryError
 from keywd_scrapy.questions import QUESTIONS
 from keywd_scrapy.questions.cells import Table
 from keywd_scrapy.questions.options import Number, Option, Pages
-from keywd_scrapy.questions.view import Block, Cut, Notice
+from keywd_scrapy.questions.view import Block, Cut, Notice, Total
 
 Limit = Annotated[int, Number("Rows", "at most so many rows, 0 for all", is_rare=True)]
 Output = Literal["terminal", "page", "json", "csv"]
@@ -93,6 +93,8 @@ class Reply(NamedTuple):
         sides = [made_with, *(side for side in made_with.values() if isinstance(side, dict))]
         if undated := max(side.get("undated_left_out", 0) for side in sides):
             yield Notice(_UNDATED, n=undated)
+        if fronts := made_with.get("fronts_left_out"):
+            yield Total("{n} front is not counted.|{n} fronts are not counted.", n=fronts)
         yield from self.answer.view(self.corpus, self.limit)
 
     def cut(self) -> Cut:

@@ -1,8 +1,8 @@
 """Every page's keywords by every extractor, and those that many pages have in common."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, combinations
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, combinations, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -41,9 +41,9 @@ class PageKeywords:
     """
 
     def __init__(
-        self, corpus: Corpus, extractors: Extractors, others: Iterable[tuple[str, str]] = ()
+        self, corpus: Corpus, extractors: Extractors, others: Mapping[str, Sequence[str]]
     ) -> None:
-        """`others` are further keywords to count, each a spelling with its language."""
+        """`others` are further keywords to count, each with the other names that count for it."""
         documents = corpus if extractors.need_texts else _without_texts(corpus)
         self.extractors = extractors.names
         self.lists = lists = [extractors.keywords(each, corpus.whole) for each in documents]
@@ -56,7 +56,9 @@ class PageKeywords:
         self.terms = [term for page in lists for found in page.values() for term, _ in found]
         self.scores = [score for page in lists for found in page.values() for _, score in found]
         spelled = list(zip(self.terms, map(langs.__getitem__, self.pages.tolist()), strict=True))
-        self.mentions = mentions = Mentions(corpus, dict.fromkeys(chain(spelled, others)))
+        self.mentions = mentions = Mentions(
+            corpus, dict.fromkeys(chain(spelled, zip(others, repeat(corpus.lang)))), others
+        )
         self.keys: Numbers = np.fromiter(map(mentions.number_of.__getitem__, spelled), np.int64)
         self.tf, self.df = mentions.tf(self.keys, self.pages), mentions.df[self.keys]
         self._starts = np.searchsorted(self.pages, np.arange(len(lists) + 1)).tolist()
@@ -82,9 +84,9 @@ class PageKeywords:
             rows = self._rows_of(key).tolist()
             lang = Counter(self._langs[self.pages[row]] for row in rows).most_common(1)[0][0]
             term = best_form(Counter(self.terms[row] for row in rows), lang)
-        mentions = self.mentions
-        df, total = int(mentions.df[key]), int(mentions.totals[key])
-        return CountedKeyword(term, mentions.keys[key], key, len(self.ranks_of(key)), df, total)
+        counts, name = self.mentions.pages(key), self.mentions.keys[key]
+        ranked = len(self.ranks_of(key))
+        return CountedKeyword(term, name, key, ranked, len(counts), sum(counts.values()))
 
     def weightiest(self) -> Iterator[int]:
         """The keys by weight. A page that has one adds 1/√rank, and 1 if its title names it."""

@@ -58,11 +58,15 @@ class Timeline:
 
     A page counts on the day it was published, or else on the day keywd first saw it. Where most
     pages have a date, the undated ones of the first day are left out: they were there before.
+    Where there are articles, a front belongs to no period.
     """
 
     def __init__(self, corpus: Corpus, by: By | None = None, at: date | None = None) -> None:
         if by not in (None, *get_args(By)):
             raise UsageError(f"a period is one of {', '.join(get_args(By))}")
+        fetched = max(filter(None, corpus.whole.column("fetched").values()), default=None)
+        self._last_fetched = utc_day(fetched) if fetched else date.today()
+        corpus = corpus.articles
         published, seen = _published(corpus), _first_seen(corpus)
         self.days = {
             url: published.get(url) or seen[url]
@@ -103,6 +107,10 @@ class Timeline:
         """How many pages each period has, by its label."""
         return Counter(self.period_of.values())
 
+    def is_unfinished(self, period: int) -> bool:
+        """Whether a period was not over when the last page was fetched."""
+        return period >= period_number(self._last_fetched, self.by)
+
     def _fitting(self, at: date | None, choices: Sequence[By]) -> By:
         at = at or max(self.days.values(), default=date.min)
         days, earlier = Counter(self.days.values()), dict[By, int]()
@@ -132,7 +140,7 @@ def _published(corpus: Corpus) -> dict[str, date]:
 
 def _first_seen(corpus: Corpus) -> dict[str, date]:
     """The day for each undated page that counts by it. The whole corpus decides which do."""
-    published, times = corpus.whole.column("published"), corpus.whole.column("first_seen")
+    published, times = map(corpus.whole.articles.column, ("published", "first_seen"))
     undated = [url for url, stated in published.items() if not stated and times[url]]
     days = {url: utc_day(times[url]) for url in undated}
     if not days or 2 * len(undated) > len(published):

@@ -29,7 +29,7 @@ def site_keywords(corpus: Corpus, limit: int = 0) -> list[SiteKeyword]:
         sample = read_sample(corpus.store, _sample(corpus), corpus.store.get("tokenizer"))
         ranked = ranked_keywords(sample, corpus.lang)
     ranked = ranked[: limit or None]
-    return with_pages(ranked, pages_with(ranked, corpus.positions()))
+    return with_pages(ranked, pages_with(ranked, corpus.articles.positions()))
 
 
 def synonyms_of(*corpora: Corpus) -> Synonyms:

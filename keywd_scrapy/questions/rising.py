@@ -1,18 +1,18 @@
 """Which terms have risen between two sets of pages, with one row for each story."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from functools import cache
+from itertools import pairwise
 from statistics import fmean
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Mask
-from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.arrays import Mask, Multimap, Numbers, is_first
 from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.questions import measures
-from keywd_scrapy.questions.leads import Leads
+from keywd_scrapy.questions.leads import Leads, depth_for
 
 MIN_PAGES = 2
 """A term that rests on fewer pages is one author's word, and no trend."""
@@ -41,24 +41,6 @@ class Story:
     """How many pages of the other set have the term."""
     related: list[str] = field(default_factory=list)
     """Further terms that have risen on much the same pages, best first."""
-
-
-def shifts(
-    corpus: Corpus, now: Mapping[str, str], before: Mapping[str, str]
-) -> tuple[list[Story], list[Story]]:
-    """The stories that rose, and those that fell, from some texts to others, best first.
-
-    Each side gives the digest of a tokenized text for each of its URLs. The texts need not be
-    those of documents, and a URL may stand on both sides.
-    """
-    if not (now and before):
-        return [], []
-    texts, vocabulary = [*now.values(), *before.values()], corpus.vocabulary
-    candidates = corpus.store.documents.candidates_of(texts, vocabulary.version)
-    positions = Positions(vocabulary, texts, True)
-    stories = Stories([*now, *before], positions, [candidates[text] for text in texts])
-    is_now = np.arange(len(now) + len(before)) < len(now)
-    return stories.risen(is_now), stories.risen(~is_now)
 
 
 def rising(
@@ -105,56 +87,85 @@ def one_row_a_story(ranked: Iterable[Story]) -> list[Story]:
 
 
 class Stories:
-    """Finds what has risen from some of its pages to the others."""
+    """Finds what has risen from some of its pages to others."""
 
-    def __init__(self, urls: list[str], positions: Positions, candidates: list[str]) -> None:
-        """`positions` has the pages' titles too, and `candidates` are packed."""
-        self._urls, self._leads = urls, Leads(positions, candidates)
-        self._phrases = self._leads.on_pages(MIN_PAGES)
-        self._matches = self._leads.matches(self._phrases)
+    def __init__(
+        self, urls: list[str], positions: Positions, candidates: list[str], depth: int = 0
+    ) -> None:
+        """`positions` has the pages' titles too. Of the packed `candidates`, `depth` are read."""
+        self._urls, self._depth = urls, depth or depth_for(len(urls))
+        self._leads = Leads(positions, candidates, self._depth)
+        phrases = self._leads.on_pages(MIN_PAGES)
+        matches = self._leads.matches(phrases)
+        own, self._pages, counts = matches.postings
+        self._phrases = phrases[own]
+        self._is_titled = matches.in_title[np.cumsum(counts) - counts]  # a title comes first
+        self._by_page = Multimap(self._pages, len(urls))
 
-    def risen(self, here: Mask) -> list[Story]:
-        """The stories that have more of the pages `here` than of the others."""
-        own, other = self._matches.page_counts(here), self._matches.page_counts(~here)
-        sizes = int(here.sum()), int((~here).sum())
-        is_sure = measures.g2(own, other, *sizes) >= measures.SIGNIFICANT
-        has_grown = own * sizes[1] >= MIN_FACTOR * other * sizes[0]
+    def risen(self, here: Mask, there: Mask | None = None, depth: int = 0) -> list[Story]:
+        """The stories that have more of the pages `here` than of those `there`, or of the rest."""
+        there = ~here if there is None else there
+        leads = self._leads.within(here | there, depth or self._depth)
+        rows, others = (self._by_page.join(np.flatnonzero(side))[1] for side in (here, there))
+        own, other = (
+            np.bincount(self._phrases[r], minlength=len(leads.names)) for r in (rows, others)
+        )
+        sizes, phrases = (int(here.sum()), int(there.sum())), leads.on_pages(MIN_PAGES)
+        a, b = own[phrases], other[phrases]
+        is_sure = measures.g2_of_counts(a, b, *sizes) >= measures.SIGNIFICANT
+        phrases = phrases[is_sure & (a * sizes[1] >= MIN_FACTOR * b * sizes[0])]
         counts, weights, holds = {}, {}, {}
-        for place in np.flatnonzero(is_sure & has_grown & (own >= MIN_PAGES)).tolist():
-            found = [page for page in self._matches.pages(place) if here[page]]
-            prominence, keys = self._prominence(place, found), self._phrases[place]
-            if sum(map(bool, prominence)) >= MIN_PAGES:
-                term, cohesion = self._leads.spellings(keys)[0], self._cohesion(keys, found)
-                counts[term] = int(other[place])
-                weights[term] = fmean(prominence) ** 0.5 * (1 + fmean(cohesion)) / 2
-                pages = zip(found, prominence, cohesion, strict=True)
-                holds[term] = {self._urls[page]: one + ties / 2 for page, one, ties in pages}
+        for phrase, pages, prominence, cohesion in self._holds(leads, rows, phrases):
+            term = leads.spellings(phrase)[0]
+            counts[term] = other.item(phrase)
+            weights[term] = fmean(prominence) ** 0.5 * (1 + fmean(cohesion)) / 2
+            triples = zip(pages, prominence, cohesion, strict=True)
+            holds[term] = {self._urls[page]: one + ties / 2 for page, one, ties in triples}
         return [
             replace(story, pages=sorted(story.pages, key=lambda url: -holds[story.term][url]))
             for story in rising({t: holds[t].keys() for t in holds}, counts, *sizes, weights)
             if not _is_chance(story, holds[story.term].values())
         ]
 
-    def _prominence(self, place: int, pages: list[int]) -> list[float]:
-        """For each page, from 0 to 1: half for the phrase's rank there, half for its title."""
-        ranks, own = self._leads.weights(self._phrases[place]), self._matches.of(place)
-        titled = set(own.page[own.in_title].tolist())
-        return [(ranks.get(page, 0) + (page in titled)) / 2 for page in pages]
+    def _holds(
+        self, leads: Leads, rows: Numbers, phrases: Numbers
+    ) -> Iterator[tuple[int, list[int], list[float], list[float]]]:
+        """Those phrases that are prominent on several pages, with pages, prominence and cohesion.
 
-    def _cohesion(self, keys: str, pages: list[int]) -> list[float]:
-        """For each page, from 0 to 1: by the other phrases that it shares mainly with these."""
-        words, uses = set(keys.split()), self._leads.uses
-        lists = [self._leads.of_page[page] for page in pages]
-        shared = {
-            other
-            for other, count in Counter(chain.from_iterable(lists)).items()
-            if count > 1 and 2 * count >= len(uses[other]) and words.isdisjoint(other.split())
-        }
-        ties = (
-            sum(1 if n < LEADING else 0.5 for n, phrase in enumerate(own) if phrase in shared)
-            for own in lists
-        )
-        return [min(1, tie / FULL_TIES) for tie in ties] if shared else [0] * len(pages)
+        Prominence goes from 0 to 1: half for the phrase's rank there, half for the title.
+        """
+        rows = np.sort(rows[np.isin(self._phrases[rows], phrases, kind="table")])
+        phrase, page = self._phrases[rows], self._pages[rows]
+        cells = np.append(leads.phrase << 32 | leads.page, np.iinfo(np.int64).max)
+        at = np.searchsorted(cells, wanted := phrase << 32 | page)
+        ranks = np.where(cells[at] == wanted, np.append(leads.weights, 0)[at], 0)
+        prominence = (ranks + self._is_titled[rows]) / 2
+        kept = np.bincount(phrase, prominence > 0)[phrase] >= MIN_PAGES
+        phrase, page, prominence = phrase[kept], page[kept], prominence[kept]
+        cohesion = _cohesion(leads, phrase, page, len(self._urls))
+        for start, stop in pairwise([*np.flatnonzero(is_first(phrase)).tolist(), len(phrase)]):
+            own = slice(start, stop)
+            yield (
+                phrase.item(start),
+                page[own].tolist(),
+                prominence[own].tolist(),
+                cohesion[own].tolist(),
+            )
+
+
+def _cohesion(leads: Leads, phrase: Numbers, page: Numbers, pages: int) -> measures.Floats:
+    """For each phrase and page, from 0 to 1: by other phrases mainly of the phrase's pages."""
+    pairs, rows = Multimap(leads.page, pages).join(page)
+    codes, which, counts = np.unique(
+        phrase[pairs] << 32 | leads.phrase[rows], return_inverse=True, return_counts=True
+    )
+    own, other = codes >> 32, codes & 0xFFFFFFFF
+    is_shared = (counts > 1) & (2 * counts >= np.bincount(leads.phrase)[other])
+    words = cache(lambda number: frozenset(leads.names[number].split()))
+    found = zip(own[is_shared].tolist(), other[is_shared].tolist(), strict=True)
+    is_shared[is_shared] = [words(one).isdisjoint(words(two)) for one, two in found]
+    ties = is_shared[which] * np.where(leads.place[rows] < LEADING, 1, 0.5)
+    return np.asarray(np.minimum(1, np.bincount(pairs, ties, len(page)) / FULL_TIES))
 
 
 def _is_chance(story: Story, holds: Iterable[float]) -> bool:

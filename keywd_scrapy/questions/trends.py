@@ -1,16 +1,21 @@
 """What rose and fell in a period, and the course of given terms over time."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import compress, repeat
 from typing import Annotated, Any
 
+import numpy as np
+
+from keywd_scrapy.corpus.arrays import Mask
 from keywd_scrapy.corpus.corpus import Corpus, require_documents
 from keywd_scrapy.corpus.dates import read_date
 from keywd_scrapy.corpus.matcher import find
 from keywd_scrapy.corpus.query import QueryError, QuestionError
 from keywd_scrapy.questions.cells import Table
+from keywd_scrapy.questions.leads import depth_for
 from keywd_scrapy.questions.model import Limit, question
 from keywd_scrapy.questions.node import checked_words, either
 from keywd_scrapy.questions.options import Choice, Text, Texts
@@ -23,9 +28,8 @@ from keywd_scrapy.questions.periods import (
     named_period,
     period_label,
     period_number,
-    utc_day,
 )
-from keywd_scrapy.questions.rising import Story, shifts
+from keywd_scrapy.questions.rising import Stories, Story
 from keywd_scrapy.questions.view import (
     Block,
     Chart,
@@ -41,6 +45,8 @@ from keywd_scrapy.questions.view import (
     pages,
 )
 
+_ARCHIVE_FACTOR = 3
+"""All periods of an archive together read at most so many times the candidates of one."""
 _TERMS = Texts(
     "Words to follow",
     "words or quoted phrases to follow over time",
@@ -201,14 +207,14 @@ def series(
     """
     wanted = {term: checked_words(term) for term in terms}
     timeline, last = _timeline(corpus, by, at)
-    made_with = corpus.made_with() | {"by": timeline.by, "at": period_label(last, timeline.by)}
+    made_with = _made_with(corpus, timeline, last)
     last = min(last, max(timeline.numbers.values()))
     periods = timeline.periods[: max(0, last - min(timeline.numbers.values()) + 1)][-limit:]
     matches, found = find(corpus.positions(titles=True), list(map(either, wanted.values()))), {}
     for place, term in enumerate(wanted):
         own = Counter(timeline.period_of.get(corpus.urls[page]) for page in matches.pages(place))
         found[term] = [SeriesPoint(one, own[one], timeline.sizes[one]) for one in periods]
-    unfinished = _is_unfinished(corpus, last, timeline.by)
+    unfinished = timeline.is_unfinished(last)
     return Series(found, timeline.by, timeline.dated_by, timeline.undated, unfinished, made_with)
 
 
@@ -227,24 +233,66 @@ def trends(
     keeps all. Raises `KeywdError` if no page has a date.
     """
     timeline, period = _timeline(corpus, by, at)
-    texts, numbers = corpus.column("text_digest"), timeline.numbers.items()
-    now = {url: texts[url] for url, number in numbers if number == period}
-    before = {url: texts[url] for url, number in numbers if 0 < period - number <= BASELINE}
-    up, down = shifts(corpus, now, before)
-    label = period_label(period, timeline.by)
+    return trends_of(corpus, [(timeline, period)], limit)[0]
+
+
+def trends_of(corpus: Corpus, periods: Sequence[tuple[Timeline, int]], limit: int) -> list[Trends]:
+    """`trends` for several periods, each given by its number. The pages are read once."""
+    sides = [_sides(timeline, period, corpus.urls) for timeline, period in periods]
+    windows = [now | before for now, before in sides if now.any() and before.any()]
+    is_read = np.any([np.zeros(len(corpus), bool), *windows], axis=0)
+    read = corpus.only(set(compress(corpus.urls, is_read)))
+
+    def depth(window: Mask) -> int:
+        return min(depth_for(int(window.sum())), depth_for(len(corpus) // _ARCHIVE_FACTOR))
+
+    deepest = max(map(depth, windows), default=1)
+    stories = Stories(read.urls, read.positions(titles=True), read.candidates(), deepest)
+
+    def risen(here: Mask, there: Mask) -> list[Story]:
+        if not (here.any() and there.any()):
+            return []
+        return stories.risen(here[is_read], there[is_read], depth(here | there))[: limit or None]
+
+    return [
+        _trends(corpus, timeline, period, (now, before), risen(now, before), risen(before, now))
+        for (timeline, period), (now, before) in zip(periods, sides, strict=True)
+    ]
+
+
+def _sides(timeline: Timeline, period: int, urls: Sequence[str]) -> tuple[Mask, Mask]:
+    """Which pages are of a period, and which of those that it is held against."""
+    ages = period - np.fromiter(map(timeline.numbers.get, urls, repeat(period + 1)), np.int64)
+    return ages == 0, (ages > 0) & (ages <= BASELINE)
+
+
+def _trends(
+    corpus: Corpus,
+    timeline: Timeline,
+    period: int,
+    sides: tuple[Mask, Mask],
+    rising: list[Story],
+    falling: list[Story],
+) -> Trends:
+    now, before = (int(side.sum()) for side in sides)
     return Trends(
-        period=label,
+        period=period_label(period, timeline.by),
         by=timeline.by,
         dated_by=timeline.dated_by,
-        pages=len(now),
-        baseline_pages=len(before),
+        pages=now,
+        baseline_pages=before,
         undated=timeline.undated,
-        unfinished=_is_unfinished(corpus, period, timeline.by),
-        thin=min(len(now), len(before)) < FEW_PAGES,
-        rising=up[: limit or None],
-        falling=down[: limit or None],
-        made_with=corpus.made_with() | {"by": timeline.by, "at": label},
+        unfinished=timeline.is_unfinished(period),
+        thin=min(now, before) < FEW_PAGES,
+        rising=rising,
+        falling=falling,
+        made_with=_made_with(corpus, timeline, period),
     )
+
+
+def _made_with(corpus: Corpus, timeline: Timeline, period: int) -> dict[str, Any]:
+    own = {"by": timeline.by, "at": period_label(period, timeline.by)}
+    return corpus.made_with() | own | {"fronts_left_out": corpus.fronts_left_out}
 
 
 def _story_row(story: Story, step: int, titles: dict[str, str]) -> Row:
@@ -284,8 +332,3 @@ def _timeline(corpus: Corpus, by: By | None, at: str | date | None) -> tuple[Tim
     if not timeline.numbers:
         raise QuestionError("none of these pages has a date, so they have no trends")
     return timeline, period_number(at, timeline.by) if at else max(timeline.numbers.values())
-
-
-def _is_unfinished(corpus: Corpus, period: int, by: By) -> bool:
-    fetched = max(filter(None, corpus.whole.column("fetched").values()), default=None)
-    return period >= period_number(utc_day(fetched) if fetched else date.today(), by)

@@ -18,7 +18,7 @@ from keywd_scrapy.questions.page_keywords import CountedKeyword, PageKeywords
 from keywd_scrapy.questions.periods import By, Timeline, period_label
 from keywd_scrapy.questions.sections import Part, Structure
 from keywd_scrapy.questions.similar import vectors_of
-from keywd_scrapy.questions.trends import trends
+from keywd_scrapy.questions.trends import trends_of
 from keywd_scrapy.report import paths
 from keywd_scrapy.report.entries import Entries, Entry
 
@@ -84,6 +84,11 @@ class Content(Entries):
         key = keyword.number
         return self.by_period(self.mentions.titled(key).union(self.mentions.pages(key)))
 
+    @staticmethod
+    def trends_name(period: str) -> str:
+        """The page on what rose and fell in a period."""
+        return f"trends-{period}.html"
+
     def strongest(self, count: int) -> list[int]:
         """Of the pages that others link to, the first by PageRank."""
         linked = np.flatnonzero(self.links.incoming[: len(self.entries)]).tolist()
@@ -97,8 +102,7 @@ class Content(Entries):
 
     def _find_periods(self) -> None:
         """The periods of the trends, or longer ones if `MAX_PERIODS` would leave many pages out."""
-        timeline = Timeline(self.corpus)
-        self.trends = trends(self.corpus, limit=STORIES) if timeline.numbers else None
+        timeline = own = Timeline(self.corpus)
         while True:
             numbers = timeline.numbers.values()
             span = range(min(numbers, default=0), max(numbers, default=-1) + 1)[-MAX_PERIODS:]
@@ -107,16 +111,24 @@ class Content(Entries):
                 break
             timeline = Timeline(self.corpus, _LONGER[timeline.by])
         self.timeline = timeline
+        self._find_trends([own] if timeline is own else [own, timeline])
         self.periods = [period_label(number, timeline.by) for number in span]
         places = {number: place for place, number in enumerate(span, 1)}
         found = (places.get(timeline.numbers.get(url, -1), 0) for url in self.corpus.urls)
         self._periods = np.fromiter(found, int)
 
+    def _find_trends(self, timelines: list[Timeline]) -> None:
+        """Of the latest periods that have pages. The report opens with the last that has enough."""
+        periods = [(t, n) for t in timelines for n in sorted({*t.numbers.values()})[-MAX_PERIODS:]]
+        self.all_trends = trends_of(self.corpus, periods, STORIES) if periods else []
+        own = [found for found in self.all_trends if found.by == timelines[0].by]
+        self.trends = max(reversed(own), key=lambda found: not found.thin, default=None)
+
     def _count_keywords(self, extractors: Extractors) -> None:
         corpus = self.corpus
         own = [keyword.term for keyword in self.about.keywords]
-        named = [*own, *(term for topic in self.about.topics for term in topic.keywords)]
-        others = [(term, corpus.lang) for term in named]
+        others = {term: tuple[str, ...]() for topic in self.about.topics for term in topic.keywords}
+        others |= {keyword.term: keyword.also for keyword in self.about.keywords}
         self.keywords = PageKeywords(corpus, extractors, others)
         self.mentions = self.keywords.mentions
         self.vectors = vectors_of(corpus, self.mentions)

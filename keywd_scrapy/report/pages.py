@@ -68,6 +68,8 @@ class ContentPages:
         content = self._content
         for name in ["keywords.html", "trends.html", *["sites.html"] * bool(content.sites)]:
             self._add(name, name)
+        for found in content.all_trends if content.periods[1:] else ():
+            self._add(content.trends_name(found.period), "trends.html", chosen=found)
         for group in content.groups:
             self._add(group.file, "group.html", group=group)
         for keyword in content.leading.values():

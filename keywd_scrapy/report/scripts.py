@@ -7,7 +7,7 @@ of a document's page and stands here, so that one more page leaves the others' f
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import starmap
+from itertools import pairwise, starmap
 
 import numpy as np
 import orjson
@@ -110,25 +110,38 @@ def _link_lists(content: Content) -> tuple[list[Numbers], list[Numbers]]:
 
 
 def _words(content: Content) -> str:
-    """A line for each word and each phrase that the report names: its spellings, and its pages.
+    """A line for each word and each keyword: its spellings, and its pages. Tabs part them.
 
-    Tabs part them. A page is a character, which gives its distance from the page before it.
+    A page is a character, which gives its distance from the page before it. After a space follow
+    the fronts that have it, and the pages that have it in their title alone. A stop word has none.
     """
-    mentions = content.mentions
-    spellings = mentions.words()
-    named = [*content.leading.values(), *(k for group in content.groups for k in group.keywords)]
-    for keyword in named:
-        spellings[keyword.number] += [keyword.term, *mentions.forms(keyword.number)]
+    mentions, size = content.mentions, len(content.entries)
+    spellings = mentions.spellings()
+    for (term, _), key in mentions.number_of.items():
+        spellings[key].add(term)
     keys, pages, _ = mentions.postings
-    codes = np.where(np.diff(keys, prepend=-1), pages, np.diff(pages, prepend=0)) + _FIRST_CODE
+    titled, on_pages, _ = mentions.in_titles.postings
+    alone = mentions.tf(titled, on_pages) == 0
+    cells = (2 * keys + ~mentions.is_counted[pages]) * size + pages
+    others = (2 * titled[alone].astype(np.int64) + 1) * size + on_pages[alone]
+    lists = _spelled_pages(
+        *np.divmod(np.sort(np.append(cells, others)), size), 2 * len(mentions.keys)
+    )
+    lines = (
+        "\t".join([*sorted(spellings[key]), f"{own} {more}".rstrip(" ")])
+        for key, (own, more) in enumerate(zip(lists[::2], lists[1::2], strict=True))
+        if own or more
+    )
+    return "\n".join([*lines, *(f"{word}\t" for word in mentions.stop_words())])
+
+
+def _spelled_pages(lists: Numbers, pages: Numbers, count: int) -> list[str]:
+    """So many lists of pages, from the list that each page is in."""
+    codes = np.where(np.diff(lists, prepend=-1), pages, np.diff(pages, prepend=0)) + _FIRST_CODE
     codes[codes >= _SURROGATES.start] += len(_SURROGATES)
     text = codes.astype("<u4").tobytes().decode("utf-32-le")
-    bounds = np.searchsorted(keys, np.arange(len(mentions.keys) + 1)).tolist()
-    return "\n".join(
-        "\t".join([*sorted(set(spellings[key])), text[bounds[key] : bounds[key + 1]]])
-        for key in sorted(spellings)
-        if bounds[key] < bounds[key + 1]
-    )
+    bounds = np.searchsorted(lists, np.arange(count + 1)).tolist()
+    return [text[start:stop] for start, stop in pairwise(bounds)]
 
 
 def _script(name: str, value: object) -> tuple[str, bytes]:

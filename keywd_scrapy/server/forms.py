@@ -62,12 +62,14 @@ class Form:
             found["limit"] = min(self.question.limit(found, self.output) or MAX_ROWS, MAX_ROWS)
         return found
 
-    def url(self, link: Link, where: str) -> str:
-        """Where a link leads from the answer for a selection."""
+    def url(self, link: Link, where: str, without_fronts: bool) -> str:
+        """Where a link leads from the answer for a selection, which may have left fronts out."""
         own = {} if link.question else self.given()
         values = own | {"where": where, "where_from": "", "where_to": "", **link.values}
         if narrower := values.pop("and", None):
             values["where"] = both(where, str(narrower))
+        if without_fronts and link.question == "kwic":
+            values["where"] = both(str(values["where"]), "-kind:front")
         return address(f"/{link.question or self.question.name}", values)
 
     def download(self, **more: object) -> str:

@@ -120,10 +120,13 @@ class Answerer:
             before, after = text[max(0, start - MAX_PARAGRAPH) : start], text[end:][:MAX_PARAGRAPH]
             return before.rpartition("\n")[2], after.partition("\n")[0]
 
+        has_fronts = bool(reply.answer.made_with.get("fronts_left_out"))
         return {
             "reply": reply,
             "problem": None,
-            "href": partial(form.url, where=reply.corpus.selection.query),
+            "href": partial(
+                form.url, where=reply.corpus.selection.query, without_fronts=has_fronts
+            ),
             "paragraph": paragraph,
             "target": self._target,
             "most_rows": MAX_DOWNLOAD,

@@ -84,11 +84,12 @@ def test_a_side_without_pages_is_refused(corpus):
 )
 def test_every_candidate_is_found_on_its_own_page(lang, text):
     with corpus_of([{"text": f"{text}\n{text}", "lang": lang}]) as corpus:
-        leads = Leads(corpus.positions(), corpus.candidates())
+        leads = Leads(corpus.positions(), corpus.candidates(), 100)
         phrases = leads.on_pages(1)
-        found = dict(zip(phrases, leads.matches(phrases).page_counts().tolist(), strict=True))
-    assert any(" " in phrase for phrase in phrases)
-    assert found == dict.fromkeys(phrases, 1)
+        counts = leads.matches(phrases).page_counts().tolist()
+        found = dict(zip(map(leads.names.__getitem__, phrases), counts, strict=True))
+    assert any(" " in phrase for phrase in found)
+    assert found == dict.fromkeys(found, 1)
 
 
 def test_phrases_that_an_alias_merges_count_as_one(tmp_path, monkeypatch):

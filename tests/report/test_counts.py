@@ -36,11 +36,12 @@ class Expected:
         }
         self.incoming = Counter(url for urls in self.targets.values() for url in urls)
 
-    def tf(self, terms):
-        """For each term, by URL, for the texts that have it."""
-        terms, urls = list(terms), self.corpus.urls
-        found = find(self.corpus.positions(), terms, typed=False)
-        return {t: Counter(urls[page] for page in found.of(n).page) for n, t in enumerate(terms)}
+    def tf(self, terms, fronts=True):
+        """For each term, by URL, for the texts that have it or one of its other names."""
+        terms, corpus = list(terms), self.corpus if fronts else self.corpus.articles
+        also = {keyword.term: keyword.also for keyword in self.about.keywords}
+        found = find(corpus.positions(), [[t, *also.get(t, ())] for t in terms], typed=False)
+        return {t: Counter(corpus.urls[p] for p in found.of(n).page) for n, t in enumerate(terms)}
 
     def keyword_of(self, term):
         key, lists = keyword_key(term, "de"), self.keywords.values()
@@ -102,7 +103,7 @@ def keywords(folder, api):
     page, listed = folder / "report/keywords.html", table(folder, "keywords")
     shown, files = {row[0]: row[1:] for row in rows(page, "")}, linked(page, "td a")
     assert len(listed) == len(shown) == numbers(*texts(page, "h2"))[0] >= 50
-    on_pages = api.tf(shown)
+    on_pages = api.tf(shown, fronts=False)
     for term, *counts in map(dict.values, listed):
         tf = on_pages[term]
         expected = [api.keyword_of(term), len(tf), sum(tf.values())]
@@ -110,8 +111,8 @@ def keywords(folder, api):
         assert numbers(*texts(files[term], ".figures dd")) == expected
         assert sum(int(count) for _, count in rows(files[term], "#forms")) == expected[2]
     lines = [line.split("\t") for line in script(folder, "words").split("\n")]
-    looked_up = {word: len(pages) for word, *_, pages in lines}
-    assert looked_up == {word: len(tf) for word, tf in api.tf(looked_up).items()}
+    looked_up = {word: len(pages.split(" ")[0]) for word, *_, pages in lines if pages}
+    assert looked_up == {word: len(tf) for word, tf in api.tf(looked_up, fronts=False).items()}
 
 
 def documents(folder, api):
@@ -135,11 +136,15 @@ def documents(folder, api):
 
 
 def time_lines(folder, api):
-    page, found = folder / "report/trends.html", trends(api.corpus)
-    assert numbers(*texts(page, "#baseline")) == [found.pages, found.baseline_pages]
-    assert texts(page, "#rising b") == [story.term for story in found.rising[:10]] != []
-    counts = [n for story in found.rising[:10] for n in (len(story.pages), story.other)]
-    assert numbers(*texts(page, "#rising summary small")) == counts
+    for period, page in linked(folder / "report/trends.html", ".periods a").items():
+        found = trends(api.corpus, at=period, limit=10)
+        assert numbers(*texts(page, "#baseline")) == [found.pages, found.baseline_pages]
+        assert texts(page, "#rising b") == [story.term for story in found.rising]
+        assert texts(page, "#falling b") == [story.term for story in found.falling]
+        counts = [n for story in found.rising for n in (len(story.pages), story.other)]
+        assert numbers(*texts(page, "#rising summary small")) == counts
+    page = folder / "report/trends.html"
+    assert texts(page, "#rising b") == [s.term for s in trends(api.corpus, limit=10).rising] != []
     terms, charts = texts(page, "#keywords td a"), select(page, "#keywords svg")
     expected = series(api.corpus, terms).series
     for term, chart in zip(terms, charts, strict=True):
