@@ -18,6 +18,7 @@ from keywd_scrapy.spiders.keywd import job_of
 from keywd_scrapy.terminal import say
 
 _PROGRESS_SECONDS = 0.1
+_BAR = "{percentage:3.0f}%|{bar}| {n} of {total} known URLs, {remaining} left"
 
 
 class _Extension:
@@ -31,11 +32,19 @@ class _Extension:
 
 
 class ProgressBar(_Extension):
-    """Shows on a terminal how many URLs are done, of those known so far, and tells of a stop."""
+    """Shows on a terminal how many URLs are done, the time for those known, and a stop."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._bar = tqdm(unit=" pages", leave=False, disable=None, dynamic_ncols=True, miniters=0)
+        self._bar = tqdm(
+            total=1,
+            bar_format=_BAR,
+            leave=False,
+            disable=None,
+            dynamic_ncols=True,
+            miniters=0,
+            smoothing=0,
+        )
         self._timer = create_looping_call(self._update)
         crawler.signals.connect(self._start, signals.engine_started)
         crawler.signals.connect(self._close, signals.spider_closed)
@@ -44,7 +53,9 @@ class ProgressBar(_Extension):
         self._timer.start(_PROGRESS_SECONDS, now=False)
 
     def _update(self) -> None:
-        self._bar.total = self.job.answers + self.job.stage.waiting
+        job = self.job
+        left = job.walk.expected if job.stage is job.walk else job.stage.waiting
+        self._bar.total = job.answers + left
         self._bar.update(self.job.answers - self._bar.n)
         if not self.crawler.engine.running:
             self._close()

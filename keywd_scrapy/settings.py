@@ -4,8 +4,9 @@ BOT_NAME = "keywd"
 SPIDER_MODULES = ["keywd_scrapy.spiders"]
 COMMANDS_MODULE = "keywd_scrapy.commands"
 
-# How many links to follow from a seed, unless the properties file has a `depth`. 0: no limit.
-DEPTH_LIMIT = 2
+# How many links to follow from a seed, unless the properties file has a `depth`.
+# 0: the whole site, by its links and its sitemaps, up to 1,000 pages or `max_pages`.
+DEPTH_LIMIT = 0
 
 # Seconds between a site's last answer and the next request. A longer Crawl-delay wins.
 DOWNLOAD_DELAY = 1

@@ -7,6 +7,7 @@ from keywd_scrapy.errors import UsageError
 
 _SWITCHES = {
     "sitemaps": "also read the sitemaps that robots.txt names, else /sitemap.xml",
+    "follow": "follow each site by the feed that it names, or else by its front page",
     "keep": "keep a page when no link leads to it any more",
     "pdf": "read PDF files",
     "render": "run JavaScript; needs the extra `browser`",
@@ -20,18 +21,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "urls",
         nargs="*",
         metavar="URL",
-        help="where to start, or `demo` (default: the seeds in the properties file)",
+        help="a page, feed, sitemap or OPML file, or `demo` (default: the properties file's)",
     )
     parser.add_argument(
         "--config", metavar="FILE", help="the properties file (default: res/keywd.properties)"
     )
-    parser.add_argument("--depth", metavar="N", help="links to follow from a seed; 0 for none")
+    parser.add_argument(
+        "--depth",
+        metavar="N",
+        help="links to follow from a seed; 0 for none (default: all)",
+    )
     parser.add_argument(
         "--refresh", action="store_true", help="crawl again, to find out what has changed"
     )
     parser.add_argument(
         "--accept-losses", action="store_true", help="let this refresh drop most of a site"
     )
+    parser.add_argument("--add", action="store_true", help="keep the seeds that the corpus has")
     parser.add_argument("--max-pages", metavar="N", help="the most pages to take from each site")
     for name, verb in (("include", "only"), ("exclude", "no")):
         text = f"follow {verb} links that match this regular expression; may be repeated"
@@ -52,12 +58,13 @@ def run(arguments: argparse.Namespace) -> None:
 
     from keywd_scrapy.commands.crawl import run_crawl
     from keywd_scrapy.crawl.plan import ARGUMENTS
+    from keywd_scrapy.crawl.seeds import with_subscriptions
 
     settings = Settings()
     settings.setmodule("keywd_scrapy.settings", "project")
     settings.setdict(dict(arguments.settings), "cmdline")
     given = {name: getattr(arguments, name) for name in ARGUMENTS if name != "seeds"}
-    given["seeds"] = arguments.urls or None
+    given["seeds"] = [url for seed in arguments.urls for url in with_subscriptions(seed)] or None
     given = {name: " ".join(v) if isinstance(v, list) else v for name, v in given.items()}
     try:
         process = AsyncCrawlerProcess(settings)

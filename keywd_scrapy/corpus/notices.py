@@ -58,6 +58,24 @@ def is_doubtful(page: Page) -> bool:
     return len(page.text) < VERY_SHORT and not _leads_on(page)
 
 
+def doubtful_among(pages: Iterable[Page], stub_size: int) -> set[str]:
+    """The URLs of those of a site's pages that may be notices or stubs, for all that is known.
+
+    They are no longer than the stubs that the site has given, or are short and all end alike.
+    """
+    found, by_ending = set(), defaultdict(list)
+    for page in pages:
+        by_ending[page.text.rpartition("\n")[2]].append(page)
+        if page.kind is Kind.PAYWALL or len(page.text) <= stub_size or is_doubtful(page):
+            found.add(page.url)
+    for group in by_ending.values():
+        if len({page.text for page in group}) >= MIN_ECHOES and all(
+            len(p.text) <= SHORT for p in group
+        ):
+            found.update(page.url for page in group)
+    return found
+
+
 def judge_together(
     answers: Sequence[Answer], checked: int, known: Iterable[Page]
 ) -> dict[str, str]:

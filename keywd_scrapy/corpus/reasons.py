@@ -2,6 +2,7 @@
 
 EXCLUDED = "excluded by the configuration"
 PAGE_LIMIT = "past max_pages"
+TRAP = "like many that gave no page"
 FORBIDDEN = "forbidden by robots.txt"
 NOINDEX = "marked noindex"
 NO_TEXT = "no main text"

@@ -26,6 +26,7 @@ from scrapy_playwright.page import PageMethod
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.visit import Outcome
 from keywd_scrapy.crawl import answers
+from keywd_scrapy.crawl.cookies import ScriptCookies
 from keywd_scrapy.crawl.job import Job
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.read import readers
@@ -69,6 +70,7 @@ class Browser:
         self._handler.config.launch_options = options
         self._scripts: dict[str, Response] = {}
         self._cached_bytes = 0
+        self.cookies = ScriptCookies(job.plan)
         crawler.signals.connect(self._handler.close, signals.spider_closed)
 
     async def render(self, request: Request, response: Response) -> Response:
@@ -121,7 +123,7 @@ class Tab:
         self._asked: Counter[tuple[str, bytes | None]] = Counter()
         self._pending = 0
         self._opened = self._last_request = 0.0
-        self._has_page = False
+        self._has_page, self._markup = False, ""
         self._crawls_loop = asyncio.get_running_loop()
 
     @property
@@ -147,7 +149,8 @@ class Tab:
                 task.cancel()
                 asyncio.run_coroutine_threadsafe(self._page.close(), self._browsers_loop)
                 raise DownloadTimeoutError
-        return str(task.result().text)
+        task.result()
+        return self._markup
 
     @property
     def _seconds_left(self) -> float:
@@ -158,7 +161,13 @@ class Tab:
         self._page, self._browsers_loop = page, asyncio.get_running_loop()
         self._opened = self._last_request = monotonic()
         await page.add_init_script(path=Path(__file__).with_name("browser.js"))
+        await self._share_cookies()
         await page.route("**", self._answer)
+
+    async def _share_cookies(self) -> None:
+        for cookie in self._browser.cookies.take():
+            with suppress(BrowserError):  # the browser refuses a malformed one
+                await self._page.context.add_cookies([cookie])
 
     async def _wait_for_rest(self, page: BrowserPage) -> None:
         before = None
@@ -167,10 +176,12 @@ class Tab:
             is_loaded, timers, length = await page.evaluate("keywdState()")
             idle = 0 if self._pending or not is_loaded else monotonic() - self._last_request
             if idle > _PATIENCE or (idle > _QUIET and not timers and 0 < length == before):
-                return
+                break
             before = length
         if self.moved_to:
             await page.goto("about:blank")
+        else:
+            self._markup = await page.evaluate("keywdMarkup()")
 
     async def _answer(self, route: Route) -> None:
         with suppress(BrowserError):  # the tab has been closed meanwhile
@@ -179,6 +190,7 @@ class Tab:
             elif route.request.resource_type == "stylesheet":
                 await route.fulfill(body="", content_type="text/css")
             elif response := await self._download(route.request):
+                await self._share_cookies()
                 headers = response.headers.to_unicode_dict().items()
                 kept = {str(k): v for k, v in headers if k.lower() not in _TRANSPORT_HEADERS}
                 await route.fulfill(status=response.status, headers=kept, body=response.body)

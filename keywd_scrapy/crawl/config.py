@@ -16,8 +16,10 @@ from keywd_scrapy.terminal import as_typed
 
 MAX_DEPTH = 1_000_000
 MAX_PAGES = 10_000_000
+WHOLE_SITE = -1
+"""The depth `all`."""
 
-SWITCHES = ("sitemaps", "keep", "pdf", "render", "check_links")
+SWITCHES = ("sitemaps", "follow", "keep", "pdf", "render", "check_links")
 SELECTORS = ("main_selector", "drop_selector")
 
 Patterns = tuple[re.Pattern[str], ...]
@@ -38,7 +40,7 @@ class Config(NamedTuple):
 
     seeds: tuple[str, ...] = ()
     depth: int | None = None
-    max_pages: int = 100_000
+    max_pages: int | None = None
     include: Patterns = ()
     exclude: Patterns = ()
     keywords: int | None = None
@@ -47,6 +49,7 @@ class Config(NamedTuple):
     main_selector: str | None = None
     drop_selector: str | None = None
     sitemaps: bool | None = None
+    follow: bool | None = None
     keep: bool | None = None
     pdf: bool | None = None
     render: bool | None = None
@@ -124,6 +127,10 @@ def _whole_number(least: int, most: int, text: str) -> int:
     return int(text)
 
 
+def _depth(text: str) -> int:
+    return WHOLE_SITE if text.lower() == "all" else _whole_number(0, MAX_DEPTH, text)
+
+
 def yes_or_no(text: str) -> bool:
     """A switch as people write it. Raises `ValueError`."""
     if text.lower() not in _YES + _NO:
@@ -152,7 +159,7 @@ def _share(text: str) -> float:
 
 _PARSERS: dict[str, Callable[[str], Any]] = {
     "seeds": parse_seeds,
-    "depth": partial(_whole_number, 0, MAX_DEPTH),
+    "depth": _depth,
     "max_pages": partial(_whole_number, 1, MAX_PAGES),
     "include": _patterns,
     "exclude": _patterns,

@@ -5,14 +5,17 @@ from collections.abc import Iterator
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.unread import Unread
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.crawl.checks import retire_checks
+from keywd_scrapy.crawl.coverage import unread_by
 from keywd_scrapy.crawl.echoes import hold_back_echoes
 from keywd_scrapy.crawl.losses import has_document, losses
 from keywd_scrapy.crawl.retrying import note_retries
 from keywd_scrapy.crawl.walk import Walk
 from keywd_scrapy.crawl.walls import behind_walls
 from keywd_scrapy.errors import KeywdError
+from keywd_scrapy.questions.view import Line
 from keywd_scrapy.terminal import counted
 
 _REASONS_SHOWN = 5
@@ -36,7 +39,8 @@ def record_walk(walk: Walk, *, complete: bool) -> None:
             if stored := state.get(url):
                 state.amend(stored, depth=seen.depth, reason=_reason(walk, stored))
         if any(walk.pages_read):
-            state.note_seeds()
+            state.note_seeds(walk.has_only_feeds)
+            unread_by(walk, complete=complete).save(state.store)
         if not complete:
             return
         for url in walk.yielded.keys() - walk.frontier.depths.keys():
@@ -96,6 +100,7 @@ def summary(walk: Walk, corpus: Corpus, answers: int) -> Iterator[str]:
     ranked = sorted(left_out, key=lambda reason: (reason not in _ADVICE, -left_out[reason], reason))
     for reason in ranked[:_REASONS_SHOWN]:
         yield f"{left_out[reason]:>7,}  {_with_advice(reason)}"
+    yield from (str(Line(text, **values)) for text, values in Unread.of(corpus.store).sentences())
     if trap := walk.frontier.traps.worst():
         yield f"{trap[1]:,} similar URLs gave copies or no page; to skip them: exclude = {trap[0]}"
     if walk.state.refreshing and (unchecked := corpus.store.visits.unchecked(walk.state.number)):
@@ -131,7 +136,7 @@ def _forget_past_failures(walk: Walk) -> None:
 def _bad_seeds(walk: Walk) -> Iterator[str]:
     for url, visit in sorted(walk.reached.items()):
         is_bad = visit.reason and visit.outcome is not Outcome.REDIRECT
-        if visit.depth == 0 and is_bad and url not in walk.robots_files:
+        if visit.depth == 0 and is_bad and url not in walk.entrances.robots_files:
             yield f"{url} gave no page: {_with_advice(visit.reason)}"
 
 

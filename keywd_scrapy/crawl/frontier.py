@@ -8,6 +8,7 @@ from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from keywd_scrapy.crawl.config import Config, Patterns
+from keywd_scrapy.crawl.order import SiteOrder
 from keywd_scrapy.read.urls import site_of
 
 MIN_MISSES = 5
@@ -27,11 +28,25 @@ class Scope:
 
     def __init__(self, seeds: Iterable[str], config: Config) -> None:
         self.sites = set(map(site_of, seeds))
+        self.guests: dict[str, str] = {}
+        """The listings on other sites that may be read, each with the URL that has named it."""
+        self._guest_sites: set[str] = set()
         self._include, self._exclude = config.include, config.exclude
 
+    @property
+    def hosts(self) -> set[str]:
+        """The sites, and those of the guests."""
+        return self.sites | self._guest_sites
+
+    def admit(self, url: str, named_by: str) -> None:
+        """Cover one URL, wherever it is."""
+        if not self.covers(url):
+            self.guests[url] = named_by
+            self._guest_sites.add(site_of(url))
+
     def covers(self, url: str) -> bool:
-        """Whether the URL is on one of the sites."""
-        return site_of(url) in self.sites
+        """Whether the URL is on one of the sites, or a guest."""
+        return site_of(url) in self.sites or url in self.guests
 
     def excludes(self, url: str) -> bool:
         """Whether `include` or `exclude` rules the URL out. `/köln/` matches `/k%C3%B6ln/`."""
@@ -69,17 +84,17 @@ class Traps:
 
 
 class Frontier:
-    """A queue for each site, by depth and then by URL, with traps last.
+    """A queue for each site: in a given order, or else by depth and then by URL, with traps last.
 
-    Sites go at their own pace, so a URL may turn out nearer to a seed than it first seemed. It
-    then comes up once more, which makes every depth exact in the end.
+    A URL may turn out nearer to a seed than it first seemed. It then comes up once more, which
+    makes every depth exact in the end.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, order: SiteOrder | None = None) -> None:
         self.depths: dict[str, int] = {}
         """The least depth at which each URL has been offered."""
-        self.traps = Traps()
-        self._queues: defaultdict[str, list[tuple[int, Task]]] = defaultdict(list)
+        self.traps, self._order = Traps(), order
+        self._queues: defaultdict[str, list[tuple[tuple[int, ...], Task]]] = defaultdict(list)
 
     def offer(self, task: Task) -> None:
         """Queue a URL, unless it is known at this depth or a lesser one."""
@@ -89,23 +104,29 @@ class Frontier:
 
     def repeat(self, task: Task) -> None:
         """Have a known URL come up once more."""
-        heappush(self._queues[site_of(task.url)], (0, task))
+        heappush(self._queues[site_of(task.url)], ((), task))
 
     def pop(self, sites: Iterable[str]) -> Task | None:
         """The first task on any of these sites."""
         queues = [self._queues[site] for site in sites]
         while queue := min(filter(None, queues), key=lambda queue: queue[0], default=None):
-            suspected, task = heappop(queue)
+            rank, task = heappop(queue)
             if task.depth != self.depths[task.url]:
                 continue
-            if (suspicion := self.traps.suspicion(task.url)) <= suspected:
+            # A rank is worked out when it is needed, since each answer may change it.
+            if (present := self._rank(task)) <= rank:
                 return task
-            heappush(queue, (suspicion, task))
+            heappush(queue, (present, task))
         return None
 
     def waiting(self, sites: Iterable[str]) -> int:
         """How many tasks these sites have queued."""
         return sum(len(self._queues[site]) for site in sites)
+
+    def _rank(self, task: Task) -> tuple[int, ...]:
+        if self._order:
+            return self._order.rank(task.url, task.depth)
+        return (suspicion,) if (suspicion := self.traps.suspicion(task.url)) else ()
 
 
 def _matches(patterns: Patterns, url: str) -> bool:

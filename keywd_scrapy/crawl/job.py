@@ -13,7 +13,7 @@ from keywd_scrapy.corpus.folder import STORE
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.corpus.writer import write_corpus
 from keywd_scrapy.crawl.checks import LinkCheck
-from keywd_scrapy.crawl.config import MAX_DEPTH
+from keywd_scrapy.crawl.config import MAX_DEPTH, WHOLE_SITE
 from keywd_scrapy.crawl.frontier import Task
 from keywd_scrapy.crawl.orphans import Orphans
 from keywd_scrapy.crawl.plan import COMMAND_LINE, LAST_CRAWL, Plan, source_of
@@ -144,11 +144,13 @@ def _adjust(settings: Settings) -> None:
 def _opening_line(plan: Plan, settings: Settings, refreshing: bool) -> str:
     first = "the demo" if plan.seeds[0] == DEMO else plan.seeds[0]
     others = f" and {len(plan.seeds) - 1} more" if plan.seeds[1:] else ""
-    depth = "unlimited" if plan.depth == MAX_DEPTH else plan.depth
+    reach = f"depth {'unlimited' if plan.depth == MAX_DEPTH else plan.depth}"
+    if plan.named_depth == WHOLE_SITE:
+        reach = "by feeds" if plan.config.follow else f"up to {plan.max_pages:,} pages of a site"
     delay, source = settings.getfloat("DOWNLOAD_DELAY"), source_of("DOWNLOAD_DELAY", settings)
     if plan.seeds == (DEMO,) and source != COMMAND_LINE:
         delay, source = 0, "served from this machine"
     return (
         f"{'Refreshing' if refreshing else 'Crawling'} {first}{others}: "
-        f"depth {depth} ({plan.depth_source}), delay {delay:g} s ({source})"
+        f"{reach} ({plan.depth_source}), delay {delay:g} s ({source})"
     )

@@ -34,7 +34,10 @@ def has_document(walk: Walk) -> bool:
     """
     state, pages = walk.state, walk.state.store.pages
     seeds = [v for v in walk.reached.values() if v.depth == 0 and not v.target]
-    if all(seed.reason in (reasons.EMPTY, reasons.NOTICE) for seed in seeds):
+    listings = walk.entrances.robots_files | walk.entrances.sitemaps
+    if all(
+        seed.reason in (reasons.EMPTY, reasons.NOTICE) for seed in seeds if seed.url not in listings
+    ):
         return False
     # Settling may have given a page another key than the one that the walk knows.
     stored = ((state.get(read.url), read.crawl) for read in walk.pages_read)

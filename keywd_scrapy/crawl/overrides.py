@@ -26,7 +26,11 @@ _REPLACED = (
     "scrapy.spidermiddlewares.httperror.HttpErrorMiddleware",
     "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware",
 )
-_STOCK_CACHE = "scrapy.downloadermiddlewares.httpcache.HttpCacheMiddleware"
+_CACHE = "scrapy.downloadermiddlewares.httpcache.HttpCacheMiddleware"
+_SUBCLASSED = {
+    _CACHE: "keywd_scrapy.crawl.cache.RefreshAwareCache",
+    "scrapy.extensions.closespider.CloseSpider": "keywd_scrapy.crawl.scheduler.CloseOnNewItems",
+}
 # Scrapy would import these even while they are turned off, which is a tenth of the start-up.
 _COSTLY = {
     "TELNETCONSOLE_ENABLED": "scrapy.extensions.telnet.TelnetConsole",
@@ -80,11 +84,9 @@ def override(settings: BaseSettings) -> None:
     """
     unused = {*_REPLACED, *(path for name, path in _COSTLY.items() if not settings.getbool(name))}
     for name in _COMPONENTS:
-        stock = {path: n for path, n in settings[f"{name}_BASE"].items() if path not in unused}
+        used = ((path, n) for path, n in settings[f"{name}_BASE"].items() if path not in unused)
+        stock = {_SUBCLASSED.get(path, path): n for path, n in used}
         settings.set(f"{name}_BASE", stock | getattr(project, name, {}), "spider")
-    downloading = settings["DOWNLOADER_MIDDLEWARES_BASE"]
-    if _STOCK_CACHE in downloading:
-        downloading["keywd_scrapy.crawl.cache.RefreshAwareCache"] = downloading.pop(_STOCK_CACHE)
     settings.setdict(_OVERRIDES, "spider")
     settings.set("REFERER_ENABLED", False, "addon")
 

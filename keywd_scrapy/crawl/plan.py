@@ -17,6 +17,7 @@ from keywd_scrapy.crawl.config import (
     MAX_DEPTH,
     SELECTORS,
     SWITCHES,
+    WHOLE_SITE,
     Config,
     parse_value,
     read_config,
@@ -25,12 +26,25 @@ from keywd_scrapy.crawl.config import (
 )
 from keywd_scrapy.crawl.seeds import DEMO
 from keywd_scrapy.errors import UsageError
+from keywd_scrapy.read.readers import listings
 from keywd_scrapy.read.urls import site_of
 
 CARRIED = ("max_pages", "include", "exclude", *SWITCHES)
 """The keys of `Config` that may be arguments too. A corpus keeps them until others are named."""
-ARGUMENTS = ("config", "seeds", "depth", "corpus", "refresh", "accept_losses", *CARRIED, *SELECTORS)
-COMMAND_LINE = "command line"
+ARGUMENTS = (
+    "config",
+    "seeds",
+    "depth",
+    "corpus",
+    "refresh",
+    "accept_losses",
+    "add",
+    *CARRIED,
+    *SELECTORS,
+)
+COMMAND_LINE, DEFAULT = "command line", "default"
+SITE_PAGES, DEPTH_PAGES = 1_000, 100_000
+"""The default of `max_pages` for a whole site, and where a depth is named."""
 LAST_CRAWL = "last_crawl"
 """The key in the store's `meta` for `Plan.remembered` of the last run that read a page."""
 
@@ -42,6 +56,7 @@ _DECISIVE = (
     "DOWNLOAD_MAXSIZE",
     "REDIRECT_MAX_TIMES",
 )
+_SHIPPED_MAXSIZE = 20_000_000
 _OWN_VERSION = re.compile(r"^keywd/[\d.]+")  # an upgrade is no reason to fetch every page whole
 _HEADER = re.compile(r"([A-Za-z0-9_-]+)\s*:\s*([^\x00-\x1f]*)")
 
@@ -52,11 +67,16 @@ class Plan:
 
     config: Config
     seeds: tuple[str, ...]
-    depth: int
+    named_depth: int
+    """`WHOLE_SITE` if there is none."""
     depth_source: str
     folder: Path
     refresh: bool
     accept_losses: bool
+    adds: bool
+    """Whether the seeds join those of the last run."""
+    max_size: tuple[int, int]
+    """The bytes that a page may have, and those of a listing or a PDF file."""
     file: str
     """The properties file."""
     sources: dict[str, str]
@@ -94,6 +114,8 @@ class Plan:
             folder=resources.user_path(given.get("corpus") or "output"),
             refresh=_switch("refresh", given),
             accept_losses=_switch("accept_losses", given),
+            adds=_switch("add", given),
+            max_size=_max_size(settings),
             file=file,
             sources=sources | dict.fromkeys(flags, COMMAND_LINE),
             headers=_own_headers(settings["KEYWD_HEADERS"]),
@@ -105,6 +127,33 @@ class Plan:
             ),
             names_no_site=seeds == (DEMO,) and not given.keys() & {"seeds", "config"},
         )
+
+    @property
+    def reads_whole_site(self) -> bool:
+        """Whether no depth is named, so that pages go by their kind and not by their depth."""
+        return self.named_depth == WHOLE_SITE and not self.config.follow
+
+    @property
+    def depth(self) -> int:
+        """How many links are followed from a seed."""
+        if self.named_depth == WHOLE_SITE:
+            return MAX_DEPTH if self.reads_whole_site else 1
+        return self.named_depth
+
+    @property
+    def max_pages(self) -> int:
+        """For each site."""
+        return self.config.max_pages or (SITE_PAGES if self.reads_whole_site else DEPTH_PAGES)
+
+    @property
+    def reads_sitemaps(self) -> bool:
+        """Whether those of the seeds' sites are looked for."""
+        return self.reads_whole_site if self.config.sitemaps is None else self.config.sitemaps
+
+    @property
+    def keeps(self) -> bool:
+        """Whether any page stays when no link leads to it any more."""
+        return bool(self.config.follow if self.config.keep is None else self.config.keep)
 
     @property
     def repeats(self) -> bool:
@@ -120,7 +169,12 @@ class Plan:
     def remembered(self) -> dict[str, Any]:
         """What `continuing` needs of this run, as JSON."""
         carried = {key: _as_json(getattr(self.config, key)) for key in CARRIED}
-        return {"seeds": list(self.seeds), "depth": self.depth, "sources": self.sources, **carried}
+        return {
+            "seeds": list(self.seeds),
+            "depth": self.named_depth,
+            "sources": self.sources,
+            **carried,
+        }
 
     def continuing(self, last: Mapping[str, Any] | None) -> Self:
         """This run with what it leaves open taken from the last one. Raises `UsageError`.
@@ -132,6 +186,8 @@ class Plan:
                 f"{self.folder} holds no crawl to refresh; check --corpus, or name the site's URL"
             )
         plan = replace(self, seeds=tuple(last["seeds"])) if last and self.repeats else self
+        if last and self._joins(last):
+            plan = replace(plan, seeds=tuple(dict.fromkeys([*last["seeds"], *plan.seeds])))
         if not last or set(map(site_of, plan.seeds)).isdisjoint(map(site_of, last["seeds"])):
             return plan
         sources = last.get("sources", {})
@@ -139,9 +195,16 @@ class Plan:
         config = self.config._replace(**{k: _from_json(last[k]) for k in open_keys if k in last})
         sources = {key: sources[key] for key in open_keys if key in sources} | self.sources
         plan = replace(plan, config=config, sources=sources)
-        if self.depth_source == COMMAND_LINE or not self.repeats:
+        if self.depth_source == COMMAND_LINE or not (self.repeats or self.depth_source == DEFAULT):
             return plan
-        return replace(plan, depth=last["depth"], depth_source="the last crawl")
+        return replace(plan, named_depth=last["depth"], depth_source="the last crawl")
+
+    def _joins(self, last: Mapping[str, Any]) -> bool:
+        """Whether the seeds are additions. So they are among followed ones, if all are new."""
+        if self.names_no_site or last["seeds"] == [DEMO]:
+            return False
+        is_followed = last.get("follow") or last.get("feeds_only")
+        return self.adds or bool(is_followed and set(self.seeds).isdisjoint(last["seeds"]))
 
 
 def source_of(name: str, settings: Settings) -> str:
@@ -156,7 +219,15 @@ def _depth(given: str | None, config: Config, path: Path, settings: Settings) ->
     source = source_of("DEPTH_LIMIT", settings)
     if config.depth is not None and source != COMMAND_LINE:
         return config.depth, path.name
-    return settings.getint("DEPTH_LIMIT") or MAX_DEPTH, source
+    if (limit := settings.getint("DEPTH_LIMIT")) or source == COMMAND_LINE:
+        return limit or MAX_DEPTH, source
+    return WHOLE_SITE, DEFAULT
+
+
+def _max_size(settings: Settings) -> tuple[int, int]:
+    """A limit that the user has set holds for every response."""
+    size = settings.getint("DOWNLOAD_MAXSIZE")
+    return size, listings.MAX_BYTES if size == _SHIPPED_MAXSIZE else size
 
 
 def _switch(name: str, given: Mapping[str, str]) -> bool:

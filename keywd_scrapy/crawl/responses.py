@@ -8,7 +8,13 @@ from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.crawl import answers
 from keywd_scrapy.crawl.frontier import Task
 from keywd_scrapy.crawl.job import Job
-from keywd_scrapy.crawl.listings import robots_as_index, store_listing
+from keywd_scrapy.crawl.listings import (
+    USUAL_SITEMAP,
+    empty_sitemap,
+    feed_as_index,
+    robots_as_index,
+    store_listing,
+)
 from keywd_scrapy.crawl.state import final_visit
 from keywd_scrapy.read import readers
 from keywd_scrapy.read.page import Page, UnreadablePage
@@ -18,7 +24,19 @@ Reading = tuple[Visit, Page | None]
 
 def read_response(job: Job, task: Task, visit: Visit, response: Response) -> Reading:
     """The visit as the body shows it to be, and its page. None where the stored page holds."""
-    if task.url in job.walk.robots_files and visit.outcome in (Outcome.PAGE, Outcome.GONE):
+    visit, page = _read(job, task, visit, response)
+    is_guess = job.plan.config.sitemaps is None and task.url.endswith(USUAL_SITEMAP)
+    is_missing = not page and visit.outcome in (Outcome.GONE, Outcome.SKIPPED)
+    if is_guess and is_missing and task.url in job.walk.entrances.sitemaps:
+        return Visit(task.url, Outcome.PAGE, status=200), empty_sitemap(task.url)
+    return visit, page
+
+
+def _read(job: Job, task: Task, visit: Visit, response: Response) -> Reading:
+    if task.url in job.walk.entrances.robots_files and visit.outcome in (
+        Outcome.PAGE,
+        Outcome.GONE,
+    ):
         body = response.body if visit.outcome is Outcome.PAGE else b""
         return Visit(task.url, Outcome.PAGE, status=200), robots_as_index(task.url, body)
     if visit.outcome is not Outcome.PAGE or not job.wants(visit.url):
@@ -43,9 +61,11 @@ def _seed(job: Job, visit: Visit, response: Response) -> Reading | None:
     """What a seed or sitemap amounts to, unless it is an ordinary page."""
     if listing := store_listing(job.state, visit.url, response):
         return visit, listing
+    if job.plan.config.follow and (index := feed_as_index(visit.url, response)):
+        return visit, index
     if _was_listing(job, visit.url):
         return visit._replace(outcome=Outcome.FAILED, reason=reasons.NO_LISTING), None
-    if visit.url in job.walk.sitemaps:
+    if visit.url in job.walk.entrances.sitemaps:
         return visit._replace(outcome=Outcome.SKIPPED, reason=reasons.NO_LISTING), None
     content_type = answers.header(response.headers, "Content-Type")
     if not (
@@ -74,6 +94,9 @@ def _page(job: Job, visit: Visit, response: Response) -> Reading:
         b"\n".join(response.headers.getlist(name)).decode("latin-1")
         for name in ("X-Robots-Tag", "Link")
     )
+    is_pdf = readers.is_pdf(content_type, visit.url, response.body)
+    if 0 < job.plan.max_size[is_pdf] < len(response.body):
+        raise UnreadablePage(reasons.TOO_LARGE)
     page = Page.received(visit.url, response.body, content_type, robots_tag, link_header)
     if response.status == 304:
         stored = robots_tag and old and old.content and store.pages.as_received(old.content)

@@ -1,18 +1,18 @@
 """Asking again for the pages that an archive lacks, after their feed or their links are gone."""
 
 import time
-from collections import Counter
-from collections.abc import Container, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Mapping
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.duplicates.moves import match_texts
-from keywd_scrapy.corpus.notices import is_doubtful
+from keywd_scrapy.corpus.notices import doubtful_among
 from keywd_scrapy.corpus.store.retries import RETRY_SECONDS
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.crawl.frontier import Task
 from keywd_scrapy.crawl.state import final_visit
 from keywd_scrapy.crawl.walk import Walk
-from keywd_scrapy.read.page import Kind
+from keywd_scrapy.read.page import Page
 from keywd_scrapy.read.urls import site_of
 
 _KNOWN_STUBS = 50
@@ -44,13 +44,13 @@ def note_retries(walk: Walk, refused_sites: Container[str]) -> None:
     answers |= walk.reached
     wanted = {url: v.depth for url, v in answers.items() if v.depth and state.is_archivable(url)}
     targets = Counter(visit.target for visit in answers.values())
-    stub_sizes = _stub_sizes(walk)
+    ends = {url: final_visit(url, answers.get) for url in wanted}
+    whole = _with_whole_pages(walk, filter(None, ends.values()))
     had = {
         url
-        for url in wanted
-        if site_of(url) not in refused_sites
-        and not _is_diverted(walk, answers[url], targets)
-        and _is_final(walk, final_visit(url, answers.get), stub_sizes)
+        for url, end in ends.items()
+        if end and (end.url in whole or end.reason in _NEVER_A_PAGE)
+        if site_of(url) not in refused_sites and not _is_diverted(walk, answers[url], targets)
     }
     state.store.retries.remove(had)
     state.store.retries.add({url: wanted[url] for url in wanted.keys() - had}, time.time())
@@ -62,18 +62,18 @@ def _is_diverted(walk: Walk, visit: Visit, targets: Counter[str | None]) -> bool
     return visit.outcome is Outcome.REDIRECT and is_shared
 
 
-def _is_final(walk: Walk, visit: Visit | None, stub_sizes: Mapping[str, int]) -> bool:
-    """Whether asking again could bring no better answer."""
-    if not visit or visit.outcome is not Outcome.PAGE or not visit.content:
-        return bool(visit and visit.reason in _NEVER_A_PAGE)
-    page = walk.state.store.pages.get(visit.content)
-    may_be_stub = page.kind is Kind.PAYWALL or len(page.text) <= stub_sizes.get(
-        site_of(page.url), 0
-    )
-    return page.is_indexable and not (may_be_stub or is_doubtful(page))
+def _with_whole_pages(walk: Walk, visits: Iterable[Visit]) -> set[str]:
+    """The URLs at which asking again could bring no better page."""
+    sites, stub_sizes = defaultdict[str, list[Page]](list), _stub_sizes(walk)
+    for visit in visits:
+        if visit.outcome is Outcome.PAGE and visit.content:
+            page = walk.state.store.pages.get(visit.content)
+            sites[site_of(page.url)] += [page] if page.is_indexable else []
+    doubtful = (doubtful_among(pages, stub_sizes[site]) for site, pages in sites.items())
+    return {page.url for pages in sites.values() for page in pages}.difference(*doubtful)
 
 
-def _stub_sizes(walk: Walk) -> dict[str, int]:
+def _stub_sizes(walk: Walk) -> Counter[str]:
     """For each site that has lately given stubs, the length up to which a text may be one."""
     store, sizes = walk.state.store, Counter[str]()
     for stub in store.versions.judged(reasons.STUB, _KNOWN_STUBS):

@@ -3,10 +3,11 @@
 from collections import deque
 from typing import Any, Self, cast
 
-from scrapy import Request, signals
+from scrapy import Request, Spider, signals
 from scrapy.core.scheduler import BaseScheduler
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
+from scrapy.extensions import closespider
 from scrapy.http import HtmlResponse, Response
 from scrapy.responsetypes import responsetypes
 
@@ -19,6 +20,15 @@ from keywd_scrapy.read.urls import normalise
 
 REPLAY = "cached"
 """The flag of a response that comes from the store, as of one from Scrapy's HTTP cache."""
+
+
+class CloseOnNewItems(closespider.CloseSpider):
+    """A stored page that is only replayed does not count for `CLOSESPIDER_ITEMCOUNT`."""
+
+    def item_scraped(self, item: Any, spider: Spider, response: Response | None = None) -> None:
+        """Count an item."""
+        if not (response and response.meta.get(REPLAY)):
+            super().item_scraped(item, spider)
 
 
 class Scheduler(BaseScheduler):
@@ -92,6 +102,7 @@ class Scheduler(BaseScheduler):
             request.meta["dont_retry"] = not self._job.walk.scope.covers(task.url)
         else:
             request.headers.update(answers.validators(self._job.state.get(task.url)))
+            self._widen(request, task)
         request.errback = request.errback or self._spider.download_failed
         stats = self._crawler.stats
         stats.inc_value("scheduler/dequeued")
@@ -100,10 +111,18 @@ class Scheduler(BaseScheduler):
         self._underway[task] = request
         return request
 
+    def _widen(self, request: Request, task: Task) -> None:
+        """A listing may stand on another site, and it or a PDF file may be larger than a page."""
+        plan = self._job.plan
+        if task.depth == 0 or plan.config.pdf:
+            request.meta.setdefault("download_maxsize", plan.max_size[1])
+        if source := self._job.walk.scope.guests.get(task.url):
+            request.meta[answers.LINKED_FROM] = source
+
     def _replay(self, task: Task) -> None:
         """Hand a stored page to the spider. The downloader and its limits never see it."""
         request = Request(
-            task.url, meta={CHAIN: RedirectChain(task, task.url), "depth": task.depth}
+            task.url, meta={CHAIN: RedirectChain(task, task.url), "depth": task.depth, REPLAY: True}
         )
         content = self._job.walk.reached[task.url].content
         response: Response = HtmlResponse(task.url, request=request, flags=[REPLAY])

@@ -2,6 +2,8 @@
 
 import re
 
+from keywd_scrapy import resources
+from keywd_scrapy.errors import UsageError
 from keywd_scrapy.read.urls import normalise, site_of
 
 DEMO = "http://demo.keywd.example/"
@@ -23,10 +25,22 @@ def parse_seeds(text: str) -> tuple[str, ...]:
 
     A comma or semicolon separates, unless it is part of a path such as `/0,1518,7,00.html`.
     """
-    written = [seed for word in text.split() for seed in _split(word)]
+    words = (url for word in text.split() for url in with_subscriptions(word))
+    written = [seed for word in words for seed in _split(word)]
     if len(written) > MAX_SEEDS:
         raise ValueError(f"there are more than {MAX_SEEDS:,}")
     return tuple(dict.fromkeys(map(_url, written)))
+
+
+def with_subscriptions(seed: str) -> list[str]:
+    """The feeds of an OPML file, or else the seed itself. Raises `UsageError`."""
+    if not seed.lower().endswith(".opml") or _SCHEME.match(seed):
+        return [seed]
+    from keywd_scrapy.read.readers.subscriptions import opml_feeds
+
+    if not (feeds := opml_feeds(resources.read_text(resources.user_path(seed)))):
+        raise UsageError(f"{seed} lists no feed")
+    return [url.replace(" ", "%20").replace("feed://", "https://") for url in feeds]
 
 
 def _split(word: str) -> list[str]:

@@ -48,9 +48,9 @@ class CrawlState:
                 self.store.visits.ask_again()
                 self.store.pending.ask_again()
                 self.store.set(_SETTINGS, plan.checksum)
-        if self.store.get(_KEEP) and not plan.config.keep:
+        if self.store.get(_KEEP) and not plan.keeps:
             self.store.visits.unarchive()
-        self.store.set(_KEEP, bool(plan.config.keep))
+        self.store.set(_KEEP, plan.keeps)
 
     @property
     def seeds(self) -> list[str]:
@@ -68,7 +68,7 @@ class CrawlState:
 
     def is_archivable(self, url: str) -> bool:
         """Whether the page at a URL stays when nothing leads to it any more."""
-        return self._plan.config.keep or self.store.entries.is_in_feed(url)
+        return self._plan.keeps or self.store.entries.is_in_feed(url)
 
     def shown_page(self, url: str) -> Page | None:
         """The page that the corpus had at a URL before this run's answer, if it was crawled."""
@@ -153,9 +153,9 @@ class CrawlState:
         standing = {"outcome": Outcome.PAGE, "reason": ""} if visit.content else {}
         self.amend(visit, archived=True, **standing)
 
-    def note_seeds(self) -> None:
+    def note_seeds(self, feeds_only: bool = False) -> None:
         """Remember this run's seeds and limits, once they have proved to lead somewhere."""
-        self.store.set(LAST_CRAWL, self._plan.remembered())
+        self.store.set(LAST_CRAWL, self._plan.remembered() | {"feeds_only": feeds_only})
         self.store.set(_SEEDS, sorted({*self.seeds, *self._plan.seeds}))
 
     def take_effect(self, but: Container[str] = ()) -> None:
@@ -248,7 +248,7 @@ class CrawlState:
         if not sites & read:
             raise UsageError(
                 f"{self._plan.folder} holds a crawl of {', '.join(sorted(read)[:3])}; choose "
-                "another corpus folder, or name the old seeds with the new to have both in one"
+                "another corpus folder, or give --add to have both in one"
             )
         return False
 

@@ -1,4 +1,4 @@
-"""The breadth-first walk from the seeds.
+"""The walk from the seeds.
 
 Every run walks the whole way, and asks the server only where the store has no answer. So a first
 crawl, a resumed one, a deeper one and a refresh are all the same, and there is no queue on disk
@@ -12,12 +12,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from keywd_scrapy.corpus import reasons
+from keywd_scrapy.corpus.notices import VERY_SHORT
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.crawl.budget import Budget
+from keywd_scrapy.crawl.entrances import Entrances, home_of_feed
 from keywd_scrapy.crawl.frontier import Frontier, Scope, Task
-from keywd_scrapy.crawl.listings import home_of_feed
+from keywd_scrapy.crawl.order import NEAR, SiteOrder, Yield, shape_of
 from keywd_scrapy.crawl.plan import Plan
-from keywd_scrapy.crawl.robots import robots_url
 from keywd_scrapy.crawl.state import CrawlState
 from keywd_scrapy.read.page import Link, ListingKind, Page
 from keywd_scrapy.read.urls import site_of
@@ -29,16 +30,17 @@ class Walk:
     def __init__(self, plan: Plan, state: CrawlState) -> None:
         self.plan, self.state = plan, state
         self.scope = Scope(plan.seeds, plan.config)
-        self.frontier = Frontier()
+        self._order = SiteOrder(plan.seeds) if plan.reads_whole_site else None
+        self.frontier = Frontier(self._order)
         self.reached: dict[str, Visit] = {}
         """What came of each URL so far, be it from the server or from the store."""
         self.yielded: dict[str, int] = {}
         """The depth of each link that `parse` has yielded, whether or not it was then filtered."""
-        self.budget = Budget(plan.config.max_pages)
-        self.robots_files: set[str] = set()
-        """The robots.txt of each seed, with `sitemaps`. It is walked as an index of sitemaps."""
-        self.sitemaps: set[str] = set()
-        """The URLs that an index has named."""
+        self.passed_over: dict[str, str] = {}
+        """Why each URL that no run has asked for is not asked for now."""
+        self.budget = Budget(plan.max_pages, samples=plan.reads_whole_site)
+        self.entrances = Entrances(plan, state, self.scope)
+        self._open_sites: set[str] = set()
         self._taken: dict[str, set[str]] = {}
         """The URLs under way, each with the links that `parse` has yielded for it."""
         self._parsed: set[str] = set()
@@ -48,18 +50,30 @@ class Walk:
     @property
     def waiting(self) -> int:
         """How many URLs are queued or under way. At 0 the walk is over."""
-        return self.frontier.waiting(self.scope.sites) + len(self._taken)
+        return self.frontier.waiting(self.scope.hosts) + len(self._taken)
+
+    @property
+    def expected(self) -> int:
+        """How many of the waiting URLs the limit on pages is likely to leave room for."""
+        sizes = ((self.frontier.waiting([s]), self.budget.places(s)) for s in self.scope.hosts)
+        return sum(map(min, sizes)) + len(self._taken)
+
+    @property
+    def has_only_feeds(self) -> bool:
+        """Whether no seed has proved to be a page or a sitemap."""
+        return not self._open_sites
 
     @property
     def pages_read(self) -> Iterator[Visit]:
         """The pages, feeds and sitemaps that have answered, in this run or an earlier one."""
         read = (visit for visit in self.reached.values() if visit.outcome is Outcome.PAGE)
-        return (visit for visit in read if visit.url not in self.robots_files)
+        return (visit for visit in read if visit.url not in self.entrances.robots_files)
 
     def seeds_to_request(self) -> list[Task]:
         """The seeds that need a request. The others are queued."""
         seeds = [Task(0, seed) for seed in self.plan.seeds]
-        return self._yield(self._follow(seeds + self._robots_of(self.plan.seeds), source=""))
+        seeds += self.entrances.robots_of(self.plan.seeds if self.plan.config.sitemaps else ())
+        return self._yield(self._follow(seeds, source=""))
 
     def links_to_request(self, task: Task, links: Iterable[Link] | None = None) -> list[Task]:
         """Those of a page's links that need a request. The others are queued.
@@ -74,7 +88,7 @@ class Walk:
 
     def take(self) -> Task | None:
         """The next URL, or None until another is released. One that is `reached` is a replay."""
-        while task := self.frontier.pop(filter(self._has_room, self.scope.sites)):
+        while task := self.frontier.pop(filter(self._has_room, self.scope.hosts)):
             if task.url not in self._taken and not self._pass_without_spider(task):
                 self._taken[task.url] = set()
                 self._busy[site_of(task.url)] += 1
@@ -116,6 +130,10 @@ class Walk:
             url = visit.target
         return url == goal
 
+    def is_open(self, url: str) -> bool:
+        """Whether a URL's site has a seed that is a page or a sitemap, and not only feeds."""
+        return site_of(url) in self._open_sites and not self.plan.config.follow
+
     def is_failed_feed(self, visit: Visit) -> bool:
         """Whether a feed has not answered as one, so that its entries are not asked for.
 
@@ -133,7 +151,7 @@ class Walk:
         depth, url, hops = task
         visit = self.reached.get(url)
         if not visit and (reason := self._refusal(task)):
-            self.state.pass_over(url, depth, reason)
+            self._pass_over(task, reason)
             return True
         visit = visit or self.state.reusable(url, depth)
         if not visit and hops > self.plan.max_redirects:
@@ -150,38 +168,46 @@ class Walk:
     def _leads(self, task: Task) -> list[Task]:
         visit, depth = self.reached[task.url], self.frontier.depths[task.url]
         if visit.target:
-            moved = [visit.target] if self._is_seed(visit) else []
-            return [Task(depth, visit.target, task.hops + 1), *self._robots_of(moved)]
-        listing = self._listing(visit)
-        if not visit.content or not (listing or depth < self.plan.depth):
+            is_moved_seed = self.plan.config.sitemaps and self._is_seed(visit)
+            robots = self.entrances.robots_of([visit.target] if is_moved_seed else [])
+            return [Task(depth, visit.target, task.hops + 1), *robots]
+        if not visit.content or self.is_failed_feed(visit):
             return []
-        if self.is_failed_feed(visit):
-            return []
-        links = self.state.store.pages.links(visit.content)
-        if listing is ListingKind.SITEMAP_INDEX:
-            named = [link.url for link in links if link.url not in self.plan.seeds]
-            self.sitemaps.update(named)
-            return [Task(0, url, task.hops + 1) for url in named]
-        return [Task(1, k.url) for k in links] if listing else self._one_deeper(task.url, links)
+        if listing := self._listing(visit):
+            return self.entrances.leads(task, visit, listing)
+        links = self.state.store.pages.links(visit.content) if depth < self.plan.depth else ()
+        return self._one_deeper(task.url, links)
+
+    def _pass_over(self, task: Task, reason: str) -> None:
+        """A large site's unread URLs are only counted."""
+        if not ((old := self.state.get(task.url)) and (old.content or old.status)):
+            self.passed_over[task.url] = reason
+        if reason == reasons.EXCLUDED or not self._order:
+            self.state.pass_over(task.url, task.depth, reason)
 
     def _listing(self, visit: Visit) -> ListingKind | None:
         is_possible = visit.content and self.frontier.depths[visit.url] == 0
         return self.state.store.pages.listing(visit.content or "") if is_possible else None
 
     def _is_seed(self, visit: Visit) -> bool:
-        return visit.depth == 0 and any(self.leads_to(seed, visit.url) for seed in self.plan.seeds)
-
-    def _robots_of(self, seeds: Iterable[str]) -> list[Task]:
-        urls = sorted(set(map(robots_url, seeds))) if self.plan.config.sitemaps else []
-        self.robots_files.update(urls)
-        return [Task(0, url) for url in urls]
+        seeds = (*self.plan.seeds, *self.entrances.found_feeds) if visit.depth == 0 else ()
+        return any(self.leads_to(seed, visit.url) for seed in seeds)
 
     def _one_deeper(self, url: str, links: Iterable[Link]) -> list[Task]:
-        """The links that may be followed, but for those that are known at their depth."""
+        """The links that may be followed, but for those that are known at their depth.
+
+        Without a depth, a seed page leads to its sitemaps too, and a feed's entry nowhere.
+        """
         depths = self.frontier.depths
         depth = depths[url] + 1
-        new = (k.url for k in links if k.follow and depths.get(k.url, depth + 1) > depth)
-        return [Task(depth, target) for target in new] if depth <= self.plan.depth else []
+        if depth > self.plan.depth or (self._order and depth > 1 and not self.is_open(url)):
+            return []
+        targets = [link.url for link in links if link.follow]
+        tasks = [Task(depth, target) for target in targets if depths.get(target, depth + 1) > depth]
+        if self._order and depth == 1:
+            self._order.near.update(targets)
+            tasks += self.entrances.robots_of([url] if self.plan.reads_sitemaps else [])
+        return tasks
 
     def _follow(self, leads: list[Task], source: str) -> list[Task]:
         """Queue the leads that need no request, and return the others."""
@@ -208,7 +234,10 @@ class Walk:
     def _refusal(self, task: Task) -> str:
         if task.depth and self.scope.excludes(task.url):
             return reasons.EXCLUDED
-        is_allowed = self.budget.allows(site_of(task.url), is_sitemap=task.url in self.sitemaps)
+        if task.depth and self._order and self._order.is_trap(task.url):
+            return reasons.TRAP
+        is_sitemap = task.url in self.entrances.sitemaps
+        is_allowed = self.budget.allows(site_of(task.url), is_sitemap=is_sitemap)
         return "" if is_allowed else reasons.PAGE_LIMIT
 
     def _reach(self, visit: Visit) -> None:
@@ -218,6 +247,8 @@ class Walk:
             self._count(visit)
         if visit.target and not self.scope.covers(visit.target) and self._is_seed(visit):
             self._widen_scope(site_of(visit.target))
+        elif not before and (home := self.entrances.true_home(visit)):
+            self._widen_scope(home)
 
     def _widen_scope(self, site: str) -> None:
         self.scope.sites.add(site)
@@ -225,7 +256,11 @@ class Walk:
             self.frontier.repeat(Task(self.frontier.depths[source], source))
 
     def _count(self, visit: Visit) -> None:
-        if visit.content and (listing := self._listing(visit)):
+        listing = self._listing(visit)
+        is_entrance = visit.content and listing is not ListingKind.FEED and self._is_seed(visit)
+        if is_entrance:
+            self._open_sites.add(site_of(visit.url))
+        if visit.content and listing:
             self._count_listing(visit, listing, self.state.store.pages.links(visit.content))
             return
         is_followed = visit.target and self.scope.covers(visit.target)
@@ -235,6 +270,21 @@ class Walk:
             is_new = self.budget.count(site_of(visit.url), text)
             if is_new or not self._should_be_a_page(visit):
                 self.frontier.traps.note(visit.url, gave_page=is_new)
+                if self._order:
+                    self._order.note(visit.url, self._yield_of(visit, is_new, self._order))
+
+    def _yield_of(self, visit: Visit, is_new: bool, order: SiteOrder) -> Yield:
+        """A page without an article is of use if it is near a seed, or leads to unread articles."""
+        pages = self.state.store.pages
+        if not visit.content:
+            return Yield.NOTHING
+        if is_new and pages.is_article(visit.content, VERY_SHORT):
+            return Yield.ARTICLE
+        unread = (k.url for k in pages.links(visit.content) if k.url not in self.reached)
+        others = (u for u in unread if self.scope.covers(u) and shape_of(u) != shape_of(visit.url))
+        is_near = is_new and visit.depth <= NEAR
+        is_of_use = is_near or any(map(order.has_articles, others))
+        return Yield.ARCHIVE if is_of_use else Yield.NOTHING
 
     def _should_be_a_page(self, visit: Visit) -> bool:
         """Whether a miss speaks of the site's day or of its gates, and not of a trap."""

@@ -35,6 +35,7 @@ class RenderMiddleware:
 
     async def process_response(self, request: Request, response: Response) -> Response:
         """A page without scripts needs no browser."""
+        self._browser.cookies.note(response)
         chain = request.meta.get(CHAIN)
         is_page = response.status in PAGE_STATUSES and answers.is_html(response.headers)
         if not (chain and is_page and self._job.wants(chain.url) and _SCRIPT.search(response.body)):

@@ -26,7 +26,7 @@ class RobotsMiddleware:
     """Unlike Scrapy's, it stays out of a host whose rules cannot be read."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._wants_sitemaps = job_of(crawler).plan.config.sitemaps
+        self._wants_sitemaps = job_of(crawler).plan.reads_sitemaps
         if not crawler.settings.getbool("ROBOTSTXT_OBEY"):
             raise NotConfigured
         self._crawler = crawler

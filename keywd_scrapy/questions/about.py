@@ -10,6 +10,7 @@ from keywd_scrapy.corpus.annotations import StoredTopic, labelled
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.tally import distinctive_keywords, read_sample, sample_of
 from keywd_scrapy.corpus.topics import MIN_TEXTS
+from keywd_scrapy.corpus.unread import Unread
 from keywd_scrapy.questions import view
 from keywd_scrapy.questions.cells import Table
 from keywd_scrapy.questions.model import Limit, question
@@ -97,6 +98,7 @@ class About:
         topics = [row | {"shown": ", ".join(row["keywords"][:6])} for row in lists["topics"]]
         yield Listing(_TOPICS, topics, links={"shown": partial(_topic, corpus)}, is_narrow=True)
         yield Listing(_NAMES, lists["names"], links={"name": _named}, is_narrow=True)
+        yield from (Notice(text, **values) for text, values in Unread.of(corpus.store).sentences())
         if self.too_small:
             yield Notice("No topics: the corpus is too small. They need {n} pages.", n=MIN_TEXTS)
         elif not corpus.annotations.topic_of:

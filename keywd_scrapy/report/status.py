@@ -6,6 +6,7 @@ Unlike `content.Content`, it may differ from run to run while the documents stay
 from collections import defaultdict
 
 from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.unread import Unread
 from keywd_scrapy.corpus.visit import Visit
 from keywd_scrapy.lang.matching import keyword_key
 from keywd_scrapy.questions.audit import audit
@@ -21,7 +22,7 @@ class Status(Entries):
         """`leading` has each leading keyword's occurrences."""
         super().__init__(corpus)
         is_whole = corpus is corpus.whole
-        self.audit = audit(corpus)
+        self.audit, self.unread = audit(corpus), Unread.of(corpus.store)
         self.omissions = corpus.store.visits.omitted() if is_whole else []
         self.changes = changes = compare_crawls(corpus) if is_whole else None
         shifts = changes.rising + changes.falling if changes else []

@@ -34,7 +34,7 @@ def test_the_demo_needs_no_network_and_finds_its_corpus_again(tmp_path):
     with serve() as proxy:
         first = scrapy_crawl(f"-acorpus={tmp_path / 'output'}", env=os.environ | through(proxy))
     assert not proxy.requests
-    assert first.startswith("Crawling the demo: depth 2 (keywd.properties), delay 0 s")
+    assert first.startswith("Crawling the demo: up to 1,000 pages of a site (default), delay 0 s")
     assert first.endswith(f"Report: {tmp_path / 'output' / 'index.html'}\n")
     assert len(first.splitlines()) < 8
     assert len(exported(tmp_path / "output")) > 20

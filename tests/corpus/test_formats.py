@@ -103,3 +103,21 @@ def test_format_2_keeps_its_metadata_and_link_checks(tmp_path):
     assert (note["published"], note["authors"]) == ("2024-03-05", ["Eva Brandt"])
     assert note["meta"] == {"genre": "Notiz"}
     assert column(tmp_path, "status", table="checks") == {SITE + "wappen.png": 404}
+
+
+def test_the_older_texts_become_versions(folder):
+    found = json.loads(keywd("history", SITE + "hafen", "--json", "--corpus", folder).stdout)
+    assert [version["shown"] for version in found["versions"]] == [False, True]
+    assert "Mühle" in keywd("history", SITE + "muehle", "--corpus", folder).stdout
+
+
+def test_a_text_that_a_notice_had_replaced_is_shown_again(tmp_path):
+    restore(tmp_path, 2)
+    with closing(sqlite3.connect(tmp_path / "pages.sqlite")) as db, db:
+        (content,) = db.execute("SELECT content FROM visits WHERE url LIKE '%hafen'").fetchone()
+        markup = {"blocks": [["Busy.", True]], "headings": [], "stated_lang": None, "edited": []}
+        statement = "UPDATE contents SET title = 'Sorry', markup = ? WHERE digest = ?"
+        db.execute(statement, [zlib.compress(json.dumps(markup).encode()), content])
+        db.execute("DELETE FROM bodies WHERE content = ?", [content])
+    assert "Hafen" in [document["title"] for document in exported(tmp_path)]
+    assert "held back" in keywd("history", SITE + "hafen", "--corpus", tmp_path).stdout

@@ -81,3 +81,21 @@ def test_a_browser_that_cannot_start_is_one_line(tmp_path, chromium):
         said = crawl(tmp_path, site.url(), "--render", expect=1, PLAYWRIGHT_LAUNCH_OPTIONS=options)
     assert "install Chromium" in said.splitlines()[-1] and len(said.splitlines()) == 2
     assert not column(tmp_path, "content")
+
+
+def test_shadow_trees_are_text_and_scripts_read_all_cookies_but_secret_ones(chromium, tmp_path):
+    script = f"""
+    customElements.define("x-story", class extends HTMLElement {{
+      connectedCallback() {{
+        const names = document.cookie.split("; ").map((pair) => pair.split("=")[0]).sort();
+        this.attachShadow({{ mode: "closed" }}).innerHTML =
+          `<p>{prose(1)}</p><slot></slot><p>Die Seite kennt nur ${{names.join(" und ")}}.</p>`;
+      }}
+    }});"""
+    shell = f"<title>App</title><x-story><p>{prose(2)}</p></x-story><script>{script}</script>"
+    cookies = {"Set-Cookie": "region=nord", "set-cookie": "private=1; HttpOnly"}
+    with serve({"/": Reply(shell, headers=cookies)}) as site:
+        own = "Cookie: consent=yes; session=0123456789abcdef"
+        crawl(tmp_path, site.url(), "--render", KEYWD_HEADERS=own)
+    lines = [prose(1), prose(2), "Die Seite kennt nur consent und region."]
+    assert exported(tmp_path)[0]["text"].split("\n") == lines

@@ -20,7 +20,7 @@ def read(tmp_path):
 
 
 def test_the_shipped_file_names_the_demo_and_makes_no_choices():
-    assert read_config() == Config(seeds=(DEMO,), depth=2)
+    assert read_config() == Config(seeds=(DEMO,))
     assert read_config().choices() == {}
 
 

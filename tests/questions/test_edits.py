@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from keywd_scrapy import Corpus
@@ -6,7 +8,7 @@ from keywd_scrapy.corpus.visit import Outcome
 from keywd_scrapy.corpus.writer import write_corpus
 from keywd_scrapy.questions.changes.compare import compare_crawls
 from tests.support.corpora import html_page, prose
-from tests.support.history import UNLINKED, address, path_of, record_crawl
+from tests.support.history import UNLINKED, address, moved, path_of, record_crawl
 
 WELCOME = "Willkommen beim Boten, der Sie seit {} Jahren an jedem Morgen begleitet."
 
@@ -202,3 +204,77 @@ def test_pages_that_could_not_be_checked_are_counted(changes, printed, tmp_path)
         "11 pages could not be checked.",
         "No change was found.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("<p>Mo–Fr 9–17 Uhr</p>", "<p>Mo–Fr 9–15 Uhr</p>"),
+        ("<p>Telefon: 0123 4567</p>", "<p>Telefon: 0123 9999</p>"),
+        ("<h2>Unser Sommerfest</h2>", "<h2>Unser Herbstfest</h2>"),
+        (
+            '<p><a href="/rat">Der Stadtrat</a> tagt am Montag um acht Uhr im großen Saal.</p>',
+            '<p><a href="/rat">Der Stadtrat</a> tagt am Freitag um acht Uhr im großen Saal.</p>',
+        ),
+    ],
+)
+@pytest.mark.parametrize("place", ["above", "below"])
+def test_each_edit_of_a_home_page_is_told_beside_a_new_teaser(changes, old, new, place):
+    def version(names, own):
+        return {"/": front(map(teaser, names), **{place: f"{own}<p>{WELCOME.format(30)}"})}
+
+    (page,) = changes(version("abcd", old), version("abcdx", new)).changed
+    assert [(p.old, p.new) for p in page.passages] == [
+        tuple(re.sub("<.*?>", "", line) for line in (old, new))
+    ]
+
+
+def test_a_page_has_moved_by_its_redirect_or_by_its_text(changes):
+    def site(one, other):
+        index = article("home", f'Lesen Sie auch <a href="{one}">unseren Bericht</a> von dort.')
+        return {"/": index, one: article("a"), other: article("b")}
+
+    before = site("/2024/a", "/2024/b") | {"/c": article("c")}
+    after = site("/a", "/b") | {"/2024/a": moved("/a"), "/2024/b": 404, "/c": moved("/")}
+    found = changes(before, after)
+    moves = [(path_of(p.move.source), path_of(p.url), p.move.status) for p in found.moved]
+    assert moves == [("/2024/a", "/a", 301), ("/2024/b", "/b", None)]
+    assert (found.new, found.changed, found.unlinked, paths(found.gone)) == ([], [], [], ["/c"])
+
+
+def test_a_page_is_new_once_it_answers_and_is_gone_for_its_true_reason(changes):
+    shy = html_page("Ort", prose("b"), head='<meta name="robots" content="noindex">')
+    before = {"/a": 503, "/b": article("b"), "/c": article("c"), "/print/c": article("c")}
+    found = changes(before, {"/a": article("a"), "/b": shy, "/c": UNLINKED, "/print/c": 404})
+    gone = {path_of(page.url): page.reason for page in found.gone}
+    assert (paths(found.new), gone) == (["/a"], {"/b": "marked noindex", "/print/c": "HTTP 404"})
+
+
+def test_a_greeting_a_site_name_an_age_and_an_order_are_no_change(changes):
+    def site(name, greeting, age, order):
+        items = "".join(f"<li>Die Stelle Nummer {n} ist noch zu haben.</li>" for n in order)
+        pages = {f"/{n}": (greeting, prose(n)) for n in range(8)}
+        pages["/0"] += (f"Der Chor sucht noch zwei Tenöre. <span>{age}</span><ul>{items}</ul>",)
+        return {path: html_page(f"Ort {path} im {name}", *pages[path]) for path in pages}
+
+    before = site("Boten", "Wir wünschen allen ein frohes Fest.", "vor 5 Stunden", "1234")
+    after = site("Kurier", "Kommen Sie gut in das neue Jahr.", "vor 2 Tagen", "3412")
+    assert changes(before, after).changed == []
+
+
+def test_a_links_target_and_a_cell_are_changes(changes):
+    def version(year, price):
+        rows = [("Ware", "Klein", "Groß"), ("Tee", "2 €", "3 €"), ("Wein", "4 €", price)]
+        table = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in rows)
+        link = f'Es gilt die <a href="/{year}.pdf">aktuelle Ordnung</a>, die der Rat beschloss.'
+        return {"/": article("a", link, f"<table>{table}</table>")}
+
+    cell, link = changes(version(2025, "6 €"), version(2026, "7 €")).changed[0].passages
+    assert (cell.old, cell.new) == ("Wein | 4 € | 6 €", "Wein | 4 € | 7 €")
+    assert (link.removed, link.added) == (address("/2025.pdf"), address("/2026.pdf"))
+
+
+def test_a_common_verb_names_no_story(changes):
+    before = {f"/{n}": article(n) for n in range(4)}
+    after = before | {f"/{n}": article(n, f"Er spricht vorerst {n} Mal darüber.") for n in range(3)}
+    assert changes(before, after).rising == []

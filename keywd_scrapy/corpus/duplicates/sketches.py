@@ -29,7 +29,7 @@ VARIANT = re.compile(
 )
 """What marks a print or AMP version in a URL or a title."""
 
-_MIN_FACTS = 3  # a date and two names, say
+_MIN_FACTS, _ALIGNED_WORDS = 2, 250
 _HEADER = struct.Struct(">16s10sH")
 _HASH_BYTES = 4
 _MIX = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
@@ -137,13 +137,16 @@ class OpeningWords(NamedTuple):
     def is_other_edition(self, other: Self, *, is_other_day: bool) -> bool:
         """Whether one wording tells other facts, as a daily column does.
 
-        Several words have taken the places of others, and either the day or a number among them.
+        Several words have taken the places of others, and so has the day or a number.
         """
         ours, theirs = sorted([self.title + self.opening, other.title + other.opening])
         edits = Levenshtein.editops(ours, theirs).as_list()
-        swaps = [(ours[at], theirs[to]) for kind, at, to in edits if kind == "replace"]
-        has_number = any(one & another & 1 for one, another in swaps)
-        return (is_other_day or has_number) and len(swaps) + is_other_day >= _MIN_FACTS
+        # Near its cut-off, an opening that has shifted is no longer aligned.
+        places = [
+            (a, b) for kind, a, b in edits if kind == "replace" and max(a, b) < _ALIGNED_WORDS
+        ]
+        are_numbers = [bool(ours[a] & theirs[b] & 1) for a, b in places]
+        return (is_other_day or any(are_numbers)) and are_numbers.count(False) >= _MIN_FACTS
 
     def _stresses_its_title(self, other: Self) -> bool:
         own = set(self.title).difference(other.title)
