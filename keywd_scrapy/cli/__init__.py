@@ -25,6 +25,7 @@ COMMANDS = (
     "keywords",
     *QUESTIONS,
     "changes",
+    "digest",
     "history",
     "audit",
     "report",
@@ -35,6 +36,7 @@ COMMANDS = (
     "serve",
     "cluster",
 )
+_QUERIES = ("--where", "--mine")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -73,7 +75,7 @@ def _shield(argv: Sequence[str]) -> Sequence[str]:
     """A space before a query's `-exclusion` keeps argparse from taking it for an option."""
     takes_queries = bool(argv) and argv[0] in ("search", "compare")
     return [
-        re.sub(r"^(?=-(?!h$)[^-])", " ", word) if takes_queries or before == "--where" else word
+        re.sub(r"^(?=-(?!h$)[^-])", " ", word) if takes_queries or before in _QUERIES else word
         for before, word in pairwise(["", *argv])
     ]
 

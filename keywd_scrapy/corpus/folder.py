@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,6 +15,7 @@ OVERVIEW = "index.html"
 REPORT = "report"
 SEARCH = "search"
 LOCK = "keywd.lock"
+DIGEST_LOCK = "digest.lock"
 
 
 class FolderUnavailable(KeywdError):
@@ -36,6 +37,13 @@ def claim(folder: Path) -> Iterator[None]:
         raise FolderUnavailable(f"cannot write to {folder}: it is read-only")
     with exclusive(folder / LOCK, f"another keywd is writing to {folder}; wait until it has ended"):
         yield
+
+
+def telling(folder: Path, wait: float) -> AbstractContextManager[None]:
+    """Be the only digest that notes what it tells. Where nothing can be noted, it is no lock."""
+    if not ((folder / STORE).is_file() and os.access(folder, os.W_OK)):
+        return nullcontext()
+    return exclusive(folder / DIGEST_LOCK, f"another digest of {folder} has not ended", wait)
 
 
 @contextmanager

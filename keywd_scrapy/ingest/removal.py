@@ -44,6 +44,7 @@ def remove(store: Store, urls: Collection[str]) -> None:
     with store.transaction():
         for table in (*visits, store.history, store.versions, store.retries, store.entries):
             table.remove(urls)
+        store.told.remove(urls)
         store.sources.forget(urls)
         store.drop_derived()
 

@@ -20,6 +20,7 @@ from keywd_scrapy.corpus.store.pages import Pages
 from keywd_scrapy.corpus.store.retries import Retries
 from keywd_scrapy.corpus.store.sources import Sources
 from keywd_scrapy.corpus.store.texts import Texts
+from keywd_scrapy.corpus.store.told import Told
 from keywd_scrapy.corpus.store.versions import Versions
 from keywd_scrapy.corpus.store.visits import Visits
 from keywd_scrapy.corpus.visit import MAX_REDIRECT_CHAIN
@@ -40,7 +41,7 @@ class Store:
         self.pages, self.entries = Pages(db), Entries(db)
         self.texts, self.annotations = Texts(db), Annotations(db)
         self.documents = Documents(db)
-        self.sources = Sources(db)
+        self.sources, self.told = Sources(db), Told(db)
 
     @classmethod
     def for_writing(cls, folder: Path) -> Self:

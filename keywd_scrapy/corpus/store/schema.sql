@@ -117,6 +117,15 @@ CREATE TABLE retries (
     tried REAL NOT NULL
 );
 
+-- What `keywd digest --new` has told of the page or the source at a URL.
+CREATE TABLE told (
+    url TEXT NOT NULL,
+    subject TEXT NOT NULL,          -- '' for the article itself, 'watched NAME' or 'trouble STATE'
+    title TEXT NOT NULL,            -- with `own_text` as in `contents`: the version that was told
+    own_text TEXT,
+    PRIMARY KEY (url, subject)
+) WITHOUT ROWID;
+
 -- How many records of each input have been ingested. `stamp` tells whether it is still the same.
 CREATE TABLE sources (name TEXT PRIMARY KEY, stamp TEXT NOT NULL, records INTEGER NOT NULL);
 

@@ -1,0 +1,150 @@
+"""Which articles tell one story: average-link clustering of their weighted words.
+
+A word weighs more the earlier and the oftener it stands, and the rarer it is, both among these
+articles and in general language. So names weigh most, also where there are few articles.
+A long word counts by its beginning and by its end, which it shares with its compounds.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keywd_scrapy.corpus.arrays import Numbers, is_first, ranges, sorting_order
+from keywd_scrapy.corpus.matcher import find_words
+from keywd_scrapy.corpus.positions import Positions
+from keywd_scrapy.lang.lexicon import share
+from keywd_scrapy.questions.digest.articles import DAY
+from keywd_scrapy.questions.digest.linkage import Linkage, Links
+
+LINKAGE = Linkage(threshold=0.25, breadth=0.8, cohesion=0.65)
+REACH = 6.5 * DAY
+"""Articles that lie further apart are not compared. A week on, it is the next match day."""
+MAX_COMPARED, MAX_NEIGHBOURS = 5000, 200
+"""An article is compared with so many before it, and keeps so many of them."""
+
+_WORDS, _LETTERS = 100, 5  # of each article; of a word's beginning and end
+_HALF_WEIGHT_AT = 50  # a word at this position counts half
+_GENERAL_ARTICLES, _GENERAL_LENGTH = 1000, 300  # general language counts as so many, so long
+_SAME_SITE = 0.85  # a site's articles share its style
+_FADED_AFTER = 14 * DAY
+_BACKGROUND, _FEW = 1.8, 50  # see `_backgrounds`
+_FLOOR = 0.12  # a lower similarity counts as 0
+_BLOCK = 128
+
+Weights = NDArray[np.floating]
+
+
+class Vectors(NamedTuple):
+    """The entries of a sparse matrix whose rows have length 1, by feature and then by page."""
+
+    page: Numbers
+    feature: Numbers
+    weight: Weights
+
+
+def cluster(positions: Positions, times: Sequence[float], sites: Sequence[str]) -> list[list[int]]:
+    """The stories among pages that are ordered by time. In each, the most typical comes first."""
+    if not times:
+        return []
+    numbers = np.unique(sites, return_inverse=True)[1]
+    links: Links = defaultdict(dict)
+    for one, other, similarity in _similarities(_vectors(positions), np.array(times), numbers):
+        links[one][other] = links[other][one] = similarity
+
+    def by_typicality(group: list[int]) -> list[int]:
+        members = set(group)
+        pull = {one: sum(s for two, s in links[one].items() if two in members) for one in group}
+        return sorted(group, key=lambda page: (-round(pull[page], 6), page))
+
+    return [by_typicality(own) if own[1:] else own for own in LINKAGE.groups(links, len(times))]
+
+
+def _vectors(positions: Positions) -> Vectors:
+    uses = find_words(positions)
+    offsets = uses.first - positions.text_starts[uses.page]
+    each = 1 / (1 + offsets.clip(0) / _HALF_WEIGHT_AT)
+    firsts = np.flatnonzero(is_new := is_first(uses.phrase) | is_first(uses.page))
+    page, word = uses.page[firsts], uses.phrase[firsts]
+    weight = np.log1p(np.bincount(np.cumsum(is_new) - 1, each))
+    weight *= _idf(positions, word, page, uses.first[firsts])
+    order = np.argsort(page - weight / (1 + weight.max(initial=0)), kind="stable")
+    rank = np.arange(len(order)) - np.searchsorted(page[order], page[order])
+    kept = np.sort(order[rank < _WORDS])
+    return _by_ends(page[kept], word[kept], weight[kept], positions)
+
+
+def _by_ends(page: Numbers, word: Numbers, weight: Weights, positions: Positions) -> Vectors:
+    """The vectors of weighted words, in which a long one is two features."""
+    names, size = list(positions.vocabulary.key_numbers), len(positions.langs)
+    place = np.cumsum(is_new := is_first(word)) - 1
+    keys = list(map(names.__getitem__, word[is_new].tolist()))
+    numbers = defaultdict[str, int](count().__next__)
+    starts = np.array([numbers[f" {key[:_LETTERS]}"] for key in keys], int)
+    ends = np.array([numbers[key[-_LETTERS:]] for key in keys], int)
+    is_long = np.array([len(key) > _LETTERS for key in keys], bool)[place]
+    weight = np.where(is_long, weight / 2**0.5, weight)
+    codes = np.append(starts[place] * size + page, (ends[place] * size + page)[is_long])
+    codes, entries = np.unique(codes, return_inverse=True)
+    feature, page = np.divmod(codes, size)
+    weight = np.bincount(entries, np.append(weight, weight[is_long]))
+    return Vectors(page, feature, weight / np.sqrt(np.bincount(page, weight**2))[page])
+
+
+def _idf(positions: Positions, word: Numbers, page: Numbers, at: Numbers) -> Weights:
+    """For each use of a word. `at` is where it stands."""
+    firsts = np.flatnonzero(is_first(word))
+    df, forms = np.diff(firsts, append=len(word)), positions.vocabulary.forms
+    samples = zip(positions.tokens[at[firsts]].tolist(), page[firsts].tolist(), strict=True)
+    shares = np.array([share(forms[token], positions.langs[one]) for token, one in samples])
+    general = -_GENERAL_ARTICLES * np.expm1(-_GENERAL_LENGTH * shares)
+    return np.repeat(np.log((len(positions.langs) + _GENERAL_ARTICLES + 1) / (df + general)), df)
+
+
+def _similarities(
+    vectors: Vectors, times: Weights, sites: Numbers
+) -> Iterator[tuple[int, int, float]]:
+    """Pages with earlier ones: their cosine, less for the time between them and for one site."""
+    background = _backgrounds(vectors, times)
+    size, by_page = len(times), sorting_order(vectors.page)
+    earliest = np.maximum(np.searchsorted(times, times - REACH), np.arange(size) - MAX_COMPARED)
+    codes = vectors.feature.astype(np.int64) * size + vectors.page
+    starts = np.searchsorted(codes, codes - vectors.page + earliest[vectors.page])
+    bounds = np.searchsorted(vectors.page[by_page], np.arange(0, size + _BLOCK, _BLOCK))
+    for first, start, stop in zip(range(0, size, _BLOCK), bounds, bounds[1:], strict=False):
+        own = by_page[start:stop]
+        one, other, cosine = _cosines(vectors, own, starts[own], first, int(earliest[first]))
+        cosine *= 1 - ((times[one] - times[other]) / _FADED_AFTER) ** 2
+        cosine *= np.where(sites[one] == sites[other], _SAME_SITE, 1)
+        cosine -= (background[one] + background[other]) / 2
+        one, other, cosine = one[cosine > 0], other[cosine > 0], cosine[cosine > 0]
+        order = np.lexsort((-cosine, one))
+        kept = order[np.arange(len(one)) - np.searchsorted(one, one) < MAX_NEIGHBOURS]
+        yield from zip(one[kept].tolist(), other[kept].tolist(), cosine[kept].tolist(), strict=True)
+
+
+def _backgrounds(vectors: Vectors, times: Weights) -> Weights:
+    """How like each page is to any other, which says nothing about its event.
+
+    It counts less where few pages are in reach: there a likeness is seldom chance.
+    """
+    others = np.bincount(vectors.feature, vectors.weight)[vectors.feature] - vectors.weight
+    sums = np.bincount(vectors.page, vectors.weight * others, minlength=len(times))
+    near = np.searchsorted(times, times + REACH) - np.searchsorted(times, times - REACH)
+    return _BACKGROUND * sums / len(times) * near / (near + _FEW)
+
+
+def _cosines(
+    vectors: Vectors, entries: Numbers, starts: Numbers, first: int, earliest: int
+) -> tuple[Numbers, Numbers, Weights]:
+    """The pairs of a block of pages that reach the floor. An entry meets those from its start."""
+    counts, width = entries - starts, first + _BLOCK - earliest
+    others = ranges(starts, counts)
+    cells = np.repeat((vectors.page[entries] - first) * width - earliest, counts)
+    products = np.repeat(vectors.weight[entries], counts) * vectors.weight[others]
+    sums = np.bincount(cells + vectors.page[others], products, minlength=1).astype(float)
+    found = np.flatnonzero(sums >= _FLOOR)
+    return found // width + first, found % width + earliest, sums[found]

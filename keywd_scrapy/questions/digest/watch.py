@@ -1,0 +1,135 @@
+"""The watch list, `res/watch.txt`, and where its selections match."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.matcher import find
+from keywd_scrapy.corpus.positions import Positions
+from keywd_scrapy.corpus.query import And, Query, QueryError, Text, leaves, parse
+from keywd_scrapy.corpus.selection import Selector, differing_copies
+from keywd_scrapy.errors import UsageError
+from keywd_scrapy.questions.digest.articles import Archive
+from keywd_scrapy.questions.digest.stories import Entry
+from keywd_scrapy.resources import read_text
+
+WATCH_LIST = Path("res/watch.txt")
+_BLANK = re.compile(r"\s")
+_AROUND = 200  # characters of a long sentence on either side
+
+
+@dataclass(frozen=True)
+class Match:
+    """An article, and the first sentence with a watched word: `before + words + after`.
+
+    For a selection without words, `after` is the article's first sentence.
+    """
+
+    article: Entry
+    before: str
+    words: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Watched:
+    """A line of the watch list, with its matches, the latest first."""
+
+    name: str
+    pages: list[str]
+    matches: list[Match]
+
+
+def read_watch_list(path: Path | None = None) -> dict[str, str]:
+    """The selections of a file by name, by default of `WATCH_LIST`. Raises `UsageError`.
+
+    A line without `=` is its own name. Lines with one name are alternatives.
+    """
+    if path is None and not WATCH_LIST.exists():
+        return {}
+    found: dict[str, str] = {}
+    for number, line in enumerate(read_text(path or WATCH_LIST).splitlines(), 1):
+        if line.strip() and not line.lstrip().startswith("#"):
+            name, equals, query = map(str.strip, line.partition("="))
+            query = query if equals else name
+            try:
+                selection(name, query)
+            except QueryError as error:
+                raise UsageError(f"{path or WATCH_LIST}, line {number}: {error}") from None
+            found[name] = f"({found[name]}) OR ({query})" if name in found else query
+    return found
+
+
+def selection(name: str, query: str) -> Query:
+    """A watched selection. Raises `QueryError`."""
+    if not (name and (parsed := parse(query, strict=True)).parts):
+        raise QueryError("a watched selection is written as name = words or filters")
+    return parsed
+
+
+class Watcher:
+    """Finds selections among some articles."""
+
+    def __init__(self, archive: Archive, urls: Iterable[str]) -> None:
+        self._archive, self._corpus = archive, archive.corpus.only(set(urls))
+        self._selector = Selector(self._corpus)
+
+    def matching(self, query: Query) -> set[str]:
+        """The URLs of the articles that a query selects."""
+        return self._selector.select(query)[0] if len(self._corpus) else set()
+
+    def watched(self, name: str, query: Query, urls: set[str]) -> Watched:
+        """Some of those, each with its sentence."""
+        articles = sorted(map(self._archive.articles.__getitem__, urls), key=lambda a: a.url)
+        articles.sort(key=lambda article: article.span.last, reverse=True)
+        own = self._corpus.only(urls)
+        found = dict(_sentences(own, query))
+        matches = [
+            Match(
+                Entry.of(one, self._archive),
+                *found.get(one.url) or ("", "", self._archive.lead(one.url)),
+            )
+            for one in articles
+        ]
+        return Watched(name, [article.url for article in articles], matches)
+
+
+def _sentences(corpus: Corpus, query: Query) -> Iterator[tuple[str, tuple[str, str, str]]]:
+    """Each URL with sentences, the best last: from its own text, else its title, else a copy."""
+    wanted = [leaf for leaf, is_wanted in leaves(And(query.parts)) if is_wanted]
+    words = [
+        leaf.text if isinstance(leaf, Text) else leaf.value for leaf in wanted if _is_text(leaf)
+    ]
+    texts = [*differing_copies(corpus), *corpus.column("text_digest").items()]
+    positions = Positions(corpus.vocabulary, [text for _, text in texts], titles=True)
+    matches = find(positions, words)
+    first: dict[int, tuple[int, int]] = {}
+    columns = matches.in_title, matches.first, matches.last, matches.page
+    for _, start, last, page in sorted(zip(*(c.tolist() for c in columns), strict=True)):
+        first.setdefault(page, (start, last))
+    for page in sorted(first):
+        yield texts[page][0], _sentence(positions, *first[page])
+
+
+def _is_text(leaf: object) -> bool:
+    return isinstance(leaf, Text) or getattr(leaf, "name", "") == "intitle"
+
+
+def _sentence(positions: Positions, first: int, last: int) -> tuple[str, str, str]:
+    """The sentence around the tokens at some positions, in three parts."""
+    start, stop, forms = first, last + 1, positions.vocabulary.forms
+    while positions.in_sentence[start]:
+        start -= 1
+    while positions.in_sentence[stop]:
+        stop += 1
+    opening, gap, closing = (forms[positions.gaps[at]] for at in (start, first, stop))
+    before = (positions.spelled(start, first) + gap).removeprefix(opening)
+    before = _BLANK.split(opening)[-1].lstrip("。！？") + before
+    after = positions.spelled(last + 1, stop) + _BLANK.split(closing)[0]
+    if len(before) > _AROUND:
+        before = "… " + before[-_AROUND:].split(" ", 1)[-1]
+    if len(after) > _AROUND:
+        after = after[:_AROUND].rsplit(" ", 1)[0] + " …"
+    return before, positions.spelled(first, last + 1).removeprefix(gap), after
