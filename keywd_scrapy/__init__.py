@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from keywd_scrapy.questions.trends import series, trends
     from keywd_scrapy.questions.versions import history
     from keywd_scrapy.read.page import Link
+    from keywd_scrapy.tagging.proposals import tags
 
 __all__ = [
     "Corpus",
@@ -49,6 +50,7 @@ __all__ = [
     "kwic",
     "redirects",
     "series",
+    "tags",
     "trends",
 ]
 
@@ -71,6 +73,7 @@ _HOMES = {
     "redirects": "questions.redirects",
     "kwic": "questions.concordance",
     "series": "questions.trends",
+    "tags": "tagging.proposals",
     "trends": "questions.trends",
 }
 

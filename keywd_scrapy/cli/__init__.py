@@ -23,6 +23,7 @@ COMMANDS = (
     "crawl",
     "ingest",
     "keywords",
+    "tags",
     *QUESTIONS,
     "changes",
     "digest",

@@ -95,9 +95,11 @@ def _clean_up(writer: "CorpusWriter", arguments: argparse.Namespace, removed: in
     from keywd_scrapy.corpus.corpus import Corpus
     from keywd_scrapy.corpus.folder import OVERVIEW
     from keywd_scrapy.search.local.files import delete_index
+    from keywd_scrapy.tagging.cache import TAGS
 
     writer.finish()
     delete_index(writer.folder)
+    (writer.folder / TAGS).unlink(missing_ok=True)
     with Corpus.of(writer) as corpus:
         say(f"Pages removed: {removed:,}. {corpus_size(corpus)}")
         if (writer.folder / OVERVIEW).exists():

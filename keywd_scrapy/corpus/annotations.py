@@ -14,11 +14,12 @@ from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.lang.aliases import aliases
 from keywd_scrapy.lang.names import TAGGING_VERSION, Name, find_names, merged_names, renamed
+from keywd_scrapy.lang.synonyms import Synonyms
 from keywd_scrapy.read.page import Kind, Page, digest_of
 
 logger = logging.getLogger(__name__)
 
-RULES_VERSION = 11
+RULES_VERSION = 12
 """Raised whenever new code finds other topics or site keywords in the same texts."""
 LABEL_KEYWORDS = 3
 
@@ -121,7 +122,10 @@ def annotate(store: Store, options: Options, version: str) -> None:
 
 def labelled(keywords: Iterable[str], lang: str) -> StoredTopic:
     """A topic with these keywords. Its first ones are its label."""
-    shown = tuple(dict.fromkeys(aliases().shown(keyword, lang) for keyword in keywords))
+    rows: dict[str, str] = {}
+    for keyword in keywords:
+        rows.setdefault(Synonyms().row(keyword, lang), aliases().shown(keyword, lang))
+    shown = tuple(rows.values())
     return StoredTopic(", ".join(shown[:LABEL_KEYWORDS]), shown)
 
 

@@ -62,7 +62,7 @@ def keywords(
     if count < 1:
         raise UsageError(f"count must be at least 1, not {count}")
     code = lang and lang.replace("_", "-").partition("-")[0].lower()
-    texts = (Text(clean(head), _lines(body), code) for head, body in _titled(text, title))
+    texts = texts_of(text, title, code)
     return [found for _, found in keywords_of(texts, _phrases(count), corpus)]
 
 
@@ -73,7 +73,7 @@ def keywords_of(
 
     Without a corpus, each text is a corpus of its own.
     """
-    for batch in _batches(texts):
+    for batch in batches(texts):
         tokens = [tokenize(*text) for text in batch]
         found = _extracted(batch, tokens, extractors, corpus)
         yield from zip([text.lang for text in tokens], found, strict=True)
@@ -97,7 +97,13 @@ def _or_alone(corpus: Statistics | None, lang: str) -> Statistics:
     return Statistics(1, {}, lang) if corpus is None else corpus
 
 
-def _batches(texts: Iterable[Text]) -> Iterator[list[Text]]:
+def texts_of(texts: object, titles: object, lang: str | None = None) -> Iterator[Text]:
+    """Clean texts from what a user has passed. Raises `UsageError` for anything that is no text."""
+    return (Text(clean(title), _lines(text), lang) for title, text in _titled(texts, titles))
+
+
+def batches(texts: Iterable[Text]) -> Iterator[list[Text]]:
+    """Lists of some `BATCH_CHARACTERS`. The last may be empty."""
     batch, size = [], 0
     for text in texts:
         batch.append(text)

@@ -21,7 +21,8 @@ class Aliases:
     """
 
     def __init__(self, text: str) -> None:
-        self.entries = dict(_entries(text))
+        lines = spelling_lines(text, "res/aliases.txt")
+        self.entries = {o: shown for shown, others in lines for o in others}
         """The spelling to show, for each one that the list has. The last line on it wins."""
         self._listed = {shown: shown for shown in self.entries.values()} | self.entries
         self._starts = set(map(_start, self._listed))
@@ -90,21 +91,27 @@ def _start(term: str) -> str:
     return unicodedata.normalize("NFD", term[:2].casefold()).encode("ascii", "ignore").decode()[:2]
 
 
-def _entries(text: str) -> Iterator[tuple[str, str]]:
+def spelling_lines(text: str, name: str, bare: bool = False) -> Iterator[tuple[str, list[str]]]:
+    """Each `NAME = OTHER, OTHER` of a user's list, and with `bare` each name that stands alone.
+
+    Raises `UsageError` for any other line.
+    """
     lines = _COMMENT.sub("", unicodedata.normalize("NFC", text)).splitlines()
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
         parts = _SIGN.split(line)
+        if bare and (len(parts) == 1 or (len(parts) == 3 and not parts[2].strip())):
+            yield from ((shown, []) for shown in _spellings(parts[0]))
+            continue
         if len(parts) == 3 and parts[1] in ("=>", "->", "→"):
             parts.reverse()
         shown, others = " ".join(parts[0].split()), _spellings(parts[-1])
         if len(parts) != 3 or not shown or not others:
             raise UsageError(
-                f"res/aliases.txt, line {number}: write `NAME = OTHER, OTHER`,"
-                f" not {line.strip()!r:.60}"
+                f"{name}, line {number}: write `NAME = OTHER, OTHER`, not {line.strip()!r:.60}"
             )
-        yield from ((other, shown) for other in others)
+        yield shown, others
 
 
 def _spellings(text: str) -> list[str]:

@@ -95,8 +95,9 @@ def working_stop_lists() -> StopLists:
 
 
 def read_stop_lists(root: Path) -> StopLists:
-    """The stop lists in a folder's `res/`, and its aliases. Raises `UsageError`."""
+    """The stop lists in a folder's `res/`, its aliases and its tags. Raises `UsageError`."""
     paths = [*root.glob("res/stopwords*.txt"), *root.glob("res/aliases.txt")]
+    paths += root.glob("res/tags.txt")
     return {path.name: read_text(path) for path in paths}
 
 

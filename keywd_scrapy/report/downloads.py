@@ -37,7 +37,7 @@ def of_content(content: Content) -> Iterator[tuple[str, str]]:
     if content.comparisons:
         columns = "site", "keyword", "pages", "other_pages", "g2", "log_ratio"
         tables["sites"] = columns, _differences(content)
-    yield from _files(tables)
+    yield from files(tables)
     yield "document-keywords.csv", _document_keywords(content)
 
 
@@ -56,10 +56,11 @@ def of_status(status: Status) -> Iterator[tuple[str, str]]:
     }
     if status.changes:
         tables["changes"] = _picked(CHANGE_COLUMNS, status.changes.rows())
-    return _files(tables)
+    return files(tables)
 
 
-def _files(tables: dict[str, Table]) -> Iterator[tuple[str, str]]:
+def files(tables: dict[str, Table]) -> Iterator[tuple[str, str]]:
+    """The name and text of each table's file."""
     for name, (columns, rows) in tables.items():
         yield f"{name}.csv", _csv(columns, (map(_cell, row) for row in rows))
 

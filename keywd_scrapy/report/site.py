@@ -21,12 +21,13 @@ from keywd_scrapy.questions.audit.findings import WORDING
 from keywd_scrapy.questions.periods import Timeline, period_number, utc_day
 from keywd_scrapy.read.page import digest_of
 from keywd_scrapy.rendering import Renderer, choose_language
-from keywd_scrapy.report import downloads, paths, scripts
+from keywd_scrapy.report import downloads, paths, scripts, tags
 from keywd_scrapy.report.content import Content
 from keywd_scrapy.report.drawing import bars
 from keywd_scrapy.report.pages import ContentPages
 from keywd_scrapy.report.publishing import Draft, drafting
 from keywd_scrapy.report.status import Status
+from keywd_scrapy.tagging.tagset import own_list
 
 _WORTH_A_NOTICE = 1000  # pages, which take some seconds
 _FIXED_FILES = "style.css", "report.css", "report.js"
@@ -55,6 +56,7 @@ def write_report(
     folder = folder or corpus.store.folder
     is_crawled = corpus is corpus.whole and bool(corpus.store.crawls.in_effect(1))
     frame = {"is_crawled": is_crawled, "selection": corpus.selection.query}
+    frame["has_tags"] = tags.has_tags(corpus)
     renderer.share(paths=paths, bars=bars, supported=SUPPORTED, **frame)
     rules = version("keywd"), corpus.store.get("tokenizer"), frame
     made_with = digest_of(renderer.fingerprint(), repr(rules))
@@ -77,7 +79,9 @@ def _inputs(corpus: Corpus, extractors: Extractors) -> str:
     is_over = period_number(utc_day(fetched), timeline.by) > max([0, *timeline.numbers.values()])
     rows = [{**row, "fetched": None, "first_seen": None} for row in corpus.rows().values()]
     dates = timeline.days, timeline.dated_by, is_over
-    return repr([store.get("revision"), extractors.names, extractors.count, dates, rows])
+    return repr(
+        [store.get("revision"), extractors.names, extractors.count, dates, rows, own_list()]
+    )
 
 
 def _kept_content(draft: Draft, inputs: str) -> _Written | None:
@@ -107,6 +111,8 @@ def _add_content(
         draft.add(name, script)
     for name, table in downloads.of_content(content):
         draft.add(name, table)
+    for name, text in tags.tag_files(content, renderer) if tags.has_tags(corpus) else ():
+        draft.add(name, text)
     leading = {keyword.term: keyword.total for keyword in content.leading.values()}
     draft.remember(inputs, {"overview": digest_of(overview), "leading": leading})
     return _Written(overview, leading)

@@ -25,6 +25,7 @@ def make_app(live: LiveIndex, pages: HtmlPages) -> FastAPI:
     app.include_router(api_routes(live))
     app.include_router(pages.routes())
     app.include_router(pages.question_routes())
+    app.include_router(pages.draft_routes())
 
     def refuse(request: Request, error: Exception) -> Response:
         status, reason = _explain(error)

@@ -27,11 +27,12 @@ from keywd_scrapy.search.answer import (
     pieces,
 )
 from keywd_scrapy.server.api import Chosen, PageNumber, QueryText
+from keywd_scrapy.server.draft import Drafts
 from keywd_scrapy.server.live import LiveIndex
 from keywd_scrapy.server.questions import question_routes
 from keywd_scrapy.server.topics import with_labels
 
-_STATIC = ("style.css", "search.css", "search.js", "questions.css")
+_STATIC = ("style.css", "search.css", "search.js", "questions.css", "draft.css")
 _DEMO_DOMAIN = ".keywd.example"
 _NAVIGATION = re.compile(rb"<nav\b[^>]*>")
 _REPORT_FILE = re.compile(r"[\w-]{1,100}\.(html|css|js|csv|dot)", re.ASCII)
@@ -59,6 +60,12 @@ class HtmlPages:
     def question_routes(self) -> APIRouter:
         """The pages and API routes of `trends`, `compare` and the other questions."""
         return question_routes(self._folder, self._page, self._target, Depends(self._name_topics))
+
+    def draft_routes(self) -> APIRouter:
+        """The page and the API route for a draft. OpenSearch has neither."""
+        if self._folder is None:
+            return APIRouter()
+        return Drafts(self._folder, self._page, self._target).routes()
 
     def refusal(self, status: int, reason: str) -> Response:
         """A page that says why there is nothing else to show."""

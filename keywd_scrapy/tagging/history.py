@@ -1,0 +1,112 @@
+"""What the tagged articles up to some point tell of each tag, and the features made from that."""
+
+from dataclasses import dataclass
+from math import log, log1p
+
+import numpy as np
+
+from keywd_scrapy.corpus.arrays import Numbers
+from keywd_scrapy.tagging.texts import Naming, Values
+
+NEIGHBOURS = 15
+
+_LEVELS = np.array([1, 2, 3, 5, 9])  # of how often a text names a tag
+_HALF_LIFE = 40  # articles
+_STEADY = 10  # so many articles' worth of a tag's overall share are mixed into its recent one
+
+
+@dataclass
+class History:
+    """The tagged articles, oldest first. Only the first `seen` of them count."""
+
+    articles: Numbers
+    """Each one's place among all articles."""
+    starts: Numbers
+    """Where each one's `tags` begin, and where the last one's end."""
+    tags: Numbers
+    owners: Numbers
+    """The tagged article of each entry of `tags`."""
+    commonness: Values
+    """For each tag, the share of all articles that name it."""
+    named: Numbers
+    """For each of `_LEVELS` and each tag, how many of the seen name it at least so often."""
+    taken: Numbers
+    """How many of those have the tag."""
+    whitening: Values
+    """The inverse Cholesky factor of the newest ones' cosines, for kernel ridge regression.
+
+    Its leading block is that of the older ones alone, so one matrix serves every `seen`.
+    """
+    seen: int = 0
+
+    @staticmethod
+    def no_counts(tags: int) -> Numbers:
+        """`named` or `taken` before any article is seen."""
+        return np.zeros((len(_LEVELS), tags), np.int32)
+
+    def tags_of(self, tagged: int) -> Numbers:
+        """The tags of one of the tagged articles."""
+        return self.tags[self.starts[tagged] : self.starts[tagged + 1]]
+
+    def see(self, stop: int, owners: Numbers, tags: Numbers, counts: Numbers) -> None:
+        """Take in the articles up to `stop`, given how often each names which tags."""
+        own = slice(self.starts[self.seen], self.starts[stop])
+        given = self.owners[own].astype(np.int64) << 32 | self.tags[own]
+        is_taken = np.isin(owners.astype(np.int64) << 32 | tags, given)
+        for level, least in enumerate(_LEVELS):
+            np.add.at(self.named[level], tags[counts >= least], 1)
+            np.add.at(self.taken[level], tags[(counts >= least) & is_taken], 1)
+        self.seen = stop
+
+    def uses(self) -> Values:
+        """How many of the seen articles have each tag."""
+        return self._spread(np.ones(self.seen))
+
+    def features(self, place: int, cosines: Values, naming: Naming) -> dict[str, Values | float]:
+        """The evidence for each tag, for a text with this place and these cosines to all."""
+        uses, is_named = self.uses(), naming.count > 0
+        share, alike = (uses + 0.1) / (self.seen + 1), cosines[self.articles[: self.seen]]
+        nearness = 0.5 ** (np.abs(place - self.articles[: self.seen]) / _HALF_LIFE)
+        lately = (self._spread(nearness) + _STEADY * share) / (nearness.sum() + _STEADY)
+        ridge = self._ridge(alike).clip(0)
+        level = np.searchsorted(_LEVELS, naming.count, "right") - 1, np.arange(len(uses))
+        precision = (self.taken[level] + 0.5) / (self.named[level] + 1.5)
+        return {
+            "constant": 1.0,
+            "regression": np.log(ridge + 0.03),
+            "neighbours": 2 * np.sqrt(self._among_neighbours(alike)),
+            "share": np.log(share),
+            "share lately": np.log(lately + 0.005),
+            "used once": 1.0 * (uses == 1),
+            "named": 1.0 * is_named,
+            "named often": np.log1p(naming.count),
+            "named in title": naming.in_title,
+            "named early": naming.early,
+            "named as keyword": naming.as_keyword,
+            "named everywhere": is_named * np.log(self.commonness) / 2,
+            "given when named": is_named * np.log(precision / (1 - precision)),
+            "seldom given unnamed": ~is_named * np.log(1 - (self.taken[0] + 1) / (uses + 2)),
+            "words": naming.words,
+            "words often": np.log1p(naming.loose_count),
+            "all regressions": log(ridge.sum() + 0.1),
+            "nearest": 3 * alike.max(initial=0),
+            "all named": log1p(np.sum(is_named & (uses > 0))),
+            "all tags": log1p(np.count_nonzero(uses)) - 5,
+        }
+
+    def _spread(self, weights: Values) -> Values:
+        """For each tag, the sum of the weights of the seen articles that have it."""
+        end = self.starts[self.seen]
+        sums = np.bincount(self.tags[:end], weights[self.owners[:end]], len(self.commonness))
+        return sums.astype(np.float64)
+
+    def _ridge(self, alike: Values) -> Values:
+        first = min(len(self.articles) - len(self.whitening), self.seen)
+        block, weights = self.whitening[: self.seen - first, : self.seen - first], 0 * alike
+        weights[first:] = (block @ alike[first:].astype(np.float32)) @ block
+        return self._spread(weights)
+
+    def _among_neighbours(self, alike: Values) -> Values:
+        least = np.partition(alike, -NEIGHBOURS)[-NEIGHBOURS] if len(alike) > NEIGHBOURS else 0
+        weights = np.where(alike >= least, alike**2, 0)
+        return self._spread(weights / (weights.sum() or 1))
