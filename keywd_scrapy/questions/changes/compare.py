@@ -19,19 +19,8 @@ TREND_CRAWLS = 12
 MIN_SHARED_PAGES = 3
 """An edit that was made on so many pages is told once."""
 PAGE_LISTS = ("new", "changed", "moved", "gone", "unlinked")
-COLUMNS = (
-    "change",
-    "url",
-    "title",
-    "reason",
-    "keyword",
-    "before",
-    "after",
-    "score",
-    "removed",
-    "added",
-    "context",
-)
+_TERM_COLUMNS = "keyword", "before", "after", "score"
+COLUMNS = "change", "url", "title", "reason", *_TERM_COLUMNS, "removed", "added", "context"
 """Those of `Changes.rows`."""
 
 _Key = TypeVar("_Key")
@@ -101,7 +90,7 @@ class Changes(NamedTuple):
             yield from [row | _cells(passage) for passage in passages] or [row]
         for name, shifts in (("rising", self.rising), ("falling", self.falling)):
             for term, score, before, after, *_ in shifts:
-                values = {"keyword": term, "before": before, "after": after, "score": score}
+                values = dict(zip(_TERM_COLUMNS, (term, before, after, score), strict=True))
                 yield dict.fromkeys(COLUMNS, "") | {"change": name, **values}
 
     def _pages(self) -> Iterator[tuple[str, PageChange]]:
