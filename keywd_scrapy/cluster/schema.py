@@ -45,8 +45,8 @@ def as_document(row: Row, analysis: Analysis) -> Document:
 
 
 def packed(analysis: Analysis) -> str:
-    """An analysis for a column of strings, without what only the store needs."""
-    return json.dumps(analysis._replace(token_keys=""), ensure_ascii=False)
+    """An analysis for a column of strings."""
+    return json.dumps(analysis, ensure_ascii=False)
 
 
 def analysis_in(row: Row) -> Analysis:

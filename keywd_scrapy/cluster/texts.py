@@ -12,8 +12,9 @@ from keywd_scrapy.cluster.schema import COLUMNS, as_row, packed
 from keywd_scrapy.cluster.session import analyser_version, require_analyser
 from keywd_scrapy.corpus.document import Document, iso_time
 from keywd_scrapy.corpus.fields import READ_FIELDS
-from keywd_scrapy.corpus.settle import in_batches, tokenize
 from keywd_scrapy.corpus.store import pages as stored
+from keywd_scrapy.corpus.store.texts import TokenizedText, analysis_in
+from keywd_scrapy.corpus.tokenizing import in_batches, tokenize
 from keywd_scrapy.keyphrases.shortlist import unpack
 from keywd_scrapy.lang.names import Name
 from keywd_scrapy.read.page import Page, links_of
@@ -59,7 +60,8 @@ def _templates(pages: DataFrame) -> DataFrame:
 def _tokenized(dedupe: str, version: str, rows: Iterable[Row]) -> Iterator[dict[str, Any]]:
     require_analyser(version)
     for batch in in_batches(page for page in map(_without_template, rows) if page.text):
-        yield from map(_row, tokenize(batch, dedupe))
+        found = {text.digest: text for some in tokenize(batch, dedupe) for text in some.texts}
+        yield from (_row(page, found[page.text_digest]) for page in batch)
 
 
 def _without_template(row: Row) -> Page:
@@ -68,9 +70,8 @@ def _without_template(row: Row) -> Page:
     return SiteTemplate(frozenset(row.template or ()), row.site_pages or 1).settle(page)
 
 
-def _row(page: Page) -> dict[str, Any]:
-    analysis = page.analysis
-    assert analysis
+def _row(page: Page, text: TokenizedText) -> dict[str, Any]:
+    analysis = analysis_in({"analysis": text.analysis})
     fields = {field.name: getattr(page, field.name) for field in READ_FIELDS}
     fields |= {"url": page.url, "depth": page.depth, "fetched": page.fetched}
     fields |= {"text": page.text, "links": links_of(page.links)}
@@ -80,7 +81,7 @@ def _row(page: Page) -> dict[str, Any]:
         "digest": page.text_digest,
         "canonical": page.canonical,
         "length": len(page.text),
-        "sketch": page.sketch,
+        "sketch": text.sketch,
         "analysis": packed(analysis),
         "terms": analysis.counts,
         "phrase_terms": sorted(phrase_terms - analysis.counts.keys()),

@@ -6,55 +6,28 @@ has changed for it.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 from itertools import chain
 
 from keywd_scrapy.corpus.annotations import annotate, annotator_version, keep_stated_names
-from keywd_scrapy.corpus.duplicates import SKETCH_VERSION, find_duplicates, sketch
+from keywd_scrapy.corpus.duplicates import find_duplicates
 from keywd_scrapy.corpus.options import Options
+from keywd_scrapy.corpus.pagerank import rank_pages_and_hosts
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.store.pages import footprint_in
+from keywd_scrapy.corpus.store.texts import TokenizedTexts
+from keywd_scrapy.corpus.tokenizing import in_batches, tokenize, tokenizer_version
 from keywd_scrapy.corpus.visit import MAX_REDIRECT_CHAIN
-from keywd_scrapy.keyphrases.analysis import analyse_all, analyser_fingerprint
-from keywd_scrapy.lang import tokens
 from keywd_scrapy.read import readers
 from keywd_scrapy.read.page import Page, UnreadablePage, digest_of
 from keywd_scrapy.read.template import SiteTemplate
 from keywd_scrapy.read.urls import site_of
 
-BATCH_CHARACTERS = 1_000_000
-"""So much text is tokenized at a time."""
-
-Mapper = Callable[[Callable[[list[Page]], list[Page]], Iterable[list[Page]]], Iterable[list[Page]]]
+Tokenizer = Callable[[list[Page]], list[TokenizedTexts]]
+Mapper = Callable[[Tokenizer, Iterable[list[Page]]], Iterable[list[TokenizedTexts]]]
 """`map`, or something like it that uses more cores."""
-
-
-def tokenize(pages: list[Page], dedupe: str) -> list[Page]:
-    """Set each page's language, tokens, analysis and sketch for a duplicate rule."""
-    texts = [tokens.tokenize(page.title, page.text, page.stated_lang) for page in pages]
-    for page, text, analysis in zip(pages, texts, analyse_all(texts), strict=True):
-        page.lang, page.tokens, page.analysis = text.lang, text, analysis
-        page.sketch = sketch(dedupe, page.tokens.text, page.analysis, page.tokens.title)
-    return pages
-
-
-def in_batches(pages: Iterable[Page]) -> Iterator[list[Page]]:
-    """The pages in order, in lists of about `BATCH_CHARACTERS`. A page counts as at least 1,000."""
-    batch, size = [], 0
-    for page in pages:
-        batch.append(page)
-        if (size := size + max(len(page.text), 1000)) >= BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
-
-
-def tokenizer_version(dedupe: str) -> str:
-    """Changes with everything but the text that `tokenize` depends on."""
-    return digest_of(analyser_fingerprint(), dedupe, str(SKETCH_VERSION))
 
 
 def rules_version(options: Options) -> str:
@@ -72,8 +45,8 @@ def settle(store: Store, options: Options, mapper: Mapper = map) -> None:
         store.entries.fill_in_stored_pages()
         _take_out_templates(store)
         batches = in_batches(store.texts.untokenized(version))
-        for page in chain.from_iterable(mapper(partial(tokenize, dedupe=options.dedupe), batches)):
-            store.texts.put_analysis(page, version)
+        for some in chain.from_iterable(mapper(partial(tokenize, dedupe=options.dedupe), batches)):
+            store.texts.put_tokenized(some, version)
         store.documents.copy_depths_and_languages(version)
         _fold_and_rank(store, options, version)
         annotate(store, options, version)
@@ -101,9 +74,9 @@ def _take_out_templates(store: Store) -> None:
         sites[site_of(row["url"]) if row["has_template"] else None].append(row)
     urls = set()
     for site, rows in sites.items():
-        template = SiteTemplate() if site is None else SiteTemplate.of(map(footprint_in, rows))
-        for row in rows:
-            effect = template.effect_on(footprint_in(row))
+        footprints = list(map(footprint_in, rows))
+        template = SiteTemplate() if site is None else SiteTemplate.of(footprints)
+        for row, effect in zip(rows, map(template.effect_on, footprints), strict=True):
             if effect != row["template"]:
                 page = template.settle(store.pages.get_text(row["content"]))
                 if not page.text:
@@ -116,9 +89,6 @@ def _take_out_templates(store: Store) -> None:
 
 
 def _fold_and_rank(store: Store, options: Options, version: str) -> None:
-    # numpy takes a tenth of a second to import, which a run that only reads should not pay.
-    from keywd_scrapy.corpus.pagerank import rank_pages_and_hosts
-
     candidates = store.documents.candidates(version)
     duplicates = find_duplicates(candidates, options)
     originals = [candidate.url for candidate in candidates if candidate.url not in duplicates]

@@ -8,8 +8,9 @@ from pathlib import Path
 from keywd_scrapy.corpus.folder import INDEX, FolderUnavailable, claim
 from keywd_scrapy.corpus.index import TermIndex
 from keywd_scrapy.corpus.options import Options
-from keywd_scrapy.corpus.settle import Mapper, rules_version, settle, tokenizer_version
+from keywd_scrapy.corpus.settle import Mapper, rules_version, settle
 from keywd_scrapy.corpus.store import Store
+from keywd_scrapy.corpus.tokenizing import tokenizer_version
 from keywd_scrapy.corpus.visit import Visit
 from keywd_scrapy.lang.aliases import aliases
 from keywd_scrapy.lang.stopwords import read_stop_lists, use_stop_lists, working_stop_lists

@@ -11,7 +11,9 @@ from itertools import chain, islice
 from typing import IO
 
 from keywd_scrapy.corpus import reasons
+from keywd_scrapy.corpus.settle import Tokenizer
 from keywd_scrapy.corpus.store.sources import WHOLE, Reading
+from keywd_scrapy.corpus.store.texts import TokenizedTexts
 from keywd_scrapy.corpus.visit import Visit
 from keywd_scrapy.corpus.writer import CorpusWriter
 from keywd_scrapy.ingest import storing
@@ -228,6 +230,6 @@ def _record_digest(capture: Capture) -> str:
 
 
 def _tokenize_in(
-    pool: Pool | InProcess, step: Callable[[list[Page]], list[Page]], batches: Iterable[list[Page]]
-) -> Iterator[list[Page]]:
+    pool: Pool | InProcess, step: Tokenizer, batches: Iterable[list[Page]]
+) -> Iterator[list[TokenizedTexts]]:
     return pool.map(step, batches, lambda batch, _: step(batch), chunk=1)

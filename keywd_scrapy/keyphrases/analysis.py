@@ -36,16 +36,11 @@ class Analysis(NamedTuple):
     """The best phrase candidates, packed."""
     symbols: dict[str, int]
     """Like `counts`, for what is neither a term nor a stop word: "MP3", "C++", "COVID-19"."""
-    token_keys: str = ""
-    """The key of each of `Tokens.distinct`, a key a line. The store keeps these for all texts at
-    once, so an analysis that is read from it has none."""
-    breaks: str = ""
-    """The marks of `lang.sentences` for the title's gaps, then the text's. Stored likewise."""
 
 
 def analyse_all(texts: Sequence[Tokens]) -> list[Analysis]:
     """Each text's analysis, which does not depend on the others. Many at once are faster."""
-    return _by_language(texts, _analyses)
+    return _by_language(texts, analyses_of)
 
 
 def analyse(tokens: Tokens) -> Analysis:
@@ -89,34 +84,34 @@ def _digest_of_rules() -> bytes:
     return blake2b(b"".join([path.read_bytes() for path in paths])).digest()
 
 
-def _by_language(texts: Sequence[Tokens], work: Callable[["Batch"], Iterable[_T]]) -> list[_T]:
+def batches_of(texts: Sequence[Tokens]) -> Iterator[tuple[list[int], "Batch"]]:
+    """A batch for each language, after the places of its texts."""
     from keywd_scrapy.keyphrases.batch import Batch  # a command that only reads needs no numpy
 
     places = defaultdict(list)
     for place, text in enumerate(texts):
         places[text.lang].append(place)
-    results: dict[int, _T] = {}
-    for own in places.values():
-        results.update(zip(own, work(Batch([texts[place] for place in own])), strict=True))
-    return [results[place] for place in range(len(texts))]
+    return ((own, Batch([texts[place] for place in own])) for own in places.values())
 
 
-def _analyses(batch: "Batch") -> Iterator[Analysis]:
+def analyses_of(batch: "Batch") -> Iterator[Analysis]:
+    """The analysis of each text in a batch."""
     from keywd_scrapy.keyphrases.scoring import shortlists
 
-    unit_of = dict(zip(batch.forms, batch.units, strict=True)).__getitem__
-    breaks, starts = batch.breaks.tobytes().decode(), batch.starts.tolist()
-    bounds = zip(starts, batch.body_starts.tolist(), starts[1:], strict=False)
-    for (start, body, end), candidates in zip(bounds, shortlists(batch), strict=True):
-        uses = Counter(batch.parts[2 * body + 1 : 2 * end - 1 : 2])
-        units = list(map(unit_of, uses))
+    bounds = zip(batch.body_starts.tolist(), batch.starts[1:].tolist(), strict=True)
+    for (body, end), candidates in zip(bounds, shortlists(batch), strict=True):
+        uses = Counter(batch.form[body : end - 1].tolist())
+        units = list(map(batch.units.__getitem__, uses))
         counts, forms = _terms(zip(units, uses.values(), strict=True))
         symbols = _symbols(zip(units, uses.values(), strict=True))
-        distinct = dict.fromkeys(batch.parts[2 * start + 1 : 2 * body - 1 : 2]) | uses
-        keys = "\n".join([unit.key for unit in map(unit_of, distinct)])
-        yield Analysis(
-            batch.lang, counts, "\n".join(forms), pack(candidates), symbols, keys, breaks[start:end]
-        )
+        yield Analysis(batch.lang, counts, "\n".join(forms), pack(candidates), symbols)
+
+
+def _by_language(texts: Sequence[Tokens], work: Callable[["Batch"], Iterable[_T]]) -> list[_T]:
+    results: dict[int, _T] = {}
+    for places, batch in batches_of(texts):
+        results.update(zip(places, work(batch), strict=True))
+    return [results[place] for place in range(len(texts))]
 
 
 def _terms(counted: Iterable[tuple[Unit, int]]) -> tuple[dict[str, int], Iterable[str]]:

@@ -6,8 +6,6 @@ from enum import StrEnum
 from hashlib import blake2b
 from typing import Any, NamedTuple, NotRequired, Self, TypedDict
 
-from keywd_scrapy.keyphrases.analysis import Analysis
-from keywd_scrapy.lang.tokens import Tokens
 from keywd_scrapy.read.facts import Facts
 
 CELL_SEPARATOR = " | "
@@ -124,12 +122,6 @@ class _Internal:
     """The name, type and count of each name that whoever supplied the text has found in it."""
     edited: frozenset[str] = frozenset()
     """The fields that a user's pipeline has set. keywd never derives them again."""
-
-    # As tokenized.
-    tokens: Tokens | None = None
-    analysis: Analysis | None = None
-    sketch: bytes = b""
-    """What the duplicate rule needs to know of the text."""
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """What the other pages of a site tell about one page: its template, its kind and its tags."""
 
 import re
-from collections import Counter
+from array import array
 from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import NamedTuple, Self
 
@@ -22,7 +22,8 @@ class Footprint(NamedTuple):
     """What comparing pages needs of one: the digest of its own text, and the keys of its parts."""
 
     own_text: str
-    keys: set[int]
+    keys: "array[int]"
+    """Signed, of 64 bits, each once and ascending."""
 
     @classmethod
     def of(cls, page: Page) -> Self:
@@ -31,7 +32,7 @@ class Footprint(NamedTuple):
         main = [block for block in page.blocks if block.main]
         keys.update(key for _, key in _formulas(main))
         keys.update(_tags_keys(page), quotes.opening_keys(page), quotes.quote_keys(page))
-        return cls(digest_of("\n".join([block.text for block in main])), keys)
+        return cls(digest_of("\n".join([block.text for block in main])), _as_array(keys))
 
 
 class SiteTemplate(NamedTuple):
@@ -49,17 +50,19 @@ class SiteTemplate(NamedTuple):
 
         With `least_share`, only the blocks that stand on more than that share of them are kept.
         """
-        keys_by_text: dict[str, set[int]] = {}
+        import numpy as np  # a page that is read alone needs none
+
+        by_text: dict[str, array[int]] = {}
         for own_text, keys in pages:
-            keys_by_text[own_text] = keys | known if (known := keys_by_text.get(own_text)) else keys
-        counts: Counter[int] = Counter()
-        for keys in keys_by_text.values():
-            counts.update(keys)
-        size = len(keys_by_text)
-        least = max(least_pages(size), int(least_share * size) + 1)
-        # A quote's key is that of what it quotes, plus one.
-        kept = [key for key, pages in counts.items() if pages >= least or key - 1 in counts]
-        return cls(frozenset(kept), size)
+            if (known := by_text.setdefault(own_text, keys)) != keys:
+                by_text[own_text] = _as_array({*known, *keys})
+        size = len(by_text)
+        distinct, counts = np.unique(
+            np.frombuffer(b"".join(by_text.values()), "q"), return_counts=True
+        )
+        is_kept = counts >= max(least_pages(size), int(least_share * size) + 1)
+        is_kept[1:] |= np.diff(distinct) == 1  # A quote's key is that of what it quotes, plus one.
+        return cls(frozenset(distinct[is_kept].tolist()), size)
 
     def __or__(self, other: "SiteTemplate") -> "SiteTemplate":
         return SiteTemplate(self.keys | other.keys, max(self.pages, other.pages))
@@ -81,7 +84,7 @@ class SiteTemplate(NamedTuple):
 
     def effect_on(self, page: Footprint) -> str:
         """A digest that stays the same for as long as `settle` does the same to this page."""
-        shared = sorted(page.keys & self.keys)
+        shared = sorted(self.keys.intersection(page.keys))
         return digest_of(repr((shared, bool(self.keys), self.pages < _LARGE_SITE)))
 
 
@@ -113,6 +116,10 @@ def main_text(
     elif site_pages < _LARGE_SITE and _is_near_copy(main, own):
         own = main
     return "\n".join(own or main)
+
+
+def _as_array(keys: Set[int]) -> "array[int]":
+    return array("q", sorted(keys))
 
 
 def _is_near_copy(main: list[str], own: list[str]) -> bool:

@@ -34,7 +34,7 @@ def one_line(*arguments, **options):
 
 
 def test_a_stored_index_is_used_and_nothing_is_tokenized_again(folder, monkeypatch):
-    monkeypatch.delattr(settle, "analyse_all")
+    monkeypatch.delattr(settle, "in_batches")
     with Corpus.open(folder) as corpus:
         assert corpus.df("gewartet") == 3
 

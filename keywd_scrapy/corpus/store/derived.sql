@@ -3,11 +3,11 @@
 -- Main texts. `lang` is NULL unless the input stated it.
 CREATE TABLE texts (digest TEXT PRIMARY KEY, title TEXT NOT NULL, lang TEXT, text TEXT NOT NULL);
 
--- Every token and every gap between tokens, as it is spelled. A row holds the forms that one text
--- added, as a JSON list, and the number of the first. Numbers run from 0.
+-- Every token and every gap between tokens, as it is spelled. A row holds the forms that one batch
+-- of texts added, as a JSON list, and the number of the first. Numbers run from 0.
 CREATE TABLE vocabulary (first INTEGER PRIMARY KEY, forms BLOB NOT NULL);
 
--- The lemma key of each form in the texts of a language. A row holds the forms that one text added.
+-- The lemma key of each form in the texts of a language. A row holds the forms that one batch added.
 CREATE TABLE form_keys (
     lang TEXT NOT NULL,
     version TEXT NOT NULL,          -- as in `analyses`

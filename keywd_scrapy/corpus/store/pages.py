@@ -1,9 +1,9 @@
 """The tables `contents` and `bodies`: pages as read, and what they were read from."""
 
 import sqlite3
-import struct
 import time
 import zlib
+from array import array
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
@@ -188,7 +188,7 @@ def pack(page: Page) -> dict[str, Any]:
     return columns | {
         "digest": digest_of(_dumps([columns, page.facts and page.facts.lasting()]), links, markup),
         "own_text": own_text if page.blocks else None,
-        "block_keys": struct.pack(f"<{len(keys)}q", *sorted(keys)),
+        "block_keys": keys.tobytes(),
         "links": zlib.compress(links, 1),
         "facts": _pack_facts(page),
         "markup": zlib.compress(markup, 1),
@@ -239,10 +239,7 @@ def unpack_facts(packed: bytes | None) -> Facts | None:
 
 def footprint_in(row: sqlite3.Row | Mapping[str, Any]) -> Footprint:
     """The footprint in a row that has `own_text` and `block_keys`."""
-    keys = row["block_keys"]
-    return Footprint(
-        row["own_text"] or digest_of(""), set(struct.unpack(f"<{len(keys) // 8}q", keys))
-    )
+    return Footprint(row["own_text"] or digest_of(""), array("q", row["block_keys"]))
 
 
 def _columns(page: Page) -> dict[str, Any]:

@@ -2,26 +2,60 @@
 
 import sqlite3
 import struct
-from collections.abc import Iterator, Sequence
-from itertools import count, islice
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress, count, pairwise, repeat
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
+import numpy as np
 import orjson
+from numpy.typing import NDArray
 
 from keywd_scrapy.corpus.store.database import Database
 from keywd_scrapy.keyphrases.analysis import Analysis
 from keywd_scrapy.lang.tokens import Segments, Tokens
 from keywd_scrapy.read.page import Page
 
+if TYPE_CHECKING:
+    from keywd_scrapy.keyphrases.batch import Batch
+
 _ANALYSIS = "FROM analyses WHERE text = :text AND version = :version"
 
 
-class _Numbers(dict[str, int]):
-    """Each form's number. A new form gets the next."""
+class TokenizedText(NamedTuple):
+    """A text's key, what the duplicate rule needs of it, and its packed analysis."""
 
-    def __missing__(self, form: str) -> int:
-        self[form] = number = len(self)
-        return number
+    digest: str
+    sketch: bytes
+    analysis: bytes
+
+
+class TokenizedTexts(NamedTuple):
+    """Texts of one language. Each title and each body is pairs of a gap and a token.
+
+    Its last token is "", and no part of it.
+    """
+
+    lang: str
+    texts: list[TokenizedText]
+    forms: list[str]
+    """The distinct tokens, and then the distinct gaps."""
+    keys: list[str]
+    """The key of each of those tokens."""
+    pairs: NDArray[np.int32]
+    """Places in `forms`."""
+    breaks: bytes
+    """The mark of each pair's gap."""
+    bounds: list[int]
+    """The pair at which each title and each body begins, and the end."""
+
+    @classmethod
+    def of(cls, batch: "Batch", texts: list[TokenizedText]) -> Self:
+        """What the store keeps of a batch."""
+        size = int(batch.form.max()) + 1
+        forms, keys = batch.forms[:size] + batch.gaps, [unit.key for unit in batch.units[:size]]
+        pairs = np.column_stack([batch.gap + size, batch.form]).astype(np.int32)
+        bounds = np.sort(np.append(batch.starts, batch.body_starts)).tolist()
+        return cls(batch.lang, texts, forms, keys, pairs, batch.breaks.tobytes(), bounds)
 
 
 class Texts:
@@ -30,8 +64,8 @@ class Texts:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._forms: list[str] = []
-        self._numbers = _Numbers()
-        self._keyed: dict[tuple[str, str], set[str]] = {}
+        self._numbers: dict[str, int] = {}
+        self._keyed: dict[tuple[str, str], NDArray[np.bool_]] = {}
         db.on_rollback += [self._forms.clear, self._numbers.clear, self._keyed.clear]
 
     def put(self, page: Page) -> None:
@@ -45,23 +79,17 @@ class Texts:
             text=page.text,
         )
 
-    def put_analysis(self, page: Page, version: str) -> None:
-        """Store the tokens, analysis and sketch of a page that has been tokenized."""
-        assert page.tokens and page.analysis
-        breaks, title_gaps = page.analysis.breaks.encode(), len(page.tokens.title) // 2 + 1
-        self._db.put(
-            "analyses",
-            text=page.text_digest,
-            version=version,
-            lang=page.tokens.lang,
-            sketch=page.sketch,
-            title_tokens=self._encoded(page.tokens.title),
-            text_tokens=self._encoded(page.tokens.text),
-            title_breaks=breaks[:title_gaps],
-            text_breaks=breaks[title_gaps:],
-            analysis=_packed(page.analysis),
-        )
-        self._put_keys(page.tokens, page.analysis, version)
+    def put_tokenized(self, batch: TokenizedTexts, version: str) -> None:
+        """Store the tokens, analyses and sketches of some texts."""
+        numbers = self._numbered(batch.forms)
+        self._put_keys(batch, numbers[: len(batch.keys)], version)
+        pairs, ends = numbers[batch.pairs].tobytes(), pairwise(batch.bounds)
+        for text in batch.texts:
+            row = {"text": text.digest, "sketch": text.sketch, "analysis": text.analysis}
+            for part, (start, stop) in zip(("title", "text"), ends, strict=False):
+                row[f"{part}_tokens"] = pairs[8 * start : 8 * stop - 4]
+                row[f"{part}_breaks"] = batch.breaks[start:stop]
+            self._db.put("analyses", version=version, lang=batch.lang, **row)
 
     def untokenized(self, version: str) -> Iterator[Page]:
         """A page without a URL for each text of a document that these rules have not tokenized."""
@@ -132,40 +160,44 @@ class Texts:
             " AND text NOT IN (SELECT digest FROM contents)"
         )
 
-    def _encoded(self, segments: Segments) -> bytes:
-        forms, numbers = self.forms(), self._numbers
-        if not numbers:
-            numbers.update(zip(forms, count()))
-        packed = struct.pack(f"<{len(segments)}I", *map(numbers.__getitem__, segments))
-        if new := list(islice(reversed(numbers), len(numbers) - len(forms)))[::-1]:
+    def _numbered(self, spelled: list[str]) -> NDArray[np.uint32]:
+        """Each form's number. A new form gets the next."""
+        forms, known = self.forms(), self._numbers
+        if not known:
+            known.update(zip(forms, count()))
+        numbers = np.fromiter(map(known.get, spelled, repeat(-1)), np.int64, len(spelled))
+        unknown = list(compress(spelled, (numbers < 0).tolist()))
+        if new := list(dict.fromkeys(unknown)):
             self._db.put("vocabulary", first=len(forms), forms=orjson.dumps(new))
+            known.update(zip(new, count(len(forms))))
             forms += new
-        return packed
+            numbers[numbers < 0] = list(map(known.__getitem__, unknown))
+        return numbers.astype("<u4")
 
-    def _put_keys(self, tokens: Tokens, analysis: Analysis, version: str) -> None:
-        lang = tokens.lang
-        if (keyed := self._keyed.get((lang, version))) is None:
-            keyed = set(self._decoded(self.form_keys(lang, version)[0]))
-            self._keyed[lang, version] = keyed
-        pairs = zip(tokens.distinct(), analysis.token_keys.split("\n"), strict=False)
-        key_of = {form: key for form, key in pairs if form not in keyed}
-        if new := sorted(key_of):
-            keyed.update(new)
-            forms, keys = self._encoded(new), "\n".join(map(key_of.__getitem__, new))
-            self._db.put("form_keys", lang=lang, version=version, forms=forms, keys=keys)
+    def _put_keys(self, batch: TokenizedTexts, tokens: NDArray[np.uint32], version: str) -> None:
+        if (keyed := self._keyed.get((batch.lang, version))) is None:
+            keyed = np.bincount(np.frombuffer(self._keyed_forms(batch.lang, version), "<u4")) > 0
+        keyed = self._keyed[batch.lang, version] = np.pad(keyed, (0, len(self._forms) - len(keyed)))
+        if (is_new := ~keyed[tokens] & (tokens != self._numbers[""])).any():
+            keyed[tokens] = True
+            forms, keys = tokens[is_new].tobytes(), "\n".join(compress(batch.keys, is_new.tolist()))
+            self._db.put("form_keys", lang=batch.lang, version=version, forms=forms, keys=keys)
+
+    def _keyed_forms(self, lang: str, version: str) -> bytes:
+        query = "SELECT forms FROM form_keys WHERE lang = :lang AND version = :version"
+        return b"".join([forms for (forms,) in self._db.run(query, lang=lang, version=version)])
 
     def _decoded(self, packed: bytes) -> Segments:
         return list(map(self.forms().__getitem__, struct.unpack(f"<{len(packed) // 4}I", packed)))
 
 
-def analysis_in(row: sqlite3.Row) -> Analysis:
+def analysis_in(row: sqlite3.Row | Mapping[str, bytes]) -> Analysis:
     """The analysis in a row that has that column."""
     candidates, _, others = row["analysis"].partition(b"\0")
     return Analysis(candidates=candidates.decode(), **orjson.loads(others))
 
 
-def _packed(analysis: Analysis) -> bytes:
+def pack_analysis(analysis: Analysis) -> bytes:
     """The candidates stand first, so that they can be read without parsing the rest."""
     fields = analysis._asdict()
-    del fields["token_keys"], fields["breaks"]
     return f"{fields.pop('candidates')}\0".encode() + orjson.dumps(fields)

@@ -1,0 +1,45 @@
+"""Main texts to tokens, terms and sketches, many at a time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from keywd_scrapy.corpus.duplicates import SKETCH_VERSION, sketch
+from keywd_scrapy.corpus.store.texts import TokenizedText, TokenizedTexts, pack_analysis
+from keywd_scrapy.keyphrases.analysis import analyser_fingerprint, analyses_of, batches_of
+from keywd_scrapy.lang import tokens
+from keywd_scrapy.read.page import Page, digest_of
+
+BATCH_CHARACTERS = 400_000
+"""So much text is tokenized at a time."""
+
+
+def tokenize(pages: Sequence[Page], dedupe: str) -> list[TokenizedTexts]:
+    """The pages' titles and texts, a language at a time, with sketches for a duplicate rule."""
+    texts, found = [tokens.tokenize(p.title, p.text, p.stated_lang) for p in pages], []
+    for places, batch in batches_of(texts):
+        own = [
+            TokenizedText(
+                pages[place].text_digest,
+                sketch(dedupe, texts[place].text, analysis, texts[place].title),
+                pack_analysis(analysis),
+            )
+            for place, analysis in zip(places, analyses_of(batch), strict=True)
+        ]
+        found.append(TokenizedTexts.of(batch, own))
+    return found
+
+
+def in_batches(pages: Iterable[Page]) -> Iterator[list[Page]]:
+    """The pages in order, in lists of about `BATCH_CHARACTERS`. A page counts as at least 1,000."""
+    batch, size = [], 0
+    for page in pages:
+        batch.append(page)
+        if (size := size + max(len(page.text), 1000)) >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def tokenizer_version(dedupe: str) -> str:
+    """Changes with everything but the text that `tokenize` depends on."""
+    return digest_of(analyser_fingerprint(), dedupe, str(SKETCH_VERSION))
