@@ -1,6 +1,7 @@
 """One spelling for each URL, and the site that it belongs to."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from ipaddress import IPv6Address
 from urllib.parse import quote, unquote, unquote_to_bytes
@@ -35,12 +36,15 @@ _TRACKING = re.compile(
 _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 _DRIVE = re.compile(r"/?([a-zA-Z])[:|](?=/)")
 # Most links need no change. This knows them at a tenth of the cost of taking them apart.
+_PLAIN_ROOT = r"(https?://(?:[a-z0-9-]{1,63}+\.)+[a-z]{1,63}+/)|/(?!/)"
+_SIMPLE = re.compile(rf"(?=.{{,1500}}\Z)(?:{_PLAIN_ROOT})[A-Za-z0-9_.~!$&'()*+,=:@/-]*+")
 _PLAIN = re.compile(
-    r"(?:(https?://(?:[a-z0-9-]{1,63}+\.)+[a-z]{1,63}+/)"
-    r"|/(?!/)|[\w-][\w.-]*+(?![^/?]))"
-    r"[\w.~!$&'()*+,=:@/-]*+(?:\?[\w.~!$&()*+,;=:@/?-]*+)?",
+    rf"(?:{_PLAIN_ROOT}|[\w-][\w.-]*+(?![^/?]))"
+    r"[\w.~!$&'()*+,=:@/%-]*+(?:\?[\w.~!$&()*+,;=:@/?%-]*+)?",
     re.ASCII,
 )
+_OTHER_ESCAPE = re.compile(r"%(?!2[0-9A-CF]|3[A-F]|40|5[B-E]|7[B-D]|[89A-F][0-9A-F])")
+_NEVER_WEB = ("javascript:", "mailto:", "tel:", "data:")
 
 
 def normalise(url: str, base: str = "") -> str | None:
@@ -53,8 +57,9 @@ def normalise(url: str, base: str = "") -> str | None:
         return None
     if "#" in url:
         url = url.partition("#")[0]
-    if "/." in url or not (plain := _PLAIN.fullmatch(url)):
-        return _respell(_join(_trim(url), base))
+    plain = "/." not in url and _PLAIN.fullmatch(url)
+    if not plain or ("%" in url and _OTHER_ESCAPE.search(url)):
+        return None if url.startswith(_NEVER_WEB) else _respell(_join(_trim(url), base))
     if "?" in url:
         url, _, query = url.partition("?")
         url += f"?{query}" if (query := _parameters(query)) else ""
@@ -63,6 +68,13 @@ def normalise(url: str, base: str = "") -> str | None:
     start = _resolved("/", base) if url[0] == "/" else _resolved("./", base)
     url = start + url.removeprefix("/") if start else ""
     return url if 0 < len(url) <= MAX_URL_LENGTH else None
+
+
+def normal_forms(urls: Iterable[str], base: str) -> dict[str, str]:
+    """`normalise` at a third of its cost, but only for the links that need no change but a root."""
+    root = (_resolved("/", base) or "").removesuffix("/")
+    simple = filter(_SIMPLE.fullmatch, urls) if root else ()
+    return {url: root + url if url[0] == "/" else url for url in simple if "/." not in url}
 
 
 def with_query_in(encoding: str, url: str) -> str:

@@ -41,10 +41,10 @@ def plain_text(value: str, limit: int) -> str:
 
 def clean_all(texts: list[str], limit: int) -> list[str]:
     """`clean` for many short texts at once, each cut to `limit` characters."""
-    joined = clean(" ".join(f" {_APART} ".join(texts).split()))
+    joined = clean(_APART.join(texts))
     if len(cleaned := joined.split(_APART)) != len(texts):
         cleaned = list(map(clean, texts))
-    return [text.strip()[:limit].rstrip() for text in cleaned]
+    return [t if len(t) <= limit else t[:limit].rstrip() for t in map(str.strip, cleaned)]
 
 
 def tag_names(values: Iterable[str]) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 
 from keywd_scrapy.read.markup.layout import Layout
-from keywd_scrapy.read.markup.outline import HEADINGS, Box, Line, size_of
+from keywd_scrapy.read.markup.outline import HEADINGS, OPEN, Box, Line, size_of
 from keywd_scrapy.read.wording import opens_comments, stock_phrases
 
 _PARAGRAPHS = ("p", "li", "td", "dd", "pre", "address")
@@ -30,7 +30,7 @@ def article_lines(layout: Layout, *, by_wording: bool) -> list[Line]:
 
 def front_lines(layout: Layout) -> list[Line]:
     """What a page of teasers says: all but its menus and the like."""
-    shown = (x for x in layout.lines if x.number != layout.headline and layout.in_the_open(x.box))
+    shown = (x for x in layout.lines if x.number != layout.headline and x.box.region.is_shown)
     return _without_stock_phrases([line for line in shown if line.cluttered < 0.6])
 
 
@@ -39,7 +39,9 @@ def spare_lines(layout: Layout, content: list[Line]) -> list[Line]:
     if len(content) > 2:
         return []
     others = (line for line in layout.lines[layout.headline :] if line not in content)
-    prose = (line for line in others if not line.box.region and line.worth > 0 and _is_text(line))
+    prose = (
+        line for line in others if line.box.region is OPEN and line.worth > 0 and _is_text(line)
+    )
     spare = (line for line in prose if line.box.tag not in HEADINGS)
     return _without_stock_phrases(list(islice(spare, _MAX_SPARE_LINES)))
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from operator import methodcaller
 
 from turbohtml import Element
 
@@ -24,6 +25,7 @@ _GENERATED = re.compile(r"(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{10}|\d{9}")
 _LONG_NUMBER = re.compile(r"[\da-f][\da-f]{8}")  # In this form it is the quickest to look for.
 _CONTROL = "[onclick], [role=button], [role=tab], [data-toggle], [data-bs-toggle], [aria-controls]"
 _DECORATION = '[role=presentation], [role=none], [aria-hidden=true], [aria-label], [width="0"]'
+_ID, _NAME = methodcaller("attr", "id"), methodcaller("attr", "name")
 _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,+(?:\s|$)|[^,]*)")
 
 
@@ -38,7 +40,7 @@ def read_facts(tree: Tree, stated: Statements, links: Links) -> Facts:
         lang=lang or _short(next(stated.meta("http-equiv:content-language"), "")),
         forwards=any(target for _, target in links.refreshes()) or bool(tree.tags["frameset"]),
         ids=_ids(tree),
-        fragments=_fragments(tree, links),
+        fragments=_fragments(links),
         images=images,
         without_alt=without_alt,
         resources=_resources(tree, stated, links),
@@ -62,7 +64,7 @@ def _images(tree: Tree, links: Links) -> tuple[dict[str, str], list[str]]:
         for reference in (own[1], own[0], *others):
             if reference and not reference.isspace() and len(written) < MAX_TARGETS:
                 written.setdefault(reference, alt or "")
-    urls = {reference: url for reference in written if (url := links.resolve(reference))}
+    urls = links.resolve_all(written)
     texts = clean_all([written[reference] for reference in urls], MAX_LENGTH)
     without_alt = dict.fromkeys(urls[each] for each in undescribed if each in urls)
     return dict(zip(urls.values(), texts, strict=True)), list(without_alt)
@@ -72,8 +74,9 @@ def _resources(tree: Tree, stated: Statements, links: Links) -> list[tuple[str, 
     written = [(tag.attr("src"), "script") for tag in tree.tags["script"]]
     written += [(tag.attr("href"), "stylesheet") for tag in stated.links("stylesheet")]
     written += _media(tree)
-    found = {links.resolve(each): kind for each, kind in written[:MAX_TARGETS] if each}
-    return [(url, kind) for url, kind in found.items() if url and url != links.itself]
+    kinds = {each: kind for each, kind in written[:MAX_TARGETS] if each}
+    urls = links.resolve_all(kinds)
+    return list({urls[each]: kind for each, kind in kinds.items() if each in urls}.items())
 
 
 def _media(tree: Tree) -> Iterator[tuple[str | None, str]]:
@@ -82,11 +85,10 @@ def _media(tree: Tree) -> Iterator[tuple[str | None, str]]:
             yield tag.attr("src"), player.tag
 
 
-def _fragments(tree: Tree, links: Links) -> dict[str, str]:
+def _fragments(links: Links) -> dict[str, str]:
     found: dict[str, str] = {}
-    tags = [tag for tag in tree.all("a", "area") if "#" in (tag.attr("href") or "")[:-1]]
-    for tag in tags[:MAX_TARGETS]:
-        reference, _, fragment = (tag.attr("href") or "").strip().partition("#")
+    for href, tag in [pair for pair in links.written if "#" in pair[0]][:MAX_TARGETS]:
+        reference, _, fragment = href.strip().partition("#")
         fragment = fragment.partition(":~:")[0]
         if not 0 < len(fragment) <= MAX_LENGTH or _NO_ID.match(fragment):
             continue
@@ -100,10 +102,11 @@ def _fragments(tree: Tree, links: Links) -> dict[str, str]:
 
 
 def _ids(tree: Tree) -> list[str] | None:
-    names = {tag.attr("id") for tag in tree.root.select("[id]:not(script, style, link, meta)")}
-    names.update([tag.attr("name") for tag in tree.tags["a"]])
-    ids = sorted([name for name in names if name and len(name) <= MAX_LENGTH])
-    ids = [name for name in ids if not _is_generated(name)]
+    names = set(map(_ID, tree.root.select("[id]:not(script, style, link, meta)")))
+    ids = sorted(filter(None, names.union(map(_NAME, tree.tags["a"]))))
+    joined = " " + " ".join(ids)
+    if " :" in joined or _LONG_NUMBER.search(joined) or max(map(len, ids), default=0) > MAX_LENGTH:
+        ids = [name for name in ids if len(name) <= MAX_LENGTH and not _is_generated(name)]
     return ids if len(ids) <= MAX_TARGETS else None
 
 

@@ -29,8 +29,8 @@ def kind_of(layout: Layout, article: list[Line], *, is_free: bool) -> tuple[Kind
 
     `article` is what the page would say if it were an article, and `is_free` what it states.
     """
-    shown = [line for line in layout.lines if not line.box.region or layout.in_the_open(line.box)]
-    cards = (box for box in layout.teasers.cards if layout.in_the_open(box))
+    shown = [line for line in layout.lines if line.box.region.is_shown]
+    cards = (box for box in layout.teasers.cards if box.region.is_shown)
     in_cards = {line for box in cards for line in layout.lines[box.start : box.end]}
     loose = loose_teasers(shown)
     teased = set().union(*loose)

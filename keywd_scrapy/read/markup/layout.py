@@ -1,6 +1,6 @@
 """Which box of a page holds its article."""
 
-from keywd_scrapy.read.markup.outline import HEADINGS, Box, Outline
+from keywd_scrapy.read.markup.outline import HEADINGS, Box, Outline, Region
 from keywd_scrapy.read.markup.roles import (
     ASIDE,
     BODY,
@@ -9,6 +9,7 @@ from keywd_scrapy.read.markup.roles import (
     FOREIGN,
     HIDDEN,
     PLAIN,
+    ROLE,
     TAG_ROLES,
     TEASER,
 )
@@ -32,16 +33,10 @@ class Layout:
         self.page, self.lines, self.headline = page, page.lines, headline
         self.teasers = find_teasers(page, headline)
         self._mark_by_position()
+        self._apart = set(self.teasers.apart)
         self._weigh()
         self.article = self._find_article()
         """The box with the most prose and the fewest links, or a named body with most of that."""
-
-    def in_the_open(self, box: Box) -> bool:
-        """Whether no box around this one is set apart, other than for being teasers."""
-        region = box.region
-        while region and region.role <= TEASER:
-            region = region.parent and region.parent.region
-        return region is None
 
     def _mark_by_position(self) -> None:
         """A box under "Comments" is what it says."""
@@ -56,16 +51,17 @@ class Layout:
         if self.headline is not None:
             line = self.lines[self.headline]
             line.box.gain, line.worth = line.box.gain - line.worth, 0
-        prose, teasers = sum([x.worth for x in self.lines if x.worth > 0]), self.teasers.apart
+        prose, apart = sum([x.worth for x in self.lines if x.worth > 0]), self._apart
         for box in self.page.boxes:
             if box.tag == "header" and box.is_top_level and not box.holds(self.headline):
                 box.role = max(box.role, CLUTTER)  # It is the site's.
-            if box.role > TEASER and self._is_misnamed(box, prose):
-                box.role = PLAIN
-            if box.role > TEASER or box in teasers:
-                box.region = box
+            if box.role > TEASER:
+                if self._is_misnamed(box, prose):
+                    box.role = PLAIN
+                else:
+                    apart.add(box)
             if box.parent:
-                box.parent.gain += -_COST_OF_CLUTTER if box.region else box.gain
+                box.parent.gain += -_COST_OF_CLUTTER if box in apart else box.gain
 
     def _is_misnamed(self, box: Box, prose_on_page: float) -> bool:
         gain = box.gain
@@ -86,7 +82,7 @@ class Layout:
 
         If it is the site's after all, its other pages show it to be template.
         """
-        if box.traits & (HIDDEN | CAPTION) or box.role != box.traits & 7:
+        if box.traits & (HIDDEN | CAPTION) or box.role != box.traits & ROLE:
             return False
         lines = self.lines[box.start : box.end]
         if all(line.in_table for line in lines):
@@ -99,22 +95,20 @@ class Layout:
 
     def _find_article(self) -> Box:
         """Also gives each box its region."""
-        trust: dict[Box | None, float] = {None: 1}
         first = -1 if self.headline is None else self.headline + 1
         best, most, bodies = self.page.boxes[-1], 0.0, []
         for box in reversed(self.page.boxes):
-            around = box.parent and box.parent.region
-            if box.region:
-                trust[box] = min(
-                    _TRUST_IF_FOREIGN if box.role == FOREIGN else _TRUST, 0.8 * trust[around]
-                )
-            else:
-                box.region = around
+            if box.parent:
+                box.region = box.parent.region
+            if box in self._apart:
+                own = _TRUST_IF_FOREIGN if box.role == FOREIGN else _TRUST
+                is_shown = box.region.is_shown and box.role <= TEASER
+                box.region = Region(min(own, 0.8 * box.region.trust), is_shown)
             # A paragraph or a list never is the article: its shorter neighbours belong with it.
             is_whole = (box.role or box.end - box.start > 1) and box.tag not in _PARTS_OF_A_TEXT
             if (is_whole and box.end > first) or not box.parent:
                 # The head start lets a few words in the open beat a paragraph in a side column.
-                if (score := (max(box.gain, 0) + _SENTENCE) * trust[box.region]) > most:
+                if (score := (max(box.gain, 0) + _SENTENCE) * box.region.trust) > most:
                     best, most = box, score
                 bodies += [box] * (box.role == BODY)
         for box in bodies:

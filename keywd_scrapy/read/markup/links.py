@@ -1,15 +1,18 @@
 """Where a page points, and what it asks of robots."""
 
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import compress, islice, repeat
+from operator import attrgetter, itemgetter, methodcaller, not_
 
 from turbohtml import Element, Text
 
+from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.read.markup.statements import Statements
 from keywd_scrapy.read.markup.tree import MAX_CHARACTERS, Tree
 from keywd_scrapy.read.page import LinkRecord, UnreadablePage, link_records
-from keywd_scrapy.read.urls import file_url, normalise, with_query_in
+from keywd_scrapy.read.urls import file_url, normal_forms, normalise, with_query_in
 from keywd_scrapy.read.values import clean_all
 
 MAX_LINKS = 50_000
@@ -18,7 +21,10 @@ MAX_ANCHOR_LENGTH = 200
 
 _REFRESH = re.compile(r"""\s*([\d.]+)\s*[;,\s]\s*(?:url\s*=\s*)?(["']?)(.*)""", re.I | re.DOTALL)
 # Between two elements, where a style sheet must be setting them apart.
-_SEAM = re.compile(r"\0(?<=[a-zß-ÿ:.!?]\0)(?=[A-ZÀ-Þ\d„»])")
+_SEAM = re.compile(r"\0(?:(?<=[a-zß-ÿ:.!?]{2}\0)(?=\w)|(?<=[\w:.!?]\0)(?=[A-ZÀ-Þ„»]))")
+_HREF, _REL = methodcaller("attr", "href"), methodcaller("attr", "rel")
+_STRINGS, _START = attrgetter("strings"), itemgetter(slice(10 * MAX_ANCHOR_LENGTH))
+_UNSEAMED = methodcaller("replace", "\0", "")
 _LATER_PAGE = re.compile(r"(?<![a-z])(?:seite|page)[-_=/]?(?:[2-9]|[1-9]\d)(?:\.html?|/)?(?:&|$)")
 _DIRECTIVE = re.compile(r"[a-z-]+(?:\s*:\s*[\w-]+)?")
 _HEADER_LINK = re.compile(r'<([^<>]*)>((?:[^",<\n]|"[^"]*")*)')
@@ -39,7 +45,7 @@ class Links:
         self._in_header = list(_header_links(header, url))
         if bases := [href for tag in tree.tags["base"] if (href := tag.attr("href")) is not None]:
             self.base = self.resolve(bases[0]) or url
-        self._targets: dict[str, str | None] = {}
+        self._targets: dict[str, str] = {}
 
     def resolve(self, reference: str) -> str | None:
         """The normal form of an http or https address. A local file may also refer to another."""
@@ -47,25 +53,41 @@ class Links:
         url = normalise(spelled, self.base)
         return file_url(reference, self.base) if self._is_local and not url else url
 
+    def resolve_all(self, references: Iterable[str]) -> dict[str, str]:
+        """`resolve` for many, without those that have no such form."""
+        distinct = dict.fromkeys(references)
+        found = normal_forms(distinct, self.base)
+        others = [each for each in distinct if each not in found and each[:1] != "#"]
+        return found | {each: url for each in others if (url := self.resolve(each))}
+
     def target(self, link: Element) -> str | None:
         """The other page that one of the `records` leads to."""
         return self._targets.get(link.attr("href") or "")
+
+    @cached_property
+    def written(self) -> list[tuple[str, Element]]:
+        """The `href` of each link, with its element."""
+        tags = self._tree.all("a", "area")
+        return [pair for pair in zip(map(_HREF, tags), tags, strict=True) if pair[0]]
 
     def records(self, *, follow: bool) -> list[LinkRecord]:
         """The links to other pages, each target once and in order. Raises `UnreadablePage`.
 
         A target has its longest anchor, and may be followed if any link to it may.
         """
-        found = list(self._to_other_pages())
-        texts = clean_all([_anchor(tag) if tag else "" for _, tag in found], MAX_ANCHOR_LENGTH)
-        anchors: dict[str, str] = {}
-        followed = set()
-        for (target, tag), text in zip(found, texts, strict=True):
-            if len(text) > len(anchors.setdefault(target, text)):
-                anchors[target] = text
-            if follow and not (tag and (rel := tag.attr("rel")) and "nofollow" in rel.lower()):
-                followed.add(target)
-        return link_records([(url, anchor, url in followed) for url, anchor in anchors.items()])
+        frames = [(tag.attr("src") or "", tag) for tag in self._tree.all("frame", "iframe")]
+        others = [url for _, url in (*self.refreshes(), *self.alternates())]
+        targets = self._targets = self._other_pages(
+            [url for url, _ in self.written + frames] + others
+        )
+        urls = [targets[each] for each, _ in self.written + frames if each in targets]
+        tags = [tag for each, tag in self.written + frames if each in targets]
+        anchors = dict.fromkeys(urls + [targets[each] for each in others if each in targets], "")
+        for url, anchor in zip(urls, _anchors(tags), strict=True):
+            if len(anchor) > len(anchors[url]):
+                anchors[url] = anchor
+        barred = _not_to_follow(urls, tags) if follow else anchors
+        return link_records([(url, text, url not in barred) for url, text in anchors.items()])
 
     def canonical(self) -> str | None:
         """The address under which the page asks to be known, in its `head` or else its header."""
@@ -100,27 +122,12 @@ class Links:
                 at_once = seconds.partition(".")[0].lstrip("0") in ("", "1")
                 yield at_once, target.partition(quote)[0] if quote else target
 
-    def _to_other_pages(self) -> Iterator[tuple[str, Element | None]]:
-        targets, length = self._targets, 0
-        for reference, tag in self._references():
-            length += len(reference)  # The parser repeats an unclosed link in each paragraph.
-            if reference not in targets:
-                target = self.resolve(reference)
-                is_other = target != self.itself and _MAIL_ADDRESS not in reference
-                targets[reference] = target if is_other else None
-            if len(targets) > MAX_LINKS or length > MAX_CHARACTERS:
-                raise UnreadablePage(f"more than {MAX_LINKS:,} links, or overlong ones")
-            if target := targets[reference]:
-                yield target, tag
-
-    def _references(self) -> Iterator[tuple[str, Element | None]]:
-        """Each link as written, with the element that has its anchor."""
-        for tag in self._tree.all("a", "area"):
-            if (reference := tag.attr("href")) and reference[0] != "#":
-                yield reference, tag
-        yield from ((tag.attr("src") or "", tag) for tag in self._tree.all("frame", "iframe"))
-        yield from ((reference, None) for _, reference in self.refreshes())
-        yield from ((url, None) for _, url in self.alternates())
+    def _other_pages(self, references: list[str]) -> dict[str, str]:
+        # The parser repeats an unclosed link in each paragraph.
+        if len(set(references)) > MAX_LINKS or sum(map(len, references)) > MAX_CHARACTERS:
+            raise UnreadablePage(f"more than {MAX_LINKS:,} links, or overlong ones")
+        itself, found = self.itself, self.resolve_all(references).items()
+        return {each: url for each, url in found if url != itself and _MAIL_ADDRESS not in each}
 
 
 def robots_directives(stated: Statements) -> set[str]:
@@ -142,28 +149,34 @@ def _is_in_head(tag: Element) -> bool:
     return type(tag.parent) is Element and tag.parent.tag == "head"
 
 
-def _anchor(tag: Element) -> str:
-    """A link's text, yet to be cleaned."""
-    if len(tag) == 1 and type(only := tag[0]) is Text:
-        text = only.data if tag.tag != "iframe" else ""
-    else:
-        text = _spaced_text(tag)
-    if text := text.lstrip():
-        return text[: 10 * MAX_ANCHOR_LENGTH]
-    image = tag.select_one("img[alt]") or tag
-    return image.attr("alt") or tag.attr("aria-label") or tag.attr("title") or ""
+def _not_to_follow(urls: list[str], tags: list[Element]) -> set[str]:
+    barred = [bool(rel) and "nofollow" in rel.lower() for rel in map(_REL, tags)]
+    return set(compress(urls, barred)).difference(compress(urls, map(not_, barred)))
 
 
-def _spaced_text(tag: Element) -> str:
-    """A link around a teaser has a kicker, a heading and more, and maybe no space between them."""
-    if not tag.select_one("p, div, br, h2, h3, h4, style, script, a"):
-        text = "\0".join(islice(tag.strings, 50))
-        return _SEAM.sub(" ", text).replace("\0", "") if "\0" in text else text
-    if tag.select_one("style, script"):
+def _anchors(tags: list[Element]) -> list[str]:
+    """Each link's text, or else what describes it. Pages have hundreds, so the loops run in C."""
+    pieces = map(islice, map(_STRINGS, tags), repeat(50))
+    texts = map(_START, map(str.lstrip, map("\0".join, pieces)))
+    # The parser lets no NUL through, so this marks nothing but the end of a link.
+    joined = _SEAM.sub(" ", " \0\0\0 ".join(texts)).split(" \0\0\0 ")
+    anchors = clean_all(list(map(_UNSEAMED, joined)), MAX_ANCHOR_LENGTH)
+    return [
+        text if text and "{" not in text and tag.tag != "iframe" else _apart(tag, bool(text))
+        for text, tag in zip(anchors, tags, strict=False)
+    ]
+
+
+def _apart(tag: Element, has_text: bool) -> str:
+    """The anchor of a link that has no text, or may have code among it."""
+    text = None
+    if has_text:
         texts = (node for node in islice(tag.descendants, 50) if type(node) is Text)
-        return " ".join(text.data for text in texts if _is_shown(text))
-    return " ".join(islice(tag.stripped_strings, 20))
+        text = " ".join(text.data for text in texts if _is_shown(text)).strip()
+    image = tag.select_one("img[alt]") or tag
+    text = text or image.attr("alt") or tag.attr("aria-label") or tag.attr("title")
+    return clean(text[: 10 * MAX_ANCHOR_LENGTH])[:MAX_ANCHOR_LENGTH].rstrip() if text else ""
 
 
 def _is_shown(text: Text) -> bool:
-    return not (type(text.parent) is Element and text.parent.tag in ("style", "script"))
+    return not (type(text.parent) is Element and text.parent.tag in ("style", "script", "iframe"))

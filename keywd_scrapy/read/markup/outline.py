@@ -10,6 +10,19 @@ HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 
 
 @dataclass(slots=True, eq=False)
+class Region:
+    """What the boxes share that stand in one that is no content. Each is its own."""
+
+    trust: float
+    """What prose in it counts for."""
+    is_shown: bool
+    """Whether nothing around it is set apart, other than for being teasers."""
+
+
+OPEN = Region(1, is_shown=True)
+
+
+@dataclass(slots=True, eq=False)
 class Box:
     """An element that starts a new line. It holds `lines[start:end]` of its outline."""
 
@@ -28,8 +41,8 @@ class Box:
     """The worth of its own lines. `Layout` adds that of the boxes in it."""
     paragraphs: int = 0
     """How many paragraphs of prose stand directly in it."""
-    region: "Box | None" = None
-    """The closest box around it, itself included, that `Layout` has found to be no content."""
+    region: Region = OPEN
+    """That of the closest box around it, itself included, that `Layout` has set apart."""
 
     @property
     def is_top_level(self) -> bool:

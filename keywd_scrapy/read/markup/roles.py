@@ -23,9 +23,9 @@ FOREIGN = 5
 """Prose that is not the page's own: comments, requests for consent, offers."""
 ROLE = 7
 
-AUTHOR, DATE, ABOUT, TAGS, CATEGORIES, TRAIL, BARRIER = (8 << n for n in range(7))
+AUTHOR, DATE, ABOUT, TAGS, CATEGORIES, BARRIER = (8 << n for n in range(6))
 """Marks of where metadata may stand. `ABOUT` is an article's header or footer."""
-METADATA = AUTHOR | DATE | ABOUT | TAGS | CATEGORIES | TRAIL | BARRIER
+METADATA = AUTHOR | DATE | ABOUT | TAGS | CATEGORIES | BARRIER
 COMMENTS, CAPTION, SITE_HEAD, CLOUD, WIDGET, HIDDEN = (BARRIER << n for n in range(1, 7))
 """`WIDGET` may show other text than it holds: a tooltip, a drop cap, words for screen readers."""
 
@@ -70,12 +70,11 @@ _WORDS = {word: traits for traits, words in _WORD_LISTS.items() for word in word
 _STEM_LISTS = {
     FOREIGN | COMMENTS: "comment(?!ar[yi]|ed) kommentare comentario leserbrief disqus",
     FOREIGN: "cookie consent gdpr related newsletter recommend outbrain taboola footer modal",
-    CLUTTER: """navi$ nav$ nav(?<!.nav)(?!y|al) navigation menu pagina pager masthead toolbar
+    CLUTTER: """navi$ nav$ nav(?<!.nav)(?!y|al) navigation menu crumb pagina pager masthead toolbar
         shar(?:e|ing)(?!d$|hold) social follow subscri login register donat spenden promo(?!ted)
         advert sponsor werbung affiliate banner popular trending similar recirc feedback disclaimer
         tooltip dropdown flyout overlay""",
     CLUTTER | CAPTION: "caption credit copyright bildunterschrift",
-    CLUTTER | TRAIL: "crumb",
     CLUTTER | BARRIER: "paywall",
     CLUTTER | AUTHOR: "byline author$",
     CLUTTER | DATE: "timestamp dateline",
@@ -85,7 +84,6 @@ _STEM_LISTS = {
     AUTHOR: "author autor auteur",
     DATE: "date(?<!validate)(?<!candidate) datum time(?!line|table) publi(?:sh|ca) posted lastmod",
     ABOUT: "meta",
-    TRAIL: "rootline ariane",
     TAGS: "keyword schlagw stichw",
     CATEGORIES: "categor catlinks rubri[kq]",
     CLOUD: "cloud",
@@ -94,12 +92,13 @@ _STEM_LISTS = {
 }
 _STEMS = [(re.compile("|".join(stems.split())), traits) for traits, stems in _STEM_LISTS.items()]
 _ANY_STEM = re.compile("|".join(" ".join(_STEM_LISTS.values()).split()))
-_SITE_HEAD = re.compile(r"head(?:er)?|kopf\w*|masthead", re.IGNORECASE)
+_WHOLE_NAMES = {"hidden": HIDDEN | WIDGET} | dict.fromkeys(("head", "header", "kopf"), SITE_HEAD)
+_ONLY_LETTERS = re.sub(rb"[^a-z]", b" ", bytes(range(256)))
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # What an element has or is filed under, utility classes, and a page builder's word for any part.
 _BESIDE_THE_POINT = re.compile(
     r"^(?:tag|category|format|type|topic|is|show|hide|elementor|accordion|faq)[-_].*"
-    r"|^ui-widget.*|.*[-_](?:accordion|faq)"
+    r"|^ui-widget.*|^.*[-_](?:accordion|faq)"
     r"|(?:^|[-_])(?:has|with|without|no(?!.print))[-_].*|^.*[:\[].*"
 )
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
@@ -145,29 +144,28 @@ def is_hidden(element: Element) -> bool:
 def named(names: str) -> int:
     """The traits that a list of classes suggests."""
     traits = 0
-    for name in names[:_MAX_NAME_LENGTH].split():
-        if found := _by_name(name):
-            traits = combined(traits, found) if traits else found
+    for found in filter(None, map(_by_name, names[:_MAX_NAME_LENGTH].split())):
+        traits = combined(traits, found) if traits else found
     return traits
 
 
 @lru_cache(maxsize=32768)
 def _by_name(name: str) -> int:
-    if name == "hidden":
-        return HIDDEN | WIDGET
-    if _SITE_HEAD.fullmatch(name):
-        return _by_words(name) | SITE_HEAD
-    traits = _by_words(name)
+    traits = _WHOLE_NAMES.get(name) or _by_words(name)
     if traits and (rest := _BESIDE_THE_POINT.sub("", name)) != name:
         return _by_words(rest) | traits & WIDGET
     return traits
 
 
 def _by_words(name: str) -> int:
+    if name.islower():  # Most are, and this takes a third of the time.
+        words = name.encode(errors="replace").translate(_ONLY_LETTERS).decode().split()
+    else:
+        words = " ".join(_WORD.findall(name)).lower().split()
     traits, previous = 0, ""
-    for word in map(str.lower, _WORD.findall(name)):
+    for word in words:
         if found := _WORDS.get(previous + word) or _by_word(word):
-            traits = combined(traits, found)
+            traits = combined(traits, found) if traits else found
         previous = word
     return traits
 

@@ -142,7 +142,8 @@ def _common_part(titles: list[str]) -> str:
 def _site_names(tree: Tree, stated: Statements, url: str) -> set[str]:
     """The keys of what the site may call itself."""
     host = site_of(url)
-    top = islice(tree.root.iter_elements(("a", "div", "h1", "p", "span")), 60)
+    elements = tree.root.iter_elements(("a", "div", "h1", "p", "span"))
+    top = islice(elements, 0 if stated.site_names else 60)
     shown = (tag.text.strip()[:MAX_TITLE_LENGTH] for tag in top if tag.matches(_MASTHEAD))
     names = (host, host.rpartition(".")[0], *shown)
     return {*stated.site_names, *map(key_of, names)} - {""}

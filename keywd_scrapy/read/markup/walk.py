@@ -17,7 +17,6 @@ from keywd_scrapy.read.markup.roles import (
     PLAIN,
     ROLE,
     TAG_ROLES,
-    TRAIL,
     WIDGET,
     combined,
     named,
@@ -37,6 +36,7 @@ _BLOCKS = HEADINGS.union(
 )
 _INLINE_WITH_ROLE = frozenset(("span", "small", "time", "label", "cite"))
 _NEVER_NAMED = ("body", "main")
+_EMPTY = ("img", "meta", "time")
 _SPECIAL = frozenset(("img", "button", "sup", "meta"))
 _ARTICLE_SIZE = 1000
 """With so much prose in the open, a page has its text."""
@@ -68,6 +68,9 @@ class _Walk:
         self.spine = {*landmarks, *(around for each in landmarks for around in each.ancestors)}
         self.is_in_masthead = bool(landmarks)
         """Whether the page's first `h1` or `main` is yet to come."""
+        mains = [] if whole else [main for main in tree.tags["main"][:2] if main.select_one("h1")]
+        self.frame = set(mains[0].ancestors) if mains else set()
+        """The elements around a `main` with a headline. What else they hold is the site's."""
         self.parts: list[str] = []
         self.lengths = [0, 0, 0]
         self.links: list[Element] = []
@@ -117,6 +120,8 @@ class _Walk:
         self.room -= 1
         if self.room < 0:  # The parser opens unclosed formatting tags anew in each paragraph.
             raise UnreadablePage(f"more than {MAX_TAGS:,} elements")
+        if not len(element) and tag not in _EMPTY:
+            return None
         if tag == "a":
             return self.link_mode(element, mode)
         if tag in _SPECIAL and (text := self.special(element, tag)) is not None:
@@ -124,19 +129,17 @@ class _Walk:
         attributes = len(element.attrs)
         if not (attributes or self.has_tip or tag in TAG_ROLES):
             return mode
-        traits = traits_of(element, tag, attributes)
+        traits = traits_of(element, tag, attributes) if attributes else PLAIN
         traits = combined(traits, TAG_ROLES[tag]) if tag in TAG_ROLES else traits
         if traits & METADATA:
             self.page.marks.append(Mark(element, traits, self.box))
         if traits & HIDDEN:
             return mode if widgets.is_default(element) or element in self.panels else None
         is_widget = bool(traits & WIDGET) and widgets.may_mislead(element.attr("class") or "")
-        if attributes or self.has_tip:
-            before = self.parts[-1] if self.parts else ""
-            text = widgets.stand_in(element, before, is_widget or self.has_tip)
-            self.has_tip = is_widget
-            if text is not None:
-                return self.replace(text, mode)
+        is_named, self.has_tip = is_widget or self.has_tip, is_widget
+        text = widgets.stand_in(element, self.parts[-1] if self.parts else "", is_named)
+        if text is not None:
+            return self.replace(text, mode)
         if not mode and traits & ROLE >= CLUTTER and tag in _INLINE_WITH_ROLE:
             is_text = widgets.is_toggle(element) if tag == "label" else is_widget
             return _PROSE if is_text else _CLUTTER
@@ -152,8 +155,8 @@ class _Walk:
                 self.page.marks.append(Mark(link, traits, self.box))
             if self.parts and widgets.is_tooltip(link):
                 return None
-            if address := widgets.mail_address(link):
-                return self.replace(address, _PROSE)
+            if link.attr("data-cfemail"):
+                return self.replace(widgets.mail_address(link) or "", _PROSE)
             self.has_tip = bool(traits & WIDGET) and widgets.may_mislead(link.attr("class") or "")
         if not href or href.startswith(widgets.NOWHERE):
             if href is None or self.box.tag in HEADINGS or widgets.opens_answer(link):
@@ -180,8 +183,11 @@ class _Walk:
             if tag != "br" and (widgets.is_tooltip(element) or widgets.is_tip_box(element)):
                 return False
             self.end_line()
-        if not len(element):
-            return False
+        if not any(element.stripped_strings) and not element.select_one("[datetime], meta"):
+            return False  # A third of all boxes have no text.
+        if self.frame and self.box.element in self.frame and element not in self.spine:
+            self.box = Box(element, tag, CLUTTER, CLUTTER, self.box, len(self.page.lines))
+            return not self.skip()
         traits = TAG_ROLES.get(tag, PLAIN)
         attributes = len(element.attrs)
         if attributes and (own := traits_of(element, tag, attributes)) and tag not in _NEVER_NAMED:
@@ -205,7 +211,7 @@ class _Walk:
             return False
         if box.role < ASIDE:
             return self.is_in_masthead and len(element) > 2 * _MIN_MENU_ENTRIES
-        if box.traits & METADATA and not box.traits & (COMMENTS | TRAIL):
+        if box.traits & METADATA and not box.traits & COMMENTS:
             return False
         if parent.paragraphs and box.tag not in TAG_ROLES and not box.traits & COMMENTS:
             return False

@@ -34,6 +34,7 @@ _ICON = re.compile(r"material-(?:icons|symbols)")
 _INITIAL = re.compile(
     r"drop-?_?cap|initial|lettrine|first-?_?(?:letter|char)|versal", re.IGNORECASE
 )
+_NOT_AS_WRITTEN = "[role=tooltip], [popover], [aria-hidden=true], [data-cfemail]"
 _INLINE = frozenset(("span", "a", "abbr", "dfn", "button", "em", "i", "b", "strong", "u", "sup"))
 _SUBHEADINGS = ("h2", "h3", "h4", "h5", "h6")
 
@@ -119,9 +120,9 @@ def stand_in(element: Element, before: str, is_named: bool) -> str | None:
     """
     if before[-1:].islower() and element.tag == "span" and _is_glued_tip(element):
         return ""
-    if is_named or element.matches("[role=tooltip], [popover], [aria-hidden=true]"):
-        return shown_text(element, before)
-    return mail_address(element)
+    if is_named or element.matches(_NOT_AS_WRITTEN):
+        return mail_address(element) or shown_text(element, before)
+    return None
 
 
 def mail_address(element: Element) -> str | None:

@@ -18,7 +18,7 @@ from keywd_scrapy.read.datelines import (
     stamps_in,
 )
 from keywd_scrapy.read.dates import first_moment, is_placeholder, may_hold_date, parse_date
-from keywd_scrapy.read.markup.roles import ABOUT, AUTHOR, DATE, FOREIGN
+from keywd_scrapy.read.markup.roles import ABOUT, AUTHOR, CLUTTER, DATE
 from keywd_scrapy.read.markup.statements import Statements
 from keywd_scrapy.read.metadata.vicinity import Vicinity
 from keywd_scrapy.read.patterns import Wording
@@ -133,9 +133,9 @@ class Dates:
 
     def _in_footers(self, vicinity: Vicinity) -> Iterator[Stamp]:
         """A date in the site's footer is the page's where it says so: "This page was edited on"."""
-        footers = [box for box in vicinity.page.boxes[-30:] if box.role == FOREIGN][-3:]
-        for text in (clean(box.element.text.lstrip()[:600]) for box in footers):
-            if may_hold_date(text) and (sentence := _THIS_PAGE.search(text)):
+        footers = [box for box in vicinity.page.boxes[-30:] if box.role >= CLUTTER][-3:]
+        for text in (box.element.text.lstrip()[:600] for box in footers):
+            if may_hold_date(text) and (sentence := _THIS_PAGE.search(clean(text))):
                 stamps = stamps_in(sentence[0], self._month_first, is_marked=True)
                 yield from (Stamp(s.date, True) for s in stamps if CHANGE.search(sentence[0]))
 

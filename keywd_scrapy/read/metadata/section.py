@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from urllib.parse import unquote
 
-from keywd_scrapy.read.markup.outline import Mark
-from keywd_scrapy.read.markup.roles import TRAIL
+from turbohtml import Element
+
 from keywd_scrapy.read.markup.statements import Statements
 from keywd_scrapy.read.page import Page
 from keywd_scrapy.read.patterns import Wording
@@ -16,6 +16,7 @@ from keywd_scrapy.read.values import is_section, key_of, plain_text
 _MAX_LENGTH = 60
 _TAGS = """article:section og:article:section og:section section parsely-section ressort
     category""".split()  # noqa: SIM905
+_TRAIL = "[class*=crumb i], [id*=crumb], nav[aria-label*=crumb], [class*=rootline], [class*=ariane]"
 _HOME = re.compile(r"(?:(?:https?:)?//[^/]+)?(?:/[a-z]{2})?(?:/(?:index\.\w+)?)?|[./]+")
 _HISTORY = Wording(r"\W*<<history>>")
 _NAMESPACE = re.compile(r"[/=]([a-z][a-z-]+):[\w:.-]+$")
@@ -23,7 +24,7 @@ _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "é": "e", "è
 
 
 def find_section(
-    stated: Statements, categories: list[str], marks: Iterable[Mark], page: Page
+    stated: Statements, categories: list[str], root: Element, page: Page
 ) -> str | None:
     """The stated section, the first category or step of the breadcrumbs, or the URL's folder."""
     others = {*stated.site_names, key_of(site_of(page.url)), key_of(page.title)}
@@ -33,7 +34,7 @@ def find_section(
         categories[:3],
         _NAMESPACE.findall(page.url),
         _first_steps(stated.breadcrumbs()),
-        _first_steps(_shown_trail(marks)),
+        _first_steps(_shown_trail(root)),
         _folder_names(page),
     ):
         name = plain_text(value, _MAX_LENGTH + 1).strip(" /›>")
@@ -50,9 +51,9 @@ def _first_steps(steps: Iterable[tuple[str, str]]) -> Iterator[str]:
             yield name
 
 
-def _shown_trail(marks: Iterable[Mark]) -> Iterator[tuple[str, str]]:
+def _shown_trail(root: Element) -> Iterator[tuple[str, str]]:
     """A list of the pages that the reader has visited looks the same, and is none."""
-    trails = [mark.element for mark in marks if mark.traits & TRAIL][:5]
+    trails = root.select(_TRAIL)[:5]
     trail = next((t for t in trails if len(t.text) < 5000 and 0 < len(t.text.split()) < 50), None)
     if trail and not _HISTORY.match(trail.text):
         yield from ((link.text, link.attr("href") or "") for link in trail.iter_elements("a"))

@@ -50,7 +50,7 @@ def read_content(page: Page, selectors: Selectors, *, fast: bool, text_only: boo
     page.headings = _headings(shown)
     vicinity = _read_text(page, shown, by_wording=not fast)
     if not text_only:
-        read_metadata(page, stated, None if fast else vicinity, shown.marks)
+        read_metadata(page, stated, None if fast else vicinity, tree.root)
     if any(selectors):
         _overrule(page, selectors, by_wording=not fast)
 
