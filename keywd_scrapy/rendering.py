@@ -5,7 +5,8 @@ Templates are written in English. `templates/*.de.toml` give the German for each
 
 import tomllib
 import traceback
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,7 @@ import jinja2
 from babel import Locale
 from babel.dates import format_date, format_skeleton
 from babel.numbers import format_decimal, format_percent
+from markupsafe import Markup, escape
 
 from keywd_scrapy import resources
 from keywd_scrapy.errors import UsageError
@@ -39,6 +41,11 @@ def is_web(url: str) -> bool:
     return url.lower().startswith(("http://", "https://"))
 
 
+def paragraphs(text: str) -> Markup:
+    """Each line of a text as a `p` element."""
+    return Markup("<p>" + str(escape(text)).replace("\n", "</p><p>") + "</p>")
+
+
 class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
     """Jinja's cache in the user's temporary folder. Compiling takes longer than a small report."""
 
@@ -58,8 +65,8 @@ class Renderer:
     """The templates in one language, a user's own before the bundled ones.
 
     Templates get `ui_lang`, `language_names`, `_` (which is `say`), the filters `number`,
-    `percent`, `date`, `day` and `readable`, and the test `web`. Everything is escaped, and an
-    undefined name is an error.
+    `percent`, `date`, `day`, `readable` and `paragraphs`, and the test `web`. Everything is
+    escaped, and an undefined name is an error.
     """
 
     def __init__(self, language: str) -> None:
@@ -81,7 +88,7 @@ class Renderer:
         self._jinja.filters.update(
             number=self.number, percent=self.percent, date=self.date, day=cache(self.day)
         )
-        self._jinja.filters.update(readable=readable)
+        self._jinja.filters.update(readable=readable, paragraphs=paragraphs)
         self._jinja.tests.update(web=is_web)
 
     def share(self, **values: object) -> None:
@@ -90,11 +97,14 @@ class Renderer:
 
     def render(self, template: str, /, **context: object) -> str:
         """A filled-in template. Raises `UsageError`, with file and line, if it is broken."""
-        try:
+        with self._explaining(template):
             return self._jinja.get_template(template).render(context)
-        except Exception as error:  # a template may be anybody's code
-            problem = f"cannot use {_place(error) or template}: {error}"
-            raise UsageError(problem + self._remedy()) from error
+
+    def pieces(self, template: str, /, **context: object) -> dict[str, str]:
+        """The HTML of each `{% set name %}` block of a template. Raises as `render` does."""
+        with self._explaining(template):
+            values = vars(self._jinja.get_template(template).make_module(context))
+        return {name: str(html) for name, html in values.items() if isinstance(html, Markup)}
 
     def say(self, message: str, /, **values: object) -> str:
         """A message in this language, with its `{names}` filled in.
@@ -142,6 +152,14 @@ class Renderer:
         names = sorted(name for name in self._files if name.endswith(".html"))
         texts = (self._files[name][0].read_bytes() for name in names)
         return digest_of(self.language, repr(self._words), *texts)
+
+    @contextmanager
+    def _explaining(self, template: str) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # a template may be anybody's code
+            problem = f"cannot use {_place(error) or template}: {error}"
+            raise UsageError(problem + self._remedy()) from error
 
     def _source(self, name: str) -> tuple[str, str, None] | None:
         if not (paths := self._files.get(name)):

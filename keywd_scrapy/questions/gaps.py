@@ -29,9 +29,9 @@ from keywd_scrapy.read.page import Kind
 
 NEAREST, MOST_SELECTED = 20, 100
 """How many pages are compared at most: of a whole corpus, and of a selection."""
-LEAST_LIKENESS, LEAST_OF_BEST = 0.04, 1 / 3
+LEAST_LIKENESS, LEAST_OF_BEST = 0.025, 1 / 3
 """Pages that nobody has selected need this cosine, and this part of the third best one."""
-KEYWORDS = 25
+KEYWORDS = 40
 """So many of each page's best phrases are counted."""
 IDF_POWER = 0.75
 SELDOM, OFTEN, LEAST_USES = 1 / 3, 1.5, 4

@@ -1,11 +1,12 @@
 """A corpus's links as numbers: between its pages, and to addresses outside it."""
 
-from collections import Counter, defaultdict
-from itertools import chain, count
+from collections import Counter
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
+from keywd_scrapy.corpus.arrays import is_first, sorting_order
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.positions import Numbers
 from keywd_scrapy.read.urls import site_of
@@ -29,16 +30,14 @@ class Links:
 
     def __init__(self, corpus: Corpus) -> None:
         self._corpus, self.size = corpus, len(corpus)
-        numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        links = corpus.store.documents.link_rows
-        linked = [[numbers[link[0]] for link in links(url)] for url in corpus.urls]
-        resolved = [corpus.resolve(url) or url for url in numbers]
+        graph = corpus.link_graph().compact()
+        resolved = [corpus.resolve(url) or url for url in graph.addresses]
         self.urls = [*corpus.urls, *sorted(set(resolved).difference(corpus.urls))]
         places = dict(zip(self.urls, count()))
-        targets = np.fromiter(map(places.__getitem__, resolved), np.int64)
-        targets = targets[np.fromiter(chain.from_iterable(linked), np.int64)]
-        sources = np.repeat(np.arange(self.size), np.fromiter(map(len, linked), np.int64))
-        kept = np.sort(np.unique(sources * len(self.urls) + targets, return_index=True)[1])
+        targets = np.fromiter(map(places.__getitem__, resolved), np.int64)[graph.targets]
+        sources = graph.sources
+        order = sorting_order(pairs := sources * len(self.urls) + targets)
+        kept = np.sort(order[is_first(pairs[order])])
         kept = kept[sources[kept] != targets[kept]]
         self.sources: Numbers = sources[kept]
         self.targets: Numbers = targets[kept]

@@ -12,7 +12,7 @@ from keywd_scrapy.questions.audit.tasks import COLUMNS as TASK_COLUMNS
 from keywd_scrapy.questions.cells import MAX_CELL_LENGTH, as_cell, cut
 from keywd_scrapy.questions.changes.compare import COLUMNS as CHANGE_COLUMNS
 from keywd_scrapy.report.content import Content
-from keywd_scrapy.report.status import Status
+from keywd_scrapy.report.status import Faults, Status
 
 Rows = Iterable[Iterable[object]]
 Table = tuple[Sequence[str], Rows]
@@ -41,22 +41,26 @@ def of_content(content: Content) -> Iterator[tuple[str, str]]:
     yield "document-keywords.csv", _document_keywords(content)
 
 
-def of_status(status: Status) -> Iterator[tuple[str, str]]:
+def of_faults(faults: Faults) -> Iterator[tuple[str, str]]:
     """Like `of_content`."""
-    found = status.audit
+    found = faults.audit
     tables: dict[str, Table] = {
         "tasks": _picked(TASK_COLUMNS, (task.record() for task in found.tasks)),
         "audit": _picked(FINDING_COLUMNS, (row for f in found.findings for row in f.rows())),
-        "competing-pages": (("keyword", "url", "title", "pagerank"), _competing_pages(status)),
+        "competing-pages": (("keyword", "url", "title", "pagerank"), _competing_pages(faults)),
         "missing-links": (
             ("from", "to", "keyword", "tf", "sentence"),
             ((m.source, m.target, m.term, m.tf, m.sentence) for m in found.missing_links),
         ),
-        "skipped": (("url", "outcome", "reason"), (visit[:3] for visit in status.omissions)),
+        "skipped": (("url", "outcome", "reason"), (visit[:3] for visit in faults.omissions)),
     }
-    if status.changes:
-        tables["changes"] = _picked(CHANGE_COLUMNS, status.changes.rows())
     return files(tables)
+
+
+def of_status(status: Status) -> Iterator[tuple[str, str]]:
+    """Like `of_content`."""
+    changes = status.changes
+    return files({"changes": _picked(CHANGE_COLUMNS, changes.rows())} if changes else {})
 
 
 def files(tables: dict[str, Table]) -> Iterator[tuple[str, str]]:
@@ -111,9 +115,9 @@ def _written(text: str) -> str:
     return _csv([text], ())[1:-2] if _NEEDS_QUOTES.search(cell) else cell
 
 
-def _competing_pages(status: Status) -> Rows:
-    rows = status.corpus.whole.rows()  # a selected page may have rivals that are not selected
-    for term, urls in status.audit.rivalries:
+def _competing_pages(faults: Faults) -> Rows:
+    rows = faults.corpus.whole.rows()  # a selected page may have rivals that are not selected
+    for term, urls in faults.audit.rivalries:
         yield from ((term, url, rows[url]["title"], rows[url]["pagerank"]) for url in urls)
 
 

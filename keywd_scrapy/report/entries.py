@@ -1,7 +1,9 @@
 """The documents as the report lists and links them."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.read.page import Kind
@@ -46,10 +48,25 @@ class Entries:
 
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
-        columns = [corpus.column(name).values() for name in Entry._fields[:-1]]
-        self.entries = list(map(Entry, *columns, map(paths.file_id, corpus.urls)))
-        self.numbers = {url: number for number, url in enumerate(corpus.urls)}
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """In corpus order."""
+        return list(map(_entry, self.corpus.rows().values()))
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """Each page's number, by URL."""
+        return {url: number for number, url in enumerate(self.corpus.urls)}
 
     def entry_at(self, url: str) -> Entry | None:
         """The document at this very URL."""
-        return self.entries[self.numbers[url]] if url in self.numbers else None
+        row = self.corpus.rows().get(url)
+        return _entry(row) if row else None
+
+
+_FIELDS_OF = itemgetter(*Entry._fields[:-1])
+
+
+def _entry(row: Mapping[str, Any]) -> Entry:
+    return Entry._make((*_FIELDS_OF(row), paths.file_id(row["url"])))

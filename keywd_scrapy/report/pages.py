@@ -6,12 +6,14 @@ from functools import partial
 from typing import NamedTuple
 
 from keywd_scrapy.corpus.annotations import StoredAnnotations
+from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.folder import REPORT
 from keywd_scrapy.corpus.site_graph import corpus_graph
 from keywd_scrapy.lang.matching import Span
 from keywd_scrapy.lang.names import Name
 from keywd_scrapy.questions.keyword_use import Quote, quotes
 from keywd_scrapy.questions.page_keywords import CountedKeyword
+from keywd_scrapy.questions.versions import Version, versions_of
 from keywd_scrapy.rendering import Renderer
 from keywd_scrapy.report import paths
 from keywd_scrapy.report.content import Content
@@ -43,9 +45,10 @@ class ContentPages:
         self._made_with = made_with
         self._content, self._renderer, self._draft = content, renderer, draft
         self._name_files = {(name.name, name.detail): name.file for name in content.names}
+        self._edited = content.corpus.store.versions.urls(least=2)
 
-    def overview(self) -> str:
-        """The overview, with gaps for the status. The files that belong to it are added."""
+    def profile(self) -> dict[str, str]:
+        """The content's pieces of the overview. The files that belong to them are added."""
         content, order = self._content, self._content.by_title
         lists = [order[at : at + ROWS_PER_LIST] for at in range(0, len(order), ROWS_PER_LIST)]
         for number, pages in enumerate(lists if lists[1:] else (), 1):
@@ -53,8 +56,8 @@ class ContentPages:
             self._add(name, "list.html", pages=pages, number=number, lists=len(lists))
         graph = corpus_graph(content.corpus, lambda page: content.terms(content.numbers[page.url]))
         self._draft.add("corpus.dot", graph.to_dot())
-        return self._renderer.render(
-            "overview.html",
+        return self._renderer.pieces(
+            "profile.html",
             content=content,
             base=f"{REPORT}/",
             pages=order[:ROWS_PER_LIST],
@@ -114,7 +117,8 @@ class ContentPages:
         linked = [(name, self._name_files.get((name, kind))) for name, kind, _ in names]
         rows = keywords.rows(page)
         finders = keywords.extractors, keywords.finders[rows].tobytes()
-        inputs = self._made_with, tuple(entry), linked, keywords.terms[rows], finders
+        versions = entry.url in self._edited and version_keys(content.corpus, entry.url)
+        inputs = self._made_with, tuple(entry), linked, keywords.terms[rows], finders, versions
         self._draft.add_page(entry.file, inputs, partial(self._document, page, linked))
 
     def _document(self, page: int, names: list[tuple[str, str | None]]) -> str:
@@ -133,7 +137,19 @@ class ContentPages:
             text=content.text(page),
             tables=zip(keywords.extractors, tables, strict=True),
             names=names,
+            versions=self._versions(content.entries[page].url),
         )
+
+    def _versions(self, url: str) -> list[Version]:
+        corpus = self._content.corpus
+        return (
+            versions_of(corpus, url, corpus.store.versions.at(url)) if url in self._edited else []
+        )
+
+
+def version_keys(corpus: Corpus, url: str) -> list[tuple[str, float, str]]:
+    """What a document's page shows of its versions. When one was last seen changes every crawl."""
+    return [(v.content, v.first_seen, v.reason) for v in corpus.store.versions.at(url)]
 
 
 def _marks(spans: list[Span]) -> str:

@@ -22,6 +22,8 @@ _FIRST_FILE = "report.js"
 _MEMORY = "made-from.json"
 _ORDER = {_FIRST_FILE: -1, OVERVIEW: 1, _MEMORY: 2}
 
+Notes = dict[str, Any]
+
 logger = logging.getLogger(__name__)
 
 
@@ -32,51 +34,47 @@ class Draft:
         self._folder, self._report, self._stage = folder, folder / REPORT, stage
         self._sizes: dict[str, int] = {}
         self._written: list[str] = []
+        self._stamps: dict[str, str] = {}
+        self._parts: dict[str, Any] = {}
 
     def add(self, name: str, content: str | bytes) -> None:
         """Add a file. It is written unless the last report has the same."""
         data = content.encode(errors="replace") if isinstance(content, str) else content
         self._sizes[name] = len(data)
-        if self._size_if_it_ends(name, data) != len(data):
+        is_as_long = name == OVERVIEW or self._present.get(name) == len(data)
+        if not (is_as_long and self._last_bytes(name) == data):
             self._write(name, data)
 
     def add_page(self, name: str, inputs: object, render: Callable[[], str]) -> None:
-        """Add an HTML page, which is rendered only if the `repr` of its inputs is new.
+        """Add a page of a part. It is rendered if it is lost, or its inputs' `repr` is new."""
+        self._stamps[name] = stamp = digest_of(repr(inputs))[:16]
+        last_stamp, size = self._last_pages.get(name, (None, None))
+        if last_stamp == stamp and self._present.get(name) == size:
+            self._sizes[name] = self._present[name]
+        else:
+            self.add(name, render())
 
-        The page ends with their digest, so a page that is lost or cut short is written again.
+    def add_part(self, name: str, inputs: str | None, add: Callable[[], Notes]) -> Notes:
+        """Have a function add some files, unless the last report's have the same inputs.
+
+        Returns the function's notes, which are JSON. With no `inputs` it is always called.
         """
-        stamp = f"\n<!--{digest_of(repr(inputs))[:16]}-->".encode()
-        if (size := self._size_if_it_ends(name, stamp)) is None:
-            size = self._write(name, render().encode(errors="replace") + stamp)
-        self._sizes[name] = size
-
-    def remember(self, inputs: str, notes: dict[str, Any]) -> None:
-        """Record that the files added so far, and some notes, were made from these inputs."""
-        self.add(_MEMORY, orjson.dumps({"inputs": inputs, "notes": notes, "sizes": self._sizes}))
-
-    def last_notes(self, inputs: str) -> dict[str, Any] | None:
-        """The notes that the last report has recorded, if its inputs were the same."""
-        return self._memory["notes"] if self._memory.get("inputs") == inputs else None
-
-    def last_text(self, name: str) -> str:
-        """The text of a file of the last report, or the empty string."""
-        try:
-            return self._path(name).read_bytes().decode(errors="replace")
-        except OSError:
-            return ""
-
-    def keep_last(self) -> bool:
-        """Add the files that the last report has recorded, unless one is lost or cut short."""
-        present = {entry.name: entry.stat().st_size for entry in os.scandir(self._report)}
-        if is_whole := self._memory["sizes"].items() <= present.items():
-            self._sizes |= self._memory["sizes"] | {_MEMORY: present[_MEMORY]}
-        return bool(is_whole)
+        part = self._last_parts.get(name)
+        if not (inputs and part and part["inputs"] == inputs and self._is_whole(part["sizes"])):
+            others, self._stamps = set(self._sizes), {}
+            notes = orjson.loads(orjson.dumps(add(), option=orjson.OPT_SORT_KEYS))
+            sizes = {file: size for file, size in self._sizes.items() if file not in others}
+            part = {"inputs": inputs, "notes": notes, "sizes": sizes, "stamps": self._stamps}
+        self._parts[name] = part
+        self._sizes |= part["sizes"]
+        return dict(part["notes"])
 
     def publish(self) -> list[Path]:
         """Move the new files over and delete the stale ones. Returns those that were refused.
 
         Files are moved one by one, so that a user's own files in `report/` stay.
         """
+        self.add(_MEMORY, orjson.dumps(self._parts))
         self._report.mkdir(exist_ok=True)
         if _MEMORY in self._written:  # it must never describe a report that is half replaced
             self._path(_MEMORY).unlink(missing_ok=True)
@@ -94,29 +92,43 @@ class Draft:
         return refused
 
     @cached_property
-    def _memory(self) -> dict[str, Any]:
+    def _last_parts(self) -> dict[str, Any]:
         try:
-            memory = orjson.loads(self.last_text(_MEMORY))
-        except ValueError:
+            memory = orjson.loads(self._last_bytes(_MEMORY))
+            return {name: part for name, part in memory.items() if "stamps" in part}
+        except (ValueError, AttributeError, TypeError):
             return {}
-        return memory if isinstance(memory, dict) else {}
+
+    @cached_property
+    def _last_pages(self) -> dict[str, tuple[str, int]]:
+        parts = self._last_parts.values()
+        return {
+            name: (s, part["sizes"][name]) for part in parts for name, s in part["stamps"].items()
+        }
+
+    @cached_property
+    def _present(self) -> dict[str, int]:
+        entries = os.scandir(self._report) if self._report.is_dir() else ()
+        return {entry.name: entry.stat().st_size for entry in entries if entry.is_file()}
+
+    def _is_whole(self, sizes: dict[str, int]) -> bool:
+        """Whether no file is lost or cut short."""
+        return sizes.items() <= self._present.items()
 
     def _path(self, name: str) -> Path:
         return (self._folder if name == OVERVIEW else self._report) / name
 
-    def _size_if_it_ends(self, name: str, data: bytes) -> int | None:
+    def _last_bytes(self, name: str) -> bytes:
         try:
-            with self._path(name).open("rb", buffering=0) as file:
-                start = file.seek(-len(data), os.SEEK_END)
-                return start + len(data) if file.readall() == data else None
+            return self._path(name).read_bytes()
         except OSError:
-            return None
+            return b""
 
-    def _write(self, name: str, data: bytes) -> int:
+    def _write(self, name: str, data: bytes) -> None:
         if not self._written:
             self._stage.mkdir(parents=True)
         self._written.append(name)
-        return (self._stage / name).write_bytes(data)
+        (self._stage / name).write_bytes(data)
 
 
 @contextmanager

@@ -1,22 +1,24 @@
-"""The HTML report as a whole, in two layers.
+"""The HTML report as a whole. Each of its parts is skipped while its inputs stay the same.
 
-`Content` hangs on the documents alone, and is not worked out while they stay the same. `Status`
-is that of the last crawl. The overview shows both: it is rendered with gaps for the status.
+The content hangs on the documents alone, and the faults also on what every URL has answered. The
+changes and the overview are always made, the overview from the notes that the parts leave.
 """
 
 import gc
 import logging
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import NamedTuple
+
+import orjson
 
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.folder import OVERVIEW, REPORT
 from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.lang.language import SUPPORTED
+from keywd_scrapy.questions.audit.checks import fingerprint
 from keywd_scrapy.questions.audit.findings import WORDING
 from keywd_scrapy.questions.periods import Timeline, period_number, utc_day
 from keywd_scrapy.read.page import digest_of
@@ -24,24 +26,16 @@ from keywd_scrapy.rendering import Renderer, choose_language
 from keywd_scrapy.report import downloads, paths, scripts, tags
 from keywd_scrapy.report.content import Content
 from keywd_scrapy.report.drawing import bars
-from keywd_scrapy.report.pages import ContentPages
-from keywd_scrapy.report.publishing import Draft, drafting
-from keywd_scrapy.report.status import Status
+from keywd_scrapy.report.pages import ContentPages, version_keys
+from keywd_scrapy.report.publishing import Draft, Notes, drafting
+from keywd_scrapy.report.status import Faults, Status
 from keywd_scrapy.tagging.tagset import own_list
 
 _WORTH_A_NOTICE = 1000  # pages, which take some seconds
 _FIXED_FILES = "style.css", "report.css", "report.js"
-_STATUS_PAGES = "audit.html", "advice.html", "skipped.html"
-_GAP = re.compile(r"<!--status:(\w+)-->.*?<!--/status-->", re.DOTALL)
+_FAULT_PAGES = "audit.html", "advice.html", "skipped.html"
 
 logger = logging.getLogger(__name__)
-
-
-class _Written(NamedTuple):
-    """What the status needs of the content."""
-
-    overview: str
-    leading: dict[str, int]
 
 
 def write_report(
@@ -61,51 +55,49 @@ def write_report(
     rules = version("keywd"), corpus.store.get("tokenizer"), frame
     made_with = digest_of(renderer.fingerprint(), repr(rules))
     with drafting(folder) as draft, _without_collecting():
-        inputs = digest_of(made_with, _inputs(corpus, extractors))
+        documents = digest_of(made_with, _documents_digest(corpus))
+        answers = digest_of(documents, fingerprint(corpus.store))
+        counts = draft.add_part("faults", answers, partial(_add_faults, corpus, renderer, draft))
+        gc.collect(0)  # so that the content can use the audit's memory
         # A user's own extractor may have been edited, or may read anything.
-        written = None if extractors.need_texts else _kept_content(draft, inputs)
-        written = written or _add_content(corpus, extractors, renderer, draft, made_with, inputs)
-        gc.collect(0)  # the content, so that the status can use its memory
+        inputs = (
+            None if extractors.need_texts else digest_of(documents, _others(corpus, extractors))
+        )
+        add_content = partial(_add_content, corpus, extractors, renderer, draft, made_with)
+        notes = draft.add_part("content", inputs, add_content)
+        status = Status(corpus, notes["leading"])
+        _add_changes(status, renderer, draft, is_crawled)
         for name in _FIXED_FILES:
             draft.add(name, renderer.render(name, rows_per_script=scripts.ROWS_PER_SCRIPT))
-        _add_status(Status(corpus, written.leading), renderer, draft, written.overview, is_crawled)
+        context = {"content": status, "profile": notes["profile"], "counts": counts}
+        draft.add(OVERVIEW, renderer.render("overview.html", base=f"{REPORT}/", **context))
     return folder / OVERVIEW
 
 
-def _inputs(corpus: Corpus, extractors: Extractors) -> str:
-    """All that `Content` depends on. Of the times of fetching, only their periods matter."""
-    store, timeline = corpus.store, Timeline(corpus)
+def _documents_digest(corpus: Corpus) -> str:
+    """Changes with the documents, but not with when they were fetched."""
+    rows = [{**row, "fetched": None, "first_seen": None} for row in corpus.rows().values()]
+    return digest_of(orjson.dumps([corpus.store.get("revision"), rows], default=list))
+
+
+def _others(corpus: Corpus, extractors: Extractors) -> str:
+    """What else `Content` depends on. Of the times of fetching, only their periods matter."""
+    timeline, versions = Timeline(corpus), corpus.store.versions
     fetched = max(filter(None, corpus.whole.column("fetched").values()), default=0)
     is_over = period_number(utc_day(fetched), timeline.by) > max([0, *timeline.numbers.values()])
-    rows = [{**row, "fetched": None, "first_seen": None} for row in corpus.rows().values()]
     dates = timeline.days, timeline.dated_by, is_over
-    return repr(
-        [store.get("revision"), extractors.names, extractors.count, dates, rows, own_list()]
-    )
-
-
-def _kept_content(draft: Draft, inputs: str) -> _Written | None:
-    """The last report's content, if it has the same inputs and all its files are there."""
-    if notes := draft.last_notes(inputs):
-        overview = _GAP.sub(r"<!--status:\1--><!--/status-->", draft.last_text(OVERVIEW))
-        if digest_of(overview) == notes["overview"] and draft.keep_last():
-            return _Written(overview, notes["leading"])
-    return None
+    edited = [version_keys(corpus, url) for url in sorted(versions.urls(least=2))]
+    return digest_of(repr([extractors.names, extractors.count, dates, edited, own_list()]))
 
 
 def _add_content(
-    corpus: Corpus,
-    extractors: Extractors,
-    renderer: Renderer,
-    draft: Draft,
-    made_with: str,
-    inputs: str,
-) -> _Written:
+    corpus: Corpus, extractors: Extractors, renderer: Renderer, draft: Draft, made_with: str
+) -> Notes:
     if len(corpus) >= _WORTH_A_NOTICE:
         logger.info("Writing the report on %s pages", f"{len(corpus):,}")
     content = Content(corpus, extractors)
     pages = ContentPages(content, renderer, draft, made_with)
-    overview = pages.overview()
+    profile = pages.profile()
     pages.add_others()
     for name, script in scripts.of_content(content):
         draft.add(name, script)
@@ -114,20 +106,21 @@ def _add_content(
     for name, text in tags.tag_files(content, renderer) if tags.has_tags(corpus) else ():
         draft.add(name, text)
     leading = {keyword.term: keyword.total for keyword in content.leading.values()}
-    draft.remember(inputs, {"overview": digest_of(overview), "leading": leading})
-    return _Written(overview, leading)
+    return {"profile": profile, "leading": leading}
 
 
-def _add_status(
-    status: Status, renderer: Renderer, draft: Draft, overview: str, is_crawled: bool
-) -> None:
-    def filled(gap: re.Match[str]) -> str:
-        part = renderer.render("status.html", content=status, part=gap[1], base=f"{REPORT}/")
-        return f"<!--status:{gap[1]}-->{part}<!--/status-->"
+def _add_faults(corpus: Corpus, renderer: Renderer, draft: Draft) -> Notes:
+    faults = Faults(corpus)
+    for name in _FAULT_PAGES:
+        draft.add(name, renderer.render(name, content=faults, checks=WORDING))
+    for name, table in downloads.of_faults(faults):
+        draft.add(name, table)
+    return faults.counts()
 
-    draft.add(OVERVIEW, _GAP.sub(filled, overview))
-    for name in [*_STATUS_PAGES, *["changes.html"] * is_crawled]:
-        draft.add(name, renderer.render(name, content=status, checks=WORDING))
+
+def _add_changes(status: Status, renderer: Renderer, draft: Draft, is_crawled: bool) -> None:
+    if is_crawled:
+        draft.add("changes.html", renderer.render("changes.html", content=status))
     draft.add(*scripts.of_status(status))
     for name, table in downloads.of_status(status):
         draft.add(name, table)

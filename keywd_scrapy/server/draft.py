@@ -1,5 +1,6 @@
 """The page and the route that propose tags, keywords and links for a draft. Nothing is stored."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from threading import BoundedSemaphore, Lock
@@ -13,9 +14,11 @@ from pydantic import BaseModel, Field, ValidationError
 
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.options import MAX_KEYWORDS
+from keywd_scrapy.corpus.query import QuestionError
 from keywd_scrapy.corpus.writer import open_store
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.extractors.texts import texts_of
+from keywd_scrapy.questions.gaps import Gaps, gaps
 from keywd_scrapy.search.answer import Refusal
 from keywd_scrapy.server.questions import MAX_WAITING, Page, Target
 from keywd_scrapy.tagging.proposals import Advice, Adviser
@@ -79,7 +82,8 @@ class Drafts:
     async def _as_page(self, request: Request) -> Response:
         draft = await _draft_in(request)
         adviser, advice = await run_in_threadpool(self._advised, draft)
-        return await run_in_threadpool(self._shown, draft, adviser, advice)
+        lacks = await run_in_threadpool(self._gaps, draft)
+        return await run_in_threadpool(self._shown, draft, adviser, advice, lacks)
 
     async def _as_json(self, request: Request) -> Response:
         """The site's `tags` for a draft, its `keywords`, and `related` articles to link to."""
@@ -93,10 +97,16 @@ class Drafts:
         }
         return JSONResponse(answer, headers=_NOT_KEPT)
 
-    def _shown(self, draft: Draft, adviser: Adviser | None, advice: Advice | None) -> Response:
+    def _shown(
+        self,
+        draft: Draft,
+        adviser: Adviser | None,
+        advice: Advice | None,
+        lacks: Gaps | None = None,
+    ) -> Response:
         context = {"draft": draft, "adviser": adviser, "advice": advice, "target": self._target}
         bounds = {"max_text": MAX_DRAFT_LENGTH, "max_title": MAX_TITLE_LENGTH}
-        response = self._page("draft.html", context | bounds, 200)
+        response = self._page("draft.html", context | bounds | {"gaps": lacks}, 200)
         response.headers.update(_NOT_KEPT)
         return response
 
@@ -111,6 +121,12 @@ class Drafts:
             raise KeywdError(str(error)) from error
         finally:
             self._line.release()
+
+    def _gaps(self, draft: Draft) -> Gaps | None:
+        """None for a draft without words."""
+        with self._turn, Corpus.open_lazily(self._folder) as corpus, suppress(QuestionError):
+            return gaps(corpus, next(iter(texts_of([draft.text], draft.title))))
+        return None
 
     def _adviser(self) -> Adviser:
         store = open_store(self._folder)

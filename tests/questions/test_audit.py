@@ -159,6 +159,7 @@ class NoPages:
 
     class documents:
         link_graph = staticmethod(lambda: NO_LINKS)
+        kinds = dict
 
 
 PATHS = st.sampled_from(["/a", "/b", "/c", "/d", "/e"])

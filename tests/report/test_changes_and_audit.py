@@ -162,3 +162,13 @@ def test_the_audit_says_whose_tags_it_could_not_check(tmp_path):
     keywd("ingest", "--fast", tmp_path / "a.html", "--corpus", tmp_path / "out")
     notices = texts(tmp_path / "out/report/audit.html", ".notice")
     assert "1 Seite ist ohne ihre Tags gespeichert; geprüft wurden nur ihre Links." in notices
+
+
+def test_a_page_that_was_edited_shows_its_earlier_text(tmp_path):
+    for hour in 8, 7:
+        pages = {"/a": sound_page("a", f"Geöffnet ab {hour} Uhr."), "/b": sound_page("b")}
+        report(record_crawl(tmp_path, with_home(pages)))
+    page = tmp_path / document_path(address("/a"))
+    assert texts(page, "#versions .badge") == ["shown here"]
+    assert texts(page, "#versions p")[-1].endswith("8 Uhr.")
+    assert not select(tmp_path / document_path(address("/b")), "#versions")

@@ -5,11 +5,17 @@ from pathlib import Path
 import pytest
 
 from keywd_scrapy import KeywdError
+from keywd_scrapy.report import site
+from keywd_scrapy.report.content import Content
 from keywd_scrapy.report.paths import document_path
+from keywd_scrapy.report.status import Faults
+from tests.support.audited import sound_page, with_home
 from tests.support.command import keywd
 from tests.support.corpora import html_page, make_corpus, prose
+from tests.support.history import record_crawl
 from tests.support.reports import dead_links, files, report, table
 
+ENGLISH = "KEYWD_REPORT_LANGUAGE=en"
 SITE = "https://a.test/"
 
 
@@ -138,3 +144,22 @@ def test_a_csv_that_excel_holds_leaves_a_whole_report_and_one_line(tmp_path, mon
     assert (dead_links(tmp_path), len(table(tmp_path, "documents"))) == ([], 2)
     report(tmp_path)
     assert len(table(tmp_path, "documents")) == 3
+
+
+def test_a_refresh_works_out_only_the_parts_whose_inputs_it_has_changed(tmp_path, monkeypatch):
+    def worked_out(answers):
+        made.clear()
+        report(record_crawl(tmp_path / "corpus", answers))
+        parts = list(made)
+        keywd("report", "--corpus", tmp_path / "corpus", "--out", tmp_path / "new", "-s", ENGLISH)
+        assert files(tmp_path / "corpus") == files(tmp_path / "new")
+        shutil.rmtree(tmp_path / "new")
+        return parts
+
+    made = []
+    for part in Content, Faults:
+        monkeypatch.setattr(site, part.__name__, lambda *a, p=part: made.append(p) or p(*a))
+    answers = with_home({"/a": sound_page("a", links=["/b"])}) | {"/b": 403}
+    assert worked_out(answers) == [Faults, Content]
+    assert worked_out(answers) == []
+    assert worked_out(answers | {"/b": 404}) == [Faults]

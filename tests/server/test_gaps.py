@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.questions.test_gaps import OWN, records
+from tests.questions.test_gaps import DRAFT, OWN, records
 from tests.support.articles import write_articles
 from tests.support.browser import chromium, watched_page
 from tests.support.searching import serving
@@ -35,6 +35,16 @@ def test_the_chart_sets_the_pages_own_count_against_the_usual_one(server):
         assert not page.locator("main img").count()
         page.get_by_role("link", name="Förderung", exact=True).click()
         expect(page.get_by_role("status")).to_contain_text("25 Treffer")
+
+
+def test_the_page_for_a_draft_has_the_chart(server):
+    with chromium() as app, watched_page(app, server.url, java_script_enabled=False) as page:
+        for text, bands in (DRAFT, 3), ("…", 0):
+            page.goto(f"{server.url}draft")
+            page.locator("textarea").fill(text)
+            page.locator("form button").last.click()
+            expect(page.locator("#advice")).to_be_visible()
+            expect(page.locator("#gaps .bands")).to_have_count(bands)
 
 
 def test_a_request_names_no_file(server, tmp_path):

@@ -193,6 +193,10 @@ class Documents:
 
         return links.update_graph(self._db) if update else links.stored_graph(self._db)
 
+    def kinds(self) -> dict[str, str]:
+        """The kind of each document as the whole site shows it, by its `content`."""
+        return dict(self._db.run("SELECT content, kind FROM documents").fetchall())
+
     def contents(self) -> dict[str, str]:
         """The key of each document's stored page, by URL."""
         return dict(self._db.run("SELECT url, content FROM documents").fetchall())

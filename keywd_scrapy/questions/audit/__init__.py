@@ -6,7 +6,7 @@ from typing import Any
 
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.questions.advice import Advice, MissingLink, Rivalry, advise
-from keywd_scrapy.questions.audit.checks import EarlierAudit, run_checks
+from keywd_scrapy.questions.audit.checks import EarlierAudit, differences, run_checks
 from keywd_scrapy.questions.audit.findings import (
     ADVICE,
     CHECKS,
@@ -69,7 +69,7 @@ def audit(corpus: Corpus) -> Audit:
     unfit = {url for finding in findings if finding.check == "soft-404" for url in finding.pages}
     advice = _advice_for(corpus, unfit)
     findings += _as_findings(site, advice)
-    if refreshes:
+    if differences(whole.store):
         earlier = EarlierAudit(whole, site, refreshes[0], moves)
         findings = [replace(finding, new=earlier.lacks(finding, site)) for finding in findings]
     unchecked, untagged = list(site.unchecked().values()), list(site.untagged)

@@ -2,8 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+import orjson
+
 from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.store.history import Crawl
+from keywd_scrapy.corpus.visit import Visit
 from keywd_scrapy.questions.audit import links
 from keywd_scrapy.questions.audit.findings import ADVICE, Finding
 from keywd_scrapy.questions.audit.moves import move_findings
@@ -12,6 +16,7 @@ from keywd_scrapy.questions.audit.site import Site
 from keywd_scrapy.questions.audit.texts import EarlierTexts, Texts
 from keywd_scrapy.questions.changes.snapshot import Snapshot
 from keywd_scrapy.questions.relaunch import Redirect
+from keywd_scrapy.read.page import digest_of
 
 _WITHOUT_TAGS = {
     "broken-link",
@@ -41,6 +46,33 @@ def run_checks(
     yield from (of_pages := list(pages.findings()))
     hidden = {url for finding in of_pages if finding.check == "noindex" for url in finding.pages}
     yield from links.bad_sitemap_entries(site, hidden)
+
+
+def differences(store: Store) -> list[object]:
+    """What the latest refresh has found otherwise than the crawl before. Else nothing is new."""
+    found: list[object] = []
+    for latest in store.crawls.in_effect(2)[1:]:
+        found += [
+            (url, old and _state(old)) for url, old in store.history.before(latest.number).items()
+        ]
+        checks = set(map(_state, store.checks))
+        found += [old for old in map(_state, store.earlier_checks) if old not in checks]
+        live = (visit.content for visit in store.visits.live() if visit.content)
+        found += [content for content in live if store.pages.ids_before(content, latest.started)]
+    return found
+
+
+def fingerprint(store: Store) -> str:
+    """Changes with all that the checks read beside the documents."""
+    live = [visit.content for visit in store.visits.live() if visit.content]
+    tags = (row["facts"] or b"" for row in store.pages.heads(live))
+    answers = [list(map(_state, visits)) for visits in (store.visits, store.checks)]
+    entrances = store.get("seeds"), sorted(store.entries.in_feeds())
+    return digest_of(orjson.dumps([answers, entrances, differences(store)]), *tags)
+
+
+def _state(visit: Visit) -> tuple[object, ...]:
+    return *visit[:6], visit.crawl > 0
 
 
 class EarlierAudit:

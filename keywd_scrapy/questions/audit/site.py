@@ -147,29 +147,29 @@ class Site:
     def _read(self, store: Store) -> dict[str, tuple[str, bytes]]:
         """Take in each stored page, and return its key and its packed links."""
         stored = {url: visit.content for url, visit in self.visits.items() if visit.content}
-        links = {}
+        links, kinds = {}, store.documents.kinds()
         for url, row in zip(stored, store.pages.heads(stored.values()), strict=True):
             if row["media_type"] == ListingKind.SITEMAP:
                 for target, _, _ in link_rows(row["links"]):
                     self.sitemaps[target][url] = ""
             elif row["media_type"] not in _LISTINGS:
                 links[url] = row["digest"], row["links"]
-                self._add_page(url, row)
+                self._add_page(url, row, Kind(kinds.get(row["digest"], row["kind"])))
         return links
 
-    def _add_page(self, url: str, row: Row) -> None:
+    def _add_page(self, url: str, row: Row, kind: Kind) -> None:
         facts, visit = unpack_facts(row["facts"]), self.visits[url]
         is_html = (row["media_type"] or (visit.crawl and _HTML)) == _HTML
         if facts:
             for image, alt in facts.images.items():
                 self.images[image][url] = alt
-            for resource, kind in facts.resources:
-                self.resources[resource][url] = kind
+            for resource, tag in facts.resources:
+                self.resources[resource][url] = tag
             for code, version in facts.alternates:
                 self.versions[version].setdefault(url, code)
         elif is_html and visit.reason != reasons.DROPPED:
             self.untagged.add(url)
-        marks = Kind(row["kind"]), bool(row["noindex"]), row["canonical"], row["published"]
+        marks = kind, bool(row["noindex"]), row["canonical"], row["published"]
         self.pages[url] = Head(row["digest"], row["title"], *marks, facts)
 
     def _follow(self, url: str) -> Route:
