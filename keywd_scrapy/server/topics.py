@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from urllib.parse import urlencode
 
 from starlette.datastructures import QueryParams
@@ -11,7 +12,7 @@ from keywd_scrapy.corpus.query import QueryError
 Labels = Mapping[str, str]
 """Each topic's label, by its id."""
 
-_BY_ID = re.compile(r"(?<![^\s(-])topic:0*(\d+)(?![^\s)])", re.IGNORECASE)
+_FILTER = re.compile(r'(?<![^\s(-])topic:(?:0*(\d+)|"([^",]+, [^"]+)")(?![^\s)])', re.IGNORECASE)
 
 
 def topic_id(value: str, labels: Labels) -> str:
@@ -27,14 +28,16 @@ def topic_id(value: str, labels: Labels) -> str:
 
 
 def with_labels(query: QueryParams, labels: Labels) -> str | None:
-    """A URL's query with labels in the place of ids. None if it names no topic by its id."""
+    """A URL's query with today's labels for ids and for earlier labels. None if it has these."""
 
     def by_label(match: re.Match[str]) -> str:
-        label = labels.get(match[1], "").replace('"', "")
-        return f'topic:"{label}"' if label else match[0]
+        with suppress(QueryError, KeyError):
+            label = labels[match[1] or topic_id(match[2], labels)].replace('"', "")
+            return f'topic:"{label}"'
+        return match[0]
 
     pairs = [
-        (name, labels.get(value, value) if name == "topic" else _BY_ID.sub(by_label, value))
+        (name, labels.get(value, value) if name == "topic" else _FILTER.sub(by_label, value))
         for name, value in query.multi_items()
     ]
     return None if pairs == query.multi_items() else urlencode(pairs)

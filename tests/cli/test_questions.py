@@ -125,3 +125,20 @@ def test_a_reader_may_stop_early(folder):
 def test_a_near_miss_gets_a_hint(ask):
     assert "--any-form" in ask("kwic", "Streikes").stderr
     assert 'section:"Politik" is the section' in ask("compare", "Politik", expect=1).stderr
+
+
+def test_two_dates_are_compared_as_periods_and_an_overlap_is_told(ask):
+    done = ask("compare", "2024-01", "2024-02", "--json")
+    answer = json.loads(done.stdout)
+    assert (answer["a"]["pages"], answer["b"]["pages"], answer["both"]) == (30, 24, 0)
+    assert answer["made_with"]["selection"] == "date:2024-01" and "overlap" not in done.stderr
+    assert "24 pages count for both" in ask("compare", "after:2024-01", "after:2024-02").stderr
+    assert 'no page matches "2024"' in ask("compare", '"2024"', expect=1).stderr
+
+
+def test_a_csv_has_all_rows_and_one_for_excel_has_decimal_commas(ask):
+    total = json.loads(ask("kwic", "*", "--json").stdout)["total"]
+    assert len(ask("kwic", "*", "--csv").stdout.splitlines()) - 1 == total > 1000
+    plain, excel = (ask("compare", "Streik", form).stdout for form in ("--csv", "--excel"))
+    assert excel == "\ufeff" + plain.replace(",", ";").replace(".0;", ";").replace(".", ",")
+    assert ";-" in excel

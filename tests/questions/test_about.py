@@ -71,6 +71,17 @@ def test_a_selection_has_its_own_keywords_and_counts(site):
     assert answer.made_with["selection"] == "intitle:Rakete"
 
 
+def test_a_selections_topic_is_labelled_by_its_own_pages(tmp_path):
+    texts = articles()
+    wreck = "Ein Frachter sinkt. Nach der Havarie treibt der Frachter ab. Die Havarie ist teuer."
+    texts["http://example.org/wreck"] = "Havarie", f"{wreck} Fußball fällt aus. Der Trainer winkt."
+    with corpus_of(tmp_path, texts) as corpus:
+        (topic,) = about(corpus.select("Frachter")).topics
+        assert corpus.annotations.topics[topic.id].label.startswith("Fußball")
+    assert topic.label.startswith("Havarie") and "Frachter" in topic.keywords
+    assert not {"Stadion", "Torwart"} & set(topic.keywords)
+
+
 def test_an_empty_selection_has_empty_lists(site):
     with Corpus.open(site) as corpus:
         answer = about(corpus.select("Nilpferd"))

@@ -1,8 +1,9 @@
 import pytest
 
-from keywd_scrapy import KeywdError
+from keywd_scrapy import KeywdError, about, series, trends
 from keywd_scrapy.questions.compare import compare
 from keywd_scrapy.questions.leads import Leads
+from keywd_scrapy.read.page import Kind
 from tests.support.articles import corpus_of
 from tests.support.command import keywd
 from tests.support.corpora import prose
@@ -98,3 +99,23 @@ def test_phrases_that_an_alias_merges_count_as_one(tmp_path, monkeypatch):
     (tmp_path / "res/aliases.txt").write_text("Heizung = Wärmepumpe, Trampolin", encoding="utf-8")
     with corpus_of(site("a", OURS) + site("b", THEIRS)) as corpus:
         assert counts(compare(corpus.select("site:a.test")).only_a) == {"Heizung": (7, 0)}
+
+
+def test_the_names_of_one_thing_are_one_row():
+    ours = [f"Die USA verhandeln. Die USA zahlen. {prose(n, 1)}" for n in range(3)]
+    theirs = [f"Ein Besuch in den Vereinigten Staaten. {prose(n, 1)}" for n in range(3, 5)]
+    with corpus_of(site("a", ours) + site("b", theirs)) as corpus:
+        found = compare(corpus.select("site:a.test"))
+    (row,) = (row for row in found.terms if "USA" in (row.term, *row.also))
+    assert (row.term, row.a, row.b) == ("USA", 3, 2) and "Vereinigte Staaten" in row.also
+    assert not any("Vereinigt" in row.term for row in found.terms)
+
+
+def test_fronts_count_only_where_there_are_no_articles_or_they_are_asked_for():
+    fronts = [{"text": text, "kind": Kind.FRONT, "published": "2024"} for text in THEIRS[:2]]
+    dated = [page | {"published": "2024"} for page in site("b", THEIRS[2:])]
+    with corpus_of(fronts + dated + site("c", OURS)) as corpus:
+        selection, only = corpus.select("Merkel"), corpus.select("Merkel kind:front")
+        assert (len(selection), compare(selection).a.pages, compare(only).a.pages) == (5, 3, 2)
+        assert series(selection, "Merkel").series["Merkel"][0].pages == trends(selection).pages == 3
+        assert max(keyword.pages for keyword in about(selection).keywords) == 3

@@ -18,7 +18,8 @@ from keywd_scrapy.server.questions import MAX_WAITING, Answerer
 from tests.support.articles import news, write_articles
 from tests.support.browser import chromium, watched_page
 from tests.support.command import keywd
-from tests.support.searching import serving
+from tests.support.searching import eventually, serving
+from tests.support.topics import add_texts, articles
 
 MARKUP = '<img src=x onerror="alert(1)">'
 TRAP = {"url": "javascript:alert(1)", "title": MARKUP, "text": f"Falle {MARKUP} {'Lang' * 19}"}
@@ -151,7 +152,14 @@ def test_a_wrong_selection_stays_in_the_form_beside_its_reason(browser, server):
 
 @pytest.mark.parametrize("width", [320, 1200])
 def test_every_page_fits_its_screen_and_keeps_text_as_text(browser, server, width):
-    paths = ["trends", f"trends?term={MARKUP}", "compare?a=Falle&unit=forms", "kwic?q=Falle"]
+    paths = [
+        "about",
+        "kwic?q=der&by=month",
+        "trends",
+        f"trends?term={MARKUP}",
+        "compare?a=Falle&unit=forms",
+        "kwic?q=Falle",
+    ]
     paths += ["collocates?q=alert&min=1", "freq?n=4&where=Falle", f"freq?where={MARKUP}x"]
     with watched_page(browser, server.url, viewport={"width": width, "height": 700}) as page:
         for path in paths:
@@ -160,3 +168,86 @@ def test_every_page_fits_its_screen_and_keeps_text_as_text(browser, server, widt
             expect(page.locator(".answer, [role=alert]")).to_be_visible()
             assert page.evaluate("document.documentElement.scrollWidth") <= width, path
             assert not page.locator("main img, a[href^=javascript]").count()
+
+
+def test_two_periods_are_compared_by_their_date_controls(browser, server):
+    with watched_page(browser, server.url) as page:
+        page.goto(f"{server.url}compare")
+        expect(page.get_by_role("alert")).to_have_count(0)
+        page.locator("[name=a_to][type=date]").fill("2024-01-29")
+        page.locator("[name=b_from][type=date]").fill("2024-02-26")
+        page.get_by_role("button", name="Anzeigen").click()
+        expect(page.get_by_role("status")).to_contain_text("A: before:2024-01-30 (30 Seiten")
+        expect(page.get_by_role("status")).to_contain_text("B: after:2024-02-26 (6 Seiten")
+        page.get_by_role("link", name="Streik", exact=True).click()
+        expect(page.get_by_role("status")).to_contain_text("auf 15 Seiten")
+        page.goto(f"{server.url}compare?a=2024&b=2024-02")
+        expect(page.locator(".notice", has_text="24 Seiten zählen für beide")).to_be_visible()
+
+
+def test_from_a_collocate_to_its_line_its_paragraph_and_its_text(browser, server):
+    with watched_page(browser, server.url, java_script_enabled=False) as page:
+        page.goto(f"{server.url}collocates?q=der&left=0&right=1")
+        page.get_by_role("link", name="Elbe").click()
+        expect(page.locator(".lines li")).to_have_count(3)
+        expect(page.locator("blockquote").first).to_be_hidden()
+        page.locator(".lines summary").first.click()
+        expect(page.locator("blockquote").first).to_contain_text(
+            "Das sagte am Montag der Stadtrat."
+        )
+        page.get_by_role("link", name="Im gespeicherten Text").click()
+        expect(page.locator(".stored")).to_contain_text("Das Hochwasser der Elbe bedroht")
+        expect(page.locator("mark")).to_have_text(["der"])
+        expect(page.locator("mark")).to_be_in_viewport()
+        page.goto(page.url.replace("at=15", "at=16"))
+        expect(page.locator(".notice")).to_contain_text("Der Text hat sich geändert")
+        expect(page.locator("mark")).to_have_count(0)
+
+
+def test_a_breakdown_has_a_chart_and_a_download_all_lines(browser, server):
+    with watched_page(browser, server.url) as page:
+        page.goto(f"{server.url}kwic?q=*")
+        total = server.json("/api/kwic", q="*")["total"]
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Als CSV").click()
+        assert len(Path(download.value.path()).read_bytes().splitlines()) - 1 == total > 1000
+        page.get_by_label("Wort oder Wortfolge").fill("Streik")
+        page.get_by_label("Aufschlüsseln nach").fill("month")
+        page.keyboard.press("Enter")
+        expect(page.locator("meter")).to_have_count(3)
+        page.get_by_role("link", name="2024-02", exact=True).click()
+        expect(page.locator(".lines li")).to_have_count(9)
+
+
+def test_too_large_a_download_is_refused_and_not_cut(folder, monkeypatch):
+    monkeypatch.setattr("keywd_scrapy.server.questions.MAX_DOWNLOAD", 23)
+    form = Form(Question("kwic"), "csv", QueryParams("q=Streik"))
+    with pytest.raises(HTTPException, match="at most 23 rows"):
+        Answerer(folder, None, None).as_csv(form)
+
+
+def test_a_shared_link_keeps_its_topic_or_says_that_it_is_gone(browser, tmp_path):
+    def pages():
+        return server.json("/health")["pages"]
+
+    add_texts(tmp_path, articles(["sport", "space", "garden"]))
+    with serving("--corpus", tmp_path) as server, browser.new_page() as page:
+        shared = {}
+        for topic in server.json("/api/about")["topics"]:
+            for way in ("?topic={}", "freq?where=topic:{}"):
+                page.goto(server.url + way.format(topic["id"]))
+                shared[topic["keywords"][0], way[0]] = page.url
+        keywd("remove", "/garden/", "--corpus", tmp_path)
+        add_texts(tmp_path, articles(["money"], each=20))
+        eventually(lambda: pages() == 36)
+        assert server.json("/api/about")["topics"][0]["keywords"][0] == "Aktie"
+
+        page.goto(shared["Rakete", "?"])
+        expect(page.locator("[name=topic] :checked")).to_contain_text("Rakete")
+        expect(page.locator("main ol > li")).to_contain_text(["Rakete"] * 8)
+        page.goto(shared["Rakete", "f"])
+        expect(page.get_by_role("status")).to_contain_text("auf 8 Seiten")
+        expect(page.locator("tbody")).to_contain_text("Rakete")
+        for way, words in ("?", "gibt es nicht mehr"), ("f", 'Keine Seite passt zu topic:"Kompost'):
+            page.goto(shared["Kompost", way])
+            expect(page.locator("main")).to_contain_text(words)
