@@ -36,11 +36,21 @@ class Positions:
 
     def __init__(self, vocabulary: Vocabulary, texts: Sequence[str], titles: bool = False) -> None:
         """`texts` are the digests of stored texts, which need not be those of documents."""
-        stored = vocabulary.store.texts.packed(texts, vocabulary.version, titles)
+        self._read(vocabulary, texts, *["title"] * titles, "text")
+
+    @classmethod
+    def of_titles(cls, vocabulary: Vocabulary, texts: Sequence[str]) -> Self:
+        """The titles alone of stored texts, each in the place of its text."""
+        self = cls.__new__(cls)
+        self._read(vocabulary, texts, "title")
+        return self
+
+    def _read(self, vocabulary: Vocabulary, texts: Sequence[str], *wanted: str) -> None:
+        stored = vocabulary.store.texts.packed(texts, vocabulary.version, *wanted)
         rows = list(map(stored.__getitem__, texts))
         self.langs: list[str] = [row[0] for row in rows]
         parts, marks = ([part for row in rows for part in row[at::2]] for at in (1, 2))
-        self._hold(vocabulary, parts, b"".join(marks), titles)
+        self._hold(vocabulary, parts, b"".join(marks), len(wanted) > 1)
 
     @classmethod
     def of(cls, texts: Sequence[Tokens], titles: bool = False) -> Self:

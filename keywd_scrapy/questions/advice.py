@@ -5,22 +5,21 @@ A subject is the part of a title from its first to its last term that the page's
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import groupby, permutations
-from operator import itemgetter
+from itertools import compress, count, pairwise, permutations
 from typing import NamedTuple
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import ranges
+from keywd_scrapy.corpus.arrays import Multimap, Numbers, sorting_order
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.matcher import Matches, find
 from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.lang.lexicon import zipf
 from keywd_scrapy.questions.quoting import Sentence, sentence_at
-from keywd_scrapy.questions.term_counts import TermCounts
 from keywd_scrapy.read.page import Kind
 
-MIN_WORDS = 40
+MIN_TERMS = 15
+"""A text with fewer, counting each use, has no subject."""
 MIN_USES = 3
 """A text uses a term of its subject so often, and half as often as its most frequent term."""
 MAX_RIVALS = 4
@@ -29,6 +28,8 @@ EVERYDAY = 3.5
 """A single word is no name if its Zipf frequency in general language is higher."""
 MAX_MENTIONS = 10
 """A subject that more pages name is the site's daily vocabulary."""
+MAX_DF = 100
+"""So is one whose rarest term stands on more pages."""
 LINKS_PER_PAGE = 3
 
 
@@ -64,11 +65,12 @@ class Advice(NamedTuple):
 
 
 class Subject(NamedTuple):
-    """What a page is about. `keys` are those of its terms, and of any number after them."""
+    """What a page is about. `_Counts` numbers the `terms`, which `figures` may follow."""
 
     page: int
     term: str
-    keys: frozenset[int]
+    terms: tuple[int, ...]
+    figures: frozenset[str]
     words: int
 
 
@@ -83,16 +85,20 @@ def advise(corpus: Corpus) -> Advice:
 class _Adviser:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus, self._rows = corpus, list(corpus.rows().values())
-        self._positions = corpus.positions(titles=True)
+        self._texts = [row["text_digest"] for row in self._rows]
         self._scopes = [(row["site"], row["lang"]) for row in self._rows]
-        subjects = _subjects(self._positions, TermCounts(self._positions))
+        self._titles = Positions.of_titles(corpus.vocabulary, self._texts)
+        self._counts = _Counts(corpus, self._titles)
+        subjects = _subjects(self._titles, self._counts)
         self._subjects = [subject for subject in subjects if self._is_article(subject.page)]
 
     def rivalries(self) -> list[Rivalry]:
         """Pages compete if they have the same subject, and none links to another."""
         groups = defaultdict(list)
         for subject in self._subjects:
-            groups[self._scopes[subject.page], subject.keys].append(subject)
+            groups[self._scopes[subject.page], frozenset(subject.terms), subject.figures].append(
+                subject
+            )
         found = []
         for group in (group for group in groups.values() if 1 < len(group) <= MAX_RIVALS):
             if not any(self._links(one.page, other.page) for one, other in permutations(group, 2)):
@@ -105,28 +111,30 @@ class _Adviser:
     def missing_links(self) -> list[MissingLink]:
         """A sentence spells what is the subject of one title alone, and its page has no link."""
         named = [s for s in self._subjects if s.words > 1 or self._is_rare(s)]
+        named, pages = self._counts.shared(named)
+        texts = Positions(self._corpus.vocabulary, [self._texts[page] for page in pages])
         terms = [subject.term for subject in named]
-        matches = find(self._positions, terms, any_form=False, typed=False)
-        counts = matches.page_counts()
+        matches, titled = (
+            find(p, terms, any_form=False, typed=False) for p in (texts, self._titles)
+        )
+        is_rare = (matches.page_counts() <= 1 + MAX_MENTIONS) & (titled.page_counts() <= 1)
         found = [
             link
-            for at in np.flatnonzero((counts > 1) & (counts <= 1 + MAX_MENTIONS)).tolist()
-            for link in self._links_to(named[at], matches.of(at))
+            for at in np.flatnonzero(is_rare).tolist()
+            for link in self._links_to(named[at], matches.of(at), pages)
         ]
         return sorted(found, key=lambda link: (-link.tf, -len(link.term), link))
 
-    def _links_to(self, subject: Subject, matches: Matches) -> list[MissingLink]:
-        """A sentence that several pages share is a stock phrase."""
-        target = subject.page
-        if (matches.page[matches.in_title] != target).any():
-            return []
-        found = []
-        for page, count in Counter(matches.page.tolist()).items():
+    def _links_to(self, subject: Subject, matches: Matches, pages: list[int]) -> list[MissingLink]:
+        """The matches are in the texts of `pages`. A sentence that they share is a stock phrase."""
+        target, found = subject.page, []
+        for place, tf in Counter(matches.page.tolist()).items():
+            page = pages[place]
             is_source = self._scopes[page] == self._scopes[target] and self._can_link(page)
             if page != target and is_source and not self._links(page, target, subject.term):
-                sentence = _sentence(matches.where(matches.page == page))
+                sentence = _sentence(matches.where(matches.page == place))
                 urls = self._url(page), self._url(target)
-                found += [MissingLink(*urls, subject.term, count, *sentence)] if sentence else []
+                found += [MissingLink(*urls, subject.term, tf, *sentence)] if sentence else []
         uses = Counter(link.sentence for link in found)
         found = [link for link in found if uses[link.sentence] == 1]
         return sorted(found, key=lambda link: -link.tf)[:LINKS_PER_PAGE]
@@ -150,26 +158,62 @@ class _Adviser:
         return self._corpus.urls[page]
 
 
-def _subjects(positions: Positions, terms: TermCounts) -> Iterator[Subject]:
+class _Counts:
+    """How often each text has the terms of any title, which are numbered as in the index."""
+
+    def __init__(self, corpus: Corpus, titles: Positions) -> None:
+        starts, terms, counts, keys = corpus.term_matrix()
+        numbers, own = dict(zip(keys, count())), titles.keys
+        by_key = [numbers.get(key or " ", len(keys)) for key in titles.vocabulary.key_numbers]
+        self.in_titles: Numbers = np.where(titles.is_stop_word, len(keys), np.array(by_key)[own])
+        """The term at each position of the titles. One number stands for none."""
+        is_wanted = np.bincount(self.in_titles, minlength=len(keys)) > 0
+        cells = np.flatnonzero(is_wanted[terms])
+        pages = np.repeat(np.arange(len(corpus), dtype=np.int32), np.diff(starts))[cells]
+        order = sorting_order(codes := terms[cells].astype(np.int64) * len(corpus) + pages)
+        self._size, self._pages = len(corpus), pages[order]
+        self._codes = np.append(codes[order], (len(keys) + 1) * len(corpus))
+        self._counts = np.append(counts[cells[order]], 0)
+        self._by_term = Multimap(terms[cells[order]], len(keys) + 1)
+        padded, is_filled = np.append(counts, 0), np.diff(starts) > 0
+        self.highest = (np.maximum.reduceat(padded, starts[:-1]) * is_filled).tolist()
+        self.totals = (np.add.reduceat(padded, starts[:-1]) * is_filled).tolist()
+        """These two are of all terms of each text."""
+
+    def tf(self, pages: Numbers, terms: Numbers) -> Numbers:
+        """How often each text has the term beside it."""
+        places = np.searchsorted(self._codes, wanted := terms.astype(np.int64) * self._size + pages)
+        return np.where(self._codes[places] == wanted, self._counts[places], 0)
+
+    def shared(self, subjects: list[Subject]) -> tuple[list[Subject], list[int]]:
+        """The subjects whose terms all stand on another page too, and the pages that have them."""
+        df = self._by_term.counts.tolist()
+        # A title's first word may have another key in a text, for its capital letter.
+        rows = [sorted(s.terms[1:] or s.terms, key=df.__getitem__) for s in subjects]
+        kept = np.array([n for n, row in enumerate(rows) if 1 < df[row[0]] <= MAX_DF], np.intp)
+        places, cells = self._by_term.join(np.array([rows[n][0] for n in kept], np.intp))
+        owners, pages = kept[places], self._pages[cells]
+        for place in range(1, max(map(len, rows), default=0)):
+            terms = np.array([row[min(place, len(row) - 1)] for row in rows])
+            has_term = self.tf(pages, terms[owners]) > 0
+            owners, pages = owners[has_term], pages[has_term]
+        is_shared = np.bincount(owners, minlength=len(subjects)) > 1
+        return list(compress(subjects, is_shared)), np.unique(pages[is_shared[owners]]).tolist()
+
+
+def _subjects(titles: Positions, counts: _Counts) -> Iterator[Subject]:
     """Those of the pages that have one."""
-    starts, forms = positions.starts[:-1], positions.vocabulary.forms
-    at = ranges(starts, positions.text_starts - starts - 1)
-    at = at[~positions.is_stop_word[at]]
-    pages, keys = positions.documents[at], positions.keys[at]
-    columns = pages, at, keys, terms.tf(pages, keys)
-    for page, group in groupby(zip(*(c.tolist() for c in columns), strict=True), itemgetter(0)):
-        words = [
-            (place, key, uses, forms[positions.tokens[place]]) for _, place, key, uses in group
-        ]
-        used = [(place, key, uses) for place, key, uses, form in words if uses and _is_term(form)]
-        is_long = positions.starts[page + 1] - positions.text_starts[page] > MIN_WORDS
-        least = max(MIN_USES, terms.of(page)[1].max(initial=0) / 2)
-        if is_long and any(uses >= least for _, _, uses in used):
-            first, last = used[0][0], used[-1][0]
-            numbers = {key for place, key, _, form in words if place > first and not _is_term(form)}
-            term = forms[positions.tokens[first]] + positions.spelled(first + 1, last + 1)
-            own = frozenset(numbers.union(key for _, key, _ in used))
-            yield Subject(page, term, own, last - first + 1)
+    forms, tokens = titles.vocabulary.forms, titles.tokens.tolist()
+    terms, uses = counts.in_titles.tolist(), counts.tf(titles.documents, counts.in_titles).tolist()
+    for page, (start, stop) in enumerate(pairwise(titles.starts.tolist())):
+        used = [at for at in range(start, stop - 1) if uses[at] and _is_term(forms[tokens[at]])]
+        least = max(MIN_USES, counts.highest[page] / 2)
+        if counts.totals[page] >= MIN_TERMS and any(uses[at] >= least for at in used):
+            first, last = used[0], used[-1]
+            later = [forms[token] for token in tokens[first : stop - 1]]
+            term = later[0] + titles.spelled(first + 1, last + 1)
+            figures = frozenset(form for form in later if not _is_term(form))
+            yield Subject(page, term, tuple(terms[at] for at in used), figures, last - first + 1)
 
 
 def _is_term(form: str) -> bool:

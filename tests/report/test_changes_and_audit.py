@@ -33,8 +33,8 @@ def test_changes_lead_to_their_pages_and_three_crawls_give_a_trend(tmp_path):
     assert not select(page, ".trend")
     last = site("abe", a=[HARBOUR, "Hafen um Hafen. " * 4], e=["Ein Hafen."])
     changes_after(tmp_path, last | {"/b": 404, "/c": UNLINKED, "/d": moved("/a")})
-    assert texts(page, "dd") == ["1", "1", "2", "1"]
-    assert texts(page, "#gone .badge") == ["HTTP 404", f"moved: {address('/a')}"]
+    assert texts(page, "dd") == ["1", "1", "0", "2", "1"]
+    assert texts(page, "#gone .badge") == ["HTTP 404", f"redirects to: {address('/a')}"]
     assert texts(page, "ins") == [("Hafen um Hafen. " * 4).strip()]
     assert texts(page, "summary")[0] == "Hafen"
     assert texts(page, "details li")[0] == "a +8"
@@ -51,7 +51,7 @@ def test_a_refresh_that_finds_no_change_works_out_only_the_status(tmp_path, monk
         changes_after(tmp_path, site(), site() | {"/lost": 404})
     after = files(tmp_path)
     assert {name for name in after if after[name] != before.get(name)} == {
-        *("index.html", "changes.html", "changes.csv", "audit.html", "crawls.js"),
+        *("index.html", "changes.html", "changes.csv", "made-from.json", "crawls.js"),
         *("skipped.html", "skipped.csv"),
     }
     shutil.rmtree(tmp_path / "report")

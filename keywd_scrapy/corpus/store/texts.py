@@ -117,9 +117,9 @@ class Texts:
             row["lang"], *(self._decoded(row[c]) for c in ("title_tokens", "text_tokens"))
         )
 
-    def packed(self, texts: Sequence[str], version: str, titles: bool) -> dict[str, Any]:
-        """For each text: its language, and the packed tokens and breaks of its title and itself."""
-        parts = "title_tokens, title_breaks, " * titles + "text_tokens, text_breaks"
+    def packed(self, texts: Sequence[str], version: str, *wanted: str) -> dict[str, Any]:
+        """For each text: its language, and the packed tokens and breaks of `title` or `text`."""
+        parts = ", ".join(f"{part}_tokens, {part}_breaks" for part in wanted)
         rows = self._db.run(
             f"SELECT text, lang, {parts} FROM analyses"
             " WHERE version = :version AND text IN (SELECT value FROM json_each(:texts))",
