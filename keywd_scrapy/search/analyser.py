@@ -40,13 +40,15 @@ Stems = dict[tuple[str, ...], Langs]
 
 
 class QueryTerm(NamedTuple):
-    """A word or phrase of a query. A page has it in either of two ways."""
+    """A word or phrase of a query. A page has it in any one of three ways."""
 
     keys: frozenset[str] = frozenset()
     """It has one of these keys."""
     stems: Stems | None = None
     """It has these stems in a row, and every key of `options`."""
     options: tuple[str, ...] = ()
+    words: tuple["QueryTerm", ...] = ()
+    """It has all of these: the words between hyphens, if no page joins them."""
 
 
 class AnalysedQuery(NamedTuple):
@@ -151,19 +153,22 @@ class Analyser:
             return QueryTerm(stems=self.stems(token))
         if len(pieces := pieces_of(token)) > 1:
             keys = frozenset[str]().union(*map(self._keys, joined_forms(pieces)[:1]))
-            return QueryTerm(keys, self.stems(token))
+            # "E-Mail" is not found by "Mail", nor "Know-how" by "know".
+            are_apart = self._are_telling(pieces) and not self._is_on_a_page(keys)
+            return QueryTerm(
+                keys, self.stems(token), words=tuple(map(self.word, pieces * are_apart))
+            )
         word = pieces[0]
         if self.is_stop_word(word):
             noun = () if self.is_stop_word(word.capitalize()) else self._keys(word.capitalize())
             return QueryTerm(frozenset({exact_key(word), *noun}))
         keys, humps = self._keys(word), camel_parts(word)
-        if (
-            humps
-            or not self.parts(word)
-            or self._backend.count([AnyTerm(IndexField.KEYS, keys)])[0]
-        ):
+        if humps or not self.parts(word) or self._is_on_a_page(keys):
             return QueryTerm(keys, self.stems(*humps))
         return QueryTerm(keys, self._together(*self.parts(word)))
+
+    def _is_on_a_page(self, keys: frozenset[str]) -> bool:
+        return bool(self._backend.count([AnyTerm(IndexField.KEYS, keys)])[0])
 
     def _keys(self, word: str) -> frozenset[str]:
         return query_keys(word, self.groups)

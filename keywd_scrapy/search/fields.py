@@ -17,7 +17,7 @@ from keywd_scrapy.search.tables import Array, Lists, Postings, Uses, bounds_of, 
 from keywd_scrapy.search.terms import TokenTerms, option_key, pieces_of, read_token, word_keys
 from keywd_scrapy.search.texts import END, Section, Texts
 
-FIELDS_VERSION = 8
+FIELDS_VERSION = 9
 """Raised whenever new code gives the same document other fields."""
 LINE_END = "¶"
 """Stands between paragraphs, so that no phrase runs from one into the next."""

@@ -102,6 +102,8 @@ class Planner:
         if term.stems:
             options = (Term(IndexField.OPTIONS, key) for key in term.options)
             ways.append(_all([*options, self._in_a_row(IndexField.TEXT, term.stems)]))
+        if term.words:
+            ways.append(_all(map(self.having, term.words)))
         return ways[0] if len(ways) == 1 else AnyOf(tuple(ways))
 
     def _is_passed(self, test: Has) -> bool:

@@ -51,7 +51,8 @@ class Marker:
     """Finds the terms of one query on any number of pages."""
 
     def __init__(self, query: AnalysedQuery) -> None:
-        terms = [(1 << n % _TERM_BITS, term) for n, term in enumerate(query.terms)]
+        every = [own for term in query.terms for own in (term, *term.words)]
+        terms = [(1 << n % _TERM_BITS, term) for n, term in enumerate(every)]
         self.keys = {key: bit for bit, term in terms for key in term.keys}
         """The bit of the term that each key belongs to."""
         self.phrases = [

@@ -12,6 +12,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from keywd_scrapy.corpus.document import Statistics
+from keywd_scrapy.lang.folders import language_data, word_list
 from keywd_scrapy.lang.language import MAX_WORD_LENGTH, language
 from keywd_scrapy.lang.lexicon import has_quick_lexicon, lexicon, zipf
 from keywd_scrapy.lang.stopwords import per_stop_lists
@@ -34,7 +35,8 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-zäöüß])(?=[A-ZÄÖÜ])|(?<=[A-Z\d])(?=[A-Z
 _MANY_HUMPS, _MEAN_HUMP = 5, 4
 """Digits, and more parts than this that are shorter on average, are signs of a hash."""
 _SHORTEST_FOREIGN = 4
-_GENDERED = re.compile("[a-z]In(?:nen)?$")
+_FEMININE = tuple(word_list("de", "compounds", "feminine"))
+_GENDERED = re.compile(language_data("de", "compounds")["gendered"])
 
 
 class TokenTerms(NamedTuple):
@@ -113,7 +115,7 @@ def query_keys(word: str, langs: Iterable[str]) -> frozenset[str]:
         if word.islower() or not other.endswith("n") or other == f"de:{plain(word)}":
             keys.add(other)
         if len(own := stem(word, "de")) >= _DISTINCT_STEM or not is_german:
-            keys.add(f"de~{own}")
+            keys.add(f"de~{own}{_feminine(word)}")
     return frozenset(keys)
 
 
@@ -237,14 +239,21 @@ def _word_keys(word: str, lang: str) -> tuple[str, ...]:
 
 def _keys(word: str, spelled: str, own_stem: str, lang: str) -> tuple[str, ...]:
     """A German word that the dictionary lacks needs no lemma if its stem is distinct."""
-    keys = spelled, f"{lang}~{own_stem}"
+    keys: tuple[str, ...] = spelled, f"{lang}~{own_stem}"
     if lang != "de":
         return keys
+    if _feminine(word):
+        keys += (f"{keys[1]}{_feminine(word)}",)
     get, lower = lexicon(lang).get, word.lower()
     if get(lower):
         return *keys, *{_lemma_key(word), _lemma_key(lower)}
     is_needed = len(own_stem) < _DISTINCT_STEM or get(word.capitalize())
     return (*keys, _lemma_key(word)) if is_needed else keys
+
+
+def _feminine(word: str) -> str:
+    """What keeps "Ministerin" from finding "Minister", whose stem it has."""
+    return "♀" * word.lower().endswith(_FEMININE)
 
 
 def _other_languages(word: str, lang: str) -> list[str]:

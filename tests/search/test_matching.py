@@ -19,6 +19,8 @@ PAGES = {
     "w-lan": "Das Freibad hat jetzt W-LAN und eine alte Brücke.",
     "mill": "Neben der Brücke steht eine alte Mühle.",
     "typo": "Ein Leser fragte nach der Instalation und nach der Haut, nicht nach ainstallation.",
+    "minister": "Der Außenminister reist ab.",
+    "ministress": "Zwei Außenministerinnen reisen an.",
     "houses": "Ein Haus mit Konfiguration und Einstellung.",
 }
 OTHERS = {
@@ -75,6 +77,9 @@ def engine(engine_for, folder):
         ("tar -X OR Bär", "castle command history"),
         ("tar NOT Vokal", "command"),
         ("Mühlenbrücke", ""),
+        ("Mühle-Brücke", "mill"),
+        ("Außenministerin", "ministress"),
+        ("Außenminister", "minister ministress"),
         ("Mühlenbrücke Turmuhr", "compounds"),
         ("Brücke Bär", "castle mill w-lan"),
         ("dpkg -genügt", "history"),
