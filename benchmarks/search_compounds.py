@@ -72,10 +72,9 @@ def measure(folder: Path) -> None:
             right = set().union(*map(holding.get, query))
             wrong[text], missed[text] = len(found - right), len(right - found)
             total, wanted = total + len(found), wanted + len(right)
-        print(
-            f"{folder.name}, {name}: {1 - wrong.total() / total:.1%} of {total:,} hits hold the word;"
-            f" {1 - missed.total() / wanted:.1%} of the pages that hold it are hits"
-        )
+        precision, recall = 1 - wrong.total() / total, 1 - missed.total() / wanted
+        print(f"{folder.name}, {name}: {precision:.1%} of {total:,} hits hold the word;", end=" ")
+        print(f"{recall:.1%} of the pages that hold it are hits")
         print(f"  most wrong: {(+wrong).most_common(5)}\n  most missed: {(+missed).most_common(5)}")
 
 

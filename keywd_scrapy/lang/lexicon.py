@@ -41,7 +41,10 @@ class Lexicon:
     """
 
     def __init__(self, graph: bytes, removed: str, added: str) -> None:
-        self._edit_of = IntDAWG().frombytes(graph).get
+        forms = IntDAWG().frombytes(graph)
+        self._edit_of = forms.get
+        self.has: Callable[[str], bool] = forms.__contains__
+        """Whether it has a form. Quicker than `get`."""
         self._removed, self._added = removed.split("\n"), added.split("\n")
 
     def get(self, form: str) -> str:

@@ -67,14 +67,19 @@ def split(word: str, lang: str) -> tuple[str, str] | None:
     if not joins_words(lang) or not (5 <= len(word) <= LONGEST_COMPOUND and word.isalpha()):
         return None
     lower = word.lower()
-    splits = _german_splits(lower) if lang == "de" else _other_splits(lower, lang)
-    best = max((pair for pair in splits if _is_likely(lower, pair, lang)), key=_merit, default=None)
+    splits = [*(_german_splits(lower) if lang == "de" else _other_splits(lower, lang))]
+    if not splits or _is_loanword(lower, own := frequency(lower, lang), lang):
+        return None
+    likely = [pair for pair in splits if _is_likely(pair, own)]
+    best = max(likely, key=_merit) if likely[1:] else next(iter(likely), None)
     return best and (best[0].word, best[1].word)
 
 
-def parts_of(word: str, lang: str) -> list[str]:
+def parts_of(word: str, lang: str) -> tuple[str, ...]:
     """A word's parts, their parts, and so on."""
-    return [own for part in split(word, lang) or () for own in (part, *parts_of(part, lang))]
+    if not (parts := split(word, lang)):
+        return ()
+    return parts[0], *parts_of(parts[0], lang), parts[1], *parts_of(parts[1], lang)
 
 
 def guesses(word: str, lang: str) -> list[Guess]:
@@ -83,22 +88,24 @@ def guesses(word: str, lang: str) -> list[Guess]:
     is_open = lang == "de" and 7 <= len(word) <= LONGEST_COMPOUND and word.isalpha()
     if not is_open or is_known(word) or split(word, lang) or frequency(lower, "en") > _RARE:
         return []
-    found = []
+    found, has = [], lexicon("de").has
     for cut in range(3, len(word) - 2):
         first, last = lower[:cut].title(), lower[cut:].title()
-        if _SUFFIX.fullmatch(lower, cut):
-            continue
-        if len(first) > 3 and _noun(lower[cut:]):
+        if cut > 3 and (has(last) or lower[cut:] in _SHORT_NOUNS) and _noun(lower[cut:]):
             forms = dict.fromkeys([first, first.removesuffix("s")])
-            found += [Guess(form, (form, last)) for form in forms if not is_known(form)]
-        elif len(last) > 3 and not is_known(last) and (known := _modifier(lower[:cut])):
-            found.append(Guess(last, (known.word, last)))
+            own = [Guess(form, (form, last)) for form in forms if not is_known(form)]
+        elif len(last) > 3 and (known := _modifier(lower[:cut])) and not is_known(last):
+            own = [Guess(last, (known.word, last))]
+        else:
+            continue
+        found += [] if _SUFFIX.fullmatch(lower, cut) else own
     return found
 
 
 def is_known(word: str) -> bool:
     """Whether the German dictionary has a word, in either case."""
-    return bool(_lemma(word.title()) or _lemma(word.lower()))
+    has = lexicon("de").has
+    return has(word.title()) or has(word.lower())
 
 
 def frequency(word: str, lang: str) -> float:
@@ -114,16 +121,18 @@ def _merit(pair: tuple[_Part, _Part]) -> float:
     )
 
 
-def _is_likely(word: str, pair: tuple[_Part, _Part], lang: str) -> bool:
-    """A frequent word is not made of rare short ones, nor a loanword ("Monitor") of native ones."""
-    own = frequency(word, lang)
-    short = [part for part in pair if len(part.word) < 5]
-    least = max(own - _LEEWAY, _EVERYDAY if sum(len(part.word) for part in pair) < 8 else 0)
-    if any(part.frequency < least for part in short):
-        return False
-    forms = (word, word.removesuffix("en"), word.removesuffix("s"))
-    native = max(own, *(frequency(form, lang) for form in forms)) - 0.4
-    return all(frequency(form, "en") <= max(native, _RARE) for form in forms)
+def _is_likely(pair: tuple[_Part, _Part], own: float) -> bool:
+    """A word of this frequency is not made of far rarer short ones."""
+    length = len(pair[0].word) + len(pair[1].word)
+    least = max(own - _LEEWAY, _EVERYDAY if length < 8 else 0)
+    return all(len(part.word) > 4 or part.frequency >= least for part in pair)
+
+
+def _is_loanword(word: str, own: float, lang: str) -> bool:
+    """Such as "Monitor", which is not made of native words."""
+    forms = {word, word.removesuffix("en"), word.removesuffix("s")}
+    english = max([frequency(form, "en") for form in forms])
+    return english > _RARE and english > max(own, *(frequency(form, lang) for form in forms)) - 0.4
 
 
 def _german_splits(word: str) -> Iterator[tuple[_Part, _Part]]:
@@ -138,25 +147,19 @@ def _german_splits(word: str) -> Iterator[tuple[_Part, _Part]]:
         if _is_participle(word, cut, bool(lemma)):
             continue
         if (cut > 3 or not is_adjective) and (head := _head(word[cut:], lemma[cut:], is_adjective)):
-            longer = map(_compound, [word[:cut], *_without_joint(word[:cut])])
-            if modifier := _first_part(word[:cut], lemma) or next(filter(None, longer), None):
+            if modifier := _first_part(word[:cut], lemma) or _compound(word[:cut]):
                 yield modifier, head
 
 
-def _cuts(word: str, lemma: str) -> Iterator[int]:
-    """Not before a suffix, nor just after a prefix: "Vormarsch" is not "vorm" and "Arsch"."""
+def _cuts(word: str, lemma: str) -> list[int]:
+    """Before some word, but not before a suffix, nor just after a prefix, as in "Vorm|arsch"."""
     prefix = _PREFIX.match(word)
     is_prefixed = prefix and len(word) > prefix.end() + 3 and is_known(word[prefix.end() :])
-    for cut in _word_starts(lemma or word, prefix.end() + 3 if prefix and is_prefixed else 2):
-        if not (_SUFFIX.fullmatch(word, cut) or _SUFFIX.fullmatch(lemma, cut)):
-            yield cut
-
-
-def _word_starts(word: str, first: int) -> list[int]:
-    """From where on the rest is some word. This rules most cuts out quickly."""
-    get, last = lexicon("de").get, len(word) - 3
-    long = [at for at in range(first, last) if get(word[at:].title()) or get(word[at:])]
-    return long + [at for at in (last, last + 1) if at >= first and word[at:] in _SHORT_NOUNS]
+    first, base = prefix.end() + 3 if prefix and is_prefixed else 2, lemma or word
+    has, last = lexicon("de").has, len(base) - 3
+    cuts = [at for at in range(first, last) if has(end := base[at:]) or has(end.title())]
+    cuts += [at for at in (last, last + 1) if at >= first and base[at:] in _SHORT_NOUNS]
+    return [at for at in cuts if not (_SUFFIX.fullmatch(word, at) or _SUFFIX.fullmatch(lemma, at))]
 
 
 def _is_participle(word: str, cut: int, is_listed: bool) -> bool:
@@ -167,6 +170,7 @@ def _is_participle(word: str, cut: int, is_listed: bool) -> bool:
     return not _noun(first) or (is_listed and bool(_lemma(f"{first}en") or _lemma(f"{first}end")))
 
 
+@lru_cache(_CACHED)
 def _head(form: str, lemma: str, is_adjective: bool) -> _Part | None:
     """The last part. `lemma` is what is left of the whole word's, if that is known."""
     if is_adjective:
@@ -193,7 +197,8 @@ def _modifier(text: str) -> _Part | None:
     """A noun with any joint or without its e, an adjective, or the stem of a verb."""
     if short := _SHORT_MODIFIERS.get(text):
         return _Part(short, _EVERYDAY + _LEEWAY)
-    whole, base = _noun(text), german(text.title())
+    whole = _noun(text)
+    base = german(text.title()) if whole else ""
     if whole and base.istitle() and f"{text}e".startswith(base.lower()):
         whole = whole._replace(word=base)
     elif whole and whole.doubt and whole.frequency < _COMMON and text.endswith(("a", "i")):
@@ -205,11 +210,15 @@ def _modifier(text: str) -> _Part | None:
         return whole or (adjective if adjective.frequency < _FUNCTION_WORD else None)
     if whole and whole.frequency >= _EVERYDAY and (whole.doubt or _lemma(f"{base}es") == base):
         return whole  # "Reis" is a word of its own, but "Such" is only "Suche" cut short
-    with_e = (f"{text}e", f"{text.removesuffix('s')}e")
-    nouns = (_noun(form) for form in with_e if german(form.title()) == form.title())
-    common = (part for part in nouns if part and part.frequency >= _EVERYDAY)
+    for form in (f"{text}e", f"{text.removesuffix('s')}e"):
+        if (
+            (noun := _noun(form))
+            and noun.frequency >= _EVERYDAY
+            and german(form.title()) == form.title()
+        ):
+            return noun
     verbs = (_entry(form) for form in (f"{text}en", f"{text}n") if _lemma(form) == form)
-    return next(filter(None, chain(common, [whole], map(_noun, _without_joint(text)), verbs)), None)
+    return whole or next(filter(None, chain(map(_noun, _without_joint(text)), verbs)), None)
 
 
 def _without_joint(text: str) -> list[str]:
@@ -237,8 +246,11 @@ def _entry(form: str) -> _Part | None:
     )
 
 
+@lru_cache(_CACHED)
 def _compound(text: str) -> _Part | None:
-    return _Part(text.title(), _RARE - 1) if len(text) > 6 and split(text.title(), "de") else None
+    """A first part that is a compound itself, with any joint."""
+    forms = (form.title() for form in (text, *_without_joint(text)) if len(form) > 6)
+    return next((_Part(form, _RARE - 1) for form in forms if split(form, "de")), None)
 
 
 def _other_splits(word: str, lang: str) -> Iterator[tuple[_Part, _Part]]:
@@ -256,7 +268,8 @@ def _other_splits(word: str, lang: str) -> Iterator[tuple[_Part, _Part]]:
 
 
 def _lemma(form: str) -> str:
-    lemma = lexicon("de").get(form)
+    if not (lemma := lexicon("de").get(form)):
+        return ""
     if lemma == f"{form.lower()}n" and german(form) == form and frequency(form, "de") > _RARE:
         return form  # it has "Gabel" and "Leder" only as forms of verbs
     return lemma.replace("ß", "ss") if "ss" in form else lemma  # it still spells "Paß"

@@ -188,7 +188,8 @@ def character_pairs(text: str) -> list[str]:
 
 def plain(text: str) -> str:
     """As typed on any keyboard: lower case, ü as ue, ß as ss, é as e, and simplified Chinese."""
-    text = fold(text[:MAX_WORD_LENGTH])
+    text = text[:MAX_WORD_LENGTH]
+    text = text.lower() if text.isascii() and text.isalpha() else fold(text)
     if text.isascii() or (text := text.translate(_UMLAUTS)).isascii():
         return text
     return unaccented(simplified(text))
@@ -229,8 +230,8 @@ def _as_part(word: str, lang: str) -> TokenTerms:
 
 
 def _stem(word: str, lang: str) -> str:
-    rules = language(lang)
-    return plain(word if rules.is_stop_word(word.lower()) else rules.stem(word))
+    rules, lower = language(lang), word.lower()
+    return plain(word if rules.is_stop_word(lower) else rules.stem(lower))
 
 
 def _word_keys(word: str, lang: str) -> tuple[str, ...]:
@@ -244,10 +245,10 @@ def _keys(word: str, spelled: str, own_stem: str, lang: str) -> tuple[str, ...]:
         return keys
     if _feminine(word):
         keys += (f"{keys[1]}{_feminine(word)}",)
-    get, lower = lexicon(lang).get, word.lower()
-    if get(lower):
+    has, lower = lexicon(lang).has, word.lower()
+    if has(lower):
         return *keys, *{_lemma_key(word), _lemma_key(lower)}
-    is_needed = len(own_stem) < _DISTINCT_STEM or get(word.capitalize())
+    is_needed = len(own_stem) < _DISTINCT_STEM or has(word.capitalize())
     return (*keys, _lemma_key(word)) if is_needed else keys
 
 
@@ -272,8 +273,8 @@ def _dictionary(lang: str) -> Callable[[str], bool]:
     """Tells a language's words: by its dictionary, or else by its list of frequent words."""
     if lang not in MIXED_IN and not has_quick_lexicon(lang):
         return lambda word: zipf(word, lang) > 0
-    get = lexicon(lang).get
-    return lambda word: bool(get(word.lower()) or get(word.capitalize()))
+    has = lexicon(lang).has
+    return lambda word: has(word.lower()) or has(word.capitalize())
 
 
 def _lemma_key(word: str) -> str:

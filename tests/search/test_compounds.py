@@ -34,7 +34,7 @@ from keywd_scrapy.search.compounds import LONGEST_COMPOUND, guesses, parts_of, s
     ],
 )
 def test_a_compound_falls_into_its_words(word, parts):
-    assert parts_of(word, "de") == parts.split()
+    assert parts_of(word, "de") == tuple(parts.split())
 
 
 @pytest.mark.parametrize(

@@ -1,20 +1,19 @@
 """Builds the index of a corpus from its stored tokens."""
 
-from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import count, pairwise
-from typing import Any
+from collections.abc import Iterator, Mapping
+from itertools import chain, count, pairwise
 
 import numpy as np
 import orjson
 
-from keywd_scrapy.corpus.arrays import sorting_order
+from keywd_scrapy.corpus.arrays import ranges
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.filters import TIMES, Row
 from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.corpus.selection import annotated_rows
 from keywd_scrapy.extractors.phrases import Phrases
+from keywd_scrapy.questions.page_keywords import _without_texts
 from keywd_scrapy.questions.similar import Counts, Vectors
 from keywd_scrapy.search.answer import FACETS
 from keywd_scrapy.search.backend import KEYWORDS, SIMILAR
@@ -22,7 +21,7 @@ from keywd_scrapy.search.fields import POSITIONAL, TOKEN_FIELDS, Fields, IndexFi
 from keywd_scrapy.search.filters import facet_entries, facet_values, filter_terms
 from keywd_scrapy.search.labels import Labels, labels_of
 from keywd_scrapy.search.local.arrays import FULL, IndexArrays, Pages, Places, Words, saturation
-from keywd_scrapy.search.tables import Array, Lists, Postings, Strings, bounds_of, narrow
+from keywd_scrapy.search.tables import Array, Lists, Postings, Strings, Uses, bounds_of, narrow
 from keywd_scrapy.search.terms import is_word_in
 from keywd_scrapy.search.texts import Section, Texts
 from keywd_scrapy.search.vocabulary import completion_key, offered_keywords, vocabulary
@@ -37,14 +36,18 @@ def build(corpus: Corpus) -> IndexArrays:
     """The index of a corpus that has pages."""
     rows = [row for _, row in sorted(annotated_rows(corpus).items())]
     labels = [*map(labels_of(corpus).__getitem__, (row["url"] for row in rows))]
-    pages, terms, keywords = _pages(corpus, rows, labels)
+    keywords, counted = _keywords(corpus), _term_counts(corpus)
+    pages, terms = _pages(rows, labels, keywords, Vectors(counted[0])), _postings(*counted)
+    del counted
     digests = [row["text_digest"] for row in rows]
     texts = Texts.of(Positions(corpus.vocabulary, digests, titles=True), labels)
     inverter = _Inverter(Fields(texts, is_word_in(corpus)))
     fields, places = inverter.fields()
-    fields |= {IndexField.TERMS: terms, IndexField.FILTERS: _inverted(map(filter_terms, rows))}
+    fields |= {IndexField.TERMS: terms, IndexField.FILTERS: _inverted([*map(filter_terms, rows)])}
     spellings = inverter.spellings()
-    spellings.update(keywords)
+    spellings.update(
+        one for row in rows for one in offered_keywords(keywords[row["url"]], row["lang"])
+    )
     forms = inverter.source.form_terms(), inverter.pages_of_forms()
     del inverter
     return IndexArrays(texts, *forms, fields, places, _words(spellings), pages, _facets(rows))
@@ -64,19 +67,10 @@ class _Inverter:
         fields: dict[str, Postings] = {}
         places: dict[str, Places] = {}
         for field in TOKEN_FIELDS.keys() - {IndexField.KEYS}:
-            blocks: Iterable[tuple[Array, Array]] = (
-                self.source.uses(field, *b) for b in self._blocks
-            )
-            blocks = [*blocks] if field in POSITIONAL else blocks
-            counted = Postings.of(blocks, terms := self.source.terms(field), self._size)
-            fields[field] = self._weighed(counted)
+            counted = Postings.of(self._uses(field), self.source.terms(field), self._size)
+            fields[field], lengths = self._weighed(counted)
             if field in POSITIONAL:
-                pages, numbers = map(np.concatenate, zip(*blocks, strict=True))
-                stream = counted.find(terms).astype(np.int32)[numbers]
-                by_term = Lists(
-                    bounds_of(np.bincount(stream)), sorting_order(stream).astype(np.int32)
-                )
-                places[field] = Places(by_term, bounds_of(np.bincount(pages)))
+                places[field] = self._places(field, bounds_of(lengths))
         return fields, places
 
     def pages_of_forms(self) -> Lists:
@@ -91,11 +85,21 @@ class _Inverter:
         found = self._by_form((Section.TITLE, Section.TEXT))
         return self.source.spellings(found.hashes, np.diff(found.pages.bounds))
 
+    def _uses(self, field: IndexField) -> Iterator[Uses]:
+        return (self.source.uses(field, *block) for block in self._blocks)
+
+    def _places(self, field: IndexField, pages: Array) -> Places:
+        blocks = zip(self._blocks, self._uses(field), strict=True)
+        uses = ((np.arange(pages[a], pages[b]), terms) for (a, b), (_, terms) in blocks)
+        bounds, places = Postings.of(uses, self.source.terms(field), int(pages[-1])).pages
+        return Places(Lists(bounds, places.astype(pages.dtype)), pages)
+
     def _by_form(self, kinds: tuple[Section, ...]) -> Postings:
         blocks = (self.source.tokens(kinds, *block)[:2] for block in self._blocks)
         return Postings.of(blocks, None, self._size)
 
-    def _weighed(self, counted: Postings) -> Postings:
+    def _weighed(self, counted: Postings) -> tuple[Postings, Array]:
+        """The postings with saturations for counts, and the field's length on each page."""
         pages, counts, lengths = counted.pages.items, counted.values, np.zeros(self._size)
         blocks = [slice(start, start + BLOCK) for start in range(0, len(pages), BLOCK)]
         for here in blocks:
@@ -104,32 +108,41 @@ class _Inverter:
         for here in blocks:
             exact = saturation(counts[here].astype(float), lengths[pages[here]], lengths.mean())
             values[here] = (exact * FULL).round().clip(min=1)
-        return counted._replace(values=values)
+        return counted._replace(values=values), lengths.astype(int)
+
+
+def _keywords(corpus: Corpus) -> dict[str, list[str]]:
+    found = (
+        (page.url, Phrases().extract(page, corpus, KEYWORDS)) for page in _without_texts(corpus)
+    )
+    return {url: [keyword.term for keyword in own] for url, own in found}
+
+
+def _term_counts(corpus: Corpus) -> tuple[Counts, list[str]]:
+    """The counts by page, and their terms from A to Z."""
+    starts, terms, counts, keys = corpus.term_matrix()
+    order = np.array(sorted(range(len(corpus)), key=corpus.urls.__getitem__))
+    sizes = np.diff(starts)[order]
+    cells, owners = ranges(starts[order], sizes), np.arange(len(order)).repeat(sizes)
+    ranks = np.argsort(sorted(range(len(keys)), key=keys.__getitem__))
+    return Counts(len(order), owners, ranks[terms[cells]], counts[cells].astype(np.intp)), sorted(
+        keys
+    )
 
 
 def _pages(
-    corpus: Corpus, rows: list[Row], labels: list[Labels]
-) -> tuple[Pages, Postings, Counter[tuple[str, str]]]:
-    """The pages' values, the postings of their terms, and the spellings of their keywords."""
-    details: list[dict[str, Any]] = []
-    spellings: Counter[tuple[str, str]] = Counter()
-
-    def counts() -> Iterator[Mapping[str, int]]:
-        for row, own in zip(rows, labels, strict=True):
-            document = corpus[row["url"]]
-            keywords = [keyword.term for keyword in Phrases().extract(document, corpus, KEYWORDS)]
-            spellings.update(offered_keywords(keywords, row["lang"]))
-            shown = {name: row[name] for name in _SHOWN}
-            details.append(shown | {"keywords": keywords, "copies": [*own.copies]})
-            yield document.analysis.counts
-
-    counted, terms = _numbered(counts())
-    vectors = Vectors(counted)
+    rows: list[Row], labels: list[Labels], keywords: Mapping[str, list[str]], vectors: Vectors
+) -> Pages:
+    details = (
+        {name: row[name] for name in _SHOWN}
+        | {"keywords": keywords[row["url"]], "copies": [*own.copies]}
+        for row, own in zip(rows, labels, strict=True)
+    )
     similar, cosines = np.zeros((len(rows), SIMILAR), np.int32), np.zeros((len(rows), SIMILAR))
     for page in range(len(rows)):
         for slot, (other, cosine) in enumerate(vectors.nearest(page, SIMILAR)):
             similar[page, slot], cosines[page, slot] = other, cosine
-    pages = Pages(
+    return Pages(
         Strings.of([orjson.dumps(own).decode() for own in details]),
         Strings.of([row["lang"] for row in rows]),
         np.array([row["pagerank"] for row in rows], float),
@@ -141,30 +154,20 @@ def _pages(
         similar.ravel(),
         cosines.ravel(),
     )
-    return pages, _postings(counted, terms), spellings
-
-
-def _numbered(pages: Iterable[Mapping[str, int]]) -> tuple[Counts, list[str]]:
-    """The counts, and their terms from A to Z."""
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    sizes, terms, counts = [], array("i"), array("i")
-    for page in pages:
-        sizes.append(len(page))
-        terms.fromlist([*map(numbers.__getitem__, page)])
-        counts.fromlist([*page.values()])
-    ordered = sorted(numbers)
-    ranks = np.argsort(np.fromiter(map(numbers.__getitem__, ordered), np.intp))
-    owners = np.arange(len(sizes)).repeat(sizes)
-    return Counts(len(sizes), owners, ranks[np.asarray(terms)], np.array(counts, np.intp)), ordered
 
 
 def _postings(counted: Counts, terms: list[str]) -> Postings:
-    uses = counted.owners.repeat(counted.counts), counted.terms.repeat(counted.counts)
-    return Postings.of([uses], terms, counted.documents)
+    blocks = (slice(start, start + BLOCK) for start in range(0, len(counted.terms) + 1, BLOCK))
+    columns = ((counted.owners[at], counted.terms[at], counted.counts[at]) for at in blocks)
+    uses = ((pages.repeat(counts), own.repeat(counts)) for pages, own, counts in columns)
+    return Postings.of(uses, terms, counted.documents)
 
 
-def _inverted(pages: Iterable[list[str]]) -> Postings:
-    return _postings(*_numbered(dict.fromkeys(terms, 1) for terms in pages))
+def _inverted(pages: list[list[str]]) -> Postings:
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    terms = np.fromiter(map(numbers.__getitem__, chain(*pages)), np.int32)
+    owners = np.arange(len(pages)).repeat([*map(len, pages)])
+    return Postings.of([(owners, terms)], numbers, len(pages))
 
 
 def _words(spellings: Mapping[tuple[str, str], int]) -> Words:
