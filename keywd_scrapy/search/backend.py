@@ -7,7 +7,7 @@ from keywd_scrapy.corpus.filters import AddressLike, Published
 from keywd_scrapy.search.answer import FacetValue, Rank, Similar
 from keywd_scrapy.search.fields import FormTerms, IndexField
 from keywd_scrapy.search.filters import filter_term
-from keywd_scrapy.search.texts import Texts
+from keywd_scrapy.search.texts import PageTexts
 from keywd_scrapy.search.vocabulary import Word
 
 K1 = 1.2
@@ -86,7 +86,7 @@ class ShownPage(NamedTuple):
 
     url: str
     lang: str
-    text: Texts
+    text: PageTexts
     forms: FormTerms
     copies: list[str]
     """The URLs that go with the titles of its copies."""

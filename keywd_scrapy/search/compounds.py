@@ -146,9 +146,9 @@ def _german_splits(word: str) -> Iterator[tuple[_Part, _Part]]:
     for cut in _cuts(word, lemma):
         if _is_participle(word, cut, bool(lemma)):
             continue
-        if (cut > 3 or not is_adjective) and (head := _head(word[cut:], lemma[cut:], is_adjective)):
-            if modifier := _first_part(word[:cut], lemma) or _compound(word[:cut]):
-                yield modifier, head
+        head = (cut > 3 or not is_adjective) and _head(word[cut:], lemma[cut:], is_adjective)
+        if head and (modifier := _first_part(word[:cut], lemma) or _compound(word[:cut])):
+            yield modifier, head
 
 
 def _cuts(word: str, lemma: str) -> list[int]:

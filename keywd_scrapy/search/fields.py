@@ -1,11 +1,9 @@
 """The terms that a back end stores of pages. Each form is read once, and the rest is arrays."""
 
 import re
-from array import array
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable
 from enum import StrEnum
-from itertools import chain, count, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -13,16 +11,14 @@ import numpy as np
 from keywd_scrapy.corpus.arrays import distinct
 from keywd_scrapy.keyphrases.analysis import analyser_fingerprint
 from keywd_scrapy.lang.words import HAN_RUN
-from keywd_scrapy.search.tables import Array, Lists, Postings, Uses, bounds_of, hashes_of
-from keywd_scrapy.search.terms import TokenTerms, option_key, pieces_of, read_token, word_keys
-from keywd_scrapy.search.texts import END, Section, Texts
+from keywd_scrapy.search.forms import numbering, views_of
+from keywd_scrapy.search.tables import Array, Lists, PostingLists, Uses, bounds_of, hashes_of
+from keywd_scrapy.search.terms import option_key, pieces_of
+from keywd_scrapy.search.texts import END, PageTexts, Section
 
 FIELDS_VERSION = 9
 """Raised whenever new code gives the same document other fields."""
-LINE_END = "¶"
-"""Stands between paragraphs, so that no phrase runs from one into the next."""
 
-_FORMS_AT_ONCE = 2000
 _DASH = re.compile(r"[ \n]--?$")
 
 
@@ -67,13 +63,12 @@ TOKEN_FIELDS: dict[IndexField, tuple[str, tuple[Section, ...]]] = {
     IndexField.ANCHORS: ("stems", (Section.ANCHOR,)),
 }
 """Which of a token's terms each field has, and of which sections."""
-_VIEWS = TokenTerms._fields[:-1]
 
 
 class FormTerms(NamedTuple):
-    """What it takes to find a query's terms among the tokens of some `Texts`."""
+    """What it takes to find a query's terms among the tokens of some `PageTexts`."""
 
-    by_key: Postings
+    by_key: PostingLists
     """It has forms in the place of pages."""
     stems: Lists
     """Each form's stems, as `stem_numbers`."""
@@ -81,23 +76,17 @@ class FormTerms(NamedTuple):
     """Whether each gap ends a paragraph."""
 
 
-class Fields:
+class PageTerms:
     """The terms of some pages.
 
     `is_word` tells whether a word stands on its own in the corpus, and so may be a compound's part.
     """
 
-    def __init__(
-        self,
-        texts: Texts,
-        is_word: Callable[[str], bool],
-        read: Callable[[str, str], TokenTerms] = read_token,
-    ) -> None:
-        self.texts = texts
-        self._numbers: dict[str, defaultdict[str, int]] = {
-            view: defaultdict(count().__next__) for view in (*_VIEWS, "options")
-        }
-        self._views = self._read(is_word, read)
+    def __init__(self, texts: PageTexts, is_word: Callable[[str], bool], workers: int = 1) -> None:
+        self.texts, views = texts, views_of(texts, is_word, workers)
+        self._views = {name: view.of_forms for name, view in views.items()}
+        self._numbers = {name: view.numbers for name, view in views.items()}
+        self._numbers["options"] = numbering()
         spaces = texts.spaces.at(np.arange(len(texts.spaces.bounds) - 1))
         self._is_break = np.array(["\n" in gap for gap in spaces])
         self._is_dash = np.array([bool(_DASH.search(gap[-3:])) for gap in spaces])
@@ -145,7 +134,7 @@ class Fields:
         keys, stems = self._views["keys"], self._views["stems"]
         size = len(keys.bounds) - 1
         uses = np.arange(size).repeat(np.diff(keys.bounds)), keys.items
-        by_key = Postings.of([uses], self._numbers["keys"], size)._replace(values=np.zeros(0))
+        by_key = PostingLists.of([uses], self._numbers["keys"], size)._replace(values=np.zeros(0))
         return FormTerms(
             by_key, stems._replace(items=stem_numbers(self._stems)[stems.items]), self._is_break
         )
@@ -162,30 +151,6 @@ class Fields:
             own = [(spellings[number], lang) for number in used.tolist()]
             dict.update(found, zip(own, sums[used].tolist(), strict=True))
         return found
-
-    def _read(
-        self, is_word: Callable[[str], bool], read: Callable[[str, str], TokenTerms]
-    ) -> dict[str, Lists]:
-        """Each form's terms of each kind, by number."""
-        sizes, items = ({view: array("i") for view in _VIEWS} for _ in range(2))
-        forms = self._terms_of_forms(is_word, read)
-        while some := [*islice(forms, _FORMS_AT_ONCE)]:
-            for view, lists in zip(_VIEWS, zip(*some, strict=True), strict=False):
-                sizes[view].fromlist([*map(len, lists)])
-                items[view].fromlist([*map(self._numbers[view].__getitem__, chain(*lists))])
-        return {view: Lists(bounds_of(sizes[view]), np.asarray(items[view])) for view in _VIEWS}
-
-    def _terms_of_forms(
-        self, is_word: Callable[[str], bool], read: Callable[[str, str], TokenTerms]
-    ) -> Iterator[TokenTerms]:
-        yield TokenTerms(stems=(LINE_END,))
-        numbers = np.arange(1, len(self.texts.forms.bounds) - 1)
-        for own in map(read, self.texts.forms.at(numbers), self.texts.langs.at(numbers)):
-            for unknown, parts in own.guesses:
-                if is_word(unknown):
-                    more = (key for part in parts for key in word_keys(part, "de"))
-                    own = own._replace(keys=(*own.keys, *more))
-            yield own
 
     def _character_pairs(self, pages: Array, tokens: Array, gaps: Array) -> Uses:
         """Chinese characters that stand side by side, which do not depend on where words end."""

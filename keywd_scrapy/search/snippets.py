@@ -12,7 +12,7 @@ from keywd_scrapy.search.answer import Span
 from keywd_scrapy.search.fields import FormTerms, stem_numbers
 from keywd_scrapy.search.tables import Array, bounds_of
 from keywd_scrapy.search.terms import exact_key, piece_spans, word_keys
-from keywd_scrapy.search.texts import Section, Texts
+from keywd_scrapy.search.texts import PageTexts, Section
 
 SNIPPET_LENGTH = 240
 MAX_TRIES = 200
@@ -79,7 +79,7 @@ class Marker:
 class MarkedPage:
     """The terms of a query on one page."""
 
-    def __init__(self, marker: Marker, page: Texts, forms: FormTerms, lang: str) -> None:
+    def __init__(self, marker: Marker, page: PageTexts, forms: FormTerms, lang: str) -> None:
         self._keys, self._page, self._lang = marker.keys, page, lang
         self._sections, self._kinds = page.sections.tolist(), page.kinds.tolist()
         lengths = page.forms.lengths(page.tokens)

@@ -48,7 +48,7 @@ class Lists(NamedTuple):
         return sizes, self.items.take(ranges(starts, sizes))
 
 
-class Postings(NamedTuple):
+class PostingLists(NamedTuple):
     """For each term, the pages that have it, with a value for each. A term is known by its hash."""
 
     hashes: Array

@@ -28,7 +28,7 @@ class Section(IntEnum):
     ANCHOR = 4
 
 
-class Texts(NamedTuple):
+class PageTexts(NamedTuple):
     """The sections of some pages in a row. A form is a token's spelling in one language."""
 
     tokens: Array

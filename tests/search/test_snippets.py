@@ -11,10 +11,10 @@ from keywd_scrapy.lang.tokens import segment, tokenize
 from keywd_scrapy.search.analyser import Analyser
 from keywd_scrapy.search.answer import FacetValue
 from keywd_scrapy.search.backend import IndexStatistics
-from keywd_scrapy.search.fields import Fields
+from keywd_scrapy.search.fields import PageTerms
 from keywd_scrapy.search.labels import Labels
 from keywd_scrapy.search.snippets import SNIPPET_LENGTH, MarkedPage, Marker
-from keywd_scrapy.search.texts import Texts
+from keywd_scrapy.search.texts import PageTexts
 
 FILLER = "Davon handelt dieser Satz nicht. "
 
@@ -31,9 +31,9 @@ class NoVocabulary:
 
 
 def snippet(query, text, lang="de"):
-    page = Texts.of(Positions.of([tokenize("", text, lang)], titles=True), [Labels({}, {})])
+    page = PageTexts.of(Positions.of([tokenize("", text, lang)], titles=True), [Labels({}, {})])
     marker = Marker(Analyser(NoVocabulary(lang)).analyse(parse(query)))
-    return MarkedPage(marker, page, Fields(page, lambda _: False).form_terms(), lang).snippet()
+    return MarkedPage(marker, page, PageTerms(page, lambda _: False).form_terms(), lang).snippet()
 
 
 def marked(found):

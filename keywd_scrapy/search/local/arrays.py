@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from keywd_scrapy.search.backend import K1, B
 from keywd_scrapy.search.fields import FormTerms
-from keywd_scrapy.search.tables import Array, Lists, Postings, Strings
-from keywd_scrapy.search.texts import Texts
+from keywd_scrapy.search.tables import Array, Lists, PostingLists, Strings
+from keywd_scrapy.search.texts import PageTexts
 
 FULL = 255
 """What stands for 1 among the values of a ranked field, which are `saturation`s in one byte."""
@@ -20,18 +20,18 @@ class Places(NamedTuple):
     """Where each page begins, and where the last one ends."""
 
 
-class Words(NamedTuple):
+class WordColumns(NamedTuple):
     """The vocabulary, in the order of its plain spellings."""
 
     texts: Strings
     langs: Strings
     """Each with spaces between its codes."""
     pages: Array
-    by_plain: Postings
+    by_plain: PostingLists
     by_completion_key: Array
 
 
-class Pages(NamedTuple):
+class PageColumns(NamedTuple):
     """A value for each page."""
 
     details: Strings
@@ -49,14 +49,14 @@ class Pages(NamedTuple):
 class IndexArrays(NamedTuple):
     """The whole index."""
 
-    texts: Texts
+    texts: PageTexts
     forms: FormTerms
     pages_of_forms: Lists
     """With `forms.by_key`, this is the field `KEYS`."""
-    fields: dict[str, Postings]
+    fields: dict[str, PostingLists]
     places: dict[str, Places]
-    words: Words
-    pages: Pages
+    words: WordColumns
+    pages: PageColumns
     facets: str
     """JSON."""
 

@@ -1,8 +1,8 @@
 """Builds the index of a corpus from its stored tokens."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping
-from itertools import chain, count, pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 import orjson
@@ -12,18 +12,26 @@ from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.filters import TIMES, Row
 from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.corpus.selection import annotated_rows
-from keywd_scrapy.extractors.phrases import Phrases
-from keywd_scrapy.questions.page_keywords import _without_texts
+from keywd_scrapy.extractors.phrases import best
+from keywd_scrapy.keyphrases.shortlist import unpack
 from keywd_scrapy.questions.similar import Counts, Vectors
 from keywd_scrapy.search.answer import FACETS
 from keywd_scrapy.search.backend import KEYWORDS, SIMILAR
-from keywd_scrapy.search.fields import POSITIONAL, TOKEN_FIELDS, Fields, IndexField
+from keywd_scrapy.search.fields import POSITIONAL, TOKEN_FIELDS, IndexField, PageTerms
 from keywd_scrapy.search.filters import facet_entries, facet_values, filter_terms
+from keywd_scrapy.search.forms import numbering
 from keywd_scrapy.search.labels import Labels, labels_of
-from keywd_scrapy.search.local.arrays import FULL, IndexArrays, Pages, Places, Words, saturation
-from keywd_scrapy.search.tables import Array, Lists, Postings, Strings, Uses, bounds_of, narrow
+from keywd_scrapy.search.local.arrays import (
+    FULL,
+    IndexArrays,
+    PageColumns,
+    Places,
+    WordColumns,
+    saturation,
+)
+from keywd_scrapy.search.tables import Array, Lists, PostingLists, Strings, Uses, bounds_of, narrow
 from keywd_scrapy.search.terms import is_word_in
-from keywd_scrapy.search.texts import Section, Texts
+from keywd_scrapy.search.texts import PageTexts, Section
 from keywd_scrapy.search.vocabulary import completion_key, offered_keywords, vocabulary
 
 BLOCK = 300_000
@@ -32,7 +40,7 @@ BLOCK = 300_000
 _SHOWN = ("url", "title", "lang", "published", "authors", "section", "duplicates")
 
 
-def build(corpus: Corpus) -> IndexArrays:
+def build(corpus: Corpus, workers: int) -> IndexArrays:
     """The index of a corpus that has pages."""
     rows = [row for _, row in sorted(annotated_rows(corpus).items())]
     labels = [*map(labels_of(corpus).__getitem__, (row["url"] for row in rows))]
@@ -40,8 +48,8 @@ def build(corpus: Corpus) -> IndexArrays:
     pages, terms = _pages(rows, labels, keywords, Vectors(counted[0])), _postings(*counted)
     del counted
     digests = [row["text_digest"] for row in rows]
-    texts = Texts.of(Positions(corpus.vocabulary, digests, titles=True), labels)
-    inverter = _Inverter(Fields(texts, is_word_in(corpus)))
+    texts = PageTexts.of(Positions(corpus.vocabulary, digests, titles=True), labels)
+    inverter = _Inverter(PageTerms(texts, is_word_in(corpus), workers))
     fields, places = inverter.fields()
     fields |= {IndexField.TERMS: terms, IndexField.FILTERS: _inverted([*map(filter_terms, rows)])}
     spellings = inverter.spellings()
@@ -56,18 +64,18 @@ def build(corpus: Corpus) -> IndexArrays:
 class _Inverter:
     """Inverts the fields of some pages, a block of them at a time."""
 
-    def __init__(self, source: Fields) -> None:
+    def __init__(self, source: PageTerms) -> None:
         self.source, texts = source, source.texts
         self._size = len(texts.pages) - 1
         cuts = texts.sections[texts.pages].searchsorted(range(0, len(texts.tokens), BLOCK))
         self._blocks = [*pairwise(sorted({*cuts.tolist(), self._size}))]
 
-    def fields(self) -> tuple[dict[str, Postings], dict[str, Places]]:
+    def fields(self) -> tuple[dict[str, PostingLists], dict[str, Places]]:
         """The postings of the fields that rank, and the places of the positional ones."""
-        fields: dict[str, Postings] = {}
+        fields: dict[str, PostingLists] = {}
         places: dict[str, Places] = {}
         for field in TOKEN_FIELDS.keys() - {IndexField.KEYS}:
-            counted = Postings.of(self._uses(field), self.source.terms(field), self._size)
+            counted = PostingLists.of(self._uses(field), self.source.terms(field), self._size)
             fields[field], lengths = self._weighed(counted)
             if field in POSITIONAL:
                 places[field] = self._places(field, bounds_of(lengths))
@@ -91,14 +99,14 @@ class _Inverter:
     def _places(self, field: IndexField, pages: Array) -> Places:
         blocks = zip(self._blocks, self._uses(field), strict=True)
         uses = ((np.arange(pages[a], pages[b]), terms) for (a, b), (_, terms) in blocks)
-        bounds, places = Postings.of(uses, self.source.terms(field), int(pages[-1])).pages
+        bounds, places = PostingLists.of(uses, self.source.terms(field), int(pages[-1])).pages
         return Places(Lists(bounds, places.astype(pages.dtype)), pages)
 
-    def _by_form(self, kinds: tuple[Section, ...]) -> Postings:
+    def _by_form(self, kinds: tuple[Section, ...]) -> PostingLists:
         blocks = (self.source.tokens(kinds, *block)[:2] for block in self._blocks)
-        return Postings.of(blocks, None, self._size)
+        return PostingLists.of(blocks, None, self._size)
 
-    def _weighed(self, counted: Postings) -> tuple[Postings, Array]:
+    def _weighed(self, counted: PostingLists) -> tuple[PostingLists, Array]:
         """The postings with saturations for counts, and the field's length on each page."""
         pages, counts, lengths = counted.pages.items, counted.values, np.zeros(self._size)
         blocks = [slice(start, start + BLOCK) for start in range(0, len(pages), BLOCK)]
@@ -112,9 +120,8 @@ class _Inverter:
 
 
 def _keywords(corpus: Corpus) -> dict[str, list[str]]:
-    found = (
-        (page.url, Phrases().extract(page, corpus, KEYWORDS)) for page in _without_texts(corpus)
-    )
+    pages = zip(corpus.column("lang").items(), map(unpack, corpus.candidates()), strict=True)
+    found = ((url, best(shortlist, lang, corpus, KEYWORDS)) for (url, lang), shortlist in pages)
     return {url: [keyword.term for keyword in own] for url, own in found}
 
 
@@ -132,7 +139,7 @@ def _term_counts(corpus: Corpus) -> tuple[Counts, list[str]]:
 
 def _pages(
     rows: list[Row], labels: list[Labels], keywords: Mapping[str, list[str]], vectors: Vectors
-) -> Pages:
+) -> PageColumns:
     details = (
         {name: row[name] for name in _SHOWN}
         | {"keywords": keywords[row["url"]], "copies": [*own.copies]}
@@ -142,7 +149,7 @@ def _pages(
     for page in range(len(rows)):
         for slot, (other, cosine) in enumerate(vectors.nearest(page, SIMILAR)):
             similar[page, slot], cosines[page, slot] = other, cosine
-    return Pages(
+    return PageColumns(
         Strings.of([orjson.dumps(own).decode() for own in details]),
         Strings.of([row["lang"] for row in rows]),
         np.array([row["pagerank"] for row in rows], float),
@@ -156,29 +163,29 @@ def _pages(
     )
 
 
-def _postings(counted: Counts, terms: list[str]) -> Postings:
+def _postings(counted: Counts, terms: list[str]) -> PostingLists:
     blocks = (slice(start, start + BLOCK) for start in range(0, len(counted.terms) + 1, BLOCK))
     columns = ((counted.owners[at], counted.terms[at], counted.counts[at]) for at in blocks)
     uses = ((pages.repeat(counts), own.repeat(counts)) for pages, own, counts in columns)
-    return Postings.of(uses, terms, counted.documents)
+    return PostingLists.of(uses, terms, counted.documents)
 
 
-def _inverted(pages: list[list[str]]) -> Postings:
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+def _inverted(pages: list[list[str]]) -> PostingLists:
+    numbers = numbering()
     terms = np.fromiter(map(numbers.__getitem__, chain(*pages)), np.int32)
     owners = np.arange(len(pages)).repeat([*map(len, pages)])
-    return Postings.of([(owners, terms)], numbers, len(pages))
+    return PostingLists.of([(owners, terms)], numbers, len(pages))
 
 
-def _words(spellings: Mapping[tuple[str, str], int]) -> Words:
+def _words(spellings: Mapping[tuple[str, str], int]) -> WordColumns:
     plains, texts, pages, langs = [*zip(*vocabulary(spellings), strict=True)] or [()] * 4
     numbers = np.arange(len(plains))
     keys = completion_key("\n".join(plains)).split("\n")
-    return Words(
+    return WordColumns(
         Strings.of(texts),
         Strings.of([*map(" ".join, langs)]),
         narrow(np.array(pages, int)),
-        Postings.of([(numbers, numbers)], plains, len(plains)),
+        PostingLists.of([(numbers, numbers)], plains, len(plains)),
         narrow(np.array(sorted(range(len(plains)), key=keys.__getitem__), int)),
     )
 

@@ -12,6 +12,7 @@ from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.writer import open_store
 from keywd_scrapy.errors import EXPECTED, KeywdError, explain
+from keywd_scrapy.ingest.pool import default_workers
 from keywd_scrapy.search.fields import fields_version
 from keywd_scrapy.search.local.arrays import IndexArrays
 from keywd_scrapy.search.local.files import DamagedIndex, IndexFile
@@ -27,7 +28,7 @@ logger = logging.getLogger(__name__)
 def open_index(folder: Path) -> LocalIndex:
     """The index of a corpus, with the pages of a run that was cut short. Raises `KeywdError`."""
     open_store(folder).close()
-    return _as_backend(folder, *_kept(folder) or _update(folder))
+    return _as_backend(folder, *_kept(folder) or _update(folder, default_workers()))
 
 
 def reopen_index(folder: Path) -> LocalIndex:
@@ -61,15 +62,15 @@ def _kept(folder: Path, *, warn: bool = False) -> tuple[IndexArrays, str] | None
     return index and (index, revision)
 
 
-def _update(folder: Path) -> tuple[IndexArrays, str]:
+def _update(folder: Path, workers: int = 1) -> tuple[IndexArrays, str]:
     file = IndexFile(folder)
     if not file.is_writable():
         logger.warning("%s is read-only; indexing it in memory", folder)
-        return _build(folder, announce=False)
+        return _build(folder, workers, announce=False)
     with file.locked():
         if found := _kept(folder, warn=True):  # another process was quicker
             return found
-        index, revision = _build(folder, announce=[*file.home.glob("index*")] == [])
+        index, revision = _build(folder, workers, announce=[*file.home.glob("index*")] == [])
         file.write(index, _stamp(revision))
         return index, revision
 
@@ -92,7 +93,7 @@ def _update_or_exit(folder: Path) -> None:
         sys.exit(1)
 
 
-def _build(folder: Path, *, announce: bool) -> tuple[IndexArrays, str]:
+def _build(folder: Path, workers: int, *, announce: bool) -> tuple[IndexArrays, str]:
     # A search on an index that is in step should not pay for this import.
     from keywd_scrapy.search.local.build import build
 
@@ -101,7 +102,7 @@ def _build(folder: Path, *, announce: bool) -> tuple[IndexArrays, str]:
             logger.info("Building the search index of %d pages", len(corpus))
         gc.disable()  # the build makes millions of small objects, and no cycles
         try:
-            return build(corpus), str(corpus.store.get("revision"))
+            return build(corpus, workers), str(corpus.store.get("revision"))
         finally:
             gc.enable()
 

@@ -11,17 +11,23 @@ from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.corpus.fields import FIELDS, FieldType
 from keywd_scrapy.corpus.filters import TIMES, addresses
 from keywd_scrapy.corpus.positions import Positions
-from keywd_scrapy.lang.stopwords import per_stop_lists
 from keywd_scrapy.lang.tokens import Tokens, tokenize
 from keywd_scrapy.read.urls import site_of
 from keywd_scrapy.search.answer import FACETS, FacetValue, Similar
 from keywd_scrapy.search.backend import K1, KEYWORDS, PAGERANK_BOOST, B, IndexStatistics, ShownPage
-from keywd_scrapy.search.fields import POSITIONAL, TOKEN_FIELDS, Fields, IndexField, fields_version
+from keywd_scrapy.search.fields import (
+    POSITIONAL,
+    TOKEN_FIELDS,
+    IndexField,
+    PageTerms,
+    fields_version,
+)
 from keywd_scrapy.search.filters import facet_entries, filter_terms
+from keywd_scrapy.search.forms import read_often
 from keywd_scrapy.search.labels import Labels
 from keywd_scrapy.search.opensearch.server import Server
-from keywd_scrapy.search.terms import is_word_in, read_token
-from keywd_scrapy.search.texts import Texts
+from keywd_scrapy.search.terms import is_word_in
+from keywd_scrapy.search.texts import PageTexts
 from keywd_scrapy.search.vocabulary import Word, completion_key, offered_keywords
 
 FORMAT = "4"
@@ -40,7 +46,6 @@ _MAPPINGS: dict[FieldType, Json] = {
 }
 """A field of another type is stored, but cannot be searched."""
 _SETS = (IndexField.KEYS, IndexField.OPTIONS, IndexField.FILTERS)
-_read_token = per_stop_lists(read_token)
 _ANALYSIS = {
     "analyzer": {"default": {"tokenizer": "spaces"}},
     "tokenizer": {"spaces": {"type": "whitespace", "max_token_length": 8000}},
@@ -126,7 +131,7 @@ def offered_spellings(
     """What a page adds to the vocabulary, each with the page's language."""
     tokens, lang = tokens or _tokens(document), document.lang
     forms = {*tokens.title[1::2], *tokens.text[1::2]}
-    words = [(word, lang) for form in forms for word in _read_token(form, lang).spellings]
+    words = [(word, lang) for form in forms for word in read_often(form, lang).spellings]
     return [*words, *offered_keywords(_shown_keywords(keywords), lang)]
 
 
@@ -200,11 +205,11 @@ def _note(index: str, description: object) -> Json:
     return {}
 
 
-def _fields(tokens: Tokens, labels: Labels, is_word: Callable[[str], bool]) -> Fields:
-    return Fields(Texts.of(Positions.of([tokens], titles=True), [labels]), is_word, _read_token)
+def _fields(tokens: Tokens, labels: Labels, is_word: Callable[[str], bool]) -> PageTerms:
+    return PageTerms(PageTexts.of(Positions.of([tokens], titles=True), [labels]), is_word)
 
 
-def _term_lists(page: Fields) -> dict[IndexField, list[str]]:
+def _term_lists(page: PageTerms) -> dict[IndexField, list[str]]:
     numbers = {field: page.uses(field, 0, 1)[1].tolist() for field in TOKEN_FIELDS}
     return {f: [*map([*page.terms(f)].__getitem__, own)] for f, own in numbers.items()}
 

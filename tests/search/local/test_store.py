@@ -5,6 +5,7 @@ from itertools import permutations
 import pytest
 
 from keywd_scrapy.corpus.writer import write_corpus
+from keywd_scrapy.search import forms
 from keywd_scrapy.search.answer import RANKS
 from keywd_scrapy.search.engine import Engine
 from keywd_scrapy.search.local import build
@@ -83,6 +84,7 @@ def test_deleting_the_index_leaves_no_byte(folder):
 def test_the_size_of_a_batch_changes_nothing(folder, tmp_path, monkeypatch):
     whole = answers(folder)
     monkeypatch.setattr(build, "BLOCK", 20)
+    monkeypatch.setattr(forms, "FORMS_AT_ONCE", 3)
     assert answers(make_corpus(tmp_path / "batches", PAGES, dedupe="none")) == whole
 
 
