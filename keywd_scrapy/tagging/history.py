@@ -11,8 +11,8 @@ from keywd_scrapy.tagging.texts import Naming, Values
 NEIGHBOURS = 15
 
 _LEVELS = np.array([1, 2, 3, 5, 9])  # of how often a text names a tag
-_HALF_LIFE = 40  # articles
-_STEADY = 10  # so many articles' worth of a tag's overall share are mixed into its recent one
+_HALF_LIFE = 25  # articles
+_STEADY = 2  # so many articles' worth of a tag's overall share are mixed into its recent one
 
 
 @dataclass
@@ -77,6 +77,7 @@ class History:
             "neighbours": 2 * np.sqrt(self._among_neighbours(alike)),
             "share": np.log(share),
             "share lately": np.log(lately + 0.005),
+            "long unused": np.log1p(self._unused_for(place)) / 2,
             "used once": 1.0 * (uses == 1),
             "named": 1.0 * is_named,
             "named often": np.log1p(naming.count),
@@ -99,6 +100,13 @@ class History:
         end = self.starts[self.seen]
         sums = np.bincount(self.tags[:end], weights[self.owners[:end]], len(self.commonness))
         return sums.astype(np.float64)
+
+    def _unused_for(self, place: int) -> Numbers:
+        """For each tag, how many seen articles lie between a place and the tag's nearest use."""
+        end, at = self.starts[self.seen], np.searchsorted(self.articles[: self.seen], place)
+        distances = np.full(len(self.commonness), self.seen)
+        np.minimum.at(distances, self.tags[:end], np.abs(2 * (self.owners[:end] - at) + 1) // 2)
+        return distances
 
     def _ridge(self, alike: Values) -> Values:
         first = min(len(self.articles) - len(self.whitening), self.seen)

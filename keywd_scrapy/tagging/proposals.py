@@ -20,7 +20,7 @@ from keywd_scrapy.lang.aliases import aliases
 from keywd_scrapy.lang.tokens import tokenize
 from keywd_scrapy.tagging.cache import tagger_of
 from keywd_scrapy.tagging.learning import articles_of, learn, stored_texts
-from keywd_scrapy.tagging.tagger import MOST_PROPOSED, Choice, Evidence, Trust, likely
+from keywd_scrapy.tagging.tagger import LIKELY, Choice, Evidence, Trust, likely
 from keywd_scrapy.tagging.tagset import own_list
 from keywd_scrapy.tagging.texts import Texts, Values
 
@@ -115,7 +115,7 @@ class Adviser:
         others = np.where(evidence.cosines < _SAME_TEXT, evidence.cosines, 0)
         related = self._closest(others, np.arange(len(others)), RELATED)
         if not self.knows_tags:
-            tags = [Proposal(*one, True, (one.term,)) for one in keywords[: limit or MOST_PROPOSED]]
+            tags = [Proposal(*one, True, (one.term,)) for one in keywords[: limit or len(LIKELY)]]
             return Advice(tags, keywords, related)
         has_evidence = evidence.cosines.any() or evidence.naming.count.any() or keywords
         choices = self._tagger.choices(evidence, outside_list) if has_evidence else []

@@ -22,9 +22,8 @@ CANDIDATES = 60
 """How many of the site's tags are weighed for a text: the likeliest by the shipped weights."""
 NEW_CANDIDATES = 6
 """How many of a text's keywords may become new tags."""
-LIKELY = 0.12
-"""The chance from which a tag is proposed by default."""
-MOST_PROPOSED = 5
+LIKELY = 0.08, 0.08, 0.08, 0.25, 0.25
+"""The chance that the first, second, … tag needs to be proposed by default."""
 
 
 class Trust(NamedTuple):
@@ -160,7 +159,7 @@ class Tagger:
 
 def likely(choices: list[Choice]) -> list[Choice]:
     """Those that are proposed by default."""
-    return [choice for choice in choices if choice.chance >= LIKELY][:MOST_PROPOSED]
+    return [one for one, least in zip(choices, LIKELY, strict=False) if one.chance >= least]
 
 
 @cache

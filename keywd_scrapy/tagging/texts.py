@@ -152,7 +152,7 @@ def _beginning_with(words: Sequence[str], keys: Sequence[str]) -> Iterable[tuple
 def _counted(positions: Positions) -> tuple[Numbers, Numbers, Numbers]:
     """Each text with each of its terms, and the weighted count."""
     keys, known = positions.keys, positions.vocabulary.key_numbers
-    is_term = np.fromiter((len(key) > 1 and not key[0].isdigit() for key in known), bool)
+    is_term = np.fromiter((len(key) > 1 and not key.isdigit() for key in known), bool)
     at = np.flatnonzero(is_term[keys] & ~positions.is_stop_word)
     texts = positions.documents[at]
     cells, place = texts.astype(np.int64) << 32 | keys[at], at - positions.text_starts[texts]
