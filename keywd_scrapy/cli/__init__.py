@@ -5,6 +5,7 @@ that `keywd --help` answers at once.
 """
 
 import argparse
+import atexit
 import gc
 import os
 import re
@@ -43,7 +44,8 @@ _QUERIES = ("--where", "--mine")
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command. Returns 0 if it is done, 1 if it failed and 2 for wrong usage."""
     # Reading a page makes thousands of short-lived objects and few cycles.
-    gc.set_threshold(20_000)
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # or Python would walk and free every cache as it exits
     # The threads of numpy's linear algebra would spin on every core, and gain nothing here.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 

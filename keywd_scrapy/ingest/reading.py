@@ -1,5 +1,6 @@
 """Parsing a capture. This is a worker's whole job, and Spark's map."""
 
+import gc
 import zlib
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -74,6 +75,7 @@ def read_capture(capture: Capture, options: ReadOptions) -> Capture:
 
 def _read_lean(capture: Capture, options: ReadOptions) -> Capture:
     read = read_capture(capture, options)
+    gc.collect(0)  # A cycle may hold the parsed tree, whose size the collector does not know.
     return read._replace(page=None) if read.packed else read
 
 

@@ -5,11 +5,12 @@ file at the first damaged one. This reader names the damage and finds the next g
 """
 
 import re
-import zlib
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from math import inf
 from typing import NamedTuple
+
+from isal import isal_zlib
 
 from keywd_scrapy.ingest.capture import MAX_RECORD_BYTES
 from keywd_scrapy.read.page import UnreadablePage
@@ -196,7 +197,7 @@ class _Members:
             self._starts.append((self._unpacked, start))
             try:
                 yield from self._one_member()
-            except (zlib.error, EOFError):
+            except (isal_zlib.error, EOFError):
                 self.damaged = start
                 return
 
@@ -208,7 +209,7 @@ class _Members:
 
     def _one_member(self) -> Iterator[bytes]:
         self._file.forget(self._packed)
-        inflater = zlib.decompressobj(wbits=31)
+        inflater = isal_zlib.decompressobj(wbits=31)
         held = b""  # the end of a record must wait for the member's checksum
         while not inflater.eof and (packed := self._file.read(self._packed, _INPUT_STEP)):
             if piece := inflater.decompress(packed):

@@ -11,7 +11,6 @@ from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz.distance import Levenshtein
 
 from keywd_scrapy.lang.tokens import Segments, Tokens
 from keywd_scrapy.lang.words import HAN
@@ -139,6 +138,8 @@ class OpeningWords(NamedTuple):
 
         Several words have taken the places of others, and so has the day or a number.
         """
+        from rapidfuzz.distance import Levenshtein
+
         ours, theirs = sorted([self.title + self.opening, other.title + other.opening])
         edits = Levenshtein.editops(ours, theirs).as_list()
         # Near its cut-off, an opening that has shifted is no longer aligned.

@@ -53,6 +53,7 @@ class Store:
             db.connection.close()
             raise
         db.run("PRAGMA synchronous = NORMAL")
+        db.run("PRAGMA cache_size = -16384")  # in KiB
         return cls(folder, db)
 
     @classmethod

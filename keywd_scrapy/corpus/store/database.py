@@ -2,12 +2,13 @@
 
 import json
 import sqlite3
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path, PurePath
 from typing import Any
 from urllib.parse import quote
+
+from isal import isal_zlib
 
 from keywd_scrapy.errors import KeywdError
 
@@ -82,9 +83,14 @@ def sqlite_uri(path: PurePath) -> str:
     return f"file://{spelled}" if spelled.startswith("/") else f"file:///{spelled}"
 
 
+def deflate(data: bytes) -> bytes:
+    """Bytes for a compressed column, in zlib's format."""
+    return isal_zlib.compress(data, 1)
+
+
 def inflate(packed: bytes) -> bytes:
     """The bytes in a compressed column."""
     try:
-        return zlib.decompress(packed)
-    except zlib.error as error:
+        return isal_zlib.decompress(packed)
+    except isal_zlib.error as error:
         raise KeywdError(f"the page library is damaged: {error}") from None

@@ -2,7 +2,6 @@
 
 import sqlite3
 import time
-import zlib
 from array import array
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
@@ -12,7 +11,7 @@ import orjson
 
 from keywd_scrapy.corpus.fields import READ_FIELDS
 from keywd_scrapy.corpus.store.annotations import Annotations
-from keywd_scrapy.corpus.store.database import Database, inflate
+from keywd_scrapy.corpus.store.database import Database, deflate, inflate
 from keywd_scrapy.read.facts import Facts
 from keywd_scrapy.read.page import (
     Block,
@@ -174,7 +173,7 @@ class Pages:
 
     def _put_body(self, digest: str, page: Page) -> None:
         headers = {n: getattr(page, n) for n in ("content_type", "robots_tag", "link_header")}
-        body = zlib.compress(page.body)
+        body = deflate(page.body)
         self._db.put("bodies", content=digest, digest=_body_digest(page), body=body, **headers)
 
 
@@ -189,9 +188,9 @@ def pack(page: Page) -> dict[str, Any]:
         "digest": digest_of(_dumps([columns, page.facts and page.facts.lasting()]), links, markup),
         "own_text": own_text if page.blocks else None,
         "block_keys": keys.tobytes(),
-        "links": zlib.compress(links, 1),
+        "links": deflate(links),
         "facts": _pack_facts(page),
-        "markup": zlib.compress(markup, 1),
+        "markup": deflate(markup),
     }
 
 
@@ -262,7 +261,7 @@ def _markup(page: Page) -> bytes:
 
 
 def _pack_facts(page: Page) -> bytes | None:
-    return zlib.compress(_dumps(page.facts), 1) if page.facts else None
+    return deflate(_dumps(page.facts)) if page.facts else None
 
 
 def _body_digest(page: Page) -> str:
