@@ -125,7 +125,7 @@ class TokenizePipeline(_Pipeline):
 
     def process_page(self, page: Page, underway: Underway) -> None:
         """A language that a pipeline has set stays."""
-        page.lang = page.stated_lang or detect(f"{page.title}\n{page.text}")
+        page.lang = page.stated_lang or detect(f"{page.heading}\n{page.text}")
 
 
 class IndexPipeline(_Pipeline):

@@ -67,7 +67,7 @@ def _answers(
     from keywd_scrapy.extractors.texts import Text, keywords_of
 
     ahead, behind = tee(records)
-    texts = (Text(page.title, page.text, lang or page.stated_lang) for _, page, _ in ahead)
+    texts = (Text(page.heading, page.text, lang or page.stated_lang) for _, page, _ in ahead)
     for (code, found), record in zip(keywords_of(texts, extractors, corpus), behind, strict=True):
         fields = {"lang": code, "keywords": [keyword._asdict() for keyword in found]}
         yield record, [keyword.term for keyword in found], fields

@@ -1,12 +1,17 @@
 """Main texts to tokens, terms and sketches, many at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from keywd_scrapy.corpus.duplicates import SKETCH_VERSION, sketch
 from keywd_scrapy.corpus.store.texts import TokenizedText, TokenizedTexts, pack_analysis
 from keywd_scrapy.keyphrases.analysis import analyser_fingerprint, analyses_of, batches_of
 from keywd_scrapy.lang import tokens
+from keywd_scrapy.lang.detection import detect
 from keywd_scrapy.read.page import Page, digest_of
+
+if TYPE_CHECKING:
+    from keywd_scrapy.keyphrases.batch import Batch
 
 BATCH_CHARACTERS = 400_000
 """So much text is tokenized at a time."""
@@ -14,15 +19,16 @@ BATCH_CHARACTERS = 400_000
 
 def tokenize(pages: Sequence[Page], dedupe: str) -> list[TokenizedTexts]:
     """The pages' titles and texts, a language at a time, with sketches for a duplicate rule."""
-    texts, found = [tokens.tokenize(p.title, p.text, p.stated_lang) for p in pages], []
+    texts, found = [_tokens(page) for page in pages], []
     for places, batch in batches_of(texts):
+        headed = _headed([pages[place] for place in places], [texts[place] for place in places])
         own = [
             TokenizedText(
                 pages[place].text_digest,
                 sketch(dedupe, texts[place].text, analysis, texts[place].title),
                 pack_analysis(analysis),
             )
-            for place, analysis in zip(places, analyses_of(batch), strict=True)
+            for place, analysis in zip(places, analyses_of(batch, headed), strict=True)
         ]
         found.append(TokenizedTexts.of(batch, own))
     return found
@@ -43,3 +49,16 @@ def in_batches(pages: Iterable[Page]) -> Iterator[list[Page]]:
 def tokenizer_version(dedupe: str) -> str:
     """Changes with everything but the text that `tokenize` depends on."""
     return digest_of(analyser_fingerprint(), dedupe, str(SKETCH_VERSION))
+
+
+def _tokens(page: Page) -> tokens.Tokens:
+    lang = page.stated_lang or detect(f"{page.heading}\n{page.text}")
+    return tokens.tokenize(page.title, page.text, lang)
+
+
+def _headed(pages: list[Page], texts: list[tokens.Tokens]) -> "Batch | None":
+    """The texts of one language under their `Page.heading`, unless those are their titles."""
+    if all(page.heading == page.title for page in pages):
+        return None
+    titles = (tokens.segment(page.heading, texts[0].lang) for page in pages)
+    return next(batches_of([t._replace(title=h) for t, h in zip(texts, titles, strict=True)]))[1]

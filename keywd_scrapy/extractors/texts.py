@@ -12,6 +12,7 @@ from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.keyphrases.analysis import analyse_all, candidates_of
 from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.lang.tokens import Tokens, tokenize
+from keywd_scrapy.read.page import heading_of
 
 PHRASES = "keywd_scrapy.extractors.phrases.Phrases"
 BATCH_CHARACTERS = 500_000
@@ -74,7 +75,7 @@ def keywords_of(
     Without a corpus, each text is a corpus of its own.
     """
     for batch in batches(texts):
-        tokens = [tokenize(*text) for text in batch]
+        tokens = [tokenize(heading_of(text, title), text, lang) for title, text, lang in batch]
         found = _extracted(batch, tokens, extractors, corpus)
         yield from zip([text.lang for text in tokens], found, strict=True)
 

@@ -94,12 +94,12 @@ def batches_of(texts: Sequence[Tokens]) -> Iterator[tuple[list[int], "Batch"]]:
     return ((own, Batch([texts[place] for place in own])) for own in places.values())
 
 
-def analyses_of(batch: "Batch") -> Iterator[Analysis]:
-    """The analysis of each text in a batch."""
+def analyses_of(batch: "Batch", headed: "Batch | None" = None) -> Iterator[Analysis]:
+    """The analysis of each text in a batch. `headed` has them with other titles for the phrases."""
     from keywd_scrapy.keyphrases.scoring import shortlists
 
     bounds = zip(batch.body_starts.tolist(), batch.starts[1:].tolist(), strict=True)
-    for (body, end), candidates in zip(bounds, shortlists(batch), strict=True):
+    for (body, end), candidates in zip(bounds, shortlists(headed or batch), strict=True):
         uses = Counter(batch.form[body : end - 1].tolist())
         units = list(map(batch.units.__getitem__, uses))
         counts, forms = _terms(zip(units, uses.values(), strict=True))

@@ -10,6 +10,8 @@ from keywd_scrapy.read.facts import Facts
 
 CELL_SEPARATOR = " | "
 
+MAX_HEADING_LENGTH = 150
+
 
 class LinkRecord(TypedDict):
     """A link as an item, a feed and an export have it."""
@@ -116,6 +118,8 @@ class _Internal:
     noindex: bool = False
     has_template: bool = True
     """Whether a site's template may be among the blocks."""
+    is_title_guessed: bool = False
+    """Whether the title is merely a text's first line, or its file's name."""
     stated_lang: str | None = None
     """A language stated by whoever supplied the text. None means that it is to be detected."""
     stated_names: tuple[tuple[str, str, int], ...] = ()
@@ -162,7 +166,14 @@ class Page(_Internal):
     @property
     def text_digest(self) -> str:
         """The key of all that tokenizing depends on: title, stated language and text."""
-        return digest_of(self.title, self.stated_lang or "", self.text)
+        return digest_of(
+            self.title, self.stated_lang or "", self.text, *self.is_title_guessed * "?"
+        )
+
+    @property
+    def heading(self) -> str:
+        """The title that counts for the keywords. A file's name is none."""
+        return heading_of(self.text, "" if self.is_title_guessed else self.title)
 
     @property
     def is_indexable(self) -> bool:
@@ -193,6 +204,12 @@ class Page(_Internal):
         for name in other.edited:
             self.edit(name, other.stated_lang or "" if name == "lang" else getattr(other, name))
         return self
+
+
+def heading_of(text: str, title: str = "") -> str:
+    """The title if there is one, or else the first of several lines if it reads like one."""
+    first, _, rest = text[: MAX_HEADING_LENGTH + 2].partition("\n")
+    return title or (first if rest and not first.endswith((".", ",", "。")) else "")
 
 
 def link_records(links: Iterable[tuple[str, str, bool]]) -> list[LinkRecord]:

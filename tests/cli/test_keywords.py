@@ -33,6 +33,18 @@ def test_the_command_the_function_and_an_ingest_agree(tmp_path):
     assert exported(tmp_path / "output")[0]["keywords"]["phrases"] == expected
 
 
+@pytest.mark.parametrize("text", [TEXT, f"{TITLE}\n{TEXT}"])
+def test_a_files_name_is_no_part_of_its_text_and_a_first_line_may_be_its_title(tmp_path, text):
+    (tmp_path / "Protokoll.txt").write_text(text, encoding="utf-8")
+    write_lines(tmp_path / "a.jsonl", {"id": "a", "text": text})
+    expected = [keyword._asdict() for keyword in keywords(text, TITLE if text != TEXT else "")]
+    assert [keyword._asdict() for keyword in keywords(text)] == expected
+    for name in ("Protokoll.txt", "a.jsonl"):
+        assert printed(name, cwd=tmp_path)[0]["keywords"] == expected
+        keywd("ingest", name, "--no-report", "--corpus", f"{name}.corpus", cwd=tmp_path)
+        assert exported(tmp_path / f"{name}.corpus")[0]["keywords"]["phrases"] == expected
+
+
 def test_standard_input_is_a_text_a_table_or_json_lines():
     terms = [keyword.term for keyword in keywords(TEXT, count=3)]
     assert keywd("keywords", "-", "--limit", 3, input=TEXT).stdout == ", ".join(terms) + "\n"

@@ -1,7 +1,13 @@
 -- The tables that settling derives from those of `schema.sql`. A migration makes them anew.
 
 -- Main texts. `lang` is NULL unless the input stated it.
-CREATE TABLE texts (digest TEXT PRIMARY KEY, title TEXT NOT NULL, lang TEXT, text TEXT NOT NULL);
+CREATE TABLE texts (
+    digest TEXT PRIMARY KEY,
+    title TEXT NOT NULL,
+    is_title_guessed INTEGER NOT NULL,
+    lang TEXT,
+    text TEXT NOT NULL
+);
 
 -- Every token and every gap between tokens, as it is spelled. A row holds the forms that one batch
 -- of texts added, as a JSON list, and the number of the first. Numbers run from 0.

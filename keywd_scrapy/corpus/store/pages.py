@@ -210,6 +210,7 @@ def _unpack_text(row: sqlite3.Row | Mapping[str, Any]) -> Page:
     page.headings = tuple(map(Heading._make, markup["headings"]))
     page.stated_lang, page.edited = markup["stated_lang"], frozenset(markup["edited"])
     page.stated_names = tuple(map(tuple, markup.get("stated_names", ())))
+    page.is_title_guessed = markup.get("is_title_guessed", False)
     page.text = main_text(page.blocks)
     return page
 
@@ -256,7 +257,8 @@ def _links(page: Page) -> bytes:
 
 
 def _markup(page: Page) -> bytes:
-    names = ["blocks", "headings", "stated_lang"] + ["stated_names"] * bool(page.stated_names)
+    names = ["blocks", "headings", "stated_lang"]
+    names += [name for name in ("stated_names", "is_title_guessed") if getattr(page, name)]
     return _dumps({name: getattr(page, name) for name in names} | {"edited": sorted(page.edited)})
 
 

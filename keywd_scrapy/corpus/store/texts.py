@@ -71,10 +71,11 @@ class Texts:
     def put(self, page: Page) -> None:
         """Store a page's title and text."""
         self._db.run(
-            "INSERT OR IGNORE INTO texts (digest, title, lang, text)"
-            " VALUES (:digest, :title, :lang, :text)",
+            "INSERT OR IGNORE INTO texts (digest, title, is_title_guessed, lang, text)"
+            " VALUES (:digest, :title, :is_title_guessed, :lang, :text)",
             digest=page.text_digest,
             title=page.title,
+            is_title_guessed=page.is_title_guessed,
             lang=page.stated_lang,
             text=page.text,
         )
@@ -97,7 +98,7 @@ class Texts:
         for (digest,) in self._db.run(query, v=version).fetchall():
             row = self._db.row("SELECT * FROM texts WHERE digest = :digest", digest=digest)
             page = Page("", title=row["title"], text=row["text"])
-            page.stated_lang = row["lang"]
+            page.stated_lang, page.is_title_guessed = row["lang"], bool(row["is_title_guessed"])
             yield page
 
     def lang(self, text: str, version: str) -> str | None:

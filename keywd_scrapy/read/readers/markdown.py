@@ -42,7 +42,8 @@ def _describe(page: Page, fields: dict[str, list[str]]) -> None:
     def first(*names: str) -> list[str]:
         return next(filter(None, map(fields.get, names)), [""])
 
-    page.title = first("title")[0][:MAX_TITLE_LENGTH] or page.title
+    if title := first("title")[0][:MAX_TITLE_LENGTH]:
+        page.title, page.is_title_guessed = title, False
     page.published = parse_date(first("date", "published", "pubdate")[0])
     page.modified = parse_date(first("lastmod", "modified", "updated")[0])
     page.authors = author_names(first("author", "authors"))

@@ -4,9 +4,8 @@ import re
 from itertools import pairwise
 
 from keywd_scrapy.lang.clean import clean
-from keywd_scrapy.read.page import Block, Page, UnreadablePage
+from keywd_scrapy.read.page import Block, Page, UnreadablePage, heading_of
 
-_MAX_TITLE_LENGTH = 150
 _WRAP_WIDTHS = range(60, 121)
 _ENDS_PARAGRAPH = tuple(".!?:。")
 _STARTS_ITEM = re.compile(r"\s*(?:$|[-*+•#>|=]|\d+[.)]\s)")
@@ -32,9 +31,8 @@ def read_lines(page: Page, text: str) -> Page:
 def read_plain(page: Page, text: str, name: str = "") -> Page:
     """`read_lines`, with the first line as the title if that reads like one, and else `name`."""
     read_lines(page, text)
-    first = page.blocks[0].text if page.blocks else ""
-    is_heading = 0 < len(first) <= _MAX_TITLE_LENGTH and not first.endswith((".", ",", "。"))
-    page.title, page.media_type = first if is_heading else clean(name), "text/plain"
+    page.title = heading_of(f"{page.text}\n…") or clean(name)  # A single line may be one too.
+    page.media_type, page.is_title_guessed = "text/plain", True
     return page
 
 
