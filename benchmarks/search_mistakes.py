@@ -46,11 +46,11 @@ def matches(engine: Engine, word: str) -> dict[str, set[str]]:
     analyser = Analyser(engine.backend)
     query = analyser.analyse(parse(word))
     plan = Planner(engine.backend, analyser).plan(query, "date")
-    hits, lookup = (
-        engine.backend.find(plan, 0, engine.backend.facts.pages).hits,
-        Marker(query).lookup,
-    )
-    return {page.url: {token for _, token in page.text.tokens_with(lookup)} for page, _ in hits}
+    marker, found = Marker(query), {}
+    for page, _ in engine.backend.find(plan, 0, engine.backend.facts.pages).hits:
+        tokens = page.text.tokens
+        found[page.url] = {*page.text.forms.at(tokens[marker.terms_of(page.forms)[tokens] > 0])}
+    return found
 
 
 def typos(nouns: list[str], seed: int) -> Iterator[tuple[str, str]]:

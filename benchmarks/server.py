@@ -1,7 +1,8 @@
-"""How fast `keywd serve` answers, and whether it keeps answering during an ingest.
+"""What the first search costs, how fast `keywd serve` answers, and whether it does under load.
 
 Each FOLDER holds HTML pages, which are ingested into CORPUS together with the documents of every
-set in DATA_DIR/search. CORPUS is kept, so a later run needs no folders.
+set in DATA_DIR/search. The first search is timed beside that ingest and its report. CORPUS is kept,
+so a later run needs no folders.
 
 The queries are a seeded sample from each set in DATA_DIR/search, and none is asked twice,
 so none comes from the cache. During the load, DATA_DIR/search/piaf-fr/docs.jsonl is ingested into
@@ -25,6 +26,8 @@ from threading import Event
 from time import perf_counter
 from urllib.parse import urlencode
 
+from benchmarks.processes import measure
+from keywd_scrapy import Corpus
 from tests.support.command import KEYWD
 from tests.support.searching import Server, eventually, serving
 
@@ -48,6 +51,19 @@ def search_paths(data: Path) -> dict[str, list[str]]:
 def ingest(corpus: Path, *inputs: Path) -> None:
     command = [*KEYWD, "ingest", *inputs, "--dedupe", "none", "--no-report", "--corpus", corpus]
     subprocess.run(command, check=True, capture_output=True)
+
+
+def first_search(corpus: Path, *inputs: Path) -> None:
+    read = measure([*KEYWD, "ingest", *inputs, "--dedupe", "none", "--corpus", corpus])
+    first = measure([*KEYWD, "search", "Haus", "--corpus", corpus])
+    print(f"ingest with report: {read}\nfirst search: {first}")
+    print(
+        f"first search by ingest: {first.wall / read.wall:.2f}, in CPU {first.cpu / read.cpu:.2f}"
+    )
+    with Corpus.open(corpus) as pages:
+        text = sum(len(page.text.encode()) for page in pages)
+    size = sum(path.stat().st_size for path in (corpus / "search").iterdir())
+    print(f"an index of {size / 1e6:.0f} MB, {size / text:.1f} times the text", flush=True)
 
 
 def write_documents(data: Path, path: Path) -> Path:
@@ -131,10 +147,9 @@ def main() -> None:
     if arguments.folders:
         with TemporaryDirectory() as name:
             documents = write_documents(arguments.data, Path(name, "sets.jsonl"))
-            ingest(corpus, documents, *arguments.folders)
+            first_search(corpus, documents, *arguments.folders)
     with serving("--corpus", corpus) as server:
-        size = sum(path.stat().st_size for path in (corpus / "search").iterdir())
-        print(f"{server.json('/health')['pages']:,} pages, an index of {size / 1e6:.0f} MB")
+        print(f"{server.json('/health')['pages']:,} pages")
         latency(server, sets)
     if not arguments.no_load:
         rest = [path for paths in sets.values() for path in paths[SAMPLE:]]

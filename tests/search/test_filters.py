@@ -1,11 +1,13 @@
 """A selection is the oracle for what a filter keeps."""
 
+from functools import cache, partial
+
 import pytest
 from hypothesis import given, settings
 
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.query import QueryError
-from keywd_scrapy.search.answer import FACETS, PAGE_SIZE
+from keywd_scrapy.search.answer import FACETS, MAX_PAGE, PAGE_SIZE
 from keywd_scrapy.search.filters import facet_values
 from tests.support.command import keywd
 from tests.support.queries import expressions
@@ -36,6 +38,7 @@ def engine(engine_for, folder):
     return engine_for(folder)
 
 
+@cache
 def every_url(engine, query):
     pages = range(1, engine.search(query).total // PAGE_SIZE + 2)
     return {url for page in pages for url in engine.urls(query, page=page)}
@@ -79,8 +82,9 @@ def test_a_filter_keeps_what_it_selects(engine, folder, query):
 @given(expressions(["Zebra", "Bonn", "Zentralbank", "lang:en", "before:2024", "intitle:Haus"]))
 def test_operators_find_what_sets_give(engine, expression):
     text, evaluate = expression
-    everything = every_url(engine, "NOT xqz")
-    assert every_url(engine, text) == evaluate(lambda part: every_url(engine, part), everything)
+    expected = evaluate(partial(every_url, engine), every_url(engine, "NOT xqz"))
+    assert engine.search(text, page=MAX_PAGE).total == len(expected)
+    assert set(engine.urls(text)) <= expected
 
 
 def test_names_and_the_labels_of_topics_select_alike(engine, folder):

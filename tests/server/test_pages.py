@@ -213,3 +213,10 @@ def test_a_page_of_another_origin_can_load_no_served_file(browser, server):
             page.goto(origin)
             for tag, path in files:
                 assert page.evaluate(load, [tag, server.url + path]) == outcome, path
+
+
+@pytest.mark.parametrize("asked", [{"q": "fietspad", "lang": "en"}, {"q": "fietspad lang:en"}])
+def test_hits_in_other_languages_are_one_click_away(page, server, asked):
+    page.goto(f"{server.url}?{urlencode(asked)}")
+    page.get_by_role("link", name="1 Treffer in anderen Sprachen").click()
+    expect(page.locator(".hits mark")).to_have_text("fietspad")

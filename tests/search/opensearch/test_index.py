@@ -24,6 +24,7 @@ from tests.support.opensearch import opensearch
 
 OTHERS = [
     {"url": "https://en.example/heat", "text": "The town will heat its houses from the ground."},
+    {"id": "tagged", "text": "Ein Gruß.", "tags": ["Zoo", "Stadt"]},
     {"url": "https://fr.example/", "text": "La ville chauffe ses écoles et la Stadt voisine."},
     {"url": "https://zh.example/", "title": "供暖", "text": "这座城市计划用地热为图书馆供暖。"},
     {"url": f"https://long.example/{'x' * 1500}", "text": "Die Stadt hat eine lange Adresse."},
@@ -133,6 +134,11 @@ def test_any_text_is_a_query(remote, embedded, query):
     with suppress(QueryError):
         assert remote.search(query).total == embedded.search(query).total
     assert remote.suggest(query) == embedded.suggest(query)
+
+
+def test_a_dashboard_can_use_the_tags(server):
+    found = server.call("POST", f"{server.alias}/_search", {"query": {"term": {"tags": "Zoo"}}})
+    assert [hit["_source"]["tags"] for hit in found["hits"]["hits"]] == [["Zoo", "Stadt"]]
 
 
 def test_the_last_page_can_be_asked_for(remote):
