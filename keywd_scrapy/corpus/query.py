@@ -6,13 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from difflib import get_close_matches
 
-from keywd_scrapy.corpus.dates import first_day, read_date
 from keywd_scrapy.corpus.filters import DATE_FILTERS, FILTERS, META, UNDATED, Filter, read_value
 from keywd_scrapy.errors import KeywdError, UsageError
 from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.lang.folders import in_every_language
-
-__all__ = ["META", "QueryError", "QuestionError", "first_day", "parse", "read_date"]
 
 MAX_NESTING = 20
 QUOTES = '"„“”«»‹›「」『』＂'

@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import Literal, get_args
 
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.query import QuestionError, first_day
+from keywd_scrapy.corpus.dates import first_day
+from keywd_scrapy.corpus.query import QuestionError
 from keywd_scrapy.errors import UsageError
 
 By = Literal["day", "week", "month", "year"]

@@ -13,8 +13,8 @@ import orjson
 
 from keywd_scrapy.corpus.corpus import Corpus, dictionary_order
 from keywd_scrapy.corpus.document import Document
+from keywd_scrapy.corpus.filters import META
 from keywd_scrapy.corpus.folder import replacing
-from keywd_scrapy.corpus.query import META
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.extractors.protocol import Keyword
 from keywd_scrapy.extractors.registry import Extractors

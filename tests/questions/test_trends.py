@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from keywd_scrapy import KeywdError
-from keywd_scrapy.corpus.query import read_date
+from keywd_scrapy.corpus.dates import read_date
 from keywd_scrapy.questions.periods import period_label, period_number, period_start
 from keywd_scrapy.questions.rising import rising
 from keywd_scrapy.questions.trends import SeriesPoint, series, trends

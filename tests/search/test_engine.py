@@ -129,6 +129,13 @@ def test_pages_of_equal_hits_neither_overlap_nor_leave_gaps(tmp_path):
     assert urls == [record["id"] for record in records]
 
 
+@pytest.mark.parametrize("text", ["?!", "der", "7"])
+def test_a_corpus_with_hardly_a_word_can_be_searched(tmp_path, text):
+    engine = Engine(open_index(ingest(tmp_path, [{"id": "a", "lang": "de", "text": text}])))
+    assert [engine.search("der 7 Apfl", rank).total for rank in RANKS] == [text == "7"] * 4
+    assert engine.urls("lang:de") == ["a"] and engine.suggest("Ap") == []
+
+
 def test_duplicates_appear_once(tmp_path):
     records = [{"url": f"https://a.test/{n}", "text": "Der Apfel fällt vom Baum."} for n in "ab"]
     assert Engine(open_index(ingest(tmp_path, records, "--no-report"))).search("Apfel").total == 1
