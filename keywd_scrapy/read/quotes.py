@@ -6,6 +6,7 @@ opening's plus one, so that both stand in one set of numbers.
 """
 
 from collections.abc import Container, Iterator
+from itertools import takewhile
 
 from keywd_scrapy.read.page import Block, Kind, Page, text_key
 from keywd_scrapy.read.values import key_of
@@ -19,7 +20,8 @@ def opening_keys(page: Page) -> set[int]:
     """Those of an article's first and last paragraphs, and of its description."""
     if page.kind is Kind.FRONT or not page.title:
         return set()
-    main = [block.text for block in page.blocks if block.main]
+    # What stands under a teaser may be a quote itself, and would make a front of its source.
+    main = [b.text for b in takewhile(lambda block: not block.is_teaser, page.blocks) if b.main]
     run_on = " ".join(text[: 2 * _OPENING_LETTERS] for text in main[:5])  # As an excerpt has it.
     openings = {run_on, *main[:3], *main[-2:], page.description}
     return {_key(page.title, text) for text in openings if text}

@@ -7,7 +7,7 @@ class Selectors(NamedTuple):
     """Either may be empty."""
 
     main: str = ""
-    """All that the matching elements show is the text. Where none matches, keywd chooses."""
+    """All that the matching elements hold is the text. Where none matches, keywd chooses."""
     drop: str = ""
     """The matching elements are no part of the text."""
 

@@ -303,3 +303,110 @@ def test_any_json_ld_is_read(value):
     assert page.published in (None, DAY)
     assert all(page.authors)
     assert "" not in (page.title, page.section, page.description)
+
+
+@pytest.mark.parametrize(
+    ("stated", "names"),
+    [
+        ("Bundesministerium für Wirtschaft und Klimaschutz", None),
+        ("Deutsches Zentrum für Luft- und Raumfahrt", None),
+        ("France 24", None),
+        ("Roth, Eva Maria", ["Eva Maria Roth"]),
+        ("Von Eva Roth", ["Eva Roth"]),
+        ("Eva Roth, Berlin", ["Eva Roth"]),
+        ("Eva Roth und Jan Beck", ["Eva Roth", "Jan Beck"]),
+    ],
+)
+def test_a_stated_author_is_not_cut_up_like_a_byline(stated, names):
+    for head in (meta("author", stated), data(author={"name": stated})):
+        assert read(head=head).authors == (names or [stated])
+
+
+@pytest.mark.parametrize(
+    "node",
+    [
+        {"@type": "VideoObject", "name": "Ein Film", "uploadDate": DAY, "description": "Film"},
+        {"@type": "Review", "name": "Gut", "datePublished": DAY, "author": "Uwe Leser"},
+        {"@type": "NewsArticle", "headline": "Der Hafen", "url": "/b", "datePublished": DAY},
+    ],
+)
+def test_json_ld_about_something_on_the_page_is_not_the_pages(node):
+    script = '<script type="application/ld+json">{}</script>'
+    page = read(head=script.format(json.dumps(node)))
+    assert (page.title, page.published, page.authors) == ("Der Rat tagt", None, [])
+    assert page.description is None
+    own = node | {"headline": "Der Rat tagt"}
+    assert read(head=script.format(json.dumps(own))).published == DAY
+
+
+def test_an_id_may_name_a_nested_object():
+    owner = {"@type": "WebSite", "creator": [{"@id": "#e", "name": "Eva Roth"}]}
+    assert read(head=data(owner, author={"@id": "#e"})).authors == ["Eva Roth"]
+
+
+@pytest.mark.parametrize("home", [[], [("Bote", "https://bote.test/")], [("Home", None)]])
+def test_breadcrumbs_may_begin_with_the_section(home):
+    steps = [*home, ("Kultur", "https://bote.test/kultur/"), ("Bühne", "https://bote.test/b/")]
+    items = [{"name": name, "item": url} for name, url in steps]
+    assert (
+        read(head=data({"@type": "BreadcrumbList", "itemListElement": items})).section == "Kultur"
+    )
+    links = "".join(f'<a href="{url}">{name}</a>' for name, url in steps)
+    assert read(f'<nav><ol class="breadcrumb">{links}</ol></nav>').section == "Kultur"
+
+
+def test_a_trail_of_visited_pages_gives_no_section():
+    links = '<a href="/a">Start</a> <a href="/b">Hafen</a>'
+    assert read(f'<div class="breadcrumbs">Zuletzt angesehen: {links}</div>').section is None
+
+
+def test_an_articles_day_beats_its_journals_month():
+    month = meta("citation_publication_date", "2024/12")
+    assert read(head=month + meta("citation_online_date", "2024/03/05")).published == DAY
+    assert read("<p>Veröffentlicht: 5.3.2024", month).published == DAY
+    assert read(head=month).published == "2024-12"
+
+
+def test_a_footer_may_say_when_this_page_was_changed():
+    footer = (
+        '<footer><p>Diese Seite wurde zuletzt am 5. März 2024 bearbeitet.<p><a href="/i">Info</a>'
+    )
+    assert parse_html(f"<main><h1>Rat</h1>{TEXT}</main>{footer}").modified == DAY
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"head": data(keywords=["Hafen", "Neue Schleuse"])},
+        {"head": data(keywords="Hafen, Neue Schleuse, hafen")},
+        {"head": meta("article:tag", "Hafen") + meta("article:tag", "Neue Schleuse")},
+        {"head": meta("keywords", "Hafen; Neue Schleuse")},
+        {"end": '<p><a rel="tag" href="/h">Hafen</a>, <a rel="tag" href="/s">Neue Schleuse</a>'},
+        {"end": '<ul><li><a href="/tag/h">#Hafen</a><li><a href="/tag/s">Neue Schleuse</a></ul>'},
+        {"end": '<p>Schlagworte: <a href="/h">Hafen</a>, <a href="/s">Neue Schleuse</a>'},
+        {"end": '<div class="tags"><span>Hafen</span> <span>Neue Schleuse</span></div>'},
+    ],
+)
+def test_tags(parts):
+    page = read(**parts)
+    assert (page.tags, "Schleuse" in page.text) == (["Hafen", "Neue Schleuse"], False)
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"end": '<div class="tagcloud"><a rel="tag" href="/tag/h">Hafen</a></div>'},
+        {"end": '<div class="widget"><h3>Themen</h3><a href="/tag/h">Hafen</a></div>'},
+        {"end": f'<p>{prose(5, 2)} <a href="/tag/h">Hafen</a> {prose(6, 1)}'},
+        {"head": meta("keywords", "politik,rat"), "url": "https://bote.test/?id=politik:rat"},
+    ],
+)
+def test_what_is_no_tag(parts):
+    assert read(**parts).tags == []
+
+
+@pytest.mark.parametrize("address", ["/category/{}/", "/wiki/Kategorie:{}"])
+def test_the_first_category_is_the_section_and_the_others_are_tags(address):
+    links = (f'<a rel="tag" href="{address.format(x)}">{x}</a> ' for x in ("Kultur", "Oper"))
+    page = read(end=f"<div>{''.join(links)}</div>")
+    assert (page.section, page.tags) == ("Kultur", ["Oper"])

@@ -51,12 +51,12 @@ def linked_headlines(layout: Layout, content: list[Line]) -> list[Line]:
 
     The rest of the site tells whether that content is the text of the pages that they lead to.
     """
-    kept = set(content)
+    kept, headline = set(content), -1 if layout.headline is None else layout.headline
     lines = (layout.lines[heading.start] for heading in layout.page.headings)
     return [
         line
         for line in lines
-        if line.linked > 0.75 and line.number != layout.headline and line not in kept
+        if line.linked > 0.75 and line.number > headline and line not in kept
         if not kept.isdisjoint(layout.lines[line.number : line.number + 8])
     ]
 

@@ -18,6 +18,7 @@ _TAGS = """article:section og:article:section og:section section parsely-section
     category""".split()  # noqa: SIM905
 _TRAIL = "[class*=crumb i], [id*=crumb], nav[aria-label*=crumb], [class*=rootline], [class*=ariane]"
 _HOME = re.compile(r"(?:(?:https?:)?//[^/]+)?(?:/[a-z]{2})?(?:/(?:index\.\w+)?)?|[./]+")
+_ORIGIN = re.compile(r"^(?:https?:)?//[^/]+|\.html?$")
 _HISTORY = Wording(r"\W*<<history>>")
 _NAMESPACE = re.compile(r"[/=]([a-z][a-z-]+):[\w:.-]+$")
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "é": "e", "è": "e"})
@@ -56,7 +57,11 @@ def _shown_trail(root: Element) -> Iterator[tuple[str, str]]:
     trails = root.select(_TRAIL)[:5]
     trail = next((t for t in trails if len(t.text) < 5000 and 0 < len(t.text.split()) < 50), None)
     if trail and not _HISTORY.match(trail.text):
-        yield from ((link.text, link.attr("href") or "") for link in trail.iter_elements("a"))
+        first, *rest = [(a.text, a.attr("href") or "") for a in trail.select("a")] or [("", "")]
+        # Sites call their front anything, and put buttons first. A section's link spells its name.
+        path = key_of(unquote(_ORIGIN.sub("", first[1]))).translate(_SPELLED_OUT)
+        yield first if path.endswith(key_of(first[0]).translate(_SPELLED_OUT)) else ("", "")
+        yield from rest
 
 
 def _folder_names(page: Page) -> Iterator[str]:

@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
-from turbohtml import Element
+from turbohtml import Element, Text
 
 from keywd_scrapy.read.markup import roles
 from keywd_scrapy.read.metadata.vicinity import Vicinity
 from keywd_scrapy.read.patterns import Wording
 from keywd_scrapy.read.values import MAX_TAGS
 
+_MAX_CATEGORIES = 15
 _IN_ADDRESS = Wording(r"[/=?&](?:(<<category>>|cat(?==))|<<tag>>)(?:[/:=]|%3A)[^/]")
 _LABEL = Wording(r"\W*(?:(<<category>>)|<<tag>>)(?: ?[:：]|\s*$)")
 _CLOUD = "[style*=font-size], [class*=cloud i] *"
@@ -36,13 +37,34 @@ def find_terms(vicinity: Vicinity) -> Terms:
             terms.categories.append(element.attr("content") or element.text)
         elif traits & (roles.HIDDEN | roles.WIDGET | roles.CLOUD) or len(links) > MAX_TAGS:
             held |= dict.fromkeys(links, roles.CLOUD)
+        elif not links and traits & roles.TAGS and element.tag != "li":
+            terms.tags.extend(_items(element))
         elif len(element.text.split()) < 10 + 4 * len(links):
             held |= {link: traits for link in links if not held.get(link, 0) & roles.CLOUD}
     for link, traits in held.items():
         kind = 0 if traits & roles.CLOUD else _stated_kind(link) or traits
         if kind and not _LABEL.fullmatch(name := link.text.strip()) and not link.matches(_CLOUD):
             (terms.tags if kind & roles.TAGS else terms.categories).append(name)
-    return terms
+    # Longer lists are the site's.
+    categories = terms.categories if len(set(terms.categories)) <= _MAX_CATEGORIES else []
+    return terms._replace(categories=categories or _in_side_column(vicinity))
+
+
+def _items(element: Element) -> list[str]:
+    """Tags that link nowhere are short elements side by side."""
+    names = [child.text.strip() for child in element if type(child) is Element]
+    is_list = all(len(name.split()) <= 4 for name in names) and len(names) <= MAX_TAGS
+    is_bare = "".join(element.text.split()) == "".join("".join(names).split())
+    return [name for name in names if not _LABEL.fullmatch(name)] if is_list and is_bare else []
+
+
+def _in_side_column(vicinity: Vicinity) -> list[str]:
+    """A box beside the headline may say "in Politik". A menu has no such words before its links."""
+    links = (link for box in vicinity.side_columns() for link in box.element.select("a")[:30])
+    worded = (
+        a for a in links if type(a.previous_sibling) is Text and a.previous_sibling.text.strip()
+    )
+    return [link.text.strip() for link in worded if _stated_kind(link) == roles.CATEGORIES]
 
 
 def _stated_kind(link: Element) -> int:

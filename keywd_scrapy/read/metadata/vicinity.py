@@ -78,6 +78,11 @@ class Vicinity:
         short = (x for x in lines if x.links and x.size * (1 - x.linked) < 100)
         return [line for line in short if self._distance(line.box) is not None]
 
+    def side_columns(self) -> list[Box]:
+        """The skipped boxes right before the headline, within the page's content."""
+        near = (box for box in self.page.skipped if 0 < self._start - box.start <= 5)
+        return [box for box in near if box.element.closest("article, main")]
+
     def _texts(self, numbers: Iterable[int]) -> list[str]:
         """A label such as "Autor:" is put before the line that it stands above."""
         lines, texts = self._lines, []
@@ -132,8 +137,10 @@ class Vicinity:
     def _is_foreign(self, box: Box, is_inside: bool) -> bool:
         """`is_inside` says that it stands in the element that marks the article."""
         tag, traits = box.tag, box.traits
-        if tag in _NEVER_OWN or traits & roles.COMMENTS or self._is_teaser(box):
+        if traits & roles.COMMENTS or self._is_teaser(box):
             return True
+        if tag in _NEVER_OWN:
+            return not (tag == "nav" and traits & (roles.TAGS | roles.CATEGORIES))
         if (item := box.element.attr("itemtype")) and _OTHER_ITEM.search(item):
             return True
         if not is_inside and (tag == "header" or traits & roles.SITE_HEAD or box in self._masthead):

@@ -8,7 +8,7 @@ from keywd_scrapy.read.markup.facts import read_facts
 from keywd_scrapy.read.markup.kind import is_shell, kind_of
 from keywd_scrapy.read.markup.layout import Layout
 from keywd_scrapy.read.markup.links import Links, robots_directives
-from keywd_scrapy.read.markup.outline import Line, Outline
+from keywd_scrapy.read.markup.outline import Outline
 from keywd_scrapy.read.markup.statements import Statements
 from keywd_scrapy.read.markup.title import find_title
 from keywd_scrapy.read.markup.tree import Tree, parse_tree
@@ -89,13 +89,9 @@ def _overrule(page: Page, selectors: Selectors, *, by_wording: bool) -> None:
     if selectors.drop:
         tree.root.remove(selectors.drop)
     if selectors.main and tree.root.select_one(selectors.main):
-        lines = _lines_within(outline(tree, whole=True), selectors.main)
+        lines = outline(Tree(tree.root.prune(selectors.main)), whole=True).lines
         page.blocks = to_blocks([x for x in lines if x.text != title] or lines, (), (), links)
         page.has_template = False
     elif selectors.drop:
         _read_text(page, outline(tree), by_wording=by_wording)
         page.title = title
-
-
-def _lines_within(shown: Outline, selector: str) -> list[Line]:
-    return [line for line in shown.lines if line.box.element.closest(selector)]

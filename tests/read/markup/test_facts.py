@@ -61,3 +61,20 @@ def test_targets_are_bounded(monkeypatch):
     monkeypatch.setattr(targets, "MAX_TARGETS", 3)
     found = facts("".join(f'<a id="i{n}" href="#f{n}"><img src="{n}.png"></a>' for n in range(4)))
     assert (found.ids, len(found.fragments), len(found.images)) == (None, 3, 3)
+
+
+def test_what_a_page_loads_and_lacks():
+    found = facts(
+        """<link rel="stylesheet" href="/a.css"><script src="/a.js"></script>
+        <script type="application/ld+json">{"a": 1,}</script><audio><source src="/a.mp3"></audio>
+        <img src="/a.png"><img src="/b.png" alt=""><img src="/c.png" role="presentation">"""
+    )
+    kinds = {"a.js": "script", "a.css": "stylesheet", "a.mp3": "audio"}
+    assert found.resources == [(f"https://a.test/{name}", kind) for name, kind in kinds.items()]
+    assert (found.without_alt, len(found.json_errors)) == (["https://a.test/a.png"], 1)
+
+
+def test_facts_of_an_older_store_load():
+    old = ["Titel", "", "", "de", False, None, {}, {}]
+    assert Facts.from_json(old)[:8] == tuple(old)
+    assert not any(Facts.from_json(old)[8:])

@@ -153,3 +153,43 @@ def test_header_and_meta_tag_are_read_alike(rules, noindex, follow):
 )
 def test_an_immediate_refresh_is_a_redirect(content, target):
     assert read(f'<meta http-equiv="refresh" content="{content}">').redirect == target
+
+
+@pytest.mark.parametrize(
+    ("html", "header", "canonical"),
+    [
+        ("<p>Text", '</s.css>; rel=preload, </a>; title="a, b"; REL="Canonical"', "/a"),
+        ('<link rel="canonical" href="/b">', "</a>; rel=canonical", "/b"),
+        ('<p>Text<link rel="canonical" href="/b">', "", None),
+    ],
+)
+def test_a_canonical_link_counts_in_the_head_or_a_header(html, header, canonical):
+    page = readers.read(Page.received(f"{SITE}/x", html.encode(), link=header))
+    assert page.canonical == (canonical and SITE + canonical)
+
+
+def test_language_versions_are_links_and_facts():
+    html = "".join(f'<link rel="alternate" hreflang="{x}" href="/{x}">' for x in ("de", "de-AT"))
+    header = '</fr>; rel="alternate"; hreflang="fr"'
+    page = readers.read(Page.received(f"{SITE}/de", html.encode(), link=header))
+    assert [link["url"] for link in page.links] == [f"{SITE}/de-AT", f"{SITE}/fr"]
+    assert page.facts.alternates == [(x, f"{SITE}/{x}") for x in ("de", "de-AT", "fr")]
+
+
+def test_a_mail_address_that_cloudflare_rewrote_is_no_link():
+    page = read('<a href="/cdn-cgi/l/email-protection#4223">Post</a>')
+    assert (page.links, page.facts.fragments) == ([], {})
+
+
+def test_a_block_has_the_targets_of_its_links():
+    text = "Es gilt die Ordnung, die der Rat im März beschlossen hat"
+    page = read(
+        f'<h1>Rat</h1><h2>Preise</h2><p>{text}: <a href="/a">hier</a><a href="#x">.</a><table>'
+        '<tr><th>Art<th>Preis<tr><td><a href="/b">Hund</a><td>90 Euro</table>'
+    )
+    assert [(b.text, b.links, b.is_heading, b.is_row) for b in page.blocks] == [
+        ("Preise", (), True, False),
+        (f"{text}: hier.", (f"{SITE}/a",), False, False),
+        ("Art | Preis", (), False, True),
+        ("Hund | 90 Euro", (f"{SITE}/b",), False, True),
+    ]

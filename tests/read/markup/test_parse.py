@@ -1,3 +1,4 @@
+import gc
 import gzip
 
 import pytest
@@ -102,3 +103,26 @@ def test_markup_that_differs_only_in_a_nonce_is_the_same_page():
     <input type="hidden" value="{0}"><img src="/a.png?v={0}"><!-- {0} -->"""
     one, other = (parse_html(html.format(nonce), URL) for nonce in ("1709632800", "9f3a77c1e2"))
     assert pack(one)["digest"] == pack(other)["digest"]
+
+
+@pytest.mark.parametrize("tag", ["<b>", "<span class=a>", "<table><tr><td>", "<ul><li><a href=/a>"])
+def test_no_nesting_is_too_deep(tag):
+    assert "Tief." in parse_html(tag * 3000 + "Tief.", URL).text
+
+
+def test_a_tree_is_freed_without_the_collector():
+    html = f"<nav><a href=/a>Start</a></nav><h1>Rat</h1><p>{prose(0)}<aside><p>{prose(1)}"
+    parse_html(html, URL)
+    gc.collect()
+    parse_html(html, URL)
+    assert gc.collect() == 0
+
+
+def test_options_only_leave_out_steps():
+    html = f"<h1>Rat</h1><p>Von Eva Roth<p>{prose(0)} <a href=/a>Mehr</a>".encode()
+    whole, fast, bare = (
+        readers.read(Page.received(URL, html), **options)
+        for options in ({}, {"fast": True}, {"text_only": True})
+    )
+    assert (fast.text, fast.links, fast.facts) == (f"Von Eva Roth\n{whole.text}", whole.links, None)
+    assert (bare.title, bare.text, bare.links, bare.authors) == ("Rat", whole.text, [], [])

@@ -94,3 +94,14 @@ def test_of_a_papers_wordings_the_repeated_or_fuller_one_is_the_title(headline, 
         parse_html(f"<title>Die Schleuse kommt</title>{head}<h1>Die Schleuse kommt</h1>").title
         == title
     )
+
+
+def test_an_article_may_be_called_comments():
+    page = parse_html(f"<title>Kommentare</title><main><h1>Kommentare</h1><p>{HEADLINE}.</main>")
+    assert (page.title, page.text) == ("Kommentare", f"{HEADLINE}.")
+
+
+def test_a_heading_beats_a_title_that_is_the_pages_id():
+    masthead = '<h1 class="logo"><a href="/?id=start">Talwiki</a></h1>'
+    html = f"<title>bau:neu_2 [Talwiki]</title>{masthead}<h1>{HEADLINE}</h1>"
+    assert parse_html(html, "https://a.test/?id=bau:neu_2").title == HEADLINE

@@ -146,3 +146,42 @@ def test_a_shell_has_no_text(body):
 @pytest.mark.parametrize("text", ["Kurz.", "Laden am Markt", prose(0, 2)])
 def test_a_short_page_with_a_script_is_no_shell(text):
     assert parse_html(f'<div id="app"><p>{text}</div><script src="a.js"></script>').text == text
+
+
+@pytest.mark.parametrize(
+    ("markup", "shown"),
+    [
+        ("10<sup>6</sup>", "10⁶"),
+        ("10<sup>−3</sup>", "10⁻³"),
+        ("40 m<sup>2</sup>", "40 m²"),
+        ("2<sup>n</sup>", "2^n"),
+        ("1<sup>er</sup> CO<sub>2</sub>", "1er CO2"),
+        ('320<sup><a href="#n1">1</a></sup>', "320"),
+        ('320<a href="#n1"><sup>1</sup></a>', "320"),
+        ("Kämmerei<sup>12</sup>", "Kämmerei"),
+        ("320<sup>[1]</sup>", "320"),
+        ('<a href="/cdn-cgi/l/email-protection" data-cfemail="4223022c6c2627">[x]</a>', "a@n.de"),
+        ('<span class="__cf_email__" data-cfemail="4223022c6c2627">[x]</span>', "a@n.de"),
+    ],
+)
+def test_raised_and_encoded_text_is_as_a_reader_sees_it(markup, shown):
+    sentence = "Im Bericht der Verwaltung steht {} an erster Stelle."
+    assert text_of(f"<p>{sentence.format(markup)}</p>") == [sentence.format(shown)]
+
+
+@pytest.mark.parametrize(
+    ("markup", "lines"),
+    [
+        (f'<div class="related-party"><p>{ANSWER * 2}</p></div>', [ANSWER * 2]),
+        (f'<p class="social-policy">{ANSWER * 2}</p>', [ANSWER * 2]),
+        (f'<div class="related"><img src="a.png"><p>{ANSWER * 2}</p></div>', []),
+        (f'<p class="caption">{ANSWER * 2}</p>', []),
+        ("<address>Bücherei<br>Kanalstraße 14</address>", ["Bücherei", "Kanalstraße 14"]),
+        (
+            '<table class="contact">' + "<tr><td>Amt<td>Raum 4" * 3 + "</table>",
+            ["Amt | Raum 4"] * 3,
+        ),
+    ],
+)
+def test_a_class_alone_costs_no_text(markup, lines):
+    assert text_of(markup) == lines

@@ -189,3 +189,39 @@ def test_an_entry_fills_in_what_the_page_lacks():
     assert page.section is None
     page.fill_in(ENTRY._replace(published="2025-01-01"))
     assert page.published == WHEN
+
+
+def rss(item, before=""):
+    xml = f'<?xml version="1.0"?><rss version="2.0"><channel><item>{item}</item></channel></rss>'
+    return read_listing(URL, (before + xml).encode(), "text/html").entries
+
+
+@pytest.mark.parametrize(
+    "warning",
+    ["<br />\n<b>Warning</b>: No x in <b>a.php</b><br />\n", "\nDeprecated: f() in a.php\n"],
+)
+def test_a_feed_may_follow_a_warning(warning):
+    assert [entry.url for entry in rss("<link>/a</link>", warning)] == ["https://a.test/a"]
+
+
+def test_a_page_that_shows_a_feed_is_none():
+    assert read_listing(URL, b'<p><html><pre><rss version="2.0"></rss>', "text/html") is None
+
+
+def test_a_category_that_says_nothing_is_no_section_or_tag():
+    categories = "".join(f"<category>{x}</category>" for x in ("Allgemein", "Bau", "Hafen"))
+    (entry,) = rss(f"<link>/a</link>{categories}")
+    assert (entry.section, entry.tags) == ("Bau", ("Bau", "Hafen"))
+
+
+def test_a_summary_has_no_markup():
+    summary = '<style>p{}</style><section class="a"><blockquote>Es <mark>wird</mark></blockquote>'
+    summary += f'teuer. <!-- more --><video src="{"x" * 20_000}">'
+    (entry,) = rss(f"<link>/a</link><description><![CDATA[{summary}]]></description>")
+    assert entry.description == "Es wird teuer."
+
+
+@pytest.mark.parametrize("guid", ["<guid>4711</guid>", '<guid isPermaLink="true">4711</guid>'])
+def test_a_guid_that_is_no_address_is_no_link(guid):
+    assert rss(guid) == ()
+    assert [entry.url for entry in rss(f"{guid}<link>/a</link>")] == ["https://a.test/a"]

@@ -1,4 +1,5 @@
 import sys
+import zlib
 
 import pytest
 
@@ -147,3 +148,24 @@ def test_a_crash_or_hang_costs_one_file(monkeypatch, program, seconds, reason):
 )
 def test_is_pdf(content_type, url, expected):
     assert readers.is_pdf(content_type, url) is expected
+
+
+def test_superscripts_and_accents_are_written_as_they_are_read(in_process):
+    raised = [("Es sind 10", 72, 740, 11), ("6", 123.5, 744, 7), ("laut Studie", 131, 740, 11)]
+    note = [("2", 183, 744, 7), ("im Cafe", 190, 740, 11), ("´", 224, 740, 11), (".", 229.5, 740, 11)]
+    assert read(make_pdf(raised + note)).text == "Es sind 10⁶ laut Studie im Café."
+
+
+XMP = """<x:xmpmeta><rdf:Description xmp:CreateDate="2024-03-05T10:00:00Z">
+<dc:title><rdf:Alt><rdf:li>Öl &amp; Gas</rdf:li></rdf:Alt></dc:title><dc:creator><rdf:Seq>
+<rdf:li>Eva Roth</rdf:li><rdf:li>Jan Beck</rdf:li></rdf:Seq></dc:creator></rdf:Description>"""
+
+
+@pytest.mark.parametrize("pack", [bytes, zlib.compress])
+def test_xmp_stands_in_for_missing_information(in_process, pack):
+    stream = b"9 0 obj <</Type/Metadata/Subtype/XML>> stream\n%b\nendstream" % pack(XMP.encode())
+    data = make_pdf("\n".join(LEFT + RIGHT), CreationDate="D:19700101000000Z")
+    assert read(data).published is None
+    page = read(data.replace(b"trailer", stream + b"\ntrailer").replace(b"startxref", b"%"))
+    assert (page.title, page.authors) == ("Öl & Gas", ["Eva Roth", "Jan Beck"])
+    assert page.published == "2024-03-05T10:00:00Z"

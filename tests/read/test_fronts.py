@@ -1,0 +1,121 @@
+"""What only the whole site shows: archives, formulas, and tags that are the site's."""
+
+import json
+
+import pytest
+
+from keywd_scrapy import Corpus
+from keywd_scrapy.cli import main
+from keywd_scrapy.read.page import Kind
+from keywd_scrapy.read.template import Footprint, SiteTemplate
+from tests.support.corpora import make_corpus, parse_html, prose
+
+SITE = "https://bote.test"
+
+
+def headline(n):
+    return f"Neues aus dem Ort Nummer {n}"
+
+
+def paragraphs(n):
+    return [prose(f"{n}.{part}", 4) for part in range(6)]
+
+
+def html(title, body, head=""):
+    masthead = '<header><h1><a href="/">Der Bote</a></h1></header>'
+    return f"<title>{title}</title>{head}<body>{masthead}<main><h1>{title}</h1>{body}</main>"
+
+
+def post(n, end="", head=""):
+    return html(headline(n), "".join(f"<p>{text}</p>" for text in paragraphs(n)) + end, head)
+
+
+def teaser(n, texts):
+    body = "".join(f"<p>{text}</p>" for text in texts)
+    return f'<article><h2><a href="/{n}">{headline(n)}</a></h2><div>{body}</div></article>'
+
+
+def settled(pages):
+    read = {path: parse_html(markup, SITE + path) for path, markup in pages.items()}
+    template = SiteTemplate.of(map(Footprint.of, read.values()))
+    return {path: template.settle(page) for path, page in read.items()}
+
+
+POSTS = {f"/{n}": post(n) for n in range(8)}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        teaser(0, [paragraphs(0)[0][:200] + " …"]),
+        teaser(0, paragraphs(0)),
+        teaser(0, paragraphs(0)[:2]),
+        "".join(teaser(n, paragraphs(n)) for n in range(3)),
+    ],
+    ids=["an excerpt", "a whole post", "a post's opening", "whole posts"],
+)
+def test_a_page_of_other_pages_text_is_a_front(body):
+    kinds = {
+        path: page.kind for path, page in settled(POSTS | {"/a": html("Archiv", body)}).items()
+    }
+    assert kinds == dict.fromkeys(POSTS, Kind.ARTICLE) | {"/a": Kind.FRONT}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        teaser(0, paragraphs("own")),
+        teaser(0, paragraphs(0)[:1]) + "".join(f"<p>{text}</p>" for text in paragraphs("own")),
+        teaser(99, paragraphs(99)),
+    ],
+    ids=["its own words on another page", "one teaser above its text", "no such page"],
+)
+def test_a_page_with_a_text_of_its_own_is_none(body):
+    assert settled(POSTS | {"/a": html("Lesetipp", body)})["/a"].kind is Kind.ARTICLE
+
+
+def test_a_home_page_with_a_whole_post_makes_no_front_of_that_post():
+    pages = settled(POSTS | {"/": html("Der Bote", teaser(0, paragraphs(0)))})
+    assert (pages["/"].kind, pages["/0"].kind) == (Kind.FRONT, Kind.ARTICLE)
+
+
+def test_a_front_stands_for_no_article_and_has_no_topic(tmp_path):
+    pages = {f"/beitrag/{n}": post(n) for n in range(30)}
+    pages["/a"] = html("Archiv", teaser(0, paragraphs(0)).replace("/0", "/beitrag/0"))
+    make_corpus(tmp_path, {SITE + path: markup for path, markup in pages.items()})
+    with Corpus.open(tmp_path) as corpus:
+        documents = {document.url.removeprefix(SITE): document for document in corpus}
+        assert documents.keys() == pages.keys()
+        assert (documents["/a"].kind, documents["/a"].topic) == (Kind.FRONT, None)
+        assert documents["/beitrag/0"].topic is not None
+
+
+@pytest.mark.parametrize(
+    ("line", "stays"),
+    [
+        ("Über dieses Thema berichtete {source} am {n}. März 2024 um 10:00 Uhr.", False),
+        ("Fragen dazu beantwortet gern {person} aus der Redaktion.", False),
+        ("Der Eintritt kostet an der Kasse {n} Euro.", True),
+        ("Eine Anmeldung ist möglich bis {n}. März 2024.", True),
+    ],
+)
+def test_a_line_that_differs_only_in_a_name_or_date_is_template(tmp_path, line, stays):
+    sources = ["die tagesschau", "BR24", "MDR Aktuell", "der Deutschlandfunk"]
+    lines = [
+        line.format(n=n + 1, source=sources[n % 4], person=f"Eva R{'o' * (n + 1)}th")
+        for n in range(8)
+    ]
+    rows = ({"id": str(n), "text": f"{prose(n)}\n{end}"} for n, end in enumerate(lines))
+    (path := tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    assert main(["ingest", str(path), "--corpus", str(tmp_path / "out"), "--no-report"]) == 0
+    with Corpus.open(tmp_path / "out") as corpus:
+        texts = [document.text for document in corpus]
+    assert texts == [prose(n) + f"\n{lines[n]}" * stays for n in range(8)]
+
+
+def test_keywords_that_every_page_has_are_no_tags():
+    head = '<meta name="keywords" content="{}">'
+    pages = {f"/{n}": post(n, head=head.format("Bote, Zeitung, Tal, News")) for n in range(8)}
+    pages["/8"] = post(8, head=head.format("Hafen, Schleuse, Bau, Kosten"))
+    tags = [page.tags for page in settled(pages).values()]
+    assert tags == [[]] * 8 + [["Hafen", "Schleuse", "Bau", "Kosten"]]
