@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import chain
 
 from keywd_scrapy.lang.clean import clean
@@ -34,7 +35,7 @@ _NOBODY = Wording("<<nobody>>")
 _INVERTED = re.compile(r"([\w'-]+), ([\w-]+(?: \w\.)*)")
 """A name as in a catalogue: "Roth, Eva M."."""
 _STATED_INVERTED = Wording(r"((?:<<name_particle>> )*[\w'-]+), ([\w.-]+(?: [\w.-]+){,2})", 0)
-_BYLINE_MARK = Wording(r"[;/@(|·•、，；一-鿿]| [–—-] |\.$|\b<<role>>s?\b")
+_BYLINE_MARK = Wording(r"(?-i:[;/@(|·•、，；一-鿿])| [–—-] |\.$|\b<<role>>s?\b")
 _HAN_NAMES = re.compile(r"[一-鿿]{2,4}(?: [一-鿿]{2,4})+")
 
 
@@ -84,6 +85,7 @@ def _stated(value: str) -> list[str]:
     return names if is_byline or find_dates(value) else [value]
 
 
+@lru_cache(maxsize=64)  # A byline is found in several ways.
 def _names(byline: str) -> list[str]:
     if mailbox := _MAILBOX.fullmatch(byline):
         byline = mailbox[1]

@@ -16,7 +16,7 @@ APPOINTMENT = Wording("<<appointment>>")
 _MAX_LENGTH = 100
 _SENTENCE_ENDS = (".", "!", "?", "。")
 _EVENT = Wording(r"\w <<on_day>> (?:\w+,? )?$")
-_SIGNED = Wording(rf"\b(?:{LEAD_IN}|<<author>>)(?-i: [A-ZÄÖÜÉ]| ?[一-鿿])|[|·•]| / ")
+_SIGNED = Wording(rf"\b(?:{LEAD_IN}|<<author>>)(?-i: [A-ZÄÖÜÉ]| ?[^\x00-\xff])|[|·•]| / ")
 _BYLINE = Wording(r"(?:<<by>>|<<author>>:|<<lead_in>>)(?: (?:<<and>>|(?-i:[A-ZÄÖÜÉ])\S*)){2,6}")
 _PLACE = Wording(r"[^\W\d][\w ./-]{2,30}[,(] ?(?:<<on_day>> )?")
 _TIMES = Wording(r"\b(?:<<moment>>|<<counter>>|(?=\w+\.?,? \d{4})<<month>>\.?,? \d{4})", 0)

@@ -161,7 +161,9 @@ def _with_accents(glyphs: Iterator[_Glyph]) -> Iterator[_Glyph]:
             last = letter._replace(text=composed, space=last.space)
         else:
             yield last
-            last = glyph
+            # PDFium takes the step from an accent to the next letter for a space.
+            goes_on = len(last.text) > 1 and abs(glyph.left - last.right) < 0.1 * glyph.height
+            last = glyph._replace(space="") if goes_on else glyph
     yield from filter(None, [last])
 
 

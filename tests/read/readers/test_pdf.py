@@ -152,7 +152,12 @@ def test_is_pdf(content_type, url, expected):
 
 def test_superscripts_and_accents_are_written_as_they_are_read(in_process):
     raised = [("Es sind 10", 72, 740, 11), ("6", 123.5, 744, 7), ("laut Studie", 131, 740, 11)]
-    note = [("2", 183, 744, 7), ("im Cafe", 190, 740, 11), ("´", 224, 740, 11), (".", 229.5, 740, 11)]
+    note = [
+        ("2", 183, 744, 7),
+        ("im Cafe", 190, 740, 11),
+        ("´", 224, 740, 11),
+        (".", 229.5, 740, 11),
+    ]
     assert read(make_pdf(raised + note)).text == "Es sind 10⁶ laut Studie im Café."
 
 
