@@ -18,7 +18,7 @@ from keywd_scrapy.keyphrases.analysis import Analysis
 from keywd_scrapy.lang.tokens import Segments, Tokens
 from keywd_scrapy.read.page import Kind
 
-SKETCH_VERSION = 7
+SKETCH_VERSION = 8
 """Raised whenever `sketch` gives other bytes, so that stored sketches are made again."""
 MIN_COMPLETE = 0.9
 """A text under this share of its group's longest is a truncated copy."""
@@ -57,7 +57,7 @@ def find_duplicates(pages: Sequence[SketchedPage], options: Options) -> dict[str
 
 
 def _duplicates(pages: Sequence[SketchedPage], options: Options) -> dict[str, str]:
-    pages = [page._replace(sketch=dated(page.sketch, page.published)) for page in pages]
+    pages = [p._replace(sketch=dated(p.sketch, p.published)) if p.published else p for p in pages]
     texts = {page.url: Sketch.unpack(page.sketch) for page in pages}
     links = [(texts[p.url], texts[p.canonical]) for p in pages if p.canonical in texts]
     named = pointers.roots(pointers.canonical_pointers(links), pointers.CANONICAL_STEPS)

@@ -2,9 +2,9 @@
 
 import re
 import struct
-from binascii import crc_hqx
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
 from string import punctuation
 from typing import NamedTuple, Self
 from zlib import crc32
@@ -49,7 +49,7 @@ class Sketch(NamedTuple):
     @classmethod
     def of(cls, text: Segments, detail: bytes = b"") -> Self:
         """Sketch a text. One of fewer than `MIN_SHINGLES` 3-grams has an empty sample."""
-        words = np.fromiter(map(crc32, _words(text)), np.uint64)
+        words, _ = _hashed(text)
         shingles = ((words[:-2] * _MIX + words[1:-1]) * _MIX + words[2:]) * _MIX
         hashes = np.sort((shingles >> 32).astype(np.uint32))
         smallest = np.append(hashes[:1], hashes[1:][hashes[1:] != hashes[:-1]])[:SAMPLE_SIZE]
@@ -103,9 +103,8 @@ class OpeningWords(NamedTuple):
     def of(cls, tokens: Tokens) -> Self:
         """A page's subject."""
         title = [VARIANT.sub("", part) for part in tokens.title[: 2 * TITLE_WORDS]]
-        parts = (title, TITLE_WORDS), (tokens.text, OPENING_WORDS)
-        words = (_words(segments[: 2 * size])[:size] for segments, size in parts)
-        return cls(*(tuple([crc_hqx(w, 0) & ~1 | w.isdigit() for w in some]) for some in words))
+        parts = (_hashed(title), TITLE_WORDS), (_hashed(tokens.text), OPENING_WORDS)
+        return cls(*(_shortened(hashes[:size], words[:size]) for (hashes, words), size in parts))
 
     @classmethod
     def unpack(cls, packed: bytes) -> Self:
@@ -156,7 +155,8 @@ class OpeningWords(NamedTuple):
 
 def dated(packed: bytes, published: str | None) -> bytes:
     """A packed sketch with the day of a page."""
-    return Sketch.unpack(packed)._replace(day=(published or "")[:10].encode()).pack()
+    digest, _, size = _HEADER.unpack_from(packed)
+    return _HEADER.pack(digest, (published or "").encode(), size) + packed[_HEADER.size :]
 
 
 def hashes_of(sketches: Sequence[Sketch]) -> NDArray[np.uint32]:
@@ -165,9 +165,20 @@ def hashes_of(sketches: Sequence[Sketch]) -> NDArray[np.uint32]:
     return np.frombuffer(rows, ">u4").reshape(-1, SAMPLE_SIZE).astype(np.uint32)
 
 
-def _words(text: Segments) -> list[bytes]:
+def _hashed(text: Segments) -> tuple[NDArray[np.uint64], list[bytes]]:
+    """A hash for each word, and the words."""
+    return _hashed_words(" ".join(text[1::2]))
+
+
+@lru_cache(maxsize=2)  # a text is asked for by its rule, and then for its sketch
+def _hashed_words(tokens: str) -> tuple[NDArray[np.uint64], list[bytes]]:
     """The pieces of each token in lower case, so that "E-Mail" and "e mail" are alike."""
-    spaced = " ".join(text[1::2]).lower().replace("‐", " ").replace("‑", " ").replace("’", " ")
+    spaced = tokens.lower().replace("‐", " ").replace("‑", " ").replace("’", " ")
     if len(spaced.encode("latin-1", "ignore")) < len(spaced):
         spaced = " ".join(_UNSPACED.split(spaced))
-    return spaced.encode(errors="replace").translate(_PUNCTUATION).split()
+    words = spaced.encode(errors="replace").translate(_PUNCTUATION).split()
+    return np.fromiter(map(crc32, words), np.uint64, len(words)), words
+
+
+def _shortened(hashes: NDArray[np.uint64], words: list[bytes]) -> tuple[int, ...]:
+    return tuple((hashes & 0xFFFE | np.frombuffer(bytes(map(bytes.isdigit, words)), "B")).tolist())

@@ -51,6 +51,11 @@ class Database:
         """Add a row, in the place of any with the same key."""
         self.run(f"REPLACE INTO {table} ({', '.join(row)}) VALUES (:{', :'.join(row)})", **row)
 
+    def delete_by_key(self, table: str, condition: str, /, **values: object) -> None:
+        """Delete the rows whose primary key meets a condition. It reads none of the others."""
+        found = f"SELECT rowid FROM {table} WHERE {condition}"
+        self.run(f"DELETE FROM {table} WHERE rowid IN ({found})", **values)
+
     def get(self, key: str, default: Any = None) -> Any:
         """A value from the table `meta`."""
         value = self.value("SELECT value FROM meta WHERE key = :key", key=key)

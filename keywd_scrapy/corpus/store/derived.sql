@@ -72,3 +72,8 @@ CREATE TABLE link_graph (
 );
 
 CREATE TABLE hosts (name TEXT PRIMARY KEY, pagerank REAL NOT NULL);
+
+-- What each settling reads of every page, so that it need not touch the wide rows.
+CREATE INDEX contents_to_settle
+    ON contents (digest, version, has_template, noindex, canonical, published, own_text, block_keys);
+CREATE INDEX captures_without_page ON captures (keys) WHERE content ISNULL;

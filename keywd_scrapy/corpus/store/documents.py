@@ -100,10 +100,6 @@ class Documents:
         )
         return {text: (packed or b"").decode() for text, packed in rows}
 
-    def original_urls(self) -> set[str]:
-        """The URL of each original."""
-        return {url for (url,) in self._db.run(f"SELECT url FROM documents WHERE {_IS_ORIGINAL}")}
-
     def original_texts(self) -> list[str]:
         """The digest of each text that counts in df, once for each document that has it."""
         return [
@@ -148,7 +144,8 @@ class Documents:
         """
         return self._db.run(
             "SELECT visits.url, visits.content, has_template, own_text, block_keys, template"
-            " FROM visits JOIN contents ON digest = visits.content LEFT JOIN documents"
+            " FROM visits JOIN contents INDEXED BY contents_to_settle ON digest = visits.content"
+            " LEFT JOIN documents"
             " ON documents.url = visits.url AND documents.content = visits.content"
             " WHERE NOT noindex"
         )
@@ -172,7 +169,7 @@ class Documents:
         """What the choice among duplicates needs of each document, by URL."""
         rows = self._db.run(
             "SELECT documents.url, canonical, length, sketch, published, documents.kind"
-            " FROM documents JOIN contents ON digest = content"
+            " FROM documents JOIN contents INDEXED BY contents_to_settle ON digest = content"
             " JOIN analyses ON analyses.text = documents.text AND analyses.version = :version"
             " ORDER BY documents.url",
             version=version,
@@ -215,10 +212,14 @@ class Documents:
 
     def copy_depths_and_languages(self, version: str) -> None:
         """Give each document the depth of its visit and the language of its text."""
+        depth = "(SELECT depth FROM visits WHERE url = documents.url)"
+        self._db.run(f"UPDATE documents SET depth = {depth} WHERE depth != {depth}")
         self._db.run(
-            "UPDATE documents SET depth = (SELECT depth FROM visits WHERE url = documents.url),"
-            " lang = (SELECT lang FROM analyses WHERE text = documents.text AND version = :v)",
+            "UPDATE documents"
+            " SET lang = (SELECT lang FROM analyses WHERE text = documents.text AND version = :v)"
+            " WHERE lang = '' OR :has_changed",
             v=version,
+            has_changed=self._db.get("tokenizer") != version,
         )
 
     def digest(self) -> str:

@@ -100,11 +100,6 @@ class Pages:
         query = f"SELECT {columns}, published FROM contents WHERE digest = :key"
         return (self._db.row(query, key=digest) for digest in digests)
 
-    def canonicals(self) -> dict[str, str]:
-        """The canonical link of each stored page that has one."""
-        rows = self._db.run("SELECT digest, canonical FROM contents WHERE canonical NOTNULL")
-        return {row["digest"]: row["canonical"] for row in rows}
-
     def own_text(self, digest: str) -> str | None:
         """The digest of the text that a stored page shows alone. None if it has none to index."""
         query = "SELECT own_text FROM contents WHERE digest = :key AND NOT noindex"
@@ -139,7 +134,8 @@ class Pages:
 
     def outdated(self) -> list[str]:
         """The pages that other readers have read, and that have a body to read again."""
-        query = "SELECT contents.digest FROM contents JOIN bodies ON content = contents.digest"
+        query = "SELECT contents.digest FROM contents INDEXED BY contents_to_settle"
+        query += " JOIN bodies ON content = contents.digest"
         rows = self._db.run(f"{query} WHERE version != :version", version=READER_VERSION)
         return [row["digest"] for row in rows]
 
@@ -155,8 +151,8 @@ class Pages:
     def drop_unused(self) -> None:
         """Delete the pages that no visit refers to."""
         used = (f"SELECT content FROM {t} WHERE content NOTNULL" for t in _REFERRING_TABLES)
-        self._db.run(f"DELETE FROM contents WHERE digest NOT IN ({' UNION '.join(used)})")
-        self._db.run("DELETE FROM bodies WHERE content NOT IN (SELECT digest FROM contents)")
+        self._db.delete_by_key("contents", f"digest NOT IN ({' UNION '.join(used)})")
+        self._db.delete_by_key("bodies", "content NOT IN (SELECT digest FROM contents)")
 
     def ids_before(self, digest: str, moment: float) -> list[str] | None:
         """The ids that a stored page had, if it has lost some of them since a Unix time."""

@@ -153,8 +153,8 @@ class Texts:
     def drop_unused(self, version: str) -> None:
         """Delete what belongs to no document, or was made by other rules."""
         unused = "NOT IN (SELECT text FROM documents)"
-        self._db.run(f"DELETE FROM texts WHERE digest {unused}")
-        self._db.run(f"DELETE FROM analyses WHERE version != :v OR text {unused}", v=version)
+        self._db.delete_by_key("texts", f"digest {unused}")
+        self._db.delete_by_key("analyses", f"version != :v OR text {unused}", v=version)
         self._db.run("DELETE FROM form_keys WHERE version != :v", v=version)
         self._db.run(
             f"DELETE FROM annotations WHERE text != '' AND text {unused}"

@@ -28,7 +28,7 @@ def test_a_subject_survives_packing_and_is_bounded():
 def test_stored_sketches_stay_valid():
     packed = sketch_of(" ".join(f"Wört{n}，文" for n in range(300)), b"detail").pack()
     assert Sketch.unpack(packed).pack() == packed
-    assert (SKETCH_VERSION, sha256(packed).hexdigest()[:12]) == (7, "04f67c517b9c")
+    assert (SKETCH_VERSION, sha256(packed).hexdigest()[:12]) == (8, "04f67c517b9c")
 
 
 @pytest.mark.parametrize("share", [0.2, 0.5, 0.8, 1])
