@@ -12,6 +12,7 @@ from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.keyphrases.analysis import Analysis
 from keywd_scrapy.keyphrases.shortlist import unpack
 from keywd_scrapy.lang.frequencies import general_share
+from keywd_scrapy.lang.language import language
 from keywd_scrapy.lang.tokens import Segments, segment
 
 SAMPLE = 1000
@@ -73,7 +74,7 @@ class Tally:
         self.size += 1
         best = islice(unpack(analysis.candidates), CANDIDATES_PER_TEXT)
         for rank, (_, spelling, keys) in enumerate(best, 1):
-            if len(keys) > 1 and analysis.lang == "de":
+            if len(keys) > 1 and language(analysis.lang).capitalises_nouns:
                 # A German adjective's key hangs on its capital, and its spelling is the nominative.
                 keys = [*spelling.casefold().split(" ")[:-1], keys[-1]]
             key = " ".join(keys)

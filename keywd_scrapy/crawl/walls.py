@@ -8,27 +8,16 @@ from urllib.parse import parse_qsl, urlsplit
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.visit import Visit
 from keywd_scrapy.read.page import Page
+from keywd_scrapy.read.patterns import Wording
 from keywd_scrapy.read.urls import normalise
 
 _MIN_REDIRECTS = 3
 _OPENING = 500  # characters of a page in which a wall says what it wants
 
-_GATE_NAME = re.compile(
-    r"(?:^|/)(?:(?:cookie|privacy)[-_]?)?(?:consent|zustimmung|einwilligung|cookies?|cookiewall"
-    r"|(?:wp-)?log[-_]?in|sign[-_]?in|anmeld(?:en|ung)|connexion|paywall|auth|sso)(?:[./]|$)",
-    re.IGNORECASE,
-)
-_OUTAGE_NAME = re.compile(
-    r"(?:^|[/_.-])(?:wartung(?:s(?:arbeiten|modus|seite))?|maintenance|offline|unavailable|503)"
-    r"(?:[_-](?:mode|page))?(?:\.\w+|/)?$",
-    re.IGNORECASE,
-)
+_GATE_NAME = Wording(r"(?:^|/)(?:(?:cookie|privacy)[-_]?)?<<gate>>(?:[./]|$)")
+_OUTAGE_NAME = Wording(r"(?:^|[/_.-])(?:<<outage>>|503)(?:[_-](?:mode|page))?(?:\.\w+|/)?$")
 _WAY_BACK = re.compile(r"ur[il]|return|redir|next|from|target|continue|goto|back|dest", re.I)
-_DEMAND = re.compile(
-    r"\b(?:cookies|consent|zustimmen|stimmen sie|einwilligung|anmelden|melden sie sich|einloggen"
-    r"|log ?in|sign in|passwor[dt]|consentement|connectez-vous)\b|登录",
-    re.IGNORECASE,
-)
+_DEMAND = Wording(r"\b<<demand>>\b")
 
 
 def is_gate(url: str, target: str) -> bool:

@@ -55,7 +55,7 @@ class Language:
         data = language_data(code, "language")
         self.code = code
         self.stop_list = StopList(code)
-        self.segments_han = code != "ja"
+        self.segments_han: bool = language_data(code, "words").get("segments_han", True)
         self.capitalises_nouns: bool = data.get("capitalises_nouns", False)
         """Whether common nouns have a capital, as in German."""
         self._lemma = lemmatizer(code)

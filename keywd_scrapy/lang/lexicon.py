@@ -104,7 +104,7 @@ def word_shares(code: str) -> Mapping[str, float]:
 @cache
 def edition() -> str:
     """Changes with the libraries' data and with the languages' folders."""
-    folders = b"".join(map(Path.read_bytes, sorted(DATA.glob("*/language.toml"))))
+    folders = b"".join(map(Path.read_bytes, sorted(DATA.glob("*/*.toml"))))
     return f"{_table_edition()}-{crc32(folders):08x}"
 
 

@@ -13,6 +13,12 @@ from itertools import accumulate, pairwise
 
 from keywd_scrapy.lang.folders import in_every_language
 
+
+def _any_of(name: str) -> str:
+    folders = in_every_language("words").values()
+    return "|".join(word for data in folders for word in data.get(name, "").split())
+
+
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufad9\U00020000-\U000323af"
 FIRST_HAN = HAN[0]
 HAN_RUN = re.compile(f"[{HAN}]+")
@@ -29,17 +35,14 @@ _ADDRESS = r"(?:(?:https?|ftp)://|www\.)[!-~]*[A-Za-z\d/]|[\w.+-]{1,64}+@[A-Za-z
 _SYMBOL = r"[A-Z](?:\+\+|#)|[A-Z\d]{1,3}&[A-Z\d]{1,3}\b|(?>(?:[A-Za-z]\.){2,})(?!\w)"
 
 # French inclusive forms: agriculteur·rice·s, étudiant.e.s, élu-e-s, auteur(trice).
-_FEMININE = "(?:t?rice|euse|esse|i?ère|ienne|enne|ive|elle|[fnltsv]?e)"
+_FEMININE = f"(?:{_any_of('feminine')})"
 _INCLUSIVE = (
     rf"[·‧⋅•]{_FEMININE}(?:[·‧⋅•]?s)?\b|(?:\.{_FEMININE}\.|-{_FEMININE}-)s\b"
     rf"|\.(?:e|t?rices?|euses?)\b|(?<=[a-zé]{{3}})\({_FEMININE}\)(?:s\b|(?!\w))"
 )
 
 _PLAIN = r"[a-zA-ZÄÖÜß-öø-ÿ]++(?=[ \n]|, |\.\n|(?<=\w{3})\. )"  # only a short cut, for most words
-_ELISIONS = {
-    word for data in in_every_language("words").values() for word in data["elided"].split()
-}
-_ELIDED = f"(?=[a-zA-Z]++['’](?!s\\b))(?i:{'|'.join(sorted(_ELISIONS))})(?=['’])"
+_ELIDED = f"(?=[a-zA-Z]++['’](?!s\\b))(?i:{_any_of('elided')})(?=['’])"
 _PIECE = f"(?:{_SYMBOL}|(?>(?:[^{_NO_SIGN}{''.join(_KANA)}{HAN}]++{_MARK}*+)+))"
 _GLUE = rf"(?:{_HYPHEN}|[_'’]|[*:](?=in)|(?<=[A-Z]{{2}})/(?=[A-Z])|\.(?=[a-z\d])|(?<=\d),(?=\d))"
 _GLUED = rf"(?:St\. )?{_PIECE}(?>(?:{_GLUE}{_PIECE})*)(?:{_INCLUSIVE})?"

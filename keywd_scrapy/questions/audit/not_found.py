@@ -4,6 +4,7 @@ import re
 
 from keywd_scrapy.questions.audit.texts import Texts
 from keywd_scrapy.read.facts import Facts
+from keywd_scrapy.read.patterns import Wording
 
 MAX_ERROR_PAGE_WORDS = 400
 """So many words of main text a page may have whose whole heading is the notice."""
@@ -11,26 +12,11 @@ MAX_NOTICE_WORDS = 80
 """The same for one that has the notice in a part of its title, or in its first sentences."""
 
 _OPENING = 160
-_GAP = r"\b[^.!?\n]{0,40}?"
-_WORDINGS = (
-    rf"(?:(?:die|diese|der|dieser) )?(?:\w+e )?(?:\w*seite|artikel|inhalt){_GAP}"
-    r"(?:nicht (?:mehr )?(?:gefunden|vorhanden)(?: werden)?"
-    r"|(?:existiert|gibt es) (?:leider |hier )?nicht(?: mehr)?)",
-    rf"(?:(?:the|this|that) )?(?:requested )?(?:page|article|url){_GAP}"
-    r"(?:(?:not|n['’]t) (?:be )?found|(?:does not|doesn['’]t|no longer) exists?)",
-    r"(?:not|n['’]t) find (?:the|this|that) page",
-    rf"(?:(?:la|cette) )?page{_GAP}"
-    r"(?:introuvable|(?:non|pas été) trouvée|n['’]existe (?:pas|plus))",
-    r"\w{0,8}(?:[页頁]面|[网網][页頁])(?:不存在|未找到|找不到了?)|(?:找不到|未找到)\w{0,8}[页頁]面?",
-)
-_NOTICE = re.compile("|".join(_WORDINGS), re.IGNORECASE)
-_ERROR_TITLE = re.compile(
-    r"(?:(?:http|error|fehler|erreur) )*404(?: error)?"
-    rf"|(?:404 )?(?:{_NOTICE.pattern}|(?:file )?not found|nicht gefunden)",
-    re.IGNORECASE,
+_NOTICE, _CONDITION = Wording("<<not_found>>"), Wording("<<condition>>")
+_ERROR_TITLE = Wording(
+    "(?:(?:http|<<error>>) )*404(?: <<error>>)?|(?:404 )?(?:<<not_found>>|<<not_found_title>>)"
 )
 _TITLE_PARTS = re.compile(r" [-–—|·»] |[:|!.,()！，]")
-_CONDITION = re.compile(r"\b(?:wenn|falls|if|when|si|lorsque)\b|如果", re.IGNORECASE)
 
 
 def says_not_found(url: str, facts: Facts, texts: Texts) -> bool:

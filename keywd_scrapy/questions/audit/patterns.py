@@ -3,7 +3,9 @@
 import re
 from urllib.parse import parse_qsl, urlsplit
 
-_LATER_PAGE = re.compile(r"/(?:page|seite)[/-]?\d+/?$|(?<=[?&])(?:paged?|seite)=\d+(?:&|$)", re.I)
+from keywd_scrapy.read.patterns import Wording
+
+_LATER_PAGE = Wording(r"/<<page>>[/-]?\d+/?$|(?<=[?&])(?:paged|<<page>>)=\d+(?:&|$)")
 _DATE = re.compile(r"(?<=[/=])((?:19|20)\d\d)(?:[/-]?([01]\d)(?:[/-]?([0-3]\d))?)?(?=/|$|\.html?$)")
 _END = re.compile(r"/?(?:index)?(?:\.html?)?")
 
@@ -35,4 +37,4 @@ def period_of(url: str) -> str | None:
 
 
 def _first_page(url: str) -> str:
-    return _LATER_PAGE.sub(lambda found: "/" * found[0].startswith("/"), url).rstrip("?&")
+    return _LATER_PAGE.pattern.sub(lambda found: "/" * found[0].startswith("/"), url).rstrip("?&")

@@ -12,6 +12,7 @@ from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.read.markup.statements import Statements
 from keywd_scrapy.read.markup.tree import MAX_CHARACTERS, Tree
 from keywd_scrapy.read.page import LinkRecord, UnreadablePage, link_records
+from keywd_scrapy.read.patterns import Wording
 from keywd_scrapy.read.urls import file_url, normal_forms, normalise, with_query_in
 from keywd_scrapy.read.values import clean_all
 
@@ -25,7 +26,7 @@ _SEAM = re.compile(r"\0(?:(?<=[a-zß-ÿ:.!?]{2}\0)(?=\w)|(?<=[\w:.!?]\0)(?=[A-Z�
 _HREF, _REL = methodcaller("attr", "href"), methodcaller("attr", "rel")
 _STRINGS, _START = attrgetter("strings"), itemgetter(slice(10 * MAX_ANCHOR_LENGTH))
 _UNSEAMED = methodcaller("replace", "\0", "")
-_LATER_PAGE = re.compile(r"(?<![a-z])(?:seite|page)[-_=/]?(?:[2-9]|[1-9]\d)(?:\.html?|/)?(?:&|$)")
+_LATER_PAGE = Wording(r"(?<![a-z])<<page>>[-_=/]?(?:[2-9]|[1-9]\d)(?:\.html?|/)?(?:&|$)", 0)
 _DIRECTIVE = re.compile(r"[a-z-]+(?:\s*:\s*[\w-]+)?")
 _HEADER_LINK = re.compile(r'<([^<>]*)>((?:[^",<\n]|"[^"]*")*)')
 _PARAMETER = re.compile(r';\s*(\w+)\s*=\s*(?:"([^"]*)"|([^\s;]*))')

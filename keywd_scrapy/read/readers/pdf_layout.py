@@ -8,18 +8,20 @@ from itertools import chain, pairwise
 from statistics import median, median_low
 from typing import NamedTuple
 
+from keywd_scrapy.read.patterns import Wording
+
 _MARGIN = 0.15
 """The share of a page's height, at its top and at its bottom, in which running heads stand."""
 _MIN_COLUMN_CHARACTERS = 15
 _MAX_NESTING = 4
 _DIGITS = re.compile(r"\d+")
-_PAGE_NUMBER = re.compile(
-    r"\W*(?:seite|page|s\.|p\.|第)? ?(?:\d{1,4}|[ivx]{1,5}) ?页?(?: ?(?:/|von|of|sur|de) ?\d+)?\W*",
-    re.IGNORECASE,
+_PAGE_NUMBER = Wording(
+    r"\W*(?:<<page>>|<<page_sign>>)? ?(?:\d{1,4}|[ivx]{1,5}) ?(?:(?![a-z])<<page_sign>>)?"
+    r"(?: ?(?:/|<<page_of>>) ?\d+)?\W*"
 )
 _BULLET = re.compile(r"[•▪■●◦‣\uf0a7\uf0b7]|(?:[*–-]|\(?\d\d?\)|[a-z]\)) ")
 _SENTENCE_END = re.compile(r"[.!?:。！？：][\"'“”«»)]?$")
-_CONJUNCTION = re.compile(r"(?:und|oder|bzw|sowie|bis|als|noch|and|or|et|ou)\b")
+_CONJUNCTION = Wording(r"<<after_cut>>\b", 0)
 _HYPHENATED = re.compile(r"(?<!\w)\w+-\w+")
 _HAN = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
 
