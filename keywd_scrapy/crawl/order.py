@@ -5,20 +5,23 @@ URLs of one shape give pages of one kind, so a few answers tell what the others 
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
 from functools import lru_cache
 from urllib.parse import parse_qsl, urlsplit
 from zlib import crc32
 
+from keywd_scrapy.corpus.notices import VERY_SHORT
+from keywd_scrapy.corpus.visit import Visit
+from keywd_scrapy.read.page import Kind, Page
 from keywd_scrapy.read.urls import site_of
 
 SAMPLE = 3
 """So many URLs of a shape are tried as if they were articles."""
-MAX_MISSES = 50
+MAX_MISSES = 30
 """After so many URLs of a shape that gave nothing, and hardly another, the rest are a trap."""
 NEAR = 5
-"""Deeper than so many links, an archive that leads to no unread article gives nothing."""
+"""Deeper than so many links, a page that says nothing new and leads to no article gives nothing."""
 
 _DIGITS = re.compile(r"\d+")
 
@@ -43,10 +46,23 @@ class SiteOrder:
         """The URLs that a seed links to."""
         self._folders = {site_of(seed) + urlsplit(seed).path.rpartition("/")[0] for seed in seeds}
         self._yields: defaultdict[str, Counter[Yield]] = defaultdict(Counter)
+        self._wordings: set[int] = set()
 
-    def note(self, url: str, result: Yield) -> None:
-        """Count what a URL has given."""
-        self._yields[shape_of(url)][result] += 1
+    def note(
+        self, visit: Visit, page: Page | None, is_new: bool, is_unread: Callable[[str], bool]
+    ) -> None:
+        """Count what a URL has given. `is_new` says that no other has given its text."""
+        result, shape = Yield.NOTHING, shape_of(visit.url)
+        if page and is_new and page.kind is not Kind.FRONT and len(page.text) >= VERY_SHORT:
+            result = Yield.ARTICLE
+        elif page:
+            wording = hash(_DIGITS.sub("", page.text))  # a calendar's pages differ in their dates
+            says_more = is_new and (visit.depth <= NEAR or wording not in self._wordings)
+            self._wordings.add(wording)
+            others = (k["url"] for k in page.links if shape_of(k["url"]) != shape)
+            if says_more or any(map(self._has_articles, filter(is_unread, others))):
+                result = Yield.ARCHIVE
+        self._yields[shape][result] += 1
 
     def expected(self, url: str) -> Yield:
         """The best that a fifth of the URLs of its shape have given."""
@@ -54,10 +70,6 @@ class SiteOrder:
         if seen.total() < SAMPLE or 5 * seen[Yield.ARTICLE] >= seen.total():
             return Yield.ARTICLE
         return Yield.NOTHING if 5 * seen[Yield.NOTHING] > 4 * seen.total() else Yield.ARCHIVE
-
-    def has_articles(self, url: str) -> bool:
-        """Whether URLs of its shape have been seen to give articles, and are expected to."""
-        return bool(self._yields[shape_of(url)][Yield.ARTICLE]) and not self.expected(url)
 
     def is_trap(self, url: str) -> bool:
         """Whether asking for more URLs of its shape is a waste."""
@@ -72,6 +84,10 @@ class SiteOrder:
         is_inside = any(place.startswith(f"{folder}/") for folder in self._folders)
         distance = 1 if url in self.near else 2 if is_inside else 3
         return self.expected(url), distance, crc32(url.encode())
+
+    def _has_articles(self, url: str) -> bool:
+        has_given = self._yields[shape_of(url)][Yield.ARTICLE]
+        return bool(has_given) and self.expected(url) is Yield.ARTICLE
 
 
 @lru_cache(maxsize=2**16)

@@ -98,9 +98,10 @@ class CrawlState:
         old = self.store.visits.get(url)
         return bool(old and old.crawl and (old.content or old.target))
 
-    def text_of(self, content: str) -> str | None:
-        """What a stored page's exact copies share with it. None if it cannot have any."""
-        return None if self.writer.options.dedupe == "none" else self.store.pages.own_text(content)
+    def text_of(self, visit: Visit) -> str | None:
+        """What a page's exact copies share with it. None if there is no text to index."""
+        text = self.store.pages.own_text(visit.content) if visit.content else None
+        return visit.url if text and self.writer.options.dedupe == "none" else text
 
     def put(self, visit: Visit, page: Page | None = None) -> Visit:
         """Commit what a request has brought. Returns it with the content that the URL now has."""

@@ -12,12 +12,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from keywd_scrapy.corpus import reasons
-from keywd_scrapy.corpus.notices import VERY_SHORT
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.crawl.budget import Budget
 from keywd_scrapy.crawl.entrances import Entrances, home_of_feed
 from keywd_scrapy.crawl.frontier import Frontier, Scope, Task
-from keywd_scrapy.crawl.order import NEAR, SiteOrder, Yield, shape_of
+from keywd_scrapy.crawl.order import SiteOrder
 from keywd_scrapy.crawl.plan import Plan
 from keywd_scrapy.crawl.state import CrawlState
 from keywd_scrapy.read.page import Link, ListingKind, Page
@@ -266,25 +265,16 @@ class Walk:
         is_followed = visit.target and self.scope.covers(visit.target)
         is_on_the_way = is_followed and visit.target not in self.frontier.depths
         if not is_on_the_way and visit.reason != reasons.FORBIDDEN:
-            text = visit.content and (self.state.text_of(visit.content) or visit.url)
+            text = self.state.text_of(visit)
             is_new = self.budget.count(site_of(visit.url), text)
             if is_new or not self._should_be_a_page(visit):
                 self.frontier.traps.note(visit.url, gave_page=is_new)
                 if self._order:
-                    self._order.note(visit.url, self._yield_of(visit, is_new, self._order))
+                    page = self.state.store.pages.get(visit.content) if visit.content else None
+                    self._order.note(visit, page, is_new, self._is_unread)
 
-    def _yield_of(self, visit: Visit, is_new: bool, order: SiteOrder) -> Yield:
-        """A page without an article is of use if it is near a seed, or leads to unread articles."""
-        pages = self.state.store.pages
-        if not visit.content:
-            return Yield.NOTHING
-        if is_new and pages.is_article(visit.content, VERY_SHORT):
-            return Yield.ARTICLE
-        unread = (k.url for k in pages.links(visit.content) if k.url not in self.reached)
-        others = (u for u in unread if self.scope.covers(u) and shape_of(u) != shape_of(visit.url))
-        is_near = is_new and visit.depth <= NEAR
-        is_of_use = is_near or any(map(order.has_articles, others))
-        return Yield.ARCHIVE if is_of_use else Yield.NOTHING
+    def _is_unread(self, url: str) -> bool:
+        return url not in self.reached and self.scope.covers(url)
 
     def _should_be_a_page(self, visit: Visit) -> bool:
         """Whether a miss speaks of the site's day or of its gates, and not of a trap."""

@@ -138,3 +138,12 @@ def test_a_site_joins_a_crawled_one_when_it_is_added(tmp_path):
         one.pages["/"] = page("one", "/new")
         refresh(tmp_path)
     assert "/new" in one.fetched and documents(tmp_path) == {one.url(), two.url()}
+
+
+def test_pages_that_say_noindex_use_up_no_limit_and_are_soon_left(tmp_path):
+    edits = [f"/?title={n}&action=edit" for n in range(90)]
+    shy = {path: page(path, head='<meta name="robots" content="noindex">') for path in edits}
+    with serve(CHAIN | shy | {"/": page("/", "/1", *edits)}) as site:
+        said = crawl(tmp_path, site.url(), "--max-pages", 8)
+    assert documents(tmp_path, site) == set(CHAIN)
+    assert f"{90 - MAX_MISSES} known addresses were not read: their like gave no pages" in said

@@ -84,11 +84,6 @@ class Pages:
         )
         return ours == theirs
 
-    def is_article(self, digest: str, least: int) -> bool:
-        """Whether a stored page alone is no front, and has a text of so many characters."""
-        kind = self._db.value("SELECT kind FROM contents WHERE digest = :key", key=digest)
-        return bool(kind != Kind.FRONT and len(self.get_text(digest).text) >= least)
-
     def listing(self, digest: str) -> ListingKind | None:
         """The kind of feed or sitemap that is stored under a key. None for any other page."""
         kind = self._db.value("SELECT media_type FROM contents WHERE digest = :key", key=digest)
