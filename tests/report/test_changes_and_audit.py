@@ -26,12 +26,16 @@ def site(names="abcd", **more):
     return {f"/{name}": html for name, html in pages.items()}
 
 
+def on_the_harbour(name):
+    return html_page(f"Hafen in {name}", f"Ein Hafen wird in {name} gebaut.", prose(name, 1))
+
+
 def test_changes_lead_to_their_pages_and_three_crawls_give_a_trend(tmp_path):
     page = changes_after(tmp_path, site())
     assert "no earlier crawl" in texts(page, "main p")[0]
     changes_after(tmp_path, site(a=[HARBOUR]))
     assert not select(page, ".trend")
-    last = site("abe", a=[HARBOUR, "Hafen um Hafen. " * 4], e=["Ein Hafen."])
+    last = site("ab", a=[HARBOUR, "Hafen um Hafen. " * 4]) | {"/e": on_the_harbour("e")}
     changes_after(tmp_path, last | {"/b": 404, "/c": UNLINKED, "/d": moved("/a")})
     assert texts(page, "dd") == ["1", "1", "0", "2", "1"]
     assert texts(page, "#gone .badge") == ["HTTP 404", f"redirects to: {address('/a')}"]
@@ -108,7 +112,7 @@ def test_a_near_copy_changes_under_its_own_title(tmp_path):
 
 
 def test_an_unlinked_page_is_never_called_gone(tmp_path):
-    before = site(a=[HARBOUR * 5], b=[HARBOUR * 4])
+    before = site("cdefg") | {f"/{name}": on_the_harbour(name) for name in "ab"}
     page = changes_after(tmp_path, before, before | {"/a": UNLINKED, "/b": UNLINKED})
     assert set(texts(page, ".badge")) == {"no longer linked"}
 
