@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 _QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 # An installed program has its bytecode compiled.
-_AS_INSTALLED = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+ENVIRONMENT = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
 
 
 class Cost(NamedTuple):
@@ -22,7 +22,7 @@ def measure(*commands: list[object]) -> Cost:
     """Run commands one after another, with their output discarded."""
     cpu, memory, start = 0.0, 0.0, time.perf_counter()
     for command in commands:
-        with subprocess.Popen(list(map(str, command)), **_QUIET, env=_AS_INSTALLED) as process:
+        with subprocess.Popen(list(map(str, command)), **_QUIET, env=ENVIRONMENT) as process:
             _, status, usage = os.wait4(process.pid, 0)
         if status:
             raise SystemExit(f"failed: {command}")

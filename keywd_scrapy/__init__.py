@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from keywd_scrapy.questions.collocation import collocates
     from keywd_scrapy.questions.compare import compare
     from keywd_scrapy.questions.concordance import kwic
+    from keywd_scrapy.questions.digest import digest
     from keywd_scrapy.questions.frequency import freq
     from keywd_scrapy.questions.gaps import gaps
     from keywd_scrapy.questions.redirects import redirects
@@ -43,6 +44,7 @@ __all__ = [
     "audit",
     "collocates",
     "compare",
+    "digest",
     "freq",
     "gaps",
     "history",
@@ -66,6 +68,7 @@ _HOMES = {
     "audit": "questions.audit",
     "collocates": "questions.collocation",
     "compare": "questions.compare",
+    "digest": "questions.digest",
     "freq": "questions.frequency",
     "keywords": "extractors.texts",
     "history": "questions.versions",

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from keywd_scrapy.corpus.following import FOUND, NEXT
 from keywd_scrapy.corpus.visit import Visit
 from keywd_scrapy.crawl.frontier import Scope, Task
 from keywd_scrapy.crawl.plan import Plan
@@ -10,11 +11,6 @@ from keywd_scrapy.crawl.robots import robots_url
 from keywd_scrapy.crawl.state import CrawlState
 from keywd_scrapy.read.page import Link, ListingKind
 from keywd_scrapy.read.urls import site_of
-
-NEXT = "next"
-"""The anchor of a feed's link to its older entries."""
-FOUND = "feed"
-"""The anchor of a seed's link to the feed that it names."""
 
 
 class Entrances:

@@ -10,13 +10,14 @@ from scrapy.statscollectors import StatsCollector
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.folder import STORE
+from keywd_scrapy.corpus.following import LAST_CRAWL
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.corpus.writer import write_corpus
 from keywd_scrapy.crawl.checks import LinkCheck
 from keywd_scrapy.crawl.config import MAX_DEPTH, WHOLE_SITE
 from keywd_scrapy.crawl.frontier import Task
 from keywd_scrapy.crawl.orphans import Orphans
-from keywd_scrapy.crawl.plan import COMMAND_LINE, LAST_CRAWL, Plan, source_of
+from keywd_scrapy.crawl.plan import COMMAND_LINE, Plan, source_of
 from keywd_scrapy.crawl.retrying import queue_moved, queue_retries
 from keywd_scrapy.crawl.seeds import DEMO, DEMO_SITE
 from keywd_scrapy.crawl.state import CrawlState

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from scrapy.http import Response
 
+from keywd_scrapy.corpus.following import FOUND, NEXT
 from keywd_scrapy.crawl.answers import header
-from keywd_scrapy.crawl.entrances import FOUND, NEXT
 from keywd_scrapy.crawl.robots import sitemaps_in
 from keywd_scrapy.crawl.state import CrawlState
 from keywd_scrapy.read.page import Link, ListingKind, Page, UnreadablePage, link_records

@@ -45,8 +45,6 @@ ARGUMENTS = (
 COMMAND_LINE, DEFAULT = "command line", "default"
 SITE_PAGES, DEPTH_PAGES = 1_000, 100_000
 """The default of `max_pages` for a whole site, and where a depth is named."""
-LAST_CRAWL = "last_crawl"
-"""The key in the store's `meta` for `Plan.remembered` of the last run that read a page."""
 
 # With another value for one of these, a skipped page may be had, and a stored one may differ.
 _DECISIVE = (

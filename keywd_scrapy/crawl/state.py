@@ -6,9 +6,10 @@ from collections.abc import Callable, Container
 from typing import Any
 
 from keywd_scrapy.corpus import notices, reasons
+from keywd_scrapy.corpus.following import LAST_CRAWL, REFUSED
 from keywd_scrapy.corpus.visit import MAX_REDIRECT_CHAIN, Outcome, Visit
 from keywd_scrapy.corpus.writer import CorpusWriter
-from keywd_scrapy.crawl.plan import LAST_CRAWL, Plan
+from keywd_scrapy.crawl.plan import Plan
 from keywd_scrapy.crawl.seeds import DEMO_SITE
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.read.page import ListingKind, Page
@@ -171,6 +172,8 @@ class CrawlState:
             if self.refreshing:
                 store.set(_UNREPORTED, True)
                 store.set(_WITHOUT_EFFECT, not accepted)
+            sources = (v for v in pending if v.depth == 0 and site_of(v.url) in but)
+            store.set(REFUSED, {visit.url: visit.reason for visit in sources if visit.reason})
             for visit in accepted:
                 store.visits.put(visit)
             store.visits.remove(url for url in self.forgotten if site_of(url) not in but)

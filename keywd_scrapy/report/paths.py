@@ -12,7 +12,7 @@ _ID_LENGTH = 16
 
 PASSING_NAME = re.compile(
     rf"[dgkl]-[0-9a-f]{{{_ID_LENGTH}}}\.(?:html|dot)|(?:pages-\d+|figures-[0-9a-f]|rows)\.js"
-    r"|(?:changes|sites|tags(?:-[a-z]+)?)\.(?:html|csv)"
+    r"|(?:changes|digest|sites|tags(?:-[a-z]+)?)\.(?:html|csv)"
 )
 """The files that one run writes and the next may not, those of release 1.0 among them."""
 

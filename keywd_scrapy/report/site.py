@@ -16,10 +16,15 @@ import orjson
 
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.folder import OVERVIEW, REPORT
+from keywd_scrapy.corpus.following import follows_feeds
+from keywd_scrapy.errors import UsageError
 from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.lang.language import SUPPORTED
 from keywd_scrapy.questions.audit.checks import fingerprint
 from keywd_scrapy.questions.audit.findings import WORDING
+from keywd_scrapy.questions.digest import digest
+from keywd_scrapy.questions.digest.outline import MAX_ITEMS, Outline
+from keywd_scrapy.questions.digest.watch import read_watch_list
 from keywd_scrapy.questions.periods import Timeline, period_number, utc_day
 from keywd_scrapy.read.page import digest_of
 from keywd_scrapy.rendering import Renderer, choose_language
@@ -32,6 +37,7 @@ from keywd_scrapy.report.status import Faults, Status
 from keywd_scrapy.tagging.tagset import own_list
 
 _WORTH_A_NOTICE = 1000  # pages, which take some seconds
+_ON_OVERVIEW = 5  # items under each heading of the digest
 _FIXED_FILES = "style.css", "report.css", "report.js"
 _FAULT_PAGES = "audit.html", "advice.html", "skipped.html"
 
@@ -51,6 +57,7 @@ def write_report(
     is_crawled = corpus is corpus.whole and bool(corpus.store.crawls.in_effect(1))
     frame = {"is_crawled": is_crawled, "selection": corpus.selection.query}
     frame["has_tags"] = tags.has_tags(corpus)
+    frame["has_feeds"] = follows_feeds(corpus.store)
     renderer.share(paths=paths, bars=bars, supported=SUPPORTED, **frame)
     rules = version("keywd"), corpus.store.get("tokenizer"), frame
     made_with = digest_of(renderer.fingerprint(), repr(rules))
@@ -70,6 +77,7 @@ def write_report(
         for name in _FIXED_FILES:
             draft.add(name, renderer.render(name, rows_per_script=scripts.ROWS_PER_SCRIPT))
         context = {"content": status, "profile": notes["profile"], "counts": counts}
+        context["outline"] = _add_digest(corpus, renderer, draft) if frame["has_feeds"] else None
         draft.add(OVERVIEW, renderer.render("overview.html", base=f"{REPORT}/", **context))
     return folder / OVERVIEW
 
@@ -124,6 +132,19 @@ def _add_changes(status: Status, renderer: Renderer, draft: Draft, is_crawled: b
     draft.add(*scripts.of_status(status))
     for name, table in downloads.of_status(status):
         draft.add(name, table)
+
+
+def _add_digest(corpus: Corpus, renderer: Renderer, draft: Draft) -> Outline:
+    """Returns the overview's part of it. A slip in the watch list must not fail a crawl."""
+    try:
+        watch = read_watch_list()
+    except UsageError as error:
+        logger.warning("The report's digest watches nothing: %s", error)
+        watch = {}
+    found = digest(corpus, watch=watch)
+    whole = Outline(found, renderer, MAX_ITEMS)
+    draft.add("digest.html", renderer.render("digest.html", outline=whole))
+    return Outline(found, renderer, _ON_OVERVIEW)
 
 
 @contextmanager

@@ -27,9 +27,10 @@ from keywd_scrapy.search.answer import (
     pieces,
 )
 from keywd_scrapy.server.api import Chosen, PageNumber, QueryText
+from keywd_scrapy.server.digest import Digests
 from keywd_scrapy.server.draft import Drafts
 from keywd_scrapy.server.live import LiveIndex
-from keywd_scrapy.server.questions import question_routes
+from keywd_scrapy.server.questions import Answerer, question_routes
 from keywd_scrapy.server.topics import with_labels
 
 _STATIC = ("style.css", "search.css", "search.js", "questions.css", "draft.css")
@@ -58,8 +59,13 @@ class HtmlPages:
         return router
 
     def question_routes(self) -> APIRouter:
-        """The pages and API routes of `trends`, `compare` and the other questions."""
-        return question_routes(self._folder, self._page, self._target, Depends(self._name_topics))
+        """The pages and API routes of `trends`, `compare` and the like. OpenSearch has none."""
+        if self._folder is None:
+            return APIRouter()
+        answerer = Answerer(self._folder, self._page, self._target)
+        router = question_routes(answerer, Depends(self._name_topics))
+        router.include_router(Digests(answerer.corpus, self._page, self._renderer).routes())
+        return router
 
     def draft_routes(self) -> APIRouter:
         """The page and the API route for a draft. OpenSearch has neither."""

@@ -42,16 +42,14 @@ _EXCEL = Switch("", "For a German Excel: semicolons and decimal commas")
 _TOO_MANY = "a download has at most {most} rows; select fewer pages, or use the command"
 
 
-def question_routes(
-    folder: Path | None, page: Page, target: Target, before_pages: Any
-) -> APIRouter:
-    """`/NAME`, `/api/NAME` and `/api/NAME.csv` for each question. OpenSearch has no `folder`.
+def question_routes(answerer: "Answerer", before_pages: Any) -> APIRouter:
+    """`/NAME`, `/api/NAME` and `/api/NAME.csv` for each question.
 
     `before_pages` is a dependency of each question's page.
     """
-    router, answerer = APIRouter(), Answerer(folder, page, target)
+    router = APIRouter()
     add_page = partial(router.add_api_route, methods=["GET", "HEAD"], include_in_schema=False)
-    for question in map(Question, QUESTIONS if folder else ()):
+    for question in map(Question, QUESTIONS):
         add_page(
             f"/{question.name}",
             _endpoint(question, "page", answerer.as_page),
@@ -59,15 +57,14 @@ def question_routes(
         )
         _add_api(router, question, "json", answerer.as_json)
         _add_api(router, question, "csv", answerer.as_csv)
-    if folder:
-        add_page("/text", answerer.text)
+    add_page("/text", answerer.text)
     return router
 
 
 class Answerer:
     """Answers questions from the corpus as it is now, one at a time so that memory is bounded."""
 
-    def __init__(self, folder: Path | None, page: Page, target: Target) -> None:
+    def __init__(self, folder: Path, page: Page, target: Target) -> None:
         self._folder, self._page, self._target = folder, page, target
         self._line, self._turn = BoundedSemaphore(MAX_WAITING), Lock()
 
@@ -103,7 +100,7 @@ class Answerer:
 
     def text(self, url: str, at: int = -1, match: str = "") -> Response:
         """A document's stored text. `match` is marked if it still stands at that place."""
-        with self._corpus() as corpus:
+        with self.corpus() as corpus:
             if url not in corpus:
                 raise HTTPException(404)
             document = corpus[url]
@@ -134,12 +131,12 @@ class Answerer:
 
     @contextmanager
     def _reply(self, form: Form, values: Mapping[str, Any]) -> Iterator[Reply]:
-        with self._corpus() as corpus, form.question.ask(corpus, values, form.output) as reply:
+        with self.corpus() as corpus, form.question.ask(corpus, values, form.output) as reply:
             yield reply
 
     @contextmanager
-    def _corpus(self) -> Iterator[Corpus]:
-        assert self._folder
+    def corpus(self) -> Iterator[Corpus]:
+        """The corpus, once it is this request's turn."""
         if not self._line.acquire(blocking=False):
             raise HTTPException(429, "too many questions are waiting; ask again in a moment")
         try:

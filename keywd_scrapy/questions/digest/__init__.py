@@ -13,8 +13,9 @@ from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.dates import read_moment
 from keywd_scrapy.corpus.document import iso_time
 from keywd_scrapy.corpus.folder import STORE
+from keywd_scrapy.corpus.query import QueryError
 from keywd_scrapy.corpus.store.told import Telling
-from keywd_scrapy.errors import KeywdError, UsageError
+from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.questions.digest.articles import Archive, Article
 from keywd_scrapy.questions.digest.corrections import Correction, corrections
 from keywd_scrapy.questions.digest.news import TROUBLE, WATCHED, Period, Untold
@@ -71,7 +72,7 @@ def digest(
     start, watch = _moment(since), read_watch_list() if watch is None else watch
     own = corpus.whole.select(mine).rows() if mine.strip() else None
     if own is not None and not own:
-        raise UsageError(f"no page of the corpus is among your own: {mine}")
+        raise QueryError("no page of the corpus is among your own: {mine}", mine=mine)
     archive = Archive(corpus)
     news = _untold(archive, start) if new else Period(archive, start or archive.default_start())
     revisions, sources = list(news.revisions()), troubles(archive)
@@ -105,7 +106,7 @@ def _moment(since: str | datetime | None) -> float | None:
         # A moment before 1970 is as good as the first one of it.
         return None if moment is None else max(1, moment.timestamp())
     except ValueError as error:
-        raise UsageError(f"cannot read {since}: {error}") from None
+        raise QueryError(f"cannot read {{part}}: {error}", part=since) from None
 
 
 def _untold(archive: Archive, since: float | None) -> Untold:

@@ -65,10 +65,14 @@ class Archive:
         self.selected = [self.articles[url] for url in corpus.urls if url in self.articles]
 
     def default_start(self) -> float:
-        """A day before the last crawl began. Without a refresh, before the newest article."""
+        """A day before the last crawl began.
+
+        A corpus that was never refreshed, and has nothing so new, gets its newest article's day.
+        """
+        start = self.crawls[-1].started - DAY if self.crawls else inf
         if not self.crawls[1:]:
-            return max((article.span.last for article in self.selected), default=DAY) - DAY + 1
-        start = self.crawls[-1].started - DAY
+            newest = max((article.span.last for article in self.selected), default=DAY)
+            return start if newest >= start else newest - DAY + 1
         # Yesterday's refresh ran at the same hour, and what it brought is not today's.
         ends = (crawl.finished or 0 for crawl in self.crawls[:-1] if crawl.started < start + 1800)
         return max(start, *ends) if self.crawls[0].started < start else start
@@ -108,7 +112,7 @@ class Archive:
         first: dict[str, float] = {}
         for page in self.pages.values():
             first[page.site] = min(page.first_seen, first.get(page.site, inf))
-        starts = [*(crawl.started for crawl in self.crawls), inf]
+        starts = [*(crawl.started for crawl in self.crawls[1:]), inf]
         return {site: starts[bisect_right(starts, seen)] for site, seen in first.items()}
 
 

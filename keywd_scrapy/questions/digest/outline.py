@@ -16,8 +16,8 @@ from keywd_scrapy.questions.digest.watch import Match
 from keywd_scrapy.read.urls import site_of
 from keywd_scrapy.rendering import Renderer
 
-LIMIT = 20
-"""The default for the items of a section."""
+LIMIT, MAX_ITEMS = 20, 500
+"""The items of a section: by default, and in the report and the server."""
 STALE_AFTER = 2 * DAY
 
 _FURTHER_ARTICLES, _PASSAGES, _PASSAGE_WIDTH = 4, 3, 300

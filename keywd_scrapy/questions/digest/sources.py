@@ -7,9 +7,10 @@ from itertools import pairwise
 from typing import Literal
 
 from keywd_scrapy.corpus.document import iso_time
+from keywd_scrapy.corpus.following import FOUND, NEXT, REFUSED, last_seeds
 from keywd_scrapy.corpus.visit import MAX_REDIRECT_CHAIN, Outcome, Visit
 from keywd_scrapy.questions.digest.articles import DAY, Archive, Article
-from keywd_scrapy.read.page import ListingKind
+from keywd_scrapy.read.page import Link, ListingKind
 from keywd_scrapy.read.urls import site_of
 
 MIN_SILENCE, SILENCE_FACTOR = DAY, 2
@@ -39,24 +40,34 @@ def troubles(archive: Archive) -> list[Trouble]:
     if not archive.crawls:
         return []
     sources = _Sources(archive)
-    found = (one for seed in archive.corpus.store.get("seeds", []) for one in sources.check(seed))
+    urls = {url for seed in last_seeds(archive.corpus.store) for url in sources.behind(seed)}
+    found = (trouble for url in urls for trouble in sources.check(url))
     return sorted(found, key=lambda one: (one.state == "silent", one.url))
 
 
 class _Sources:
     def __init__(self, archive: Archive) -> None:
         self._archive, self._store = archive, archive.corpus.store
-        self._crawl = archive.crawls[-1]
+        self._crawl, self._refused = archive.crawls[-1], self._store.get(REFUSED, {})
         self._by_site: defaultdict[str, list[Article]] = defaultdict(list)
         for article in archive.articles.values():
             for page in article.pages:
                 self._by_site[page.site].append(article)
 
+    def behind(self, seed: str) -> list[str]:
+        """The feeds that a followed site names, unless it has failed itself. Else the seed."""
+        visit = self._final_visit(seed)
+        links = (
+            self._links(visit, ListingKind.SITEMAP_INDEX) if visit and not visit.reason else None
+        )
+        return [link.url for link in links or () if link.anchor == FOUND] or [seed]
+
     def check(self, seed: str) -> Iterator[Trouble]:
         """What is wrong with a source, if anything."""
         if not (visit := self._final_visit(seed)):
             return
-        entries = self._entries(visit)
+        links = self._links(visit, ListingKind.FEED)
+        entries = None if links is None else [one.url for one in links if one.anchor != NEXT]
         resolved = map(self._archive.corpus.whole.resolve, entries or ())
         listed = [self._archive.articles[url] for url in resolved if url in self._archive.articles]
         sites = {article.pages[0].site for article in listed} or {site_of(visit.url)}
@@ -78,17 +89,18 @@ class _Sources:
         for _ in range(MAX_REDIRECT_CHAIN):
             pending = self._store.pending.get(url)
             found = pending if pending and pending.reason else self._store.visits.get(url)
+            if found and url in self._refused:
+                found = found._replace(outcome=Outcome.FAILED, reason=self._refused[url])
             visit = found or visit
             if not (found and found.outcome is Outcome.REDIRECT and found.target):
                 break
             url = found.target
         return visit
 
-    def _entries(self, visit: Visit) -> list[str] | None:
-        """The URLs that a feed lists. None for any other source."""
-        if visit.content and self._store.pages.listing(visit.content) is ListingKind.FEED:
-            return [link.url for link in self._store.pages.links(visit.content)]
-        return None
+    def _links(self, visit: Visit, kind: ListingKind) -> tuple[Link, ...] | None:
+        """None if the page is no listing of this kind."""
+        is_such = visit.content and self._store.pages.listing(visit.content) is kind
+        return self._store.pages.links(visit.content or "") if is_such else None
 
     def _failures(self, entries: list[str]) -> list[Visit]:
         lacking = (url for url in entries if not self._archive.corpus.whole.resolve(url))
