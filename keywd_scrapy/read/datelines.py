@@ -59,7 +59,8 @@ def opening_stamp(text: str, month_first: bool = False) -> Iterator[Stamp]:
     """The date that a report opens with: "Erlenfurt, 5. März 2024 – Der Rat hat"."""
     for date in find_dates(text, month_first=month_first)[:1]:
         before, after = text[: date.start], text[date.end :].lstrip()
-        if (not before or _PLACE.fullmatch(before)) and after.startswith(tuple("–—.)-")):
+        is_set_off = after.startswith(tuple("–—.)-")) or (not before and after[:1] in "„“»:|")
+        if is_set_off and (not before or _PLACE.fullmatch(before)):
             yield Stamp(date.iso)
 
 

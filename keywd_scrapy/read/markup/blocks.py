@@ -35,8 +35,8 @@ def _row_or_line(line: Line) -> Box | Line:
             box = box.parent
         return box or line
     if line.box.tag in ("td", "th") and (row := line.box.parent):
-        is_plain = 1 < row.end - row.start == len(row.element.select(":scope > :not(:empty)"))
-        return row if is_plain and row.size <= _MAX_PLAIN_ROW_SIZE else line
+        cells = row.size <= _MAX_PLAIN_ROW_SIZE and len(row.element.select(":scope > :not(:empty)"))
+        return row if 1 < row.end - row.start == cells else line
     return line
 
 

@@ -87,7 +87,7 @@ class Layout:
         lines = self.lines[box.start : box.end]
         if all(line.in_table for line in lines):
             return True
-        sides = self.lines[parent.start : box.start][-2:], self.lines[box.end : parent.end][:2]
+        sides = self.lines[max(box.start - 2, 0) : box.start], self.lines[box.end : box.end + 2]
         if not all(any(x.worth > 40 and x.box.parent is parent for x in side) for side in sides):
             return False
         is_prose = lines[-1].text.endswith((".", "。", '"', "“")) and box.gain > 0.6 * box.size

@@ -4,10 +4,10 @@ from turbohtml import Element, Text
 
 from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.read.markup import widgets
+from keywd_scrapy.read.markup.inline import IN_LINK, IN_PROSE, Inline
 from keywd_scrapy.read.markup.outline import HEADINGS, Box, Line, Mark, Outline
 from keywd_scrapy.read.markup.roles import (
     ASIDE,
-    AUTHOR,
     BODY,
     CLUTTER,
     COMMENTS,
@@ -17,13 +17,10 @@ from keywd_scrapy.read.markup.roles import (
     PLAIN,
     ROLE,
     TAG_ROLES,
-    WIDGET,
     combined,
-    named,
     traits_of,
 )
-from keywd_scrapy.read.markup.tree import MAX_TAGS, Tree
-from keywd_scrapy.read.page import UnreadablePage
+from keywd_scrapy.read.markup.tree import Tree
 
 _UNSEEN = frozenset(
     """head title script style template svg canvas iframe noembed noframes video audio
@@ -34,16 +31,13 @@ _BLOCKS = HEADINGS.union(
     fieldset figcaption figure footer form header hgroup hr legend li main menu nav noscript object
     ol p pre search section summary table tbody td tfoot th thead tr ul""".split()  # noqa: SIM905
 )
-_INLINE_WITH_ROLE = frozenset(("span", "small", "time", "label", "cite"))
 _NEVER_NAMED = ("body", "main")
-_EMPTY = ("img", "meta", "time")
-_SPECIAL = frozenset(("img", "button", "sup", "meta"))
 _ARTICLE_SIZE = 1000
 """With so much prose in the open, a page has its text."""
 _PARAGRAPH = 50
 _MIN_MENU_ENTRIES = 5
-# What a run of text stands in.
-_PROSE, _LINK, _CLUTTER = range(3)
+_MAX_DOUBTS = 6
+"""Boxes within each other that could not be skipped. Each try costs time in proportion to one."""
 
 
 def outline(tree: Tree, *, whole: bool = False) -> Outline:
@@ -63,6 +57,7 @@ class _Walk:
 
     def __init__(self, tree: Tree, whole: bool) -> None:
         self.whole, self.panels, self.page = whole, widgets.Panels(tree.root), Outline()
+        self.inline = Inline(self.page.marks, self.panels)
         self.box = Box(tree.root, "html", PLAIN, PLAIN, None, 0)
         landmarks = tree.all("h1", "main")[:20]
         self.spine = {*landmarks, *(around for each in landmarks for around in each.ancestors)}
@@ -71,173 +66,89 @@ class _Walk:
         mains = [] if whole else [main for main in tree.tags["main"][:2] if main.select_one("h1")]
         self.frame = set(mains[0].ancestors) if mains else set()
         """The elements around a `main` with a headline. What else they hold is the site's."""
-        self.parts: list[str] = []
-        self.lengths = [0, 0, 0]
-        self.links: list[Element] = []
-        self.link = tree.root
-        """The last one that was opened."""
-        self.has_tip = False
-        """Whether the last inline element had a class like that of a term with a tooltip."""
+        self.doubts: list[Box] = []
         self.prose = 0.0
-        self.room = MAX_TAGS
 
     def run(self) -> Outline:
-        self.read(self.box.element, _PROSE)
+        self.read(self.box.element, IN_PROSE)
         self.close()
         return self.page
 
     def read(self, element: Element, mode: int) -> None:
-        parts = self.parts
+        inline, parts = self.inline, self.inline.parts
         for node in element:
             if type(node) is Text:
                 text = node.data
                 if parts or not text.isspace():
                     parts.append(text)
                     if mode:
-                        self.count(text, mode)
+                        inline.count(text, mode)
             elif type(node) is Element and (tag := node.tag) not in _UNSEEN:
                 if tag in _BLOCKS or "-" in tag:
                     if self.open(node, tag):
-                        self.read(node, mode & _LINK)
+                        self.read(node, mode & IN_LINK)
                         self.close()
-                elif (inner := self.inline_mode(node, tag, mode)) is not None:
+                elif (inner := inline.enter(node, tag, mode, self.box)) is not None:
                     self.read(node, inner)
-
-    def count(self, text: str, mode: int) -> None:
-        self.lengths[mode] += len(text.strip())
-        if mode == _LINK and (not self.links or self.links[-1] is not self.link):
-            self.links.append(self.link)
-
-    def replace(self, text: str, mode: int) -> int | None:
-        """Put a text in the place of an element, in which there is then no more to read."""
-        if text:
-            self.parts.append(text)
-            self.count(text, mode)
-        return None
-
-    def inline_mode(self, element: Element, tag: str, mode: int) -> int | None:
-        """What the text in an inline element stands in. None if there is no more to read in it."""
-        self.room -= 1
-        if self.room < 0:  # The parser opens unclosed formatting tags anew in each paragraph.
-            raise UnreadablePage(f"more than {MAX_TAGS:,} elements")
-        if not len(element) and tag not in _EMPTY:
-            return None
-        if tag == "a":
-            return self.link_mode(element, mode)
-        if tag in _SPECIAL and (text := self.special(element, tag)) is not None:
-            return self.replace(text, mode)
-        attributes = len(element.attrs)
-        if not (attributes or self.has_tip or tag in TAG_ROLES):
-            return mode
-        traits = traits_of(element, tag, attributes) if attributes else PLAIN
-        traits = combined(traits, TAG_ROLES[tag]) if tag in TAG_ROLES else traits
-        if traits & METADATA:
-            self.page.marks.append(Mark(element, traits, self.box))
-        if traits & HIDDEN:
-            return mode if widgets.is_default(element) or element in self.panels else None
-        is_widget = bool(traits & WIDGET) and widgets.may_mislead(element.attr("class") or "")
-        is_named, self.has_tip = is_widget or self.has_tip, is_widget
-        text = widgets.stand_in(element, self.parts[-1] if self.parts else "", is_named)
-        if text is not None:
-            return self.replace(text, mode)
-        if not mode and traits & ROLE >= CLUTTER and tag in _INLINE_WITH_ROLE:
-            is_text = widgets.is_toggle(element) if tag == "label" else is_widget
-            return _PROSE if is_text else _CLUTTER
-        return mode
-
-    def link_mode(self, link: Element, mode: int) -> int | None:
-        """A heading that links to itself is no less a heading, nor is one that opens a panel."""
-        href = link.attr("href")
-        self.has_tip = False
-        if len(link.attrs) > 1:
-            traits = named(link.attr("class") or "") | AUTHOR * (link.attr("rel") == "author")
-            if traits & METADATA:
-                self.page.marks.append(Mark(link, traits, self.box))
-            if self.parts and widgets.is_tooltip(link):
-                return None
-            if link.attr("data-cfemail"):
-                return self.replace(widgets.mail_address(link) or "", _PROSE)
-            self.has_tip = bool(traits & WIDGET) and widgets.may_mislead(link.attr("class") or "")
-        if not href or href.startswith(widgets.NOWHERE):
-            if href is None or self.box.tag in HEADINGS or widgets.opens_answer(link):
-                return mode
-        elif "/aut" in href:
-            self.page.marks.append(Mark(link, AUTHOR, self.box))
-        self.link = link
-        return _LINK
-
-    def special(self, element: Element, tag: str) -> str | None:
-        """What is shown for a picture, a button or a superscript. None if it is its own text."""
-        if tag == "img":
-            is_initial = not self.parts and len(element.attr("alt") or "") == 1
-            return widgets.shown_text(element, "") or "" if is_initial else ""
-        if tag == "sup":
-            return widgets.raised(element, "".join(self.parts[-3:]))
-        if tag == "button":
-            return None if widgets.is_worded(element, self.box.tag, bool(self.parts)) else ""
-        return None
 
     def open(self, element: Element, tag: str) -> bool:
         """Start a box, unless there is no need to look into it."""
-        if self.parts:
+        if self.inline.parts:
             if tag != "br" and (widgets.is_tooltip(element) or widgets.is_tip_box(element)):
                 return False
             self.end_line()
         if not any(element.stripped_strings) and not element.select_one("[datetime], meta"):
             return False  # A third of all boxes have no text.
-        if self.frame and self.box.element in self.frame and element not in self.spine:
-            self.box = Box(element, tag, CLUTTER, CLUTTER, self.box, len(self.page.lines))
-            return not self.skip()
-        traits = TAG_ROLES.get(tag, PLAIN)
-        attributes = len(element.attrs)
+        is_frame = self.frame and self.box.element in self.frame and element not in self.spine
+        box = self.box = self.new_box(element, tag, CLUTTER if is_frame else None)
+        if self.is_in_masthead and (tag == "h1" or tag == "main"):
+            self.is_in_masthead = False
+        if is_frame or ((box.role >= ASIDE or tag == "ul") and self.may_skip(box)):
+            self.skip(box)
+            return False
+        return True
+
+    def new_box(self, element: Element, tag: str, given: int | None) -> Box:
+        traits = given or TAG_ROLES.get(tag, PLAIN)
+        attributes = not given and len(element.attrs)
         if attributes and (own := traits_of(element, tag, attributes)) and tag not in _NEVER_NAMED:
             traits = combined(traits, own) if traits else own
         role = traits & ROLE
         if traits & HIDDEN and role < CLUTTER and element not in self.panels:
             role = CLUTTER
-        box = self.box = Box(element, tag, traits, role, self.box, len(self.page.lines))
+        box = Box(element, tag, traits, role, self.box, len(self.page.lines))
         if traits & METADATA:
             self.page.marks.append(Mark(element, traits, box))
-        if self.is_in_masthead and (tag == "h1" or tag == "main"):
-            self.is_in_masthead = False
-        return not (
-            (role >= ASIDE or tag == "ul") and self.is_beside_the_point(box) and self.skip()
-        )
+        return box
 
-    def is_beside_the_point(self, box: Box) -> bool:
+    def may_skip(self, box: Box) -> bool:
         """Whether a box with links can be neither the article, nor a part of it, nor about it."""
-        element, parent = box.element, box.parent
-        if self.whole or element in self.spine or not parent:
+        if self.whole or box.element in self.spine or len(self.doubts) > _MAX_DOUBTS:
             return False
         if box.role < ASIDE:
-            return self.is_in_masthead and len(element) > 2 * _MIN_MENU_ENTRIES
-        if box.traits & METADATA and not box.traits & COMMENTS:
+            return self.is_in_masthead and len(box.element) > 2 * _MIN_MENU_ENTRIES
+        may_have_headline = self.prose < _ARTICLE_SIZE and not self.is_in_masthead
+        if (may_have_headline and box.element.select_one("h2")) or _may_matter(box):
+            self.doubts.append(box)
             return False
-        if parent.paragraphs and box.tag not in TAG_ROLES and not box.traits & COMMENTS:
-            return False
-        if box.tag == "footer" and element.closest("article"):
-            return False
-        if self.prose < _ARTICLE_SIZE and not self.is_in_masthead and element.select_one("h2"):
-            return False
-        holds_text = box.role != FOREIGN and box.tag != "nav" and element.select_one("p + p")
-        return not holds_text and element.select_one("a, input") is not None
-
-    def skip(self) -> bool:
-        """Close the open box with its first words as a link."""
-        box, lines = self.box, self.page.lines
-        box.role = max(box.role, CLUTTER) if box.role < ASIDE else box.role
-        if start := clean(next(box.element.stripped_strings, "")[:100]):
-            box.size = len(start)
-            lines.append(Line(start, box, len(lines), box.size, linked=1))
-            self.page.skipped.append(box)
-        self.close()
         return True
 
+    def skip(self, box: Box) -> None:
+        """Close the open box with its first words as a link."""
+        box.role = CLUTTER if box.role < ASIDE else box.role
+        if start := clean(next(box.element.stripped_strings, "")[:100]):
+            box.size = len(start)
+            self.page.lines.append(Line(start, box, box.start, box.size, linked=1))
+            self.page.skipped.append(box)
+        self.close()
+
     def close(self) -> None:
-        if self.parts:
+        if self.inline.parts:
             self.end_line()
         box = self.box
-        parent = box.parent
+        parent = self.box = box.parent or box
+        if self.doubts and self.doubts[-1] is box:
+            self.doubts.pop()
         if box.size:
             box.end = len(self.page.lines)
             self.page.boxes.append(box)
@@ -245,34 +156,30 @@ class _Walk:
                 self.page.headings.append(box)
             elif box.end - box.start > 1 and (box.tag == "table" or box.element.attr("role")):
                 _mark_data(box, self.page.lines)
-            if parent:
+            if parent is not box:
                 parent.size += box.size
                 parent.paragraphs += box.gain > _PARAGRAPH and not box.role
-        self.box = parent or box
 
     def end_line(self) -> None:
-        box, lines, parts = self.box, self.page.lines, self.parts
-        _, link, clutter = self.lengths
-        if text := clean("".join(parts)):
-            size = len(text.encode())
-            line = Line(text, box, len(lines), size)
-            prose: float = size
-            if link or clutter:
-                total = sum(map(len, map(str.strip, parts)))
-                line.linked, line.cluttered, line.links = link / total, clutter / total, self.links
-                prose *= 1 - line.linked - line.cluttered
-                line.worth = -min(60, size * line.linked) / 2 if line.linked > 0.5 else 0
-            prose -= 5 if box.tag == "li" or box.tag == "td" else 20
-            if prose > 0:
-                line.worth += prose
-                self.prose += prose if prose > 20 else 0
+        box, lines = self.box, self.page.lines
+        if line := self.inline.finish(box, len(lines)):
             lines.append(line)
-            box.size += size
+            box.size += line.size
             box.gain += line.worth
-        if link or clutter or self.links:
-            self.lengths, self.links = [0, 0, 0], []
-        parts.clear()
-        self.has_tip = False
+            self.prose += line.worth if line.worth > 20 else 0
+
+
+def _may_matter(box: Box) -> bool:
+    """Whether a box that is named as no content may yet hold text or metadata of the article."""
+    element, tag = box.element, box.tag
+    if not box.traits & COMMENTS:
+        is_amid_prose = box.parent and box.parent.paragraphs and tag not in TAG_ROLES
+        if box.traits & METADATA or is_amid_prose:
+            return True
+        if element.closest("article") if tag == "footer" else len(element.select("time")) == 1:
+            return True
+    holds_text = box.role != FOREIGN and tag != "nav" and element.select_one("p + p")
+    return bool(holds_text) or not element.select_one("a, input")
 
 
 def _prose_in(box: Box) -> float:

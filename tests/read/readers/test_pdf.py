@@ -156,7 +156,7 @@ def test_superscripts_and_accents_are_written_as_they_are_read(in_process):
         ("2", 183, 744, 7),
         ("im Cafe", 190, 740, 11),
         ("´", 224, 740, 11),
-        (".", 229.5, 740, 11),
+        (".", 228, 740, 11),
     ]
     assert read(make_pdf(raised + note)).text == "Es sind 10⁶ laut Studie im Café."
 
