@@ -13,7 +13,7 @@ from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.crawl.ending import conclude, loss_failure, record_walk, seed_failure, summary
 from keywd_scrapy.crawl.losses import has_document
 from keywd_scrapy.errors import KeywdError
-from keywd_scrapy.report.site import write_report
+from keywd_scrapy.report.site import refresh_report, write_report
 from keywd_scrapy.spiders.keywd import job_of
 from keywd_scrapy.terminal import say
 
@@ -97,7 +97,8 @@ class ClosingReport(_Extension):
         with Corpus.of(job.writer) as corpus:
             stats.set_value("keywd/documents", len(corpus))
             language = self.crawler.settings["KEYWD_REPORT_LANGUAGE"]
-            path = write_report(corpus, job.extractors, language) if len(corpus) else None
+            write = refresh_report if job.state.refreshing else write_report
+            path = write(corpus, job.extractors, language) if len(corpus) else None
             job.state.reported()
             if losses:
                 raise loss_failure(losses)

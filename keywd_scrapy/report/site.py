@@ -17,18 +17,14 @@ import orjson
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.folder import OVERVIEW, REPORT
 from keywd_scrapy.corpus.following import follows_feeds
-from keywd_scrapy.errors import UsageError
 from keywd_scrapy.extractors.registry import Extractors
 from keywd_scrapy.lang.language import SUPPORTED
 from keywd_scrapy.questions.audit.checks import fingerprint
 from keywd_scrapy.questions.audit.findings import WORDING
-from keywd_scrapy.questions.digest import digest
-from keywd_scrapy.questions.digest.outline import MAX_ITEMS, Outline
-from keywd_scrapy.questions.digest.watch import read_watch_list
 from keywd_scrapy.questions.periods import Timeline, period_number, utc_day
 from keywd_scrapy.read.page import digest_of
 from keywd_scrapy.rendering import Renderer, choose_language
-from keywd_scrapy.report import downloads, paths, scripts, tags
+from keywd_scrapy.report import digest, downloads, paths, scripts, tags
 from keywd_scrapy.report.content import Content
 from keywd_scrapy.report.drawing import bars
 from keywd_scrapy.report.pages import ContentPages, version_keys
@@ -37,7 +33,6 @@ from keywd_scrapy.report.status import Faults, Status
 from keywd_scrapy.tagging.tagset import own_list
 
 _WORTH_A_NOTICE = 1000  # pages, which take some seconds
-_ON_OVERVIEW = 5  # items under each heading of the digest
 _FIXED_FILES = "style.css", "report.css", "report.js"
 _FAULT_PAGES = "audit.html", "advice.html", "skipped.html"
 
@@ -52,15 +47,8 @@ def write_report(
     Only the files that differ from the last report's are written. Returns the overview's path.
     Raises `KeywdError`, and then leaves the last report as it was.
     """
-    renderer = Renderer(choose_language(language, corpus.lang))
+    renderer, made_with = _renderer(corpus, language)
     folder = folder or corpus.store.folder
-    is_crawled = corpus is corpus.whole and bool(corpus.store.crawls.in_effect(1))
-    frame = {"is_crawled": is_crawled, "selection": corpus.selection.query}
-    frame["has_tags"] = tags.has_tags(corpus)
-    frame["has_feeds"] = follows_feeds(corpus.store)
-    renderer.share(paths=paths, bars=bars, supported=SUPPORTED, **frame)
-    rules = version("keywd"), corpus.store.get("tokenizer"), frame
-    made_with = digest_of(renderer.fingerprint(), repr(rules))
     with drafting(folder) as draft, _without_collecting():
         documents = digest_of(made_with, _documents_digest(corpus))
         answers = digest_of(documents, fingerprint(corpus.store))
@@ -73,13 +61,40 @@ def write_report(
         add_content = partial(_add_content, corpus, extractors, renderer, draft, made_with)
         notes = draft.add_part("content", inputs, add_content)
         status = Status(corpus, notes["leading"])
-        _add_changes(status, renderer, draft, is_crawled)
+        _add_changes(status, renderer, draft, _is_crawled(corpus))
         for name in _FIXED_FILES:
             draft.add(name, renderer.render(name, rows_per_script=scripts.ROWS_PER_SCRIPT))
         context = {"content": status, "profile": notes["profile"], "counts": counts}
-        context["outline"] = _add_digest(corpus, renderer, draft) if frame["has_feeds"] else None
+        if follows_feeds(corpus.store):
+            edition = digest.edition_of(corpus, made_with)
+            page, context["digest"] = digest.render_digest(corpus, renderer, edition)
+            draft.add(digest.PAGE, page)
         draft.add(OVERVIEW, renderer.render("overview.html", base=f"{REPORT}/", **context))
     return folder / OVERVIEW
+
+
+def refresh_report(corpus: Corpus, extractors: Extractors, language: str = "auto") -> Path:
+    """`write_report` after a refresh. Of a large archive of feeds it may renew the digest alone."""
+    if follows_feeds(corpus.store):
+        renderer, made_with = _renderer(corpus, language)
+        with _without_collecting():
+            if digest.renew_digest(corpus, renderer, digest.edition_of(corpus, made_with)):
+                return corpus.store.folder / OVERVIEW
+    return write_report(corpus, extractors, language)
+
+
+def _renderer(corpus: Corpus, language: str) -> tuple[Renderer, str]:
+    """With a digest of the templates and rules that every page depends on."""
+    renderer = Renderer(choose_language(language, corpus.lang))
+    frame = {"is_crawled": _is_crawled(corpus), "selection": corpus.selection.query}
+    frame |= {"has_tags": tags.has_tags(corpus), "has_feeds": follows_feeds(corpus.store)}
+    renderer.share(paths=paths, bars=bars, supported=SUPPORTED, **frame)
+    rules = version("keywd"), corpus.store.get("tokenizer"), frame
+    return renderer, digest_of(renderer.fingerprint(), repr(rules))
+
+
+def _is_crawled(corpus: Corpus) -> bool:
+    return corpus is corpus.whole and bool(corpus.store.crawls.in_effect(1))
 
 
 def _documents_digest(corpus: Corpus) -> str:
@@ -132,19 +147,6 @@ def _add_changes(status: Status, renderer: Renderer, draft: Draft, is_crawled: b
     draft.add(*scripts.of_status(status))
     for name, table in downloads.of_status(status):
         draft.add(name, table)
-
-
-def _add_digest(corpus: Corpus, renderer: Renderer, draft: Draft) -> Outline:
-    """Returns the overview's part of it. A slip in the watch list must not fail a crawl."""
-    try:
-        watch = read_watch_list()
-    except UsageError as error:
-        logger.warning("The report's digest watches nothing: %s", error)
-        watch = {}
-    found = digest(corpus, watch=watch)
-    whole = Outline(found, renderer, MAX_ITEMS)
-    draft.add("digest.html", renderer.render("digest.html", outline=whole))
-    return Outline(found, renderer, _ON_OVERVIEW)
 
 
 @contextmanager

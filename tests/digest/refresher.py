@@ -17,7 +17,7 @@ async def crawl_on_demand(corpus, seeds):
 
     from keywd_scrapy import extensions
 
-    extensions.write_report = lambda *_: Path(corpus)
+    extensions.write_report = extensions.refresh_report = lambda *_: Path(corpus)
     settings = Settings()
     settings.setmodule("keywd_scrapy.settings", "project")
     settings.setdict({"DOWNLOAD_DELAY": 0, "RETRY_TIMES": 0}, "cmdline")

@@ -1,13 +1,19 @@
 """The report and the server show the digest that the command prints."""
 
 import json
+import shutil
 import time
 
 import feedparser
 import pytest
 from turbohtml import parse
 
+from keywd_scrapy import Corpus, settings
+from keywd_scrapy.extractors.registry import Extractors
+from keywd_scrapy.report import digest
+from keywd_scrapy.report.site import refresh_report
 from tests.digest.papers import HOUR, Paper
+from tests.support.articles import write_articles
 from tests.support.command import keywd
 from tests.support.corpora import html_page, prose
 from tests.support.history import record_crawl
@@ -75,3 +81,19 @@ def test_the_server_has_it_as_json_as_a_page_and_as_a_feed(followed):
     assert [heading.text.strip() for heading in page.select(".missed h3")] == TITLES[1::2]
     assert [entry.title for entry in feed.entries][1:] == TITLES[::2]
     assert "gestern ist nicht lesbar" in refusal.select("[role=alert]")[0].text
+
+
+@pytest.mark.parametrize(("added", "lags"), [(1, True), (3, False)])
+def test_a_refresh_of_a_large_archive_renews_the_digest_alone(
+    followed, tmp_path, monkeypatch, added, lags
+):
+    monkeypatch.setattr(digest, "LARGE_ARCHIVE", 6)
+    overview = report(folder := shutil.copytree(followed[0] / "output", tmp_path / "corpus"))
+    records = [{"title": "Neu", "text": prose(n), "seen": time.time()} for n in range(added)]
+    with Corpus.open(write_articles(folder, records, "minhash")) as corpus:
+        refresh_report(corpus, Extractors(settings.KEYWD_EXTRACTORS, 10), "en")
+    for path in (overview, folder / "report/digest.html"):
+        assert "Neu" in texts(path, ".stories h3")
+    assert bool(select(overview, "#lag")) == lags
+    assert texts(overview, ".figures dd")[0] == str(6 if lags else 6 + added)
+    assert not select(report(folder), "#lag")
