@@ -7,7 +7,7 @@ and each page is matched by the rules of its own.
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -84,6 +84,7 @@ class Analyser:
         """The term for one token."""
         self.stems = lru_cache(_CACHED_TOKENS)(self._stems)
         """The stems of some tokens."""
+        self._in_groups = lru_cache(_CACHED_TOKENS)(partial(stems_of, langs=self.groups))
         self.parts = lru_cache(_CACHED_TOKENS)(self._parts)
         """The two words that a typed compound joins, or none."""
         self.is_stop_word = lru_cache(_CACHED_TOKENS)(self._is_stop_word)
@@ -190,9 +191,9 @@ class Analyser:
 
     def _stems(self, *tokens: str) -> Stems:
         ways: Stems = {}
-        for lang, langs in self.groups.items():
-            if stems := tuple(stem for token in tokens for stem in stems_of(token, lang)):
-                ways[stems] = ways.get(stems, frozenset()) | langs
+        for langs, *each in zip(self.groups.values(), *map(self._in_groups, tokens), strict=True):
+            if stems := sum(each, ()):
+                ways[stems] = ways[stems] | langs if stems in ways else langs
         return ways
 
     def _are_telling(self, words: Iterable[str]) -> bool:

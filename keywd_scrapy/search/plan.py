@@ -82,14 +82,14 @@ class Planner:
             case And(parts):
                 return _all(map(self.holding, parts))
             case Or(parts):
-                return AnyOf(tuple(map(self.holding, parts)))
+                return _any(map(self.holding, parts))
             case Text():
                 return self.having(self._analyser.term(part))
             case Filter("intitle", value):
                 stems = self._analyser.stems(*self._analyser.tokens(value))
                 return self._in_a_row(IndexField.TITLE, stems)
         tests = tests_of(part, self._analyser.langs, self._is_passed)
-        return AnyOf(tuple(map(_as_condition, tests)))
+        return _any(map(_as_condition, tests))
 
     def filters(self, query: Query) -> Condition:
         """The condition that those parts hold that are nothing but filters."""
@@ -104,7 +104,7 @@ class Planner:
             ways.append(_all([*options, self._in_a_row(IndexField.TEXT, term.stems)]))
         if term.words:
             ways.append(_all(map(self.having, term.words)))
-        return ways[0] if len(ways) == 1 else AnyOf(tuple(ways))
+        return _any(ways)
 
     def _is_passed(self, test: Has) -> bool:
         return bool(self._backend.count([_as_condition(test)])[0])
@@ -114,7 +114,7 @@ class Planner:
         for stems, langs in ways.items():
             found = Phrase(field, stems) if len(stems) > 1 else Term(field, stems[0])
             choices.append(_all([found, *[in_languages(langs)] * (langs != self._analyser.langs)]))
-        return choices[0] if len(choices) == 1 else AnyOf(tuple(choices))
+        return _any(choices)
 
     def _stems(self, query: AnalysedQuery) -> list[Scoring]:
         """A scoring for each set of languages that have a stem in common."""
@@ -149,7 +149,7 @@ class Planner:
         words: Weights = defaultdict(float)
         grams = Counter(character_pairs(query.text))
         for token in query.tokens:
-            for word in max((words_of(token, lang) for lang in self._analyser.groups), key=len):
+            for word in words_of(token, self._analyser.is_stop_word):
                 grams.update(grams_of(word))
                 words[Term(IndexField.WORDS, word)] += SPELLING_WEIGHT
         weights: dict[Term | Phrase, float] = {}
@@ -179,6 +179,18 @@ def _as_condition(test: Test) -> Condition:
     if not isinstance(test, Has):
         return test
     return AnyTerm(IndexField.FILTERS, frozenset(filter_term(test.field, v) for v in test.values))
+
+
+def _any(conditions: Iterable[Condition]) -> Condition:
+    """The keys of all words are looked up at once."""
+    keys, others = set[str](), list[Condition]()
+    for one in conditions:
+        if isinstance(one, AnyTerm) and one.field is IndexField.KEYS:
+            keys |= one.terms
+        else:
+            others.append(one)
+    others += [AnyTerm(IndexField.KEYS, frozenset(keys))] * bool(keys)
+    return others[0] if len(others) == 1 else AnyOf(tuple(others))
 
 
 def _all(conditions: Iterable[Condition]) -> Condition:

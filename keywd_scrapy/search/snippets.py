@@ -83,11 +83,12 @@ class MarkedPage:
         self._keys, self._page, self._lang = marker.keys, page, lang
         self._sections, self._kinds = page.sections.tolist(), page.kinds.tolist()
         lengths = page.forms.lengths(page.tokens)
-        self._ends = (lengths + page.spaces.lengths(page.gaps)).cumsum()
-        self._starts = self._ends - lengths
+        ends = (lengths + page.spaces.lengths(page.gaps)).cumsum()
+        # Single numbers are read several times as fast from these.
+        self._starts, self._ends = (starts := ends - lengths).data, ends.data
         bits = marker.terms_of(forms).take(page.tokens)
         at = bits.nonzero()[0]
-        columns = self._starts[at].tolist(), at.tolist(), at.tolist(), bits[at].tolist()
+        columns = starts[at].tolist(), at.tolist(), at.tolist(), bits[at].tolist()
         self._matches = [*map(_Match, *columns)]
         if phrases := [(bit, stems) for bit, stems, langs in marker.phrases if lang in langs]:
             self._matches += self._phrases(phrases, forms)
@@ -118,7 +119,7 @@ class MarkedPage:
 
     def _span(self, section: int) -> Span:
         first, stop = self._sections[section : section + 2]
-        return int(self._ends[first - 1]) if first else 0, int(self._ends[stop - 1])
+        return self._ends[first - 1] if first else 0, self._ends[stop - 1]
 
     def _between(self, start: int, end: int) -> list[_Match]:
         return self._matches[bisect_left(self._places, start) : bisect_left(self._places, end)]
@@ -150,12 +151,12 @@ class MarkedPage:
                 first, last = int(owners[start]), int(owners[end := start + len(row) - 1])
                 if paragraphs[first] == paragraphs[last]:
                     pieces = start - int(firsts[first]), end - int(firsts[last])
-                    yield _Match(int(self._starts[first]), first, last, bit, pieces)
+                    yield _Match(self._starts[first], first, last, bit, pieces)
 
     def _marked(self, start: int, end: int) -> Marked:
         """A stretch of the page's characters."""
-        first, last = self._ends.searchsorted((start, end)).tolist()
-        origin = int(self._ends[first - 1]) if first else 0
+        first, last = bisect_left(self._ends, start), bisect_left(self._ends, end)
+        origin = self._ends[first - 1] if first else 0
         text, terms, spans = self._page.spelled(first, last + 1), 0, []
         for match in self._between(start, end):
             terms |= match.terms
@@ -168,7 +169,7 @@ class MarkedPage:
         at, token = match.start, text[match.start - origin : self._ends[match.first] - origin]
         if match.pieces:
             (last,) = self._page.forms.at([self._page.tokens[match.last]])
-            end = int(self._starts[match.last]) + piece_spans(last)[match.pieces[1]][1]
+            end = self._starts[match.last] + piece_spans(last)[match.pieces[1]][1]
             return [(at + piece_spans(token)[match.pieces[0]][0], end)]
         pieces = [] if token.isalpha() else piece_spans(token)
         own = [(at + a, at + b) for a, b in pieces if self._is_asked(token[a:b])]

@@ -46,8 +46,9 @@ class Speller:
         typed = [*dict.fromkeys(re.findall(r"\w+", words))]
         suspects = [word for word in typed if self._may_be_typo(word)]
         unknown = [word for word in suspects if not self._is_in_dictionary(word)]
-        # Most words of a long question that no page has are no typos.
-        others = [word for word in suspects if word not in unknown] * (len(typed) < _LONG_QUERY)
+        others = [word for word in suspects if word not in unknown]
+        if len(typed) >= _LONG_QUERY:  # most words of a question that no page has are no typos
+            unknown, others = [word for word in unknown if not self._analyser.parts(word)], []
         counts = dict(zip(unknown + others, hits(unknown + others), strict=True))
         doubted = [word for word in counts if not counts[word]]
         doubted += self._rare([word for word in unknown if counts[word]])

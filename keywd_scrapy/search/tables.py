@@ -90,7 +90,8 @@ class PostingLists(NamedTuple):
     def with_any(self, terms: Collection[str]) -> Array:
         """The pages that have any of the terms, some of them more than once."""
         places = self.find(terms)
-        return self.pages.joined(places[places >= 0])[1]
+        found = places[places >= 0]
+        return self.pages.joined(found)[1] if len(found) else found
 
     def lists(self, terms: Collection[str]) -> list[tuple[Array, Array]]:
         """Each term's pages and values."""

@@ -6,7 +6,7 @@ stricter: the word's spelling, its lemma or stem, and those of the words that it
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -56,9 +56,9 @@ class TokenTerms(NamedTuple):
 def read_token(token: str, lang: str) -> TokenTerms:
     """The terms of a token on a page in a language."""
     if HAN_RUN.match(token):  # Chinese is found by its characters, wherever words end
-        words = words_of(token, lang)
+        words = words_of(token, language(lang).is_stop_word)
         offered = (token,) * (len(token) > 1 and bool(words))
-        return TokenTerms(stems_of(token, lang), words, spellings=offered)
+        return TokenTerms(stems_of(token, [lang])[0], words, spellings=offered)
     if token.isalpha():
         return _read_piece(token[:MAX_WORD_LENGTH], lang)
     pieces, code = pieces_of(token), _KEYED_AS.get(lang, lang)
@@ -73,17 +73,18 @@ def read_token(token: str, lang: str) -> TokenTerms:
     return TokenTerms._make(sum(column, ()) for column in zip(*each, whole, strict=True))
 
 
-@per_stop_lists
-def stems_of(token: str, lang: str) -> tuple[str, ...]:
-    """One for each piece. A stop word is its own stem, so "wurde" is no form of "Würde"."""
+def stems_of(token: str, langs: Collection[str]) -> list[tuple[str, ...]]:
+    """In each language, one for each piece. A stop word is its own: "wurde" is not "Würde"."""
     if HAN_RUN.match(token):
-        return tuple(simplified(token))
-    return tuple([stem(piece, lang) for piece in pieces_of(token)])
+        return [tuple(simplified(token))] * len(langs)
+    pieces = pieces_of(token)
+    return [tuple([stem(piece, lang) for piece in pieces]) for lang in langs]
 
 
-def words_of(token: str, lang: str) -> tuple[str, ...]:
+def words_of(token: str, is_stop_word: Callable[[str], bool]) -> tuple[str, ...]:
     """The pieces in their `plain` spelling, without stop words. A Chinese word is one."""
-    return tuple(map(plain, telling([token] if HAN_RUN.match(token) else pieces_of(token), lang)))
+    pieces = [token] if HAN_RUN.match(token) else pieces_of(token)
+    return tuple([plain(piece) for piece in pieces if not is_stop_word(piece)])
 
 
 def grams_of(word: str) -> tuple[str, ...]:

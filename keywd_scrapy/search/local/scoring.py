@@ -116,18 +116,18 @@ class Ranking:
 
     def _scores(self, plan: SearchPlan) -> Array:
         if plan.rank == "cosine":
-            return self._sum(plan.scorings, map(self._cosine, plan.scorings))
+            return self._sum((one, self._cosine(one)) for one in plan.scorings)
         if not plan.scorings:
             return self._pages.times["moment"] if plan.rank == "date" else self._pages.pagerank
-        scores: Array = self._sum(plan.scorings, self._bm25(plan.scorings)) * self._boost
+        scores: Array = self._sum(self._bm25(plan.scorings)) * self._boost
         if plan.support:
             shares = scores.take(self._pages.similar) * self._pages.cosines
             scores += plan.support * sum(shares[slot::SIMILAR] for slot in range(SIMILAR))
         return scores
 
-    def _sum(self, scorings: Sequence[Scoring], parts: Iterable[Array]) -> Array:
+    def _sum(self, parts: Iterable[tuple[Scoring, Array]]) -> Array:
         total = np.zeros(self._size)
-        for scoring, part in zip(scorings, parts, strict=True):
+        for scoring, part in parts:
             factors = [scoring.factors.get(lang, 0) for lang in self._langs]
             is_even = len(set(factors)) == 1
             total += part * (
@@ -135,12 +135,13 @@ class Ranking:
             )
         return total
 
-    def _bm25(self, scorings: Sequence[Scoring]) -> Iterable[Array]:
+    def _bm25(self, scorings: Sequence[Scoring]) -> Iterable[tuple[Scoring, Array]]:
         lists = self._lists({term for scoring in scorings for term in scoring.weights})
         for scoring in scorings:
             found = [(*lists[term], w) for term, w in scoring.weights.items() if term in lists]
             weights = [weight * self._idf(len(pages)) / FULL for pages, _, weight in found]
-            yield self._added([own[:2] for own in found], weights)
+            if found:
+                yield scoring, self._added([own[:2] for own in found], weights)
 
     def _cosine(self, scoring: Scoring) -> Array:
         lists = self._lists(scoring.weights)
