@@ -17,10 +17,15 @@ class Multimap:
         self._starts = np.cumsum(self.counts, dtype=np.int32) - self.counts
 
     def join(self, wanted: Numbers) -> tuple[Numbers, Numbers]:
-        """A pair for each row that has a wanted key: the key's place in `wanted`, and the row."""
+        """A pair for each row that has a wanted key: the key's place in `wanted`, and the row.
+
+        The pairs are in no order.
+        """
         counts = self.counts[wanted]
-        places = np.repeat(np.arange(len(wanted), dtype=np.int32), counts)
-        return places, self._rows[ranges(self._starts[wanted], counts)]
+        places, several = np.flatnonzero(counts), np.flatnonzero(counts > 1)
+        further = counts[several] - 1  # most keys have one row, which takes no repeating
+        rows = self._starts[wanted[places]], ranges(self._starts[wanted[several]] + 1, further)
+        return np.append(places, np.repeat(several, further)), self._rows[np.concatenate(rows)]
 
 
 def ranges(starts: Numbers, lengths: Numbers) -> Numbers:

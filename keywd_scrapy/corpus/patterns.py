@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from keywd_scrapy.lang.tokens import segment
-from keywd_scrapy.lang.words import HAN, HAN_RUN
+from keywd_scrapy.lang.words import FIRST_HAN, HAN, HAN_RUN
 
 TIGHT = " "
 """In the place of signs, between two characters of a Chinese run: no sign may stand there."""
@@ -89,7 +89,7 @@ def _is_plain(word: str) -> bool:
 def _steps(words: Sequence[str], signs: Sequence[str]) -> Iterator[tuple[str, str]]:
     """Each word with the signs before it. In a Chinese run, each character is a step."""
     for word, before in zip(words, signs, strict=False):
-        if HAN_RUN.fullmatch(word):
+        if word >= FIRST_HAN and HAN_RUN.fullmatch(word):
             yield from ((char, TIGHT if at else before) for at, char in enumerate(word))
         else:
             yield word, before

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from functools import cache
+from functools import cache, lru_cache
 
 from keywd_scrapy.lang.folders import in_every_language
 from keywd_scrapy.lang.language import language
@@ -73,10 +73,14 @@ def modifier_key(token: str, lang: str) -> str:
     return language(lang).token_key(token) if token >= _UNSPACED else _bare(fold(token))
 
 
+@lru_cache(maxsize=10_000)
 def modifier_forms(word: str) -> list[str]:
     """A word in lower case, and the others that differ from it in their ending alone."""
-    bare = _bare(word)
-    return [form for ending in ("", *_endings()) if _bare(form := bare + ending) == bare] or [word]
+    if len(bare := _bare(word)) < _SHORTEST_STEM:
+        return [word]
+    forms = [bare + ending for ending in ("", *_endings())]
+    # Only a stem that looks like having an ending itself can lose more than it has gained.
+    return [form for form in forms if _bare(form) == bare] if bare.endswith(_endings()) else forms
 
 
 def _bare(word: str) -> str:

@@ -17,6 +17,7 @@ from keywd_scrapy.questions.model import Limit, question
 from keywd_scrapy.questions.profile import SiteKeyword, site_keywords
 from keywd_scrapy.questions.view import Block, Column, Line, Link, Listing, Notice, Row
 
+_LABELLING_TEXTS = 300
 _CSV_COLUMNS = ("list", "term", "pages", "score", "id", "type", "keywords")
 _PAGES = view.count_column("Pages")
 _KEYWORDS = {"term": Column("Keyword"), "score": Column("Score", "number", ".2f"), "pages": _PAGES}
@@ -163,6 +164,7 @@ def _own_labels(corpus: Corpus) -> Mapping[int, StoredTopic]:
     """Each topic's keywords among a selection's pages, if they give any."""
     topic_of = corpus.annotations.topic_of
     texts = sample_of(text for text in corpus.column("text_digest").values() if text in topic_of)
+    del texts[_LABELLING_TEXTS:]
     sample = read_sample(corpus.store, texts, corpus.store.get("tokenizer"))
     found = distinctive_keywords(sample, map(topic_of.get, texts))
     return {number: labelled(own, corpus.lang) for number, own in found.items() if own}

@@ -19,7 +19,7 @@ from keywd_scrapy.questions.cells import Table
 from keywd_scrapy.questions.leads import Leads, depth_for
 from keywd_scrapy.questions.model import Limit, question
 from keywd_scrapy.questions.options import Choice, Number
-from keywd_scrapy.questions.profile import synonyms_of
+from keywd_scrapy.questions.profile import main_synonyms_of
 from keywd_scrapy.questions.sides import IS_SECTION, rest, section_named, sides
 from keywd_scrapy.questions.view import Block, Column, Cut, Line, Link, Listing, Notice, Row
 from keywd_scrapy.questions.words import UNITS, Grams, Length, Occurrences, WordList, best, spread
@@ -193,7 +193,7 @@ def compare(
     require_documents(b := rest(a) if b is None else b)
     made_with["fronts_left_out"] = a.fronts_left_out + b.fronts_left_out
     a, b = a.articles, b.articles
-    positions = Positions.joined(*(side.positions(titles=unit == "phrases") for side in (a, b)))
+    positions = _positions(a, b, titles=unit == "phrases")
     words = positions.starts[1:] - positions.text_starts - 1
     one, other = (Size(len(part), int(part.sum())) for part in np.split(words, [len(a)]))
     sizes = (one.pages, other.pages) if unit == "phrases" else (one.words, other.words)
@@ -209,9 +209,16 @@ def compare(
     )
 
 
+def _positions(a: Corpus, b: Corpus, titles: bool) -> Positions:
+    if a.whole is not b.whole:
+        return Positions.joined(a.positions(titles), b.positions(titles))
+    texts = [text for side in (a, b) for text in side.column("text_digest").values()]
+    return Positions(a.vocabulary, texts, titles)
+
+
 def _phrases(positions: Positions, a: Corpus, b: Corpus) -> _Counts:
     candidates = a.candidates() + b.candidates()
-    leads = Leads(positions, candidates, depth_for(len(candidates)), synonyms_of(a, b))
+    leads = Leads(positions, candidates, depth_for(len(candidates)), main_synonyms_of(a, b))
     phrases = leads.on_pages(least := min(2, len(a), len(b)))
     # Among equals, the phrase that leads its pages most comes first.
     phrases = phrases[best(np.bincount(leads.phrase, leads.weights)[phrases].round(6), 0)]

@@ -112,7 +112,9 @@ class Concordance:
         if self.total and asked["by"]:
             groups = [vars(group) | {"bar": group.per_million} for group in self.groups]
             groups = [group | {"label": group["value"] or "–"} for group in groups]
-            columns = {"label": Column(asked["by"])} | _GROUP_COLUMNS
+            columns = {
+                "label": Column(asked["by"].capitalize() if asked["by"] in FIELDS else asked["by"])
+            } | _GROUP_COLUMNS
             yield Listing(columns, groups[: limit or None], links={"label": self._lines})
             yield Cut(min(limit or len(groups), len(groups)), len(groups), "group")
         yield Listing(_COLUMNS, list(map(vars, self.rows)), layout="lines")
