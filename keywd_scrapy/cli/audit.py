@@ -97,7 +97,7 @@ def _print_pages(arguments: argparse.Namespace, corpus: "Corpus") -> None:
         records = [row._asdict() for row in shown]
         tables.print_json({"pages": records, "total": len(rows), "made_with": corpus.made_with()})
     elif arguments.csv:
-        tables.print_csv(PageRow._fields, (row._asdict() for row in shown))
+        tables.print_csv(PageRow._fields, (row._asdict() for row in shown), arguments.csv)
     else:
         shown = [row._replace(url=readable(row.url)) for row in shown]
         tables.print_table(list(_PAGE_COLUMNS.values()), tables.cells(shown, _PAGE_COLUMNS))
@@ -112,7 +112,7 @@ def _print_tasks(arguments: argparse.Namespace, found: "Audit") -> None:
         records = [task.record() for task in shown]
         tables.print_json({"tasks": records, "made_with": found.made_with})
     elif arguments.csv:
-        tables.print_csv(COLUMNS, (task.record() for task in shown))
+        tables.print_csv(COLUMNS, (task.record() for task in shown), arguments.csv)
     else:
         _print_list(shown)
         for line in ["Nothing to do."] * (not shown) + list(_caveats(found)):
@@ -165,7 +165,9 @@ def _print_findings(arguments: argparse.Namespace, found: "Audit") -> None:
         sums |= {"untagged": found.untagged, "tasks": [task.record() for task in found.tasks]}
         tables.print_json({"findings": records, **sums, "made_with": found.made_with})
     elif arguments.csv:
-        tables.print_csv(COLUMNS, (row for finding in shown for row in finding.rows()))
+        tables.print_csv(
+            COLUMNS, (row for finding in shown for row in finding.rows()), arguments.csv
+        )
     else:
         most = _FINDINGS_OF_A_CHECK if arguments.limit is None else None
         groups = [list(some)[:most] for _, some in groupby(shown, lambda finding: finding.check)]

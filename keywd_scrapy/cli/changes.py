@@ -59,7 +59,7 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.json:
         tables.print_json(_as_json(changes, limit))
     elif arguments.csv:
-        tables.print_csv(COLUMNS, list(changes.rows())[:limit])
+        tables.print_csv(COLUMNS, list(changes.rows())[:limit], arguments.csv)
     else:
         print("\n".join(map(printable, _as_lines(changes, limit))))
 

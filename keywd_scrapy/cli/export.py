@@ -24,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     target.add_argument(
         "--format", type=str.lower, choices=formats, default="jsonl", help="default: jsonl"
     )
+    target.add_argument("--excel", action="store_true", help="CSV for a German Excel")
     add_opensearch(target, "load the documents for searching")
     parser.add_argument("--out", type=user_path, metavar="DIR", help="the folder for --format txt")
     cut = "with --format csv, cut what is too long for a spreadsheet's cell"
@@ -53,7 +54,7 @@ def run(arguments: argparse.Namespace) -> None:
             from keywd_scrapy.search.opensearch.export import export
 
             export(corpus, extractors, arguments.opensearch)
-        elif arguments.format == "csv":
-            write_csv(corpus, extractors, sys.stdout, arguments.cut_cells)
+        elif arguments.format == "csv" or arguments.excel:
+            write_csv(corpus, extractors, sys.stdout, arguments.cut_cells, arguments.excel)
         else:
             write_jsonl(corpus, extractors, sys.stdout)

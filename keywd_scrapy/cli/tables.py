@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from keywd_scrapy.cli.arguments import add_corpus, whole_number
 from keywd_scrapy.questions.view import Column as Column
@@ -13,7 +13,6 @@ from keywd_scrapy.terminal import as_typed, counted, printable, say
 
 if TYPE_CHECKING:
     from keywd_scrapy.corpus.corpus import Corpus
-    from keywd_scrapy.questions.cells import Table
 
 MAX_LIMIT = 1_000_000_000
 EXCEL = "excel"
@@ -95,15 +94,6 @@ def cells(rows: Iterable[object], fields: Iterable[str]) -> Iterator[list[object
     return ([getattr(row, field) for field in fields] for row in rows)
 
 
-def print_data(arguments: argparse.Namespace, answer: Any, **more: object) -> bool:
-    """Print an answer for `--json`, or its `table()` for `--csv`. False if neither is given."""
-    if arguments.json:
-        print_json(vars(answer) | more)
-    elif arguments.csv:
-        print_csv(*cast("Table", answer.table()), form=arguments.csv)
-    return bool(arguments.json or arguments.csv)
-
-
 def print_json(answer: object) -> None:
     """A dictionary or a dataclass as one object on one line."""
     import orjson
@@ -111,7 +101,7 @@ def print_json(answer: object) -> None:
     print(orjson.dumps(answer, default=list).decode())
 
 
-def print_csv(columns: Sequence[str], rows: Iterable[Mapping[str, Any]], form: object = "") -> None:
+def print_csv(columns: Sequence[str], rows: Iterable[Mapping[str, Any]], form: object) -> None:
     """A header and these fields of each row. Lists are joined, and no cell is a formula.
 
     `form` is `arguments.csv`.

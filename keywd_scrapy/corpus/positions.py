@@ -7,12 +7,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from keywd_scrapy.corpus.arrays import Mask, Numbers, distinct, ranges
+from keywd_scrapy.corpus.arrays import Mask, Numbers, ranges
 from keywd_scrapy.corpus.vocabulary import Forms, JointVocabulary, LooseVocabulary, Vocabulary
 from keywd_scrapy.lang.sentences import INSIDE, PARAGRAPH, breaks
 from keywd_scrapy.lang.tokens import Tokens
 
-__all__ = ["Mask", "Numbers", "Positions", "Vocabulary", "distinct"]
+__all__ = ["Mask", "Numbers", "Positions", "Vocabulary"]
 
 
 class Positions:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from keywd_scrapy.corpus.vocabulary import Numbers
+from keywd_scrapy.corpus.arrays import Numbers
 from keywd_scrapy.keyphrases.analysis import Analysis
 
 Matrix = NDArray[np.float32]

@@ -15,16 +15,6 @@ from keywd_scrapy.lang.matching import PLAIN, inner_words, lemma_key
 from keywd_scrapy.lang.tokens import Tokens
 from keywd_scrapy.lang.words import simplified
 
-__all__ = [
-    "Forms",
-    "JointVocabulary",
-    "LooseVocabulary",
-    "Numbers",
-    "Vocabulary",
-    "fitting",
-    "lower",
-]
-
 
 class Forms(ABC):
     """Tokens and gaps by number. The last form is "", which ends each text."""
@@ -110,13 +100,6 @@ class Forms(ABC):
     def matching(self, word: str, case: bool = False) -> Mask:
         """Which forms are this word, in which `*` stands for any characters."""
         return fitting(word, self.forms) if case else fitting(lower(word), self.lowered)
-
-    def where(self, numbers: Numbers, pattern: re.Pattern[str], whole: bool = False) -> Mask:
-        """Which of many forms hold a pattern, or are matched whole. Each is tried once."""
-        test, found = pattern.fullmatch if whole else pattern.search, np.zeros(self.end + 1, bool)
-        used = self.used(numbers)
-        found[used] = [bool(test(self.forms[number])) for number in used.tolist()]
-        return found[numbers]
 
     def used(self, numbers: Numbers) -> Numbers:
         """The distinct ones among many forms."""

@@ -2,9 +2,9 @@
 
 import csv
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields
-from typing import Any, Protocol, TextIO
+from typing import Any, TextIO
 
 MAX_CELL_LENGTH = 32_767
 """The most UTF-16 code units that Excel keeps in a cell."""
@@ -15,52 +15,42 @@ Table = tuple[Sequence[str], Iterable[Mapping[str, Any]]]
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-class RowWriter(Protocol):
-    """What `csv.writer` returns."""
-
-    def writerow(self, row: Iterable[Any], /) -> Any:
-        """Write one row."""
-        ...
-
-
 def table_of(kind: type, rows: Iterable[object]) -> Table:
     """Instances of a dataclass, with a column for each field."""
     return [field.name for field in fields(kind)], map(vars, rows)
 
 
-def write_rows(table: RowWriter, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
-    """Write a header, and these fields of each row."""
-    table.writerow(map(as_cell, columns))
-    for row in rows:
-        table.writerow([as_cell(row.get(column)) for column in columns])
+def row_writer(file: TextIO, excel: bool = False) -> Callable[[Iterable[object]], object]:
+    """What writes a row of values.
+
+    For a German `excel` there are a byte order mark, semicolons, decimal commas and cells that fit.
+    """
+    file.write("\ufeff" * excel)
+    table, cell = csv.writer(file, delimiter=";" if excel else ","), for_excel if excel else as_cell
+    return lambda row: table.writerow(map(cell, row))
 
 
 def write_csv(file: TextIO, table: Table, excel: bool = False) -> None:
-    """For a German `excel`: a byte order mark, semicolons, decimal commas, cells that fit."""
-    columns, rows = table
-    if excel:
-        file.write("\ufeff")
-        rows = ({column: for_excel(row.get(column)) for column in columns} for row in rows)
-    write_rows(csv.writer(file, delimiter=";" if excel else ","), columns, rows)
+    """Write a header, and those fields of each row."""
+    (columns, rows), write = table, row_writer(file, excel)
+    write(columns)
+    for row in rows:
+        write(map(row.get, columns))
 
 
 def for_excel(value: object) -> object:
     """A number with a decimal comma, or any other value as a cell that fits."""
     if isinstance(value, float):
-        return _Number(f"{value:.9f}".rstrip("0").rstrip(".").replace(".", ","))
-    return cut(as_cell(value))
-
-
-class _Number(str):
-    """A spelled number. Its minus begins no formula."""
+        return f"{value:.9f}".rstrip("0").rstrip(".").replace(".", ",")
+    cell = as_cell(value)
+    return cut(cell) if isinstance(cell, str) and 2 * len(cell) > MAX_CELL_LENGTH else cell
 
 
 def as_cell(value: object) -> object:
     """A CSV value that a spreadsheet will not run as a formula. A list is joined by "; "."""
     if isinstance(value, list | tuple):
         value = "; ".join(map(str, value))
-    is_formula = isinstance(value, str) and value.startswith(_FORMULA_STARTS)
-    return f"'{value}" if is_formula and not isinstance(value, _Number) else value
+    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
 
 
 def flat(value: object) -> object:

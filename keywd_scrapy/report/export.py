@@ -1,6 +1,5 @@
 """Documents as JSON Lines, as CSV, or as text files with a table of their metadata."""
 
-import csv
 import io
 import logging
 import re
@@ -18,14 +17,8 @@ from keywd_scrapy.corpus.folder import replacing
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.extractors.protocol import Keyword
 from keywd_scrapy.extractors.registry import Extractors
-from keywd_scrapy.questions.cells import (
-    MAX_CELL_LENGTH,
-    as_cell,
-    cell_length,
-    cut,
-    flat,
-    write_rows,
-)
+from keywd_scrapy.questions import cells
+from keywd_scrapy.questions.cells import MAX_CELL_LENGTH, as_cell, cell_length, cut, flat
 from keywd_scrapy.read.page import digest_of
 
 logger = logging.getLogger(__name__)
@@ -55,22 +48,30 @@ def write_jsonl(corpus: Corpus, extractors: Extractors, out: TextIO) -> None:
         out.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE).decode())
 
 
-def write_csv(corpus: Corpus, extractors: Extractors, out: TextIO, cut_cells: bool = False) -> None:
+def write_csv(
+    corpus: Corpus,
+    extractors: Extractors,
+    out: TextIO,
+    cut_cells: bool = False,
+    excel: bool = False,
+) -> None:
     """A document a row, in corpus order, with a column of keywords for each extractor.
 
-    A cell that is too long for a spreadsheet is counted in a notice, and cut only if asked.
+    A cell that is too long for a spreadsheet is counted in a notice, and may be cut.
     """
-    table, details, too_long = csv.writer(out), [*_DETAILS, *_own_columns(corpus)], 0
-    table.writerow(map(as_cell, [*_FIRST, *extractors.names, "text", *details]))
+    write, details, too_long = cells.row_writer(out, excel), [*_DETAILS, *_own_columns(corpus)], 0
+    write([*_FIRST, *extractors.names, "text", *details])
     for document, row in _described(corpus):
         lists = extractors.keywords(document, corpus.whole).values()
         terms = [[keyword.term for keyword in keywords] for keywords in lists]
         values = [*map(row.get, _FIRST), *terms, document.text, *map(row.get, details)]
-        cells = list(map(as_cell, values))
-        too_long += sum(cell_length(cell) > MAX_CELL_LENGTH for cell in cells)
-        table.writerow(map(cut, cells) if cut_cells else cells)
+        values = list(map(as_cell, values))
+        too_long += sum(cell_length(value) > MAX_CELL_LENGTH for value in values)
+        write(map(cut, values) if cut_cells else values)
     if too_long:
-        remedy = "They were cut." if cut_cells else "They are whole; --cut-cells cuts them."
+        remedy = (
+            "They were cut." if cut_cells or excel else "They are whole; --cut-cells cuts them."
+        )
         limit = f"the {MAX_CELL_LENGTH:,} characters that Excel can hold"
         logger.warning("Cells longer than %s: %d. %s", limit, too_long, remedy)
 
@@ -88,7 +89,7 @@ def write_texts(corpus: Corpus, folder: Path) -> None:
         with replacing(folder / rows[-1]["file"]) as file:
             file.write(f"{document.text}\n".encode())
     table = io.StringIO()
-    write_rows(csv.writer(table), ["file", *_FIRST, *_DETAILS, *_own_columns(corpus)], rows)
+    cells.write_csv(table, (["file", *_FIRST, *_DETAILS, *_own_columns(corpus)], rows))
     for name in earlier.difference(row["file"] for row in rows):
         (folder / name).unlink(missing_ok=True)
     with replacing(folder / METADATA) as file:
