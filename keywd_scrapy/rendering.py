@@ -64,9 +64,9 @@ class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
 class Renderer:
     """The templates in one language, a user's own before the bundled ones.
 
-    Templates get `ui_lang`, `language_names`, `_` (which is `say`), the filters `number`,
-    `percent`, `date`, `day`, `readable` and `paragraphs`, and the test `web`. Everything is
-    escaped, and an undefined name is an error.
+    Templates get `ui_lang`, `language_names`, `_` (which is `say`), `cached` for a macro, the
+    filters `number`, `percent`, `date`, `day`, `readable` and `paragraphs`, and the test `web`.
+    Everything is escaped, and an undefined name is an error.
     """
 
     def __init__(self, language: str) -> None:
@@ -83,7 +83,7 @@ class Renderer:
             auto_reload=False,
             bytecode_cache=_CompiledTemplates.if_possible(),
         )
-        self._jinja.globals.update(ui_lang=language, _=self.say)
+        self._jinja.globals.update(ui_lang=language, _=self.say, cached=cache)
         self._jinja.globals.update(language_names=Locale(language).languages)
         self._jinja.filters.update(
             number=self.number, percent=self.percent, date=self.date, day=cache(self.day)

@@ -1,5 +1,10 @@
 """Keywords by count."""
 
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
 from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.extractors.protocol import Keyword
 
@@ -11,7 +16,13 @@ class TermFrequency:
 
     def extract(self, document: Document, corpus: Statistics, count: int) -> list[Keyword]:
         """The score is the term's count."""
-        counts = list(document.analysis.counts.values())
-        forms = document.analysis.forms.split("\n")
-        best = sorted(range(len(counts)), key=counts.__getitem__, reverse=True)[:count]
-        return [Keyword(forms[index], counts[index]) for index in best]
+        counts = np.fromiter(document.analysis.counts.values(), np.int64)
+        return best_terms(document.analysis.forms.split("\n"), counts, counts, count)
+
+
+def best_terms(
+    forms: list[str], counts: NDArray[np.int64], scores: NDArray[Any], count: int
+) -> list[Keyword]:
+    """A text's terms with the highest scores, and then counts."""
+    best = np.lexsort((-counts, -scores))[:count]
+    return list(map(Keyword, map(forms.__getitem__, best.tolist()), scores[best].tolist()))

@@ -1,12 +1,10 @@
 """Keywords by count and rarity."""
 
-from itertools import compress
-from operator import itemgetter, mul
+import numpy as np
 
 from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.extractors.protocol import Keyword
-
-_RANK = itemgetter(0, 1)
+from keywd_scrapy.extractors.tf import best_terms
 
 
 class TfIdf:
@@ -20,9 +18,7 @@ class TfIdf:
 
     def extract(self, document: Document, corpus: Statistics, count: int) -> list[Keyword]:
         """The score is count × ln(N / df)."""
-        counts = document.analysis.counts
-        scores = list(map(mul, counts.values(), corpus.idfs(counts)))
-        least = min(sorted(scores)[-count:], default=0)
-        rows = zip(scores, counts.values(), document.analysis.forms.split("\n"), strict=False)
-        best = sorted(compress(rows, map(least.__le__, scores)), key=_RANK, reverse=True)
-        return [Keyword(form, score) for score, _, form in best[:count]]
+        analysis = document.analysis
+        counts = np.fromiter(analysis.counts.values(), np.int64)
+        scores = counts * np.fromiter(corpus.idfs(analysis.counts), np.float64)
+        return best_terms(analysis.forms.split("\n"), counts, scores, count)

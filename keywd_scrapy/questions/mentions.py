@@ -1,28 +1,20 @@
-"""The matches of every word, and of any number of keywords, as a table by key and page."""
+"""The matches of any number of keywords, by key and page, and the pages that have each word."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import count
-from typing import NamedTuple
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Mask, Numbers, distinct, is_first
+from keywd_scrapy.corpus.arrays import Mask, Numbers, is_first, ranges, sorting_order
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.matcher import Matches, find, find_words
+from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.lang.aliases import aliases
 from keywd_scrapy.lang.matching import Span, keyword_key
 
-_PRIME = 2**31 - 1
-
-
-class Postings(NamedTuple):
-    """How often each key stands on each page that has it, by key and then by page."""
-
-    keys: Numbers
-    pages: Numbers
-    counts: Numbers
+_PAGES_AT_ONCE = 2500
 
 
 class Mentions:
@@ -39,31 +31,23 @@ class Mentions:
         also: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
         """`keywords` are pairs of a spelling and its language. `also` has other names of some."""
-        self.positions = positions = corpus.positions(titles=True)
-        wanted = {keyword: keyword_key(*keyword) for keyword in keywords}
+        self._corpus, self.positions = corpus, corpus.positions(titles=True)
+        wanted = dict(_with_keys(self.positions, keywords))
         spelled = {wanted[keyword]: keyword for keyword in sorted(wanted)}
-        words, word_keys = find_words(positions), list(positions.vocabulary.key_numbers)
-        self.keys = sorted(
-            {*spelled, *(word_keys[key] for key in distinct(words.phrase)[0].tolist())}
-        )
+        self.keys = sorted(spelled)
         numbers = dict(zip(self.keys, count()))
         self.number_of = {keyword: numbers[key] for keyword, key in wanted.items()}
         """The number of each given keyword's key."""
         others = {keyword_key(term, corpus.lang): names for term, names in (also or {}).items()}
-        phrases = [[*aliases().spellings(*spelled[key]), *others.get(key, ())] for key in spelled]
-        found = find(positions, phrases, typed=False)
-        matches = Matches.renumbered(
-            len(numbers),
-            (found, [numbers[key] for key in spelled]),
-            (words, [-1 if key in spelled else numbers.get(key, -1) for key in word_keys]),
-        )
+        phrases = [[*aliases().spellings(*spelled[key]), *others.get(key, ())] for key in self.keys]
+        matches = find(self.positions, phrases, typed=False)
         in_title = matches.in_title
         self.in_texts, self.in_titles = matches.where(~in_title), matches.where(in_title)
-        self.postings = Postings(*(column.astype(np.int64) for column in self.in_texts.postings))
-        self.df = self.in_texts.page_counts()
-        self.is_counted = np.fromiter(
-            map(set(corpus.articles.urls).__contains__, corpus.urls), bool
-        )
+        del matches
+        is_new = is_first(self.in_texts.phrase) | is_first(self.in_texts.page)
+        self.df = np.bincount(self.in_texts.phrase[is_new], minlength=len(self.keys))
+        articles = set(corpus.articles.urls)
+        self.is_counted = np.fromiter(map(articles.__contains__, corpus.urls), bool)
         """The pages that count for a keyword of the site, as fronts do not."""
 
     def pages(self, key: int) -> dict[int, int]:
@@ -81,7 +65,8 @@ class Mentions:
 
     def tf(self, keys: Numbers, pages: Numbers) -> Numbers:
         """How often each key stands on the page beside it."""
-        return self.in_texts.counts(keys, pages)
+        lows, highs = self._bounds(keys, pages)
+        return highs - lows
 
     def places(self, key: int) -> Numbers:
         """The position of each mention's first token."""
@@ -89,45 +74,94 @@ class Mentions:
 
     def forms(self, key: int) -> Counter[str]:
         """How often each spelling of a key stands in the counted texts."""
-        return Counter(self._counted(key).spellings())
-
-    def spellings(self) -> dict[int, set[str]]:
-        """The spellings of each key in the texts and titles."""
-        tokens, spellings = self.positions.tokens, defaultdict[int, set[str]](set)
-        for matches in self.in_texts, self.in_titles:
-            ends = (tokens[matches.first].astype(np.int64) + 1) * (tokens[matches.last] + 2)
-            codes = matches.phrase.astype(np.int64) << 32 | ends % _PRIME
-            order = np.argsort(codes)
-            examples = matches.where(order[is_first(codes[order])])
-            for key, spelling in zip(examples.phrase.tolist(), examples.spellings(), strict=True):
-                spellings[key].add(spelling)
-        return spellings
-
-    def stop_words(self) -> list[str]:
-        """Those that the texts have, which have no key here."""
-        vocabulary = self.positions.vocabulary
-        forms = vocabulary.used(self.positions.tokens[self.positions.is_stop_word]).tolist()
-        return sorted({vocabulary.lowered[form] for form in forms})
+        examples, counts = _by_spelling(self._counted(key))
+        forms: Counter[str] = Counter()
+        for spelling, uses in zip(examples.spellings(), counts.tolist(), strict=True):
+            forms[spelling] += uses
+        return forms
 
     def spans(self, page: int, keys: Iterable[int]) -> dict[int, list[Span]]:
         """Where each key stands in a page's text, in characters."""
-        wanted, (starts, ends) = np.fromiter(keys, np.int64), self._spans
-        lows, highs = np.searchsorted(
-            self._cells, [wanted << 32 | page + n for n in (0, 1)]
-        ).tolist()
+        wanted = np.fromiter(keys, np.int64)
+        sizes, starts, ends = self.all_spans(wanted, np.full(len(wanted), page))
+        spans = zip(starts.tolist(), ends.tolist(), strict=True)
         return {
-            key: list(zip(starts[low:high].tolist(), ends[low:high].tolist(), strict=True))
-            for key, low, high in zip(wanted.tolist(), lows, highs, strict=True)
+            k: [next(spans) for _ in range(n)] for k, n in zip(wanted.tolist(), sizes, strict=True)
         }
+
+    def all_spans(self, keys: Numbers, pages: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+        """The tf of each key on the page beside it, and where all these mentions begin and end."""
+        lows, highs = self._bounds(keys, pages)
+        return highs - lows, *self.in_texts.where(ranges(lows, highs - lows)).spans()
+
+    def concordance(self) -> Iterator[tuple[list[str], list[Matches], int]]:
+        """The matches of the keys and of all other words, in parts so that memory is bounded.
+
+        Each part has the key of each of its phrases, and the number of its first page.
+        """
+        yield self.keys, [self.in_texts, self.in_titles], 0
+        texts, own = list(self._corpus.column("text_digest").values()), set(self.keys)
+        for at in range(0, len(texts), _PAGES_AT_ONCE):
+            part = Positions(self._corpus.vocabulary, texts[at : at + _PAGES_AT_ONCE], titles=True)
+            words, keys = find_words(part), list(part.vocabulary.key_numbers)
+            is_other = ~np.fromiter(map(own.__contains__, keys), bool)
+            yield keys, [words.where(is_other[words.phrase])], at
+
+    def stop_words(self) -> list[str]:
+        """Those that the texts have, which have no key here."""
+        vocabulary, found = self.positions.vocabulary, set[int]()
+        for lang, here in self.positions.languages():
+            forms = vocabulary.used(self.positions.tokens[here])
+            found.update(forms[vocabulary.stop_words(lang)[forms]].tolist())
+        return sorted({vocabulary.lowered[form] for form in found})
 
     def _counted(self, key: int) -> Matches:
         own = self.in_texts.of(key)
         return own.where(self.is_counted[own.page])
 
-    @cached_property
-    def _spans(self) -> tuple[Numbers, Numbers]:
-        return self.in_texts.spans()
+    def _bounds(self, keys: Numbers, pages: Numbers) -> tuple[Numbers, Numbers]:
+        """Sorted, the cells are found several times as fast."""
+        order = sorting_order(wanted := keys.astype(np.int64) * len(self.is_counted) + pages)
+        bounds = np.empty((2, len(order)), np.int64)
+        bounds[:, order] = [np.searchsorted(self._cells, wanted[order] + n) for n in (0, 1)]
+        return bounds[0], bounds[1]
 
     @cached_property
     def _cells(self) -> Numbers:
-        return self.in_texts.phrase.astype(np.int64) << 32 | self.in_texts.page
+        return self.in_texts.phrase.astype(np.int64) * len(self.is_counted) + self.in_texts.page
+
+
+def spellings_of(matches: Matches) -> dict[int, set[str]]:
+    """Those of each phrase that has a match."""
+    examples, spellings = _by_spelling(matches)[0], defaultdict[int, set[str]](set)
+    for phrase, spelling in zip(examples.phrase.tolist(), examples.spellings(), strict=True):
+        spellings[phrase].add(spelling)
+    return spellings
+
+
+def _by_spelling(matches: Matches) -> tuple[Matches, Numbers]:
+    """One match for each phrase and token, and how many are like it. Longer ones stand alone."""
+    is_plain = (matches.first == matches.last) & ((matches.before | matches.after) == 0)
+    size = matches.positions.vocabulary.end + 1
+    plain = np.flatnonzero(is_plain)
+    codes = matches.phrase[plain].astype(np.int64) * size
+    codes += matches.positions.tokens[matches.first[plain]]
+    order = sorting_order(codes)
+    firsts, others = np.flatnonzero(is_first(codes[order])), np.flatnonzero(~is_plain)
+    counts = np.append(np.diff(firsts, append=len(order)), np.ones(len(others), np.int64))
+    return matches.where(np.append(plain[order[firsts]], others)), counts
+
+
+def _with_keys(
+    positions: Positions, keywords: Iterable[tuple[str, str]]
+) -> Iterator[tuple[tuple[str, str], str]]:
+    """The vocabulary knows the key of most, which are single tokens."""
+    vocabulary = positions.vocabulary
+    tables = {
+        lang: (vocabulary.keys(lang) * ~vocabulary.stop_words(lang)).tolist()
+        for lang in set(positions.langs)
+    }
+    names, forms = list(vocabulary.key_numbers), vocabulary.numbers
+    for term, lang in keywords:
+        known = lang in tables and term in forms and names[tables[lang][forms[term]]]
+        yield (term, lang), known or keyword_key(term, lang)

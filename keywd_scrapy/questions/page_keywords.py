@@ -1,17 +1,23 @@
 """Every page's keywords by every extractor, and those that many pages have in common."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, combinations, repeat
+from functools import cached_property
+from itertools import chain, combinations, pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from keywd_scrapy.corpus.arrays import Mask, Numbers, distinct
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.document import Document
-from keywd_scrapy.corpus.positions import Numbers
+from keywd_scrapy.extractors.phrases import Phrases, best
+from keywd_scrapy.extractors.protocol import Keyword
 from keywd_scrapy.extractors.registry import Extractors
+from keywd_scrapy.extractors.tf import TermFrequency, best_terms
+from keywd_scrapy.extractors.tfidf import TfIdf
+from keywd_scrapy.keyphrases.shortlist import unpack
 from keywd_scrapy.lang.forms import best_form
 from keywd_scrapy.questions.mentions import Mentions
 from keywd_scrapy.read.page import Kind
@@ -44,24 +50,28 @@ class PageKeywords:
         self, corpus: Corpus, extractors: Extractors, others: Mapping[str, Sequence[str]]
     ) -> None:
         """`others` are further keywords to count, each with the other names that count for it."""
-        documents = corpus if extractors.need_texts else _without_texts(corpus)
-        self.extractors = extractors.names
-        self.lists = lists = [extractors.keywords(each, corpus.whole) for each in documents]
+        self.extractors, lengths = extractors.names, []
+        self.terms: list[str] = []
+        self.scores: list[float] = []
+        for found in _lists(corpus, extractors):
+            lengths.append(len(found))
+            self.terms += [sys.intern(term) for term, _ in found]
+            self.scores += [score for _, score in found]
         self._langs = langs = list(corpus.column("lang").values())
-        sizes = np.array([len(found) for page in lists for found in page.values()], np.int64)
-        self.pages, self.finders = np.divmod(
-            np.repeat(np.arange(len(sizes)), sizes), len(self.extractors)
-        )
+        self._size, sizes = len(corpus), np.array(lengths, np.int64)
+        self._bounds: list[int] = [0, *np.cumsum(sizes).tolist()]
+        lists = np.repeat(np.arange(len(sizes)), sizes)
+        self.pages, self.finders = np.divmod(lists, len(self.extractors))
         self.ranks = np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes) + 1
-        self.terms = [term for page in lists for found in page.values() for term, _ in found]
-        self.scores = [score for page in lists for found in page.values() for _, score in found]
-        spelled = list(zip(self.terms, map(langs.__getitem__, self.pages.tolist()), strict=True))
+
+        def spelled() -> Iterator[tuple[str, str]]:
+            return zip(self.terms, np.array(langs, object)[self.pages], strict=True)
+
         self.mentions = mentions = Mentions(
-            corpus, dict.fromkeys(chain(spelled, zip(others, repeat(corpus.lang)))), others
+            corpus, dict.fromkeys(chain(spelled(), zip(others, repeat(corpus.lang)))), others
         )
-        self.keys: Numbers = np.fromiter(map(mentions.number_of.__getitem__, spelled), np.int64)
+        self.keys: Numbers = np.fromiter(map(mentions.number_of.__getitem__, spelled()), np.int64)
         self.tf, self.df = mentions.tf(self.keys, self.pages), mentions.df[self.keys]
-        self._starts = np.searchsorted(self.pages, np.arange(len(lists) + 1)).tolist()
 
         first = np.flatnonzero(self.finders == 0)
         self._by_key = first[np.argsort(self.keys[first], kind="stable")]
@@ -71,7 +81,20 @@ class PageKeywords:
 
     def rows(self, page: int) -> slice:
         """A page's rows."""
-        return slice(self._starts[page], self._starts[page + 1])
+        first = page * len(self.extractors)
+        return slice(self._bounds[first], self._bounds[first + len(self.extractors)])
+
+    def terms_of(self, page: int, finder: int = 0) -> list[str]:
+        """A page's keywords by one extractor."""
+        at = page * len(self.extractors) + finder
+        return self.terms[self._bounds[at] : self._bounds[at + 1]]
+
+    @cached_property
+    def is_alone(self) -> Mask:
+        """For each row, whether there are other extractors, and none has its key on its page."""
+        cells, finders = self.keys * self._size + self.pages, len(self.extractors)
+        found, by = distinct(distinct(cells * finders + self.finders)[0] // finders)
+        return np.asarray((by[np.searchsorted(found, cells)] == 1) & (finders > 1))
 
     def ranks_of(self, key: int) -> dict[int, int]:
         """The best rank of a key on each page that has it as a keyword."""
@@ -94,19 +117,19 @@ class PageKeywords:
 
     def distinctive(self, pages: Sequence[int]) -> Iterator[int]:
         """The keys that set some pages apart, by weight there × ln(that / the expected weight)."""
-        is_among = np.zeros(len(self.lists), bool)
+        is_among = np.zeros(self._size, bool)
         is_among[list(pages)] = True
         here = self._key_weights(self._weights * is_among[self.pages])
-        expected = self._overall * len(pages) / len(self.lists)
+        expected = self._overall * len(pages) / self._size
         return _best_first(
             here * np.log(np.divide(here, expected, np.ones(len(here)), where=here > 0))
         )
 
     def agreement(self) -> dict[tuple[str, str], float]:
         """The share of a page's keywords that each two extractors have in common, on average."""
-        size, cells = len(self.lists), self.keys * len(self.lists) + self.pages
+        size, cells = self._size, self.keys * self._size + self.pages
         found = {
-            name: np.unique(cells[self.finders == n]) for n, name in enumerate(self.extractors)
+            name: distinct(cells[self.finders == n])[0] for n, name in enumerate(self.extractors)
         }
 
         def per_page(cells: Numbers) -> Numbers:
@@ -139,11 +162,24 @@ class PageKeywords:
         return np.asarray(np.bincount(self.keys, weights, len(self.mentions.keys)), np.float64)
 
 
-def _without_texts(corpus: Corpus) -> Iterator[Document]:
-    version = corpus.store.get("tokenizer")
-    for url, row in corpus.rows().items():
-        analysis = corpus.store.texts.analysis(row["text_digest"], version)
-        yield Document(url=url, title=row["title"], text="", analysis=analysis)
+def _lists(corpus: Corpus, extractors: Extractors) -> Iterator[list[Keyword]]:
+    """Each extractor's keywords on each page. keywd's own get what they need in bulk."""
+    whole, finders = corpus.whole, [type(extractors[name]) for name in extractors.names]
+    if not {Phrases, TermFrequency, TfIdf}.issuperset(finders):
+        yield from (found for page in corpus for found in extractors.keywords(page, whole).values())
+        return
+    starts, terms, all_counts, keys = corpus.term_matrix()
+    idfs, version = np.fromiter(whole.idfs(keys), np.float64), corpus.store.get("tokenizer")
+    for row, (start, stop) in zip(corpus.rows().values(), pairwise(starts.tolist()), strict=True):
+        candidates, forms = corpus.store.texts.spellings(row["text_digest"], version)
+        counts = all_counts[start:stop].astype(np.int64)
+        for finder in finders:
+            if finder is Phrases:
+                found = best(unpack(candidates), row["lang"], whole, extractors.asked)
+            else:
+                scores = counts * idfs[terms[start:stop]] if finder is TfIdf else counts
+                found = best_terms(forms, counts, scores, extractors.asked)
+            yield extractors.under_aliases(found, row["lang"])
 
 
 def _best_first(scores: NDArray[np.float64]) -> Iterator[int]:

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
+from keywd_scrapy.corpus.arrays import sorting_order
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.positions import Mask, Numbers
 from keywd_scrapy.questions.links import Links
@@ -117,7 +118,9 @@ def _tables_of_contents(links: Links, sites: list[str]) -> dict[int, list[int]]:
 
     def is_linked(tails: Numbers, heads: Numbers) -> Mask:
         wanted = tails * links.size + heads
-        return np.asarray(edges[np.searchsorted(edges, wanted)] == wanted)
+        order, found = sorting_order(wanted), np.empty(len(wanted), bool)  # sorted, for speed
+        found[order] = edges[np.searchsorted(edges, wanted[order])] == wanted[order]
+        return found
 
     earlier, later = np.roll(targets, 1), targets
     is_chained = is_linked(earlier, later)

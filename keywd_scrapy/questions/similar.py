@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from keywd_scrapy.corpus.arrays import Numbers, is_first, ranges, sorting_order
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.questions.mentions import Mentions
 
 STRONGEST_TERMS = 30
 """How many of a document's terms look for candidates."""
@@ -20,11 +20,10 @@ CHAMPIONS = 40
 CANDIDATES = 20
 """How many of the proposed documents get their exact cosine computed."""
 
-_DOCUMENTS_AT_ONCE = 32
+_DOCUMENTS_AT_ONCE = 16
 _DENSE_CELLS = 2_000_000
 
 Neighbours = list[tuple[int, float]]
-Numbers = NDArray[np.intp]
 Weights = NDArray[np.float64]
 
 
@@ -35,20 +34,22 @@ def similar_pages(corpus: Corpus, count: int = 5) -> dict[str, list[tuple[str, f
     that share one of a page's strongest terms are compared with it, so a weak likeness may be
     missed.
     """
-    counts = {document.url: document.analysis.counts for document in corpus}
-    urls = sorted(counts)
-    vectors = Vectors(counts[url] for url in urls)
+    urls = corpus.urls
     return {
-        url: [(urls[other], cosine) for other, cosine in vectors.nearest(number, count)]
-        for number, url in enumerate(urls)
+        url: [(urls[other], cosine) for other, cosine in neighbours]
+        for url, neighbours in zip(urls, nearest_pages(corpus, count), strict=True)
     }
 
 
-def vectors_of(corpus: Corpus, mentions: Mentions) -> "Vectors":
-    """The vectors of `similar_pages` in corpus order, made from counts that are at hand."""
-    keys, pages, counts = (np.asarray(column, np.intp) for column in mentions.postings)
-    is_term = np.fromiter(map(corpus.whole.df_of_key, mentions.keys), bool)[keys]
-    return Vectors(Counts(len(corpus), pages[is_term], keys[is_term], counts[is_term]))
+def nearest_pages(corpus: Corpus, count: int) -> list[Neighbours]:
+    """`similar_pages` by the pages' numbers in corpus order."""
+    starts, terms, counts, keys = corpus.term_matrix()
+    by_url = np.array(sorted(range(len(corpus)), key=corpus.urls.__getitem__), np.intp)
+    ranks = np.argsort(np.array(sorted(range(len(keys)), key=keys.__getitem__), np.intp))
+    owners = np.repeat(np.argsort(by_url), np.diff(starts))
+    vectors, pages = Vectors(Counts(len(corpus), owners, ranks[terms], counts)), by_url.tolist()
+    found = (vectors.nearest(number, count) for number in np.argsort(by_url).tolist())
+    return [[(pages[other], cosine) for other, cosine in own] for own in found]
 
 
 class Counts(NamedTuple):
@@ -67,8 +68,10 @@ class Vectors:
         counted = documents if isinstance(documents, Counts) else _counted(documents)
         self._size = counted.documents
         # By document and then by term, so that ties fall alike however the counts were given.
-        order = np.argsort(counted.owners << 32 | counted.terms)
-        owners, terms = counted.owners[order], counted.terms[order]
+        order = sorting_order(counted.owners * (counted.terms.max(initial=0) + 1) + counted.terms)
+        owners, terms = (
+            column.astype(np.int32)[order] for column in (counted.owners, counted.terms)
+        )
         df = np.bincount(terms)
         weights: Weights = np.log(self._size / df[terms]) * counted.counts[order]
         self.lengths = np.sqrt(np.bincount(owners, weights**2, minlength=self._size))
@@ -76,7 +79,7 @@ class Vectors:
         weights = weights / np.where(self.lengths, self.lengths, 1)[owners]
         # A term on one page, or on all, adds to no cosine.
         counts = (df > 1) & (df < self._size)
-        kept, renumbered = counts[terms], np.cumsum(counts) - 1
+        kept, renumbered = counts[terms], np.cumsum(counts, dtype=np.int32) - 1
         self._terms, self._owners, self._weights = (
             renumbered[terms[kept]],
             owners[kept],
@@ -106,10 +109,12 @@ class Vectors:
         own = slice(self._starts[block.start], self._starts[block.stop])
         filled = (self._owners[own] - block.start) * self._width + self._terms[own]
         sizes = self._starts[others + 1] - self._starts[others]
-        cells = _ranges(self._starts[others], sizes)
+        cells = list(map(slice, self._starts[others].tolist(), self._starts[others + 1].tolist()))
         dense[filled] = self._weights[own]
-        rows = np.repeat((owners - block.start) * self._width, sizes)
-        products = dense[rows + self._terms[cells]] * self._weights[cells]
+        places = np.repeat((owners - block.start) * self._width, sizes)
+        places += np.concatenate([self._terms[:0], *map(self._terms.__getitem__, cells)])
+        products = np.concatenate([self._weights[:0], *map(self._weights.__getitem__, cells)])
+        products *= dense.take(places)
         dense[filled] = 0
         # Rounded, so that equal cosines are equal whatever the order of their sums.
         cosines = np.add.reduceat(products, np.cumsum(sizes) - sizes).round(12)
@@ -123,13 +128,16 @@ class Vectors:
         low, high = np.searchsorted(self._strongest_owners, [block.start, block.stop])
         strongest = self._strongest[low:high]
         sizes = self._proposals[self._terms[strongest]]
-        cells = self._champions[_ranges(self._first_champions[self._terms[strongest]], sizes)]
-        pairs = np.repeat(self._owners[strongest] * self._size, sizes) + self._owners[cells]
-        proposed, places = np.unique(pairs, return_inverse=True)
+        cells = self._champions[ranges(self._first_champions[self._terms[strongest]], sizes)]
+        pairs = (
+            np.repeat(self._owners[strongest] * np.int64(self._size), sizes) + self._owners[cells]
+        )
+        order = sorting_order(pairs)
+        firsts = np.flatnonzero(is_first(pairs[order]))
         products = self._weights[cells] * np.repeat(self._weights[strongest], sizes)
-        owners, others = np.divmod(proposed, self._size)
+        owners, others = np.divmod(pairs[order[firsts]], self._size)
         different = np.flatnonzero(owners != others)
-        partial = np.bincount(places, products).astype(np.float64)[different]
+        partial = np.add.reduceat(products[order], firsts)[different]
         best = different[_best_of_each(owners[different], partial, count)]
         return owners[best], others[best]
 
@@ -157,11 +165,5 @@ def _counted(documents: Iterable[Mapping[str, int]]) -> Counts:
 def _best_of_each(groups: Numbers, weights: Weights, count: int) -> Numbers:
     """The places of each group's highest weights, by group. Weights lie between 0 and 1."""
     sizes = np.bincount(groups)
-    order = np.argsort(groups << 32 | ((1.5 - weights) * 2**31).astype(np.intp), kind="stable")
-    return order[_ranges(np.cumsum(sizes) - sizes, np.minimum(sizes, count))]
-
-
-def _ranges(starts: Numbers, sizes: Numbers) -> Numbers:
-    """`range(start, start + size)` for each pair, joined."""
-    shifts: Numbers = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
-    return shifts + np.arange(len(shifts))
+    order = sorting_order(groups.astype(np.int64) << 22 | ((1.5 - weights) * 2**21).astype(np.intp))
+    return order[ranges(np.cumsum(sizes) - sizes, np.minimum(sizes, count))]

@@ -17,7 +17,7 @@ from keywd_scrapy.questions.links import Links
 from keywd_scrapy.questions.page_keywords import CountedKeyword, PageKeywords
 from keywd_scrapy.questions.periods import By, Timeline, period_label
 from keywd_scrapy.questions.sections import Part, Structure
-from keywd_scrapy.questions.similar import vectors_of
+from keywd_scrapy.questions.similar import nearest_pages
 from keywd_scrapy.questions.trends import trends_of
 from keywd_scrapy.report import paths
 from keywd_scrapy.report.entries import Entries, Entry
@@ -31,6 +31,7 @@ KEYWORDS_PER_GROUP = 6
 COMPARED_SITES = 6
 MAX_PERIODS = 60
 STORIES = 10
+SIMILAR_PAGES = 5
 
 _LONGER: dict[By, By] = {"day": "week", "week": "month", "month": "year"}
 _NUMBER = re.compile(r"(?:(?<=\d)\.)?(\d+)")
@@ -55,6 +56,7 @@ class Content(Entries):
         super().__init__(corpus)
         self.by_title = sorted(range(len(corpus)), key=lambda n: _natural_order(self.entries[n]))
         self.pageranks: list[float] = list(corpus.column("pagerank").values())
+        self.similar = nearest_pages(corpus, SIMILAR_PAGES)
         self.links = Links(corpus)
         self.hosts = self.links.hosts()
         self.about = about(corpus, ABOUT_ROWS)
@@ -68,7 +70,7 @@ class Content(Entries):
 
     def terms(self, page: int) -> list[str]:
         """A page's keywords by the first extractor."""
-        return [term for term, _ in self.keywords.lists[page][self.keywords.extractors[0]]]
+        return self.keywords.terms_of(page)
 
     def keyword(self, term: str) -> CountedKeyword:
         """The figures of a term that an analysis of the whole corpus has named."""
@@ -131,7 +133,6 @@ class Content(Entries):
         others |= {keyword.term: keyword.also for keyword in self.about.keywords}
         self.keywords = PageKeywords(corpus, extractors, others)
         self.mentions = self.keywords.mentions
-        self.vectors = vectors_of(corpus, self.mentions)
         wanted = int(np.clip(len(corpus) // 4, *LEADING_KEYWORDS))
         ranked = chain(
             map(self.keyword, own), map(self.keywords.counted, self.keywords.weightiest())

@@ -72,15 +72,12 @@ def files(tables: dict[str, Table]) -> Iterator[tuple[str, str]]:
 def _documents(content: Content) -> Table:
     fields = "published", "modified", "authors", "section", "media_type"
     topics = {page: topic.name for topic in content.topics for page in topic.pages}
-    incoming = content.links.incoming.tolist()
+    incoming, finders = content.links.incoming.tolist(), range(len(content.keywords.extractors))
     rows = (
         (
             *(entry.url, entry.title, entry.lang, entry.kind),
             *(content.pageranks[page], incoming[page]),
-            *(
-                ", ".join([k.term for k in found])
-                for found in content.keywords.lists[page].values()
-            ),
+            *(", ".join(content.keywords.terms_of(page, finder)) for finder in finders),
             *(getattr(entry, field) for field in fields),
             topics.get(page),
         )

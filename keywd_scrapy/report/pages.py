@@ -1,16 +1,17 @@
 """The HTML pages that show `Content`: which template makes which file, and from what."""
 
-from collections import Counter
-from collections.abc import Iterable
-from functools import partial
+from functools import cache
+from html import escape
+from itertools import islice, pairwise
 from typing import NamedTuple
 
-from keywd_scrapy.corpus.annotations import StoredAnnotations
+import numpy as np
+from markupsafe import Markup
+
+from keywd_scrapy.corpus.arrays import Numbers
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.folder import REPORT
 from keywd_scrapy.corpus.site_graph import corpus_graph
-from keywd_scrapy.lang.matching import Span
-from keywd_scrapy.lang.names import Name
 from keywd_scrapy.questions.keyword_use import Quote, quotes
 from keywd_scrapy.questions.page_keywords import CountedKeyword
 from keywd_scrapy.questions.versions import Version, versions_of
@@ -23,6 +24,7 @@ from keywd_scrapy.report.publishing import Draft
 
 ROWS_PER_LIST = 200
 PLACES_SHOWN = 15
+_PAGES_AT_ONCE = 500
 
 
 class Place(NamedTuple):
@@ -45,6 +47,7 @@ class ContentPages:
         self._made_with = made_with
         self._content, self._renderer, self._draft = content, renderer, draft
         self._name_files = {(name.name, name.detail): name.file for name in content.names}
+        self._escaped = cache(escape)
         self._edited = content.corpus.store.versions.urls(least=2)
 
     def profile(self) -> dict[str, str]:
@@ -77,9 +80,9 @@ class ContentPages:
             self._add(group.file, "group.html", group=group)
         for keyword in content.leading.values():
             self._add_keyword(keyword)
-        annotations = StoredAnnotations(content.corpus.store)
-        for page, entry in enumerate(content.entries):
-            self._add_document(page, annotations.names_of(entry.text_digest))
+        changed = [page for page in range(len(content.entries)) if not self._keeps_document(page)]
+        for at in range(0, len(changed), _PAGES_AT_ONCE):
+            self._add_documents(changed[at : at + _PAGES_AT_ONCE])
 
     def _add(self, name: str, template: str, **context: object) -> None:
         self._draft.add(name, self._renderer.render(template, content=self._content, **context))
@@ -100,45 +103,62 @@ class ContentPages:
             "periods": content.periods,
             "by_period": content.time_line(keyword),
         }
+        name = paths.keyword_name(keyword.key)
+        if not self._draft.keeps(name, (self._made_with, context)):
+            self._draft.add(
+                name,
+                self._renderer.render("keyword.html", quoted=self._quoted(key, shown), **context),
+            )
 
-        def render() -> str:
-            quoted = [self._quoted(page, key) for page in shown]
-            return self._renderer.render("keyword.html", quoted=quoted, **context)
+    def _quoted(self, key: int, pages: list[int]) -> list[tuple[str, list[Quote]]]:
+        content = self._content
+        found = content.mentions.all_spans(np.full(len(pages), key), np.array(pages, np.int64))
+        spans = zip(found[1].tolist(), found[2].tolist(), strict=True)
+        return [
+            (marks, quotes(content.text(page), list(islice(spans, tf))))
+            for page, tf, marks in zip(pages, found[0].tolist(), _marks(*found), strict=True)
+        ]
 
-        self._draft.add_page(paths.keyword_name(keyword.key), (self._made_with, context), render)
-
-    def _quoted(self, page: int, key: int) -> tuple[str, list[Quote]]:
-        spans = self._content.mentions.spans(page, [key])[key]
-        return _marks(spans), quotes(self._content.text(page), spans)
-
-    def _add_document(self, page: int, names: Iterable[Name]) -> None:
+    def _keeps_document(self, page: int) -> bool:
         content = self._content
         entry, keywords = content.entries[page], content.keywords
-        linked = [(name, self._name_files.get((name, kind))) for name, kind, _ in names]
-        rows = keywords.rows(page)
-        finders = keywords.extractors, keywords.finders[rows].tobytes()
+        terms = [keywords.terms_of(page, finder) for finder in range(len(keywords.extractors))]
         versions = entry.url in self._edited and version_keys(content.corpus, entry.url)
-        inputs = self._made_with, tuple(entry), linked, keywords.terms[rows], finders, versions
-        self._draft.add_page(entry.file, inputs, partial(self._document, page, linked))
+        shown = tuple(entry), self._names(entry), keywords.extractors, terms, versions
+        return self._draft.keeps(entry.file, (self._made_with, shown))
 
-    def _document(self, page: int, names: list[tuple[str, str | None]]) -> str:
+    def _add_documents(self, pages: list[int]) -> None:
         content, keywords = self._content, self._content.keywords
-        rows = keywords.rows(page)
-        keys, finders = keywords.keys[rows].tolist(), keywords.finders[rows].tolist()
-        spans = content.mentions.spans(page, set(keys))
-        found_by = Counter(key for key, _ in set(zip(keys, finders, strict=True)))
-        tables: list[list[tuple[str, int, str, bool]]] = [[] for _ in keywords.extractors]
-        for term, key, finder in zip(keywords.terms[rows], keys, finders, strict=True):
-            is_alone = found_by[key] == 1 < len(tables)
-            tables[finder].append((term, len(spans[key]), _marks(spans[key]), is_alone))
-        return self._renderer.render(
-            "document.html",
-            entry=content.entries[page],
-            text=content.text(page),
-            tables=zip(keywords.extractors, tables, strict=True),
-            names=names,
-            versions=self._versions(content.entries[page].url),
-        )
+        rows = np.flatnonzero(np.isin(keywords.pages, pages))
+        cells = iter(self._keyword_rows(rows))
+        for page in pages:
+            entry = content.entries[page]
+            sizes = (len(keywords.terms_of(page, n)) for n in range(len(keywords.extractors)))
+            tables = [Markup("".join(islice(cells, size))) for size in sizes]
+            html = self._renderer.render(
+                "document.html",
+                entry=entry,
+                text=content.text(page),
+                tables=zip(keywords.extractors, tables, strict=True),
+                names=self._names(entry),
+                versions=self._versions(entry.url),
+            )
+            self._draft.add(entry.file, html)
+
+    def _keyword_rows(self, rows: Numbers) -> list[str]:
+        """As HTML. Made by a template, they would take longer than all else in the report."""
+        keywords = self._content.keywords
+        found = self._content.mentions.all_spans(keywords.keys[rows], keywords.pages[rows])
+        terms = map(self._escaped, map(keywords.terms.__getitem__, rows.tolist()))
+        columns = keywords.is_alone[rows].tolist(), _marks(*found), terms, found[0].tolist()
+        return [
+            f'<tr><td{" class=alone" * is_alone}><a data-at="{marks}">{term}</a><td>{tf}'
+            for is_alone, marks, term, tf in zip(*columns, strict=True)
+        ]
+
+    def _names(self, entry: Entry) -> list[tuple[str, str | None]]:
+        names = self._content.corpus.annotations.names_of(entry.text_digest)
+        return [(name, self._name_files.get((name, kind))) for name, kind, _ in names]
 
     def _versions(self, url: str) -> list[Version]:
         corpus = self._content.corpus
@@ -152,7 +172,10 @@ def version_keys(corpus: Corpus, url: str) -> list[tuple[str, float, str]]:
     return [(v.content, v.first_seen, v.reason) for v in corpus.store.versions.at(url)]
 
 
-def _marks(spans: list[Span]) -> str:
-    """Each span's distance from the start of the last one, and its length, parted by dots."""
-    starts = [0, *(start for start, _ in spans)]
-    return ".".join([f"{a - last}.{b - a}" for last, (a, b) in zip(starts, spans, strict=False)])
+def _marks(sizes: Numbers, starts: Numbers, ends: Numbers) -> list[str]:
+    """For each so many spans: the distance from the last one's start and the length, with dots."""
+    bounds = np.append(0, np.cumsum(sizes))
+    steps = np.diff(starts, prepend=0)
+    steps[bounds[:-1][sizes > 0]] = starts[bounds[:-1][sizes > 0]]
+    numbers = list(map(str, np.column_stack([steps, ends - starts]).ravel().tolist()))
+    return [".".join(numbers[start:stop]) for start, stop in pairwise((2 * bounds).tolist())]

@@ -45,14 +45,12 @@ class Draft:
         if not (is_as_long and self._last_bytes(name) == data):
             self._write(name, data)
 
-    def add_page(self, name: str, inputs: object, render: Callable[[], str]) -> None:
-        """Add a page of a part. It is rendered if it is lost, or its inputs' `repr` is new."""
+    def keeps(self, name: str, inputs: object) -> bool:
+        """Keep the last report's page if the `repr` of its inputs is the same. Else `add` it."""
         self._stamps[name] = stamp = digest_of(repr(inputs))[:16]
-        last_stamp, size = self._last_pages.get(name, (None, None))
-        if last_stamp == stamp and self._present.get(name) == size:
+        if is_same := self._last_pages.get(name) == (stamp, self._present.get(name)):
             self._sizes[name] = self._present[name]
-        else:
-            self.add(name, render())
+        return is_same
 
     def add_part(self, name: str, inputs: str | None, add: Callable[[], Notes]) -> Notes:
         """Have a function add some files, unless the last report's have the same inputs.

@@ -7,28 +7,32 @@ of a document's page and stands here, so that one more page leaves the others' f
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise, starmap
+from itertools import chain, count, pairwise, starmap
 
 import numpy as np
 import orjson
 
-from keywd_scrapy.corpus.positions import Numbers
+from keywd_scrapy.corpus.arrays import Mask, Numbers, is_first
+from keywd_scrapy.corpus.matcher import Matches
+from keywd_scrapy.questions.mentions import spellings_of
 from keywd_scrapy.report import paths
 from keywd_scrapy.report.content import Content
 from keywd_scrapy.report.status import Status
 
 ROWS_PER_SCRIPT = 500
-SIMILAR_PAGES = 5
 INCOMING_LINKS = 30
 OUTGOING_LINKS = 500
 MAX_KEYWORDS_LENGTH = 400
 
+_KEYS_AT_ONCE = 10_000
 _FIRST_CODE, _SURROGATES = 0x23, range(0xD800, 0xE000)
 
 
 def of_content(content: Content) -> Iterator[tuple[str, bytes]]:
     """Each script's file name and text."""
-    return starmap(_script, [*_pages(content), *_figures(content), ("words", _words(content))])
+    yield _script("words", _words(content))
+    yield from starmap(_script, _pages(content))
+    yield from starmap(_script, _figures(content))
 
 
 def of_status(status: Status) -> tuple[str, bytes]:
@@ -71,11 +75,10 @@ def _figures(content: Content) -> Iterator[tuple[str, object]]:
     shards: defaultdict[str, dict[str, object]] = defaultdict(dict)
     for page, entry in enumerate(content.entries):
         rows = keywords.rows(page)
-        similar = content.vectors.nearest(page, SIMILAR_PAGES)
         shards[entry.id[0]][entry.id] = [
             *(page, df[rows], scores[rows]),
             [[row, places[key]] for row, key in enumerate(keys[rows]) if key in places],
-            [[other, round(100 * cosine)] for other, cosine in similar],
+            [[other, round(100 * cosine)] for other, cosine in content.similar[page]],
             *(incoming[page][:INCOMING_LINKS], outgoing[page][:OUTGOING_LINKS]),
             *(len(outgoing[page]), groups[page]),
         ]
@@ -116,32 +119,53 @@ def _words(content: Content) -> str:
     the fronts that have it, and the pages that have it in their title alone. A stop word has none.
     """
     mentions, size = content.mentions, len(content.entries)
-    spellings = mentions.spellings()
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    spellings, parts = defaultdict[int, set[str]](set), list[Numbers]()
+    for names, found, first_page in mentions.concordance():
+        own = np.fromiter(map(numbers.__getitem__, names), np.int64)
+        for phrase, spelled in chain.from_iterable(spellings_of(one).items() for one in found):
+            spellings[own.item(phrase)] |= spelled
+        parts += _cells(own, found, first_page, mentions.is_counted)
     for (term, _), key in mentions.number_of.items():
-        spellings[key].add(term)
-    keys, pages, _ = mentions.postings
-    titled, on_pages, _ = mentions.in_titles.postings
-    alone = mentions.tf(titled, on_pages) == 0
-    cells = (2 * keys + ~mentions.is_counted[pages]) * size + pages
-    others = (2 * titled[alone].astype(np.int64) + 1) * size + on_pages[alone]
-    lists = _spelled_pages(
-        *np.divmod(np.sort(np.append(cells, others)), size), 2 * len(mentions.keys)
-    )
+        spellings[numbers[mentions.keys[key]]].add(term)
+    lists = _spelled_pages(np.concatenate([np.zeros(0, np.int64), *parts]), 2 * len(numbers), size)
     lines = (
-        "\t".join([*sorted(spellings[key]), f"{own} {more}".rstrip(" ")])
-        for key, (own, more) in enumerate(zip(lists[::2], lists[1::2], strict=True))
-        if own or more
+        "\t".join([*sorted(spellings[key]), f"{lists[2 * key]} {lists[2 * key + 1]}".rstrip(" ")])
+        for _, key in sorted(numbers.items())
+        if lists[2 * key] or lists[2 * key + 1]
     )
     return "\n".join([*lines, *(f"{word}\t" for word in mentions.stop_words())])
 
 
-def _spelled_pages(lists: Numbers, pages: Numbers, count: int) -> list[str]:
-    """So many lists of pages, from the list that each page is in."""
-    codes = np.where(np.diff(lists, prepend=-1), pages, np.diff(pages, prepend=0)) + _FIRST_CODE
+def _cells(
+    keys: Numbers, found: list[Matches], first_page: int, is_counted: Mask
+) -> Iterator[Numbers]:
+    """Each page with its list, of which a key has two. `keys` has the number of each phrase."""
+    size = len(is_counted)
+    for start in range(0, len(keys), _KEYS_AT_ONCE):
+        some = [
+            one.where(slice(*np.searchsorted(one.phrase, [start, start + _KEYS_AT_ONCE])))
+            for one in found
+        ]
+        codes = [
+            2 * (keys[one.phrase] * size + one.page + first_page) + one.in_title for one in some
+        ]
+        cells = np.sort(np.concatenate(codes))
+        cells = cells[is_first(cells >> 1)]
+        own, pages = np.divmod(cells >> 1, size)
+        yield (2 * own + (cells & 1 | ~is_counted[pages])) * size + pages
+
+
+def _spelled_pages(cells: Numbers, lists: int, size: int) -> list[str]:
+    """So many lists of pages. A cell is its list times `size`, plus its page."""
+    cells.sort()
+    bounds = np.searchsorted(cells, np.arange(lists + 1) * size)
+    codes, firsts = np.diff(cells, prepend=0).astype("<u4"), bounds[:-1][np.diff(bounds) > 0]
+    codes[firsts] = cells[firsts] % size
+    codes += _FIRST_CODE
     codes[codes >= _SURROGATES.start] += len(_SURROGATES)
-    text = codes.astype("<u4").tobytes().decode("utf-32-le")
-    bounds = np.searchsorted(lists, np.arange(count + 1)).tolist()
-    return [text[start:stop] for start, stop in pairwise(bounds)]
+    text = codes.tobytes().decode("utf-32-le")
+    return [text[start:stop] for start, stop in pairwise(bounds.tolist())]
 
 
 def _script(name: str, value: object) -> tuple[str, bytes]:

@@ -110,6 +110,13 @@ class Texts:
         """A text's term counts and phrase candidates."""
         return analysis_in(self._db.row(f"SELECT analysis {_ANALYSIS}", text=text, version=version))
 
+    def spellings(self, text: str, version: str) -> tuple[str, list[str]]:
+        """A text's `candidates` and `forms`, without its counts, which take long to parse."""
+        packed = self._db.value(f"SELECT analysis {_ANALYSIS}", text=text, version=version)
+        candidates, _, others = packed.partition(b"\0")
+        forms = orjson.loads(b"{" + others[others.index(b'},"forms":') + 2 :])["forms"]
+        return candidates.decode(), forms.split("\n")
+
     def tokens(self, text: str, version: str) -> Tokens:
         """A text's stored segmentation."""
         query = f"SELECT lang, title_tokens, text_tokens {_ANALYSIS}"
