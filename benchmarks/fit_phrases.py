@@ -25,7 +25,7 @@ from keywd_scrapy.keyphrases.model import LETTER_STEPS, MODEL_FILE, Model, Netwo
 from keywd_scrapy.keyphrases.rivals import Rivals
 from keywd_scrapy.keyphrases.scoring import ranked
 from keywd_scrapy.keyphrases.shortlist import without_variants
-from keywd_scrapy.keyphrases.words import SLOTS, Words
+from keywd_scrapy.keyphrases.words import SLOTS, Words, grams
 from keywd_scrapy.lang.folders import DATA
 
 FOLDS = 5
@@ -54,10 +54,14 @@ class Labelled:
         )
         self.folds = found.text % FOLDS
 
-    def targets(self, hits: np.ndarray) -> np.ndarray:
-        """For `fit_network`. The offset stands for how many tags this set's labellers give."""
-        offset = logit(np.average(hits, weights=self.weights))
-        return np.column_stack([hits, self.weights, np.full(len(hits), offset)]).astype(np.float32)
+    def targets(self, hits: np.ndarray, by_text: bool = True) -> np.ndarray:
+        """For `fit_network`. The offset stands for how many tags a text has got, or a set's texts."""
+        text, usual = self.candidates.text, np.average(hits, weights=self.weights)
+        sums, sizes = np.bincount(text, hits * self.weights), np.bincount(text, self.weights)
+        shares = (
+            ((sums + 10 * usual) / (sizes + 10))[text] if by_text else np.full(len(hits), usual)
+        )
+        return np.column_stack([hits, self.weights, logit(shares)]).astype(np.float32)
 
     def first_hits(self, rivals: Rivals) -> np.ndarray:
         """Which candidates spell a tag that no better one spells."""
@@ -81,10 +85,10 @@ class Labelled:
 
     def _letter_rows(self) -> sparse.csr_matrix:
         """`Model.letter_scores` as a matrix."""
-        word, slot = self.words.grams()
+        word, slot = grams(self.words.keys)
         values = (np.bincount(word)[word] ** -0.5).astype(np.float32)
-        grams = sparse.csr_matrix((values, (word, slot)), (len(self.words.keys), SLOTS))
-        first, last = grams[self.words.first], grams[self.words.last]
+        matrix = sparse.csr_matrix((values, (word, slot)), (len(self.words.keys), SLOTS))
+        first, last = matrix[self.words.first], matrix[self.words.last]
         is_word = (self.candidates.shown.length == 1).astype(np.float32)[:, None]
         halves = last.multiply(is_word), (first + last).multiply((1 - is_word) / 2)
         return sparse.hstack(halves).tocsr()
@@ -118,9 +122,9 @@ def fit_model(sets: Sequence[Labelled], held_out: int, shared: Model | None = No
     first = fit_network(rows, targets, shared.first if shared else HIDDEN[0], steps)
     rivals = [own.rivals(first, found) for own, found in zip(sets, scores, strict=True)]
     rows = np.vstack([own.features() for own in rivals])[kept]
-    targets = np.vstack([s.targets(s.first_hits(r)) for s, r in zip(sets, rivals, strict=True)])[
-        kept
-    ]
+    targets = np.vstack(
+        [s.targets(s.first_hits(r), False) for s, r in zip(sets, rivals, strict=True)]
+    )[kept]
     start = shared.second if shared else HIDDEN[1]
     second = fit_network(rows, targets, start, steps, rate=0.015, decay=0.02, dropout=0.05)
     main = np.count_nonzero(sets[0].folds != held_out)  # chances are those of the first set

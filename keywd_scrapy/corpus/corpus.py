@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from keywd_scrapy.corpus.annotations import StoredAnnotations
 from keywd_scrapy.corpus.document import (
+    Background,
     Document,
     Statistics,
     frequent_terms,
@@ -231,7 +232,12 @@ class Corpus(Statistics):
         row = self._rows[url]
         text, links, analysis = self._store.documents.body_of(url, self._version)
         others = {"text": text, "links": links, "fetched": iso_time(row["fetched"])}
-        return Document.of(row | others | self.annotations.fields(row["text_digest"]), analysis)
+        values = row | others | self.annotations.fields(row["text_digest"])
+        return Document.of(values, analysis, Background(self.whole, self._keywords, analysis))
+
+    @cached_property
+    def _keywords(self) -> int:
+        return self.options.keywords
 
     def _hold(self, rows: dict[str, dict[str, Any]], aliases: dict[str, str]) -> None:
         self._rows, self._urls, self._aliases = rows, list(rows), aliases

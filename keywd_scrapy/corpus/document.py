@@ -6,13 +6,17 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache, lru_cache
 from math import log
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from keywd_scrapy.corpus.dot import MAX_TERMS, page_graph
 from keywd_scrapy.corpus.fields import FIELDS, FieldType
 from keywd_scrapy.keyphrases.analysis import Analysis, word_keys
+from keywd_scrapy.keyphrases.shortlist import unpack
 from keywd_scrapy.lang.names import Name
 from keywd_scrapy.read.page import Kind, Link, link_records
+
+if TYPE_CHECKING:
+    from keywd_scrapy.extractors.protocol import Keyword
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -56,9 +60,13 @@ class Document:
     """The id of the corpus's topic that the page belongs to. None if it fits none."""
     names: tuple[Name, ...] = field(default=(), repr=False)
     """The persons, organisations and places in the text, the most frequent first."""
+    background: "Background | None" = field(default=None, repr=False, compare=False)
+    """@private"""
 
     @classmethod
-    def of(cls, values: Mapping[str, Any], analysis: Analysis) -> Self:
+    def of(
+        cls, values: Mapping[str, Any], analysis: Analysis, background: "Background | None" = None
+    ) -> Self:
         """The document with those of `FIELDS` that `values` has. @private"""
         given: dict[str, Any] = {
             name: tuple(values[name]) if kind is FieldType.NAMES else values[name]
@@ -66,7 +74,7 @@ class Document:
             if name != "lang" and values.get(name) is not None
         }
         given["kind"] = Kind(given.get("kind", Kind.ARTICLE))
-        return cls(analysis=analysis, **given)
+        return cls(analysis=analysis, background=background, **given)
 
     def record(self) -> dict[str, Any]:
         """The values of `FIELDS`, as JSON has them. @private"""
@@ -86,6 +94,14 @@ class Document:
         """Each term's count, under its usual form in the text. Stop words are not terms."""
         forms = self.analysis.forms.splitlines()
         return dict(zip(forms, self.analysis.counts.values(), strict=True))
+
+    @property
+    def keywords(self) -> dict[str, list["Keyword"]]:
+        """As in the export: each extractor's keywords by its name, weighed against the corpus."""
+        from keywd_scrapy.extractors.registry import usual_extractors
+
+        background = self.background or Background(Statistics(1, {}, self.lang), 10, self.analysis)
+        return usual_extractors(background.count).keywords(self, background.corpus)
 
     def tf(self, word: str) -> int:
         """How often any form of the word stands in the text, in constant time."""
@@ -137,6 +153,22 @@ class Statistics:
         """ln(N / df) for each term's key. A df of 0 counts as 1. @private"""
         df = self._frequencies.get if self._frequencies else self.df_of_key  # the first is faster
         return map(_idf_of(len(self) or 1), map(df, keys))
+
+
+@dataclass(frozen=True, slots=True)
+class Background:
+    """The corpus against which a document's keywords are weighed, and how many it gets."""
+
+    corpus: Statistics
+    count: int
+    analysis: Analysis
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A corpus is an open file, so a copy takes along the frequencies of its own terms.
+        phrases = (key for _, _, keys in unpack(self.analysis.candidates) for key in keys)
+        dfs = {key: self.corpus.df_of_key(key) for key in (*self.analysis.counts, *phrases)}
+        own = Statistics(len(self.corpus), dfs, self.corpus.lang)
+        return Background, (own, self.count, self.analysis)
 
 
 @lru_cache(maxsize=8)

@@ -2,12 +2,14 @@
 
 import sys
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import islice
 from math import isfinite
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Self
 
+from keywd_scrapy import settings
 from keywd_scrapy.corpus.document import Document, Statistics
 from keywd_scrapy.errors import KeywdError, UsageError
 from keywd_scrapy.extractors.protocol import Extractor, Keyword
@@ -72,6 +74,12 @@ class Extractors:
         except Exception as error:  # it may be anybody's code
             raise KeywdError(f"the extractor {name} failed on {document.url}: {error!r}") from error
         return self.under_aliases(keywords, document.lang)
+
+
+@lru_cache(maxsize=8)
+def usual_extractors(count: int) -> Extractors:
+    """Those that `settings.py` names."""
+    return Extractors(settings.KEYWD_EXTRACTORS, count)
 
 
 def _is_own(extractor: Extractor) -> bool:

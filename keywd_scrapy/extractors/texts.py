@@ -17,7 +17,7 @@ from keywd_scrapy.read.page import heading_of
 PHRASES = "keywd_scrapy.extractors.phrases.Phrases"
 BATCH_CHARACTERS = 500_000
 
-_LEAST_CHARACTERS = 500  # that a text counts for, so that a batch of empty ones ends too
+_LEAST_CHARACTERS = 1000  # that a text counts for, so that a batch of empty ones ends too
 
 
 class Text(NamedTuple):
@@ -63,6 +63,8 @@ def keywords(
     if count < 1:
         raise UsageError(f"count must be at least 1, not {count}")
     code = lang and lang.replace("_", "-").partition("-")[0].lower()
+    if code and not (code.isalpha() and len(code) <= 3):
+        raise UsageError(f"lang is a language's code, such as de, not {lang!r}")
     texts = texts_of(text, title, code)
     return [found for _, found in keywords_of(texts, _phrases(count), corpus)]
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _T = TypeVar("_T")
 
-ANALYSIS_VERSION = 20
+ANALYSIS_VERSION = 21
 """Raised whenever new code gives the same text other `Tokens` or another `Analysis`."""
 
 

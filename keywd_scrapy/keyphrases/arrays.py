@@ -1,6 +1,7 @@
 """Grouping in numpy."""
 
 from collections.abc import Hashable, Sequence
+from functools import cache
 from itertools import count
 from typing import Any, TypeVar
 
@@ -62,6 +63,9 @@ def codes(letters: str) -> NDArray[np.uint8]:
 
 def among(values: Numbers, letters: str) -> Mask:
     """Which `codes` are those of some letters."""
-    table = np.zeros(128, bool)
-    table[codes(letters)] = True
-    return table.take(values)
+    return np.frombuffer(values.tobytes().translate(_membership(letters)), bool)
+
+
+@cache
+def _membership(letters: str) -> bytes:
+    return bytes(chr(code) in letters for code in range(256))

@@ -23,6 +23,8 @@ JOINING = " =&"
 OPENING = "\n.:"
 """Those after which a capital says nothing."""
 GAP_KINDS = f'{JOINING}{OPENING},-()"/;'
+OPENS_QUOTE = re.compile('["„“”«»《]$')
+CLOSES_QUOTE = re.compile('^["“”«»》]')
 
 _KINDS = {
     " ": r"^[ '’]?\Z",

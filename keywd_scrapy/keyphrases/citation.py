@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -20,6 +20,8 @@ _SPACES = (" ", " „", ' "', " »", " «")
 _NOUNS = f"{CAPITALS}T"
 _VOWELS = "aeiouy"
 
+_nominative = lru_cache(10_000)(nominative)
+
 
 class Spellings:
     """Spells a batch's candidates."""
@@ -32,10 +34,16 @@ class Spellings:
         self._starts = uses.start[is_full].tolist()
         self._bounds = np.searchsorted(uses.phrase[is_full], range(len(candidates) + 1)).tolist()
         self._lengths, self._forms = shown.length.tolist(), shown.form.tolist()
+        varies = is_full & (uses.form != shown.form[uses.phrase])
+        self._is_plain = ((candidates.share(varies) == 0) & (shown.length == 1)).tolist()
         self._german = Nominatives(candidates, self._classes) if batch.grammar.declines else None
 
     def __call__(self, candidate: int) -> tuple[str, list[str]]:
         """A candidate's usual spelling, and the keys of its words other than particles."""
+        if self._is_plain[candidate]:  # only a short cut, for most
+            form = self._batch.forms[number := self._forms[candidate]]
+            if form.isalpha() and not (self._german and form[-1] in "sn"):
+                return form, [self._batch.units[number].key]
         starts = self._starts[self._bounds[candidate] : self._bounds[candidate + 1]]
         length, unit = self._lengths[candidate], self._grammar.unit
         if not starts:
@@ -98,7 +106,7 @@ class Nominatives:
         first, hyphen, last = word.rpartition("-")
         if word[-1] not in "sn" or last == lemma:
             return word
-        form = first + hyphen + nominative(last, lemma)
+        form = first + hyphen + _nominative(last, lemma)
         if word[-1] == "s":
             if len(form) < len(word) - 1 and self._classes[at] != "H":
                 return form

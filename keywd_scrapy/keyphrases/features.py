@@ -1,12 +1,12 @@
 """What speaks for and against each candidate, as a row of numbers for the model to weigh."""
 
-import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 import numpy as np
 
 from keywd_scrapy.keyphrases.arrays import Numbers, among, codes, highest, spread
-from keywd_scrapy.keyphrases.batch import GAP_KINDS, JOINING
+from keywd_scrapy.keyphrases.batch import CLOSES_QUOTE, GAP_KINDS, JOINING, OPENS_QUOTE
 from keywd_scrapy.keyphrases.candidates import Candidates
 from keywd_scrapy.keyphrases.grammar import FUNCTION_CLASSES, OPEN_CLASSES
 from keywd_scrapy.keyphrases.words import Compounds, Words
@@ -14,10 +14,8 @@ from keywd_scrapy.keyphrases.words import Compounds, Words
 _SYMBOLS = f"{OPEN_CLASSES}9JZ{FUNCTION_CLASSES}SFV{GAP_KINDS[len(JOINING) :]}"
 _COLUMN = np.zeros(128, np.int64)
 _COLUMN[codes(_SYMBOLS)] = range(len(_SYMBOLS))
-_INSIDE = len(OPEN_CLASSES) + 3  # the symbols with which a phrase can begin or end
-
-_OPENS_QUOTE = re.compile('["„“”«»《]$')
-_CLOSES_QUOTE = re.compile('^["“”«»》]')
+_EDGES = len(OPEN_CLASSES) + 3  # the symbols with which a phrase can begin or end
+_WIDTHS = _EDGES, _SYMBOLS.index("V"), _EDGES, len(_SYMBOLS), len(_SYMBOLS)  # of `_classes`
 
 
 def features(candidates: Candidates, words: Words) -> Numbers:
@@ -32,8 +30,14 @@ def features(candidates: Candidates, words: Words) -> Numbers:
         *_in_compounds(candidates, words, words.beginning),
         *_in_compounds(candidates, words, words.ending),
     ]
-    blocks = [words.first_traits, words.last_traits, *_classes(candidates)]
-    return np.concatenate([np.array(columns, np.float32).T, *blocks], axis=1, dtype=np.float32)
+    traits = words.first_traits, words.last_traits
+    dense = np.concatenate([np.array(columns, np.float32).T, *traits], axis=1)
+    rows = np.zeros((len(candidates), dense.shape[1] + sum(_WIDTHS)), np.float32)
+    rows[:, : dense.shape[1]] = dense
+    offsets = accumulate(_WIDTHS, initial=dense.shape[1])
+    for offset, (row, symbol, share) in zip(offsets, _classes(candidates), strict=False):
+        np.add.at(rows.ravel(), row * rows.shape[1] + offset + _COLUMN[symbol], share)
+    return rows
 
 
 def _frequency(found: Candidates) -> Iterator[Numbers]:
@@ -86,7 +90,7 @@ def _setting(found: Candidates) -> Iterator[Numbers]:
     """Quotes, and what kind of sentence it stands in."""
     batch, uses = found.batch, found.uses
     end = uses.start + uses.length
-    opens, closes = batch.gap_is(_OPENS_QUOTE), batch.gap_is(_CLOSES_QUOTE)
+    opens, closes = batch.gap_is(OPENS_QUOTE), batch.gap_is(CLOSES_QUOTE)
     yield found.share(opens[uses.start] & closes[end])
     places = np.arange(len(opens))
     opened = np.maximum.accumulate(places * opens)
@@ -129,22 +133,23 @@ def _in_compounds(found: Candidates, words: Words, compounds: Compounds) -> Iter
         yield np.bincount(own, in_title[other], len(found)) > 0
 
 
-def _classes(found: Candidates) -> Iterator[Numbers]:
-    """The shares of each class in its first, second and last token, and on either side."""
+def _classes(found: Candidates) -> Iterator[tuple[Numbers, Numbers, Numbers]]:
+    """Candidates, a class and its share: in the first, second and last token, and on each side."""
     batch, uses, shown = found.batch, found.uses, found.shown
-    first = np.where(shown.is_implied, batch.class_of_form[shown.form], batch.classes[shown.start])
-    last = np.where(shown.is_implied, first, batch.classes[shown.start + shown.length - 1])
-    identity = np.eye(len(_SYMBOLS), dtype=np.float32)
-    yield identity[_COLUMN[first], :_INSIDE] * (shown.length > 1)[:, None]
-    yield (
-        identity[_COLUMN[batch.classes[shown.start + 1]], : _INSIDE + len(FUNCTION_CLASSES)]
-        * (shown.length > 2)[:, None]
-    )
-    yield identity[_COLUMN[last], :_INSIDE]
+    last = batch.classes[shown.start + shown.length - 1]
+    last = np.where(shown.is_implied, batch.class_of_form[shown.form], last)
+    for least, classes in (
+        (2, batch.classes[shown.start]),
+        (3, batch.classes[shown.start + 1]),
+        (1, last),
+    ):
+        rows = np.flatnonzero(shown.length >= least)
+        yield rows, classes[rows], np.ones(len(rows), np.float32)
     is_joined, end = among(batch.kinds, JOINING), uses.start + uses.length
+    shares = (1 / found.count).astype(np.float32)[uses.phrase]
     for gap, neighbour in ((uses.start, uses.start - 1), (end, end)):
-        symbols = _COLUMN[np.where(is_joined[gap], batch.classes[neighbour], batch.kinds[gap])]
-        counts = np.bincount(
-            uses.phrase * len(_SYMBOLS) + symbols, None, len(found) * len(_SYMBOLS)
+        yield (
+            uses.phrase,
+            np.where(is_joined[gap], batch.classes[neighbour], batch.kinds[gap]),
+            shares,
         )
-        yield counts.reshape(len(found), -1) / found.count[:, None]

@@ -16,7 +16,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any, NamedTuple, TypeVar
 
 from keywd_scrapy.lang import lemmas
@@ -68,6 +68,9 @@ class Unit(NamedTuple):
     """The forms that it speaks of: "WM" for "WM-Finale", and "Libyen" for "libysche"."""
 
 
+_new_unit: Callable[[tuple[Any, ...]], Unit] = partial(tuple.__new__, Unit)  # three times as fast
+
+
 class Cache(dict[_K, _V]):
     """A bounded cache. A hit is twice as fast as in `lru_cache`, which also keeps an order."""
 
@@ -97,7 +100,7 @@ class Grammar:
         self._by_ending = _by_ending(own.get("endings", {}), self.rules["default"])
         self._by_inflection = _by_ending(own.get("inflected", {}), "n")
         self._inflections = tuple(own.get("inflections", "").split())
-        self._by_head = _by_ending(own.get("heads", {}), "N")
+        self._institutions = tuple(own.get("institutions", "").split())
         self._tags = _inverted(own.get("tags", {}))
         self._demonyms = dict(pair.split(":") for pair in own.get("demonyms", "").split())
         self.unit = Cache(self._unit).__getitem__
@@ -114,9 +117,12 @@ class Grammar:
         key, shown, lemma = self.language.read(form)
         if not self.language.is_term(form):
             return Unit(key, self._other_class(form, key, "", self.language.is_stop_word(form)))
-        word_class = self._class(form, key, lemma)
-        implied = self._places(form) if word_class in "aAQ" else ()
-        return Unit(key, word_class, ((key, shown),), lemma, (), implied)
+        if form.istitle() and form not in self._words and key not in self._keys:
+            word_class = self._capital_class(form, key, lemma)  # only a short cut, for most forms
+        else:
+            word_class = self._class(form, key, lemma)
+        implied = self._places(form) if word_class in "aAQ" and self._demonyms else ()
+        return _new_unit((key, word_class, ((key, shown),), lemma, (), implied))
 
     def _unit_of_words(self, form: str) -> Unit:
         is_stop_word = self.language.is_stop_word(form)
@@ -147,7 +153,7 @@ class Grammar:
     def _places(self, adjective: str) -> tuple[str, ...]:
         lower = adjective.lower()
         place = self._demonyms.get(lower) or self._demonyms.get(lower.rstrip("mnrs")[:-1])
-        place = place or (adjective[-2:] == "er" and self._place_of(adjective))
+        place = place or (adjective != lower and lower[-2:] == "er" and self._place_of(adjective))
         return (place,) if place else ()
 
     def _place_of(self, adjective: str) -> str:
@@ -185,12 +191,12 @@ class Grammar:
     def _capital_class(self, word: str, key: str, lemma: str) -> str:
         if not self.declines:
             return "N" if lemma.islower() else "R" if lemma else "U"
-        if word[-1] in "enrsm" and self._is_adjective(word):
+        if (word[-1] == "e" or word[-2] == "e") and lemmas.is_adjective(word):
             return "A"
         if word[-2:] == "er" and self._place_of(word):
             return "Q"
         if len(word) > _LONGEST_NAME or lemmas.is_common_noun(word, lemma):
-            return self._by_head(key)
+            return "E" if key.endswith(self._institutions) else "N"
         return "H" if _has_added_s(word, key) else "R" if lemma else "U"
 
     def _other_class(self, form: str, key: str, lemma: str, is_stop_word: bool) -> str:
@@ -250,6 +256,7 @@ def given_names() -> frozenset[str]:
     return frozenset(language_data(ANY_LANGUAGE, "grammar")["lists"]["given"].split())
 
 
+@cache
 def class_pattern(*patterns: str) -> re.Pattern[str]:
     """Compile patterns over word classes, as `und/grammar.toml` describes them."""
     either = "|".join(patterns).replace(" ", "[ =&]") or "(?!)"

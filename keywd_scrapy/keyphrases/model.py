@@ -13,7 +13,7 @@ import numpy as np
 from keywd_scrapy.keyphrases.arrays import Numbers
 from keywd_scrapy.keyphrases.candidates import Candidates
 from keywd_scrapy.keyphrases.grammar import ANY_LANGUAGE
-from keywd_scrapy.keyphrases.words import Words
+from keywd_scrapy.keyphrases.words import Words, grams
 from keywd_scrapy.lang.folders import DATA
 
 MODEL_FILE = "keyphrases.npz"
@@ -41,7 +41,7 @@ class Model(NamedTuple):
     """A language's weights."""
 
     letters: Numbers
-    """For each slot of `Words.grams`: its weight in a single word, and in a phrase."""
+    """For each slot of `grams`: its weight in a single word, and in a phrase."""
     first: Network
     second: Network
 
@@ -60,7 +60,7 @@ class Model(NamedTuple):
 
     def letter_scores(self, candidates: Candidates, words: Words) -> Numbers:
         """What each candidate's first and last word say by their letters alone."""
-        word, slot = words.grams()
+        word, slot = grams(words.keys)
         norms = np.sqrt(np.bincount(word))
         alone, inside = (np.bincount(word, weights[slot]) / norms for weights in self.letters)
         in_phrase = (inside[words.first] + inside[words.last]) / 2

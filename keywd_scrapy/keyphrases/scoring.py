@@ -15,6 +15,9 @@ from keywd_scrapy.keyphrases.rivals import Rivals
 from keywd_scrapy.keyphrases.shortlist import Candidate
 from keywd_scrapy.keyphrases.words import Words
 
+SHORTLIST = 50
+"""How many of a text's candidates are kept."""
+
 
 def shortlists(batch: Batch) -> list[Iterator[Candidate]]:
     """Each text's candidates. They are spelled as they are read."""
@@ -40,4 +43,7 @@ def ranked(candidates: Candidates, rivals: Rivals, scores: Numbers) -> list[Iter
     order, spell = order[is_kept], Spellings(candidates)
     rounded = scores.round(2).tolist()
     bounds = np.searchsorted(candidates.text[order], range(1, candidates.batch.size))
-    return [((rounded[at], *spell(at)) for at in own.tolist()) for own in np.split(order, bounds)]
+    return [
+        ((rounded[at], *spell(at)) for at in own[:SHORTLIST].tolist())
+        for own in np.split(order, bounds)
+    ]

@@ -1,11 +1,12 @@
 """A text's best phrases, packed into one string, and the keywords that a list of them gives."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from math import exp
+from typing import Any
 
 from keywd_scrapy.keyphrases.grammar import rules_of
-from keywd_scrapy.lang.synonyms import territory_names
+from keywd_scrapy.lang.folders import language_data
 
 Candidate = tuple[float, str, list[str]]
 """The log-odds that an editor would print a phrase, its spelling, and its words' keys."""
@@ -23,38 +24,42 @@ def unpack(packed: str) -> Iterator[Candidate]:
         yield float(score), spelling, keys.split(" ")
 
 
+@lru_cache(maxsize=4096)
 def chance(log_odds: float) -> float:
     """From 0.001 to 0.999, to three decimals."""
-    return min(max(round(1 / (1 + exp(-log_odds)), 3), 0.001), 0.999)
+    return min(max(round(1 / (1 + exp(min(-log_odds, 20))), 3), 0.001), 0.999)
 
 
 def without_variants(ranked: Iterable[Candidate], lang: str) -> Iterator[Candidate]:
     """Skip what a better phrase holds or is held by, or has a word that better ones use up."""
     rules, places = rules_of(lang), _places(lang)
-    drops_parts, drops_wholes = "part" in rules["repeats"], "whole" in rules["repeats"]
     having: dict[str, list[set[str]]] = {}
     seen: set[str] = set()
     for candidate in ranked:
-        keys = {places[candidate[1]]} if candidate[1] in places else set(candidate[2])
-        if (letters := "".join(candidate[2]).replace("-", "")) in seen:
+        words = [places[candidate[1]]] if candidate[1] in places else candidate[2]
+        letters, keys = "".join(words).replace("-", ""), set(words)
+        if letters in seen or (not keys.isdisjoint(having) and _repeats(keys, having, rules)):
             continue
-        for key in keys & having.keys():
-            if len(having[key]) >= rules["word_uses"] or any(
-                keys == better
-                or (drops_parts and keys < better)
-                or (drops_wholes and keys > better)
-                for better in having[key]
-            ):
-                break
-        else:
-            for key in keys:
-                having.setdefault(key, []).append(keys)
-            seen.add(letters)
-            yield candidate
+        for key in keys:
+            having.setdefault(key, []).append(keys)
+        seen.add(letters)
+        yield candidate
+
+
+def _repeats(keys: set[str], having: dict[str, list[set[str]]], rules: Mapping[str, Any]) -> bool:
+    drops_parts, drops_wholes = "part" in rules["repeats"], "whole" in rules["repeats"]
+    for key in keys:
+        better = having.get(key, ())
+        for other in better:
+            if (drops_parts and keys <= other) or (drops_wholes and keys >= other):
+                return True
+        if len(better) >= rules["word_uses"]:
+            return True
+    return False
 
 
 @cache
 def _places(lang: str) -> Mapping[str, str]:
     """The code of each country that has several names, by these."""
-    countries = territory_names(lang).items()
-    return {name: code for code, names in countries if len(names) > 1 for name in names}
+    countries = language_data(lang, "places").items()
+    return {name: code for code, names in countries for name in names.split(", ")}

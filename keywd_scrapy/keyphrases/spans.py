@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keywd_scrapy.keyphrases.arrays import Mask, Numbers, among
-from keywd_scrapy.keyphrases.batch import JOINING, Batch
-from keywd_scrapy.keyphrases.grammar import OPEN_CLASSES, Cache, Grammar, class_pattern
+from keywd_scrapy.keyphrases.arrays import Mask, Numbers, among, spread
+from keywd_scrapy.keyphrases.batch import CLOSES_QUOTE, JOINING, OPENS_QUOTE, Batch
+from keywd_scrapy.keyphrases.grammar import CAPITALS, OPEN_CLASSES, Cache, Grammar, class_pattern
 from keywd_scrapy.lang.stopwords import per_stop_lists
 
 MAX_PHRASE_LENGTH = 4
@@ -32,23 +32,37 @@ class Spans(NamedTuple):
 def find_spans(batch: Batch) -> Spans:
     """The spans in a classified batch. A text that has none offers its single words."""
     phrases, bound = _matches(batch)
-    positions = np.arange(len(bound) + 1)
-    edges = np.flatnonzero(np.append(~bound, True))
-    lengths = np.diff(edges)
-    if (lengths > MAX_NAME_LENGTH).any():  # a list, or a heading
-        bound &= np.repeat(lengths <= MAX_NAME_LENGTH, lengths)
-        edges = np.flatnonzero(np.append(~bound, True))
-        lengths = np.diff(edges)
+    bound |= _in_repeated_quotes(batch)
+    lengths = _run_lengths(bound)
+    lengths = _run_lengths(
+        bound & np.repeat(lengths <= MAX_NAME_LENGTH, lengths)
+    )  # or it is a list
+    ends = np.cumsum(lengths)
+    name_start, name_end = np.repeat(ends - lengths, lengths), np.repeat(ends, lengths)
     has_none = np.bincount(batch.text[phrases[0]], minlength=batch.size) == 0
-    phrases[0] = np.append(
-        phrases[0], positions[:-1][has_none[batch.text] & batch.is_class(OPEN_CLASSES)]
-    )
-    name_start, name_end = np.repeat(edges[:-1], lengths), np.repeat(edges[1:], lengths)
+    stand_ins = np.flatnonzero(has_none[batch.text] & batch.is_class(OPEN_CLASSES))
+    phrases[0] = np.append(phrases[0], stand_ins)
     start = np.concatenate(phrases)
     length = np.repeat(np.arange(1, len(phrases) + 1), [len(found) for found in phrases])
     is_name = (length > 1) & (name_start[start] == start) & (name_end[start] == start + length)
-    start = np.append(start[~is_name], edges[:-1][lengths > 1])
+    start = np.append(start[~is_name], (ends - lengths)[lengths > 1])
     return Spans(start, np.append(length[~is_name], lengths[lengths > 1]), name_start, name_end)
+
+
+def _run_lengths(bound: Mask) -> Numbers:
+    return np.diff(np.flatnonzero(np.append(~bound, True)))
+
+
+def _in_repeated_quotes(batch: Batch) -> Mask:
+    """The tokens that go on with a title: words in quotes that the text has twice, in this order."""
+    edges = np.flatnonzero(batch.kinds != ord("="))
+    start, end = edges[:-1], edges[1:]
+    is_title = batch.gap_is(OPENS_QUOTE)[start] & batch.gap_is(CLOSES_QUOTE)[end]
+    is_title &= batch.is_class(f"{CAPITALS}T")[start] & batch.is_class(f"{CAPITALS}TZ9")[end - 1]
+    bound = np.zeros(len(batch.text), bool)
+    title, nth = spread((end - start - 1) * is_title)
+    bound[start[title] + nth + 1] = True
+    return bound
 
 
 def _matches(batch: Batch) -> tuple[list[Numbers], Mask]:

@@ -1,19 +1,19 @@
 """The words with which candidates begin and end: their letters, frequencies and compounds."""
 
 from bisect import bisect_left
-from collections.abc import Callable
-from functools import partial
+from itertools import repeat
+from operator import ne
 from typing import NamedTuple
 
 import numpy as np
 
 from keywd_scrapy.keyphrases.arrays import Numbers, spread
+from keywd_scrapy.keyphrases.batch import Batch
 from keywd_scrapy.keyphrases.candidates import Candidates
-from keywd_scrapy.keyphrases.grammar import Cache, Grammar
 from keywd_scrapy.lang.lexicon import zipf
-from keywd_scrapy.lang.stopwords import per_stop_lists
 
-SLOTS = 1 << 16
+_SLOT_BITS = 16
+SLOTS = 1 << _SLOT_BITS
 """How many weights the letters' n-grams share, by their hashes."""
 GRAMS = range(3, 6)
 
@@ -41,53 +41,52 @@ class Words:
         self.keys = [batch.keys[key] for key in keys.tolist()]
         self.first, self.last = word[which]
         """Each candidate's first and last word."""
-        rows = map(_traits_of(batch.grammar), [batch.forms[form] for form in forms.tolist()])
-        self.first_traits, self.last_traits = np.array(list(rows), np.float32)[which]
+        self.first_traits, self.last_traits = _traits(batch, forms.tolist())[which]
         """A row of `_traits` for each candidate."""
         self.beginning = _compounds(self.keys)
         self.ending = _compounds([key[::-1] for key in self.keys])
 
-    def grams(self) -> tuple[Numbers, Numbers]:
-        """Pairs of a word and a slot: for each of its n-grams, and for the word as a whole."""
-        text = "".join(["\0", "\0".join(self.keys), "\0"])
-        letters = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
-        sizes = np.fromiter(map(len, self.keys), np.int64) + 1
-        word, offset = spread(sizes)
-        left, hashes, owners, found = sizes[word] + 1 - offset, letters, [], []
-        for size in range(2, GRAMS.stop):
-            hashes = (hashes[:-1] ^ hashes[:-1] >> np.uint32(15)) * _ODD + letters[size - 1 :]
-            if size in GRAMS:
-                at = np.flatnonzero(left >= size)
-                owners.append(word[at])
-                found.append(hashes[at])
-        mixed = letters[:-1] * _ODD ** offset.astype(np.uint32)
-        whole = np.add.reduceat(mixed, np.cumsum(sizes) - sizes, dtype=np.uint32)
-        owners += [np.arange(len(sizes))] * 2
-        hashes = np.concatenate([*found, whole, ~whole]) * _ODD
-        return np.concatenate(owners), hashes >> np.uint32(16)
+
+def grams(keys: list[str]) -> tuple[Numbers, Numbers]:
+    """Pairs of a word and a slot: for each of its n-grams, and for the word as a whole."""
+    text = "".join(["\0", "\0".join(keys), "\0"])
+    letters = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+    sizes = np.fromiter(map(len, keys), np.int64) + 1
+    word, offset = spread(sizes)
+    left, hashes, owners, found = sizes[word] + 1 - offset, letters, [], []
+    for size in range(2, GRAMS.stop):
+        hashes = (hashes[:-1] ^ hashes[:-1] >> np.uint32(15)) * _ODD + letters[size - 1 :]
+        if size in GRAMS:
+            at = np.flatnonzero(left >= size)
+            owners.append(word[at])
+            found.append(hashes[at])
+    mixed = letters[:-1] * _ODD ** offset.astype(np.uint32)
+    whole = np.add.reduceat(mixed, np.cumsum(sizes) - sizes, dtype=np.uint32)
+    owners += [np.arange(len(sizes))] * 2
+    hashes = np.concatenate([*found, whole, ~whole]) * _ODD
+    return np.concatenate(owners), hashes >> np.uint32(32 - _SLOT_BITS)
 
 
-@per_stop_lists
-def _traits_of(grammar: Grammar) -> Callable[[str], tuple[float, ...]]:
-    return Cache(partial(_traits, grammar)).__getitem__
-
-
-def _traits(grammar: Grammar, form: str) -> tuple[float, ...]:
-    """Frequency in general language and in English, length, and what kind of word it is."""
-    unit, code = grammar.unit(form), grammar.language.code
-    key, last = unit.key, unit.key.rpartition("-")[2]
-    own = zipf(form, code)
-    return (
-        own / 4,
-        (own if key == form.casefold() else zipf(key, code)) / 4,
-        zipf(form, "en") / 4,
-        min(len(form), 24) / 8,
-        last in grammar.vague,
-        last != key,
-        not unit.lemma,
-        not form.casefold().endswith(last),
-        form.isupper(),
-    )
+def _traits(batch: Batch, numbers: list[int]) -> Numbers:
+    """For each form: how usual it is, also in English, its length, and what kind of word it is."""
+    forms, units = [batch.forms[n] for n in numbers], [batch.units[n] for n in numbers]
+    keys = [unit.key for unit in units]
+    heads = [key.rpartition("-")[2] for key in keys]
+    frequencies = np.fromiter(map(zipf, heads, repeat(batch.lang)), np.float32)
+    is_joined = np.fromiter(map(ne, heads, keys), bool)
+    columns = [
+        frequencies * ~is_joined / 4,
+        frequencies * is_joined / 4,
+        np.fromiter(map(zipf, forms, repeat(batch.lang)), np.float32) / 4,
+        np.fromiter(map(zipf, forms, repeat("en")), np.float32) / 4,
+        np.minimum(batch.lengths[numbers], 24) / 8,
+        is_joined,
+        np.fromiter(map(batch.grammar.vague.__contains__, heads), bool),
+        np.fromiter([not unit.lemma for unit in units], bool),
+        np.fromiter(map(str.endswith, map(str.casefold, forms), heads), bool),
+        np.fromiter(map(str.isupper, forms), bool),
+    ]
+    return np.array(columns, np.float32).T
 
 
 def _compounds(keys: list[str]) -> Compounds:

@@ -61,7 +61,7 @@ def territory(term: str, lang: str) -> str | None:
 
 @cache
 def territory_names(lang: str) -> Mapping[str, tuple[str, ...]]:
-    """The names of each country: Babel's first, then those of the language's folder."""
+    """The names of each country: those in the language's folder, or else Babel's."""
     from babel import Locale, UnknownLocaleError
 
     try:
@@ -70,7 +70,7 @@ def territory_names(lang: str) -> Mapping[str, tuple[str, ...]]:
         return {}
     others = language_data(lang, "places")
     return {
-        code: (name, *(others[code].split(", ") if code in others else ()))
+        code: tuple(others.get(code, name).split(", "))
         for code, name in usual.items()
         if code.isalpha()
     }

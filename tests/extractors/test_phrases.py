@@ -45,8 +45,8 @@ def test_a_name_on_every_page_of_a_site_is_no_keyword():
 
 
 def test_scores_are_chances_and_fall():
-    scores = [keyword.score for keyword in keywords(Phrases(), document(prose(1, 40)), count=50)]
-    assert len(scores) == 50
+    scores = [keyword.score for keyword in keywords(Phrases(), document(prose(1, 40)), count=30)]
+    assert len(scores) == 30
     assert scores == sorted(scores, reverse=True)
     assert scores[0] < 1
     assert scores[-1] > 0

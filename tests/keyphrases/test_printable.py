@@ -169,3 +169,49 @@ def test_an_everyday_noun_rises_if_the_page_dwells_on_it():
 
 def test_traditional_chinese_is_segmented_and_printed_as_written():
     assert "捷運" in phrases("臺北市的捷運系統將延長營運時間。捷運公司表示，捷運班次會增加。")
+
+
+FILLER = """
+Die Verwaltung hat die Unterlagen am Montag veröffentlicht, und wer möchte, kann sie im Rathaus sehen.
+Über die Kosten wird noch verhandelt, weil sich die Beteiligten nicht auf einen Vorschlag einigen.
+Eine Entscheidung soll im Frühjahr fallen, wenn die Fachleute ihre Prüfung beendet haben."""
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted", "unwanted"),
+    [
+        (
+            "Für Lindner & Söhne gab es Angebote. Bei Lindner & Söhne ruht es.",
+            "Lindner & Söhne",
+            "Söhne",
+        ),
+        ("Nun muss die taz sparen, denn die taz hat Schulden. Wie die taz sagt.", "taz", "sparen"),
+        ("Die Gewerkschaft ver.di streikt. Laut ver.di fehlt Geld.", "ver.di", "streikt"),
+        ("Jonas Helmes bleibt. Der Vertrag von Jonas Helmes läuft.", "Jonas Helmes", "Helme"),
+        ("Von Carla Wendtland, SWR\nDie Deiche werden höher.", "Deiche", "Carla Wendtland"),
+        (
+            "Die Salzburger Festspiele öffnen. Bei den Salzburger Festspielen regnet es.",
+            "Salzburger Festspiele",
+            "Festspiele",
+        ),
+        (
+            "Es gelten Corona-Regeln, denn Corona-Tests fehlen in der Corona-Krise.",
+            "Corona",
+            "Regeln",
+        ),
+        (
+            "Die libysche Armee stützt die libysche Regierung und libysche Städte.",
+            "Libyen",
+            "libysche",
+        ),
+        (
+            "Das Stück „Licht ins Dunkel“ läuft. Es lobt „Licht ins Dunkel“.",
+            "Licht ins Dunkel",
+            "Dunkel",
+        ),
+    ],
+)
+def test_a_subject_is_among_the_first_five_and_its_pieces_are_not(text, wanted, unwanted):
+    found = phrases(text + FILLER, lang="de", count=10)
+    assert wanted in found[:5]
+    assert unwanted not in found
