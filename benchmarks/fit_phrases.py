@@ -55,7 +55,7 @@ class Labelled:
         self.folds = found.text % FOLDS
 
     def targets(self, hits: np.ndarray, by_text: bool = True) -> np.ndarray:
-        """For `fit_network`. The offset stands for how many tags a text has got, or a set's texts."""
+        """For `fit_network`. The offset stands for how many tags a text, or its set, has got."""
         text, usual = self.candidates.text, np.average(hits, weights=self.weights)
         sums, sizes = np.bincount(text, hits * self.weights), np.bincount(text, self.weights)
         shares = (

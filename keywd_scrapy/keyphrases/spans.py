@@ -54,7 +54,7 @@ def _run_lengths(bound: Mask) -> Numbers:
 
 
 def _in_repeated_quotes(batch: Batch) -> Mask:
-    """The tokens that go on with a title: words in quotes that the text has twice, in this order."""
+    """The tokens that go on with a title: words in quotes that the text has twice."""
     edges = np.flatnonzero(batch.kinds != ord("="))
     start, end = edges[:-1], edges[1:]
     is_title = batch.gap_is(OPENS_QUOTE)[start] & batch.gap_is(CLOSES_QUOTE)[end]

@@ -172,7 +172,7 @@ def test_traditional_chinese_is_segmented_and_printed_as_written():
 
 
 FILLER = """
-Die Verwaltung hat die Unterlagen am Montag veröffentlicht, und wer möchte, kann sie im Rathaus sehen.
+Die Verwaltung hat die Unterlagen am Montag veröffentlicht, und sie liegen im Rathaus aus.
 Über die Kosten wird noch verhandelt, weil sich die Beteiligten nicht auf einen Vorschlag einigen.
 Eine Entscheidung soll im Frühjahr fallen, wenn die Fachleute ihre Prüfung beendet haben."""
 
