@@ -6,7 +6,6 @@ opening's plus one, so that both stand in one set of numbers.
 """
 
 from collections.abc import Container, Iterator
-from itertools import takewhile
 
 from keywd_scrapy.read.page import Block, Kind, Page, text_key
 from keywd_scrapy.read.values import key_of
@@ -18,10 +17,11 @@ _MIN_QUOTED = 0.6
 
 def opening_keys(page: Page) -> set[int]:
     """Those of an article's first and last paragraphs, and of its description."""
-    if page.kind is Kind.FRONT or not page.title:
+    first = next((block for block in page.blocks if block.main or block.is_teaser), None)
+    # A text that opens under a teaser may be a quote itself, and would make a front of its source.
+    if page.kind is Kind.FRONT or not page.title or not first or first.is_teaser:
         return set()
-    # What stands under a teaser may be a quote itself, and would make a front of its source.
-    main = [b.text for b in takewhile(lambda block: not block.is_teaser, page.blocks) if b.main]
+    main = [block.text for block in page.blocks if block.main]
     run_on = " ".join(text[: 2 * _OPENING_LETTERS] for text in main[:5])  # As an excerpt has it.
     openings = {run_on, *main[:3], *main[-2:], page.description}
     return {_key(page.title, text) for text in openings if text}
@@ -41,12 +41,13 @@ def is_made_of_quotes(blocks: tuple[Block, ...], confirmed: Container[int], own:
 
 def _quotes(blocks: tuple[Block, ...]) -> Iterator[tuple[int, int, int]]:
     """The place of a headline and of a block below it, and the key that this would quote."""
-    start = None
+    starts: dict[str, int] = {}
     for at, block in enumerate(blocks):
         if block.is_teaser:
-            start = at
-        elif start is not None and block.main:
-            yield start, at, _key(blocks[start].text, block.text) + 1
+            # A quoted post may hold a teaser of its own.
+            starts = dict([*starts.items()][-1:]) | {block.text: starts.get(block.text, at)}
+        elif starts and block.main:
+            yield from ((start, at, _key(title, block.text) + 1) for title, start in starts.items())
 
 
 def _key(title: str, text: str) -> int:

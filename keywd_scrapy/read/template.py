@@ -112,7 +112,9 @@ def main_text(
     own = [text for text in main if text_key(text) not in template]
     own = [text for text in own if text not in formulas] or own
     if not own:
-        own = [b.text for b in blocks if not b.main and text_key(b.text) not in template]
+        own = [
+            b.text for b in blocks if not (b.main or b.is_teaser or text_key(b.text) in template)
+        ]
     elif site_pages < _LARGE_SITE and _is_near_copy(main, own):
         own = main
     return "\n".join(own or main)

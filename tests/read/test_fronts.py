@@ -74,6 +74,22 @@ def test_a_page_with_a_text_of_its_own_is_none(body):
     assert settled(POSTS | {"/a": html("Lesetipp", body)})["/a"].kind is Kind.ARTICLE
 
 
+@pytest.mark.parametrize("is_whole", [False, True])
+@pytest.mark.parametrize(
+    "layout",
+    [
+        '<article><header><h2>{}</h2></header><div>{}</div><a href="/0"></a></article>',
+        '<div><h2>{}</h2>{}<p><a href="/0">Weiterlesen …</a></p></div>',
+        '<article><h2>{}</h2>{}<footer><a href="/0">5. März 2024</a></footer></article>',
+        '<div><div><a href="/0">{}</a></div><div>{}</div></div>',
+    ],
+)
+def test_a_teaser_may_link_in_any_way(layout, is_whole):
+    text = "".join(f"<p>{each}</p>" for each in paragraphs(0)[: 6 if is_whole else 1])
+    pages = settled(POSTS | {"/a": html("Archiv", layout.format(headline(0), text))})
+    assert (pages["/a"].kind, pages["/0"].kind) == (Kind.FRONT, Kind.ARTICLE)
+
+
 def test_a_home_page_with_a_whole_post_makes_no_front_of_that_post():
     pages = settled(POSTS | {"/": html("Der Bote", teaser(0, paragraphs(0)))})
     assert (pages["/"].kind, pages["/0"].kind) == (Kind.FRONT, Kind.ARTICLE)

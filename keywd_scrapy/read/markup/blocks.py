@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from itertools import groupby
+from operator import itemgetter
 
 from keywd_scrapy.read.markup.links import Links
 from keywd_scrapy.read.markup.outline import HEADINGS, Box, Line
@@ -11,20 +12,27 @@ _MAX_PLAIN_ROW_SIZE = 400
 
 
 def to_blocks(
-    lines: Iterable[Line], spare: Collection[Line], teased: Collection[Line], links: Links | None
+    links: Links,
+    lines: list[Line],
+    spare: Iterable[Line] = (),
+    teasers: Collection[Line] = (),
+    suspects: Iterable[Line] = (),
 ) -> tuple[Block, ...]:
-    """A block for each line, in the page's order, and one for all the cells of a row."""
-    blocks = []
-    for whole, group in groupby(sorted({*lines, *spare}, key=lambda x: x.number), key=_row_or_line):
-        first, *rest = cells = list(group)
-        text = CELL_SEPARATOR.join([cell.text for cell in cells]) if rest else first.text
-        targets = _targets(cells, links) if links and (rest or first.links) else ()
+    """The lines and the `spare` ones in the page's order, with one block for the cells of a row.
+
+    `teasers` are other pages' headlines. `suspects` may be: each gives a further block, which is
+    no content.
+    """
+    placed = [(x.number, Block(x.text, False, is_teaser=True)) for x in suspects]
+    placed += [(x.number, Block(x.text, False)) for x in spare]
+    for whole, (first, *rest) in groupby(lines, key=_row_or_line):
+        text = CELL_SEPARATOR.join([x.text for x in (first, *rest)]) if rest else first.text
+        targets = _targets([first, *rest], links) if rest or first.links else ()
         is_heading = first.box.tag in HEADINGS
-        is_teaser = first in teased or (is_heading and first.linked > 0.75 and bool(targets))
-        blocks.append(
-            Block(text, first not in spare, targets, is_heading, whole is not first, is_teaser)
-        )
-    return tuple(blocks)
+        is_teaser = first in teasers or (is_heading and first.linked > 0.75 and bool(targets))
+        block = Block(text, True, targets, is_heading, whole is not first, is_teaser)
+        placed.append((first.number, block))
+    return tuple([block for _, block in sorted(placed, key=itemgetter(0))])
 
 
 def _row_or_line(line: Line) -> Box | Line:

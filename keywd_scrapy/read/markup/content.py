@@ -46,21 +46,6 @@ def spare_lines(layout: Layout, content: list[Line]) -> list[Line]:
     return _without_stock_phrases(list(islice(spare, _MAX_SPARE_LINES)))
 
 
-def linked_headlines(layout: Layout, content: list[Line]) -> list[Line]:
-    """The linked headings that some of the content stands under, though they are none of it.
-
-    The rest of the site tells whether that content is the text of the pages that they lead to.
-    """
-    kept, headline = set(content), -1 if layout.headline is None else layout.headline
-    lines = (layout.lines[heading.start] for heading in layout.page.headings)
-    return [
-        line
-        for line in lines
-        if line.linked > 0.75 and line.number > headline and line not in kept
-        if not kept.isdisjoint(layout.lines[line.number : line.number + 8])
-    ]
-
-
 def _lead(layout: Layout) -> list[Line]:
     """The prose between the headline and the article's box."""
     box, headline = layout.article, layout.headline
@@ -101,7 +86,7 @@ def _continues(heading: Box, line: Line) -> bool:
 
 def _is_text(line: Line) -> bool:
     """Whether a line is more than a link or a caption."""
-    if line.linked > 0.75 and line.size * (1 - line.linked) < 40:
+    if line.is_link and line.size * (1 - line.linked) < 40:
         # An address that is spelled out was written by the author, and is no menu.
         return line.box.tag in HEADINGS or "://" in line.text
     return line.cluttered < 0.6 or line.size > 400

@@ -62,7 +62,7 @@ def _is_front(layout: Layout, shown: list[Line], teased: set[Line], own_size: in
     """Whether pointers to other pages outweigh what the page says itself."""
     if own_size >= _MAX_STUB_SIZE:
         return False
-    links = [line for line in shown if line.linked > 0.75]
+    links = [line for line in shown if line.is_link]
     listed = [line for line in links if line.links and line.box.element.closest("main li")]
     if not own_size or (own_size < _GREETING_SIZE and len(listed) >= 5):
         return bool(links)
@@ -74,7 +74,7 @@ def _is_front(layout: Layout, shown: list[Line], teased: set[Line], own_size: in
 
 
 def _is_headline(line: Line, is_in_card: bool) -> bool:
-    if line.linked < 0.75 or not line.links or ends_in_read_more(line.text):
+    if not line.is_link or not line.links or ends_in_read_more(line.text):
         return False
     return line.size > (15 if is_in_card else 30) and not is_dateline(line.text)
 

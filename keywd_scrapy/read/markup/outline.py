@@ -73,6 +73,11 @@ class Line:
     in_table: bool = False
     """Whether it stands in a cell of a table of data, where a link or a date is content."""
 
+    @property
+    def is_link(self) -> bool:
+        """Whether it is little more than a link, perhaps beside a date."""
+        return self.linked > 0.75 or (self.linked > 0.5 and self.linked + self.cluttered > 0.9)
+
 
 class Mark(NamedTuple):
     """An element whose traits say that it may hold metadata, and the box that it is or is in."""

@@ -6,6 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from keywd_scrapy.lang.clean import clean
+from keywd_scrapy.read.datelines import is_dateline
+from keywd_scrapy.read.dates import may_hold_date
 from keywd_scrapy.read.markup.outline import HEADINGS, Box, Line, Outline, size_of
 from keywd_scrapy.read.markup.roles import TEASER
 from keywd_scrapy.read.wording import ends_in_read_more, is_signpost
@@ -57,6 +59,37 @@ def loose_teasers(lines: Sequence[Line]) -> list[Sequence[Line]]:
     sections = (lines[start:stop] for start, stop in pairwise([*starts, len(lines)]))
     items = [[line] for line in lines if 0 < line.linked <= 0.75 and _is_pointing_item(line)]
     return [*filter(_is_pointing_section, sections), *items]
+
+
+def headlines_above(page: Outline, content: list[Line], headline: int | None) -> list[Line]:
+    """The lines that may be other pages' headlines, and that some of the content stands under.
+
+    The rest of the site tells whether that content is the text of those pages.
+    """
+    kept, start = set(content), 0 if headline is None else headline + 1
+    lines = page.lines[start : content[-1].number] if content else []
+    return [
+        line
+        for line in lines
+        if (line.box.tag in HEADINGS or line.linked > 0.9) and _heads_teaser(line, headline)
+        if not kept.isdisjoint(page.lines[line.number + 1 : line.number + 8])
+    ]
+
+
+def _heads_teaser(line: Line, headline: int | None) -> bool:
+    """Whether it is a linked heading, or opens a box that links to where its text goes on."""
+    if line.box.tag in HEADINGS and line.linked > 0.75:
+        return True
+    box = line.box
+    while box.parent and box.parent.start >= line.number - 1 and not box.parent.holds(headline):
+        box = box.parent
+    if box.end == line.number + 1:
+        return False
+    if line.box.tag not in HEADINGS:
+        return _is_link(line) and line.text.count(" ") >= 2 and not may_hold_date(line.text)
+    links = box.element.select("a[href]:not([href^='#'], :has(img))")
+    texts = (link.text.strip() for link in links[:2] + links[2:][-4:])
+    return any(not text or ends_in_read_more(text) or is_dateline(text) for text in texts)
 
 
 def _opening_with_link(page: Outline) -> Iterator[Box]:

@@ -10,6 +10,7 @@ from keywd_scrapy.read.markup.layout import Layout
 from keywd_scrapy.read.markup.links import Links, robots_directives
 from keywd_scrapy.read.markup.outline import Outline
 from keywd_scrapy.read.markup.statements import Statements
+from keywd_scrapy.read.markup.teasers import headlines_above
 from keywd_scrapy.read.markup.title import find_title
 from keywd_scrapy.read.markup.tree import Tree, parse_tree
 from keywd_scrapy.read.markup.walk import outline
@@ -77,8 +78,8 @@ def _read_text(page: Page, shown: Outline, *, by_wording: bool) -> Vicinity | No
     lines = lines or ([] if headline is None else [shown.lines[headline]])
     if is_shell(tree, lines + spare):
         return None
-    spare += content.linked_headlines(layout, lines)
-    page.kind, page.blocks = kind, to_blocks(lines, set(spare) - set(lines), teased, links)
+    suspects = [] if kind is Kind.FRONT else headlines_above(shown, lines, headline)
+    page.kind, page.blocks = kind, to_blocks(links, lines, spare, teased, suspects)
     return Vicinity(layout, lines) if lines and kind is not Kind.FRONT else None
 
 
@@ -90,7 +91,7 @@ def _overrule(page: Page, selectors: Selectors, *, by_wording: bool) -> None:
         tree.root.remove(selectors.drop)
     if selectors.main and tree.root.select_one(selectors.main):
         lines = outline(Tree(tree.root.prune(selectors.main)), whole=True).lines
-        page.blocks = to_blocks([x for x in lines if x.text != title] or lines, (), (), links)
+        page.blocks = to_blocks(links, [x for x in lines if x.text != title] or lines)
         page.has_template = False
     elif selectors.drop:
         _read_text(page, outline(tree), by_wording=by_wording)
