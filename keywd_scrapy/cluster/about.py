@@ -75,13 +75,14 @@ class Annotator:
         return named.groupBy("name", "type").agg(sql.count("*").alias("pages"))
 
     def keywords(self) -> DataFrame:
-        """The corpus's keywords: `rank` from 1, `term`, `score` and `pages`."""
+        """The corpus's keywords: `rank` from 1, `term`, `score`, `pages` and `also`."""
         ranked = ranked_keywords(_sample(self._articles), self._lang)
         texts = self._articles.select("lang", "text").rdd
         pages = texts.mapPartitions(partial(_count, ranked)).fold(Counter(), add)
         found = with_pages(ranked, [pages[place] for place in range(len(ranked))])
-        rows = [(rank, k.term, float(k.score), k.pages) for rank, k in enumerate(found, 1)]
-        return self._frame(rows, "rank int, term string, score double, pages bigint")
+        rows = [(rank, k.term, float(k.score), k.pages, k.also) for rank, k in enumerate(found, 1)]
+        schema = "rank int, term string, score double, pages bigint, also array<string>"
+        return self._frame(rows, schema)
 
     @property
     def _lang(self) -> str:

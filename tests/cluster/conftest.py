@@ -59,7 +59,7 @@ def archives(tmp_path_factory):
     blog = [
         *(post(f"{n}", prose(n), f"/{n + 1}", "/older", "/print/1", SAMPLE_SITE) for n in range(6)),
         post("print/1", reworded(prose(1))),
-        post("mobile", prose(20), head='<link rel="canonical" href="/2">'),
+        post("mobile", prose(2)[: len(prose(2)) // 2], head='<link rel="canonical" href="/2">'),
         post(
             "guests",
             f"{prose(21)} Quastenflosser Dorsch",
