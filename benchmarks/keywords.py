@@ -75,6 +75,12 @@ def _timed(work: Callable[[Sequence[Example]], object], examples: Sequence[Examp
     return time.process_time() - start
 
 
+def read_unlabelled(path: Path) -> list[Example]:
+    """German texts that serve the speed alone."""
+    with path.open(encoding="utf-8") as lines:
+        return [Example("", "de", r["title"], r["text"], {}, 0) for r in map(json.loads, lines)]
+
+
 def print_speed(sets: dict[str, list[Example]]) -> None:
     """yake-rust's CPU time over keywd's."""
     print("| Set | Words a text | All at once | One by one |\n" + "|---" * 4 + "|")
@@ -104,7 +110,7 @@ def main() -> None:
     parser.add_argument("--speed", action="store_true", help="measure the speed alone")
     arguments = parser.parse_args()
     sets = {name: read_set(arguments.data / "keywords", name) for name in SETS}
-    print_speed(sets)
+    print_speed(sets | {"wikinews": read_unlabelled(arguments.data / "insight/wikinews.jsonl")})
     if not arguments.speed:
         print()
         print_quality(sets)

@@ -1,16 +1,15 @@
 """A text's terms and phrase candidates, found in one pass."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from hashlib import blake2b
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from keywd_scrapy.keyphrases.grammar import Unit, grammar
+from keywd_scrapy.keyphrases.grammar import grammar
 from keywd_scrapy.keyphrases.shortlist import Candidate, pack
 from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.lang.folders import DATA
-from keywd_scrapy.lang.forms import best_form
 from keywd_scrapy.lang.lexicon import edition
 from keywd_scrapy.lang.stopwords import stop_lists
 from keywd_scrapy.lang.tokens import Tokens
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
 
 _T = TypeVar("_T")
 
-ANALYSIS_VERSION = 21
+ANALYSIS_VERSION = 22
 """Raised whenever new code gives the same text other `Tokens` or another `Analysis`."""
 
 
@@ -97,14 +96,10 @@ def batches_of(texts: Sequence[Tokens]) -> Iterator[tuple[list[int], "Batch"]]:
 def analyses_of(batch: "Batch", headed: "Batch | None" = None) -> Iterator[Analysis]:
     """The analysis of each text in a batch. `headed` has them with other titles for the phrases."""
     from keywd_scrapy.keyphrases.scoring import shortlists
+    from keywd_scrapy.keyphrases.terms import count_terms
 
-    bounds = zip(batch.body_starts.tolist(), batch.starts[1:].tolist(), strict=True)
-    for (body, end), candidates in zip(bounds, shortlists(headed or batch), strict=True):
-        uses = Counter(batch.form[body : end - 1].tolist())
-        units = list(map(batch.units.__getitem__, uses))
-        counts, forms = _terms(zip(units, uses.values(), strict=True))
-        symbols = _symbols(zip(units, uses.values(), strict=True))
-        yield Analysis(batch.lang, counts, "\n".join(forms), pack(candidates), symbols)
+    for (counts, forms, symbols), best in zip(count_terms(batch), shortlists(batch), strict=True):
+        yield Analysis(batch.lang, counts, forms, pack(best), symbols)
 
 
 def _by_language(texts: Sequence[Tokens], work: Callable[["Batch"], Iterable[_T]]) -> list[_T]:
@@ -112,28 +107,3 @@ def _by_language(texts: Sequence[Tokens], work: Callable[["Batch"], Iterable[_T]
     for places, batch in batches_of(texts):
         results.update(zip(places, work(batch), strict=True))
     return [results[place] for place in range(len(texts))]
-
-
-def _terms(counted: Iterable[tuple[Unit, int]]) -> tuple[dict[str, int], Iterable[str]]:
-    """Each term's count and its form."""
-    counts: dict[str, int] = {}
-    forms: dict[str, str] = {}
-    rivals: dict[str, dict[str, int]] = {}  # only for the few terms with several forms
-    for unit, count in counted:
-        for key, form in unit.terms:
-            if key not in counts:
-                counts[key], forms[key] = count, form
-                continue
-            if form != forms[key] or key in rivals:
-                uses = rivals.setdefault(key, {forms[key]: counts[key]})
-                uses[form] = uses.get(form, 0) + count
-            counts[key] += count
-    forms.update({key: best_form(uses) for key, uses in rivals.items()})
-    return counts, forms.values()
-
-
-def _symbols(counted: Iterable[tuple[Unit, int]]) -> dict[str, int]:
-    counts: dict[str, int] = {}
-    for key, count in [(key, n) for unit, n in counted if unit.symbols for key in unit.symbols]:
-        counts[key] = counts.get(key, 0) + count
-    return counts

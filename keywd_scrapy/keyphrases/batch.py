@@ -63,6 +63,7 @@ class Batch:
         """Where each text begins and the last one ends, and where each body begins."""
         self.text = np.repeat(np.arange(self.size), np.diff(self.starts))
         """The text at each position."""
+        self.in_body = np.arange(len(self.text)) >= self.body_starts[self.text]
         self._read_forms()
         self._read_gaps(np.array(bounds))
 

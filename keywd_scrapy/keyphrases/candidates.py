@@ -133,7 +133,7 @@ def _meant_phrases(batch: Batch, spans: Spans, uses: Uses, count: Numbers) -> Nu
     is_head = np.where(
         is_word, is_person | (among(following, "OW9") & ~among(own, "LX")), is_mostly
     )
-    in_body = np.flatnonzero(uses.start >= batch.body_starts[batch.text[uses.start]])
+    in_body = np.flatnonzero(batch.in_body[uses.start])
     is_first = np.zeros(len(uses.start), bool)
     is_first[in_body[grouped(uses.phrase[in_body])[1]]] = True
     is_rare = among(batch.classes[start[at]], "UY") & is_first[at]

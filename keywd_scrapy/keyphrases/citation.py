@@ -110,7 +110,9 @@ class Nominatives:
         if word[-1] == "s":
             if len(form) < len(word) - 1 and self._classes[at] != "H":
                 return form
-            return word[:-1] if self._is_genitive(at, uses, word, lemma) else word
+            if not self._is_genitive(at, uses, word, lemma):
+                return word
+            return word[:-2] if word.endswith("sses") else word[:-1]
         singular = form.removesuffix("n" if lemma.endswith("e") else "en")
         is_weak = lemma and singular.endswith(lemma) and self._genders["weak"].search(singular)
         return singular if is_weak and self._follows("singular", at) else form

@@ -73,11 +73,12 @@ def _mask_site_names(batch: Batch) -> None:
 
     A name that stands in every title but in no text has no df to give it away.
     """
-    in_title = np.arange(len(batch.text)) < batch.body_starts[batch.text]
-    is_cut = in_title & batch.gap_is(_TITLE_SEPARATOR) & (batch.kinds != ord("\n"))
+    is_cut = ~batch.in_body & batch.gap_is(_TITLE_SEPARATOR) & (batch.kinds != ord("\n"))
     if not is_cut.any():
         return
-    votes = np.where(batch.anywhere(~in_title), 1, -1) * batch.is_class(f"{CAPITALS}T{LOWER_CASE}")
+    votes = np.where(batch.anywhere(batch.in_body), 1, -1) * batch.is_class(
+        f"{CAPITALS}T{LOWER_CASE}"
+    )
     for text in np.unique(batch.text[is_cut]).tolist():
         start, end = batch.starts[text], batch.body_starts[text]
         pieces = list(pairwise([start, *(start + np.flatnonzero(is_cut[start:end])), end]))
@@ -91,9 +92,7 @@ def _mask_bylines(batch: Batch) -> None:
     openers = batch.grammar.rules.get("bylines", "").split()
     lines = np.flatnonzero(batch.kinds == ord("\n"))
     starts, ends = lines[:-1], lines[1:]
-    is_short = (ends - starts <= _LONGEST_BYLINE) & (
-        starts >= batch.body_starts[batch.text[starts]]
-    )
+    is_short = (ends - starts <= _LONGEST_BYLINE) & batch.in_body[starts]
     for start, end in zip(starts[is_short].tolist(), ends[is_short].tolist(), strict=True):
         if batch.parts[2 * start + 1] in openers and not batch.parts[2 * end].strip():
             is_credit = batch.parts[2 * start + 2] == ": " or chr(batch.classes[start + 1]) in "GU"

@@ -111,7 +111,7 @@ def _setting(found: Candidates) -> Iterator[Numbers]:
 def _parts(found: Candidates) -> Iterator[Numbers]:
     """How often its words stand in the text, with it or without, and whether in the title."""
     batch, shown = found.batch, found.shown
-    in_title = batch.anywhere(np.arange(len(batch.text)) < batch.body_starts[batch.text])
+    in_title = batch.anywhere(~batch.in_body)
     for at in (shown.start, shown.start + shown.length - 1):
         yield from (np.log(batch.uses[batch.word[at]]), in_title[at])
         yield np.minimum(1, found.count / batch.uses[batch.word[at]])

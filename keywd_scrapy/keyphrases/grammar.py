@@ -46,8 +46,8 @@ SHORT_NOUN = 5
 
 _LONGEST_NAME = 12  # letters; a longer German word is a compound
 _NUMBER = re.compile(r"[\d.,]+")
-# Addresses, "A.4", "20th", "30-jährige".
-_NO_NAME = re.compile(r".*(?:://|@)|www\.|[A-Z]\.\d|[\W\d]+(?:[a-zäöüß]*|Jährig.*)$")
+# Addresses, "z.B.", "A.4", "20th", "30-jährige".
+_NO_NAME = re.compile(r".*(?:://|@)|[a-z]\.\w\.|www\.|[A-Z]\.\d|[\W\d]+(?:[a-zäöüß]*|Jährig.*)$")
 
 _K = TypeVar("_K")
 _V = TypeVar("_V")
@@ -139,7 +139,7 @@ class Grammar:
         key = "-".join(keys)
         symbols = [] if is_stop_word else symbols + [key] * (len(keys) > 1)
         word_class = self._other_class(form, key, lemma, is_stop_word)
-        implied = self._parts(form) if word_class != "S" and "-" in form else ()
+        implied = self._parts(form) if word_class not in "SL" and "-" in form else ()
         return Unit(key, word_class, (*terms,), lemma, (*symbols,), implied)
 
     def _parts(self, form: str) -> tuple[str, ...]:
