@@ -19,7 +19,7 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
-WEEKLY, RIVAL, KEYNESS = blocks("recipes.md", "sh")
+WEEKLY, RIVAL, TAGS, KEYNESS = blocks("recipes.md", "sh")
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +56,13 @@ def test_a_rival(folder):
     only_theirs, shared = tables.split("Only in B")[1].split("In both")
     assert "Wärmenetz" in only_theirs and "Bürgermeisterin" in shared
     assert lines.count("/politik/") >= 5
+
+
+def test_tags_for_the_articles_that_have_none(folder):
+    _, explained, _ = follow(TAGS, folder)
+    tags = {row["id"].rpartition("/")[2]: row["tags"] for row in rows(folder / "tags.csv")}
+    assert "Windkraft" in tags["energiegenossenschaft.html"] and "Windkraft: " in explained
+    assert "Wiesachbrücke" in tags["umleitung.html"]
 
 
 def test_a_keyness_study_and_its_python(folder):

@@ -10,7 +10,7 @@ from keywd_scrapy.report.content import Content
 from keywd_scrapy.report.downloads import Table, files
 from keywd_scrapy.tagging.care import TagCare, TagUse
 
-SUBJECTS = 60
+SUBJECTS = 100
 """So many of the site's keywords are checked for a tag."""
 
 

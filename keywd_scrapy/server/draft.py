@@ -36,11 +36,14 @@ class Draft(BaseModel):
     """A text that is not published yet."""
 
     text: str = Field(max_length=MAX_DRAFT_LENGTH, description="Plain text, a paragraph a line")
-    title: str = Field("", max_length=MAX_TITLE_LENGTH)
+    title: str = Field(default="", max_length=MAX_TITLE_LENGTH)
     limit: int | None = Field(
-        None, ge=1, le=MAX_KEYWORDS, description="So many tags, and not only the likely ones"
+        default=None,
+        ge=1,
+        le=MAX_KEYWORDS,
+        description="So many tags, and not only the likely ones",
     )
-    new: bool = Field(False, description="Also tags that res/tags.txt lacks")
+    new: bool = Field(default=False, description="Also tags that res/tags.txt lacks")
 
 
 @dataclass(frozen=True)

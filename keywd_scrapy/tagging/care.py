@@ -14,17 +14,20 @@ from keywd_scrapy.questions.profile import SiteKeyword
 from keywd_scrapy.tagging.cache import tagger_of
 from keywd_scrapy.tagging.learning import CLOSEST, articles_of
 from keywd_scrapy.tagging.tagset import plain
+from keywd_scrapy.tagging.texts import hashed
 
 COMPARED_TAGS = 3000
 """So many of the most used tags are compared by their letters."""
 
 Why = Literal["spelling", "name", "likeness", "together"]
 
-_COGNATE, _CLOSE_SPELLING = 60, 80  # rapidfuzz's ratio: "offene" and "open" have 60
+_COGNATE = 60  # rapidfuzz's ratio: "offene" and "open" have 60
+_ENDING, _SHORTEST_STEM = 2, 5  # letters
 _AKIN = 0.5
 _TOGETHER, _FEWEST_TOGETHER = 0.7, 5
 _MOST_NEIGHBOURS = 2 * CLOSEST // 3
 _FEWEST_PAGES = 3
+_EVERYWHERE, _IN_PASSING = 1 / 3, 1 / 6
 
 
 class TagUse(NamedTuple):
@@ -110,11 +113,17 @@ class TagCare:
         return [
             keyword
             for keyword in keywords
-            if keyword.pages >= _FEWEST_PAGES
+            if self._is_subject(keyword)
             and tags.number(keyword.term) is None
             and synonyms.row(keyword.term, lang) not in rows
             and tags.key(keyword.term) not in words
         ]
+
+    def _is_subject(self, keyword: SiteKeyword) -> bool:
+        """Not the site's own name, which is everywhere, nor a word that is named in passing."""
+        about = sum(self._tagger.subjects.counts(hashed([plain(keyword.term)])[0], 0))
+        is_everywhere = keyword.pages > _EVERYWHERE * (len(self._urls) + self.untagged)
+        return not is_everywhere and about >= max(_FEWEST_PAGES, _IN_PASSING * keyword.pages)
 
     def _use(self, tag: int) -> TagUse:
         name, urls = self._tags.tags[tag].name, [self._urls[n] for n in self._having[tag]]
@@ -175,9 +184,19 @@ def _cognates(names: dict[int, str]) -> Iterator[tuple[int, int]]:
     )
     for one, other in np.argwhere(np.triu(alike, 1)).tolist():
         words, others = spelled[one].split(), spelled[other].split()
-        least = _COGNATE if len(words) > 1 else _CLOSE_SPELLING
-        if len(words) == len(others) and all(
-            a == b or (a[0] == b[0] and (a + b).isalpha() and fuzz.ratio(a, b) >= least)
-            for a, b in zip(words, others, strict=True)
-        ):
+        are_alike = _are_cognates if len(words) > 1 else _differ_at_the_end
+        if len(words) == len(others) and all(map(are_alike, words, others)):
             yield tags[one], tags[other]
+
+
+def _are_cognates(one: str, other: str) -> bool:
+    is_close = one[0] == other[0] and abs(len(one) - len(other)) <= _ENDING
+    return one == other or (
+        is_close and (one + other).isalpha() and fuzz.ratio(one, other) >= _COGNATE
+    )
+
+
+def _differ_at_the_end(one: str, other: str) -> bool:
+    """A word alone needs more: "Transparenz" and "Transparency", but not "Wikipedia"."""
+    stem = max(_SHORTEST_STEM, len(one) - _ENDING, len(other) - _ENDING)
+    return one[:stem] == other[:stem] and (one + other).isalpha()

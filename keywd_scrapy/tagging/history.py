@@ -5,10 +5,12 @@ from math import log, log1p
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Numbers
+from keywd_scrapy.corpus.arrays import Mask, Numbers
 from keywd_scrapy.tagging.texts import Naming, Values
 
 NEIGHBOURS = 15
+ALIKE = 0.08
+"""The cosine from which an article is a reason for a tag, or worth a link."""
 
 _LEVELS = np.array([1, 2, 3, 5, 9])  # of how often a text names a tag
 _HALF_LIFE = 25  # articles
@@ -61,6 +63,10 @@ class History:
     def uses(self) -> Values:
         """How many of the seen articles have each tag."""
         return self._spread(np.ones(self.seen))
+
+    def on_similar(self, cosines: Values) -> Mask:
+        """Whether a seen article that is like a text has each tag."""
+        return np.greater(self._spread(1.0 * (cosines[self.articles[: self.seen]] >= ALIKE)), 0)
 
     def features(self, place: int, cosines: Values, naming: Naming) -> dict[str, Values | float]:
         """The evidence for each tag, for a text with this place and these cosines to all."""

@@ -19,6 +19,7 @@ from keywd_scrapy.keyphrases.shortlist import chance
 from keywd_scrapy.lang.aliases import aliases
 from keywd_scrapy.lang.tokens import tokenize
 from keywd_scrapy.tagging.cache import tagger_of
+from keywd_scrapy.tagging.history import ALIKE
 from keywd_scrapy.tagging.learning import articles_of, learn, stored_texts
 from keywd_scrapy.tagging.tagger import LIKELY, Choice, Evidence, Trust, likely
 from keywd_scrapy.tagging.tagset import own_list
@@ -26,7 +27,7 @@ from keywd_scrapy.tagging.texts import Texts, Values
 
 RELATED, REASONS = 5, 3
 
-_LEAST_COSINE, _SAME_TEXT = 0.08, 0.99
+_SAME_TEXT = 0.99  # a cosine
 
 
 class Related(NamedTuple):
@@ -133,7 +134,7 @@ class Adviser:
         return Proposal(choice.name, score, choice.is_new, tuple(words), tuple(similar))
 
     def _closest(self, cosines: Values, among: Numbers, count: int) -> list[Related]:
-        among = among[cosines[among] >= _LEAST_COSINE]
+        among = among[cosines[among] >= ALIKE]
         best = among[np.argsort(-cosines[among], kind="stable")[:count]].tolist()
         urls = map(self._urls.__getitem__, best)
         return [

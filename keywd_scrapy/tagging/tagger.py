@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Numbers
+from keywd_scrapy.corpus.arrays import Mask, Numbers
 from keywd_scrapy.tagging.history import History
 from keywd_scrapy.tagging.likeness import Likeness
 from keywd_scrapy.tagging.regression import chances
@@ -44,6 +44,8 @@ class Evidence(NamedTuple):
     used: Numbers
     """Tags that the seen articles have."""
     of_used: Values
+    has_reason: Mask
+    """For each tag, whether the text has its words, or a similar article has it."""
     new: list[str]
     """Keywords that are none of those."""
     of_new: Values
@@ -63,6 +65,7 @@ class Choice(NamedTuple):
     name: str
     number: int | None
     is_new: bool
+    has_reason: bool = True
 
 
 @dataclass
@@ -112,7 +115,8 @@ class Tagger:
                 own = self._of_keyword(keyword, rank, odds, title, is_article=place is not None)
                 new[keyword] = _in_order(own, "new")
         of_new = np.array(list(new.values())).reshape(len(new), len(shipped_weights().new))
-        return Evidence(cosines, naming, used[best], rows[best], list(new), of_new)
+        has_reason = self.history.on_similar(cosines) | (naming.count + naming.loose_count > 0)
+        return Evidence(cosines, naming, used[best], rows[best], has_reason, list(new), of_new)
 
     def choices(self, evidence: Evidence, outside_list: bool = False) -> list[Choice]:
         """A text's candidates, the likeliest first."""
@@ -120,7 +124,10 @@ class Tagger:
         pairs = zip(
             evidence.used.tolist(), chances(evidence.of_used, self.weights.used), strict=True
         )
-        found = [Choice(float(chance), tags[tag].name, tag, False) for tag, chance in pairs]
+        found = [
+            Choice(float(chance), tags[n].name, n, False, evidence.has_reason[n])
+            for n, chance in pairs
+        ]
         for keyword, chance in zip(
             evidence.new, chances(evidence.of_new, self.weights.new), strict=True
         ):
@@ -158,8 +165,9 @@ class Tagger:
 
 
 def likely(choices: list[Choice]) -> list[Choice]:
-    """Those that are proposed by default."""
-    return [one for one, least in zip(choices, LIKELY, strict=False) if one.chance >= least]
+    """Those that are proposed by default. That a site often gives a tag is not reason enough."""
+    reasoned = (choice for choice in choices if choice.has_reason)
+    return [one for one, least in zip(reasoned, LIKELY, strict=False) if one.chance >= least]
 
 
 @cache

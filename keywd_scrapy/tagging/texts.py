@@ -122,7 +122,8 @@ class _Parts:
     def may_be_named(self, terms: Numbers) -> Mask:
         """For each tag, whether these terms hold any of its words, or it has none."""
         terms = distinct(terms)[0]
-        return np.greater(self.in_text(terms, np.ones_like(terms))[0] + (self._sizes == 0), 0)
+        shares, _ = self.in_text(terms, np.ones_like(terms))
+        return np.asarray((shares > 0) | (self._sizes == 0))
 
     def in_text(self, terms: Numbers, counts: Numbers) -> tuple[Values, Values]:
         """For each tag, the share of its words in a text, and the count of the rarest."""
@@ -156,5 +157,5 @@ def _counted(positions: Positions) -> tuple[Numbers, Numbers, Numbers]:
     at = np.flatnonzero(is_term[keys] & ~positions.is_stop_word)
     texts = positions.documents[at]
     cells, place = texts.astype(np.int64) << 32 | keys[at], at - positions.text_starts[texts]
-    cells, counts = distinct(np.concatenate([cells, cells[place < _LEAD], cells[place < 0]]))
-    return cells >> 32, cells & 0xFFFFFFFF, counts
+    found, counts = distinct(np.concatenate([cells, cells[place < _LEAD], cells[place < 0]]))
+    return found >> 32, found & 0xFFFFFFFF, counts

@@ -85,3 +85,8 @@ def test_an_unreadable_list_is_named(put_in_force):
 
 def test_an_italian_article_is_no_part_of_a_phrase():
     assert phrases("Ecco un'immagine, dell'immagine e nell'immagine", lang="it") == ["immagine"]
+
+
+def test_an_abbreviation_of_function_words_is_no_keyword():
+    text = "Obst, z.B. Äpfel. Gemüse, z.B. Möhren, u.a. rote. Z.B. Brot, d.h. z.B. Semmeln."
+    assert not [phrase for phrase in phrases(text, lang="de") if "." in phrase]

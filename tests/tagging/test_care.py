@@ -10,8 +10,16 @@ FURTHER = {
     "space/0": ["Open Data", "Open Aid", "Jahrgang 2020"],
     "space/1": ["Offene Daten", "Open Data", "Jahrgang 2021"],
     "space/2": ["opendata", "open-data", "Open Data Day"],
-    "sport/0": ["USA", "Open Government Partnership", "OGP", "Kultur"],
-    "sport/1": ["Vereinigte Staaten", "Kulturgut", MARKUP],
+    "sport/0": [
+        "USA",
+        "Open Government Partnership",
+        "OGP",
+        "Wikimedia",
+        "Transparenz",
+        "Transparency",
+        "Wikipedia",
+    ],
+    "sport/1": ["Vereinigte Staaten", "Wikipedia", "Transparency", MARKUP],
 }
 
 
@@ -41,6 +49,7 @@ def test_tags_that_mean_the_same(folder):
     assert pairs == {
         ("Open Data", "opendata", "spelling"),
         ("Offene Daten", "Open Data", "likeness"),
+        ("Transparency", "Transparenz", "likeness"),
         ("USA", "Vereinigte Staaten", "name"),
         ("OGP", "Open Government Partnership", "name"),
     }

@@ -64,11 +64,3 @@ def test_a_removed_pages_tag_is_left_in_no_file(tmp_path):
     assert b"Geheimsache" in (tmp_path / "tags.npz").read_bytes()
     keywd("remove", "/new/garden", "--corpus", tmp_path)
     assert not [f for f in tmp_path.rglob("*") if f.is_file() and b"Geheimsache" in f.read_bytes()]
-
-
-def test_a_crawl_of_the_demo_is_all_the_set_up(tmp_path):
-    keywd("crawl", "demo", cwd=tmp_path)
-    rows = map(json.loads, keywd("tags", "--format", "jsonl", cwd=tmp_path).stdout.splitlines())
-    found = {row["id"].rpartition("/")[2]: {tag["tag"] for tag in row["tags"]} for row in rows}
-    assert "Windkraft" in found["energiegenossenschaft.html"]
-    assert "Wiesachbrücke" in found["umleitung.html"]

@@ -164,3 +164,10 @@ def test_the_regression_finds_the_weights_that_made_its_data():
     truth = 1.0 * (rng.random(20_000) < chances(features, true))
     found = fitted(features, truth, np.ones(20_000), np.array([9.0, 9, -9]), 1e-3)
     assert found == pytest.approx(true, abs=0.1)
+
+
+def test_a_common_tag_is_no_default_for_a_text_on_something_else():
+    with corpus_of([post | {"tags": ("Allgemein",)} for post in posts(3)]) as corpus:
+        text = "Die Orgel der Stadtkirche wird restauriert."
+        assert "Allgemein" not in names(tags(corpus, text))
+        assert "Allgemein" in names(tags(corpus, text, limit=5))
