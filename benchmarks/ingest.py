@@ -6,6 +6,7 @@ import random
 import re
 import sys
 from collections.abc import Callable
+from contextlib import chdir
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -30,9 +31,9 @@ ADDITIONS = 10
 
 def ingest(program: list, path: Path, *options: object) -> Cost:
     """The cost of ingesting into a new corpus with one worker, and of exporting it."""
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory() as folder, chdir(folder):  # away from this checkout's `res/`
         commands = ["ingest", path, "--no-report", "--workers", 1, *options], ["export"]
-        return measure(*([*program, *command, "--corpus", folder] for command in commands))
+        return measure(*([*program, *command, "--corpus", "corpus"] for command in commands))
 
 
 def rivals(path: Path, lang: str, arguments: argparse.Namespace) -> dict[str, Callable[[], Cost]]:
@@ -69,7 +70,7 @@ def by_site(arguments: argparse.Namespace) -> None:
     texts = [page.text for _, page, _ in records if detect(page.text) == "de"]
     programs = {"keywd": KEYWD} | ({"The other": [arguments.release]} if arguments.release else {})
     print(f"\n| {arguments.pages:,} pages | | Wall | CPU | Memory |\n|---|---|---|---|---|")
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory() as folder, chdir(folder):
         site = made_up_site(Path(folder), texts, arguments.pages)
         for name, program in programs.items():
             command = [*program, "ingest", "--corpus", Path(folder, name)]
@@ -80,6 +81,10 @@ def by_site(arguments: argparse.Namespace) -> None:
                 cost = Cost(*map(average, zip(*costs, strict=True)))
                 label = f"One more, {average.__name__}: {cost.wall / whole.wall:.1%}"
                 print(f"| | {label} | {_row(cost)} |", flush=True)
+
+
+def _absolute(name: str) -> Path:
+    return Path(name).absolute()
 
 
 def _row(cost: Cost) -> str:
@@ -115,8 +120,10 @@ def made_up_site(folder: Path, texts: list[str], size: int) -> Path:
 def main() -> None:
     parts = {"archives": by_archive, "site": by_site}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds text/pages.warc.gz")
-    parser.add_argument("--release", metavar="KEYWD", help="the command of another release")
+    parser.add_argument("data", type=_absolute, help="the folder that holds text/pages.warc.gz")
+    parser.add_argument(
+        "--release", type=_absolute, metavar="KEYWD", help="the command of another release"
+    )
     parser.add_argument("--both-peers", action="store_true", help="run the slow one too")
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--runs", type=int, default=3, help="for each archive")

@@ -6,6 +6,7 @@ A row goes on as a JSON line, so that its cells are read as the fields of one.
 import csv
 import io
 import json
+import os
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,16 +18,19 @@ from urllib.parse import urlencode
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.ingest.capture import JSON_LINE, MAX_RECORD_BYTES, Capture
 from keywd_scrapy.ingest.columns import column_key, find_column
+from keywd_scrapy.ingest.pool import Pool
 from keywd_scrapy.read.page import Page
 
 HEADER_WITHIN = 20
 """So many rows may stand above the names of the columns, such as a title."""
+WORKBOOK_SECONDS = 120
 NO_TEXT_COLUMN = "table without a column of texts"
 
 _SEPARATORS = "\t,;|"
 _CHUNK_BYTES = 2**20
 _GUARDED_FORMULA = re.compile(r"^'(?=[=+@-])")
 _Row = Sequence[str]
+_Sheets = dict[str, list[_Row]]
 _CUT: _Row = ()
 """It stands for the last row of a file that ends within quotes."""
 
@@ -179,16 +183,27 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[_Row]:
             taken.clear()
 
 
-def _sheets(stream: IO[bytes]) -> dict[str, list[_Row]]:
+def _sheets(stream: IO[bytes]) -> _Sheets:
+    """A worker reads them, since one stray cell far out can take more memory than there is."""
+    with Pool(1, WORKBOOK_SECONDS) as pool:
+        (sheets,) = pool.map(_read_sheets, [stream.read()], lambda _, reason: reason)
+    if isinstance(sheets, str):
+        raise OSError(f"not a workbook that can be read ({sheets}); save its sheet as CSV")
+    return sheets
+
+
+def _read_sheets(workbook: bytes) -> _Sheets | str:
+    """The rows of the visible sheets, or else what is wrong."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # Rust would tell of its crash
     try:
-        book = CalamineWorkbook.from_filelike(stream)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(workbook))
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         values = ((name, book.get_sheet_by_name(name).to_python(False)) for name in shown)
         return {name: [list(map(_cell, row)) for row in rows] for name, rows in values}
     except CalamineError as error:
-        raise OSError(f"not a workbook that can be read ({error})") from None
+        return str(error)
 
 
 def _cell(value: object) -> str:

@@ -6,6 +6,7 @@ import io
 from datetime import date
 
 import pytest
+import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -69,6 +70,17 @@ def test_a_workbook_gives_the_rows_of_each_sheet_that_has_texts(tmp_path):
     assert described(path) == EXPECTED
     write_xlsx(path, {"Mai": [["text"], ["Eins."]], "Juni": [["text"], ["Zwei."]]})
     assert [r.id for r in read(path)] == [f"{path}, sheet {s}, row 2" for s in ("Mai", "Juni")]
+
+
+def test_a_sheet_that_would_not_fit_in_memory_costs_that_workbook_alone(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        for cell in ("A1", "XFD1048576"):
+            sheet.write(cell, "text")
+    (tmp_path / "b.txt").write_text("Ein Satz.")
+    done = keywd("keywords", ".", cwd=tmp_path, expect=1)
+    assert done.stdout.startswith("b.txt")
+    assert done.stderr.startswith("a.xlsx: not a workbook that can be read")
 
 
 _CELLS = st.text('ab ,;\t"\nä', max_size=8)
