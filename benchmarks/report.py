@@ -8,24 +8,29 @@ from benchmarks.ingest import made_up_site
 from benchmarks.processes import measure
 from tests.support.command import KEYWD, exported, keywd
 
-SIZES = (1_000, 4_000)
+SIZES = (1_000, 10_000)
 
 
 def figures(archive: Path, pages: int) -> dict[str, float]:
     """What `keywd report` costs and writes, and costs again with nothing to write.
 
-    Beside it stands what the ingest of the same pages costs.
+    Beside it stands what the ingest of the same pages costs, an audit, and one page's gaps.
     """
     with TemporaryDirectory() as name:
         ingest = measure([*KEYWD, "ingest", archive, "--no-report", "--corpus", name])
         report = measure([*KEYWD, "report", "--corpus", name])
         again = measure([*KEYWD, "report", "--corpus", name])
+        audit = measure([*KEYWD, "audit", "--corpus", name])
+        gaps = measure([*KEYWD, "gaps", "https://site.example/5", "--corpus", name])
         sizes = [path.stat().st_size for path in Path(name, "report").iterdir()]
         return {
             "ingest CPU s": ingest.cpu,
             "report CPU s": report.cpu,
             "again CPU s": again.cpu,
             "memory MB": report.memory,
+            "audit CPU s": audit.cpu,
+            "audit MB": audit.memory,
+            "gaps CPU s": gaps.cpu,
             "kB a page": sum(sizes) / pages / 1e3,
             "overview kB": Path(name, "index.html").stat().st_size / 1e3,
         }
