@@ -20,6 +20,7 @@ from keywd_scrapy.lang.language import language
 from keywd_scrapy.lang.matching import modifier_key
 from keywd_scrapy.lang.synonyms import Synonyms
 from keywd_scrapy.lang.tokens import segment
+from keywd_scrapy.lang.words import FIRST_HAN
 from keywd_scrapy.questions.measures import Floats
 
 MAX_CANDIDATES, LEAST_DEPTH = 100_000, 10
@@ -99,8 +100,17 @@ class Leads:
         return known.with_others(phrase, best_form(dict(zip(forms, uses[start:stop], strict=True))))
 
     def matches(self, phrases: Numbers) -> Matches:
-        """Where some of the phrases stand, on any page."""
-        return find(self._positions, list(map(self.spellings, phrases.tolist())), typed=False)
+        """Where some of the phrases stand, on any page.
+
+        Chinese characters that mostly stand inside other words are no subject, and get no match.
+        """
+        spellings = list(map(self.spellings, phrases.tolist()))
+        found = find(self._positions, spellings, typed=False)
+        is_chinese = np.array([max(own[0]) >= FIRST_HAN for own in spellings], bool)
+        if not is_chinese.any():
+            return found
+        excess = np.bincount(found.phrase, np.where(found.before | found.after, 1, -1), found.size)
+        return found.where(~(is_chinese & (excess > 0))[found.phrase])
 
     @cached_property
     def _usual(self) -> tuple[list[int], list[int], list[int]]:

@@ -119,3 +119,11 @@ def test_fronts_count_only_where_there_are_no_articles_or_they_are_asked_for():
         assert (len(selection), compare(selection).a.pages, compare(only).a.pages) == (5, 3, 2)
         assert series(selection, "Merkel").series["Merkel"][0].pages == trends(selection).pages == 3
         assert max(keyword.pages for keyword in about(selection).keywords) == 3
+
+
+def test_chinese_characters_inside_another_word_are_no_term():
+    ours = [{"text": "电子表格很大。我们使用电子表格。", "lang": "zh", "section": "A"}] * 6
+    theirs = [{"title": "子表", "text": "子表很小。我们删除子表。", "lang": "zh"}] * 3
+    with corpus_of(ours + theirs) as corpus:
+        terms = {row.term for row in compare(corpus.select("section:A")).terms}
+    assert "电子表格" in terms and "子表" not in terms
