@@ -114,7 +114,7 @@ class Language:
             if head and last.isalpha():
                 return tuple(head + hyphen + lemma for lemma in self.lemmas(last))
             return (simplified(form),)
-        if 1 < len(form) <= 3 and form.isupper():
+        if self._lemma is None or (1 < len(form) <= 3 and form.isupper()):
             return (form,)
         if self._is_plain(form) and (found := inflected_from(form.lower(), self.code)):
             return found
@@ -127,8 +127,9 @@ class Language:
         They add to the forms with the word's `key`, which lack "stand" for "stehen". A form with a
         capital is among them only if it is no noun. Empty for a noun, since keys have all of its.
         """
-        lemma = self.lemmas(word)[0]
-        forms = {f for f in forms_of(lemma, self.code) if f.islower()} if lemma.islower() else set()
+        if self._lemma is None or not (lemma := self.lemmas(word)[0]).islower():
+            return set()
+        forms = {form for form in forms_of(lemma, self.code) if form.islower()}
         return forms | {f.capitalize() for f in forms if lemma in self.lemmas(f.capitalize())}
 
     def tokens(self, text: str) -> list[Token]:

@@ -1,41 +1,33 @@
-"""What rose and fell in a period, and the course of given terms over time."""
+"""What rose and fell in a period."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date
 from itertools import compress, repeat
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 
 from keywd_scrapy.corpus.arrays import Mask
-from keywd_scrapy.corpus.corpus import Corpus, require_documents
-from keywd_scrapy.corpus.dates import read_date
-from keywd_scrapy.corpus.matcher import find
-from keywd_scrapy.corpus.query import QueryError, QuestionError
+from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.questions.cells import Table
+from keywd_scrapy.questions.dating import At, PeriodUnit, dating, made_for, timeline_at
 from keywd_scrapy.questions.leads import depth_for
 from keywd_scrapy.questions.model import Limit, question
-from keywd_scrapy.questions.node import checked_words, either
-from keywd_scrapy.questions.options import Choice, Text, Texts
 from keywd_scrapy.questions.periods import (
     BASELINE,
     FEW_PAGES,
     By,
     DatedBy,
     Timeline,
-    named_period,
     period_label,
-    period_number,
 )
 from keywd_scrapy.questions.rising import Stories, Story
+from keywd_scrapy.questions.series import series
+
+__all__ = ["Trends", "series", "trends", "trends_of"]  # with terms, `series` answers this question
 from keywd_scrapy.questions.view import (
     Block,
-    Chart,
     Column,
-    Course,
-    Cut,
     Line,
     Link,
     Listing,
@@ -47,30 +39,6 @@ from keywd_scrapy.questions.view import (
 
 _ARCHIVE_FACTOR = 3
 """All periods of an archive together read at most so many times the candidates of one."""
-_TERMS = Texts(
-    "Words to follow",
-    "words or quoted phrases to follow over time",
-    name="term",
-    argument="TERM",
-    example="none; or some, parted by commas",
-)
-_BY = Choice(
-    "Length of a period",
-    "the period (default: what --at names, or the shortest with enough pages)",
-    {"day": "a day", "week": "a week", "month": "a month", "year": "a year"},
-    example="automatic",
-)
-_AT = Text(
-    "A date in the period",
-    "a date in the period, such as 2024-03 or 7d (default: the last with a page)",
-    metavar="DATE",
-    example="the latest",
-)
-_DATED_BY = {
-    "published": "by publication date",
-    "first_seen": "by when keywd first saw each page, as they have no publication date",
-    "both": "by publication date, or else by when keywd first saw the page",
-}
 _PLURALS = {"day": "days", "week": "weeks", "month": "months", "year": "years"}
 _STORY_COLUMNS = {
     "term": Column(""),
@@ -132,98 +100,18 @@ class Trends:
             which = self.period if self.pages <= self.baseline_pages else Line("The time before")
             fewest = pages(min(self.pages, self.baseline_pages))
             yield Notice("{which} is too thin to go by: it has {pages}.", which=which, pages=fewest)
-        yield from _dating(self, self.period)
+        yield from dating(self.dated_by, self.undated, self.unfinished, self.period)
 
     def _course(self, row: Row) -> Link:
         return Link("trends", {"term": row["term"], "by": self.by})
-
-
-@dataclass(frozen=True)
-class SeriesPoint:
-    """In one period, a term stands on so many `pages` `of` all."""
-
-    period: str
-    pages: int
-    of: int
-
-
-@dataclass(frozen=True)
-class Series:
-    """What `series` returns. The fields beside `series` are those of `Trends`, for its end."""
-
-    series: dict[str, list[SeriesPoint]]
-    by: By
-    dated_by: DatedBy
-    undated: int
-    unfinished: bool
-    made_with: dict[str, Any]
-
-    def table(self) -> Table:
-        """The columns and rows of its CSV. @private"""
-        rows = (vars(point) | {"term": term} for term in self.series for point in self.series[term])
-        return ("term", "period", "pages", "of"), rows
-
-    def as_json(self) -> dict[str, Any]:
-        """@private"""
-        return vars(self) | {"notes": list(map(str, _dating(self, Line("The last period"))))}
-
-    def view(self, corpus: Corpus, limit: int) -> Iterator[Block]:
-        """@private"""
-        yield from _dating(self, Line("The last period"))
-        if not (periods := list(zip(*self.series.values(), strict=True))):
-            yield Line("No page is as old as {date}.", date=self.made_with["at"])
-            return
-        yield Chart([_course(term, points) for term, points in self.series.items()], self.by)
-        if limit and len(periods) > limit:
-            shown = [points for points in periods if any(p.pages for p in points)][-limit:]
-        else:
-            shown = periods
-        columns = {"period": Column(self.by.title()), "of": count_column("All")}
-        columns |= {
-            str(n): Column(term[:20], "number", ",", is_literal=True)
-            for n, term in enumerate(self.series)
-        }
-        rows = [vars(ps[0]) | {str(n): p.pages for n, p in enumerate(ps)} for ps in shown]
-        yield Listing(columns, rows, links={"period": self._stories})
-        yield Cut(len(rows), len(periods), self.by)
-
-    def _stories(self, row: Row) -> Link:
-        return Link("trends", {"at": row["period"], "by": self.by})
-
-
-@question("trends", rows=24, data_rows=0, spare=0)
-def series(
-    corpus: Corpus,
-    terms: Annotated[str | Iterable[str], _TERMS],
-    *,
-    by: Annotated[By | None, _BY] = None,
-    at: Annotated[str | date | None, _AT] = None,
-    limit: Limit = 0,
-) -> Series:
-    """For each period, how many pages have each term in their title or text, in any inflection.
-
-    No period between the first page and the last is skipped. They end with that of `at`, and a
-    `limit` keeps so many of the last. `by` is as in `trends`.
-    """
-    wanted = {term: checked_words(term) for term in terms}
-    timeline, last = _timeline(corpus, by, at)
-    made_with = _made_with(corpus, timeline, last)
-    last = min(last, max(timeline.numbers.values()))
-    periods = timeline.periods[: max(0, last - min(timeline.numbers.values()) + 1)][-limit:]
-    matches, found = find(corpus.positions(titles=True), list(map(either, wanted.values()))), {}
-    for place, term in enumerate(wanted):
-        own = Counter(timeline.period_of.get(corpus.urls[page]) for page in matches.pages(place))
-        found[term] = [SeriesPoint(one, own[one], timeline.sizes[one]) for one in periods]
-    unfinished = timeline.is_unfinished(last)
-    return Series(found, timeline.by, timeline.dated_by, timeline.undated, unfinished, made_with)
 
 
 @question("trends", rows=10, page_rows=20, data_rows=0)
 def trends(
     corpus: Corpus,
     *,
-    by: Annotated[By | None, _BY] = None,
-    at: Annotated[str | date | None, _AT] = None,
+    by: PeriodUnit = None,
+    at: At = None,
     limit: Limit = 0,
 ) -> Trends:
     """The stories that rose and fell in a period, against the eight periods before it.
@@ -232,7 +120,7 @@ def trends(
     defaults to what `at` names, or to the shortest period that has enough pages. A `limit` of 0
     keeps all. Raises `KeywdError` if no page has a date.
     """
-    timeline, period = _timeline(corpus, by, at)
+    timeline, period = timeline_at(corpus, by, at)
     return trends_of(corpus, [(timeline, period)], limit)[0]
 
 
@@ -286,13 +174,8 @@ def _trends(
         thin=min(now, before) < FEW_PAGES,
         rising=rising,
         falling=falling,
-        made_with=_made_with(corpus, timeline, period),
+        made_with=made_for(corpus, timeline, period),
     )
-
-
-def _made_with(corpus: Corpus, timeline: Timeline, period: int) -> dict[str, Any]:
-    own = {"by": timeline.by, "at": period_label(period, timeline.by)}
-    return corpus.made_with() | own | {"fronts_left_out": corpus.fronts_left_out}
 
 
 def _story_row(story: Story, step: int, titles: dict[str, str]) -> Row:
@@ -301,34 +184,3 @@ def _story_row(story: Story, step: int, titles: dict[str, str]) -> Row:
     examples = {url: titles[url] or url for url in story.pages[:3]}
     shown = {"with": ", ".join(story.related[:3]), "example": examples[story.pages[0]]}
     return vars(story) | shown | {"now": now, "before": before, "examples": examples}
-
-
-def _course(term: str, points: list[SeriesPoint]) -> Course:
-    link = Link("kwic", {"q": term, "any_form": True, "titles": True})
-    periods, counts, sizes = zip(*((p.period, p.pages, p.of) for p in points), strict=True)
-    return Course(term, periods, counts, sizes, link)
-
-
-def _dating(found: Trends | Series, period: str | Line) -> Iterator[Line]:
-    if found.unfinished:
-        yield Notice("{period} is unfinished: more pages may follow.", period=period)
-    how = Line(_DATED_BY[found.dated_by])
-    if found.undated:
-        left_out = Line("{n} undated page|{n} undated pages", n=found.undated)
-        yield Line("Counted {how}, without {pages}.", how=how, pages=left_out)
-    else:
-        yield Line("Counted {how}.", how=how)
-
-
-def _timeline(corpus: Corpus, by: By | None, at: str | date | None) -> tuple[Timeline, int]:
-    """The pages by period, and the period that is asked for."""
-    require_documents(corpus)
-    if isinstance(at, str):
-        try:
-            by, at = by or named_period(at), read_date(at)
-        except ValueError as error:
-            raise QueryError(f"cannot read {{part}}: {error}", part=at) from None
-    timeline = Timeline(corpus, by, at)
-    if not timeline.numbers:
-        raise QuestionError("none of these pages has a date, so they have no trends")
-    return timeline, period_number(at, timeline.by) if at else max(timeline.numbers.values())

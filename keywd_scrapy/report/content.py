@@ -120,11 +120,13 @@ class Content(Entries):
         self._periods = np.fromiter(found, int)
 
     def _find_trends(self, timelines: list[Timeline]) -> None:
-        """Of the latest periods that have pages. The report opens with the last that has enough."""
+        """Of the latest periods that have pages. The report opens with the last that says most."""
         periods = [(t, n) for t in timelines for n in sorted({*t.numbers.values()})[-MAX_PERIODS:]]
         self.all_trends = trends_of(self.corpus, periods, STORIES) if periods else []
         own = [found for found in self.all_trends if found.by == timelines[0].by]
-        self.trends = max(reversed(own), key=lambda found: not found.thin, default=None)
+        self.trends = max(
+            reversed(own), key=lambda t: (not t.thin, bool(t.rising or t.falling)), default=None
+        )
 
     def _count_keywords(self, extractors: Extractors) -> None:
         corpus = self.corpus

@@ -159,3 +159,11 @@ def test_function_words_and_verbs_have_the_key_of_their_lemma():
 @pytest.mark.parametrize("token", ["Fall", "Würde", "ALS", "Wiesach", "2005", ",", "COVID-19"])
 def test_a_noun_a_name_or_a_sign_is_its_own_lemma(token):
     assert language("de").lemmas(token) == (token,)
+
+
+def test_a_language_with_a_huge_dictionary_does_not_load_it_for_inflections(monkeypatch):
+    monkeypatch.setattr("keywd_scrapy.lang.inflections.lexicon", None)
+    assert (language("fi").lemmas("talossa"), language("fi").inflections("talo")) == (
+        ("talossa",),
+        set(),
+    )

@@ -8,7 +8,8 @@ from keywd_scrapy import KeywdError
 from keywd_scrapy.corpus.dates import read_date
 from keywd_scrapy.questions.periods import period_label, period_number, period_start
 from keywd_scrapy.questions.rising import rising
-from keywd_scrapy.questions.trends import SeriesPoint, series, trends
+from keywd_scrapy.questions.series import SeriesPoint, series
+from keywd_scrapy.questions.trends import trends
 from tests.support.articles import FETCHED, corpus_of, news
 from tests.support.corpora import prose
 
