@@ -14,13 +14,17 @@ from tests.support.command import KEYWD, exported, keywd
 SIZES = (1_000, 10_000)
 RUNS = 3
 QUESTIONS = (
+    "about",
+    "about --where site:site0.example",
     "freq",
+    "freq --unit lemmas",
     "freq --n 4 --json",
     "kwic der --sort right --json",
-    "kwic Haus --any-form --where Stadt",
+    "kwic Haus --any-form --where Stadt --by week",
     "collocates der",
     "compare site:site0.example",
     "compare site:site0.example --unit forms",
+    "compare 2024-01 --unit lemmas --n 2",
     "trends --by week",
     "trends Stadt Regierung",
 )
