@@ -1,25 +1,18 @@
-"""How keywords are used: their lines in context, the keywords near them, and their past counts."""
+"""How keywords are used: their lines in context, and the keywords near them."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.matcher import find
-from keywd_scrapy.corpus.positions import Numbers, Positions
+from keywd_scrapy.corpus.positions import Numbers
 from keywd_scrapy.lang.matching import Span, overlap
-from keywd_scrapy.lang.tokens import tokenize
-from keywd_scrapy.questions.changes.compare import past_counts
 from keywd_scrapy.questions.mentions import Mentions
-from keywd_scrapy.read.page import Kind, Page
 
 CONTEXT_LENGTH = 70
 PLACES_COMPARED = 8
 NEIGHBOURS = 12
-MIN_CRAWLS = 3
 
 _NOT_PROSE = re.compile(r"[\d_]|[^\w\s,.，。、’']")
 _SIGN_PENALTY = 10
@@ -31,13 +24,6 @@ class Quote(NamedTuple):
     before: str
     keyword: str
     after: str
-
-
-class CrawlCount(NamedTuple):
-    """A keyword's occurrences after the crawl that began at a Unix time."""
-
-    time: float
-    occurrences: int
 
 
 def quotes(text: str, spans: Sequence[Span]) -> list[Quote]:
@@ -67,23 +53,6 @@ def neighbours(mentions: Mentions, keys: Sequence[int]) -> dict[int, list[int]]:
             if not overlap(mentions.keys[key], mentions.keys[keys[other]]):
                 best.append(keys[other])
     return found
-
-
-def counts_by_crawl(corpus: Corpus, now: dict[str, int]) -> dict[str, list[CrawlCount]]:
-    """What has led to each keyword's present count. There is nothing before `MIN_CRAWLS` crawls."""
-    if len(corpus.store.crawls.in_effect(MIN_CRAWLS)) < MIN_CRAWLS:
-        return {}
-    terms = list(now)
-
-    def count(page: Page) -> Counter[str]:
-        if page.kind is Kind.FRONT and corpus.fronts_left_out:
-            return Counter()
-        tokens = tokenize(page.title, page.text, page.stated_lang)  # old texts have none stored
-        found = find(Positions.of([tokens]), terms, typed=False).phrase
-        return Counter(map(terms.__getitem__, found.tolist()))
-
-    crawls = past_counts(corpus, Counter(now), count)
-    return {key: [CrawlCount(time, counts[key]) for time, counts in crawls] for key in now}
 
 
 def _shared_paragraphs(mentions: Mentions, keys: Sequence[int]) -> Numbers:

@@ -8,7 +8,7 @@ from keywd_scrapy.corpus.visit import Visit
 from keywd_scrapy.lang.matching import keyword_key
 from keywd_scrapy.questions.audit import Severity, audit
 from keywd_scrapy.questions.changes.compare import compare_crawls
-from keywd_scrapy.questions.keyword_use import CrawlCount, counts_by_crawl
+from keywd_scrapy.questions.past_counts import CrawlCount, counts_by_crawl
 from keywd_scrapy.report.entries import Entries
 from keywd_scrapy.report.publishing import Notes
 

@@ -1,11 +1,10 @@
 import json
 import shutil
-from collections import Counter
 
 import pytest
 
 from keywd_scrapy import Corpus
-from keywd_scrapy.questions.changes.compare import past_counts
+from keywd_scrapy.questions.past_counts import counts_by_crawl
 from tests.support.command import keywd
 from tests.support.corpora import html_page, prose
 from tests.support.server import Reply, serve
@@ -71,6 +70,6 @@ def test_a_further_crawl_of_the_same_site_reports_nothing_and_gives_a_trend(refr
     crawl(site, copy, "--refresh", "-s", "RETRY_TIMES=0")
     assert {name: value for name, value in changes(copy).items() if value} == {"unchecked": 1}
     with Corpus.open(copy) as opened:
-        now = Counter(n=sum(document.text.count("Zeppelin") for document in opened))
-        points = past_counts(opened, now, lambda text: Counter(n=text.text.count("Zeppelin")))
-    assert [counts["n"] for _, counts in points] == [0, 9, 9]
+        now = {"Zeppelin": sum(document.text.count("Zeppelin") for document in opened)}
+        points = counts_by_crawl(opened, now)["Zeppelin"]
+    assert [point.occurrences for point in points] == [0, 9, 9]

@@ -1,8 +1,8 @@
-"""What changed between two moments, and counts traced back through the latest crawls."""
+"""What changed between two moments."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.corpus import Corpus
@@ -11,19 +11,14 @@ from keywd_scrapy.questions.changes.edits import Comparison, Edit, Move
 from keywd_scrapy.questions.changes.lost import LostPages
 from keywd_scrapy.questions.changes.passages import ChangedPassage
 from keywd_scrapy.questions.changes.shifts import Shift, term_shifts
-from keywd_scrapy.questions.changes.snapshot import Snapshot
-from keywd_scrapy.read.page import Page
 
 SHIFTS_SHOWN = 25
-TREND_CRAWLS = 12
 MIN_SHARED_PAGES = 3
 """An edit that was made on so many pages is told once."""
 PAGE_LISTS = ("new", "changed", "moved", "gone", "unlinked")
 _TERM_COLUMNS = "keyword", "before", "after", "score"
 COLUMNS = "change", "url", "title", "reason", *_TERM_COLUMNS, "removed", "added", "context"
 """Those of `Changes.rows`."""
-
-_Key = TypeVar("_Key")
 
 
 class PageChange(NamedTuple):
@@ -127,34 +122,6 @@ def compare_crawls(corpus: Corpus, since: float | None = None) -> Changes | None
         shared=shared,
         unchecked=corpus.store.visits.unchecked(crawls[-1].number),
     )
-
-
-def past_counts(
-    corpus: Corpus, now: Counter[_Key], count: Callable[[Page], Counter[_Key]]
-) -> list[tuple[float, Counter[_Key]]]:
-    """Counts after each of the latest crawls, with the time it began, the oldest first.
-
-    `now` is the sum of `count` over the corpus. Only edited pages are counted again.
-    """
-    store, counted, points = corpus.store, dict[str, Counter[_Key]](), []
-
-    def count_at(url: str, snapshot: Snapshot) -> Counter[_Key]:
-        content = visit.content or "" if (visit := snapshot.get(url)) else ""
-        if content not in counted:
-            counted[content] = count(page) if (page := snapshot.page(url)) else Counter()
-        return counted[content]
-
-    present = Snapshot(store)
-    for crawl in store.crawls.in_effect(TREND_CRAWLS):
-        replaced, counts = store.history.before(crawl.number + 1), now.copy()
-        earlier = Snapshot(store, replaced)
-        for url in replaced:
-            contents = {visit and visit.content for visit in (earlier.get(url), present.get(url))}
-            if len(contents) > 1 and corpus.resolve(url) in (url, None):
-                counts.update(count_at(url, earlier))
-                counts.subtract(count_at(url, present))
-        points.append((crawl.started, +counts))
-    return points
 
 
 def _selected(corpus: Corpus, comparison: Comparison) -> tuple[list[Edit], list[Move]]:
