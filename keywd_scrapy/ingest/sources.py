@@ -121,7 +121,7 @@ class Source(NamedTuple):
                 for entry in sorted(filter(_is_shown, package.infolist()), key=_name_of):
                     name = _name_of(entry)
                     url = f"{self.url}/{quote(name)}"
-                    member = self._replace(name=f"{self.name}/{name}", url=url)
+                    member = self._replace(name=f"{self._file_name}/{name}", url=url)
                     if self.format is Format.WACZ and member.format is not Format.WARC:
                         continue
                     if not is_wanted(name) or member.format in (Format.ZIP, Format.WACZ):

@@ -197,7 +197,7 @@ class _Members:
             self._starts.append((self._unpacked, start))
             try:
                 yield from self._one_member()
-            except (isal_zlib.error, EOFError):
+            except (isal_zlib.error, EOFError):  # type: ignore[misc]
                 self.damaged = start
                 return
 

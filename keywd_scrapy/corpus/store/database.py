@@ -97,5 +97,5 @@ def inflate(packed: bytes) -> bytes:
     """The bytes in a compressed column."""
     try:
         return isal_zlib.decompress(packed)
-    except isal_zlib.error as error:
+    except isal_zlib.error as error:  # type: ignore[misc]
         raise KeywdError(f"the page library is damaged: {error}") from None
