@@ -17,6 +17,7 @@ from threading import Thread
 
 from benchmarks import processes
 from benchmarks.processes import measure
+from keywd_scrapy.corpus.folder import DIGEST_LOCK
 
 KEYWD = [sys.executable, "-m", "keywd_scrapy"]
 FEEDS, A_DAY, LISTED, EVENTS, DAY = 50, 10, 20, 150, 86_400
@@ -119,7 +120,7 @@ def main():
         os.chdir(folder)
         with proxy_for(papers := Papers(texts, archived, (folder / "res").stat().st_mtime)) as env:
             processes.ENVIRONMENT.update(env)
-            if not archive.exists():
+            if not (archive / DIGEST_LOCK).exists():
                 build_archive(archive, papers)
             shutil.rmtree(today, ignore_errors=True)
             shutil.copytree(archive, today)
