@@ -20,7 +20,7 @@ from keywd_scrapy.lang.lexicon import share
 from keywd_scrapy.questions.digest.articles import DAY
 from keywd_scrapy.questions.digest.linkage import Linkage, Links
 
-LINKAGE = Linkage(threshold=0.25, breadth=0.8, cohesion=0.65)
+LINKAGE = Linkage(threshold=0.257, breadth=0.8, cohesion=0.65)
 REACH = 6.5 * DAY
 """Articles that lie further apart are not compared. A week on, it is the next match day."""
 MAX_COMPARED, MAX_NEIGHBOURS = 5000, 200
@@ -31,9 +31,9 @@ _HALF_WEIGHT_AT = 50  # a word at this position counts half
 _GENERAL_ARTICLES, _GENERAL_LENGTH = 1000, 300  # general language counts as so many, so long
 _SAME_SITE = 0.85  # a site's articles share its style
 _FADED_AFTER = 14 * DAY
-_BACKGROUND, _FEW = 1.8, 50  # see `_backgrounds`
+_BACKGROUND, _ALLOWANCE, _FEW = 1.55, 0.12, 12  # see `_backgrounds`
 _FLOOR = 0.12  # a lower similarity counts as 0
-_BLOCK = 128
+_BLOCK, _COMMON = 128, 768
 
 Weights = NDArray[np.floating]
 
@@ -108,15 +108,9 @@ def _similarities(
     vectors: Vectors, times: Weights, sites: Numbers
 ) -> Iterator[tuple[int, int, float]]:
     """Pages with earlier ones: their cosine, less for the time between them and for one site."""
-    background = _backgrounds(vectors, times)
-    size, by_page = len(times), sorting_order(vectors.page)
-    earliest = np.maximum(np.searchsorted(times, times - REACH), np.arange(size) - MAX_COMPARED)
-    codes = vectors.feature.astype(np.int64) * size + vectors.page
-    starts = np.searchsorted(codes, codes - vectors.page + earliest[vectors.page])
-    bounds = np.searchsorted(vectors.page[by_page], np.arange(0, size + _BLOCK, _BLOCK))
-    for first, start, stop in zip(range(0, size, _BLOCK), bounds, bounds[1:], strict=False):
-        own = by_page[start:stop]
-        one, other, cosine = _cosines(vectors, own, starts[own], first, int(earliest[first]))
+    background, places = _backgrounds(vectors, times), np.arange(len(times))
+    earliest = np.maximum(np.searchsorted(times, times - REACH), places - MAX_COMPARED)
+    for one, other, cosine in _cosines(vectors, earliest):
         cosine *= 1 - ((times[one] - times[other]) / _FADED_AFTER) ** 2
         cosine *= np.where(sites[one] == sites[other], _SAME_SITE, 1)
         cosine -= (background[one] + background[other]) / 2
@@ -129,22 +123,37 @@ def _similarities(
 def _backgrounds(vectors: Vectors, times: Weights) -> Weights:
     """How like each page is to any other, which says nothing about its event.
 
-    It counts less where few pages are in reach: there a likeness is seldom chance.
+    Where few pages are in reach, a likeness is seldom chance, and an allowance takes its place.
     """
     others = np.bincount(vectors.feature, vectors.weight)[vectors.feature] - vectors.weight
     sums = np.bincount(vectors.page, vectors.weight * others, minlength=len(times))
     near = np.searchsorted(times, times + REACH) - np.searchsorted(times, times - REACH)
-    return _BACKGROUND * sums / len(times) * near / (near + _FEW)
+    return (_BACKGROUND * sums / len(times) * near - _ALLOWANCE * _FEW) / (near + _FEW)
 
 
-def _cosines(
-    vectors: Vectors, entries: Numbers, starts: Numbers, first: int, earliest: int
-) -> tuple[Numbers, Numbers, Weights]:
-    """The pairs of a block of pages that reach the floor. An entry meets those from its start."""
-    counts, width = entries - starts, first + _BLOCK - earliest
-    others = ranges(starts, counts)
-    cells = np.repeat((vectors.page[entries] - first) * width - earliest, counts)
-    products = np.repeat(vectors.weight[entries], counts) * vectors.weight[others]
-    sums = np.bincount(cells + vectors.page[others], products, minlength=1).astype(float)
-    found = np.flatnonzero(sums >= _FLOOR)
-    return found // width + first, found % width + earliest, sums[found]
+def _cosines(vectors: Vectors, earliest: Numbers) -> Iterator[tuple[Numbers, Numbers, Weights]]:
+    """Each page with those from its `earliest` on that reach the floor, a block at a time."""
+    size = len(earliest)
+    common, (page, feature, weight) = _without_common(vectors, size)
+    codes, by_page = feature * size + page, sorting_order(page)
+    starts = np.searchsorted(codes, codes - page + earliest[page])
+    for first in range(0, size, _BLOCK):
+        stop, oldest = min(first + _BLOCK, size), earliest[first]
+        sums = common[first:stop] @ common[oldest:stop].T
+        own = by_page[slice(*np.searchsorted(page, [first, stop], sorter=by_page))]
+        others = ranges(starts[own], counts := own - starts[own])
+        cells = np.repeat((page[own] - first) * sums.shape[1] - oldest, counts) + page[others]
+        products = np.repeat(weight[own], counts) * weight[others]
+        sums += np.bincount(cells, products, sums.size).reshape(sums.shape)
+        rows, columns = np.divmod(np.flatnonzero(sums >= _FLOOR), sums.shape[1])
+        one, other = rows + first, columns + oldest
+        kept = (other < one) & (other >= earliest[one])
+        yield one[kept], other[kept], sums[rows, columns][kept]
+
+
+def _without_common(vectors: Vectors, size: int) -> tuple[Weights, Vectors]:
+    """The commonest features as a dense matrix, which multiplies them faster, and the others."""
+    ranks = np.argsort(np.argsort(-np.bincount(vectors.feature), kind="stable"))[vectors.feature]
+    common, is_common = np.zeros((size, _COMMON), np.float32), ranks < _COMMON
+    common[vectors.page[is_common], ranks[is_common]] = vectors.weight[is_common]
+    return common, Vectors._make(column[~is_common] for column in vectors)

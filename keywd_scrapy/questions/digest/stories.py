@@ -1,7 +1,7 @@
 """The stories that some articles belong to, and the terms that rose with them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from itertools import islice
 from typing import Self
@@ -11,19 +11,17 @@ import numpy as np
 from keywd_scrapy.corpus.document import iso_time
 from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.corpus.store.told import Arrival
-from keywd_scrapy.extractors.registry import Extractors
-from keywd_scrapy.lang.matching import keyword_key
+from keywd_scrapy.keyphrases.shortlist import Candidate, chance, unpack, without_variants
+from keywd_scrapy.lang.aliases import aliases
 from keywd_scrapy.questions.digest.articles import Archive, Article, span_of
 from keywd_scrapy.questions.digest.clustering import REACH, cluster
 from keywd_scrapy.questions.rising import Stories
 
-MAX_CONTEXT = 3000
+MAX_CONTEXT = 1500
 """So many other articles of the days before are searched for a story's beginning."""
 KEYWORDS, RISING = 5, 8
 
-_EXTRACTOR = "keywd_scrapy.extractors.phrases.Phrases"
-_ARTICLES_READ = 5  # of a story, for its keywords
-_CANDIDATES = 8  # of an article, for what rose
+_CANDIDATES = 12  # of an article, for keywords and for what rose
 _HEADLINE = 100  # characters, of an article without a title
 
 
@@ -89,7 +87,7 @@ class Days:
         rows = self._corpus.rows()
         self._texts = [rows[article.url]["text_digest"] for article in self._articles]
         self._positions = Positions(self._corpus.vocabulary, self._texts, titles=True)
-        self._extractors = Extractors([_EXTRACTOR], 2 * KEYWORDS)
+        self._candidates = self._best_candidates()
 
     def stories(
         self, mine: Container[str] | None, is_earlier: Callable[[Article], bool]
@@ -98,7 +96,7 @@ class Days:
         times = [article.span.last for article in self._articles]
         groups = cluster(self._positions, times, [one.pages[0].site for one in self._articles])
         stories = [
-            self._story([self._articles[page] for page in group], mine, is_earlier)
+            self._story(group, mine, is_earlier)
             for group in sorted(groups, key=max, reverse=True)
             if any(self._articles[page].url in self._fresh for page in group)
         ]
@@ -111,14 +109,8 @@ class Days:
         is_before = np.array([one.url in selected and is_earlier(one) for one in self._articles])
         if not (is_before & ~is_fresh).any():
             return []
-        kept = np.flatnonzero(is_fresh | is_before).tolist()
-        texts, vocabulary = [self._texts[page] for page in kept], self._corpus.vocabulary
-        is_all = len(kept) == len(urls)
-        positions = self._positions if is_all else Positions(vocabulary, texts, titles=True)
-        own = [self._texts[page] for page in np.flatnonzero(is_fresh).tolist()]
-        packed = self._corpus.store.documents.candidates_of(own, vocabulary.version)
-        best = ["\n".join(packed.get(text, "").split("\n")[:_CANDIDATES]) for text in texts]
-        risen = Stories([urls[page] for page in kept], positions, best).risen(is_fresh[kept])
+        stories = Stories(urls, self._positions, self._candidates)
+        risen = stories.risen(is_fresh, is_before & ~is_fresh)
         return [Rise(row.term, row.pages, row.other) for row in risen[:RISING]]
 
     def _context(self, fresh: list[Article]) -> list[Article]:
@@ -129,17 +121,18 @@ class Days:
 
     def _story(
         self,
-        group: list[Article],
+        pages: list[int],
         mine: Container[str] | None,
         is_earlier: Callable[[Article], bool],
     ) -> Story:
+        group = [self._articles[page] for page in pages]
         fresh = [article for article in group if article.url in self._fresh]
         earlier = [one for one in group if one.url not in self._fresh and is_earlier(one)]
         entries = [Entry.of(article, self._archive) for article in fresh]
         sites = list(dict.fromkeys(site for article in fresh for site in article.sites))
         return Story(
             title=entries[0].title,
-            keywords=self._keywords(fresh[:_ARTICLES_READ]),
+            keywords=self._keywords(pages),
             pages=[entry.url for entry in entries],
             missed=mine is not None and not any(article.url in mine for article in group),
             sites=sites,
@@ -149,21 +142,24 @@ class Days:
             earlier=[Entry.of(one, self._archive) for one in sorted(earlier, key=_by_time)],
         )
 
-    def _keywords(self, articles: Iterable[Article]) -> list[str]:
-        """The articles' own, summed, without one that is part of a better one or holds it."""
-        scores, spelled = defaultdict[str, float](float), dict[str, str]()
-        for document in (self._corpus[article.url] for article in articles):
-            [keywords] = self._extractors.keywords(document, self._corpus).values()
-            for term, score in keywords:
-                spelled.setdefault(key := keyword_key(term, document.lang), term)
-                scores[key] += score
-        words = {key: set(key.split()) for key in sorted(scores, key=lambda key: -scores[key])}
-        distinct = (
-            spelled[key]
-            for place, (key, own) in enumerate(words.items())
-            if not any(own <= other or other <= own for other in islice(words.values(), place))
-        )
-        return list(islice(distinct, KEYWORDS))
+    def _keywords(self, pages: list[int]) -> list[str]:
+        """The best of the articles' keywords, by their summed chances."""
+        lang, chances = self._positions.langs[pages[0]], defaultdict[str, float](float)
+        found: dict[str, Candidate] = {}
+        for page in pages:
+            for candidate in unpack(self._candidates[page]):
+                found.setdefault(key := " ".join(candidate[2]), candidate)
+                chances[key] += chance(candidate[0])
+        ranked = (found[key] for key in sorted(found, key=lambda key: -chances[key]))
+        best = islice(without_variants(ranked, lang), KEYWORDS)
+        return [term for term, _ in aliases().merged([(one[1], 1) for one in best], lang)]
+
+    def _best_candidates(self) -> list[str]:
+        """Packed, for each article. Those from before have none."""
+        pairs = list(zip(self._articles, self._texts, strict=True))
+        own = [text for article, text in pairs if article.url in self._fresh]
+        packed = self._corpus.store.documents.candidates_of(own, self._corpus.vocabulary.version)
+        return ["\n".join(packed.get(text, "").split("\n")[:_CANDIDATES]) for _, text in pairs]
 
 
 def _by_time(article: Article) -> tuple[float, str]:
