@@ -8,6 +8,7 @@ import time
 import pytest
 
 from keywd_scrapy import Corpus
+from keywd_scrapy.cli import main
 from keywd_scrapy.questions.digest import digest
 from tests.digest.papers import DAY, HOUR, Paper
 from tests.support.command import KEYWD, keywd
@@ -151,3 +152,12 @@ def test_removing_a_page_forgets_that_it_was_told(tmp_path):
     told(record_crawl(tmp_path, pages("a", "b")), new=True, watch={"x": "gewartet"})
     keywd("remove", "https://a.test/a", "--corpus", tmp_path)
     assert rows(tmp_path, "SELECT DISTINCT url FROM told") == [("https://a.test/b",)]
+
+
+def test_it_is_told_once_that_the_refreshes_have_stopped(tmp_path, monkeypatch, capsys):
+    for _ in range(2):
+        told(record_crawl(tmp_path, pages("")), new=True)
+    monkeypatch.setattr(time, "time", lambda later=time.time() + 3 * DAY: later)  # noqa: B008
+    for _ in range(2):
+        assert main(["digest", "--new", "--corpus", str(tmp_path)]) == 0
+    assert capsys.readouterr().out.count("! Der letzte Crawl war am") == 1

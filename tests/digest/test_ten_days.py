@@ -144,3 +144,5 @@ def test_each_article_and_match_is_told_once(papers, tmp_path, capsys, monkeypat
     assert during_refresh == [MEANWHILE]
     assert [(one["state"], one["count"]) for one in told[80]["sources"]] == [("incomplete", 1)]
     assert all(found["stories"] or found["changed"] for found in told.values())
+    states = {source["state"] for found in told.values() for source in found["sources"]}
+    assert states == {"failed", "incomplete"}

@@ -16,7 +16,8 @@ _ARRIVALS = """
     JOIN visits ON visits.url = documents.url"""
 _PUT = """
     REPLACE INTO told (url, subject, title, own_text) SELECT :url, :subject, :title, :own_text
-    WHERE EXISTS (SELECT 1 FROM visits WHERE url = :url)"""
+    WHERE EXISTS (SELECT 1 FROM visits WHERE url = :url)
+        OR EXISTS (SELECT 1 FROM pending WHERE url = :url)"""
 
 
 class Telling(NamedTuple):

@@ -13,13 +13,14 @@ from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.dates import read_moment
 from keywd_scrapy.corpus.document import iso_time
 from keywd_scrapy.corpus.folder import STORE
+from keywd_scrapy.corpus.following import last_seeds
 from keywd_scrapy.corpus.query import QueryError
 from keywd_scrapy.corpus.store.told import Telling
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.questions.digest.articles import Archive, Article
 from keywd_scrapy.questions.digest.corrections import Correction, corrections
 from keywd_scrapy.questions.digest.news import TROUBLE, WATCHED, Period, Untold
-from keywd_scrapy.questions.digest.sources import Trouble, troubles
+from keywd_scrapy.questions.digest.sources import STALE_AFTER, Trouble, troubles
 from keywd_scrapy.questions.digest.stories import Days, Rise, Story
 from keywd_scrapy.questions.digest.watch import Watched, Watcher, read_watch_list, selection
 
@@ -81,7 +82,7 @@ def digest(
     touched += news.with_new_pages() if isinstance(news, Untold) else []
     watched = list(_watched(archive, news, touched, watch))
     days = Days(archive, news.fresh) if news.fresh else None
-    noted = {Telling(source.url, TROUBLE + source.state) for source in sources}
+    noted = set(_noted(archive, sources))
     known = news.troubles if isinstance(news, Untold) else set()
     return Digest(
         since=iso_time(news.since) or "",
@@ -114,6 +115,14 @@ def _untold(archive: Archive, since: float | None) -> Untold:
     if not all(os.access(path, os.W_OK) for path in (folder, folder / STORE)):
         raise KeywdError(f"cannot note what is told in {folder}: it is read-only")
     return Untold(archive, since)
+
+
+def _noted(archive: Archive, sources: list[Trouble]) -> Iterator[Telling]:
+    """The troubles as they count as told. That the refreshes have stopped is one of each seed."""
+    yield from (Telling(source.url, TROUBLE + source.state) for source in sources)
+    if archive.crawls[1:] and time.time() - (archive.crawls[-1].finished or 0) > STALE_AFTER:
+        seeds = filter(archive.corpus.store.visits.get, last_seeds(archive.corpus.store))
+        yield from (Telling(seed, f"{TROUBLE}stale") for seed in seeds)
 
 
 def _watched(

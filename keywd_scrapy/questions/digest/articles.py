@@ -71,7 +71,8 @@ class Archive:
         """
         start = self.crawls[-1].started - DAY if self.crawls else inf
         if not self.crawls[1:]:
-            newest = max((article.span.last for article in self.selected), default=DAY)
+            articles = self.selected or self.articles.values()
+            newest = max((article.span.last for article in articles), default=DAY)
             return start if newest >= start else newest - DAY + 1
         # Yesterday's refresh ran at the same hour, and what it brought is not today's.
         ends = (crawl.finished or 0 for crawl in self.crawls[:-1] if crawl.started < start + 1800)

@@ -20,7 +20,7 @@ from keywd_scrapy.lang.lexicon import share
 from keywd_scrapy.questions.digest.articles import DAY
 from keywd_scrapy.questions.digest.linkage import Linkage, Links
 
-LINKAGE = Linkage(threshold=0.257, breadth=0.8, cohesion=0.65)
+LINKAGE = Linkage(threshold=0.254, breadth=0.8, cohesion=0.65)
 REACH = 6.5 * DAY
 """Articles that lie further apart are not compared. A week on, it is the next match day."""
 MAX_COMPARED, MAX_NEIGHBOURS = 5000, 200
@@ -31,7 +31,7 @@ _HALF_WEIGHT_AT = 50  # a word at this position counts half
 _GENERAL_ARTICLES, _GENERAL_LENGTH = 1000, 300  # general language counts as so many, so long
 _SAME_SITE = 0.85  # a site's articles share its style
 _FADED_AFTER = 14 * DAY
-_BACKGROUND, _ALLOWANCE, _FEW = 1.55, 0.12, 12  # see `_backgrounds`
+_BACKGROUND, _ALLOWANCE, _FEW = 1.55, 0.06, 12  # see `_backgrounds`
 _FLOOR = 0.12  # a lower similarity counts as 0
 _BLOCK, _COMMON = 128, 768
 

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from keywd_scrapy.questions.changes.passages import ChangedPassage
 from keywd_scrapy.questions.digest import Digest
-from keywd_scrapy.questions.digest.articles import DAY
 from keywd_scrapy.questions.digest.corrections import Correction
-from keywd_scrapy.questions.digest.sources import Trouble
+from keywd_scrapy.questions.digest.sources import STALE_AFTER, Trouble
 from keywd_scrapy.questions.digest.stories import Entry, Story
 from keywd_scrapy.questions.digest.watch import Match
 from keywd_scrapy.read.urls import site_of
@@ -18,7 +17,6 @@ from keywd_scrapy.rendering import Renderer
 
 LIMIT, MAX_ITEMS = 20, 500
 """The items of a section: by default, and in the report and the server."""
-STALE_AFTER = 2 * DAY
 
 _FURTHER_ARTICLES, _PASSAGES, _PASSAGE_WIDTH = 4, 3, 300
 _TROUBLES = {

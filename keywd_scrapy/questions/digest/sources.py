@@ -15,6 +15,8 @@ from keywd_scrapy.read.urls import site_of
 
 MIN_SILENCE, SILENCE_FACTOR = DAY, 2
 """A source is silent after a day, and after twice the longest pause that it has lately made."""
+STALE_AFTER = 2 * DAY
+"""Without a crawl for so long, the refreshes have stopped."""
 LATELY, MIN_ARTICLES = 28 * DAY, 5
 
 State = Literal["failed", "unchecked", "incomplete", "silent"]
