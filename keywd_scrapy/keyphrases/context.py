@@ -11,6 +11,7 @@ from keywd_scrapy.keyphrases.grammar import (
     CAPITALS,
     FUNCTION_CLASSES,
     LOWER_CASE,
+    OPEN_CLASSES,
     SHORT_NOUN,
     Grammar,
     class_pattern,
@@ -76,9 +77,7 @@ def _mask_site_names(batch: Batch) -> None:
     is_cut = ~batch.in_body & batch.gap_is(_TITLE_SEPARATOR) & (batch.kinds != ord("\n"))
     if not is_cut.any():
         return
-    votes = np.where(batch.anywhere(batch.in_body), 1, -1) * batch.is_class(
-        f"{CAPITALS}T{LOWER_CASE}"
-    )
+    votes = np.where(batch.anywhere(batch.in_body), 1, -1) * batch.is_class(OPEN_CLASSES)
     for text in np.unique(batch.text[is_cut]).tolist():
         start, end = batch.starts[text], batch.body_starts[text]
         pieces = list(pairwise([start, *(start + np.flatnonzero(is_cut[start:end])), end]))
