@@ -1,9 +1,6 @@
 """Each document's nearest neighbours by the cosine of their tf-idf vectors."""
 
 import itertools
-from array import array
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -64,8 +61,7 @@ class Counts(NamedTuple):
 class Vectors:
     """Documents as sparse tf-idf vectors of length 1, numbered in the order given."""
 
-    def __init__(self, documents: Iterable[Mapping[str, int]] | Counts) -> None:
-        counted = documents if isinstance(documents, Counts) else _counted(documents)
+    def __init__(self, counted: Counts) -> None:
         self._size = counted.documents
         # By document and then by term, so that ties fall alike however the counts were given.
         order = sorting_order(counted.owners * (counted.terms.max(initial=0) + 1) + counted.terms)
@@ -148,18 +144,6 @@ class Vectors:
     @cached_property
     def _first_champions(self) -> Numbers:
         return np.cumsum(self._proposals) - self._proposals
-
-
-def _counted(documents: Iterable[Mapping[str, int]]) -> Counts:
-    ids: defaultdict[str, int] = defaultdict(itertools.count().__next__)
-    sizes, terms, counts = [], array("i"), array("i")
-    for document in documents:
-        sizes.append(len(document))
-        terms.fromlist(list(map(ids.__getitem__, document)))
-        counts.fromlist(list(document.values()))
-    ranks = np.argsort(np.fromiter(map(ids.__getitem__, sorted(ids)), np.intp))
-    owners = np.repeat(np.arange(len(sizes)), sizes)
-    return Counts(len(sizes), owners, ranks[np.array(terms, np.intp)], np.array(counts, np.intp))
 
 
 def _best_of_each(groups: Numbers, weights: Weights, count: int) -> Numbers:

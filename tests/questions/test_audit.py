@@ -72,7 +72,11 @@ def test_canonical_links_must_name_a_page_to_index_with_that_text(audited):
 
     pages = {"/a": sound_page("a"), "/copy": naming("/a", "a"), "/b": naming("/old", "b")}
     pages |= {"/c": naming("/", "c"), "/d": naming("/", "d")}
+    pages["/e"] = sound_page("e", text="Willkommen bei uns.")
+    head = '<link rel="canonical" href="/e">'
+    pages["/e-too"] = sound_page("e2", "Start", text="Willkommen bei uns.", head=head)
     found = audited(with_home(pages) | {"/old": moved("/a")}).findings
+    found = [finding for finding in found if finding.check != "thin-page"]
     assert [(path_of(f.url), f.check, f.reason, len(f.sources)) for f in found] == [
         ("/", "broken-canonical", "has another text", 2),
         ("/old", "broken-canonical", "redirects", 1),

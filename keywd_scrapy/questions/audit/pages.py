@@ -69,14 +69,21 @@ class PageChecks:
         yield from self._open_archives()
 
     def strangers(self) -> set[str]:
-        """The pages that name another of the corpus as canonical, and yet were not folded."""
+        """The pages that name another of the corpus as canonical, and share little with it."""
         pages, originals, extent = self._site.pages, self._texts.originals, self._texts.extent
         return {
             url
             for url in self._indexed
             if (named := pages[url].canonical) and named in pages and extent(url).words
             if originals.get(named, named) != url and extent(named).words
+            if self._differ(url, named)
         }
+
+    def _differ(self, *urls: str) -> bool:
+        """Whether under half of the longer text stands in the other, line by line."""
+        shorter, longer = sorted(map(self._texts.text, urls), key=len)
+        shared = set(shorter.split("\n")).intersection(longer.split("\n"))
+        return 2 * sum(map(len, shared)) < len(longer)
 
     def _noindex(self) -> Iterator[Finding]:
         """A query that no indexed page has asks for a view of a page, such as its history."""
