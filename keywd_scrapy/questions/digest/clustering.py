@@ -90,7 +90,7 @@ def _by_ends(page: Numbers, word: Numbers, weight: Weights, positions: Positions
     codes = np.append(starts[place] * size + page, (ends[place] * size + page)[is_long])
     codes, entries = np.unique(codes, return_inverse=True)
     feature, page = np.divmod(codes, size)
-    weight = np.bincount(entries, np.append(weight, weight[is_long]))
+    weight = np.bincount(entries, np.append(weight, weight[is_long])).astype(float)
     return Vectors(page, feature, weight / np.sqrt(np.bincount(page, weight**2))[page])
 
 
@@ -128,7 +128,8 @@ def _backgrounds(vectors: Vectors, times: Weights) -> Weights:
     others = np.bincount(vectors.feature, vectors.weight)[vectors.feature] - vectors.weight
     sums = np.bincount(vectors.page, vectors.weight * others, minlength=len(times))
     near = np.searchsorted(times, times + REACH) - np.searchsorted(times, times - REACH)
-    return (_BACKGROUND * sums / len(times) * near - _ALLOWANCE * _FEW) / (near + _FEW)
+    blended: Weights = _BACKGROUND * sums / len(times) * near - _ALLOWANCE * _FEW
+    return blended / (near + _FEW)
 
 
 def _cosines(vectors: Vectors, earliest: Numbers) -> Iterator[tuple[Numbers, Numbers, Weights]]:
