@@ -16,7 +16,7 @@ from keywd_scrapy.questions.changes.edits import Edit
 from keywd_scrapy.questions.rising import MIN_PAGES, Stories, Story
 from keywd_scrapy.read.page import Kind
 
-MIN_LOG_ODDS = 1
+MIN_LOG_ODDS = 0.5
 
 
 class Shift(NamedTuple):
