@@ -140,11 +140,10 @@ class OpeningWords(NamedTuple):
         from rapidfuzz.distance import Levenshtein
 
         ours, theirs = sorted([self.title + self.opening, other.title + other.opening])
-        edits = Levenshtein.editops(ours, theirs).as_list()
+        edits = Levenshtein.editops(ours, theirs)
         # Near its cut-off, an opening that has shifted is no longer aligned.
-        places = [
-            (a, b) for kind, a, b in edits if kind == "replace" and max(a, b) < _ALIGNED_WORDS
-        ]
+        swaps = ((edit.src_pos, edit.dest_pos) for edit in edits if edit.tag == "replace")
+        places = [pair for pair in swaps if max(pair) < _ALIGNED_WORDS]
         are_numbers = [bool(ours[a] & theirs[b] & 1) for a, b in places]
         return (is_other_day or any(are_numbers)) and are_numbers.count(False) >= _MIN_FACTS
 
