@@ -98,7 +98,8 @@ def analyses_of(batch: "Batch", headed: "Batch | None" = None) -> Iterator[Analy
     from keywd_scrapy.keyphrases.scoring import shortlists
     from keywd_scrapy.keyphrases.terms import count_terms
 
-    for (counts, forms, symbols), best in zip(count_terms(batch), shortlists(batch), strict=True):
+    found = zip(count_terms(batch), shortlists(headed or batch), strict=True)
+    for (counts, forms, symbols), best in found:
         yield Analysis(batch.lang, counts, forms, pack(best), symbols)
 
 
