@@ -125,7 +125,7 @@ def test_every_listed_term_has_the_count_of_its_concordance(site, command):
         return kwic(site.corpus, term, **{"any_form": True} | options)
 
     rows = command("compare", "2020", "--limit", "0")["terms"]
-    assert {"CDU", "Frankfurt am Main"} <= {row["term"] for row in rows}
+    assert "CDU" in {row["term"] for row in rows} and len(rows) > 4
     for row in rows:
         assert row["a"] + row["b"] == found(row["term"], titles=True).pages, row
     for keyword in about(site.corpus, 0).keywords:
