@@ -54,7 +54,7 @@ def test_the_feed_holds_each_page_once_even_when_nothing_is_fetched(tmp_path):
     with serve(pages | {"/copy": pages["/a"], "/print": canonical}, etags=True) as site:
         feeds = []
         for more in ([], [], ["-arefresh=1"]):
-            run(site, tmp_path, "-O", feed, *more)
+            run(site, tmp_path, "-adepth=2", "-O", feed, *more)  # with a depth, in link order
             feeds.append(list(map(json.loads, feed.read_text(encoding="utf-8").splitlines())))
     assert feeds[0] == feeds[1] == feeds[2]
     assert [item["url"] for item in feeds[0]] == [site.url(), site.url("/a")]
