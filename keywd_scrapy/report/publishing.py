@@ -72,7 +72,7 @@ class Draft:
 
         Files are moved one by one, so that a user's own files in `report/` stay.
         """
-        self.add(_MEMORY, orjson.dumps(self._parts))
+        self.add(_MEMORY, orjson.dumps(self._parts, option=orjson.OPT_SORT_KEYS))
         self._report.mkdir(exist_ok=True)
         if _MEMORY in self._written:  # it must never describe a report that is half replaced
             self._path(_MEMORY).unlink(missing_ok=True)

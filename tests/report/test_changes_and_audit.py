@@ -35,14 +35,16 @@ def test_changes_lead_to_their_pages_and_three_crawls_give_a_trend(tmp_path):
     assert "no earlier crawl" in texts(page, "main p")[0]
     changes_after(tmp_path, site(a=[HARBOUR]))
     assert not select(page, ".trend")
-    last = site("ab", a=[HARBOUR, "Hafen um Hafen. " * 4]) | {"/e": on_the_harbour("e")}
+    last = site("ab", a=[HARBOUR, "Hafen um Hafen. " * 4]) | {
+        f"/{n}": on_the_harbour(n) for n in "ef"
+    }
     changes_after(tmp_path, last | {"/b": 404, "/c": UNLINKED, "/d": moved("/a")})
-    assert texts(page, "dd") == ["1", "1", "0", "2", "1"]
+    assert texts(page, "dd") == ["2", "1", "0", "2", "1"]
     assert texts(page, "#gone .badge") == ["HTTP 404", f"redirects to: {address('/a')}"]
     assert texts(page, "ins") == [("Hafen um Hafen. " * 4).strip()]
     assert texts(page, "summary")[0] == "Hafen"
     assert texts(page, "details li")[0] == "a +8"
-    assert select(page, ".trend")[0].attrs["aria-label"] == "0 → 1 → 10"
+    assert select(page, ".trend")[0].attrs["aria-label"] == "0 → 1 → 11"
     rows = {row["url"]: (row["change"], row["reason"]) for row in table(tmp_path, "changes")}
     assert (rows[address("/b")], rows[address("/c")]) == (("gone", "HTTP 404"), ("unlinked", ""))
 

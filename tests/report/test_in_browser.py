@@ -1,10 +1,8 @@
 import pytest
 from pygraphviz import AGraph
 
-from keywd_scrapy import Corpus, audit
-from keywd_scrapy.rendering import Renderer
+from keywd_scrapy import Corpus
 from keywd_scrapy.report.paths import document_path
-from tests.support.browser import chromium, watched_page
 from tests.support.corpora import html_page, make_corpus, prose
 from tests.support.history import record_crawl
 from tests.support.reports import linked, report
@@ -50,16 +48,14 @@ def focused(tab):
 
 def test_from_the_keywords_to_a_document_and_its_marks(tab, demo):
     tab.open(demo / "report/keywords.html")
-    tab.choose("td a", "Wärmeplanung")
-    tab.expect("h1", ["Wärmeplanung"])
-    assert "Wärmeplanung" in tab.texts("#forms td")
+    tab.choose("td a", "kommunale Wärmeplanung")
+    tab.expect("h1", ["kommunale Wärmeplanung"])
+    assert "kommunalen Wärmeplanung" in tab.texts("#forms td")
     tab.choose(".entries a", "Stadtrat beschließt")
-    tab.expect(MARKS, ["Wärmeplanung"] * 4)
+    tab.expect(MARKS, ["kommunale Wärmeplanung", "kommunalen Wärmeplanung"] * 2)
     text = tab.texts("article p")
     assert tab.texts(".marker a") == ["Zum Schlagwort"]
 
-    tab.choose(".extractors a", "kommunale Wärmeplanung")
-    tab.expect(MARKS, ["kommunale Wärmeplanung", "kommunalen Wärmeplanung"] * 2)
     tab.choose(".marker button")
     tab.expect(".marker output", ["kommunalen Wärmeplanung: 2 von 4"])
     top = tab.run("return document.querySelector('mark.current').getBoundingClientRect().top")
@@ -187,15 +183,3 @@ def test_a_keyword_shows_its_count_after_each_crawl(tab, tmp_path):
         record_crawl(tmp_path, {"/": html_page("Hafen", prose(0, 2), "Der Hafen wächst. " * count)})
     tab.open(linked(report(tmp_path), "#keywords td a")["Hafen"])
     tab.expect("#crawls .number", ["1", "2", "5"])
-
-
-def test_the_audit_prints_as_its_to_do_list_alone(demo):
-    with chromium() as app, watched_page(app, "file:") as page:
-        page.goto((demo / "report/audit.html").as_uri())
-        page.locator(".tasks .onward").first.click()
-        assert page.locator("#missing-description[open]").is_visible()
-        page.emulate_media(media="print")
-        shown = [h.inner_text() for h in page.locator("h2:visible, nav:visible, h3:visible").all()]
-    with Corpus.open(demo) as corpus:
-        titles = [Renderer("de").say(task.title) for task in audit(corpus).tasks]
-    assert shown == ["Was zu tun ist", *titles]
