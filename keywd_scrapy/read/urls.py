@@ -36,10 +36,11 @@ _TRACKING = re.compile(
 _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 _DRIVE = re.compile(r"/?([a-zA-Z])[:|](?=/)")
 # Most links need no change. This knows them at a tenth of the cost of taking them apart.
-_PLAIN_ROOT = r"(https?://(?:[a-z0-9-]{1,63}+\.)+[a-z]{1,63}+/)|/(?!/)"
-_SIMPLE = re.compile(rf"(?=.{{,1500}}\Z)(?:{_PLAIN_ROOT})[A-Za-z0-9_.~!$&'()*+,=:@/-]*+")
+_MAX_SIMPLE_LENGTH = 1000
+_SIMPLE = re.compile(rf"[A-Za-z0-9_.~!$&'()*+,=:@/-]{{1,{_MAX_SIMPLE_LENGTH}}}+")
+_PLAIN_ROOT = re.compile(r"https?://(?:[a-z0-9-]{1,63}+\.)+[a-z]{1,63}+/")
 _PLAIN = re.compile(
-    rf"(?:{_PLAIN_ROOT}|[\w-][\w.-]*+(?![^/?]))"
+    rf"(?:({_PLAIN_ROOT.pattern})|/(?!/)|[\w-][\w.-]*+(?![^/?]))"
     r"[\w.~!$&'()*+,=:@/%-]*+(?:\?[\w.~!$&()*+,;=:@/?%-]*+)?",
     re.ASCII,
 )
@@ -71,10 +72,21 @@ def normalise(url: str, base: str = "") -> str | None:
 
 
 def normal_forms(urls: Iterable[str], base: str) -> dict[str, str]:
-    """`normalise` at a third of its cost, but only for the links that need no change but a root."""
-    root = (_resolved("/", base) or "").removesuffix("/")
-    simple = filter(_SIMPLE.fullmatch, urls) if root else ()
-    return {url: root + url if url[0] == "/" else url for url in simple if "/." not in url}
+    """`normalise` at a third of its cost, but only for links that need no more than a prefix."""
+    root, folder = _resolved("/", base), _resolved("./", base)
+    if not root or not folder or len(folder) > MAX_URL_LENGTH - _MAX_SIMPLE_LENGTH:
+        return {}
+    found = {}
+    for url in filter(_SIMPLE.fullmatch, urls):
+        if "/." in url or url.startswith(("//", ".")):
+            continue
+        if url[0] == "/":
+            found[url] = root + url[1:]
+        elif ":" not in url:
+            found[url] = folder + url
+        elif url.startswith(root) or _PLAIN_ROOT.match(url):
+            found[url] = url
+    return found
 
 
 def with_query_in(encoding: str, url: str) -> str:

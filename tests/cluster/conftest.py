@@ -16,6 +16,7 @@ from tests.support.spark import require_spark, run_job, standalone_cluster
 
 BLOG = "https://blog.example/"
 BANNER = "Diesen Absatz wiederholt das Blog auf jeder Seite, obwohl er zu keinem Beitrag gehört."
+TEASER = f'<article><h2><a href="/quoted">Ein Beitrag</a></h2><p>{prose(25)}</p></article>'
 PDF = {"Content-Type": "application/pdf"}
 LINES = [
     {"id": name, "text": prose(name), "published": "5.3.2024", "authors": ["Jo Tal"], "Art": [1]}
@@ -58,6 +59,8 @@ def archives(tmp_path_factory):
     unfollowed = '<meta name="robots" content="nofollow">'
     blog = [
         *(post(f"{n}", prose(n), f"/{n + 1}", "/older", "/print/1", SAMPLE_SITE) for n in range(6)),
+        response(BLOG + "day", html_page("Archiv").replace("</h1>", f"</h1>{TEASER}")),
+        response(BLOG + "quoted", html_page("Ein Beitrag", prose(25))),
         post("print/1", reworded(prose(1))),
         post("mobile", prose(2)[: len(prose(2)) // 2], head='<link rel="canonical" href="/2">'),
         post(

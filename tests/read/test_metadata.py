@@ -410,3 +410,11 @@ def test_the_first_category_is_the_section_and_the_others_are_tags(address):
     links = (f'<a rel="tag" href="{address.format(x)}">{x}</a> ' for x in ("Kultur", "Oper"))
     page = read(end=f"<div>{''.join(links)}</div>")
     assert (page.section, page.tags) == ("Kultur", ["Oper"])
+
+
+@pytest.mark.parametrize("date", ["", f'<time datetime="{DAY}">5.3.</time>'])
+def test_a_side_column_may_name_the_category(date):
+    link = '<a href="/category/kultur/">Kultur</a>'
+    html = f'<main><div class="sidebar"><nav>{date}<p>{{}}</p></nav></div><h1>Rat</h1>{TEXT}</main>'
+    assert parse_html(html.format(f"in {link}")).section == "Kultur"
+    assert parse_html(html.format(link)).section is None

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from w3lib.url import safe_url_string
 
+from keywd_scrapy.read import urls
 from keywd_scrapy.read.urls import MAX_URL_LENGTH, file_url, normalise, site_of
 
 BASE = "https://bote.test/politik/rat.html?seite=2"
@@ -138,3 +139,18 @@ def test_site_of(url, site):
 def test_links_between_files_on_windows(folder, link, target):
     page = PureWindowsPath(folder, "a.html").as_uri()
     assert file_url(link, page) == PureWindowsPath(target).as_uri()
+
+
+PIECES = ["/", "//", ".", "..", "a", "B", ":", "?", "&", "=", "%2F", "%41", "%", "'", ";", "_", "@"]
+PIECES += ["utm_source=x", "https://a.test", "http://b.test/", "http:", "#", "mailto:"]
+
+
+@settings(derandomize=True, max_examples=500, deadline=None)
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=6).map("".join),
+    st.sampled_from(["https://a.test/d/p?q=1", "http://127.0.0.1:8000", "file:///d/p", ""]),
+)
+def test_the_quick_ways_agree_with_taking_a_link_apart(link, base):
+    slow = urls._respell(urls._join(urls._trim(link), base))
+    assert normalise(link, base) == slow
+    assert urls.normal_forms([link], base).get(link, slow) == slow

@@ -79,8 +79,8 @@ class Vicinity:
         return [line for line in short if self._distance(line.box) is not None]
 
     def side_columns(self) -> list[Box]:
-        """The skipped boxes right before the headline, within the page's content."""
-        near = (box for box in self.page.skipped if 0 < self._start - box.start <= 5)
+        """The linked boxes right before the headline, within the page's content."""
+        near = (x.box for x in self._lines[max(self._start - 8, 0) : self._start] if x.linked)
         return [box for box in near if box.element.closest("article, main")]
 
     def _texts(self, numbers: Iterable[int]) -> list[str]:
