@@ -178,6 +178,8 @@ def _may_matter(box: Box) -> bool:
             return True
         if element.closest("article") if tag == "footer" else len(element.select("time")) == 1:
             return True
+    if box.role == ASIDE and tag != "aside" and not element.select_one("li > a, input"):
+        return True  # A manual's box of notes may come before the first paragraph.
     holds_text = box.role != FOREIGN and tag != "nav" and element.select_one("p + p")
     return bool(holds_text) or not element.select_one("a, input")
 

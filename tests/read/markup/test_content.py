@@ -181,3 +181,8 @@ def test_teasers_without_cards_make_a_front_of_a_page_that_says_little_else(teas
     page = read(article(inside=teasers, text=own))
     assert page.kind == kind
     assert prose(9, 1) in page.text
+
+
+def test_a_manuals_note_with_a_link_may_come_first():
+    note = f'<div class="sidebar"><div>{OTHER} <a href="/a">Mehr</a></div></div>'
+    assert read(f"<div><h1>Der Rat tagt</h1>{note}{BODY * 3}</div>").text.startswith(OTHER)
