@@ -70,9 +70,8 @@ class Annotator:
         return self._frame(rows, "id int, label string, keywords array<string>, pages bigint")
 
     def names(self, annotations: DataFrame) -> DataFrame:
-        """Each `name` and `type` with its number of `pages`."""
-        named = annotations.select(sql.inline("names"))
-        return named.groupBy("name", "type").agg(sql.count("*").alias("pages"))
+        """Each `name` and `type` with its number of `pages` among the articles."""
+        return _counted(annotations.join(self._articles, "url", "semi"))
 
     def keywords(self) -> DataFrame:
         """The corpus's keywords: `rank` from 1, `term`, `score`, `pages` and `also`."""
@@ -103,12 +102,17 @@ class Annotator:
 
     def _spellings(self, found_names: DataFrame) -> dict[_Identity, _Identity | None]:
         """What each of the most frequent names becomes. None if the stop lists remove it."""
-        counts = self.names(found_names).orderBy(sql.desc("pages"), "name", "type")
+        counts = _counted(found_names).orderBy(sql.desc("pages"), "name", "type")
         pages = {(name, kind): n for name, kind, n in counts.take(MAX_MERGED_NAMES)}
         return dict.fromkeys(pages) | merged_names(pages, self._lang)
 
     def _frame(self, rows: Any, schema: str) -> DataFrame:
         return self._spark.createDataFrame(rows, schema, verifySchema=False)
+
+
+def _counted(texts: DataFrame) -> DataFrame:
+    named = texts.select(sql.inline("names"))
+    return named.groupBy("name", "type").agg(sql.count("*").alias("pages"))
 
 
 def _is_front() -> Column:

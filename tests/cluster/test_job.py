@@ -41,6 +41,7 @@ def test_the_documents_have_the_right_values(job):
     assert documents[BLOG + "2"]["anchors"] == {"Verweis": 4}
     assert [documents[BLOG + n]["text"] for n in "034"] == [prose(0), prose(3), prose(22)]
     assert documents[BLOG + "0"]["fetched"] == "2026-06-01T12:00:00Z"
+    assert [documents[BLOG + name]["kind"] for name in ("day", "quoted")] == ["front", "article"]
     assert documents[BLOG + "plan"]["media_type"] == "application/pdf"
     zipped = (job.folder / "more/a.zip").as_uri()
     assert [documents[url]["tags"] for url in ("row", f"{zipped}/a.md")] == [
