@@ -5,7 +5,7 @@ URLs, and never its wording. What is held back stays among the page's versions.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -22,6 +22,7 @@ VERY_SHORT = 300
 MIN_ECHOES = 3
 """One text that comes from so many different pages is none of them."""
 
+_ELLIPSES = "…", "...", "…]", "...]"
 _MAX_GROUPS = 8  # bounds the comparisons among the answers that have one title
 _WORD = re.compile(rf"[{HAN}]|[^\W\d_]+")
 _NUMBERED = re.compile(r"\S*\d\S*")
@@ -61,17 +62,17 @@ def is_doubtful(page: Page) -> bool:
 def doubtful_among(pages: Iterable[Page], stub_size: int) -> set[str]:
     """The URLs of those of a site's pages that may be notices or stubs, for all that is known.
 
-    They are no longer than the stubs that the site has given, or are short and all end alike.
+    They are no longer than the stubs that the site has given, or are short and all end alike,
+    or are one text.
     """
     found, by_ending = set(), defaultdict(list)
     for page in pages:
-        by_ending[page.text.rpartition("\n")[2]].append(page)
+        by_ending[_last_line(page)].append(page)
         if page.kind is Kind.PAYWALL or len(page.text) <= stub_size or is_doubtful(page):
             found.add(page.url)
     for group in by_ending.values():
-        if len({page.text for page in group}) >= MIN_ECHOES and all(
-            len(p.text) <= SHORT for p in group
-        ):
+        is_one_text = len({page.text for page in group}) == 1
+        if len(group) >= MIN_ECHOES and (is_one_text or all(len(p.text) <= SHORT for p in group)):
             found.update(page.url for page in group)
     return found
 
@@ -84,9 +85,13 @@ def judge_together(
     `checked` is how many of its known pages have answered, and `known` are earlier notices.
     """
     found = {answer.url: reasons.NOTICE for answer in _echoes(answers, known)}
-    cut = [url for url, old, new in answers if old and _is_cut(old, new)]
-    is_site_wide = len(cut) > 1 and 2 * len(cut) >= checked
-    return found | dict.fromkeys(cut if is_site_wide else (), reasons.STUB)
+    cut = [answer for answer in answers if answer.old and _is_cut(answer.old, answer.new)]
+    added = {
+        url: _last_line(new) for url, old, new in cut if old and _last_line(new) not in old.text
+    }
+    uses, is_site_wide = Counter(added.values()), len(cut) > 1 and 2 * len(cut) >= checked
+    stubs = (url for url, _, _ in cut if is_site_wide or uses[added.get(url, "")] > 1)
+    return found | dict.fromkeys(stubs, reasons.STUB)
 
 
 class _Group(NamedTuple):
@@ -133,17 +138,22 @@ def _is_stub(old: Page, new: Page) -> bool:
     """Whether the text breaks off, and the page says so."""
     if new.kind is Kind.PAYWALL and old.kind is not Kind.PAYWALL:
         return len(new.text) < 0.9 * len(old.text)
-    ending = " ".join(new.text.split()[-3:])
-    return _is_cut(old, new) and (
-        new.kind is Kind.PAYWALL or ending not in " ".join(old.text.split())
+    breaks_off = any(
+        line.endswith(_ELLIPSES) and line not in old.text for line in new.text.split("\n")
     )
+    return (breaks_off or new.kind is Kind.PAYWALL) and _is_cut(old, new)
 
 
 def _is_cut(old: Page, new: Page) -> bool:
     """Whether little more than the opening of a text is left."""
-    opening = _WORD.findall(old.text[:SHORT])[:8]
-    is_shorter = len(new.text) < 0.6 * len(old.text) and old.kind is not Kind.FRONT
-    return is_shorter and _WORD.findall(new.text[:SHORT])[:8] == opening and _has_no_news(old, new)
+    if len(new.text) >= 0.6 * len(old.text) or old.kind is Kind.FRONT:
+        return False
+    opening, start = (_WORD.findall(page.text[:SHORT]) for page in (old, new))
+    return " ".join(opening[:8]) in " ".join(start) and _has_no_news(old, new)
+
+
+def _last_line(page: Page) -> str:
+    return page.text.rpartition("\n")[2]
 
 
 def _has_no_news(old: Page, new: Page) -> bool:

@@ -28,6 +28,14 @@ def read_response(job: Job, task: Task, visit: Visit, response: Response) -> Rea
     is_guess = job.plan.config.sitemaps is None and task.url.endswith(USUAL_SITEMAP)
     is_missing = not page and visit.outcome in (Outcome.GONE, Outcome.SKIPPED)
     if is_guess and is_missing and task.url in job.walk.entrances.sitemaps:
+        old = job.state.get(task.url)
+        if (
+            old
+            and old.content
+            and job.state.store.pages.links(old.content)
+            and not job.plan.accept_losses
+        ):
+            return visit._replace(outcome=Outcome.FAILED), None  # its entries stay
         return Visit(task.url, Outcome.PAGE, status=200), empty_sitemap(task.url)
     return visit, page
 

@@ -15,16 +15,16 @@ from keywd_scrapy.crawl.walk import Walk
 from keywd_scrapy.read.page import Page
 from keywd_scrapy.read.urls import site_of
 
-_KNOWN_STUBS = 50
+_KNOWN_STUBS, _EARLIER = 50, 5
 _NEVER_A_PAGE = (reasons.EXCLUDED, reasons.FILTERED, reasons.DROPPED, reasons.PDF, reasons.OFF_SITE)
 
 
 def queue_retries(walk: Walk) -> None:
     """Once a refresh has followed every link, have it ask for the retries that are due."""
     retries, now = walk.state.store.retries, time.time()
-    retries.remove(retries.expired(now) - _met(walk))
     due = retries.due(now).items()
     _queue(walk, {url: depth for url, depth in due if walk.state.is_archivable(url)})
+    retries.remove(retries.expired(now) - _met(walk))
 
 
 def queue_moved(walk: Walk) -> None:
@@ -68,9 +68,19 @@ def _with_whole_pages(walk: Walk, visits: Iterable[Visit]) -> set[str]:
     for visit in visits:
         if visit.outcome is Outcome.PAGE and visit.content:
             page = walk.state.store.pages.get(visit.content)
-            sites[site_of(page.url)] += [page] if page.is_indexable else []
+            sites[site_of(page.url)] += (
+                [page] if page.is_indexable and not _has_shrunk(walk, page) else []
+            )
     doubtful = (doubtful_among(pages, stub_sizes[site]) for site, pages in sites.items())
     return {page.url for pages in sites.values() for page in pages}.difference(*doubtful)
+
+
+def _has_shrunk(walk: Walk, page: Page) -> bool:
+    """Whether an earlier version was over twice as long."""
+    store = walk.state.store
+    versions = store.versions.at(page.url)
+    earlier = (store.pages.get_text(version.content) for version in versions[-_EARLIER:-1])
+    return any(len(old.text) > 2 * len(page.text) for old in earlier)
 
 
 def _stub_sizes(walk: Walk) -> Counter[str]:

@@ -10,7 +10,8 @@ from keywd_scrapy.ingest.sources import file_url
 from keywd_scrapy.read.urls import normalise, site_of
 from keywd_scrapy.resources import user_path
 
-_REGEX_SYNTAX = re.compile(r"\.[*+]|[\\|^]|\$$|\[.+\]|\(\?|^\*")
+_REGEX_SYNTAX = re.compile(r"\.[*+]|\\|^[\^*]|\$$")
+_ALTERNATIVES = re.compile(r"\||\[.+\]|\(\?")  # an address may have these
 
 
 def matching_urls(store: Store, patterns: Sequence[str]) -> set[str]:
@@ -54,22 +55,23 @@ def _matches(pattern: str, urls: set[str]) -> list[str]:
         raise UsageError("an empty pattern would match every page")
     if stored := [url for url in spellings(pattern) if url in urls]:
         return stored[:1]
-    if _REGEX_SYNTAX.search(pattern):
+    is_address = "://" in pattern or _is_on_a_site(pattern, urls)
+    if _REGEX_SYNTAX.search(pattern) or (not is_address and _ALTERNATIVES.search(pattern)):
         search = _compiled(pattern).search
-    elif "://" in pattern:
-        return []
-    elif "/" in pattern and site_of(f"http://{pattern}") in set(map(site_of, urls)):
-        return [
-            url
-            for scheme in ("http", "https")
-            if (url := normalise(f"{scheme}://{pattern}")) in urls
-        ]
+    elif is_address:
+        written = (normalise(f"{scheme}://{pattern}") for scheme in ("http", "https"))
+        return [url for url in written if url and url in urls]
     else:
         start, end = (pattern[at].isalnum() for at in (0, -1))
         search = re.compile(
             r"(?<![^\W_])" * start + re.escape(pattern) + r"(?![^\W_])" * end
         ).search
     return [url for url in urls if search(url) or search(unquote(url))]
+
+
+def _is_on_a_site(pattern: str, urls: set[str]) -> bool:
+    url = normalise(f"http://{pattern}") if "/" in pattern else None
+    return bool(url and site_of(url) in set(map(site_of, urls)))
 
 
 def _compiled(pattern: str) -> re.Pattern[str]:

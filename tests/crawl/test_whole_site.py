@@ -147,3 +147,12 @@ def test_pages_that_say_noindex_use_up_no_limit_and_are_soon_left(tmp_path):
         said = crawl(tmp_path, site.url(), "--max-pages", 8)
     assert documents(tmp_path, site) == set(CHAIN)
     assert f"{90 - MAX_MISSES} known addresses were not read: their like gave no pages" in said
+
+
+def test_the_pages_of_a_sitemap_that_is_missing_for_a_day_stay(tmp_path):
+    with serve({"/": page("/"), "/a": page("a")}) as site:
+        site.pages["/sitemap.xml"] = sitemap(site.url("/a"))
+        crawl(tmp_path, site.url())
+        del site.pages["/sitemap.xml"]
+        refresh(tmp_path)
+    assert documents(tmp_path, site) == {"/", "/a"}

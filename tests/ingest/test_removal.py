@@ -129,3 +129,8 @@ def test_no_word_of_any_version_stays_in_any_file_even_after_a_kill(tmp_path):
                 stored.append(zlib.decompress(cell))
     everything = b"".join(stored).lower()
     assert [word for word in secrets if word[1:9].encode() in everything] == []
+
+
+@pytest.mark.parametrize("address", [f"{SITE}liste?tags=a|sport", "a.example/?f[a-z]=|1"])
+def test_an_address_with_signs_is_no_regular_expression(corpus, address):
+    assert "nothing is removed" in keywd("remove", address, "--corpus", corpus, expect=1).stderr

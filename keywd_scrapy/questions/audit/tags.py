@@ -6,13 +6,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 from urllib.parse import unquote
 
-from keywd_scrapy.questions.audit.findings import Finding, listed, shortest_first
+from keywd_scrapy.questions.audit.findings import TRIFLE, Finding, listed, shortest_first
 from keywd_scrapy.questions.audit.links import MIN_TEMPLATE_PAGES
 from keywd_scrapy.questions.audit.site import Site
 from keywd_scrapy.read.facts import Facts
 from keywd_scrapy.read.urls import site_of
 
 LONG_TITLE = 70
+HALF_HIDDEN = 120
+"""Search results show half of a title of this length. A shorter one is not worth a task."""
 """A title is too long if it has more characters, the site's name after it aside."""
 
 _MISSING = {
@@ -88,7 +90,8 @@ class TagChecks:
                 yield self._faults.one("address-as-title", [url], detail, quote=title)
             elif (excess := length - LONG_TITLE) > 0:
                 detail = f'Its title has {len(title)} characters: "{title}".'
-                yield self._faults.one("long-title", [url], detail, quote=title, excess=excess)
+                more = {"quote": title, "excess": excess, "cause": TRIFLE * (length <= HALF_HIDDEN)}
+                yield self._faults.one("long-title", [url], detail, **more)
 
     def _missing_alts(self) -> Iterator[Finding]:
         """The images of a template are one finding, and each page's own another."""

@@ -34,15 +34,16 @@ def _own_blocks(page: Page, other: Page, banners: SiteTemplate) -> list[Block]:
 def _teaser_lines(page: Page, other: Page) -> set[str]:
     """The headlines of other pages, each with the lines that belong to it.
 
-    Teasers are built alike, so each has as many lines as most of them have. Outside a front, only
-    those count that the other version lacks.
+    Teasers are built alike, so each has as many lines as most of them have. Unless a front has
+    several, only those count that the other version lacks.
     """
     blocks = [block for block in page.blocks if block.main]
     starts = [at for at, block in enumerate(blocks) if block.is_teaser]
     gaps = Counter(stop - start for start, stop in pairwise(starts))
     usual = max(gaps, key=lambda length: (gaps[length], -length), default=2)
     has_kickers = usual > 2 and all(at and len(blocks[at - 1].text) <= _MAX_KICKER for at in starts)
-    staying = {block.text for block in other.blocks if Kind.FRONT not in (page.kind, other.kind)}
+    is_front = Kind.FRONT in (page.kind, other.kind) and len(starts) > 2
+    staying = set() if is_front else {block.text for block in other.blocks}
     lines = set()
     for start, stop in pairwise([*starts, len(blocks) + 2 * usual]):
         # Far more lines than usual before the next headline begin another part of the page.
