@@ -59,7 +59,7 @@ def archives(tmp_path_factory):
     unfollowed = '<meta name="robots" content="nofollow">'
     blog = [
         *(post(f"{n}", prose(n), f"/{n + 1}", "/older", "/print/1", SAMPLE_SITE) for n in range(6)),
-        response(BLOG + "day", html_page("Archiv").replace("</h1>", f"</h1>{TEASER}")),
+        response(BLOG + "day", f"<title>Archiv</title><h1>Archiv</h1>{TEASER}"),
         response(BLOG + "quoted", html_page("Ein Beitrag", prose(25))),
         post("print/1", reworded(prose(1))),
         post("mobile", prose(2)[: len(prose(2)) // 2], head='<link rel="canonical" href="/2">'),
