@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import random
 import re
 from pathlib import Path
@@ -9,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.crawl import KEYWD, served, write_page
 from benchmarks.processes import measure
+from keywd_scrapy import cli, extensions
 
 LISTED_DAYS = 2
 
@@ -31,28 +33,39 @@ def publish(site, sentences, day, count):
     return size
 
 
+def refresh_without_report(arguments):
+    """In a fork, which need not import anything again. The report leaves the store as it is."""
+    if not (child := os.fork()):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+        extensions.refresh_report = extensions.write_report = lambda *_: Path()
+        os._exit(cli.main(list(map(str, arguments))))
+    if os.waitpid(child, 0)[1]:
+        raise SystemExit(f"failed: {arguments}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--days", type=int, default=365)
-    parser.add_argument("--articles", type=int, default=10, help="for each day")
+    parser.add_argument("--articles", type=int, default=20, help="for each day")
     arguments = parser.parse_args()
     lines = (arguments.data / "insight/wikinews.jsonl").read_bytes().splitlines()
     sentences = [re.split(r"(?<=[.!?])\s+", json.loads(line)["text"]) for line in lines]
-    shown, published = {2, *(arguments.days * n // 4 for n in range(1, 5))}, 0
+    shown, published = {7, *(arguments.days * n // 4 for n in range(1, 5))}, 0
     with TemporaryDirectory() as scratch, served(scratch) as url:
         site, store = Path(scratch), Path(scratch, "corpus/pages.sqlite")
-        crawl = [*KEYWD, "crawl", f"{url}feed.xml", "--refresh", "--corpus", store.parent]
+        crawl = ["crawl", f"{url}feed.xml", "--refresh", "--corpus", store.parent]
         crawl += ["-s", "DOWNLOAD_DELAY=0"]
         for day in range(arguments.days + 1):
             published += publish(site, sentences, day, arguments.articles)
-            daily = measure(crawl)
+            refresh_without_report(crawl)
             if day in shown:
-                unchanged = min(measure(crawl).cpu for _ in range(3))
+                measure([*KEYWD, *crawl])  # brings the report up to date
+                unchanged = min(measure([*KEYWD, *crawl]).cpu for _ in range(3))
                 size = store.stat().st_size
                 print(
                     f"Day {day}: store {size / 1e6:.1f} MB, {size / published:.2f} times what was"
-                    f" published; refresh {daily.cpu:.2f} s, unchanged {unchanged:.2f} s",
+                    f" published; unchanged refresh with report {unchanged:.2f} s",
                     flush=True,
                 )
 
