@@ -9,14 +9,13 @@ import numpy as np
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.matcher import find
 from keywd_scrapy.corpus.positions import Positions
-from keywd_scrapy.keyphrases.analysis import analyse_all
+from keywd_scrapy.keyphrases.analysis import Analysis, analyse_all
 from keywd_scrapy.lang.aliases import aliases
+from keywd_scrapy.lang.language import language
 from keywd_scrapy.lang.tokens import Tokens, tokenize
 from keywd_scrapy.questions.changes.edits import Edit
 from keywd_scrapy.questions.rising import MIN_PAGES, Stories, Story
 from keywd_scrapy.read.page import Kind
-
-MIN_LOG_ODDS = 0.5
 
 
 class Shift(NamedTuple):
@@ -42,7 +41,7 @@ def term_shifts(corpus: Corpus, edits: list[Edit]) -> tuple[list[Shift], list[Sh
     urls = [wording[0] for wording in unstored] + stored.urls
     signs = np.array([wording[1] for wording in unstored] + [url in new for url in stored.urls])
     positions = Positions.joined(Positions.of(tokens, titles=True), stored.positions(titles=True))
-    likely = [_likely(analysis.candidates) for analysis in analyse_all(tokens)]
+    likely = [_likely(analysis) for analysis in analyse_all(tokens)]
     stories = Stories(urls, positions, likely + stored.candidates())
 
     def shifts(sign: int) -> Iterator[Shift]:
@@ -71,9 +70,12 @@ def _wordings(corpus: Corpus, edit: Edit) -> Iterator[tuple[str, int, Tokens]]:
         yield url, -1, tokenize(old.title, old.text, old.stated_lang)
 
 
-def _likely(candidates: str) -> str:
-    """Of a single sentence's candidates, even the best may be no keyword."""
-    return "\n".join(c for c in candidates.splitlines() if float(c.split("\t")[0]) >= MIN_LOG_ODDS)
+def _likely(analysis: Analysis) -> str:
+    """Packed candidates without the unlikely: a single sentence's best may be a mere verb."""
+    has_capitals = language(analysis.lang).capitalises_nouns
+    rows = (line.split("\t") for line in analysis.candidates.splitlines())
+    kept = (row for row in rows if float(row[0]) > 0 and not (has_capitals and row[1].islower()))
+    return "\n".join(map("\t".join, kept))
 
 
 def _shift(story: Story, after: int, gains: Counter[str]) -> Shift:
