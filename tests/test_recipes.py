@@ -75,4 +75,4 @@ def test_a_keyness_study_and_its_python(folder):
 
     (program,) = blocks("questions.md", "python")
     shown = subprocess.check_output([sys.executable, "-Xutf8", "-c", program], cwd=folder)
-    assert "Windpark 0 " in shown.decode()
+    assert "Wiesachbrücke 4 0 " in shown.decode()

@@ -142,7 +142,7 @@ def test_own_components_add_to_keywds_and_the_stats_are_scrapys(site, tmp_path):
     assert all(request.headers["X-Mine"] == "yes" for request in site.requests)
     assert "/secret" not in site.fetched and min(site.gaps) >= 0.1
     assert (tmp_path / "index.html").exists()
-    assert (stats["request_depth_max"], stats["keywd/outcome/page"]) == (2, 4)
+    assert (stats["request_depth_max"], stats["keywd/outcome/page"]) == (2, 6)  # 2 listings
     assert stats[f"keywd/reason/{reasons.FORBIDDEN}"] == 1
 
 
@@ -153,4 +153,4 @@ def test_the_manuals_components_work(site, tmp_path):
     site.pages |= pages_of({"/": ["/sport/a", "/a?print=1"], "/sport/a": []})
     keywd("crawl", site.url(), "-sDOWNLOAD_DELAY=0", *settings, cwd=tmp_path)
     assert [d["section"] for d in exported(tmp_path / "output")] == [None, "Sport"]
-    assert site.fetched == ["/", "/sport/a"]
+    assert site.fetched == ["/", "/sitemap.xml", "/sport/a"]

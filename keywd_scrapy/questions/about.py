@@ -161,13 +161,19 @@ def names_of(corpus: Corpus, limit: int = 0) -> list[SiteName]:
 
 
 def _own_labels(corpus: Corpus) -> Mapping[int, StoredTopic]:
-    """Each topic's keywords among a selection's pages, if they give any."""
+    """Each topic's keywords among a selection's pages, if it has only some of them."""
     topic_of = corpus.annotations.topic_of
+    left_out = topic_of.keys() - corpus.column("text_digest").values()
+    parted = set(map(topic_of.get, left_out))
     texts = sample_of(text for text in corpus.column("text_digest").values() if text in topic_of)
     del texts[_LABELLING_TEXTS:]
     sample = read_sample(corpus.store, texts, corpus.store.get("tokenizer"))
     found = distinctive_keywords(sample, map(topic_of.get, texts))
-    return {number: labelled(own, corpus.lang) for number, own in found.items() if own}
+    return {
+        number: labelled(own, corpus.lang)
+        for number, own in found.items()
+        if own and number in parted
+    }
 
 
 def _lines(keyword: Row) -> Link:

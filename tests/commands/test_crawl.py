@@ -151,4 +151,6 @@ def test_a_terminal_gets_a_progress_bar(tmp_path):
         while chunk := os.read(screen, 65_536):
             shown += chunk
     os.close(screen)
-    assert re.search(rb" [12]/3 ", shown) and shown.rstrip().endswith(b"index.html")
+    assert re.search(rb" [12] of 3 known URLs, 00:0\d left", shown) and shown.rstrip().endswith(
+        b"index.html"
+    )

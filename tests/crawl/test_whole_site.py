@@ -98,7 +98,7 @@ def test_a_feed_elsewhere_whose_links_redirect_to_the_site_gives_its_entries_alo
     with serve(CHAIN) as site, serve({"/feed": feed("/r1", "/r3")}) as host:
         host.pages |= {f"/r{n}": redirect(site.url(f"/{n}"), 301) for n in (1, 3)}
         crawl(tmp_path, host.url("/feed"))
-    assert (documents(tmp_path, site), site.fetched) == ({"/1", "/3"}, ["/1", "/3"])
+    assert documents(tmp_path, site) == set(site.fetched) == {"/1", "/3"}
 
 
 def test_stored_pages_do_not_use_up_the_count_of_items(tmp_path):

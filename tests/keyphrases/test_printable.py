@@ -166,8 +166,9 @@ def test_a_repeat_a_dateline_an_everyday_noun_and_a_source_give_way(text, subjec
 
 
 def test_an_everyday_noun_rises_if_the_page_dwells_on_it():
-    text = "Das Wasser fehlt der Kläranlage."
-    assert chances(text + " Das Wasser fehlt." * 4)["Wasser"] > chances(text)["Wasser"]
+    text = "Der Kläranlage in Erlenfurt fehlt ein Klärbecken, und das Wasser steigt."
+    more = " Das Wasser ist trüb. Man prüft das Wasser täglich. Ohne Wasser geht es nicht."
+    assert chances(text + more)["Wasser"] > chances(text)["Wasser"]
 
 
 def test_traditional_chinese_is_segmented_and_printed_as_written():
