@@ -5,6 +5,8 @@ import json
 import os
 import random
 import re
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,6 +15,12 @@ from benchmarks.processes import measure
 from keywd_scrapy import cli, extensions
 
 LISTED_DAYS = 2
+TIMES = {
+    "visits": ("fetched", "first_seen"),
+    "versions": ("first_seen", "last_seen"),
+    "crawls": ("started", "finished"),
+    "retries": ("since", "tried"),
+}
 
 
 def publish(site, sentences, day, count):
@@ -43,11 +51,18 @@ def refresh_without_report(arguments):
         raise SystemExit(f"failed: {arguments}")
 
 
+def age_by_a_day(store):
+    """Put back every time in the store."""
+    with closing(sqlite3.connect(store)) as db, db:
+        for table, columns in TIMES.items():
+            db.execute(f"UPDATE {table} SET {', '.join(f'{c} = {c} - 86400' for c in columns)}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--days", type=int, default=365)
-    parser.add_argument("--articles", type=int, default=20, help="for each day")
+    parser.add_argument("--articles", type=int, default=10, help="for each day")
     arguments = parser.parse_args()
     lines = (arguments.data / "insight/wikinews.jsonl").read_bytes().splitlines()
     sentences = [re.split(r"(?<=[.!?])\s+", json.loads(line)["text"]) for line in lines]
@@ -68,6 +83,7 @@ def main():
                     f" published; unchanged refresh with report {unchanged:.2f} s",
                     flush=True,
                 )
+            age_by_a_day(store)
 
 
 if __name__ == "__main__":
