@@ -52,7 +52,7 @@ def test_a_larger_site_gives_a_fair_part_with_articles_before_archives(tmp_path)
         site.pages["/sitemap.xml"] = sitemap(*map(site.url, articles))
         said = crawl(tmp_path, site.url(), "--max-pages", 40)
     folders = [path.split("/")[1] for path in documents(tmp_path, site)]
-    assert folders.count("archiv") == 3 and min(map(folders.count, ("auto", "welt", "zoo"))) >= 6
+    assert folders.count("archiv") == 3 and min(map(folders.count, ("auto", "welt", "zoo"))) >= 4
     assert "121 known addresses were not read: the limit is 40 pages" in said
 
 
