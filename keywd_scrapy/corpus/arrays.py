@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from keywd_scrapy.keyphrases.arrays import starts_of_runs
+
 Numbers = NDArray[np.integer]
 Mask = NDArray[np.bool_]
 
@@ -38,15 +40,8 @@ def ranges(starts: Numbers, lengths: Numbers) -> Numbers:
 def distinct(numbers: Numbers) -> tuple[Numbers, Numbers]:
     """The distinct numbers in order, and how often each occurs. Faster than `numpy.unique`."""
     ordered = np.sort(numbers)
-    firsts = np.flatnonzero(is_first(ordered))
+    firsts = np.flatnonzero(starts_of_runs(ordered))
     return ordered[firsts], np.diff(firsts, append=len(ordered))
-
-
-def is_first(ordered: Numbers) -> Mask:
-    """Whether each number differs from the one before it."""
-    found = np.ones(len(ordered), bool)
-    found[1:] = ordered[1:] != ordered[:-1]
-    return found
 
 
 def sorting_order(codes: Numbers) -> Numbers:

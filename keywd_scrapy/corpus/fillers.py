@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Multimap, Numbers, is_first
+from keywd_scrapy.corpus.arrays import Multimap, Numbers
 from keywd_scrapy.corpus.patterns import Slot
 from keywd_scrapy.corpus.vocabulary import Forms, lower
+from keywd_scrapy.keyphrases.arrays import starts_of_runs
 from keywd_scrapy.lang.language import language
 from keywd_scrapy.lang.matching import PLAIN, lemma_key, modifier_forms
 from keywd_scrapy.lang.words import FIRST_HAN, HAN_RUN, simplified
@@ -53,7 +54,7 @@ class Fillers:
             rows = rows[np.array(cases, bool)]
         codes = rows[:, 0] << 38 | rows[:, 1] << 12 | np.minimum(rows[:, 2], 4095)
         order = np.argsort(codes)
-        return rows[order[is_first(codes[order])]]
+        return rows[order[starts_of_runs(codes[order])]]
 
     def _add(self, slot: int, word: str) -> None:
         rule = self._rule

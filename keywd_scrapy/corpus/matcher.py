@@ -7,10 +7,11 @@ from typing import Self
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Mask, Multimap, Numbers, is_first, sorting_order
+from keywd_scrapy.corpus.arrays import Mask, Multimap, Numbers, sorting_order
 from keywd_scrapy.corpus.fillers import Fillers, Rule
 from keywd_scrapy.corpus.patterns import TIGHT, Automaton, signs_of
 from keywd_scrapy.corpus.positions import Positions
+from keywd_scrapy.keyphrases.arrays import starts_of_runs
 
 Phrase = str | Sequence[str]
 """Words in a row, or several such spellings of one thing."""
@@ -68,12 +69,12 @@ class Matches:
     def pages(self, phrase: int = 0) -> list[int]:
         """The documents that have a phrase, in order."""
         pages = self.page[slice(*self._bounds[phrase : phrase + 2])]
-        return list(pages[is_first(pages)].tolist())
+        return list(pages[starts_of_runs(pages)].tolist())
 
     @cached_property
     def postings(self) -> tuple[Numbers, Numbers, Numbers]:
         """Each phrase with each document that has it, and its count there."""
-        firsts = np.flatnonzero(is_first(self.phrase) | is_first(self.page))
+        firsts = np.flatnonzero(starts_of_runs(self.phrase) | starts_of_runs(self.page))
         return self.phrase[firsts], self.page[firsts], np.diff(firsts, append=len(self))
 
     def counts(self, phrases: Numbers, pages: Numbers) -> Numbers:
@@ -266,5 +267,5 @@ def _without_nested(matches: Matches, has_several: Mask) -> Matches:
     order = np.lexsort((-own.last, own.first, own.phrase))
     ends = (own.phrase.astype(np.int64) << 32 | own.last)[order]
     kept = np.ones(len(matches), bool)
-    kept[places[order]] = is_first(np.maximum.accumulate(ends))
+    kept[places[order]] = starts_of_runs(np.maximum.accumulate(ends))
     return matches.where(kept)

@@ -10,9 +10,10 @@ from typing import Self
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Mask, Numbers, distinct, is_first, ranges, sorting_order
+from keywd_scrapy.corpus.arrays import Mask, Numbers, distinct, ranges, sorting_order
 from keywd_scrapy.corpus.matcher import Matches, find
 from keywd_scrapy.corpus.positions import Positions
+from keywd_scrapy.keyphrases.arrays import starts_of_runs
 from keywd_scrapy.keyphrases.grammar import grammar
 from keywd_scrapy.lang.aliases import aliases
 from keywd_scrapy.lang.forms import best_form
@@ -62,7 +63,9 @@ class Leads:
         """By the alphabet. A phrase is a place in this list."""
         phrase = self._spellings.phrases[spelling := self._spellings.of_row]
         order = sorting_order((phrase + 1) * len(lines) + page)
-        rows = order[(is_first(phrase[order]) | is_first(page[order])) & (phrase[order] >= 0)]
+        rows = order[
+            (starts_of_runs(phrase[order]) | starts_of_runs(page[order])) & (phrase[order] >= 0)
+        ]
         self.phrase, self.page, self._spelling = phrase[rows], page[rows], spelling[rows]
         self.place = place[rows]
         """Among the page's candidates, from 0. Rows are ordered by phrase, then by page."""

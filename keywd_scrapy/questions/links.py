@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import is_first, sorting_order
+from keywd_scrapy.corpus.arrays import sorting_order
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.positions import Numbers
+from keywd_scrapy.keyphrases.arrays import starts_of_runs
 from keywd_scrapy.read.urls import site_of
 
 
@@ -37,7 +38,7 @@ class Links:
         targets = np.fromiter(map(places.__getitem__, resolved), np.int64)[graph.targets]
         sources = graph.sources
         order = sorting_order(pairs := sources * len(self.urls) + targets)
-        kept = np.sort(order[is_first(pairs[order])])
+        kept = np.sort(order[starts_of_runs(pairs[order])])
         kept = kept[sources[kept] != targets[kept]]
         self.sources: Numbers = sources[kept]
         self.targets: Numbers = targets[kept]

@@ -7,10 +7,11 @@ from itertools import count
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Mask, Numbers, is_first, ranges, sorting_order
+from keywd_scrapy.corpus.arrays import Mask, Numbers, ranges, sorting_order
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.matcher import Matches, find, find_words
 from keywd_scrapy.corpus.positions import Positions
+from keywd_scrapy.keyphrases.arrays import starts_of_runs
 from keywd_scrapy.lang.aliases import aliases
 from keywd_scrapy.lang.matching import Span, keyword_key
 
@@ -44,7 +45,7 @@ class Mentions:
         in_title = matches.in_title
         self.in_texts, self.in_titles = matches.where(~in_title), matches.where(in_title)
         del matches
-        is_new = is_first(self.in_texts.phrase) | is_first(self.in_texts.page)
+        is_new = starts_of_runs(self.in_texts.phrase) | starts_of_runs(self.in_texts.page)
         self.df = np.bincount(self.in_texts.phrase[is_new], minlength=len(self.keys))
         articles = set(corpus.articles.urls)
         self.is_counted = np.fromiter(map(articles.__contains__, corpus.urls), bool)
@@ -147,7 +148,7 @@ def _by_spelling(matches: Matches) -> tuple[Matches, Numbers]:
     codes = matches.phrase[plain].astype(np.int64) * size
     codes += matches.positions.tokens[matches.first[plain]]
     order = sorting_order(codes)
-    firsts, others = np.flatnonzero(is_first(codes[order])), np.flatnonzero(~is_plain)
+    firsts, others = np.flatnonzero(starts_of_runs(codes[order])), np.flatnonzero(~is_plain)
     counts = np.append(np.diff(firsts, append=len(order)), np.ones(len(others), np.int64))
     return matches.where(np.append(plain[order[firsts]], others)), counts
 

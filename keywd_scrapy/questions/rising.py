@@ -9,8 +9,9 @@ from statistics import fmean
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Mask, Multimap, Numbers, is_first
+from keywd_scrapy.corpus.arrays import Mask, Multimap, Numbers
 from keywd_scrapy.corpus.positions import Positions
+from keywd_scrapy.keyphrases.arrays import starts_of_runs
 from keywd_scrapy.questions import measures
 from keywd_scrapy.questions.leads import Leads, depth_for
 
@@ -143,7 +144,9 @@ class Stories:
         kept = np.bincount(phrase, prominence > 0)[phrase] >= MIN_PAGES
         phrase, page, prominence = phrase[kept], page[kept], prominence[kept]
         cohesion = _cohesion(leads, phrase, page, len(self._urls))
-        for start, stop in pairwise([*np.flatnonzero(is_first(phrase)).tolist(), len(phrase)]):
+        for start, stop in pairwise(
+            [*np.flatnonzero(starts_of_runs(phrase)).tolist(), len(phrase)]
+        ):
             own = slice(start, stop)
             yield (
                 phrase.item(start),

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from keywd_scrapy.corpus.arrays import Numbers, is_first, ranges, sorting_order
+from keywd_scrapy.corpus.arrays import Numbers, ranges, sorting_order
 from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.keyphrases.arrays import starts_of_runs
 
 STRONGEST_TERMS = 30
 """How many of a document's terms look for candidates."""
@@ -129,7 +130,7 @@ class Vectors:
             np.repeat(self._owners[strongest] * np.int64(self._size), sizes) + self._owners[cells]
         )
         order = sorting_order(pairs)
-        firsts = np.flatnonzero(is_first(pairs[order]))
+        firsts = np.flatnonzero(starts_of_runs(pairs[order]))
         products = self._weights[cells] * np.repeat(self._weights[strongest], sizes)
         owners, others = np.divmod(pairs[order[firsts]], self._size)
         different = np.flatnonzero(owners != others)

@@ -12,8 +12,9 @@ from itertools import chain, count, pairwise, starmap
 import numpy as np
 import orjson
 
-from keywd_scrapy.corpus.arrays import Mask, Numbers, is_first
+from keywd_scrapy.corpus.arrays import Mask, Numbers
 from keywd_scrapy.corpus.matcher import Matches
+from keywd_scrapy.keyphrases.arrays import starts_of_runs
 from keywd_scrapy.questions.mentions import spellings_of
 from keywd_scrapy.report import paths
 from keywd_scrapy.report.content import Content
@@ -151,7 +152,7 @@ def _cells(
             2 * (keys[one.phrase] * size + one.page + first_page) + one.in_title for one in some
         ]
         cells = np.sort(np.concatenate(codes))
-        cells = cells[is_first(cells >> 1)]
+        cells = cells[starts_of_runs(cells >> 1)]
         own, pages = np.divmod(cells >> 1, size)
         yield (2 * own + (cells & 1 | ~is_counted[pages])) * size + pages
 

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from keywd_scrapy.corpus.arrays import distinct, is_first, ranges
+from keywd_scrapy.corpus.arrays import distinct, ranges
+from keywd_scrapy.keyphrases.arrays import starts_of_runs
 
 Array = NDArray[Any]
 Uses = tuple[Array, Array]
@@ -121,6 +122,6 @@ def _counted(pages: Array, terms: Array, size: int) -> tuple[Array, Array, Array
     """The distinct terms, on how many pages each stands, those pages, and how often."""
     bits = size.bit_length()
     codes, counts = distinct(terms.astype(np.int64) << bits | pages)
-    firsts = np.flatnonzero(is_first(numbers := codes >> bits))
+    firsts = np.flatnonzero(starts_of_runs(numbers := codes >> bits))
     sizes = np.diff(firsts, append=len(codes))
     return numbers[firsts], sizes, narrow(codes & (1 << bits) - 1), narrow(counts)

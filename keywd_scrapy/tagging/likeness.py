@@ -4,7 +4,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Numbers, is_first, ranges, sorting_order
+from keywd_scrapy.corpus.arrays import Numbers, ranges, sorting_order
+from keywd_scrapy.keyphrases.arrays import starts_of_runs
 from keywd_scrapy.tagging.texts import Terms, Texts, Values
 
 _DAMPING = 0.8  # the power of a term's count
@@ -26,7 +27,7 @@ class Likeness(NamedTuple):
         """The vectors of all `size` texts."""
         order = sorting_order(texts.hashes)
         hashes = texts.hashes[order]
-        firsts = np.flatnonzero(is_first(hashes))
+        firsts = np.flatnonzero(starts_of_runs(hashes))
         df = np.diff(firsts, append=len(order))
         is_kept = df > (size >= _ENOUGH_ARTICLES)
         order, df = order[np.repeat(is_kept, df)], df[is_kept]

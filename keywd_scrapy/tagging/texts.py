@@ -10,10 +10,11 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from keywd_scrapy.corpus.arrays import Mask, Multimap, Numbers, distinct, is_first
+from keywd_scrapy.corpus.arrays import Mask, Multimap, Numbers, distinct
 from keywd_scrapy.corpus.document import main_language
 from keywd_scrapy.corpus.matcher import find
 from keywd_scrapy.corpus.positions import Positions
+from keywd_scrapy.keyphrases.arrays import starts_of_runs
 from keywd_scrapy.keyphrases.shortlist import unpack, without_variants
 from keywd_scrapy.tagging.tagset import TagSet
 
@@ -129,7 +130,7 @@ class _Parts:
         """For each tag, the share of its words in a text, and the count of the rarest."""
         places, rows = self._by_term.join(terms)
         found = np.bincount(self._words[rows], counts[places], len(self._owners))
-        size, firsts = len(self._sizes), np.flatnonzero(is_first(self._owners))
+        size, firsts = len(self._sizes), np.flatnonzero(starts_of_runs(self._owners))
         rarest = np.zeros(size)
         rarest[self._owners[firsts]] = np.minimum.reduceat(found, firsts)
         return np.bincount(self._owners, found > 0, size) / np.maximum(self._sizes, 1), rarest

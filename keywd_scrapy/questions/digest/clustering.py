@@ -13,9 +13,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from keywd_scrapy.corpus.arrays import Numbers, is_first, ranges, sorting_order
+from keywd_scrapy.corpus.arrays import Numbers, ranges, sorting_order
 from keywd_scrapy.corpus.matcher import find_words
 from keywd_scrapy.corpus.positions import Positions
+from keywd_scrapy.keyphrases.arrays import starts_of_runs
 from keywd_scrapy.lang.lexicon import share
 from keywd_scrapy.questions.digest.articles import DAY
 from keywd_scrapy.questions.digest.linkage import Linkage, Links
@@ -67,7 +68,7 @@ def _vectors(positions: Positions) -> Vectors:
     uses = find_words(positions)
     offsets = uses.first - positions.text_starts[uses.page]
     each = 1 / (1 + offsets.clip(0) / _HALF_WEIGHT_AT)
-    firsts = np.flatnonzero(is_new := is_first(uses.phrase) | is_first(uses.page))
+    firsts = np.flatnonzero(is_new := starts_of_runs(uses.phrase) | starts_of_runs(uses.page))
     page, word = uses.page[firsts], uses.phrase[firsts]
     weight = np.log1p(np.bincount(np.cumsum(is_new) - 1, each))
     weight *= _idf(positions, word, page, uses.first[firsts])
@@ -80,7 +81,7 @@ def _vectors(positions: Positions) -> Vectors:
 def _by_ends(page: Numbers, word: Numbers, weight: Weights, positions: Positions) -> Vectors:
     """The vectors of weighted words, in which a long one is two features."""
     names, size = list(positions.vocabulary.key_numbers), len(positions.langs)
-    place = np.cumsum(is_new := is_first(word)) - 1
+    place = np.cumsum(is_new := starts_of_runs(word)) - 1
     keys = list(map(names.__getitem__, word[is_new].tolist()))
     numbers = defaultdict[str, int](count().__next__)
     starts = np.array([numbers[f" {key[:_LETTERS]}"] for key in keys], int)
@@ -96,7 +97,7 @@ def _by_ends(page: Numbers, word: Numbers, weight: Weights, positions: Positions
 
 def _idf(positions: Positions, word: Numbers, page: Numbers, at: Numbers) -> Weights:
     """For each use of a word. `at` is where it stands."""
-    firsts = np.flatnonzero(is_first(word))
+    firsts = np.flatnonzero(starts_of_runs(word))
     df, forms = np.diff(firsts, append=len(word)), positions.vocabulary.forms
     samples = zip(positions.tokens[at[firsts]].tolist(), page[firsts].tolist(), strict=True)
     shares = np.array([share(forms[token], positions.langs[one]) for token, one in samples])
