@@ -16,7 +16,7 @@ CONCURRENT_REQUESTS = 64  # sites side by side
 
 ROBOTSTXT_OBEY = True
 ROBOTSTXT_USER_AGENT = "keywd"
-USER_AGENT = "keywd/1.1 (keyword analysis; built on Scrapy)"
+USER_AGENT = "keywd/1.2 (keyword analysis; built on Scrapy)"
 DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.5"}
 
 # Sent to the seeds' own sites and nowhere else, a header a line: "Cookie: consent=yes".
