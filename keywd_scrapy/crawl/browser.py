@@ -5,11 +5,13 @@ and the size limit hold for it. scrapy-playwright alone would let the browser fe
 """
 
 import asyncio
+import os
 import shutil
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
+from typing import Any
 
 from playwright.async_api import Error as BrowserError
 from playwright.async_api import Page as BrowserPage
@@ -58,16 +60,22 @@ _SCRAPYS_HEADERS = {"cookie", "user-agent", "accept-encoding", "content-length",
 _TRANSPORT_HEADERS = {"content-length", "content-encoding", "transfer-encoding", "set-cookie"}
 
 
+def launch_options(own: dict[str, Any]) -> dict[str, Any]:
+    """Playwright's, with the user's `own`. The sandbox is on, but Chromium has none for root."""
+    executable = next(filter(None, map(shutil.which, _EXECUTABLES)), None)
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    options = {"executable_path": executable, "chromium_sandbox": not is_root, **own}
+    return options | {"args": [*_NO_NETWORK, *own.get("args", ())]}
+
+
 class Browser:
     """One Chromium for a crawl. It starts with the first page that has a script."""
 
     def __init__(self, crawler: Crawler, job: Job) -> None:
         self._crawler, self._job = crawler, job
         self._handler = ScrapyPlaywrightDownloadHandler.from_crawler(crawler)
-        executable = next(filter(None, map(shutil.which, _EXECUTABLES)), None)
-        options = {"executable_path": executable, **self._handler.config.launch_options}
-        options["args"] = [*_NO_NETWORK, *options.get("args", ())]
-        self._handler.config.launch_options = options
+        config = self._handler.config
+        config.launch_options = launch_options(config.launch_options)
         self._scripts: dict[str, Response] = {}
         self._cached_bytes = 0
         self.cookies = ScriptCookies(job.plan)
@@ -105,11 +113,20 @@ class Browser:
         if has_started and self._crawler.engine.running:
             return answers.NotAsked(Outcome.FAILED, reasons.BROWSER)
         if self._crawler.engine.running:
-            self._job.fault = self._job.fault or KeywdError(
-                "--render cannot start a browser; install Chromium, or run "
-                f"`playwright install chromium` ({error.message.splitlines()[0]})"
-            )
+            self._job.fault = self._job.fault or KeywdError(_why_not_started(error.message))
         return answers.Stopping()
+
+
+def _why_not_started(message: str) -> str:
+    if "sandboxing failed" in message:
+        return (
+            "--render: this system gives Chromium no sandbox; for sites that you trust, add"
+            """ -s 'PLAYWRIGHT_LAUNCH_OPTIONS={"chromium_sandbox": false}'"""
+        )
+    return (
+        "--render cannot start a browser; install Chromium, or run "
+        f"`playwright install chromium` ({message.splitlines()[0]})"
+    )
 
 
 class Tab:

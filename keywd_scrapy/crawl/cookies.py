@@ -6,6 +6,7 @@ from urllib.parse import urljoin
 
 from scrapy.http import Response
 
+from keywd_scrapy.crawl.headers import origin_of
 from keywd_scrapy.crawl.plan import Plan
 
 MAX_PLAIN_VALUE = 12
@@ -17,9 +18,11 @@ class ScriptCookies:
 
     def __init__(self, plan: Plan) -> None:
         self._new: dict[tuple[str, str], str] = {}
-        for name, value in _pairs(plan.headers.get("Cookie", "")):
-            if len(value) <= MAX_PLAIN_VALUE:
-                self._new |= {(urljoin(seed, "/"), name): value for seed in plan.seeds}
+        by_origin = plan.headers.by_origin(plan.seeds)
+        for seed in plan.seeds:
+            for name, value in _pairs(by_origin.get(origin_of(seed), {}).get("Cookie", "")):
+                if len(value) <= MAX_PLAIN_VALUE:
+                    self._new[urljoin(seed, "/"), name] = value
 
     def note(self, response: Response) -> None:
         """Take the cookies that a response sets."""

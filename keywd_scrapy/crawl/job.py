@@ -46,12 +46,12 @@ class Job:
         if (models := usable_models(settings["KEYWD_NAME_MODELS"])) is not None:
             choices["name_models"] = models
         if not (plan.folder / STORE).exists():
-            _check_extras(plan.continuing(None))  # refuses a mistyped folder before it is made
+            _check(plan.continuing(None))  # refuses a mistyped folder before it is made
         with ExitStack() as stack:
             self.writer = stack.enter_context(write_corpus(plan.folder, **choices))
             self.extractors.count = self.writer.options.keywords
             self.plan = plan.continuing(self.writer.store.get(LAST_CRAWL))
-            _check_extras(self.plan)
+            _check(self.plan)
             self.state = CrawlState(self.writer, self.plan)
             self.close = stack.pop_all().close
         self.walk = Walk(self.plan, self.state)
@@ -129,7 +129,8 @@ class Job:
             self.fault = self.fault or error
 
 
-def _check_extras(plan: Plan) -> None:
+def _check(plan: Plan) -> None:
+    plan.headers.check(plan.seeds)
     if plan.config.render and not find_spec("scrapy_playwright"):
         raise missing_extra("--render", "browser")
 

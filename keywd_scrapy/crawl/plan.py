@@ -24,6 +24,7 @@ from keywd_scrapy.crawl.config import (
     unknown,
     yes_or_no,
 )
+from keywd_scrapy.crawl.headers import OwnHeaders
 from keywd_scrapy.crawl.seeds import DEMO
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.read.readers import listings
@@ -56,7 +57,6 @@ _DECISIVE = (
 )
 _SHIPPED_MAXSIZE = 20_000_000
 _OWN_VERSION = re.compile(r"^keywd/[\d.]+")  # an upgrade is no reason to fetch every page whole
-_HEADER = re.compile(r"([A-Za-z0-9_-]+)\s*:\s*([^\x00-\x1f]*)")
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Plan:
     """The properties file."""
     sources: dict[str, str]
     """For each key of `CARRIED` that is set, the file that has set it, or `COMMAND_LINE`."""
-    headers: dict[str, str]
+    headers: OwnHeaders
     requests_per_site: int
     max_redirects: int
     feeds_all: bool
@@ -116,7 +116,7 @@ class Plan:
             max_size=_max_size(settings),
             file=file,
             sources=sources | dict.fromkeys(flags, COMMAND_LINE),
-            headers=_own_headers(settings["KEYWD_HEADERS"]),
+            headers=OwnHeaders.parse(settings["KEYWD_HEADERS"]),
             requests_per_site=settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"),
             max_redirects=settings.getint("REDIRECT_MAX_TIMES"),
             feeds_all=any(feed.get("overwrite") for feed in settings.getdict("FEEDS").values()),
@@ -233,14 +233,6 @@ def _switch(name: str, given: Mapping[str, str]) -> bool:
         return yes_or_no(given.get(name, "").strip())
     except ValueError as error:
         raise UsageError(f"{name}: {error}") from None
-
-
-def _own_headers(setting: str) -> dict[str, str]:
-    """The headers in `KEYWD_HEADERS`. Raises `UsageError`, which repeats no secret."""
-    matches = [_HEADER.fullmatch(line.strip()) for line in setting.splitlines() if line.strip()]
-    if not all(matches):
-        raise UsageError("KEYWD_HEADERS: each line must look like `Cookie: NAME=VALUE`")
-    return {match[1].title(): match[2] for match in matches if match}
 
 
 def _as_json(value: object) -> object:

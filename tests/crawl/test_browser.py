@@ -83,6 +83,21 @@ def test_a_browser_that_cannot_start_is_one_line(tmp_path, chromium):
     assert not column(tmp_path, "content")
 
 
+def test_the_sandbox_is_on_and_a_system_without_one_is_one_line(tmp_path, chromium, monkeypatch):
+    from keywd_scrapy.crawl.browser import launch_options
+
+    refusing = tmp_path / "chromium"
+    refusing.write_text("#!/bin/sh\necho 'No usable sandbox!' >&2; exit 1")
+    refusing.chmod(0o755)
+    options = json.dumps({"executable_path": str(refusing)})
+    with serve({"/": SHELL}) as site:
+        said = crawl(tmp_path, site.url(), "--render", expect=1, PLAYWRIGHT_LAUNCH_OPTIONS=options)
+    assert '{"chromium_sandbox": false}' in said.splitlines()[-1]
+    monkeypatch.setattr(os, "geteuid", lambda: 1000)
+    assert launch_options({})["chromium_sandbox"]
+    assert not launch_options({"chromium_sandbox": False})["chromium_sandbox"]
+
+
 def test_shadow_trees_are_text_and_scripts_read_all_cookies_but_secret_ones(chromium, tmp_path):
     script = f"""
     customElements.define("x-story", class extends HTMLElement {{
