@@ -1,7 +1,6 @@
 """The `keywd` command. A subcommand is a module with `add_arguments` and `run`, or a question.
 
-Those modules import what they need inside `run`, and a question is imported only when it is put, so
-that `keywd --help` answers at once.
+Only the command that is run is imported, so that `keywd --help` answers at once.
 """
 
 import argparse
@@ -10,7 +9,7 @@ import gc
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from itertools import pairwise
@@ -20,24 +19,24 @@ from keywd_scrapy.errors import UsageError
 from keywd_scrapy.questions import QUESTIONS
 from keywd_scrapy.terminal import run_as_command
 
-COMMANDS = (
-    "crawl",
-    "ingest",
-    "keywords",
-    "tags",
-    *QUESTIONS,
-    "changes",
-    "digest",
-    "history",
-    "audit",
-    "report",
-    "export",
-    "remove",
-    "init",
-    "search",
-    "serve",
-    "cluster",
-)
+COMMANDS = {
+    "crawl": "Crawl a site, index it and write the report.",
+    "ingest": "Add web archives, folders, documents, tables and JSON Lines to a corpus.",
+    "keywords": "Print the keywords of each text in some files, without a corpus.",
+    "tags": "Propose the site's own tags for a draft, or for its untagged articles.",
+    **{name: listed.summary for name, listed in QUESTIONS.items()},
+    "changes": "Tell what the last crawl has found changed, or all since a moment.",
+    "digest": "Tell the day's stories, the watched words, and what only the others have.",
+    "history": "Show every text that a page has had.",
+    "audit": "Give a to-do list for a site, and its findings, such as broken links.",
+    "report": "Write the HTML report of the corpus, or of a selection.",
+    "export": "Write the documents and their keywords to standard output, files or OpenSearch.",
+    "remove": "Take pages out of a corpus, with all their versions.",
+    "init": "Write the properties file and the word lists into the working folder.",
+    "search": "Search the corpus.",
+    "serve": "Serve the search page, its JSON API and the report.",
+    "cluster": "Read web archives on Apache Spark, and write the results as Parquet.",
+}
 _QUERIES = ("--where", "--mine")
 
 
@@ -57,14 +56,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     return run_as_command(parse_and_run)
 
 
-def build_parser(wanted: Sequence[str] = COMMANDS) -> argparse.ArgumentParser:
+def build_parser(wanted: Container[str] = COMMANDS) -> argparse.ArgumentParser:
     """The parser for every command. Only the `wanted` ones get their options."""
     parser = _Parser(prog="keywd", description="Find out what a website is about, and search it.")
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name in COMMANDS:
-        listed = QUESTIONS.get(name)
-        summary = listed.summary if listed else import_module(f"{__name__}.{name}").__doc__
+    for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         if name in wanted:
             own = f"{__name__}.{name}"

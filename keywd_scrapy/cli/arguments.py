@@ -1,17 +1,15 @@
 """The options that several commands share."""
 
 import argparse
+import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from keywd_scrapy import settings
 from keywd_scrapy.corpus.options import MAX_KEYWORDS
 from keywd_scrapy.resources import user_path
+from keywd_scrapy.terminal import as_typed
 
-if TYPE_CHECKING:
-    from keywd_scrapy.corpus.options import Options
-    from keywd_scrapy.extractors.registry import Extractors
-    from keywd_scrapy.search.opensearch.server import Server
+MAX_WORKERS = 256
 
 
 def add_corpus(parser: argparse.ArgumentParser) -> None:
@@ -79,16 +77,6 @@ def setting(arguments: argparse.Namespace, name: str) -> str:
     return value if isinstance(value, str) else ",".join(value)
 
 
-def extractors_for(arguments: argparse.Namespace, options: "Options") -> "Extractors":
-    """The extractors that the settings name."""
-    from keywd_scrapy.crawl.config import read_config
-    from keywd_scrapy.extractors.registry import Extractors
-
-    paths = setting(arguments, "KEYWD_EXTRACTORS").split(",")
-    count = arguments.keywords or read_config().keywords or options.keywords
-    return Extractors(paths, count)
-
-
 def _name_and_value(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not equals:
@@ -96,7 +84,50 @@ def _name_and_value(text: str) -> tuple[str, str]:
     return name.strip(), value
 
 
-def _server(address: str) -> "Server":
+def _server(address: str) -> object:
     from keywd_scrapy.search.opensearch.server import Server
 
     return Server.at(address)
+
+
+def add_where(parser: argparse.ArgumentParser) -> None:
+    """`--where QUERY`"""
+    parser.add_argument(
+        "--where",
+        type=as_typed,
+        action="append",
+        default=[],
+        metavar="QUERY",
+        help="only the pages with these words and filters, such as 'Merkel after:2024-03'",
+    )
+
+
+def add_workers(parser: argparse.ArgumentParser) -> None:
+    """`--workers N`"""
+    parser.add_argument(
+        "--workers",
+        type=whole_number(1, MAX_WORKERS),
+        metavar="N",
+        help="processes that read pages (default: one for each core, at least two)",
+    )
+
+
+def add_text_column(parser: argparse.ArgumentParser) -> None:
+    """`--text-column NAME`"""
+    text = "the column of a table, or field of a line, that has the texts (default: by its name)"
+    parser.add_argument("--text-column", type=as_typed, default="", metavar="NAME", help=text)
+
+
+def language_codes(text: str) -> tuple[str, ...]:
+    """An argument type for a list of languages."""
+    codes = [tag.partition("-")[0] for tag in words_in(text.replace("_", "-"))]
+    if not codes or not all(re.fullmatch("[a-z]{2}|und", code) for code in codes):
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not a list of two-letter codes such as de,fr"
+        )
+    return tuple(sorted(set(codes)))
+
+
+def words_in(text: str) -> list[str]:
+    """The entries of a typed list, in lower case."""
+    return re.findall(r"[^\s,;]+", as_typed(text).lower())

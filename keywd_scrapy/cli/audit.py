@@ -1,20 +1,31 @@
-"""Give a to-do list for a site, and its findings: broken links, redirects, titles, copies."""
+"""`keywd audit`."""
 
 import argparse
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
-from textwrap import fill
-from typing import TYPE_CHECKING
+from difflib import get_close_matches
+from itertools import chain, groupby
+from operator import itemgetter
+from textwrap import wrap
 
 from keywd_scrapy.cli import tables
-from keywd_scrapy.cli.tables import Column
+from keywd_scrapy.cli.arguments import words_in
+from keywd_scrapy.cli.corpora import open_selection
+from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.errors import KeywdError
-from keywd_scrapy.terminal import counted, printable, readable
-
-if TYPE_CHECKING:
-    from keywd_scrapy.corpus.corpus import Corpus
-    from keywd_scrapy.questions.audit import Audit, Finding, Task
+from keywd_scrapy.questions.audit import (
+    CHECKS,
+    Audit,
+    Finding,
+    PageRow,
+    Severity,
+    Task,
+    audit,
+    page_rows,
+)
+from keywd_scrapy.questions.audit.findings import COLUMNS
+from keywd_scrapy.questions.view import Column
+from keywd_scrapy.terminal import counted, readable
 
 _FINDINGS_OF_A_CHECK, _PAGE_ROWS = 10, 50
 _SOURCES_SHOWN = 3
@@ -43,43 +54,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="CHECK,…",
         help="exit with 1 if one of these checks finds something; also error, warning, notice, all",
     )
-    view = parser.add_mutually_exclusive_group()
-    view.add_argument("--tasks", action="store_true", help="the to-do list alone")
-    view.add_argument("--pages", action="store_true", help="a row for each URL instead")
+    parser.add_argument("--pages", action="store_true", help="a row for each URL instead")
     limits = f"{_FINDINGS_OF_A_CHECK} of each check, {_PAGE_ROWS} pages, or all as JSON or CSV"
     tables.add_table_options(parser, limits)
 
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the findings or the pages. Raises `KeywdError` if `--fail-on` applies."""
-    from keywd_scrapy.questions.audit import audit
-
-    with tables.open_selection(arguments) as corpus:
-        found = audit(corpus) if arguments.fail_on or not arguments.pages else None
+    with open_selection(arguments) as corpus:
         if arguments.pages:
             _print_pages(arguments, corpus)
-        elif found and arguments.tasks:
-            _print_tasks(arguments, found)
-        elif found:
-            _print_findings(arguments, found)
-    failed = Counter(
-        f.check for f in (found.findings if found else ()) if f.check in arguments.fail_on
-    )
-    if failed:
+            findings = audit(corpus).findings if arguments.fail_on else []
+        else:
+            _print_audit(arguments, found := audit(corpus))
+            findings = found.findings
+    if failed := Counter(one.check for one in findings if one.check in arguments.fail_on):
         counts = ", ".join(f"{count:,} × {check}" for check, count in failed.items())
         raise KeywdError(f"the audit has failed: {counts}")
 
 
 def _checks(text: str) -> list[str]:
     """A severity stands for its checks and for all graver ones."""
-    from difflib import get_close_matches
-
-    from keywd_scrapy.questions.audit import CHECKS, Severity
-
     groups = {check: [check] for check in CHECKS} | {"all": list(CHECKS)}
     for place, severity in enumerate(Severity, 1):
         groups[severity] = [check for check in CHECKS if CHECKS[check] in list(Severity)[:place]]
-    names = text.lower().replace("_", "-").replace(",", " ").replace(";", " ").split()
+    names = words_in(text.replace("_", "-"))
     for name in names or [text]:
         if name not in groups:
             near = get_close_matches(name, groups, 1)
@@ -88,75 +87,20 @@ def _checks(text: str) -> list[str]:
     return [check for name in names for check in groups[name]]
 
 
-def _print_pages(arguments: argparse.Namespace, corpus: "Corpus") -> None:
-    from keywd_scrapy.questions.audit import PageRow, page_rows
-
+def _print_pages(arguments: argparse.Namespace, corpus: Corpus) -> None:
     rows = page_rows(corpus)
-    shown = rows[: tables.limit_of(arguments, _PAGE_ROWS, 0) or None]
+    shown = [row._asdict() for row in rows[: tables.limit_of(arguments, _PAGE_ROWS)]]
     if arguments.json:
-        records = [row._asdict() for row in shown]
-        tables.print_json({"pages": records, "total": len(rows), "made_with": corpus.made_with()})
+        tables.print_json({"pages": shown, "total": len(rows), "made_with": corpus.made_with()})
     elif arguments.csv:
-        tables.print_csv(PageRow._fields, (row._asdict() for row in shown), arguments.csv)
+        tables.print_csv((PageRow._fields, shown), arguments.csv)
     else:
-        shown = [row._replace(url=readable(row.url)) for row in shown]
-        tables.print_table(list(_PAGE_COLUMNS.values()), tables.cells(shown, _PAGE_COLUMNS))
+        spelled = (row | {"url": readable(row["url"])} for row in shown)
+        tables.print_table(list(_PAGE_COLUMNS.values()), map(itemgetter(*_PAGE_COLUMNS), spelled))
     tables.note_limit(len(shown), len(rows), "URL")
 
 
-def _print_tasks(arguments: argparse.Namespace, found: "Audit") -> None:
-    from keywd_scrapy.questions.audit.tasks import COLUMNS
-
-    shown = found.tasks[: arguments.limit or None]
-    if arguments.json:
-        records = [task.record() for task in shown]
-        tables.print_json({"tasks": records, "made_with": found.made_with})
-    elif arguments.csv:
-        tables.print_csv(COLUMNS, (task.record() for task in shown), arguments.csv)
-    else:
-        _print_list(shown)
-        for line in ["Nothing to do."] * (not shown) + list(_caveats(found)):
-            tables.print_line(line)
-    tables.note_limit(len(shown), len(found.tasks), "task")
-
-
-def _print_list(tasks: "list[Task]") -> None:
-    width = max(_NARROWEST, min(tables.terminal_width() or _WIDEST, _WIDEST))
-    print("To do\n\n" * bool(tasks), end="")
-    for number, task in enumerate(tasks, 1):
-        print(f"{number}. {task.title}")
-        like = f"; addresses like {', '.join(task.patterns)}" * bool(task.patterns)
-        share = f"{task.share:.0%}" if task.share >= 0.01 else "under 1%"
-        extent = f"{counted(task.pages, 'page')}, {share} of the PageRank{like}"
-        print(f"   {printable(readable(extent))}")
-        for text in (task.action, f"Why: {task.why}"):
-            print(fill(text, width, initial_indent="   ", subsequent_indent="   "))
-        for example in task.examples:
-            print(*(printable(readable(line)) for line in _example(example)), sep="\n")
-        print()
-
-
-def _example(finding: "Finding") -> Iterator[str]:
-    yield f"   - {finding.url}" + f"  ({finding.reason})" * bool(finding.reason)
-    yield from (f"     → {url}" for url in finding.related[-1:])
-    if finding.check in ("lost-text", "wrong-language"):
-        yield f"     {finding.detail}"
-    elif finding.quote and finding.check != "broken-fragment":
-        yield f'     "{finding.quote}"'
-    if finding.pages[1:]:
-        yield f"     also {finding.pages[1]}{_more(len(finding.pages) - 2)}"
-    for url, anchor in () if finding.pages else finding.sources[:1]:
-        link = f'"{anchor}" ' * bool(anchor)
-        yield f"     {link}on {url}{_more(len(finding.sources) - 1)}"
-
-
-def _more(count: int) -> str:
-    return f" and {count:,} more" if count else ""
-
-
-def _print_findings(arguments: argparse.Namespace, found: "Audit") -> None:
-    from keywd_scrapy.questions.audit.findings import COLUMNS
-
+def _print_audit(arguments: argparse.Namespace, found: Audit) -> None:
     shown, total = found.findings[: arguments.limit or None], len(found.findings)
     counts = Counter(finding.check for finding in found.findings)
     if arguments.json:
@@ -165,38 +109,51 @@ def _print_findings(arguments: argparse.Namespace, found: "Audit") -> None:
         sums |= {"untagged": found.untagged, "tasks": [task.record() for task in found.tasks]}
         tables.print_json({"findings": records, **sums, "made_with": found.made_with})
     elif arguments.csv:
-        tables.print_csv(
-            COLUMNS, (row for finding in shown for row in finding.rows()), arguments.csv
-        )
+        tables.print_csv((COLUMNS, (row for one in shown for row in one.rows())), arguments.csv)
     else:
         most = _FINDINGS_OF_A_CHECK if arguments.limit is None else None
         groups = [list(some)[:most] for _, some in groupby(shown, lambda finding: finding.check)]
-        _print_list(found.tasks)
-        print("Findings\n\n" * bool(found.tasks), end="")
-        for group in groups:
-            print(f"{group[0].check} ({group[0].severity}): {counts[group[0].check]:,}")
-            lines = (line for finding in group for line in _lines(finding))
-            print(*map(printable, map(readable, lines)), "", sep="\n")
+        tables.print_lines(map(readable, chain(_to_do(found.tasks), _listed(groups, counts))))
         for line in [_summary(found), *_caveats(found)]:
             tables.print_line(line)
         shown = [finding for group in groups for finding in group]
     tables.note_limit(len(shown), total, "finding")
 
 
-def _lines(finding: "Finding") -> Iterator[str]:
-    """Addresses are never cut or wrapped, so that they can be opened."""
+def _to_do(tasks: list[Task]) -> Iterator[str]:
+    width = max(_NARROWEST, min(tables.terminal_width() or _WIDEST, _WIDEST))
+    yield from ("To do", "") if tasks else ()
+    for number, task in enumerate(tasks, 1):
+        like = f"; addresses like {', '.join(task.patterns)}" * bool(task.patterns)
+        share = f"{task.share:.0%}" if task.share >= 0.01 else "under 1%"
+        yield f"{number}. {task.title}"
+        yield f"   {counted(task.pages, 'page')}, {share} of the PageRank{like}"
+        for text in (task.action, f"Why: {task.why}"):
+            yield from wrap(text, width, initial_indent="   ", subsequent_indent="   ")
+        yield from (f"   {line}" for example in task.examples for line in _lines(example, 1))
+        yield ""
+    yield from ("Findings", "") if tasks else ()
+
+
+def _listed(groups: list[list[Finding]], counts: Counter[str]) -> Iterator[str]:
+    for group in groups:
+        yield f"{group[0].check} ({group[0].severity}): {counts[group[0].check]:,}"
+        yield from (line for finding in group for line in _lines(finding, _SOURCES_SHOWN))
+        yield ""
+
+
+def _lines(finding: Finding, most_sources: int) -> Iterator[str]:
+    """Who links to a page matters only where the link is at fault."""
     yield f"  {finding.url}{'  [new]' * finding.new}"
     yield f"    {finding.detail}"
-    if finding.pages and finding.check != "soft-404":
-        return
-    sources = finding.sources
-    for url, anchor in sources[:_SOURCES_SHOWN]:
-        yield f"    from {url}" + (f'  "{anchor}"' if anchor else "")
-    if len(sources) > _SOURCES_SHOWN:
-        yield f"    and from {counted(len(sources) - _SOURCES_SHOWN, 'more page')}"
+    if not finding.pages or finding.check == "soft-404":
+        for url, anchor in finding.sources[:most_sources]:
+            yield f"    from {url}" + (f'  "{anchor}"' if anchor else "")
+        if (more := len(finding.sources) - most_sources) > 0:
+            yield f"    and from {counted(more, 'more page')}"
 
 
-def _summary(found: "Audit") -> str:
+def _summary(found: Audit) -> str:
     counts = Counter(finding.severity for finding in found.findings)
     told = ", ".join(counted(count, severity) for severity, count in counts.items())
     if told and found.compared:
@@ -204,7 +161,7 @@ def _summary(found: "Audit") -> str:
     return f"{told or 'No findings'}."
 
 
-def _caveats(found: "Audit") -> Iterator[str]:
+def _caveats(found: Audit) -> Iterator[str]:
     if found.unchecked:
         links = counted(found.unchecked, "link") + (" or file" + "s" * (found.unchecked > 1))
         remedy = "`keywd crawl --refresh --check-links` asks for them."

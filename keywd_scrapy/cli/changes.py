@@ -1,17 +1,16 @@
-"""Tell what the last crawl has found changed, or all since a moment."""
+"""`keywd changes`."""
 
 import argparse
 import time
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from keywd_scrapy.cli import tables
+from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.dates import read_moment
 from keywd_scrapy.errors import KeywdError, UsageError
-from keywd_scrapy.terminal import counted, printable, say
-
-if TYPE_CHECKING:
-    from keywd_scrapy.questions.changes.compare import Changes, PageChange
-    from keywd_scrapy.questions.changes.passages import ChangedPassage
+from keywd_scrapy.questions.changes.compare import COLUMNS, Changes, PageChange, compare_crawls
+from keywd_scrapy.questions.changes.passages import ChangedPassage
+from keywd_scrapy.terminal import counted, say
 
 _PAGE_LISTS = {
     "new": "New",
@@ -37,10 +36,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the changes."""
-    from keywd_scrapy.corpus.corpus import Corpus
-    from keywd_scrapy.corpus.dates import read_moment
-    from keywd_scrapy.questions.changes.compare import COLUMNS, compare_crawls
-
     try:
         since = read_moment(arguments.since).timestamp() if arguments.since else None
     except ValueError as error:
@@ -55,16 +50,16 @@ def run(arguments: argparse.Namespace) -> None:
         raise KeywdError(
             f"{arguments.corpus} has no two crawls to compare; run `keywd crawl --refresh` first"
         )
-    limit = tables.limit_of(arguments, _LIMIT, 0) or None
+    limit = tables.limit_of(arguments, _LIMIT)
     if arguments.json:
         tables.print_json(_as_json(changes, limit))
     elif arguments.csv:
-        tables.print_csv(COLUMNS, list(changes.rows())[:limit], arguments.csv)
+        tables.print_csv((COLUMNS, list(changes.rows())[:limit]), arguments.csv)
     else:
-        print("\n".join(map(printable, _as_lines(changes, limit))))
+        tables.print_lines(_as_lines(changes, limit))
 
 
-def _as_json(changes: "Changes", limit: int | None) -> dict[str, object]:
+def _as_json(changes: Changes, limit: int | None) -> dict[str, object]:
     pages: dict[str, object] = {n: [page.url for page in getattr(changes, n)] for n in _PAGE_LISTS}
     moves = (page.move for page in changes.moved if page.move)
     pages["moved"] = [{"from": old, "to": new, "status": status} for old, new, status in moves]
@@ -84,7 +79,7 @@ def _as_json(changes: "Changes", limit: int | None) -> dict[str, object]:
     return pages | terms | {"passages": passages, "shared": shared, "unchecked": changes.unchecked}
 
 
-def _as_lines(changes: "Changes", limit: int | None) -> Iterator[str]:
+def _as_lines(changes: Changes, limit: int | None) -> Iterator[str]:
     yield f"From the crawl of {_date(changes.before)} to that of {_date(changes.after)}"
     if changes.unchecked:
         yield f"{counted(changes.unchecked, 'page')} could not be checked."
@@ -105,7 +100,7 @@ def _as_lines(changes: "Changes", limit: int | None) -> Iterator[str]:
             yield f"  {term:<32}{before:>6,} → {after:<6,}{others}".rstrip()
 
 
-def _shared_lines(changes: "Changes", limit: int | None) -> Iterator[str]:
+def _shared_lines(changes: Changes, limit: int | None) -> Iterator[str]:
     for passage, pages in changes.shared:
         yield f"  One change to {counted(len(pages), 'page')}"
         yield from _passage_lines(passage, limit)
@@ -113,7 +108,7 @@ def _shared_lines(changes: "Changes", limit: int | None) -> Iterator[str]:
         yield from _more(len(pages), limit, "page")
 
 
-def _page_lines(page: "PageChange", limit: int | None) -> Iterator[str]:
+def _page_lines(page: PageChange, limit: int | None) -> Iterator[str]:
     yield f"  {page.title}  {page.url}" + (f"  ({page.reason})" if page.reason else "")
     if page.move:
         how = f"HTTP {page.move.status}" if page.move.status else "by its text"
@@ -123,7 +118,7 @@ def _page_lines(page: "PageChange", limit: int | None) -> Iterator[str]:
     yield from _more(len(page.passages), limit, "passage")
 
 
-def _passage_lines(passage: "ChangedPassage", limit: int | None) -> Iterator[str]:
+def _passage_lines(passage: ChangedPassage, limit: int | None) -> Iterator[str]:
     for sign, words in (("-", passage.old), ("+", passage.new)):
         if words:
             is_cut = bool(limit) and len(words) > _PASSAGE_WIDTH

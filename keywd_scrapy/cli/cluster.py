@@ -1,10 +1,11 @@
-"""Read web archives on Apache Spark, and write documents, index and profile as Parquet."""
+"""`keywd cluster`."""
 
 import argparse
 from importlib.util import find_spec
 from typing import Any
 
-from keywd_scrapy.cli.arguments import add_opensearch, extractors_for
+from keywd_scrapy.cli.arguments import add_opensearch
+from keywd_scrapy.cli.corpora import extractors_for
 from keywd_scrapy.cli.ingest import add_reading_arguments, choices_from, read_options
 from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.errors import missing_extra

@@ -1,4 +1,4 @@
-"""Crawl a site, index it and write the report."""
+"""`keywd crawl`."""
 
 import argparse
 

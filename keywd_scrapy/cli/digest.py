@@ -1,4 +1,4 @@
-"""Tell the day's stories, the watched words, and what only the others have."""
+"""`keywd digest`."""
 
 import argparse
 import sys
@@ -6,7 +6,14 @@ import time
 from contextlib import ExitStack
 
 from keywd_scrapy.cli import tables
-from keywd_scrapy.cli.arguments import add_corpus, add_settings, setting, whole_number
+from keywd_scrapy.cli.arguments import add_corpus, add_settings, add_where, setting, whole_number
+from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.folder import telling
+from keywd_scrapy.questions.digest import digest
+from keywd_scrapy.questions.digest.formats import FORMATS
+from keywd_scrapy.questions.digest.outline import LIMIT, Outline
+from keywd_scrapy.questions.digest.watch import read_watch_list
+from keywd_scrapy.rendering import Renderer, choose_language
 from keywd_scrapy.resources import user_path
 from keywd_scrapy.terminal import as_typed
 
@@ -39,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--watch", type=user_path, metavar="FILE", help="the watch list (default: res/watch.txt)"
     )
-    tables.add_where(parser)
+    add_where(parser)
     parser.add_argument("--format", choices=_FORMATS, default="text", help="(default: text)")
     add_corpus(parser)
     add_settings(parser)
@@ -47,14 +54,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the digest. With `--new` it counts as told once all of it is written."""
-    from keywd_scrapy.corpus.corpus import Corpus
-    from keywd_scrapy.corpus.folder import telling
-    from keywd_scrapy.questions.digest import digest
-    from keywd_scrapy.questions.digest.formats import FORMATS
-    from keywd_scrapy.questions.digest.outline import LIMIT, Outline
-    from keywd_scrapy.questions.digest.watch import read_watch_list
-    from keywd_scrapy.rendering import Renderer, choose_language
-
     watch, new = read_watch_list(arguments.watch), arguments.new
     with ExitStack() as stack:
         if new:

@@ -1,18 +1,18 @@
-"""Write the documents and their keywords to standard output, to text files or to OpenSearch."""
+"""`keywd export`."""
 
 import argparse
 import sys
 
-from keywd_scrapy.cli.about import adopt_name_models
 from keywd_scrapy.cli.arguments import (
     add_corpus,
     add_keywords,
     add_opensearch,
     add_settings,
-    extractors_for,
+    add_where,
 )
-from keywd_scrapy.cli.tables import add_where, open_selection
+from keywd_scrapy.cli.corpora import adopt_name_models, extractors_for, open_selection
 from keywd_scrapy.errors import UsageError
+from keywd_scrapy.report.export import METADATA, write_csv, write_jsonl, write_texts
 from keywd_scrapy.resources import user_path
 from keywd_scrapy.terminal import counted, say
 
@@ -37,8 +37,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Export the corpus, or a selection of it."""
-    from keywd_scrapy.report.export import METADATA, write_csv, write_jsonl, write_texts
-
     if (arguments.format == "txt") != bool(arguments.out):
         raise UsageError("--format txt needs --out DIR; the other formats go to standard output")
     if arguments.cut_cells and arguments.format != "csv":

@@ -8,6 +8,8 @@ from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.document import Document
 from keywd_scrapy.errors import KeywdError, UsageError
 from keywd_scrapy.extractors.texts import Text
+from keywd_scrapy.ingest.reading import ReadOptions
+from keywd_scrapy.ingest.records import Records
 from keywd_scrapy.resources import user_path
 from keywd_scrapy.terminal import as_typed
 
@@ -32,9 +34,6 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _draft(path: str) -> Text:
-    from keywd_scrapy.ingest.reading import ReadOptions
-    from keywd_scrapy.ingest.records import Records
-
     records = Records([path], ReadOptions(pdf=True, text_only=True), workers=1)
     pages = [record.page for record in islice(records, 2)]
     if pages[1:]:

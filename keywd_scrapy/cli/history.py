@@ -1,16 +1,14 @@
-"""Show every text that a page has had."""
+"""`keywd history`."""
 
 import argparse
 from collections.abc import Iterator
-from dataclasses import asdict
-from typing import TYPE_CHECKING
 
 from keywd_scrapy.cli import tables
 from keywd_scrapy.cli.arguments import add_corpus
-from keywd_scrapy.terminal import as_typed, counted, printable
-
-if TYPE_CHECKING:
-    from keywd_scrapy.questions.versions import History
+from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.ingest.removal import spellings
+from keywd_scrapy.questions.versions import History, history
+from keywd_scrapy.terminal import as_typed, counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,20 +20,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the versions, the oldest first."""
-    from keywd_scrapy.corpus.corpus import Corpus
-    from keywd_scrapy.ingest.removal import spellings
-    from keywd_scrapy.questions.versions import history
-
     with Corpus.open_lazily(arguments.corpus) as corpus:
         known = filter(corpus.store.versions.at, spellings(arguments.url))
         found = history(corpus, next(known, arguments.url))
     if arguments.json:
-        tables.print_json(asdict(found))
+        tables.print_json(found)
     else:
-        print("\n".join(map(printable, _as_lines(found))))
+        tables.print_lines(_as_lines(found))
 
 
-def _as_lines(found: "History") -> Iterator[str]:
+def _as_lines(found: History) -> Iterator[str]:
     yield f"{found.url}: {counted(len(found.versions), 'version')}"
     for version in found.versions:
         first, last = (

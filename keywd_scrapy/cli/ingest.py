@@ -1,11 +1,9 @@
-"""Add web archives, folders, documents, tables and JSON Lines to a corpus."""
+"""`keywd ingest`."""
 
 import argparse
-import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from keywd_scrapy import settings
 from keywd_scrapy.cli.arguments import (
@@ -13,20 +11,25 @@ from keywd_scrapy.cli.arguments import (
     add_keywords,
     add_selectors,
     add_settings,
-    extractors_for,
-    whole_number,
+    add_text_column,
+    add_workers,
+    language_codes,
+    words_in,
 )
-from keywd_scrapy.cli.report import report_on
+from keywd_scrapy.cli.corpora import corpus_size, extractors_for, report_on
+from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.options import DEDUPE_RULES, Options
+from keywd_scrapy.corpus.writer import write_corpus
+from keywd_scrapy.crawl.config import SELECTORS, parse_value, read_config
 from keywd_scrapy.errors import KeywdError
-from keywd_scrapy.terminal import as_typed, counted, say
-
-if TYPE_CHECKING:
-    from keywd_scrapy.corpus.corpus import Corpus
-    from keywd_scrapy.ingest.job import Summary
-    from keywd_scrapy.ingest.reading import ReadOptions
-
-MAX_WORKERS = 256
+from keywd_scrapy.ingest.capture import listed
+from keywd_scrapy.ingest.finding import find_sources, folders_to_sync
+from keywd_scrapy.ingest.job import Ingest, Summary
+from keywd_scrapy.ingest.pool import default_workers
+from keywd_scrapy.ingest.reading import ReadOptions
+from keywd_scrapy.ingest.sync import Sync
+from keywd_scrapy.lang.names import usable_models
+from keywd_scrapy.terminal import counted, say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,22 +50,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--no-report", action="store_true", help="don't write the HTML report")
     add_corpus(parser)
-
-
-def add_workers(parser: argparse.ArgumentParser) -> None:
-    """`--workers N`"""
-    parser.add_argument(
-        "--workers",
-        type=whole_number(1, MAX_WORKERS),
-        metavar="N",
-        help="processes that read pages (default: one for each core, at least two)",
-    )
-
-
-def add_text_column(parser: argparse.ArgumentParser) -> None:
-    """`--text-column NAME`"""
-    text = "the column of a table, or field of a line, that has the texts (default: by its name)"
-    parser.add_argument("--text-column", type=as_typed, default="", metavar="NAME", help=text)
 
 
 def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
@@ -91,9 +78,6 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
 
 def choices_from(arguments: argparse.Namespace) -> dict[str, object]:
     """The corpus options that the command line or else the properties file sets."""
-    from keywd_scrapy.crawl.config import SELECTORS, parse_value, read_config
-    from keywd_scrapy.lang.names import usable_models
-
     models = dict(arguments.settings).get("KEYWD_NAME_MODELS", settings.KEYWD_NAME_MODELS)
     given = {"dedupe": arguments.dedupe, "keywords": arguments.keywords}
     given["name_models"] = usable_models(models)
@@ -102,23 +86,14 @@ def choices_from(arguments: argparse.Namespace) -> dict[str, object]:
     return read_config().choices() | {name: v for name, v in given.items() if v is not None}
 
 
-def read_options(arguments: argparse.Namespace, options: Options) -> "ReadOptions":
+def read_options(arguments: argparse.Namespace, options: Options) -> ReadOptions:
     """What `add_reading_arguments` has parsed, with the selectors of the corpus."""
-    from keywd_scrapy.ingest.reading import ReadOptions
-
     given = arguments.fast, arguments.lang, arguments.tld, arguments.pdf, arguments.text_column
     return ReadOptions(*given, selectors=options.selectors)
 
 
 def run(arguments: argparse.Namespace) -> None:
     """Ingest, settle and report."""
-    from keywd_scrapy.corpus.corpus import Corpus
-    from keywd_scrapy.corpus.writer import write_corpus
-    from keywd_scrapy.ingest.finding import find_sources, folders_to_sync
-    from keywd_scrapy.ingest.job import Ingest
-    from keywd_scrapy.ingest.pool import default_workers
-    from keywd_scrapy.ingest.sync import Sync
-
     sources, passed_over = found = find_sources(
         arguments.paths, arguments.base_url, pdf=arguments.pdf
     )
@@ -143,15 +118,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise KeywdError(f"{summary.unread_files} of the files could not be read to the end")
 
 
-def corpus_size(corpus: "Corpus") -> str:
-    """The line that says what a corpus holds."""
-    duplicates = corpus.store.documents.count() - len(corpus)
-    return f"Documents in the corpus: {len(corpus):,}; duplicates of them: {duplicates:,}"
-
-
-def _summarise(summary: "Summary", corpus: "Corpus", inputs: str) -> None:
-    from keywd_scrapy.ingest.capture import listed
-
+def _summarise(summary: Summary, corpus: Corpus, inputs: str) -> None:
     has_input = summary.pages or summary.known_files or summary.resumed or summary.removed
     if not (len(corpus) and (has_input or summary.losses)):
         why = "none has a main text" if summary.pages else listed(summary.skipped)
@@ -186,25 +153,11 @@ def _progress_bar(total_bytes: int) -> Iterator[Callable[[int, int], None]]:
         yield show
 
 
-def language_codes(text: str) -> tuple[str, ...]:
-    """An argument type for a list of languages."""
-    codes = [tag.partition("-")[0] for tag in _listed(text.replace("_", "-"))]
-    if not codes or not all(re.fullmatch("[a-z]{2}|und", code) for code in codes):
-        raise argparse.ArgumentTypeError(
-            f"{text!r} is not a list of two-letter codes such as de,fr"
-        )
-    return tuple(sorted(set(codes)))
-
-
 def _endings(text: str) -> tuple[str, ...]:
     try:
-        endings = {name.strip("*.").encode("idna").decode() for name in _listed(text)}
+        endings = {name.strip("*.").encode("idna").decode() for name in words_in(text)}
     except UnicodeError:
         endings = set()
     if not endings or "" in endings:
         raise argparse.ArgumentTypeError(f"{text!r} is not a list of domain endings such as fr,com")
     return tuple(sorted(endings))
-
-
-def _listed(text: str) -> list[str]:
-    return re.findall(r"[^\s,;]+", as_typed(text).lower())

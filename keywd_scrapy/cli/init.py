@@ -1,4 +1,4 @@
-"""Write the properties file and the word lists into the working folder, for editing."""
+"""`keywd init`."""
 
 import argparse
 from pathlib import Path

@@ -1,21 +1,19 @@
-"""Print the keywords of each text in some files, without a corpus."""
+"""`keywd keywords`."""
 
 import argparse
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from itertools import tee
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-from keywd_scrapy.cli.arguments import add_settings, setting, whole_number
-from keywd_scrapy.cli.ingest import language_codes
+from keywd_scrapy.cli.arguments import add_settings, language_codes, setting, whole_number
 from keywd_scrapy.cli.records import Answer, add_record_options, print_answers, records_of
+from keywd_scrapy.corpus.document import Statistics
 from keywd_scrapy.corpus.options import MAX_KEYWORDS, Options
+from keywd_scrapy.extractors.registry import Extractors
+from keywd_scrapy.extractors.texts import Text, keywords_of
+from keywd_scrapy.ingest.records import Record
 from keywd_scrapy.resources import user_path
-
-if TYPE_CHECKING:
-    from keywd_scrapy.corpus.corpus import Corpus
-    from keywd_scrapy.extractors.registry import Extractors
-    from keywd_scrapy.ingest.records import Record
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,28 +42,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Print a line for each record, as the input is read."""
-    from keywd_scrapy.extractors.registry import Extractors
-
     records = records_of(arguments.paths, arguments, text_only=True)
     paths = setting(arguments, "KEYWD_EXTRACTORS").split(",")
     extractors = Extractors(paths, arguments.limit).only(arguments.extractor)
-    with _opened(arguments) if arguments.corpus else nullcontext() as corpus:
+    with _opened(arguments.corpus) if arguments.corpus else nullcontext() as corpus:
         answers = _answers(records, extractors, corpus, arguments.lang)
         print_answers(answers, arguments.format, "keywords")
     records.finish()
 
 
-def _opened(arguments: argparse.Namespace) -> "Corpus":
-    from keywd_scrapy.corpus.corpus import Corpus
+def _opened(folder: Path) -> AbstractContextManager[Statistics]:
+    from keywd_scrapy.corpus.corpus import Corpus  # slow to import
 
-    return Corpus.open(arguments.corpus)
+    return Corpus.open(folder)
 
 
 def _answers(
-    records: Iterable["Record"], extractors: "Extractors", corpus: "Corpus | None", lang: str | None
+    records: Iterable[Record], extractors: Extractors, corpus: Statistics | None, lang: str | None
 ) -> Iterator[Answer]:
-    from keywd_scrapy.extractors.texts import Text, keywords_of
-
     ahead, behind = tee(records)
     texts = (Text(page.heading, page.text, lang or page.stated_lang) for _, page, _ in ahead)
     for (code, found), record in zip(keywords_of(texts, extractors, corpus), behind, strict=True):

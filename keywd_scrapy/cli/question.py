@@ -50,7 +50,7 @@ def run(arguments: argparse.Namespace, **read: object) -> Answer:
         if output == "json":
             tables.print_json(reply.as_json())
         elif output == "csv":
-            tables.print_csv(*reply.answer.table(), arguments.csv)
+            tables.print_csv(reply.answer.table(), arguments.csv)
         _print_blocks(reply.blocks() if output == "terminal" else _cautions(reply))
     return reply.answer
 

@@ -7,15 +7,15 @@ import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from tempfile import TemporaryFile
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from keywd_scrapy.cli.ingest import add_text_column, add_workers
+from keywd_scrapy.cli.arguments import add_text_column, add_workers
+from keywd_scrapy.ingest.reading import ReadOptions
+from keywd_scrapy.ingest.records import Record, Records
+from keywd_scrapy.questions.cells import as_cell, flat
 from keywd_scrapy.terminal import printable
 
-if TYPE_CHECKING:
-    from keywd_scrapy.ingest.records import Record, Records
-
-Answer = tuple["Record", Sequence[str], Mapping[str, Any]]
+Answer = tuple[Record, Sequence[str], Mapping[str, Any]]
 """A record, its terms, and the fields that follow its `id` in JSON."""
 
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*")
@@ -34,11 +34,8 @@ def add_record_options(parser: argparse.ArgumentParser) -> None:
 
 def records_of(
     paths: Sequence[str], arguments: argparse.Namespace, text_only: bool = False
-) -> "Records":
+) -> Records:
     """The records in some files. `text_only` spares HTML pages all but their title and text."""
-    from keywd_scrapy.ingest.reading import ReadOptions
-    from keywd_scrapy.ingest.records import Records
-
     pdf = arguments.pdf or any(path.lower().endswith(".pdf") or path == "-" for path in paths)
     options = ReadOptions(pdf=pdf, text_column=arguments.text_column, text_only=text_only)
     return Records(paths, options, arguments.workers)
@@ -47,20 +44,18 @@ def records_of(
 def print_answers(answers: Iterable[Answer], form: str, column: str) -> None:
     """A line for each record. In CSV, the terms are in a column after the input's own."""
     if form == "csv":
-        return _print_csv(answers, column)
+        _print_csv(answers, column)
+        return
     for record, terms, fields in answers:
         if form == "jsonl":
             print(json.dumps({"id": record.id, **fields}, ensure_ascii=False))
         else:
             name = "" if record.id == "-" else f"{record.id}: "
             print(printable(name + ", ".join(terms)).rstrip())
-    return None
 
 
 def _print_csv(answers: Iterable[Answer], column: str) -> None:
     """The rows wait on disk, since the last may bring a column of its own."""
-    from keywd_scrapy.questions.cells import as_cell
-
     names: dict[str, None] = {}
     with TemporaryFile("w+", encoding="ascii") as waiting:
         for record, terms, _ in answers:
@@ -77,6 +72,4 @@ def _print_csv(answers: Iterable[Answer], column: str) -> None:
 
 
 def _own_cell(value: object) -> object:
-    from keywd_scrapy.questions.cells import as_cell, flat
-
     return value if isinstance(value, str) and _NUMBER.fullmatch(value) else as_cell(flat(value))

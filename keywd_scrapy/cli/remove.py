@@ -1,18 +1,17 @@
-"""Take pages out of a corpus, with all their versions."""
+"""`keywd remove`."""
 
 import argparse
-from typing import TYPE_CHECKING
 
-from keywd_scrapy.cli import tables
-from keywd_scrapy.cli.arguments import add_corpus, add_keywords, add_settings, extractors_for
-from keywd_scrapy.cli.ingest import corpus_size
-from keywd_scrapy.cli.report import report_on
+from keywd_scrapy.cli.arguments import add_corpus, add_keywords, add_settings, add_where
+from keywd_scrapy.cli.corpora import corpus_size, extractors_for, report_on, selected
+from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.folder import OVERVIEW
+from keywd_scrapy.corpus.writer import CorpusWriter, write_corpus
 from keywd_scrapy.errors import KeywdError, UsageError
+from keywd_scrapy.ingest.removal import matching_urls, remove
+from keywd_scrapy.search.local.files import delete_index
+from keywd_scrapy.tagging.cache import TAGS
 from keywd_scrapy.terminal import as_typed, printable, say
-
-if TYPE_CHECKING:
-    from keywd_scrapy.corpus.corpus import Corpus
-    from keywd_scrapy.corpus.writer import CorpusWriter
 
 _UNFINISHED = "removal"
 """The key in the store's `meta` for a removal that is committed, but not yet cleaned up after."""
@@ -27,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PATTERN",
         help="a page's URL or file, or else words or a regular expression to look for in each URL",
     )
-    tables.add_where(parser)
+    add_where(parser)
     parser.add_argument("--dry-run", action="store_true", help="only list the pages")
     add_corpus(parser)
     add_keywords(parser)
@@ -36,9 +35,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Remove the pages, list them, and rewrite the report if there is one."""
-    from keywd_scrapy.corpus.corpus import Corpus
-    from keywd_scrapy.corpus.writer import write_corpus
-
     if not (arguments.patterns or any(map(str.strip, arguments.where))):
         raise UsageError("name the pages to remove, by a PATTERN or with --where")
     request = [arguments.patterns, arguments.where]
@@ -60,24 +56,20 @@ def run(arguments: argparse.Namespace) -> None:
         print(printable(url))
 
 
-def _chosen(corpus: "Corpus", arguments: argparse.Namespace) -> set[str]:
+def _chosen(corpus: Corpus, arguments: argparse.Namespace) -> set[str]:
     """What both the patterns and the selection name. A document's duplicates are selected too."""
-    from keywd_scrapy.ingest.removal import matching_urls
-
     named = matching_urls(corpus.store, arguments.patterns)
     if not any(map(str.strip, arguments.where)):
         return named
-    copies = tables.selected(corpus, arguments.where).column("duplicates")
-    selected = {url for document in copies for url in (document, *copies[document])}
-    if arguments.patterns and not selected & named:
+    copies = selected(corpus, arguments.where).column("duplicates")
+    urls = {url for document in copies for url in (document, *copies[document])}
+    if arguments.patterns and not urls & named:
         raise KeywdError("no page matches both the patterns and --where; nothing is removed")
-    return selected & named if arguments.patterns else selected
+    return urls & named if arguments.patterns else urls
 
 
-def _commit(writer: "CorpusWriter", urls: set[str], note: dict[str, object]) -> bool:
+def _commit(writer: CorpusWriter, urls: set[str], note: dict[str, object]) -> bool:
     """Remove and settle in one transaction. Returns whether any of the pages was crawled."""
-    from keywd_scrapy.ingest.removal import remove
-
     store = writer.store
     visits = [visit for visit in map(store.visits.get, urls) if visit and visit.content]
     with store.transaction():
@@ -90,13 +82,8 @@ def _commit(writer: "CorpusWriter", urls: set[str], note: dict[str, object]) -> 
     return any(visit.crawl for visit in visits)
 
 
-def _clean_up(writer: "CorpusWriter", arguments: argparse.Namespace, removed: int) -> None:
+def _clean_up(writer: CorpusWriter, arguments: argparse.Namespace, removed: int) -> None:
     """Rewrite or delete every file that may still hold the pages' words."""
-    from keywd_scrapy.corpus.corpus import Corpus
-    from keywd_scrapy.corpus.folder import OVERVIEW
-    from keywd_scrapy.search.local.files import delete_index
-    from keywd_scrapy.tagging.cache import TAGS
-
     writer.finish()
     delete_index(writer.folder)
     (writer.folder / TAGS).unlink(missing_ok=True)

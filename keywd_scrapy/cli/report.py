@@ -1,24 +1,15 @@
-"""Write the HTML report of the corpus, or of a selection."""
+"""`keywd report`."""
 
 import argparse
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from keywd_scrapy.cli.about import adopt_name_models
-from keywd_scrapy.cli.arguments import (
-    add_corpus,
-    add_keywords,
-    add_settings,
-    extractors_for,
-    setting,
-)
-from keywd_scrapy.cli.tables import add_where, open_selection
+from keywd_scrapy.cli.arguments import add_corpus, add_keywords, add_settings, add_where
+from keywd_scrapy.cli.corpora import adopt_name_models, open_selection, report_on
+from keywd_scrapy.corpus.corpus import Corpus, require_documents
+from keywd_scrapy.corpus.folder import STORE
+from keywd_scrapy.corpus.store import Store
+from keywd_scrapy.corpus.writer import write_corpus
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.resources import user_path
-from keywd_scrapy.terminal import say
-
-if TYPE_CHECKING:
-    from keywd_scrapy.corpus.corpus import Corpus
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,11 +28,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Write the report of an existing corpus."""
-    from keywd_scrapy.corpus.corpus import Corpus, require_documents
-    from keywd_scrapy.corpus.folder import STORE
-    from keywd_scrapy.corpus.store import Store
-    from keywd_scrapy.corpus.writer import write_corpus
-
     adopt_name_models(arguments)
     if arguments.out and arguments.out.resolve() != arguments.corpus.resolve():
         if (arguments.out / STORE).exists():
@@ -57,12 +43,3 @@ def run(arguments: argparse.Namespace) -> None:
         with Corpus.of(writer) as corpus:
             require_documents(corpus)
             report_on(corpus, arguments)
-
-
-def report_on(corpus: "Corpus", arguments: argparse.Namespace, out: Path | None = None) -> None:
-    """Write the report and say where it is."""
-    from keywd_scrapy.report.site import write_report
-
-    language = setting(arguments, "KEYWD_REPORT_LANGUAGE")
-    path = write_report(corpus, extractors_for(arguments, corpus.options), language, out)
-    say(f"Report: {path.absolute()}")

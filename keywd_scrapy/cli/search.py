@@ -1,4 +1,4 @@
-"""Search the corpus."""
+"""`keywd search`."""
 
 import argparse
 import json

@@ -1,11 +1,10 @@
-"""Serve the search page, its JSON API and the report."""
+"""`keywd serve`."""
 
 import argparse
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from threading import Thread
-from typing import TYPE_CHECKING
 
 from keywd_scrapy.cli.arguments import (
     add_corpus,
@@ -14,12 +13,17 @@ from keywd_scrapy.cli.arguments import (
     setting,
     whole_number,
 )
+from keywd_scrapy.corpus.folder import STORE
+from keywd_scrapy.corpus.store import Store
+from keywd_scrapy.search.backend import Backend
+from keywd_scrapy.search.local.store import open_index, reopen_index
+from keywd_scrapy.search.opensearch.server import Server
+from keywd_scrapy.server.app import make_app
+from keywd_scrapy.server.daemon import listen, serve
+from keywd_scrapy.server.live import LiveIndex
+from keywd_scrapy.server.pages import HtmlPages
 
-if TYPE_CHECKING:
-    from keywd_scrapy.search.backend import Backend
-    from keywd_scrapy.search.opensearch.server import Server
-
-_Opener = Callable[[], "Backend"]
+_Opener = Callable[[], Backend]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,11 +45,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Serve until stopped. Without a corpus in the folder, wait for one."""
-    from keywd_scrapy.server.app import make_app
-    from keywd_scrapy.server.daemon import listen, serve
-    from keywd_scrapy.server.live import LiveIndex
-    from keywd_scrapy.server.pages import HtmlPages
-
     folder, live = None if arguments.opensearch else arguments.corpus, LiveIndex()
     open_first, open_again = _embedded(folder) if folder else _remote(arguments.opensearch)
     pages = HtmlPages(live, folder, setting(arguments, "KEYWD_REPORT_LANGUAGE"))
@@ -56,16 +55,12 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _embedded(folder: Path) -> tuple[_Opener, _Opener]:
-    from keywd_scrapy.corpus.folder import STORE
-    from keywd_scrapy.corpus.store import Store
-    from keywd_scrapy.search.local.store import open_index, reopen_index
-
     if (folder / STORE).exists():
         Store.for_reading(folder).close()  # waiting would not make a foreign library readable
     return partial(open_index, folder), partial(reopen_index, folder)
 
 
-def _remote(server: "Server") -> tuple[_Opener, _Opener]:
+def _remote(server: Server) -> tuple[_Opener, _Opener]:
     from keywd_scrapy.search.opensearch.index import OpenSearchIndex
 
     first = OpenSearchIndex(server)  # waiting would not correct an address or a password

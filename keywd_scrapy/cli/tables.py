@@ -3,16 +3,15 @@
 import argparse
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 
-from keywd_scrapy.cli.arguments import add_corpus, whole_number
-from keywd_scrapy.questions.view import Column as Column
-from keywd_scrapy.terminal import as_typed, counted, printable, say
+import orjson
 
-if TYPE_CHECKING:
-    from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.cli.arguments import add_corpus, add_where, whole_number
+from keywd_scrapy.questions.cells import Table, write_csv
+from keywd_scrapy.questions.view import Column
+from keywd_scrapy.terminal import counted, printable, say
 
 MAX_LIMIT = 1_000_000_000
 EXCEL = "excel"
@@ -21,22 +20,9 @@ _GUTTER = "  "
 _NARROWEST, _COMFORTABLE = 8, 28  # widths of a column of text
 
 
-def add_where(parser: argparse.ArgumentParser) -> None:
-    """`--where QUERY`"""
-    parser.add_argument(
-        "--where",
-        type=as_typed,
-        action="append",
-        default=[],
-        metavar="QUERY",
-        help="only the pages with these words and filters, such as 'Merkel after:2024-03'",
-    )
-
-
-def add_table_options(parser: argparse.ArgumentParser, limit: str, where: bool = True) -> None:
+def add_table_options(parser: argparse.ArgumentParser, limit: str) -> None:
     """`--where`, `--json`, `--csv`, `--excel`, `--limit`, `--corpus`. `limit` words its default."""
-    if where:
-        add_where(parser)
+    add_where(parser)
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print one JSON object")
     form.add_argument("--csv", action="store_true", help="print the rows as CSV")
@@ -51,32 +37,6 @@ def add_table_options(parser: argparse.ArgumentParser, limit: str, where: bool =
     add_corpus(parser)
 
 
-def limit_of(arguments: argparse.Namespace, table: int, data: int | None = None) -> int:
-    """`--limit`, or else the default for a table or for JSON and CSV. 0 stands for all."""
-    if arguments.limit is not None:
-        return int(arguments.limit)
-    return data if data is not None and (arguments.json or arguments.csv) else table
-
-
-@contextmanager
-def open_selection(arguments: argparse.Namespace) -> Iterator["Corpus"]:
-    """The pages of `--corpus` that `--where` selects. Raises `KeywdError` if there are none."""
-    from keywd_scrapy.corpus.corpus import Corpus
-
-    with Corpus.open_lazily(arguments.corpus) as corpus:
-        yield selected(corpus, getattr(arguments, "where", ()))
-
-
-def selected(corpus: "Corpus", queries: Iterable[str]) -> "Corpus":
-    """What all queries select, with a notice of undated pages. Raises `KeywdError` if nothing."""
-    from keywd_scrapy.questions import model
-
-    known, corpus = corpus.selection.undated, model.selected(corpus, queries)
-    if undated := corpus.selection.undated - known:
-        say(f"The date filter left out {counted(undated, 'undated page')}.")
-    return corpus
-
-
 def note(message: str) -> None:
     """Write a line to standard error, after what has been printed."""
     sys.stdout.flush()
@@ -89,26 +49,14 @@ def note_limit(shown: int, total: int, noun: str) -> None:
         note(f"Showing {shown:,} of {counted(total, noun)}; --limit 0 shows all.")
 
 
-def cells(rows: Iterable[object], fields: Iterable[str]) -> Iterator[list[object]]:
-    """These attributes of each row."""
-    return ([getattr(row, field) for field in fields] for row in rows)
-
-
 def print_json(answer: object) -> None:
     """A dictionary or a dataclass as one object on one line."""
-    import orjson
-
     print(orjson.dumps(answer, default=list).decode())
 
 
-def print_csv(columns: Sequence[str], rows: Iterable[Mapping[str, Any]], form: object) -> None:
-    """A header and these fields of each row. Lists are joined, and no cell is a formula.
-
-    `form` is `arguments.csv`.
-    """
-    from keywd_scrapy.questions.cells import write_csv
-
-    write_csv(sys.stdout, (columns, rows), excel=form == EXCEL)
+def print_csv(table: Table, form: object) -> None:
+    """A header and its rows. `form` is `arguments.csv`."""
+    write_csv(sys.stdout, table, excel=form == EXCEL)
 
 
 def print_line(text: str = "") -> None:
@@ -184,3 +132,14 @@ def _padded(text: str, width: int, align: str) -> str:
         text = f"{text}…" if align == "left" else f"…{text}"
     padding = " " * (width - _width(text))
     return text + padding if align == "left" else padding + text
+
+
+def limit_of(arguments: argparse.Namespace, for_people: int) -> int | None:
+    """`--limit`, or else the default, which JSON and CSV do not have. None stands for all."""
+    default = 0 if arguments.json or arguments.csv else for_people
+    return (default if arguments.limit is None else arguments.limit) or None
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    """Lines that are never cut or wrapped, so that their addresses can be opened."""
+    sys.stdout.writelines(f"{printable(line)}\n" for line in lines)

@@ -1,26 +1,26 @@
-"""Propose the site's own tags for a draft, or for its untagged articles."""
+"""`keywd tags`."""
 
 import argparse
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from itertools import tee
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from keywd_scrapy.cli import tables
-from keywd_scrapy.cli.arguments import add_corpus, whole_number
+from keywd_scrapy.cli.arguments import add_corpus, add_where, whole_number
+from keywd_scrapy.cli.corpora import open_selection
 from keywd_scrapy.cli.records import Answer, add_record_options, print_answers, records_of
+from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.folder import STORE
 from keywd_scrapy.corpus.options import MAX_KEYWORDS
 from keywd_scrapy.errors import UsageError
-from keywd_scrapy.terminal import counted, printable
+from keywd_scrapy.extractors.texts import Text
+from keywd_scrapy.ingest.records import Record
+from keywd_scrapy.read.page import Page
+from keywd_scrapy.tagging.proposals import Advice, Adviser, Proposal
+from keywd_scrapy.terminal import counted
 
-if TYPE_CHECKING:
-    from keywd_scrapy.corpus.corpus import Corpus
-    from keywd_scrapy.ingest.records import Record
-    from keywd_scrapy.tagging.proposals import Advice, Adviser, Proposal
-
-Advised = tuple["Record", "Advice"]
+Advised = tuple[Record, Advice]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,20 +35,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--why", action="store_true", help="print each tag's chance and reasons")
     parser.add_argument("--new", action="store_true", help="also tags that res/tags.txt lacks")
-    tables.add_where(parser)
+    add_where(parser)
     add_record_options(parser)
     add_corpus(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
     """Print a line for each text, and then how far to trust them."""
-    from keywd_scrapy.tagging.proposals import Adviser
-
     if arguments.paths and any(map(str.strip, arguments.where)):
         raise UsageError("--where selects among the untagged articles; leave out the files")
     records = records_of(arguments.paths, arguments, text_only=True) if arguments.paths else None
     is_unbuilt = arguments.corpus == Path("output") and not (arguments.corpus / STORE).exists()
-    with nullcontext() if records and is_unbuilt else tables.open_selection(arguments) as corpus:
+    with nullcontext() if records and is_unbuilt else open_selection(arguments) as corpus:
         adviser = Adviser(corpus)
         if records:
             _print(_of_drafts(records, adviser, arguments), arguments)
@@ -60,10 +58,8 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _of_drafts(
-    records: Iterable["Record"], adviser: "Adviser", arguments: argparse.Namespace
+    records: Iterable[Record], adviser: Adviser, arguments: argparse.Namespace
 ) -> Iterator[Advised]:
-    from keywd_scrapy.extractors.texts import Text
-
     ahead, behind = tee(records)
     drafts = (Text(page.title, page.text, page.stated_lang) for _, page, _ in ahead)
     advice = adviser.for_drafts(drafts, arguments.limit, arguments.new)
@@ -71,11 +67,8 @@ def _of_drafts(
 
 
 def _of_untagged(
-    corpus: "Corpus", adviser: "Adviser", arguments: argparse.Namespace
+    corpus: Corpus, adviser: Adviser, arguments: argparse.Namespace
 ) -> Iterator[Advised]:
-    from keywd_scrapy.ingest.records import Record
-    from keywd_scrapy.read.page import Page
-
     url = None
     for url, advice in adviser.for_untagged(corpus, arguments.limit, arguments.new):
         yield Record(url, Page(url, title=corpus.rows()[url]["title"])), advice
@@ -87,22 +80,22 @@ def _print(advised: Iterable[Advised], arguments: argparse.Namespace) -> None:
     if arguments.why and arguments.format == "text":
         for record, advice in advised:
             lines = [record.id] * (record.id != "-") + list(map(_explained, advice.tags))
-            print("\n".join(map(printable, lines)))
+            tables.print_lines(lines)
     else:
         answers = (_answer(*one, marks=arguments.format == "text") for one in advised)
         print_answers(answers, arguments.format, "tags")
 
 
-def _answer(record: "Record", advice: "Advice", marks: bool) -> Answer:
+def _answer(record: Record, advice: Advice, marks: bool) -> Answer:
     terms = [_marked(one) if marks else one.tag for one in advice.tags]
     return record, terms, {"tags": [one.as_json() for one in advice.tags]}
 
 
-def _marked(proposal: "Proposal") -> str:
+def _marked(proposal: Proposal) -> str:
     return proposal.tag + " (new)" * proposal.new
 
 
-def _explained(proposal: "Proposal") -> str:
+def _explained(proposal: Proposal) -> str:
     words = ", ".join(f"“{word}”" for word in proposal.words)
     similar = ", ".join(f"“{article.title or article.url}”" for article in proposal.similar[:2])
     reasons = [words and f"the text says {words}", similar and f"as on {similar}"]
@@ -110,7 +103,7 @@ def _explained(proposal: "Proposal") -> str:
     return f"  {proposal.score:4.0%}  {_marked(proposal)}: {why}"
 
 
-def _trust(adviser: "Adviser", has_corpus: bool) -> str:
+def _trust(adviser: Adviser, has_corpus: bool) -> str:
     articles, tags, proposed, found = adviser.trust
     if not adviser.knows_tags:
         lack = "The corpus has no tags" if has_corpus else "There is no corpus in output"

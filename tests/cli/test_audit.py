@@ -135,13 +135,11 @@ def test_each_planted_fault_is_one_finding(faulty):
     }
 
 
-def test_the_audit_opens_with_its_tasks_which_also_come_alone(faulty):
+def test_the_audit_opens_with_its_tasks(faulty):
     tasks, said = findings(faulty)["tasks"], audited(faulty[0]).stdout
-    assert said.startswith(f"To do\n\n1. {tasks[0]['title']}\n")
-    assert said.startswith(audited(faulty[0], "--tasks").stdout + "Findings\n\nbroken-link")
-    assert findings(faulty, "--tasks")["tasks"] == tasks
-    rows = csv.DictReader(audited(faulty[0], "--tasks", "--csv").stdout.splitlines())
-    assert [row["action"] for row in rows] == [task["action"] for task in tasks]
+    to_do, _, _ = said.partition("\n\nFindings\n\nbroken-link")
+    assert to_do != said and to_do.startswith(f"To do\n\n1. {tasks[0]['title']}\n")
+    assert all(task["title"] in to_do for task in tasks)
 
 
 def test_a_sound_site_has_no_findings_and_says_what_went_unchecked(tmp_path):

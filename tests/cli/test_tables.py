@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from wcwidth import wcswidth
 
 from keywd_scrapy.cli import tables
-from keywd_scrapy.cli.tables import Column
+from keywd_scrapy.questions.view import Column
 
 COLUMNS = [
     Column("Left", "right"),
@@ -44,5 +44,7 @@ def test_without_a_terminal_nothing_is_cut(capfd, monkeypatch):
 
 
 def test_csv_has_no_formula_and_joins_lists(capsys):
-    tables.print_csv(["term", "pages", "n"], [{"term": "=1+1", "pages": ["a", "b"], "n": -1}], True)
+    tables.print_csv(
+        (["term", "pages", "n"], [{"term": "=1+1", "pages": ["a", "b"], "n": -1}]), True
+    )
     assert capsys.readouterr().out.splitlines() == ["term,pages,n", "'=1+1,a; b,-1"]
