@@ -27,7 +27,6 @@ from keywd_scrapy.corpus.selection import Row, Selection, Selector
 from keywd_scrapy.corpus.site_graph import corpus_graph
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.writer import CorpusWriter, bring_up_to_date, open_store, update_index
-from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.lang.tokens import Tokens
 from keywd_scrapy.read.page import Kind
 from keywd_scrapy.read.urls import normalise
@@ -298,7 +297,7 @@ def require_documents(corpus: Corpus) -> None:
             message += " (undated pages left out: {undated})"
         raise QuestionError(message, part=part, reached=reached, undated=undated)
     if not len(corpus):
-        raise KeywdError(f"the corpus in {corpus.store.folder} has no pages")
+        raise corpus.store.emptiness()
 
 
 def title_order(title: str, url: str) -> tuple[str, str, str]:

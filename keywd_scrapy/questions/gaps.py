@@ -31,6 +31,8 @@ NEAREST, MOST_SELECTED = 20, 100
 """How many pages are compared at most: of a whole corpus, and of a selection."""
 LEAST_LIKENESS, LEAST_OF_BEST = 0.025, 1 / 3
 """Pages that nobody has selected need this cosine, and this part of the third best one."""
+ON_SUBJECT = 0.07
+"""The best page needs this cosine. Texts on unrelated subjects seldom reach it by chance."""
 KEYWORDS = 40
 """So many of each page's best phrases are counted."""
 IDF_POWER = 0.75
@@ -151,8 +153,7 @@ def gaps(corpus: Corpus, page: Annotated[str | Document | Text, _PAGE], limit: L
 
 def _tokens_of(corpus: Corpus, page: str | Document | Text) -> tuple[Tokens, str]:
     """The page's tokens, and its URL if it has one."""
-    if isinstance(page, str) and page in corpus.whole:
-        url = corpus.whole[page].url
+    if isinstance(page, str) and (url := _address(corpus.whole, page)):
         return corpus.whole.tokens(url), url
     if isinstance(page, str) and page.isascii() and len(page.split()) == 1:
         raise QuestionError("the corpus has no page at {part}", part=page)
@@ -161,6 +162,13 @@ def _tokens_of(corpus: Corpus, page: str | Document | Text) -> tuple[Tokens, str
     if len(tokens.text) < 2:
         raise QuestionError("the draft has no words")
     return tokens, page.url if isinstance(page, Document) else ""
+
+
+def _address(corpus: Corpus, typed: str) -> str:
+    """The URL of the page that is meant, also without its scheme or with another last slash."""
+    ends = typed, typed.removesuffix("/"), typed + "/"
+    spellings = (scheme + end for scheme in ("", "https://", "http://") for end in ends)
+    return next((corpus[url].url for url in spellings if url in corpus), "")
 
 
 def _nearest(corpus: Corpus, likeness: Likeness, tokens: Tokens, own: str) -> dict[str, float]:
@@ -172,6 +180,8 @@ def _nearest(corpus: Corpus, likeness: Likeness, tokens: Tokens, own: str) -> di
     best = sorted(fit or rows if is_selection else fit, key=cosines.__getitem__, reverse=True)
     if is_selection:
         return {url: cosines[url] for url in best[:MOST_SELECTED]}
+    if not best or cosines[best[0]] < ON_SUBJECT:
+        return {}
     least = max([LEAST_LIKENESS, *(LEAST_OF_BEST * cosines[url] for url in best[2:3])])
     return {url: cosines[url] for url in best[:NEAREST] if cosines[url] >= least}
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from keywd_scrapy import Corpus, KeywdError
 from keywd_scrapy.corpus.writer import write_corpus
-from tests.support.command import exported
+from tests.support.command import exported, keywd
 from tests.support.corpora import add_page, html_page, make_corpus, prose
 
 SITE = "http://a.example/"
@@ -104,3 +104,12 @@ def test_the_corpus_depends_on_its_pages_alone(urls, pause):
         for part in (urls[:pause], urls[pause:]):
             make_corpus(Path(one), {url: MANUAL[url] for url in part})
         assert summary(one) == summary(make_corpus(Path(other), MANUAL))
+
+
+def test_a_question_during_the_first_run_is_told_to_wait(tmp_path):
+    with write_corpus(tmp_path) as writer:
+        add_page(writer, "http://a.test/", html_page("Eins", prose(1)))
+        for question in (["about"], ["search", "eins"]):
+            assert "has not ended" in keywd(*question, "--corpus", tmp_path, expect=1).stderr
+    make_corpus(tmp_path / "empty", {})
+    assert keywd("about", "--corpus", tmp_path / "empty", expect=1).stderr.endswith("no pages\n")

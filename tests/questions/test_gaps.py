@@ -73,6 +73,16 @@ def test_a_text_on_no_subject_of_the_corpus_and_bad_input(corpus):
         gaps(corpus, "… !")
 
 
+def test_a_few_words_in_common_are_no_common_subject(corpus):
+    cake = f"Der Kuchen gelingt auch im Altbau, im Winter und mit wenig Strom. {prose('cake', 6)}"
+    assert gaps(corpus, cake).pages == []
+
+
+@pytest.mark.parametrize("typed", ["a.test/own", "https://a.test/own/", "a.test/own?utm_source=x"])
+def test_an_address_as_people_type_it(corpus, typed):
+    assert gaps(corpus, typed) == gaps(corpus, OWN)
+
+
 def test_a_draft_and_a_page_of_another_corpus(folder, tmp_path):
     def terms(*arguments):
         found = json.loads(keywd("gaps", *arguments, "--json", cwd=tmp_path).stdout)

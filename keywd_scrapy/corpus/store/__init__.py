@@ -79,6 +79,12 @@ class Store:
         """Whether the store has this release's format."""
         return _format_version(self._db) == migrations.FORMAT_VERSION
 
+    def emptiness(self) -> KeywdError:
+        """The error for a corpus without documents, which its first run may still be reading."""
+        is_unsettled = self.get("revision") is None
+        hint = " yet: its first run has not ended; wait for it, or start it again" * is_unsettled
+        return KeywdError(f"the corpus in {self.folder} has no pages{hint}")
+
     def temporary_copy(self) -> Self:
         """A migrated copy that may be written, and that is gone once it is closed."""
         db = Database(None)

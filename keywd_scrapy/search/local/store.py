@@ -114,7 +114,7 @@ def _stamp(revision: str) -> str:
 def _revision(folder: Path) -> str:
     with closing(Store.for_reading(folder)) as store:
         if not store.documents.count():
-            raise KeywdError(f"the corpus in {folder} has no pages")
+            raise store.emptiness()
         return str(store.get("revision"))
 
 
