@@ -14,8 +14,9 @@ import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
-from itertools import chain, combinations
+from itertools import combinations
 from pathlib import Path
+from statistics import harmonic_mean
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
@@ -28,7 +29,7 @@ from keywd_scrapy.questions.digest.articles import DAY
 from keywd_scrapy.questions.digest.clustering import REACH
 from keywd_scrapy.questions.digest.linkage import Linkage
 
-Record = dict[str, str]
+Record, Pairs = dict[str, str], set[tuple[str, str]]
 THRESHOLDS = [step / 100 for step in range(4, 31)]
 
 
@@ -47,13 +48,13 @@ def news(path: str) -> Iterator[Record]:
                 }
 
 
-def pairs(groups: Iterable[Iterable[str]]) -> set[tuple[str, str]]:
+def pairs(groups: Iterable[Iterable[str]]) -> Pairs:
     """The pairs of numbers that share a group, given as URLs or as numbers."""
     numbers = (sorted(url.replace("=", "/").split("/")[-1] for url in own) for own in groups)
     return {pair for group in numbers for pair in combinations(group, 2)}
 
 
-def by_keywd(records: list[Record]) -> set[tuple[str, str]]:
+def by_keywd(records: list[Record]) -> Pairs:
     """The pairs in the digest of a corpus of these articles alone."""
     with TemporaryDirectory() as folder:
         source, corpus = Path(folder, "articles.jsonl"), Path(folder, "corpus")
@@ -65,7 +66,7 @@ def by_keywd(records: list[Record]) -> set[tuple[str, str]]:
     return pairs([u for one in s.articles for u in (one.url, *one.copies)] for s in stories)
 
 
-def by_cosine(records: list[Record]) -> dict[float, set[tuple[str, str]]]:
+def by_cosine(records: list[Record]) -> dict[float, Pairs]:
     """The pairs at each threshold."""
     texts = [" ".join(f"{one['title']} {one['text']}".lower().split()) for one in records]
     counts = [Counter(text[at : at + 5] for at in range(len(text) - 4)) for text in texts]
@@ -85,37 +86,33 @@ def by_cosine(records: list[Record]) -> dict[float, set[tuple[str, str]]]:
     return {t: pairs([records[n]["url"] for n in own] for own in groups[t]) for t in groups}
 
 
+def scores(found: Pairs, gold: Pairs) -> tuple[float, float]:
+    """Precision and recall."""
+    return len(found & gold) / (len(found) or 1), len(found & gold) / len(gold)
+
+
 def main(news_path: str, wikinews_path: str) -> None:
-    """Print pairwise precision and recall for each kind of set."""
+    """Print pairwise precision and recall for each set, and for all of one name together."""
     lines = Path(wikinews_path).read_text(encoding="utf-8").splitlines()
     sources = {"news": list(news(news_path)), "wikinews": list(map(json.loads, lines))}
     labels = tomllib.loads(Path(__file__).with_name("stories.toml").read_text(encoding="utf-8"))
-    found: defaultdict[tuple[str, object], set[tuple[str, str]]] = defaultdict(set)
-    largest: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
+    found: defaultdict[str, defaultdict[object, Pairs]] = defaultdict(lambda: defaultdict(set))
     sizes: Counter[str] = Counter()
     for one in labels["sets"]:
-        name, (first, last) = one["name"], one["days"]
+        first, last = one["days"]
         records = [r for r in sources[one["source"]] if first <= r["published"] <= last]
-        sizes[name] += len(records)
         results = {"gold": pairs(map(str.split, one["stories"])), "keywd": by_keywd(records)}
-        largest[name] = max(largest[name], *(pairs([s.split()]) for s in one["stories"]), key=len)
         for method, own in [*results.items(), *by_cosine(records).items()]:
-            found[name, method] |= own
+            found[one["name"]][method] |= own
+            found[f"{one['name']}: {first}"][method] = own
+        sizes.update(dict.fromkeys([one["name"], f"{one['name']}: {first}"], len(records)))
 
-    name, left_out = "held out, without its largest story", {*chain(*largest["held out"])}
-    sizes[name] = sizes["held out"] - len(left_out)
-    for method in ("gold", "keywd", *THRESHOLDS):
-        found[name, method] = set(filter(left_out.isdisjoint, found["held out", method]))
-
-    def scores(name: str, method: object) -> tuple[float, float]:
-        right = len(found[name, method] & found[name, "gold"])
-        return right / (len(found[name, method]) or 1), right / len(found[name, "gold"])
-
-    best = max(THRESHOLDS, key=lambda t: np.prod(own := scores("tuning", t)) / sum(own))
+    tuning = found["tuning"]
+    best = max(THRESHOLDS, key=lambda t: harmonic_mean(scores(tuning[t], tuning["gold"])))
     print(f"| Set | Articles | Pairs | keywd P | R | Cosine at {best} P | R |")
-    for name, size in sizes.items():
-        cells = " | ".join(f"{s:.2f}" for method in ("keywd", best) for s in scores(name, method))
-        print(f"| {name} | {size} | {len(found[name, 'gold'])} | {cells} |")
+    for name, own in sorted(found.items()):
+        cells = (f"{s:.2f}" for method in ("keywd", best) for s in scores(own[method], own["gold"]))
+        print(f"| {name} | {sizes[name]} | {len(own['gold'])} | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """Which articles tell one story: average-link clustering of their weighted words.
 
-A word weighs more the earlier and the oftener it stands, and the rarer it is, both among these
-articles and in general language. So names weigh most, also where there are few articles.
+A word weighs more the earlier and the oftener it stands, and somewhat more the rarer it is, both
+among these articles and in general language. A full idf would tear a large story apart: the words
+that hold it together are the day's commonest, and each of its sides has rare names of its own.
 A long word counts by its beginning and by its end, which it shares with its compounds.
 """
 
@@ -21,18 +22,19 @@ from keywd_scrapy.lang.lexicon import share
 from keywd_scrapy.questions.digest.articles import DAY
 from keywd_scrapy.questions.digest.linkage import Linkage, Links
 
-LINKAGE = Linkage(threshold=0.254, breadth=0.8, cohesion=0.65)
+LINKAGE = Linkage(threshold=0.265, breadth=0.9, cohesion=0.67)
 REACH = 6.5 * DAY
 """Articles that lie further apart are not compared. A week on, it is the next match day."""
 MAX_COMPARED, MAX_NEIGHBOURS = 5000, 200
 """An article is compared with so many before it, and keeps so many of them."""
 
 _WORDS, _LETTERS = 100, 5  # of each article; of a word's beginning and end
-_HALF_WEIGHT_AT = 50  # a word at this position counts half
+_HALF_WEIGHT_AT, _TITLE = 30, 1.5  # the position that counts half; what the title counts
+_IDF_POWER = 0.3
 _GENERAL_ARTICLES, _GENERAL_LENGTH = 1000, 300  # general language counts as so many, so long
 _SAME_SITE = 0.85  # a site's articles share its style
 _FADED_AFTER = 14 * DAY
-_BACKGROUND, _ALLOWANCE, _FEW = 1.55, 0.06, 12  # see `_backgrounds`
+_BACKGROUND, _ALLOWANCE, _FEW = 1.4, 0.06, 12  # see `_backgrounds`
 _FLOOR = 0.12  # a lower similarity counts as 0
 _BLOCK, _COMMON = 128, 768
 
@@ -67,11 +69,11 @@ def cluster(positions: Positions, times: Sequence[float], sites: Sequence[str]) 
 def _vectors(positions: Positions) -> Vectors:
     uses = find_words(positions)
     offsets = uses.first - positions.text_starts[uses.page]
-    each = 1 / (1 + offsets.clip(0) / _HALF_WEIGHT_AT)
+    each = np.where(offsets < 0, _TITLE, 1 / (1 + offsets.clip(0) / _HALF_WEIGHT_AT))
     firsts = np.flatnonzero(is_new := starts_of_runs(uses.phrase) | starts_of_runs(uses.page))
     page, word = uses.page[firsts], uses.phrase[firsts]
     weight = np.log1p(np.bincount(np.cumsum(is_new) - 1, each))
-    weight *= _idf(positions, word, page, uses.first[firsts])
+    weight *= _idf(positions, word, page, uses.first[firsts]) ** _IDF_POWER
     order = np.argsort(page - weight / (1 + weight.max(initial=0)), kind="stable")
     rank = np.arange(len(order)) - np.searchsorted(page[order], page[order])
     kept = np.sort(order[rank < _WORDS])
