@@ -187,6 +187,19 @@ def test_terms_rise_and_fall_as_in_trends_and_a_story_is_one_row(changes):
     assert (shift.term, shift.before, shift.after) == ("Zeppelin", 4, 0)
 
 
+@pytest.mark.parametrize(
+    ("deleted", "counts"),
+    [("/z0 /z1 /print/z0 /print/z1", [(4, 0)]), ("/z0 /z1", []), ("/print/z0 /print/z1", [])],
+)
+def test_near_copies_are_one_page_when_they_leave(changes, deleted, counts):
+    before = {f"/{n}": article(n) for n in range(12)}
+    for name in ("z0", "z1"):
+        before[f"/{name}"] = page = zeppelin(name)
+        before[f"/print/{name}"] = page.replace("</article>", "<p>Hier gedruckt.</p></article>")
+    found = changes(before, before | dict.fromkeys(deleted.split(), 404))
+    assert [(shift.before, shift.after) for shift in found.falling] == counts
+
+
 def test_no_term_falls_because_its_teaser_has_left_the_front(changes):
     articles = {f"/{n}": article(n) for n in range(8)}
     fronts = [{"/": front(map(teaser, names))} for names in (range(6), range(2, 8))]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.duplicates import SketchedPage, find_duplicates, sketch
 from keywd_scrapy.corpus.matcher import find
 from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.keyphrases.analysis import Analysis, analyse_all
@@ -35,6 +36,7 @@ def term_shifts(corpus: Corpus, edits: list[Edit]) -> tuple[list[Shift], list[Sh
     """What stands out in the words that came, and in those that went, against all other pages."""
     if len(edits) < MIN_PAGES:
         return [], []
+    edits = _without_lost_copies(corpus.whole, edits)
     unstored = [wording for edit in edits for wording in _wordings(corpus.whole, edit)]
     stored = corpus.articles.only(set(corpus.urls) - {edit.url for edit in edits if edit.old})
     tokens, new = [wording[2] for wording in unstored], {e.url for e in edits if not e.old}
@@ -57,6 +59,20 @@ def term_shifts(corpus: Corpus, edits: list[Edit]) -> tuple[list[Shift], list[Sh
                     yield _shift(story, len(now.of(place)), gains)
 
     return list(shifts(1)), list(shifts(-1))
+
+
+def _without_lost_copies(corpus: Corpus, edits: list[Edit]) -> list[Edit]:
+    """As in the corpus, near copies are one page. It has left only once all of them have."""
+    lost = {url: old for url, old, new, _ in edits if old and not new}
+    texts = [tokenize(page.title, page.text, page.stated_lang) for page in lost.values()]
+    pages = list(corpus.store.documents.candidates(corpus.vocabulary.version) if lost else ())
+    staying = [page.url for page in pages]
+    for (url, page), tokens, analysis in zip(lost.items(), texts, analyse_all(texts), strict=True):
+        own = sketch(corpus.options.dedupe, tokens.text, analysis, tokens.title)
+        pages.append(SketchedPage(url, page.canonical, len(page.text), own, page.published))
+    originals = find_duplicates(pages, corpus.options)
+    copies = lost.keys() & {*originals, *map(originals.get, staying)}
+    return [edit for edit in edits if edit.url not in copies]
 
 
 def _wordings(corpus: Corpus, edit: Edit) -> Iterator[tuple[str, int, Tokens]]:
