@@ -2,6 +2,7 @@ import json
 import os
 import time
 
+import pytest
 from scrapy.exceptions import DropItem
 
 from keywd_scrapy import settings
@@ -62,6 +63,18 @@ def test_the_feed_holds_each_page_once_even_when_nothing_is_fetched(tmp_path):
     assert (feeds[0][1]["title"], feeds[0][1]["depth"]) == ("Seite /a", 1)
     assert documents(tmp_path, site) == {"/", "/a", "/copy", "/print"}
     assert "/copy" in column(tmp_path, "document", site, "aliases")
+
+
+@pytest.mark.parametrize("depth", ["2", "all"])
+def test_the_feed_has_an_article_and_not_its_print_version(tmp_path, depth):
+    articles = [f"/text-{letter}" for letter in "abcdef"]
+    pages = {path: page(path) for path in articles}
+    pages |= {f"/print{path}": pages[path] for path in articles}
+    pages["/"] = page("/", *(f"/print{path}" for path in articles), *articles)
+    with serve(pages) as site:
+        run(site, tmp_path, f"-adepth={depth}", "-O", feed := tmp_path / "items.jsonl")
+    fed = [json.loads(line)["url"] for line in feed.read_bytes().splitlines()]
+    assert sorted(fed) == [site.url(path) for path in ("/", *articles)]
 
 
 def test_the_feed_and_the_corpus_agree_on_when_a_page_was_fetched(tmp_path):

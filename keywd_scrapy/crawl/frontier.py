@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
+from zlib import crc32
 
+from keywd_scrapy.corpus.duplicates.sketches import VARIANT
 from keywd_scrapy.crawl.config import Config, Patterns
 from keywd_scrapy.crawl.order import SiteOrder
 from keywd_scrapy.read.urls import site_of
@@ -124,9 +126,12 @@ class Frontier:
         return sum(len(self._queues[site]) for site in sites)
 
     def _rank(self, task: Task) -> tuple[int, ...]:
+        """Of its equals a print version goes last, since Scrapy's feed has a text's first URL."""
+        depth, url, _ = task
+        is_variant = any(map(VARIANT.fullmatch, re.split("[/?&=.]", url)))
         if self._order:
-            return self._order.rank(task.url, task.depth)
-        return (suspicion,) if (suspicion := self.traps.suspicion(task.url)) else ()
+            return *self._order.rank(url, depth), is_variant, crc32(url.encode())
+        return self.traps.suspicion(url), depth, is_variant
 
 
 def _matches(patterns: Patterns, url: str) -> bool:

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable
 from enum import IntEnum
 from functools import lru_cache
 from urllib.parse import parse_qsl, urlsplit
-from zlib import crc32
 
 from keywd_scrapy.corpus.notices import VERY_SHORT
 from keywd_scrapy.corpus.visit import Visit
@@ -79,11 +78,11 @@ class SiteOrder:
     def rank(self, url: str, depth: int) -> tuple[int, ...]:
         """A sort key. Seeds and sitemaps go first."""
         if not depth:
-            return 0, 0, crc32(url.encode())
+            return 0, 0
         place = site_of(url) + urlsplit(url).path
         is_inside = any(place.startswith(f"{folder}/") for folder in self._folders)
         distance = 1 if url in self.near else 2 if is_inside else 3
-        return self.expected(url), distance, crc32(url.encode())
+        return self.expected(url), distance
 
     def _has_articles(self, url: str) -> bool:
         has_given = self._yields[shape_of(url)][Yield.ARTICLE]
