@@ -253,6 +253,11 @@ def test_an_archive_is_passed_over_once_and_later_additions_are_told(tmp_path, m
     assert tell([]) == ([], 0)
 
 
+def test_an_undated_page_of_a_dated_site_is_not_the_days_news():
+    with corpus_of([article("a.test/flut", "2024-03-05"), article("a.test/kontakt", None)]) as own:
+        assert [paths(story.pages) for story in digest(own).stories] == [["a.test/flut"]]
+
+
 def test_since_takes_a_moment(corpus):
     [story] = digest(corpus, datetime(2024, 3, 5, 11, 30, tzinfo=UTC)).stories
     assert paths(story.pages) == ["c.test/allein"]

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime, time, timedelta
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import inf
 from typing import NamedTuple
 
@@ -64,6 +64,16 @@ class Archive:
         }
         self.selected = [self.articles[url] for url in corpus.urls if url in self.articles]
 
+    @cached_property
+    def timed(self) -> list[Article]:
+        """The selected, but for a dated site's imprint and the like, which were always there."""
+        dated = {page.site for page in self.pages.values() if page.published}
+        return [
+            one
+            for one in self.selected
+            if one.came or any(page.published or page.site not in dated for page in one.pages)
+        ]
+
     def default_start(self) -> float:
         """A day before the last crawl began.
 
@@ -71,7 +81,7 @@ class Archive:
         """
         start = self.crawls[-1].started - DAY if self.crawls else inf
         if not self.crawls[1:]:
-            articles = self.selected or self.articles.values()
+            articles = self.timed or self.articles.values()
             newest = max((article.span.last for article in articles), default=DAY)
             return start if newest >= start else newest - DAY + 1
         # Yesterday's refresh ran at the same hour, and what it brought is not today's.

@@ -26,7 +26,7 @@ class Period:
 
     def __init__(self, archive: Archive, since: float) -> None:
         self._archive, self._store, self.since = archive, archive.corpus.store, since
-        recent = [article for article in archive.selected if article.is_since(since)]
+        recent = [article for article in archive.timed if article.is_since(since)]
         self._former = archive.former_urls(article for article in recent if article.came)
         self.fresh = [article for article in recent if not self._has_only_moved(article)]
         self.passed_over: list[Article] = []
