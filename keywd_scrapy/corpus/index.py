@@ -5,7 +5,7 @@ import pickle
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from hashlib import sha256
-from itertools import compress, count
+from itertools import chain, compress, count, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple, NoReturn, Self
 
@@ -14,10 +14,12 @@ from numpy.typing import NDArray
 
 from keywd_scrapy.corpus.folder import replacing
 from keywd_scrapy.keyphrases.analysis import Analysis
+from keywd_scrapy.keyphrases.arrays import interned
 
 INDEX_VERSION = 3
 _CHECKSUM_BYTES = sha256().digest_size
 _MAX_TF = 2**16 - 1
+_TEXTS_AT_ONCE = 500
 
 _Counts = dict[str, tuple[bytes, bytes]]
 
@@ -31,6 +33,28 @@ class TermMatrix(NamedTuple):
     """A place in `keys`, whose order means nothing."""
     counts: NDArray[np.uint16]
     keys: list[str]
+
+    @classmethod
+    def of(cls, texts: Sequence[Mapping[str, int]]) -> Self:
+        """From each text's counts by key."""
+        keys, terms = interned(list(chain.from_iterable(texts)))
+        counts = np.fromiter(chain.from_iterable(text.values() for text in texts), int, len(terms))
+        starts = np.cumsum([0, *map(len, texts)])
+        return cls(starts, terms.astype(np.int32), counts.clip(max=_MAX_TF).astype("<u2"), keys)
+
+
+class Counted(NamedTuple):
+    """What the index takes of some texts. Workers make it, so the writer looks each key up once."""
+
+    digests: Sequence[str]
+    terms: TermMatrix
+    symbols: TermMatrix
+
+    @classmethod
+    def of(cls, digests: Sequence[str], analyses: Sequence[Analysis]) -> Self:
+        """From the analysis of each text."""
+        terms, symbols = [a.counts for a in analyses], [a.symbols for a in analyses]
+        return cls(digests, TermMatrix.of(terms), TermMatrix.of(symbols))
 
 
 class Postings:
@@ -49,7 +73,7 @@ class Postings:
         df = self._df if texts is None else self._tally(texts)
         return dict(zip(compress(self._keys, df.tolist()), df[df > 0].tolist(), strict=True))
 
-    def matrix(self, texts: Sequence[str]) -> "TermMatrix":
+    def matrix(self, texts: Sequence[str]) -> TermMatrix:
         """The counts of some texts."""
         rows = [self._tf[text] for text in texts]
         terms = np.frombuffer(b"".join([numbers for numbers, _ in rows]), "<u4").view("<i4")
@@ -57,21 +81,24 @@ class Postings:
         starts = np.cumsum([0, *(len(counts) // 2 for _, counts in rows)])
         return TermMatrix(starts, terms, counts, self._keys)
 
-    def put(self, text: str, counts: Mapping[str, int]) -> None:
-        """Note a text's counts. They enter df with `recount`."""
+    def __contains__(self, text: str) -> bool:
+        return text in self._tf
+
+    def put(self, texts: Sequence[str], matrix: TermMatrix) -> None:
+        """Note the counts of some texts. They enter df with `recount`."""
         if not self._numbers:
             self._numbers = defaultdict(count(len(self._keys)).__next__, zip(self._keys, count()))
-        numbers = np.fromiter(map(self._numbers.__getitem__, counts), "<u4", len(counts))
-        tf = np.fromiter(counts.values(), int, len(counts)).clip(max=_MAX_TF).astype("<u2")
-        self._tf[text] = numbers.tobytes(), tf.tobytes()
+        numbers = np.fromiter(map(self._numbers.__getitem__, matrix.keys), "<u4")
+        self._keys += compress(matrix.keys, (numbers >= len(self._keys)).tolist())
+        terms = numbers[matrix.terms]
+        for text, (start, stop) in zip(texts, pairwise(matrix.starts.tolist()), strict=True):
+            self._tf[text] = terms[start:stop].tobytes(), matrix.counts[start:stop].tobytes()
 
     def recount(self, before: Counter[str], now: Counter[str]) -> None:
-        """Change df from that of some texts to that of others, and forget what has left."""
-        known = len(self._keys)
-        self._keys += [key for key, number in self._numbers.items() if number >= known]
+        """Change df from that of some texts to that of others, and forget all else."""
         change = self._tally((now - before).elements()) - self._tally((before - now).elements())
-        self._df = np.pad(self._df, (0, len(self._keys) - known)) + change
-        for number in np.flatnonzero((self._df == 0) & (change < 0)).tolist():
+        self._df = np.pad(self._df, (0, len(self._keys) - len(self._df))) + change
+        for number in np.flatnonzero(self._df == 0).tolist():
             self._keys[number] = ""
         self._tf, self._numbers = {text: self._tf[text] for text in now}, {}
 
@@ -94,6 +121,7 @@ class TermIndex:
         """How many documents have each text."""
         self.fault = ""
         """Why the stored index could not be used, if it could not."""
+        self._is_counted = True
 
     @classmethod
     def load(cls, path: Path, version: str) -> Self:
@@ -108,18 +136,23 @@ class TermIndex:
             index.fault = "is damaged or not keywd's"
         return index
 
+    def put(self, counted: Counted) -> None:
+        """Note some texts, so that `count` need not read them."""
+        self.terms.put(counted.digests, counted.terms)
+        self.symbols.put(counted.digests, counted.symbols)
+        self._is_counted = False
+
     def count(self, digests: Iterable[str], analysis_of: Callable[[str], Analysis]) -> bool:
         """Make it the index of these texts, reading only new ones. Returns whether it changed."""
         wanted = Counter(digests)
-        if wanted.items() == self.counted.items():
+        if self._is_counted and wanted.items() == self.counted.items():
             return False
-        for digest in (digest for digest in wanted if digest not in self.counted):
-            analysis = analysis_of(digest)
-            self.terms.put(digest, analysis.counts)
-            self.symbols.put(digest, analysis.symbols)
+        unread = (digest for digest in wanted if digest not in self.terms)
+        while some := list(islice(unread, _TEXTS_AT_ONCE)):
+            self.put(Counted.of(some, list(map(analysis_of, some))))
         self.terms.recount(self.counted, wanted)
         self.symbols.recount(self.counted, wanted)
-        self.counted = wanted
+        self.counted, self._is_counted = wanted, True
         return True
 
     def save(self, path: Path) -> None:

@@ -13,6 +13,7 @@ from itertools import chain
 
 from keywd_scrapy.corpus.annotations import annotate, annotator_version, keep_stated_names
 from keywd_scrapy.corpus.duplicates import find_duplicates
+from keywd_scrapy.corpus.index import TermIndex
 from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.corpus.pagerank import rank_pages_and_hosts
 from keywd_scrapy.corpus.store import Store
@@ -36,8 +37,13 @@ def rules_version(options: Options) -> str:
     return digest_of(tokenizer_version(options.dedupe), repr(others))
 
 
-def settle(store: Store, options: Options, mapper: Mapper = map) -> None:
-    """Make the store's documents those of its visits, in one transaction."""
+def settle(
+    store: Store, options: Options, mapper: Mapper = map, index: TermIndex | None = None
+) -> None:
+    """Make the store's documents those of its visits, in one transaction.
+
+    An `index` is handed the counts of the texts that are tokenized on the way.
+    """
     version, rules = tokenizer_version(options.dedupe), rules_version(options)
     with store.transaction():
         outdated = store.pages.outdated()
@@ -47,6 +53,8 @@ def settle(store: Store, options: Options, mapper: Mapper = map) -> None:
         batches = in_batches(store.texts.untokenized(version))
         for some in chain.from_iterable(mapper(partial(tokenize, dedupe=options.dedupe), batches)):
             store.texts.put_tokenized(some, version)
+            if index:
+                index.put(some.counted)
         store.documents.copy_depths_and_languages(version)
         _fold_and_rank(store, options, version)
         annotate(store, options, version)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from keywd_scrapy.corpus.duplicates import SKETCH_VERSION, sketch
+from keywd_scrapy.corpus.index import Counted
 from keywd_scrapy.corpus.store.texts import TokenizedText, TokenizedTexts, pack_analysis
 from keywd_scrapy.keyphrases.analysis import analyser_fingerprint, analyses_of, batches_of
 from keywd_scrapy.lang import tokens
@@ -13,7 +14,7 @@ from keywd_scrapy.read.page import Page, digest_of
 if TYPE_CHECKING:
     from keywd_scrapy.keyphrases.batch import Batch
 
-BATCH_CHARACTERS = 400_000
+BATCH_CHARACTERS = 1_000_000
 """So much text is tokenized at a time."""
 
 
@@ -22,15 +23,17 @@ def tokenize(pages: Sequence[Page], dedupe: str) -> list[TokenizedTexts]:
     texts, found = [_tokens(page) for page in pages], []
     for places, batch in batches_of(texts):
         headed = _headed([pages[place] for place in places], [texts[place] for place in places])
+        analyses = list(analyses_of(batch, headed))
         own = [
             TokenizedText(
                 pages[place].text_digest,
                 sketch(dedupe, texts[place].text, analysis, texts[place].title),
                 pack_analysis(analysis),
             )
-            for place, analysis in zip(places, analyses_of(batch, headed), strict=True)
+            for place, analysis in zip(places, analyses, strict=True)
         ]
-        found.append(TokenizedTexts.of(batch, own))
+        counted = Counted.of([text.digest for text in own], analyses)
+        found.append(TokenizedTexts.of(batch, own, counted))
     return found
 
 

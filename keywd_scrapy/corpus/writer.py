@@ -39,13 +39,13 @@ class CorpusWriter:
             content = self.store.pages.put(page) if page else visit.content
             self.store.visits.put(visit._replace(content=content))
 
-    def settle(self, mapper: Mapper = map) -> None:
+    def settle(self, mapper: Mapper = map, index: TermIndex | None = None) -> None:
         """Make the documents those of the visits, unless they are."""
         with self.store.transaction():
             self.store.set("options", self.options._asdict())
             self.store.set("stop_lists", self._stop_lists)
             if not is_settled(self.store, self.options):
-                settle(self.store, self.options, mapper)
+                settle(self.store, self.options, mapper, index)
 
     def finish(self, mapper: Mapper = map) -> None:
         """Settle what has been added, and save the index. Readers see all of it or none."""
@@ -54,7 +54,7 @@ class CorpusWriter:
         if self._counted is not None and sorted(index.counted.elements()) != self._counted:
             logger.warning("%s %s; rebuilding it", path, index.fault or "is stale")
         with self.store.transaction():
-            self.settle(mapper)
+            self.settle(mapper, index)
             if update_index(self.store, index) or index.fault:
                 index.save(path)
         self._counted = sorted(index.counted.elements())

@@ -13,12 +13,12 @@ from keywd_scrapy.keyphrases.arrays import starts_of_runs
 
 STRONGEST_TERMS = 30
 """How many of a document's terms look for candidates."""
-CHAMPIONS = 40
+CHAMPIONS = 30
 """How many documents a term proposes: those in which it weighs most."""
-CANDIDATES = 20
+CANDIDATES = 15
 """How many of the proposed documents get their exact cosine computed."""
 
-_DOCUMENTS_AT_ONCE = 16
+_DOCUMENTS_AT_ONCE = 64
 _DENSE_CELLS = 2_000_000
 
 Neighbours = list[tuple[int, float]]

@@ -10,6 +10,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
+from keywd_scrapy.corpus.index import Counted
 from keywd_scrapy.corpus.store.database import Database
 from keywd_scrapy.keyphrases.analysis import Analysis
 from keywd_scrapy.lang.tokens import Segments, Tokens
@@ -47,15 +48,16 @@ class TokenizedTexts(NamedTuple):
     """The mark of each pair's gap."""
     bounds: list[int]
     """The pair at which each title and each body begins, and the end."""
+    counted: Counted
 
     @classmethod
-    def of(cls, batch: "Batch", texts: list[TokenizedText]) -> Self:
+    def of(cls, batch: "Batch", texts: list[TokenizedText], counted: Counted) -> Self:
         """What the store keeps of a batch."""
         size = int(batch.form.max()) + 1
         forms, keys = batch.forms[:size] + batch.gaps, [unit.key for unit in batch.units[:size]]
         pairs = np.column_stack([batch.gap + size, batch.form]).astype(np.int32)
         bounds = np.sort(np.append(batch.starts, batch.body_starts)).tolist()
-        return cls(batch.lang, texts, forms, keys, pairs, batch.breaks.tobytes(), bounds)
+        return cls(batch.lang, texts, forms, keys, pairs, batch.breaks.tobytes(), bounds, counted)
 
 
 class Texts:
