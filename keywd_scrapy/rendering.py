@@ -5,12 +5,12 @@ Templates are written in English. `templates/*.de.toml` give the German for each
 
 import tomllib
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, MutableMapping
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import cache
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import jinja2
 from babel import Locale
@@ -61,6 +61,12 @@ class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
             super().dump_bytecode(bucket)
 
 
+class _Environment(jinja2.Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """A copy, since Jinja's chain of maps costs a quarter of a short page's time."""
+        return {**self.globals, **(d or {})}
+
+
 class Renderer:
     """The templates in one language, a user's own before the bundled ones.
 
@@ -74,7 +80,7 @@ class Renderer:
         self._files = resources.templates()
         self._replaced: list[str] = []
         self._words = _catalogue(self._files, language)
-        self._jinja = jinja2.Environment(
+        self._jinja = _Environment(
             loader=jinja2.FunctionLoader(self._source),
             autoescape=True,
             undefined=jinja2.StrictUndefined,

@@ -49,6 +49,8 @@ def sorting_order(codes: Numbers) -> Numbers:
     bits = len(codes).bit_length()
     if int(codes.max(initial=0)).bit_length() + bits > 63:
         return np.argsort(codes, kind="stable")
-    packed = codes.astype(np.int64) << bits | np.arange(len(codes))
+    packed = np.left_shift(codes, bits, dtype=np.int64)
+    packed |= np.arange(len(codes), dtype=np.uint32)
     packed.sort()
-    return packed & (1 << bits) - 1
+    packed &= (1 << bits) - 1
+    return packed

@@ -1,6 +1,6 @@
 """The one matcher: where phrases stand. Every count, mark, selection and context line asks it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -15,6 +15,8 @@ from keywd_scrapy.keyphrases.arrays import starts_of_runs
 
 Phrase = str | Sequence[str]
 """Words in a row, or several such spellings of one thing."""
+
+_STARTS_AT_ONCE = 200_000  # so that the memory on the way is small beside that of the matches
 
 
 @dataclass(frozen=True)
@@ -40,9 +42,8 @@ class Matches:
         for matches, numbers in parts:
             phrases = np.array(numbers, np.int32)[matches.phrase]
             own = matches.where(kept := phrases >= 0)
-            columns.append((phrases[kept], own.first, own.last, own.before, own.after))
-        joined = map(np.concatenate, zip(*columns, strict=True))
-        return _in_order(cls(parts[0][0].positions, size, *joined))
+            columns.append([phrases[kept], own.first, own.last, own.before, own.after])
+        return _in_order(parts[0][0].positions, size, _side_by_side(columns))
 
     def __len__(self) -> int:
         return len(self.phrase)
@@ -110,12 +111,15 @@ class Matches:
 
     def spellings(self) -> list[str]:
         """Each match as it is written."""
-        positions, forms = self.positions, self.positions.vocabulary.forms
-        found = list(map(forms.__getitem__, positions.tokens[self.first].tolist()))
-        for n in np.flatnonzero((self.last - self.first) | self.before | self.after).tolist():
-            text = found[n] + positions.spelled(self.first.item(n) + 1, self.last.item(n) + 1)
-            found[n] = text[self.before.item(n) : len(text) - self.after.item(n)]
-        return found
+        positions, further = self.positions, self.last - self.first
+        forms = positions.vocabulary.form_array
+        found = forms[positions.tokens[self.first]]
+        for step in range(1, further.max(initial=0) + 1):
+            at = self.first[goes_on := further >= step] + step
+            found[goes_on] += forms[positions.gaps[at]] + forms[positions.tokens[at]]
+        for n in np.flatnonzero(self.before | self.after).tolist():
+            found[n] = found[n][self.before[n] : len(found[n]) - self.after[n]]
+        return list(found.tolist())
 
     @cached_property
     def _bounds(self) -> list[int]:
@@ -145,26 +149,18 @@ def find(
       any case. Set it to False for phrases that were taken from texts.
     """
     groups = [[phrase] if isinstance(phrase, str) else phrase for phrase in phrases]
-    automaton = Automaton((one for group in groups for one in group), typed, outer_signs)
-    walk = _Walk(positions, automaton)
+    spellings = (one for group in groups for one in group)
     rule = Rule(any_form, case, typed, lemmas)
-    fillers = Fillers(positions.vocabulary, list(automaton.slots), rule)
-    found = [
-        part
-        for lang, here in (positions.languages() if automaton.slots else ())
-        for part in walk.matches(fillers.in_language(lang), here)
-    ]
-    spelling, *others = np.concatenate([np.zeros((5, 0), np.int32), *found], axis=1)
+    columns = _walked(positions, Automaton(spellings, typed, outer_signs), rule)
     sizes = np.fromiter(map(len, groups), np.int32)
-    owners = np.repeat(np.arange(len(groups), dtype=np.int32), sizes)
-    matches = _in_order(Matches(positions, len(groups), owners[spelling], *others))
+    columns[0] = np.repeat(np.arange(len(groups), dtype=np.int32), sizes)[columns[0]]
+    matches = _in_order(positions, len(groups), columns)
     return _without_nested(matches, sizes > 1) if sizes.max(initial=0) > 1 else matches
 
 
-def find_words(positions: Positions) -> Matches:
-    """Where every word stands that tf counts. A phrase is the number of a key."""
-    vocabulary, everywhere = positions.vocabulary, np.arange(len(positions.tokens), dtype=np.int32)
-    found = [np.zeros((5, 0), np.int32)]
+def find_words(positions: Positions, without: Iterable[str] = ()) -> Matches:
+    """Where every word stands that tf counts, but for some keys. A phrase is a key's number."""
+    vocabulary, found, unwanted = positions.vocabulary, [], set(without)
     for lang, here in positions.languages():
         keys, numbers = vocabulary.keys(lang), vocabulary.key_numbers
         forms = np.flatnonzero(keys * ~vocabulary.stop_words(lang))
@@ -173,12 +169,23 @@ def find_words(positions: Positions) -> Matches:
             for form, key, start, end in vocabulary.inner_words(lang)
         ]
         whole = np.column_stack([forms, keys[forms], 0 * forms, 0 * forms])
-        form, key, before, after = np.vstack([whole, *inner]).astype(np.int32).T
-        places, rows = Multimap(form, len(keys)).join(positions.tokens[here])
-        at = everywhere[here][places]
-        found.append(np.stack([key[rows], at, at, before[rows], after[rows]]))
-    columns = np.concatenate(found, axis=1)
-    return _in_order(Matches(positions, len(vocabulary.key_numbers), *columns))
+        words = np.vstack([whole, *inner]).astype(np.int32)
+        is_unwanted = np.fromiter(map(unwanted.__contains__, numbers), bool)
+        form, key, before, after = words[~is_unwanted[words[:, 1]]].T
+        for at, rows in _joined(positions, here, form):
+            found.append([key[rows], at, at, before[rows], after[rows]])
+    return _in_order(positions, len(vocabulary.key_numbers), _side_by_side(found))
+
+
+def _walked(positions: Positions, automaton: Automaton, rule: Rule) -> Numbers:
+    """The columns of `Matches` in no order, with a spelling's place for the phrase."""
+    walk = _Walk(positions, automaton)
+    fillers = Fillers(positions.vocabulary, list(automaton.slots), rule)
+    return _side_by_side(
+        part
+        for lang, here in (positions.languages() if automaton.slots else ())
+        for part in walk.matches(fillers.in_language(lang), here)
+    )
 
 
 class _Walk:
@@ -198,37 +205,34 @@ class _Walk:
         self._codes, codes = np.unique(nodes * len(slots) + by, return_inverse=True)
         self._edges, self._targets = Multimap(codes, len(self._codes) + 1), targets.astype(np.int32)
 
-    def matches(self, fillers: Numbers, here: Numbers | slice) -> Iterator[Numbers]:
-        """For each length, the columns of `Matches`, with a spelling's place for the phrase."""
+    def matches(self, fillers: Numbers, here: Numbers | slice) -> Iterator[list[Numbers]]:
+        """What `_walked` returns for some positions, in parts."""
         tokens, opens = self._positions.tokens, self._opens[fillers[:, 1]]
-        first, target, before, after = self._begun(fillers[opens], here)
         form, slot, _, rest = fillers[~opens].astype(np.int32).T
-        by_form, last = Multimap(form, self._positions.vocabulary.end + 1), first
-        while len(first):
-            ended = np.flatnonzero(target < 0)
-            yield np.stack([~target[ended], first[ended], last[ended], before[ended], after[ended]])
-            going = np.flatnonzero(target > 0)
-            places, rows = by_form.join(tokens[last[going] + 1])
-            going = going[places]
-            places, target = self._followed(target[going], slot[rows], last[going] + 1)
-            going, after = going[places], rest[rows[places]]
-            first, last, before = first[going], last[going] + 1, before[going]
+        by_form = Multimap(form, self._positions.vocabulary.end + 1)
+        for first, target, before, after in self._begun(fillers[opens], here):
+            last = first
+            while len(first):
+                ended = np.flatnonzero(target < 0)
+                yield [column[ended] for column in (~target, first, last, before, after)]
+                going = np.flatnonzero(target > 0)
+                places, rows = by_form.join(tokens[last[going] + 1])
+                going = going[places]
+                places, target = self._followed(target[going], slot[rows], last[going] + 1)
+                going, after = going[places], rest[rows[places]]
+                first, last, before = first[going], last[going] + 1, before[going]
 
-    def _begun(self, fillers: Numbers, here: Numbers | slice) -> tuple[Numbers, ...]:
+    def _begun(self, fillers: Numbers, here: Numbers | slice) -> Iterator[tuple[Numbers, ...]]:
         """Each position that opens a phrase, its target, and the characters around the word."""
-        positions = self._positions
         places, edges = self._edges.join(self._edge_numbers(fillers[:, 1]))
         form, slot, before, after = fillers[places].astype(np.int32).T
-        by_form = Multimap(form, positions.vocabulary.end + 1)
-        at: Numbers = np.flatnonzero((by_form.counts > 0)[positions.tokens[here]])
-        at = (at if isinstance(here, slice) else here[at]).astype(np.int32)
-        places, rows = by_form.join(positions.tokens[at])
-        at = at[places]
-        if (self._before[slot] | self._after[slot]).any():
-            fits = self._has_signs(self._before[slot[rows]], at)
-            fits &= self._has_signs(self._after[slot[rows]], at + 1)
-            at, rows = at[fits], rows[fits]
-        return at, self._targets[edges][rows], before[rows], after[rows]
+        targets = self._targets[edges]
+        for at, rows in _joined(self._positions, here, form):
+            if (self._before[slot] | self._after[slot]).any():
+                fits = self._has_signs(self._before[slot[rows]], at)
+                fits &= self._has_signs(self._after[slot[rows]], at + 1)
+                at, rows = at[fits], rows[fits]
+            yield at, targets[rows], before[rows], after[rows]
 
     def _followed(self, nodes: Numbers, slots: Numbers, at: Numbers) -> tuple[Numbers, Numbers]:
         """Which of these steps the automaton has and the gaps allow, and where they lead."""
@@ -255,9 +259,29 @@ class _Walk:
         return found
 
 
-def _in_order(matches: Matches) -> Matches:
-    codes = matches.phrase.astype(np.int64) * len(matches.positions.tokens) + matches.first
-    return matches.where(sorting_order(codes))
+def _joined(
+    positions: Positions, here: Numbers | slice, forms: Numbers
+) -> Iterator[tuple[Numbers, Numbers]]:
+    """In parts, each of some positions with each place in `forms` that has its token."""
+    by_form = Multimap(forms, positions.vocabulary.end + 1)
+    starts: Numbers = np.flatnonzero((by_form.counts > 0)[positions.tokens[here]])
+    starts = (starts if isinstance(here, slice) else here[starts]).astype(np.int32)
+    for at in np.array_split(starts, len(starts) // _STARTS_AT_ONCE + 1):
+        places, rows = by_form.join(positions.tokens[at])
+        yield at[places], rows
+
+
+def _side_by_side(parts: Iterable[list[Numbers]]) -> Numbers:
+    """The five columns of `Matches`, from parts of them."""
+    return np.concatenate([np.zeros((5, 0), np.int32), *map(np.stack, parts)], axis=1)
+
+
+def _in_order(positions: Positions, size: int, columns: Numbers) -> Matches:
+    """It sorts the columns in place, since they may be large."""
+    order = sorting_order(columns[0] * np.int64(len(positions.tokens)) + columns[1])
+    for column in columns:
+        column[:] = column[order]
+    return Matches(positions, size, *columns)
 
 
 def _without_nested(matches: Matches, has_several: Mask) -> Matches:

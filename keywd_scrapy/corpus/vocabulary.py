@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import compress, count
 
 import numpy as np
+from numpy.typing import NDArray
 
 from keywd_scrapy.corpus.arrays import Mask, Numbers
 from keywd_scrapy.corpus.store import Store
@@ -32,6 +33,11 @@ class Forms(ABC):
     def numbers(self) -> dict[str, int]:
         """The number of each form."""
         return dict(zip(self.forms[:-1], count()))
+
+    @cached_property
+    def form_array(self) -> NDArray[np.object_]:
+        """`forms`, to be indexed by many numbers at once."""
+        return np.array(self.forms, object)
 
     @cached_property
     def lengths(self) -> Numbers:

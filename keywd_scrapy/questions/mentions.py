@@ -1,6 +1,6 @@
-"""The matches of any number of keywords, by key and page, and the pages that have each word."""
+"""The matches of any number of keywords, by key and page."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import count
@@ -9,13 +9,11 @@ import numpy as np
 
 from keywd_scrapy.corpus.arrays import Mask, Numbers, ranges, sorting_order
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.matcher import Matches, find, find_words
+from keywd_scrapy.corpus.matcher import Matches, find
 from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.keyphrases.arrays import starts_of_runs
 from keywd_scrapy.lang.aliases import aliases
 from keywd_scrapy.lang.matching import Span, keyword_key
-
-_PAGES_AT_ONCE = 2500
 
 
 class Mentions:
@@ -32,7 +30,7 @@ class Mentions:
         also: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
         """`keywords` are pairs of a spelling and its language. `also` has other names of some."""
-        self._corpus, self.positions = corpus, corpus.positions(titles=True)
+        self.positions = corpus.positions(titles=True)
         wanted = dict(_with_keys(self.positions, keywords))
         spelled = {wanted[keyword]: keyword for keyword in sorted(wanted)}
         self.keys = sorted(spelled)
@@ -75,7 +73,7 @@ class Mentions:
 
     def forms(self, key: int) -> Counter[str]:
         """How often each spelling of a key stands in the counted texts."""
-        examples, counts = _by_spelling(self._counted(key))
+        examples, counts = by_spelling(self._counted(key))
         forms: Counter[str] = Counter()
         for spelling, uses in zip(examples.spellings(), counts.tolist(), strict=True):
             forms[spelling] += uses
@@ -94,19 +92,6 @@ class Mentions:
         """The tf of each key on the page beside it, and where all these mentions begin and end."""
         lows, highs = self._bounds(keys, pages)
         return highs - lows, *self.in_texts.where(ranges(lows, highs - lows)).spans()
-
-    def concordance(self) -> Iterator[tuple[list[str], list[Matches], int]]:
-        """The matches of the keys and of all other words, in parts so that memory is bounded.
-
-        Each part has the key of each of its phrases, and the number of its first page.
-        """
-        yield self.keys, [self.in_texts, self.in_titles], 0
-        texts, own = list(self._corpus.column("text_digest").values()), set(self.keys)
-        for at in range(0, len(texts), _PAGES_AT_ONCE):
-            part = Positions(self._corpus.vocabulary, texts[at : at + _PAGES_AT_ONCE], titles=True)
-            words, keys = find_words(part), list(part.vocabulary.key_numbers)
-            is_other = ~np.fromiter(map(own.__contains__, keys), bool)
-            yield keys, [words.where(is_other[words.phrase])], at
 
     def stop_words(self) -> list[str]:
         """Those that the texts have, which have no key here."""
@@ -132,15 +117,7 @@ class Mentions:
         return self.in_texts.phrase.astype(np.int64) * len(self.is_counted) + self.in_texts.page
 
 
-def spellings_of(matches: Matches) -> dict[int, set[str]]:
-    """Those of each phrase that has a match."""
-    examples, spellings = _by_spelling(matches)[0], defaultdict[int, set[str]](set)
-    for phrase, spelling in zip(examples.phrase.tolist(), examples.spellings(), strict=True):
-        spellings[phrase].add(spelling)
-    return spellings
-
-
-def _by_spelling(matches: Matches) -> tuple[Matches, Numbers]:
+def by_spelling(matches: Matches) -> tuple[Matches, Numbers]:
     """One match for each phrase and token, and how many are like it. Longer ones stand alone."""
     is_plain = (matches.first == matches.last) & ((matches.before | matches.after) == 0)
     size = matches.positions.vocabulary.end + 1

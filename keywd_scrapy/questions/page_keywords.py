@@ -168,17 +168,17 @@ def _lists(corpus: Corpus, extractors: Extractors) -> Iterator[list[Keyword]]:
     if not {Phrases, TermFrequency, TfIdf}.issuperset(finders):
         yield from (found for page in corpus for found in extractors.keywords(page, whole).values())
         return
-    starts, terms, all_counts, keys = corpus.term_matrix()
+    (starts, terms, all_counts, keys), asked = corpus.term_matrix(), extractors.asked
     idfs, version = np.fromiter(whole.idfs(keys), np.float64), corpus.store.get("tokenizer")
     for row, (start, stop) in zip(corpus.rows().values(), pairwise(starts.tolist()), strict=True):
         candidates, forms = corpus.store.texts.spellings(row["text_digest"], version)
         counts = all_counts[start:stop].astype(np.int64)
         for finder in finders:
             if finder is Phrases:
-                found = best(unpack(candidates), row["lang"], whole, extractors.asked)
+                found = best(unpack(candidates), row["lang"], whole, asked)
             else:
                 scores = counts * idfs[terms[start:stop]] if finder is TfIdf else counts
-                found = best_terms(forms, counts, scores, extractors.asked)
+                found = best_terms(forms, counts, scores, asked)
             yield extractors.under_aliases(found, row["lang"])
 
 

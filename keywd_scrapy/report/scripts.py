@@ -7,31 +7,26 @@ of a document's page and stands here, so that one more page leaves the others' f
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain, count, pairwise, starmap
+from itertools import starmap
 
 import numpy as np
 import orjson
 
-from keywd_scrapy.corpus.arrays import Mask, Numbers
-from keywd_scrapy.corpus.matcher import Matches
-from keywd_scrapy.keyphrases.arrays import starts_of_runs
-from keywd_scrapy.questions.mentions import spellings_of
+from keywd_scrapy.corpus.arrays import Numbers
 from keywd_scrapy.report import paths
 from keywd_scrapy.report.content import Content
 from keywd_scrapy.report.status import Status
+from keywd_scrapy.report.word_index import word_index
 
 ROWS_PER_SCRIPT = 500
 INCOMING_LINKS = 30
 OUTGOING_LINKS = 500
 MAX_KEYWORDS_LENGTH = 400
 
-_KEYS_AT_ONCE = 10_000
-_FIRST_CODE, _SURROGATES = 0x23, range(0xD800, 0xE000)
-
 
 def of_content(content: Content) -> Iterator[tuple[str, bytes]]:
     """Each script's file name and text."""
-    yield _script("words", _words(content))
+    yield _script("words", word_index(content.mentions))
     yield from starmap(_script, _pages(content))
     yield from starmap(_script, _figures(content))
 
@@ -111,62 +106,6 @@ def _link_lists(content: Content) -> tuple[list[Numbers], list[Numbers]]:
         np.split(links.sources[by_target], np.cumsum(links.incoming[:size])),
         np.split(links.targets[by_source], np.cumsum(links.outgoing)),
     )
-
-
-def _words(content: Content) -> str:
-    """A line for each word and each keyword: its spellings, and its pages. Tabs part them.
-
-    A page is a character, which gives its distance from the page before it. After a space follow
-    the fronts that have it, and the pages that have it in their title alone. A stop word has none.
-    """
-    mentions, size = content.mentions, len(content.entries)
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    spellings, parts = defaultdict[int, set[str]](set), list[Numbers]()
-    for names, found, first_page in mentions.concordance():
-        own = np.fromiter(map(numbers.__getitem__, names), np.int64)
-        for phrase, spelled in chain.from_iterable(spellings_of(one).items() for one in found):
-            spellings[own.item(phrase)] |= spelled
-        parts += _cells(own, found, first_page, mentions.is_counted)
-    for (term, _), key in mentions.number_of.items():
-        spellings[numbers[mentions.keys[key]]].add(term)
-    lists = _spelled_pages(np.concatenate([np.zeros(0, np.int64), *parts]), 2 * len(numbers), size)
-    lines = (
-        "\t".join([*sorted(spellings[key]), f"{lists[2 * key]} {lists[2 * key + 1]}".rstrip(" ")])
-        for _, key in sorted(numbers.items())
-        if lists[2 * key] or lists[2 * key + 1]
-    )
-    return "\n".join([*lines, *(f"{word}\t" for word in mentions.stop_words())])
-
-
-def _cells(
-    keys: Numbers, found: list[Matches], first_page: int, is_counted: Mask
-) -> Iterator[Numbers]:
-    """Each page with its list, of which a key has two. `keys` has the number of each phrase."""
-    size = len(is_counted)
-    for start in range(0, len(keys), _KEYS_AT_ONCE):
-        some = [
-            one.where(slice(*np.searchsorted(one.phrase, [start, start + _KEYS_AT_ONCE])))
-            for one in found
-        ]
-        codes = [
-            2 * (keys[one.phrase] * size + one.page + first_page) + one.in_title for one in some
-        ]
-        cells = np.sort(np.concatenate(codes))
-        cells = cells[starts_of_runs(cells >> 1)]
-        own, pages = np.divmod(cells >> 1, size)
-        yield (2 * own + (cells & 1 | ~is_counted[pages])) * size + pages
-
-
-def _spelled_pages(cells: Numbers, lists: int, size: int) -> list[str]:
-    """So many lists of pages. A cell is its list times `size`, plus its page."""
-    cells.sort()
-    bounds = np.searchsorted(cells, np.arange(lists + 1) * size)
-    codes, firsts = np.diff(cells, prepend=0).astype("<u4"), bounds[:-1][np.diff(bounds) > 0]
-    codes[firsts] = cells[firsts] % size
-    codes += _FIRST_CODE
-    codes[codes >= _SURROGATES.start] += len(_SURROGATES)
-    text = codes.tobytes().decode("utf-32-le")
-    return [text[start:stop] for start, stop in pairwise(bounds.tolist())]
 
 
 def _script(name: str, value: object) -> tuple[str, bytes]:
