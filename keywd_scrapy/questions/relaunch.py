@@ -11,7 +11,9 @@ from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.duplicates.moves import match_texts
 from keywd_scrapy.corpus.store import Store
+from keywd_scrapy.corpus.unread import Unread
 from keywd_scrapy.corpus.visit import MAX_REDIRECT_CHAIN, Outcome, Visit
+from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.read.page import Kind, Page
 
 LOST_CHARACTERS = 150
@@ -85,7 +87,10 @@ def since_first_crawl(corpus: Corpus, latest_only: bool = False) -> Relaunch:
 
 
 def on_staging(live: Corpus, staging: Corpus) -> Relaunch:
-    """The live pages. Hosts differ, so an address is the same if its path and query are."""
+    """The live pages. Hosts differ, so an address is the same if its path and query are.
+
+    Raises `KeywdError` if pages would count as gone only because the staging crawl stopped short.
+    """
     store, contents = staging.store, live.column("content")
     urls = [visit.url for visit in store.visits if visit.content]
     hosts = Counter(urlsplit(url)[:2] for url in urls)
@@ -95,6 +100,14 @@ def on_staging(live: Corpus, staging: Corpus) -> Relaunch:
         scheme, host = parts[:2] if parts[:2] in hosts else max(hosts, key=hosts.__getitem__)
         return parts._replace(scheme=scheme, netloc=host).geturl()
 
+    unread = Unread.of(store)
+    is_partial = unread.waiting or unread.past_limit or unread.past_depth
+    answers = (store.visits.get(address(url)) for url in contents)
+    if is_partial and any(not visit or visit.reason == reasons.PAGE_LIMIT for visit in answers):
+        raise KeywdError(
+            f"{store.folder} holds only a part of the new site, so pages would seem to be gone;"
+            " crawl it to its end, with --depth all and enough --max-pages"
+        )
     old = {url: live.store.pages.get_text(contents[url]) for url in sorted(contents)}
     return Relaunch(old, store, store.visits.get, address, lambda _: urls, is_staging=True)
 

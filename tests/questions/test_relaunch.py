@@ -8,7 +8,9 @@ from keywd_scrapy import Corpus, audit, redirects
 from tests.support.audited import about, sound_page, with_home
 from tests.support.command import keywd
 from tests.support.corpora import make_corpus, prose
+from tests.support.crawling import crawl
 from tests.support.history import UNLINKED, address, moved, path_of, record_crawl
+from tests.support.server import serve
 
 NOINDEX = '<meta name="robots" content="noindex">'
 NAMES = "fine", "temporary", "front", "forgotten", "cut", "hidden", "gone", "dropped"
@@ -137,3 +139,14 @@ def test_a_staging_site_is_matched_by_path_and_text_even_if_it_is_all_noindex(tm
         }
     said = keywd("redirects", "--corpus", tmp_path / "live", "--against", tmp_path / "new").stdout
     assert "1 × lost-page, 1 × lost-text, 1 × missing-redirect" in said
+
+
+def test_a_page_that_the_staging_crawl_has_not_reached_is_not_called_gone(tmp_path):
+    pages = {"/": '<a href="/fine">Dieser Artikel</a>' + page("start"), "/fine": page("fine")}
+    make_corpus(tmp_path / "live", {address("/fine"): pages["/fine"]})
+    command = "redirects", "--corpus", tmp_path / "live", "--against", tmp_path / "new"
+    with serve(pages) as staging:
+        crawl(tmp_path / "new", staging.url(), "--max-pages", "1", depth="all")
+        assert "only a part" in keywd(*command, expect=1).stderr
+        crawl(tmp_path / "new", staging.url(), "--max-pages", "9", depth="all")
+    assert "No page has moved" in keywd(*command).stdout
