@@ -1,13 +1,15 @@
 """A crawl that is stopped anywhere and run again gives the corpus of an unbroken one."""
 
 import sqlite3
+import subprocess
 import time
 from contextlib import closing
 from signal import SIGINT, SIGKILL, SIGTERM
 
 from tests.corpus.test_formats import SITE, restore
-from tests.support.command import timeless
+from tests.support.command import KEYWD, timeless
 from tests.support.crawling import (
+    arguments,
     crawl,
     documents,
     pages_of,
@@ -47,7 +49,8 @@ def test_every_kind_of_stop_loses_nothing(tmp_path):
 def test_ctrl_c_ends_a_long_wait_and_still_gives_a_report(tmp_path):
     pages = pages_of({"/": ["/busy"]}) | {"/busy": Reply("", 429, {"Retry-After": 280})}
     with serve(pages) as site:
-        process = start_crawl(tmp_path, site.url())
+        command = [*KEYWD, *arguments(tmp_path, site.url())]
+        process = subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8")
         assert any("waiting 280 s" in line for line in process.stderr)
         time.sleep(0.2)
         process.send_signal(SIGINT)

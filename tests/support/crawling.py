@@ -4,12 +4,11 @@ import json
 import os
 import random
 import sqlite3
-import subprocess
 import time
 from contextlib import closing
 from pathlib import Path
 
-from tests.support.command import KEYWD, keywd, run_module
+from tests.support.command import keywd, run_module, start_keywd
 from tests.support.corpora import html_page
 
 PROJECT = Path(__file__).parents[2]
@@ -57,8 +56,7 @@ def crawl(folder, *more, expect=0, env=None, **settings):
 
 
 def start_crawl(folder, *more, **settings):
-    command = [*KEYWD, *arguments(folder, *more, **settings)]
-    return subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8")
+    return start_keywd(*arguments(folder, *more, **settings))
 
 
 def scrapy_crawl(*more, expect=0, **options):

@@ -1,53 +1,94 @@
-"""Runs commands in forks of a process that has imported the libraries, which takes a second.
+"""Runs commands in forks of a process that has imported keywd and filled its caches.
 
-It reads a JSON request a line, and answers with the exit code. keywd's own modules are imported
-in the fork, so that each command starts as it does for a user.
+That saves each command from a quarter of a second to a whole one. `.ci/installed` starts every
+command cold. A request is a line of JSON, and its answer is a process id or an exit code.
 """
 
+import atexit
 import gc
 import json
 import os
 import runpy
 import signal
 import sys
+import threading
+import traceback
+from contextlib import chdir, redirect_stderr, redirect_stdout, suppress
 from importlib import import_module
+from pathlib import Path
+from pkgutil import walk_packages
+from tempfile import TemporaryDirectory
 
 TIMEOUT = 300
 LIBRARIES = (
-    "jinja2",
-    "numpy",
-    "orjson",
-    "pydot",
-    "tqdm",
-    "turbohtml",
-    "scrapy.crawler",
+    "javaproperties",
     "scrapy.cmdline",
     "scrapy.core.downloader.handlers.http11",
+    "scrapy.crawler",
     "scrapy.downloadermiddlewares.cookies",
     "scrapy.extensions.feedexport",
+    "scrapy.logformatter",
+    "wcwidth",
 )
+WARMING = ("ingest demo --workers 1", "search Windpark", "audit")
+
+
+def warm_up():
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    import keywd_scrapy.cli
+
+    own = [module.name for module in walk_packages(keywd_scrapy.__path__, "keywd_scrapy.")]
+    for name in (*own, *LIBRARIES):
+        if ".cluster." not in name and not name.endswith("__main__"):
+            with suppress(ImportError):  # it needs an extra
+                import_module(name)
+    with TemporaryDirectory() as folder, chdir(folder), Path("said").open("w") as said:
+        for command in WARMING:
+            with redirect_stdout(said), redirect_stderr(said):
+                keywd_scrapy.cli.main(command.split())
+    gc.collect()
+    gc.freeze()
 
 
 def serve():
-    """Returns in the fork alone, with its request."""
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""
-    for name in LIBRARIES:
-        import_module(name)
-    gc.freeze()
     for line in sys.stdin:
-        if not (child := os.fork()):
-            return json.loads(line)
-        print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)
-    sys.exit()
+        request = json.loads(line)
+        if "pid" in request:
+            ended, status = os.waitpid(request["pid"], os.WNOHANG)
+            answer = os.waitstatus_to_exitcode(status) if ended else None
+        elif not (answer := os.fork()):
+            os._exit(exit_code(**request))
+        print(json.dumps(answer), flush=True)
+
+
+def exit_code(**request):
+    """Run, and end as Python does, but without freeing each object: that would copy every page."""
+    try:
+        run(**request)
+        code = 0
+    except SystemExit as ending:
+        code = ending.code or 0
+    except BaseException:
+        code = traceback.format_exc()
+    if not isinstance(code, int):
+        print(code, file=sys.stderr)
+    threading._shutdown()
+    atexit._run_exitfuncs()
+    sys.stdout.flush()
+    sys.stderr.flush()
+    return code if isinstance(code, int) else 1
 
 
 def run(module, arguments, cwd, env, streams):
     """As `python -m MODULE ARGUMENTS`, with its three standard streams in these files."""
+    from keywd_scrapy.lang.stopwords import _in_force
+
     signal.alarm(TIMEOUT)
     for number, path in enumerate(streams):
         os.dup2(os.open(path, os.O_RDWR | os.O_CREAT), number)
     os.chdir(cwd)
+    if Path("res").is_dir():
+        _in_force.clear()  # the warming has put the bundled stop lists in force
     os.environ.clear()
     os.environ.update(env)
     sys.path[0], sys.argv[1:] = cwd, arguments
@@ -55,4 +96,5 @@ def run(module, arguments, cwd, env, streams):
 
 
 if __name__ == "__main__":
-    run(**serve())
+    warm_up()
+    serve()

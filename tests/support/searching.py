@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
 
-from tests.support.command import KEYWD, keywd
+from tests.support.command import keywd, start_keywd
 
 
 def ingest(folder, records, *options):
@@ -64,8 +64,7 @@ class Server:
 def serving(*arguments):
     """Run `keywd serve` on a free port. It must end cleanly on SIGTERM."""
     with TemporaryDirectory() as scratch, Path(scratch, "log").open("wb") as log:
-        command = [*KEYWD, "serve", "--port", "0", *map(str, arguments)]
-        with subprocess.Popen(command, stderr=log) as process:
+        with start_keywd("serve", "--port", 0, *arguments, stderr=log) as process:
             server = Server(process, Path(log.name))
             try:
                 server.port = int(eventually(lambda: _port(server), seconds=900))
