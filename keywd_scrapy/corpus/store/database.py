@@ -10,13 +10,23 @@ from urllib.parse import quote
 
 from isal import isal_zlib
 
+from keywd_scrapy.corpus.store.machines import take_over
 from keywd_scrapy.errors import KeywdError
+
+_OLDEST_SQLITE = (3, 26)
 
 
 class Database:
     """Rows are read and written by column name. Without a path, it is a temporary database."""
 
     def __init__(self, path: Path | None, mode: str = "mode=rwc") -> None:
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise KeywdError(
+                f"a corpus needs SQLite 3.26, and this Python has {sqlite3.sqlite_version};"
+                " `uv python install` gives one with a newer SQLite"
+            )
+        if path:
+            take_over(path)
         self.path = path
         self.connection = sqlite3.connect(
             f"{sqlite_uri(path.absolute())}?{mode}" if path else "",

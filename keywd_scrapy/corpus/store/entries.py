@@ -13,7 +13,7 @@ _FIELDS = Entry._fields[1:]
 _LISTS = ("authors", "tags")
 # The later word counts, but a sitemap's never over a feed's.
 _MERGED = ", ".join(
-    f"iif(in_feed > :in_feed, coalesce({name}, :{name}), coalesce(:{name}, {name}))"
+    f"coalesce(CASE WHEN in_feed > :in_feed THEN {name} END, :{name}, {name})"
     for name in _FIELDS
 )
 _COLUMNS = ", ".join(_FIELDS)
