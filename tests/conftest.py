@@ -9,6 +9,7 @@ settings.load_profile("seeded")
 # The tests start Python hundreds of times. Without bytecode, each start compiles Scrapy anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ.pop("COLUMNS", None)
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its threads would spin on the other workers' cores
 
 
 class _Scheduling(LoadFileScheduling):

@@ -107,7 +107,7 @@ class _Fork:
         while self.poll() is None:
             if timeout and time.monotonic() - started > timeout:
                 raise subprocess.TimeoutExpired(KEYWD, timeout)
-            time.sleep(0.005)
+            time.sleep(0.01)
         return self.returncode
 
     def communicate(self, timeout=None):

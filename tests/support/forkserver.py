@@ -8,6 +8,7 @@ import atexit
 import gc
 import json
 import os
+import re
 import runpy
 import signal
 import sys
@@ -19,35 +20,46 @@ from pathlib import Path
 from pkgutil import walk_packages
 from tempfile import TemporaryDirectory
 
+from keywd_scrapy.cli import main
+from keywd_scrapy.lang.stopwords import _in_force
+from keywd_scrapy.questions.changes.passages import passages_between
+
 TIMEOUT = 300
 LIBRARIES = (
     "javaproperties",
     "scrapy.cmdline",
     "scrapy.core.downloader.handlers.http11",
-    "scrapy.crawler",
-    "scrapy.downloadermiddlewares.cookies",
-    "scrapy.extensions.feedexport",
-    "scrapy.logformatter",
     "wcwidth",
 )
-WARMING = ("ingest demo --workers 1", "search Windpark", "audit")
+PACKAGES = (
+    "keywd_scrapy",
+    "scrapy.downloadermiddlewares",
+    "scrapy.extensions",
+    "scrapy.spidermiddlewares",
+)
+UNWANTED = re.compile(r"\.(cluster\.|__main__|statsmailer|telnet)")
+DRAFTS = "The harbour is growing.", "Le port de la ville grandit.", "港口正在擴大。"
+WARMING = ("ingest demo --workers 1", "search Windpark", "audit", "keywords 0.txt 1.txt 2.txt")
 
 
 def warm_up():
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    import keywd_scrapy.cli
-
-    own = [module.name for module in walk_packages(keywd_scrapy.__path__, "keywd_scrapy.")]
-    for name in (*own, *LIBRARIES):
-        if ".cluster." not in name and not name.endswith("__main__"):
-            with suppress(ImportError):  # it needs an extra
-                import_module(name)
+    for name in (*(name for package in PACKAGES for name in modules_of(package)), *LIBRARIES):
+        with suppress(ImportError):  # it needs an extra
+            import_module(name)
     with TemporaryDirectory() as folder, chdir(folder), Path("said").open("w") as said:
+        for number, draft in enumerate(DRAFTS):
+            Path(f"{number}.txt").write_text(draft, encoding="utf-8")
         for command in WARMING:
             with redirect_stdout(said), redirect_stderr(said):
-                keywd_scrapy.cli.main(command.split())
+                main(command.split())
+    passages_between(["Vor 1 Tag."], ["Vor 2 Tagen."], "de")
     gc.collect()
     gc.freeze()
+
+
+def modules_of(package):
+    modules = walk_packages(import_module(package).__path__, f"{package}.")
+    return [one.name for one in modules if not UNWANTED.search(one.name)]
 
 
 def serve():
@@ -81,8 +93,6 @@ def exit_code(**request):
 
 def run(module, arguments, cwd, env, streams):
     """As `python -m MODULE ARGUMENTS`, with its three standard streams in these files."""
-    from keywd_scrapy.lang.stopwords import _in_force
-
     signal.alarm(TIMEOUT)
     for number, path in enumerate(streams):
         os.dup2(os.open(path, os.O_RDWR | os.O_CREAT), number)
