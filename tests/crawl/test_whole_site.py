@@ -31,6 +31,7 @@ def test_the_whole_site_is_read_by_its_links_and_its_sitemaps(tmp_path):
     assert (host.fetched, "not read" in said) == (["/index", "/map"], False)
 
 
+@pytest.mark.report
 def test_a_named_depth_is_exact_is_kept_and_is_said_to_leave_pages_unread(tmp_path):
     with serve(CHAIN) as site:
         for more in (["--depth", "2"], []):

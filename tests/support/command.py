@@ -14,6 +14,7 @@ from threading import Lock
 
 KEYWD = [sys.executable, "-m", "keywd_scrapy"]
 _ONE_AT_A_TIME = Lock()
+crawls_write_reports = True
 
 
 def keywd(*arguments, expect=0, **options):
@@ -87,7 +88,8 @@ class _Fork:
         for path in self._streams:
             path.touch()
         where = {"cwd": Path(cwd or "").absolute(), "env": dict(env or os.environ)}
-        self.pid = _ask(module=module, arguments=arguments, streams=self._streams, **where)
+        what = {"module": module, "arguments": arguments, "reports": crawls_write_reports}
+        self.pid = _ask(streams=self._streams, **what, **where)
 
     def __enter__(self):
         return self

@@ -20,6 +20,7 @@ from pathlib import Path
 from pkgutil import walk_packages
 from tempfile import TemporaryDirectory
 
+from keywd_scrapy import extensions
 from keywd_scrapy.cli import main
 from keywd_scrapy.lang.stopwords import _in_force
 from keywd_scrapy.questions.changes.passages import passages_between
@@ -91,7 +92,7 @@ def exit_code(**request):
     return code if isinstance(code, int) else 1
 
 
-def run(module, arguments, cwd, env, streams):
+def run(module, arguments, cwd, env, streams, reports):
     """As `python -m MODULE ARGUMENTS`, with its three standard streams in these files."""
     signal.alarm(TIMEOUT)
     for number, path in enumerate(streams):
@@ -99,6 +100,8 @@ def run(module, arguments, cwd, env, streams):
     os.chdir(cwd)
     if Path("res").is_dir():
         _in_force.clear()  # the warming has put the bundled stop lists in force
+    if not reports:
+        extensions.write_report = extensions.refresh_report = lambda *_: Path("no report")
     os.environ.clear()
     os.environ.update(env)
     sys.path[0], sys.argv[1:] = cwd, arguments
