@@ -13,8 +13,7 @@ _FIELDS = Entry._fields[1:]
 _LISTS = ("authors", "tags")
 # The later word counts, but a sitemap's never over a feed's.
 _MERGED = ", ".join(
-    f"coalesce(CASE WHEN in_feed > :in_feed THEN {name} END, :{name}, {name})"
-    for name in _FIELDS
+    f"coalesce(CASE WHEN in_feed > :in_feed THEN {name} END, :{name}, {name})" for name in _FIELDS
 )
 _COLUMNS = ", ".join(_FIELDS)
 _UPSERT = f"""
