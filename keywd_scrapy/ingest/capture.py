@@ -43,6 +43,8 @@ class Capture(NamedTuple):
     """What is wrong with a page that is kept all the same, or what to do about a skip."""
     packed: dict[str, Any] | None = None
     """The page as the store takes it, once it has been read."""
+    month_first: bool | None = None
+    """How a row's or a line's file spells its dates, if that is known."""
 
     @classmethod
     def skipped(cls, reason: str, place: str = "") -> Self:

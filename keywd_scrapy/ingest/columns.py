@@ -3,6 +3,7 @@
 from collections.abc import Container
 from functools import cache
 
+from keywd_scrapy.corpus.fields import FIELDS, FieldType
 from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.lang.folders import in_every_language
 
@@ -16,6 +17,12 @@ def find_column(field: str, keys: Container[str], chosen: str = "") -> str | Non
     """The key of the column that holds a field of a page. `chosen` is a user's name for it."""
     names = (column_key(chosen),) if chosen else _names_of(field)
     return next((name for name in names if name in keys), None)
+
+
+def date_columns(keys: Container[str]) -> list[str]:
+    """The keys of the columns that hold a page's dates."""
+    found = (find_column(field.name, keys) for field in FIELDS if field.type is FieldType.DATE)
+    return list(filter(None, found))
 
 
 @cache

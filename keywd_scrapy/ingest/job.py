@@ -224,7 +224,7 @@ def _record_digest(capture: Capture) -> str:
     if not (capture.page or capture.keys):
         return ""
     url, body = (capture.page.url, capture.page.body) if capture.page else (capture.visit.url, b"")
-    summary = url, capture.keys, len(body), zlib.crc32(body)
+    summary = url, capture.keys, len(body), zlib.crc32(body, bool(capture.month_first))
     fetched = capture.visit.fetched if capture.keys else None  # a file's own date is no part of it
     return digest_of(repr((summary, fetched)), body[: 2**14])
 

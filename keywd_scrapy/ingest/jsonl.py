@@ -11,7 +11,7 @@ from typing import IO, Any, TypeVar, cast
 from keywd_scrapy.corpus.fields import FIELDS, FieldType
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.ingest.capture import JSON_LINE, MAX_RECORD_BYTES, TOO_LARGE, Capture
-from keywd_scrapy.ingest.columns import column_key, find_column
+from keywd_scrapy.ingest.columns import column_key, date_columns, find_column
 from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.lang.names import NAME_TYPES
 from keywd_scrapy.read.authors import author_names
@@ -65,6 +65,7 @@ def read_line(capture: Capture, page: Page, text_column: str = "") -> Capture:
         raise UnreadablePage(f'needs "{text_column or "text"}", and "url" or "id"')
     _read_basics(page, fields)
     read_lines(page, fields.get(text, ""))
+    doubt = _settle_dates(fields, capture.month_first)
     taken, refused = _read_metadata(page, fields)
     taken |= {*_BASIC, text, "url" if fields.get("url") else "id"}
     taken |= {name for name, kind in _DERIVED.items() if isinstance(fields.get(name), kind)}
@@ -74,7 +75,7 @@ def read_line(capture: Capture, page: Page, text_column: str = "") -> Capture:
     return capture._replace(
         visit=capture.visit._replace(url=page.url, fetched=fetched),
         aliases=tuple(map(_url, _list(fields, "duplicates"))),
-        warning=_warning(fields, refused),
+        warning=f'"{refused[0]}" is not understood, and is kept under "meta"' if refused else doubt,
     )
 
 
@@ -86,13 +87,14 @@ def _is_cut(last_line: str) -> bool:
     return False
 
 
-def _warning(fields: dict[str, Any], refused: list[str]) -> str:
-    if refused:
-        return f'"{refused[0]}" is not understood, and is kept under "meta"'
-    for name in (find_column("published", fields) or "", "modified"):
-        value = fields.get(name)
-        if isinstance(value, str) and parse_date(value) != parse_date(value, month_first=True):
-            return f'"{name}" is read as day/month/year; if the month is first, write YYYY-MM-DD'
+def _settle_dates(fields: dict[str, Any], month_first: bool | None) -> str:
+    """Rewrite the dates that have two readings. Returns a warning if the order is not known."""
+    for name in date_columns(fields):
+        value = str(fields[name])
+        if (in_usa := parse_date(value, month_first=True)) != parse_date(value):
+            if month_first is None:
+                return f'"{name}" is read as day/month/year; for month first, write YYYY-MM-DD'
+            fields[name] = in_usa if month_first else value
     return ""
 
 

@@ -18,6 +18,7 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.ingest.archives import warc_captures
 from keywd_scrapy.ingest.capture import MAX_RECORD_BYTES, TOO_LARGE, Capture
+from keywd_scrapy.ingest.day_order import with_day_order
 from keywd_scrapy.ingest.formats import (
     PAGE_TYPES,
     Format,
@@ -84,7 +85,8 @@ class Source(NamedTuple):
         if kind in (None, Format.WARC):
             yield from warc_captures(self.name, stream)
         elif kind is Format.JSONL:
-            yield from jsonl_captures(self.name, self.unpacked(stream), self.modified)
+            lines = jsonl_captures(self.name, self.unpacked(stream), self.modified)
+            yield from with_day_order(lines)
         else:
             with _seekable(stream) as file:
                 yield from self._whole(kind, file, text_column)
@@ -105,9 +107,9 @@ class Source(NamedTuple):
         if kind in (Format.ZIP, Format.WACZ):
             yield from self._members(file, text_column)
         elif kind is Format.WORKBOOK:
-            yield from table.workbook(file)
+            yield from with_day_order(table.workbook(file))
         elif kind is Format.TABLE or (kind is Format.TEXT and table.is_in(_head(file))):
-            yield from table.separated(self.unpacked(file))
+            yield from with_day_order(table.separated(self.unpacked(file)))
         elif len(body := file.read(MAX_RECORD_BYTES + 1)) > MAX_RECORD_BYTES:
             yield Capture.skipped(TOO_LARGE, self.name)
         else:

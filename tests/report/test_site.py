@@ -74,7 +74,7 @@ def test_markup_stays_text_and_only_web_urls_become_links(odd, markup):
 
 
 def test_an_unsupported_language_is_noted(odd):
-    assert "does not support (fi" in texts(odd / "index.html", ".notice")[0]
+    assert "has no grammar (fi" in texts(odd / "index.html", ".notice")[0]
     assert select(odd / document_path("file:///tmp/a.txt"), ".notice")
     assert not select(odd / document_path("zh"), ".notice")
 
