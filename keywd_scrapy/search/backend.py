@@ -140,23 +140,21 @@ class Backend(Protocol):
 
     def find(self, plan: SearchPlan, start: int, count: int) -> Found:
         """The hits from the place `start` on."""
-        ...
 
     def count(self, conditions: Sequence[Condition]) -> list[int]:
         """How many pages meet each condition."""
-        ...
 
     def words(self, plains: Collection[str]) -> dict[str, Word]:
         """Those of these plain spellings that are in the vocabulary."""
-        ...
 
     def completions(self, prefix: str, lang: str | None, count: int) -> list[Word]:
         """The entries whose `completion_key` starts so, in any language or on pages in one.
 
         Most pages come first, then A to Z.
         """
-        ...
 
     def is_current(self) -> bool:
         """Whether opening the back end again would give the same. Cheap enough to poll."""
-        ...
+
+    def is_withdrawn(self) -> bool:
+        """Whether it may have pages that `keywd remove` has taken out. Cheap for each request."""

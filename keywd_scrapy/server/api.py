@@ -7,16 +7,9 @@ import orjson
 from fastapi import APIRouter, Depends, Query, Response
 from fastapi.concurrency import run_in_threadpool
 
-from keywd_scrapy.search.answer import (
-    FACETS,
-    MAX_PAGE,
-    MAX_QUERY_LENGTH,
-    Answer,
-    Choices,
-    Rank,
-    Refusal,
-)
+from keywd_scrapy.search.answer import FACETS, MAX_PAGE, MAX_QUERY_LENGTH, Answer, Choices, Rank
 from keywd_scrapy.server.live import LiveIndex
+from keywd_scrapy.server.site import REFUSALS
 
 QueryText = Annotated[
     str,
@@ -63,12 +56,8 @@ class Health:
 def api_routes(live: LiveIndex) -> APIRouter:
     """`/api/search`, `/api/suggest` and `/health`."""
     router = APIRouter()
-    refusals: dict[int | str, dict[str, object]] = {
-        422: {"model": Refusal, "description": "A parameter or a filter cannot be read"},
-        503: {"model": Refusal, "description": "There is no corpus to search"},
-    }
 
-    @router.get("/api/search", response_model=Answer, responses=refusals)
+    @router.get("/api/search", response_model=Answer, responses=REFUSALS)
     async def search(
         q: QueryText, chosen: Chosen, page: PageNumber = 1, rank: Rank = "bm25"
     ) -> Response:
@@ -77,7 +66,7 @@ def api_routes(live: LiveIndex) -> APIRouter:
         # FastAPI would check the answer against its model, which takes longer than writing it.
         return Response(orjson.dumps(answer), media_type="application/json")
 
-    @router.get("/api/suggest", responses=refusals)
+    @router.get("/api/suggest", responses=REFUSALS)
     def suggest(q: QueryText, chosen: Chosen) -> Suggestions:
         """Ways to go on with a half-typed query."""
         return Suggestions(live.edition().suggest(q, chosen))

@@ -1,22 +1,18 @@
 """The digest as a page, as a feed and as JSON. None of them notes anything as told."""
 
 import time
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, HTTPException, Query, Request
+from fastapi import APIRouter, Depends, Query, Request
 from fastapi.responses import Response
 
-from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.query import QuestionError
-from keywd_scrapy.errors import UsageError
 from keywd_scrapy.questions.digest import digest
 from keywd_scrapy.questions.digest.formats import as_atom, as_json
 from keywd_scrapy.questions.digest.outline import MAX_ITEMS, Outline
-from keywd_scrapy.rendering import Renderer
-from keywd_scrapy.search.answer import MAX_QUERY_LENGTH, Refusal
-from keywd_scrapy.server.questions import Page
+from keywd_scrapy.search.answer import MAX_QUERY_LENGTH
+from keywd_scrapy.server.site import REFUSALS, Site, page_route
 
 
 def asked(
@@ -31,47 +27,31 @@ def asked(
 Asked = Annotated[dict[str, str], Depends(asked)]
 
 
-class Digests:
-    """`corpus` waits for its turn, and opens the corpus as it is now."""
+def digest_routes(site: Site) -> APIRouter:
+    """`/digest`, `/digest.atom` and `/api/digest`."""
+    router = APIRouter()
 
-    def __init__(
-        self,
-        corpus: Callable[[], AbstractContextManager[Corpus]],
-        page: Page,
-        renderer: Callable[[], Renderer],
-    ) -> None:
-        self._corpus, self._page, self._renderer = corpus, page, renderer
-
-    def routes(self) -> APIRouter:
-        """`/digest`, `/digest.atom` and `/api/digest`."""
-        router = APIRouter()
-        for path, endpoint in ("/digest", self._show), ("/digest.atom", self._feed):
-            router.add_api_route(path, endpoint, methods=["GET", "HEAD"], include_in_schema=False)
-        refusal = {"model": Refusal, "description": "A parameter cannot be read"}
-        router.add_api_route("/api/digest", self._object, name="digest", responses={422: refusal})
-        return router
-
-    def _show(self, form: Asked, request: Request) -> Response:
-        outline, problem = None, ""
-        try:
-            outline = self._outline(form)
-        except QuestionError as error:
-            problem = self._renderer().say(error.template, **error.values)
-        context = {"form": form, "outline": outline, "problem": problem, "query": request.url.query}
-        return self._page("digest-served.html", context, 200)
-
-    def _feed(self, form: Asked) -> Response:
-        return Response(as_atom(self._outline(form)), media_type="application/atom+xml")
-
-    def _object(self, form: Asked) -> Response:
-        """The object that `keywd digest --format json` gives."""
-        try:
-            return Response(as_json(self._outline(form)), media_type="application/json")
-        except (QuestionError, UsageError) as error:
-            raise HTTPException(422, str(error)) from None
-
-    def _outline(self, form: dict[str, str]) -> Outline:
-        with self._corpus() as corpus:
+    def outline_for(form: dict[str, str]) -> Outline:
+        with site.corpus() as corpus:
             selected = corpus.select(form["where"]) if form["where"] else corpus
             found = digest(selected, form["since"] or None, mine=form["mine"])
-        return Outline(found, self._renderer(), MAX_ITEMS, time.time())
+        return Outline(found, site.renderer(), MAX_ITEMS, time.time())
+
+    @page_route(router, "/digest")
+    def as_page(form: Asked, request: Request) -> Response:
+        show = partial(site.page, "digest-served.html", form=form, query=request.url.query)
+        try:
+            return show(outline=outline_for(form), problem=None)
+        except QuestionError as error:
+            return show(outline=None, problem=site.renderer().say(error.template, **error.values))
+
+    @page_route(router, "/digest.atom")
+    def as_feed(form: Asked) -> Response:
+        return Response(as_atom(outline_for(form)), media_type="application/atom+xml")
+
+    @router.get("/api/digest", name="digest", responses=REFUSALS)
+    def as_object(form: Asked) -> Response:
+        """The object that `keywd digest --format json` gives."""
+        return Response(as_json(outline_for(form)), media_type="application/json")
+
+    return router

@@ -1,14 +1,11 @@
 """The page and the route that propose tags, keywords and links for a draft. Nothing is stored."""
 
-from contextlib import suppress
-from dataclasses import dataclass
+from contextlib import closing, suppress
 from pathlib import Path
-from threading import BoundedSemaphore, Lock
-from typing import Any
+from typing import Annotated, Any
 from urllib.parse import parse_qsl
 
-from fastapi import APIRouter, HTTPException, Request
-from fastapi.concurrency import run_in_threadpool
+from fastapi import APIRouter, Depends, HTTPException, Request
 from fastapi.responses import JSONResponse, Response
 from pydantic import BaseModel, Field, ValidationError
 
@@ -16,11 +13,10 @@ from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.options import MAX_KEYWORDS
 from keywd_scrapy.corpus.query import QuestionError
 from keywd_scrapy.corpus.writer import open_store
-from keywd_scrapy.errors import KeywdError
-from keywd_scrapy.extractors.texts import texts_of
-from keywd_scrapy.questions.gaps import Gaps, gaps
+from keywd_scrapy.extractors.texts import Text, texts_of
+from keywd_scrapy.questions.gaps import gaps
 from keywd_scrapy.search.answer import Refusal
-from keywd_scrapy.server.questions import MAX_WAITING, Page, Target
+from keywd_scrapy.server.site import REFUSALS, Site, Turns, page_route
 from keywd_scrapy.tagging.proposals import Advice, Adviser
 from keywd_scrapy.tagging.tagset import own_list
 
@@ -45,101 +41,9 @@ class Draft(BaseModel):
     )
     new: bool = Field(default=False, description="Also tags that res/tags.txt lacks")
 
-
-@dataclass(frozen=True)
-class _Learned:
-    adviser: Adviser
-    made_from: tuple[str, str]
-
-
-class Drafts:
-    """Answers one draft at a time, by the corpus as it is now."""
-
-    def __init__(self, folder: Path, page: Page, target: Target) -> None:
-        self._folder, self._page, self._target = folder, page, target
-        self._line, self._turn = BoundedSemaphore(MAX_WAITING), Lock()
-        self._learned: _Learned | None = None
-
-    def routes(self) -> APIRouter:
-        """`/draft` and `/api/draft`."""
-        router = APIRouter()
-        router.add_api_route("/draft", self._form, methods=["GET", "HEAD"], include_in_schema=False)
-        router.add_api_route("/draft", self._as_page, methods=["POST"], include_in_schema=False)
-        kinds = {
-            kind: {"schema": Draft.model_json_schema()} for kind in ("application/json", _FORM)
-        }
-        kinds["text/plain"] = {"schema": {"type": "string"}}
-        router.add_api_route(
-            "/api/draft",
-            self._as_json,
-            methods=["POST"],
-            name="draft",
-            responses={status: {"model": Refusal} for status in (413, 422, 429, 503)},
-            openapi_extra={"requestBody": {"required": True, "content": kinds}},
-        )
-        return router
-
-    def _form(self) -> Response:
-        return self._shown(Draft(text=""), None, None)
-
-    async def _as_page(self, request: Request) -> Response:
-        draft = await _draft_in(request)
-        adviser, advice = await run_in_threadpool(self._advised, draft)
-        lacks = await run_in_threadpool(self._gaps, draft)
-        return await run_in_threadpool(self._shown, draft, adviser, advice, lacks)
-
-    async def _as_json(self, request: Request) -> Response:
-        """The site's `tags` for a draft, its `keywords`, and `related` articles to link to."""
-        adviser, advice = await run_in_threadpool(self._advised, await _draft_in(request))
-        answer = {
-            "tags": [proposal.as_json() for proposal in advice.tags],
-            "keywords": [keyword._asdict() for keyword in advice.keywords],
-            "related": [article._asdict() for article in advice.related],
-            "knows_tags": adviser.knows_tags,
-            "trust": adviser.trust._asdict(),
-        }
-        return JSONResponse(answer, headers=_NOT_KEPT)
-
-    def _shown(
-        self,
-        draft: Draft,
-        adviser: Adviser | None,
-        advice: Advice | None,
-        lacks: Gaps | None = None,
-    ) -> Response:
-        context = {"draft": draft, "adviser": adviser, "advice": advice, "target": self._target}
-        bounds = {"max_text": MAX_DRAFT_LENGTH, "max_title": MAX_TITLE_LENGTH}
-        response = self._page("draft.html", context | bounds | {"gaps": lacks}, 200)
-        response.headers.update(_NOT_KEPT)
-        return response
-
-    def _advised(self, draft: Draft) -> tuple[Adviser, Advice]:
-        if not self._line.acquire(blocking=False):
-            raise HTTPException(429, "too many drafts are waiting; ask again in a moment")
-        try:
-            with self._turn:
-                adviser, texts = self._adviser(), texts_of([draft.text], draft.title)
-                return adviser, next(adviser.for_drafts(texts, draft.limit, draft.new))
-        except OSError as error:
-            raise KeywdError(str(error)) from error
-        finally:
-            self._line.release()
-
-    def _gaps(self, draft: Draft) -> Gaps | None:
-        """None for a draft without words."""
-        with self._turn, Corpus.open_lazily(self._folder) as corpus, suppress(QuestionError):
-            return gaps(corpus, next(iter(texts_of([draft.text], draft.title))))
-        return None
-
-    def _adviser(self) -> Adviser:
-        store = open_store(self._folder)
-        try:
-            made_from = store.get("revision"), own_list()
-            if not self._learned or self._learned.made_from != made_from:
-                self._learned = _Learned(Adviser(Corpus(store)), made_from)
-            return self._learned.adviser
-        finally:
-            store.close()
+    def as_text(self) -> Text:
+        """Its clean title and text."""
+        return next(iter(texts_of([self.text], self.title)))
 
 
 async def _draft_in(request: Request) -> Draft:
@@ -159,6 +63,62 @@ async def _draft_in(request: Request) -> Draft:
         if (fault["loc"], fault["type"]) == (("text",), "string_too_long"):
             raise HTTPException(413, _TOO_LONG) from None
         raise HTTPException(422, ": ".join([*map(str, fault["loc"]), fault["msg"]])) from None
+
+
+Posted = Annotated[Draft, Depends(_draft_in)]
+
+
+def draft_routes(site: Site, folder: Path) -> APIRouter:
+    """`/draft` and `/api/draft`. Drafts take turns among themselves, and wait for no question."""
+    router, turns, learned = APIRouter(), Turns(), dict[tuple[str, str], Adviser]()
+    kinds = {kind: {"schema": Draft.model_json_schema()} for kind in ("application/json", _FORM)}
+    kinds["text/plain"] = {"schema": {"type": "string"}}
+
+    def advised(draft: Draft) -> tuple[Adviser, Advice]:
+        with turns.take(), closing(open_store(folder)) as store:
+            if (made_from := (store.get("revision"), own_list())) not in learned:
+                learned.clear()
+                learned[made_from] = Adviser(Corpus(store))
+            adviser = learned[made_from]
+            return adviser, next(adviser.for_drafts([draft.as_text()], draft.limit, draft.new))
+
+    def shown(**context: object) -> Response:
+        page = site.page(
+            "draft.html", max_text=MAX_DRAFT_LENGTH, max_title=MAX_TITLE_LENGTH, **context
+        )
+        page.headers.update(_NOT_KEPT)
+        return page
+
+    @page_route(router, "/draft")
+    def form() -> Response:
+        return shown(draft=Draft(text=""), advice=None, gaps=None)
+
+    @router.post("/draft", include_in_schema=False)
+    def as_page(draft: Posted) -> Response:
+        (adviser, advice), lacks = advised(draft), None
+        with turns.take(), Corpus.open_lazily(folder) as corpus, suppress(QuestionError):
+            lacks = gaps(corpus, draft.as_text())  # a draft without words has none
+        return shown(draft=draft, adviser=adviser, advice=advice, gaps=lacks)
+
+    @router.post(
+        "/api/draft",
+        name="draft",
+        responses=REFUSALS | {413: {"model": Refusal}},
+        openapi_extra={"requestBody": {"required": True, "content": kinds}},
+    )
+    def as_json(draft: Posted) -> Response:
+        """The site's `tags` for a draft, its `keywords`, and `related` articles to link to."""
+        adviser, advice = advised(draft)
+        answer = {
+            "tags": [proposal.as_json() for proposal in advice.tags],
+            "keywords": [keyword._asdict() for keyword in advice.keywords],
+            "related": [article._asdict() for article in advice.related],
+            "knows_tags": adviser.knows_tags,
+            "trust": adviser.trust._asdict(),
+        }
+        return JSONResponse(answer, headers=_NOT_KEPT)
+
+    return router
 
 
 def _parsed(body: str, kind: str) -> Draft:

@@ -9,7 +9,7 @@ from starlette.datastructures import QueryParams
 
 from keywd_scrapy.corpus.filters import Filter
 from keywd_scrapy.corpus.query import QueryError, both, parse
-from keywd_scrapy.questions.model import Output, Parameter, Question
+from keywd_scrapy.questions.model import Output, Parameter, Question, Reply
 from keywd_scrapy.questions.node import word_count
 from keywd_scrapy.questions.options import Choice, Number, Option, Pages, Switch, Texts
 from keywd_scrapy.questions.view import Link
@@ -62,13 +62,13 @@ class Form:
             found["limit"] = min(self.question.limit(found, self.output) or MAX_ROWS, MAX_ROWS)
         return found
 
-    def url(self, link: Link, where: str, without_fronts: bool) -> str:
-        """Where a link leads from the answer for a selection, which may have left fronts out."""
-        own = {} if link.question else self.given()
+    def url(self, reply: Reply, link: Link) -> str:
+        """Where a link in a reply leads. It keeps the selection, and leaves out the same fronts."""
+        own, where = {} if link.question else self.given(), reply.corpus.selection.query
         values = own | {"where": where, "where_from": "", "where_to": "", **link.values}
         if narrower := values.pop("and", None):
             values["where"] = both(where, str(narrower))
-        if without_fronts and link.question == "kwic":
+        if link.question == "kwic" and reply.answer.made_with.get("fronts_left_out"):
             values["where"] = both(str(values["where"]), "-kind:front")
         return address(f"/{link.question or self.question.name}", values)
 

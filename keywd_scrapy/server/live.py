@@ -11,7 +11,7 @@ from keywd_scrapy.search.answer import Answer, Choices, Rank
 from keywd_scrapy.search.backend import Backend
 from keywd_scrapy.search.engine import Engine
 from keywd_scrapy.server.examples import examples
-from keywd_scrapy.server.topics import topic_id
+from keywd_scrapy.server.topics import Labels, topic_id
 
 CACHED_ANSWERS = 1000
 POLL_SECONDS = 1
@@ -28,7 +28,6 @@ class Edition:
         self.backend = backend
         self._search, self._suggest = lru_cache(CACHED_ANSWERS)(engine.search), engine.suggest
         self.topics = {topic.value: topic.label for topic in backend.facts.facets["topic"]}
-        """Each topic's label, by its id."""
         self.examples = cache(partial(examples, engine))
 
     def search(self, query: str, rank: Rank, page: int, chosen: Choices) -> Answer:
@@ -55,11 +54,23 @@ class LiveIndex:
         """How many pages there are to search."""
         return self._edition.backend.facts.pages if self._edition else 0
 
+    @property
+    def lang(self) -> str:
+        """The language of most pages."""
+        return next(iter(self._edition.backend.facts.languages)) if self._edition else "und"
+
+    def topics(self) -> Labels:
+        """Each topic's label, by its id."""
+        edition = self._edition
+        return edition.topics if edition and not edition.backend.is_withdrawn() else {}
+
     def edition(self) -> Edition:
-        """Raises `KeywdError`, with the reason, while there is none."""
-        if self._edition is None:
+        """Raises `KeywdError`, with the reason, while there is none that may be shown."""
+        if (edition := self._edition) is None:
             raise KeywdError(self._problem)
-        return self._edition
+        if edition.backend.is_withdrawn():
+            raise KeywdError("pages were removed, and the index is being built again")
+        return edition
 
     def refresh(self, open_backend: Callable[[], Backend]) -> bool:
         """Open the back end anew unless it is current. If that fails, the old one stays."""

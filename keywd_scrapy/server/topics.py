@@ -1,10 +1,12 @@
 """Topics in addresses. A run may give a topic's id to another, so a link names its label."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from typing import Any
 from urllib.parse import urlencode
 
+from fastapi import Depends, HTTPException, Request
 from starlette.datastructures import QueryParams
 
 from keywd_scrapy.corpus.query import QueryError
@@ -27,7 +29,17 @@ def topic_id(value: str, labels: Labels) -> str:
     return best
 
 
-def with_labels(query: QueryParams, labels: Labels) -> str | None:
+def naming_topics(labels: Callable[[], Labels]) -> Any:
+    """A page's dependency: it leads on to an address that means the same after the next run."""
+
+    async def lead_on(request: Request) -> None:
+        if query := _with_labels(request.query_params, labels()):
+            raise HTTPException(307, headers={"Location": f"{request.url.path}?{query}"})
+
+    return Depends(lead_on)
+
+
+def _with_labels(query: QueryParams, labels: Labels) -> str | None:
     """A URL's query with today's labels for ids and for earlier labels. None if it has these."""
 
     def by_label(match: re.Match[str]) -> str:

@@ -9,7 +9,7 @@ from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.search.local.store import open_index
 from keywd_scrapy.server.app import make_app
 from keywd_scrapy.server.live import LiveIndex
-from keywd_scrapy.server.pages import HtmlPages
+from keywd_scrapy.server.site import Site
 from tests.support.command import keywd
 from tests.support.searching import eventually, ingest, serving
 
@@ -124,7 +124,7 @@ def test_only_the_log_says_why_a_back_end_fails(folder, path, caplog):
     index.find = fail
     live.refresh(lambda: index)
     request = {"type": "http", "method": "GET", "path": path, "query_string": b"q=a", "headers": []}
-    asyncio.run(make_app(live, HtmlPages(live, None, "en"))(request, None, send))
+    asyncio.run(make_app(Site(live, None, "en"))(request, None, send))
     assert sent[0]["status"] == 503
     assert b"inside.test" not in sent[1]["body"] and "inside.test" in caplog.text
 
@@ -159,3 +159,14 @@ def test_a_port_in_use_gets_one_line(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         done = keywd("serve", "--port", taken.getsockname()[1], "--corpus", tmp_path, expect=1)
     assert done.stderr.count("\n") == 1 and "already in use" in done.stderr
+
+
+def test_a_removed_page_is_in_no_answer_once_the_command_has_ended(tmp_path):
+    folder, live = ingest(tmp_path, [APPLE, TREE], "--no-report"), LiveIndex()
+    live.refresh(lambda: open_index(folder))
+    assert live.edition().search("Apfel", "bm25", 1, ()).total == 2
+    keywd("remove", APPLE["url"], "--corpus", folder)
+    with pytest.raises(KeywdError, match="pages were removed"):
+        live.edition()
+    live.refresh(lambda: open_index(folder))
+    assert live.edition().search("Apfel", "bm25", 1, ()).total == 1

@@ -7,15 +7,16 @@ index as it was.
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Any, NamedTuple, Self, get_args, get_origin, get_type_hints
 from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
 from keywd_scrapy.corpus.folder import SEARCH, exclusive, replacing
-from keywd_scrapy.errors import KeywdError
+from keywd_scrapy.corpus.store import Store
+from keywd_scrapy.errors import EXPECTED, KeywdError
 from keywd_scrapy.search.local.arrays import IndexArrays
 
 if sys.version_info >= (3, 14):
@@ -26,11 +27,39 @@ else:
 LONGEST_WAIT = 3600
 """How many seconds to wait for another process that is building the index."""
 
-_LOCK, _STAMP, _TEXT = "lock", "stamp", "text"
+_LOCK, _REMOVAL, _STAMP, _TEXT = "lock", "removal", "stamp", "text"
 
 
 class DamagedIndex(Exception):
     """The file is not as it was written."""
+
+
+class Origin(NamedTuple):
+    """The state of a corpus that an index was opened in."""
+
+    folder: Path
+    removal: int
+    """When pages were last removed."""
+    revision: str
+
+    @classmethod
+    def of(cls, folder: Path) -> Self:
+        """The present state. Raises `KeywdError` if the corpus has no pages."""
+        removal = _last_removal(folder)
+        with closing(Store.for_reading(folder)) as store:
+            if not store.documents.count():
+                raise store.emptiness()
+            return cls(folder, removal, store.get("revision"))
+
+    def is_current(self) -> bool:
+        """Whether it is the present state."""
+        with suppress(*EXPECTED):
+            return self.of(self.folder) == self
+        return False
+
+    def is_withdrawn(self) -> bool:
+        """Whether pages have been removed since."""
+        return _last_removal(self.folder) > self.removal
 
 
 class IndexFile:
@@ -69,7 +98,7 @@ class IndexFile:
 
     def clear(self, *kept: Path) -> None:
         """Delete the files of the folder."""
-        for path in set(self.home.iterdir()) - {self.home / _LOCK, *kept}:
+        for path in set(self.home.iterdir()) - {self.home / _LOCK, self.home / _REMOVAL, *kept}:
             path.unlink()
 
     def is_writable(self) -> bool:
@@ -88,11 +117,19 @@ class IndexFile:
 
 
 def delete_index(corpus: Path) -> None:
-    """Leave no word of any page in the index's folder. It waits for a build that is under way."""
-    file = IndexFile(corpus)
-    if file.home.is_dir():
-        with file.locked():
-            file.clear()
+    """Leave no word of any page in the index's folder, and withdraw every index that is open.
+
+    It waits for a build that is under way.
+    """
+    with (file := IndexFile(corpus)).locked():
+        (file.home / _REMOVAL).touch()
+        file.clear()
+
+
+def _last_removal(corpus: Path) -> int:
+    with suppress(OSError):
+        return (corpus / SEARCH / _REMOVAL).stat().st_mtime_ns
+    return 0
 
 
 def _members(value: Any, path: str) -> Iterator[tuple[str, bytes]]:

@@ -1,7 +1,7 @@
 """An open index, as a back end."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -19,6 +19,7 @@ from keywd_scrapy.search.backend import (
 )
 from keywd_scrapy.search.fields import IndexField
 from keywd_scrapy.search.local.arrays import IndexArrays
+from keywd_scrapy.search.local.files import Origin
 from keywd_scrapy.search.local.scoring import Matching, Ranking
 from keywd_scrapy.search.tables import Array, bounds_of
 from keywd_scrapy.search.terms import plain
@@ -31,8 +32,8 @@ _WORDS_AT_ONCE = 300
 class LocalIndex:
     """A `Backend` in memory."""
 
-    def __init__(self, index: IndexArrays, is_current: Callable[[], bool]) -> None:
-        self._index, self._is_current = index, is_current
+    def __init__(self, index: IndexArrays, origin: Origin) -> None:
+        self._index, self._origin = index, origin
         self._matching = Matching(index)
         self._ranking = Ranking(index, self._matching)
         facets = orjson.loads(index.facets).items()
@@ -76,7 +77,11 @@ class LocalIndex:
 
     def is_current(self) -> bool:
         """See `Backend`."""
-        return self._is_current()
+        return self._origin.is_current()
+
+    def is_withdrawn(self) -> bool:
+        """See `Backend`."""
+        return self._origin.is_withdrawn()
 
     def _facets(self, is_hit: Mask) -> dict[str, int]:
         places = np.flatnonzero(is_hit.take(self._facet_pages))

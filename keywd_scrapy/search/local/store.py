@@ -4,18 +4,15 @@ import gc
 import logging
 import multiprocessing
 import sys
-from contextlib import closing, suppress
-from functools import partial
 from pathlib import Path
 
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.writer import open_store
 from keywd_scrapy.errors import EXPECTED, KeywdError, explain
 from keywd_scrapy.ingest.pool import default_workers
 from keywd_scrapy.search.fields import fields_version
 from keywd_scrapy.search.local.arrays import IndexArrays
-from keywd_scrapy.search.local.files import DamagedIndex, IndexFile
+from keywd_scrapy.search.local.files import DamagedIndex, IndexFile, Origin
 from keywd_scrapy.search.local.index import LocalIndex
 
 INDEX_VERSION = 6
@@ -28,7 +25,7 @@ logger = logging.getLogger(__name__)
 def open_index(folder: Path) -> LocalIndex:
     """The index of a corpus, with the pages of a run that was cut short. Raises `KeywdError`."""
     open_store(folder).close()
-    return _as_backend(folder, *_kept(folder) or _update(folder, default_workers()))
+    return _kept(folder) or _update(folder, default_workers())
 
 
 def reopen_index(folder: Path) -> LocalIndex:
@@ -39,40 +36,36 @@ def reopen_index(folder: Path) -> LocalIndex:
     """
     for _ in range(_ATTEMPTS):
         if found := _kept(folder):
-            return _as_backend(folder, *found)
+            return found
         if not IndexFile(folder).is_writable():
-            return _as_backend(folder, *_update(folder))
+            return _update(folder)
         _update_apart(folder)
     raise KeywdError(f"the corpus in {folder} changes faster than it can be indexed; try again")
 
 
-def _as_backend(folder: Path, index: IndexArrays, revision: str) -> LocalIndex:
-    return LocalIndex(index, partial(_is_current, folder, revision))
-
-
-def _kept(folder: Path, *, warn: bool = False) -> tuple[IndexArrays, str] | None:
-    """The stored index with the corpus's revision, if it is sound and in step."""
-    file, revision = IndexFile(folder), _revision(folder)
+def _kept(folder: Path, *, warn: bool = False) -> LocalIndex | None:
+    """The stored index, if it is sound and in step."""
+    file, origin = IndexFile(folder), Origin.of(folder)
     try:
-        index = file.read(_stamp(revision))
+        index = file.read(_stamp(origin))
     except DamagedIndex:
         if warn:
             logger.warning("the search index in %s is damaged; rebuilding it", file.home)
         return None
-    return index and (index, revision)
+    return index and LocalIndex(index, origin)
 
 
-def _update(folder: Path, workers: int = 1) -> tuple[IndexArrays, str]:
+def _update(folder: Path, workers: int = 1) -> LocalIndex:
     file = IndexFile(folder)
     if not file.is_writable():
         logger.warning("%s is read-only; indexing it in memory", folder)
-        return _build(folder, workers, announce=False)
+        return LocalIndex(*_build(folder, workers, announce=False))
     with file.locked():
         if found := _kept(folder, warn=True):  # another process was quicker
             return found
-        index, revision = _build(folder, workers, announce=[*file.home.glob("index*")] == [])
-        file.write(index, _stamp(revision))
-        return index, revision
+        index, origin = _build(folder, workers, announce=[*file.home.glob("index*")] == [])
+        file.write(index, _stamp(origin))
+        return LocalIndex(index, origin)
 
 
 def _update_apart(folder: Path) -> None:
@@ -93,32 +86,20 @@ def _update_or_exit(folder: Path) -> None:
         sys.exit(1)
 
 
-def _build(folder: Path, workers: int, *, announce: bool) -> tuple[IndexArrays, str]:
+def _build(folder: Path, workers: int, *, announce: bool) -> tuple[IndexArrays, Origin]:
     # A search on an index that is in step should not pay for this import.
     from keywd_scrapy.search.local.build import build
 
+    origin = Origin.of(folder)
     with Corpus.open(folder) as corpus:
         if announce:
             logger.info("Building the search index of %d pages", len(corpus))
         gc.disable()  # the build makes millions of small objects, and no cycles
         try:
-            return build(corpus, workers), str(corpus.store.get("revision"))
+            return build(corpus, workers), origin._replace(revision=corpus.store.get("revision"))
         finally:
             gc.enable()
 
 
-def _stamp(revision: str) -> str:
-    return f"{INDEX_VERSION} {fields_version()} {revision}"
-
-
-def _revision(folder: Path) -> str:
-    with closing(Store.for_reading(folder)) as store:
-        if not store.documents.count():
-            raise store.emptiness()
-        return str(store.get("revision"))
-
-
-def _is_current(folder: Path, revision: str) -> bool:
-    with suppress(*EXPECTED):
-        return _revision(folder) == revision
-    return False
+def _stamp(origin: Origin) -> str:
+    return f"{INDEX_VERSION} {fields_version()} {origin.revision}"

@@ -85,6 +85,10 @@ class OpenSearchIndex:
             return notes(self._server, self._server.alias) == self._served
         return False
 
+    def is_withdrawn(self) -> bool:
+        """Never: a load is replaced only by another."""
+        return False
+
     def _for_cosine(self, scorings: Sequence[Scoring]) -> list[Scoring]:
         """Each term's count in the query becomes its share of the unit vector, times its idf."""
         terms = [*{term for scoring in scorings for term in scoring.weights}]
