@@ -17,8 +17,7 @@ import numpy as np
 from benchmarks.about import read_lines
 from benchmarks.processes import measure
 from keywd_scrapy import Corpus
-from keywd_scrapy.tagging.cache import TAGS
-from keywd_scrapy.tagging.learning import Lesson, fitted_weights
+from keywd_scrapy.tagging.learning import TAGS, Lesson, fitted_weights
 from keywd_scrapy.tagging.tagger import WEIGHTS_PATH, Weights, feature_weights
 from keywd_scrapy.tagging.tagset import plain
 from tests.support.command import KEYWD, keywd

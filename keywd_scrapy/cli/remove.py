@@ -10,7 +10,7 @@ from keywd_scrapy.corpus.writer import CorpusWriter, write_corpus
 from keywd_scrapy.errors import KeywdError, UsageError
 from keywd_scrapy.ingest.removal import matching_urls, remove
 from keywd_scrapy.search.local.files import delete_index
-from keywd_scrapy.tagging.cache import TAGS
+from keywd_scrapy.tagging.learning import TAGS
 from keywd_scrapy.terminal import as_typed, printable, say
 
 _UNFINISHED = "removal"

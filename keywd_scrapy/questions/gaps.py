@@ -21,7 +21,7 @@ from keywd_scrapy.lang.matching import keyword_key, overlap
 from keywd_scrapy.lang.tokens import Tokens, tokenize
 from keywd_scrapy.questions import options, view
 from keywd_scrapy.questions.cells import Table, table_of
-from keywd_scrapy.questions.likeness import Likeness, term_counts
+from keywd_scrapy.questions.likeness import Likeness, likeness_of, term_counts
 from keywd_scrapy.questions.model import Limit, question
 from keywd_scrapy.questions.quoting import best_sentence
 from keywd_scrapy.questions.view import Block, Column, Cut, Line, Link, Listing, count_column
@@ -141,7 +141,7 @@ def gaps(corpus: Corpus, page: Annotated[str | Document | Text, _PAGE], limit: L
     unknown URL and for a text without words.
     """
     tokens, url = _tokens_of(corpus, page)
-    likeness = Likeness(corpus.whole)
+    likeness = likeness_of(corpus.whole)
     nearest = _nearest(corpus, likeness, tokens, url)
     found = _Comparison(corpus, tokens, nearest, likeness) if nearest else None
     terms, total = found.gaps(limit) if found else ([], 0)

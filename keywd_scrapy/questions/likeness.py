@@ -1,50 +1,86 @@
-"""The pages that are most like a text, which need not be in their corpus."""
+"""How alike a text is to each page of a corpus, which need not have the text."""
 
-from collections.abc import Mapping
-from itertools import count
+from collections.abc import Iterable
+from typing import NamedTuple, Self
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
+from keywd_scrapy.corpus.arrays import Numbers, ranges, sorting_order
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.keyphrases.analysis import analyse_all
+from keywd_scrapy.keyphrases.arrays import starts_of_runs
 from keywd_scrapy.lang.tokens import Tokens
 
 
-def term_counts(text: Tokens) -> Mapping[str, int]:
-    """How often a text has each term, by key."""
-    return analyse_all([text])[0].counts
+class Terms(NamedTuple):
+    """Some terms as their `hashed` keys, each with its damped count."""
+
+    hashes: Numbers
+    weights: NDArray[np.floating]
 
 
-class Likeness:
-    """A corpus's pages as WDF*IDF vectors: a term weighs log(1 + count) × ln((N + 1) / df)."""
+class Likeness(NamedTuple):
+    """Pages as tf-idf vectors of length 1, by term. The idf is `least_idf` + ln((N + 1) / df)."""
 
-    def __init__(self, corpus: Corpus) -> None:
-        starts, self._terms, counts, keys = corpus.term_matrix()
-        self._size, self._numbers = len(corpus), dict(zip(keys, count()))
-        self._df = np.bincount(self._terms, minlength=len(keys))
-        self._idf = np.log((self._size + 1) / self._df.clip(1)).astype(np.float32)
-        self._weights = np.log1p(counts, dtype=np.float32) * self._idf[self._terms]
-        self._filled = np.flatnonzero(np.diff(starts))
-        self._starts = starts[self._filled]
-        self._lengths = np.sqrt(self._sums(self._weights**2))
+    size: int
+    least_idf: float
+    hashes: Numbers
+    starts: Numbers
+    """Where each term's entries begin, and where the last one's end."""
+    pages: Numbers
+    weights: NDArray[np.float32]
+
+    @classmethod
+    def of(cls, pages: Numbers, terms: Terms, size: int, least_idf: float = 0) -> Self:
+        """The vectors of `size` pages, given the page of each of some terms."""
+        order = sorting_order(terms.hashes)
+        hashes, pages = terms.hashes[order], pages.astype(np.int32)[order]
+        starts = np.append(np.flatnonzero(starts_of_runs(hashes)), len(order))
+        df = np.diff(starts)
+        weights = terms.weights[order] * np.repeat(least_idf + np.log((size + 1) / df), df)
+        weights /= np.sqrt(np.bincount(pages, weights**2))[pages]
+        return cls(size, least_idf, hashes[starts[:-1]], starts, pages, weights.astype(np.float32))
 
     def df(self, key: str) -> int:
         """How many pages have a term."""
-        return self._df.item(self._numbers[key]) if key in self._numbers else 0
+        return self._entries(hashed([key]))[1].item()
 
-    def cosines(self, counts: Mapping[str, int]) -> NDArray[np.float64]:
-        """Each page's likeness to a text with these counts of terms, from 0 to 1."""
-        numbers = np.array([self._numbers.get(key, -1) for key in counts], np.intp)
-        idf = np.append(self._idf, np.log(self._size + 1))[numbers]
-        own = np.log1p(list(counts.values())) * idf
-        dense = np.zeros(len(self._idf) + 1, np.float32)
-        dense[numbers] = own
-        lengths = self._lengths * np.linalg.norm(own)
-        products = self._sums(self._weights * dense[self._terms])
-        return np.asarray(products / np.where(lengths, lengths, 1)).round(6)
+    def cosines(self, text: Terms) -> NDArray[np.float64]:
+        """Each page's likeness to a text, from 0 to 1."""
+        starts, df = self._entries(text.hashes)
+        own = text.weights * (self.least_idf + np.log((self.size + 1) / df.clip(1)))
+        entries = ranges(starts, df)
+        products = self.weights[entries] * np.repeat(own / (np.linalg.norm(own) or 1), df)
+        return np.bincount(self.pages[entries], products, self.size).astype(float).round(6)
 
-    def _sums(self, cells: NDArray[np.float32]) -> NDArray[np.float64]:
-        sums = np.zeros(self._size)
-        sums[self._filled] = np.add.reduceat(cells, self._starts, dtype=np.float64)
-        return sums
+    def _entries(self, hashes: Numbers) -> tuple[Numbers, Numbers]:
+        """Where each term's entries begin, and how many it has."""
+        starts = self.starts[self.hashes.searchsorted(hashes)]
+        return starts, self.starts[self.hashes.searchsorted(hashes, "right")] - starts
+
+
+_latest: dict[str, Likeness] = {}
+
+
+def likeness_of(corpus: Corpus) -> Likeness:
+    """WDF*IDF for a whole corpus, in its order. The latest is kept for a server's next request."""
+    if not (found := _latest.get(revision := corpus.store.get("revision"))):
+        starts, terms, counts, keys = corpus.term_matrix()
+        pages = np.repeat(np.arange(len(corpus)), np.diff(starts))
+        _latest.clear()
+        own = Terms(hashed(keys)[terms], np.log1p(counts, dtype=np.float32))
+        found = _latest[revision] = Likeness.of(pages, own, len(corpus))
+    return found
+
+
+def term_counts(text: Tokens) -> Terms:
+    """A text's terms, each with log(1 + count)."""
+    counts = analyse_all([text])[0].counts
+    return Terms(hashed(counts), np.log1p(list(counts.values())))
+
+
+def hashed(words: Iterable[str]) -> Numbers:
+    """A number for each word, so that a model needs no vocabulary."""
+    return np.fromiter(map(crc32, map(str.encode, words)), np.uint32)

@@ -12,7 +12,7 @@ from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.query import QuestionError
 from keywd_scrapy.lang.tokens import tokenize
 from keywd_scrapy.questions.cells import Table
-from keywd_scrapy.questions.likeness import Likeness, term_counts
+from keywd_scrapy.questions.likeness import likeness_of, term_counts
 from keywd_scrapy.questions.model import Limit, question
 from keywd_scrapy.questions.options import Folder
 from keywd_scrapy.questions.relaunch import (
@@ -118,7 +118,7 @@ class _Successors:
     """Proposals for pages that are gone."""
 
     def __init__(self, corpus: Corpus) -> None:
-        self._corpus, self._likeness = corpus, Likeness(corpus)
+        self._corpus, self._likeness = corpus, likeness_of(corpus)
         fronts = [url for url, kind in corpus.column("kind").items() if kind == Kind.FRONT]
         self._is_article = [kind != Kind.FRONT for kind in corpus.column("kind").values()]
         titles, longest_first = corpus.column("title"), sorted(fronts, key=len, reverse=True)

@@ -10,21 +10,19 @@ from rapidfuzz import fuzz, process
 
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.lang.synonyms import Synonyms
+from keywd_scrapy.questions.likeness import hashed
 from keywd_scrapy.questions.profile import SiteKeyword
-from keywd_scrapy.tagging.cache import tagger_of
-from keywd_scrapy.tagging.learning import CLOSEST, articles_of
+from keywd_scrapy.tagging.learning import CLOSEST, articles_of, tagger_of
 from keywd_scrapy.tagging.tagset import plain
-from keywd_scrapy.tagging.texts import hashed
 
 COMPARED_TAGS = 3000
 """So many of the most used tags are compared by their letters."""
 
-Why = Literal["spelling", "name", "likeness", "together"]
+Why = Literal["spelling", "name", "likeness"]
 
 _COGNATE = 60  # rapidfuzz's ratio: "offene" and "open" have 60
 _ENDING, _SHORTEST_STEM = 2, 5  # letters
 _AKIN = 0.5
-_TOGETHER, _FEWEST_TOGETHER = 0.7, 5
 _MOST_NEIGHBOURS = 2 * CLOSEST // 3
 _FEWEST_PAGES = 3
 _EVERYWHERE, _IN_PASSING = 1 / 3, 1 / 6
@@ -46,7 +44,7 @@ class SameTags(NamedTuple):
     other: TagUse
     why: Why
     """They differ in `spelling` alone, or are two `name`s of a thing. Or they have a `likeness` in
-    their words and in their articles, or are mostly given `together`."""
+    their words and in their articles."""
 
 
 class MissingTag(NamedTuple):
@@ -143,7 +141,6 @@ class TagCare:
             if sum(" " in plain(names[tag]) for tag in pair) == 1 and self._are_akin(*pair):
                 yield pair, "name"
         yield from ((pair, "likeness") for pair in _cognates(names) if self._are_akin(*pair))
-        yield from ((pair, "together") for pair in self._given_together())
 
     def _are_akin(self, one: int, other: int) -> bool:
         """Whether most articles with the rarer tag, or their neighbours, have the other."""
@@ -151,14 +148,6 @@ class TagCare:
         near = ([n, *self._neighbours.get(n, ())] for n in self._having[rare])
         having = sum(any(usual in self._given[n] for n in articles) for articles in near)
         return having >= _AKIN * len(self._having[rare])
-
-    def _given_together(self) -> Iterator[tuple[int, int]]:
-        sizes = {tag: len(own) for tag, own in self._having.items() if len(own) >= _FEWEST_TOGETHER}
-        articles = {article for tag in sizes for article in self._having[tag]}
-        given = (sorted(self._given[article] & sizes.keys()) for article in articles)
-        for (one, other), both in Counter(p for own in given for p in combinations(own, 2)).items():
-            if both >= _TOGETHER * (sizes[one] + sizes[other] - both):
-                yield one, other
 
 
 def _with_one_key(keys: dict[int, str]) -> Iterator[tuple[int, int]]:

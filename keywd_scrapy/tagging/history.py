@@ -8,13 +8,10 @@ import numpy as np
 from keywd_scrapy.corpus.arrays import Mask, Numbers
 from keywd_scrapy.tagging.texts import Naming, Values
 
-NEIGHBOURS = 15
-ALIKE = 0.08
+ALIKE = 0.07
 """The cosine from which an article is a reason for a tag, or worth a link."""
 
 _LEVELS = np.array([1, 2, 3, 5, 9])  # of how often a text names a tag
-_HALF_LIFE = 25  # articles
-_STEADY = 2  # so many articles' worth of a tag's overall share are mixed into its recent one
 
 
 @dataclass
@@ -71,18 +68,13 @@ class History:
     def features(self, place: int, cosines: Values, naming: Naming) -> dict[str, Values | float]:
         """The evidence for each tag, for a text with this place and these cosines to all."""
         uses, is_named = self.uses(), naming.count > 0
-        share, alike = (uses + 0.1) / (self.seen + 1), cosines[self.articles[: self.seen]]
-        nearness = 0.5 ** (np.abs(place - self.articles[: self.seen]) / _HALF_LIFE)
-        lately = (self._spread(nearness) + _STEADY * share) / (nearness.sum() + _STEADY)
-        ridge = self._ridge(alike).clip(0)
+        ridge = self._ridge(cosines[self.articles[: self.seen]]).clip(0)
         level = np.searchsorted(_LEVELS, naming.count, "right") - 1, np.arange(len(uses))
         precision = (self.taken[level] + 0.5) / (self.named[level] + 1.5)
         return {
             "constant": 1.0,
             "regression": np.log(ridge + 0.03),
-            "neighbours": 2 * np.sqrt(self._among_neighbours(alike)),
-            "share": np.log(share),
-            "share lately": np.log(lately + 0.005),
+            "share": np.log((uses + 0.1) / (self.seen + 1)),
             "long unused": np.log1p(self._unused_for(place)) / 2,
             "used once": 1.0 * (uses == 1),
             "named": 1.0 * is_named,
@@ -96,8 +88,6 @@ class History:
             "words": naming.words,
             "words often": np.log1p(naming.loose_count),
             "all regressions": log(ridge.sum() + 0.1),
-            "nearest": 3 * alike.max(initial=0),
-            "all named": log1p(np.sum(is_named & (uses > 0))),
             "all tags": log1p(np.count_nonzero(uses)) - 5,
         }
 
@@ -119,8 +109,3 @@ class History:
         block, weights = self.whitening[: self.seen - first, : self.seen - first], 0 * alike
         weights[first:] = (block @ alike[first:].astype(np.float32)) @ block
         return self._spread(weights)
-
-    def _among_neighbours(self, alike: Values) -> Values:
-        least = np.partition(alike, -NEIGHBOURS)[-NEIGHBOURS] if len(alike) > NEIGHBOURS else 0
-        weights = np.where(alike >= least, alike**2, 0)
-        return self._spread(weights / (weights.sum() or 1))

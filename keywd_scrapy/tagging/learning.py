@@ -1,19 +1,21 @@
 """Learning a site's tags. Each tagged article is an example, as seen from those before it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
+from keywd_scrapy.corpus.array_files import DamagedFile, read_arrays, write_arrays
 from keywd_scrapy.corpus.arrays import Numbers
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.keyphrases.shortlist import unpack
 from keywd_scrapy.lang.detection import detect
-from keywd_scrapy.read.page import Kind
+from keywd_scrapy.questions.likeness import Likeness, hashed
+from keywd_scrapy.read.page import Kind, digest_of
 from keywd_scrapy.tagging.history import History
-from keywd_scrapy.tagging.likeness import Likeness
 from keywd_scrapy.tagging.regression import fitted
 from keywd_scrapy.tagging.tagger import (
     NEW_CANDIDATES,
@@ -22,12 +24,17 @@ from keywd_scrapy.tagging.tagger import (
     Tagger,
     Trust,
     Weights,
+    feature_weights,
     likely,
     shipped_weights,
 )
 from keywd_scrapy.tagging.tagset import TagSet, own_list, plain
-from keywd_scrapy.tagging.texts import Texts, Values, hashed
+from keywd_scrapy.tagging.texts import Texts, Values
 
+TAGS = "tags.zip"
+"""The file in the corpus folder that keeps what was learned."""
+TAGGER_VERSION = 2
+"""Raised whenever new code learns another model from the same corpus."""
 NEWEST = 1000
 """So many tagged articles enter the regression, and are checked for missing tags."""
 EXAMPLES = 500
@@ -38,7 +45,7 @@ CLOSEST = 6
 _RIDGE, _PULL, _RECENCY = 1.0, 3.0, 1.5
 _FIRST_EXAMPLE = 5
 _FEWEST_HELD_BACK = 5
-_LEAST_COSINE = 0.12
+_LEAST_COSINE = 0.1
 
 
 class Example(NamedTuple):
@@ -63,6 +70,19 @@ def stored_texts(corpus: Corpus, urls: Sequence[str]) -> tuple[Positions, list[s
     return Positions(corpus.vocabulary, digests, titles=True), [packed[text] for text in digests]
 
 
+def tagger_of(corpus: Corpus) -> Tagger:
+    """The model of a whole corpus's tags. It is learned if the stored one is stale or damaged."""
+    path, rules = corpus.store.folder / TAGS, repr((TAGGER_VERSION, feature_weights()))
+    stamp = digest_of(rules, corpus.store.get("revision") or "", own_list())
+    with suppress(DamagedFile):
+        if stored := read_arrays(path, stamp, Tagger):
+            return stored
+    tagger = learn(corpus)
+    with suppress(OSError):  # a folder that is read-only costs time, and nothing else
+        write_arrays(path, stamp, tagger)
+    return tagger
+
+
 def learn(corpus: Corpus | None) -> Tagger:
     """The model of a whole corpus's tags, or of a list alone. Raises `UsageError`."""
     lesson = Lesson(corpus)
@@ -85,7 +105,10 @@ class Lesson:
         tags = TagSet.of((tag for names in given for tag in names), lang)
         positions, candidates = stored_texts(corpus, urls) if corpus else (Positions.of([]), [])
         self._texts = texts = Texts(positions, candidates, tags)
-        likeness, numbers = Likeness.of(texts, len(urls)), list(map(tags.numbers, given))
+        likeness, numbers = (
+            Likeness.of(texts.owners, texts.all_terms, len(urls), least_idf=1),
+            list(map(tags.numbers, given)),
+        )
         tagged = np.flatnonzero([len(own) for own in numbers])
         newest = [likeness.cosines(texts.terms(n)).astype(np.float32) for n in tagged[-NEWEST:]]
         self._cosines = np.array(newest).reshape(len(newest), len(urls))
@@ -106,7 +129,7 @@ class Lesson:
             self._see(tagged)
             place, own = history.articles.item(tagged), history.tags_of(tagged).tolist()
             cosines = self._cosines[tagged - total].astype(np.float64)
-            evidence = tagger.evidence_by(self._texts, place, place, cosines)
+            evidence = tagger.evidence(self._texts, place, place, cosines)
             new = [tagger.tags.number(keyword) in own for keyword in evidence.new]
             yield Example(evidence, 1.0 * np.isin(evidence.used, own), np.array(new, float))
         self._see(total)

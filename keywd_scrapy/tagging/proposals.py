@@ -18,9 +18,8 @@ from keywd_scrapy.keyphrases.analysis import analyse_all
 from keywd_scrapy.keyphrases.shortlist import chance
 from keywd_scrapy.lang.aliases import aliases
 from keywd_scrapy.lang.tokens import tokenize
-from keywd_scrapy.tagging.cache import tagger_of
 from keywd_scrapy.tagging.history import ALIKE
-from keywd_scrapy.tagging.learning import articles_of, learn, stored_texts
+from keywd_scrapy.tagging.learning import articles_of, learn, stored_texts, tagger_of
 from keywd_scrapy.tagging.tagger import LIKELY, Choice, Evidence, Trust, likely
 from keywd_scrapy.tagging.tagset import own_list
 from keywd_scrapy.tagging.texts import Texts, Values
@@ -110,7 +109,8 @@ class Adviser:
     def _advice(
         self, texts: Texts, text: int, place: int | None, limit: int | None, outside_list: bool
     ) -> Advice:
-        evidence, lang = self._tagger.evidence(texts, text, place), self._tagger.tags.lang
+        cosines = self._tagger.likeness.cosines(texts.terms(text))
+        evidence, lang = self._tagger.evidence(texts, text, place, cosines), self._tagger.tags.lang
         best = ((term, chance(odds)) for term, odds in texts.keywords(text))
         keywords = [Keyword(*keyword) for keyword in aliases().merged(best, lang)]
         others = np.where(evidence.cosines < _SAME_TEXT, evidence.cosines, 0)

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from keywd_scrapy.corpus.arrays import Mask, Numbers
+from keywd_scrapy.questions.likeness import Likeness, hashed
 from keywd_scrapy.tagging.history import History
-from keywd_scrapy.tagging.likeness import Likeness
 from keywd_scrapy.tagging.regression import chances
 from keywd_scrapy.tagging.tagset import TagSet, plain
-from keywd_scrapy.tagging.texts import Naming, Texts, Values, hashed
+from keywd_scrapy.tagging.texts import Naming, Texts, Values
 
 WEIGHTS_PATH = Path(__file__).with_name("weights.toml")
 CANDIDATES = 60
@@ -96,23 +96,18 @@ class Tagger:
     neighbours: Numbers
     """For each of the newest tagged articles, the tagged ones that are most like it. -1 pads."""
 
-    def evidence(self, texts: Texts, text: int, place: int | None = None) -> Evidence:
+    def evidence(self, texts: Texts, text: int, place: int | None, cosines: Values) -> Evidence:
         """The evidence in one of some texts. `place` is its number, if it is an article."""
-        cosines = self.likeness.cosines(texts.terms(text))
-        return self.evidence_by(texts, text, place, cosines)
-
-    def evidence_by(self, texts: Texts, text: int, place: int | None, cosines: Values) -> Evidence:
-        """`evidence`, with the text's cosines at hand."""
         keywords = texts.keywords(text)
         naming, is_used = texts.naming(text, keywords), self.history.uses() > 0
         features = self.history.features(len(cosines) if place is None else place, cosines, naming)
         used = np.flatnonzero(is_used)
         rows = np.column_stack(np.broadcast_arrays(*_in_order(features, "used")))[used]
         best = np.argsort(-rows @ shipped_weights().used, kind="stable")[:CANDIDATES]
-        title, new = plain(texts.title(text)), {}
+        new = {}
         for rank, (keyword, odds) in enumerate(keywords[:NEW_CANDIDATES], 1):
             if (tag := self.tags.number(keyword)) is None or not is_used[tag]:
-                own = self._of_keyword(keyword, rank, odds, title, is_article=place is not None)
+                own = self._of_keyword(keyword, rank, odds, is_article=place is not None)
                 new[keyword] = _in_order(own, "new")
         of_new = np.array(list(new.values())).reshape(len(new), len(shipped_weights().new))
         has_reason = self.history.on_similar(cosines) | (naming.count + naming.loose_count > 0)
@@ -149,18 +144,16 @@ class Tagger:
         ]
 
     def _of_keyword(
-        self, keyword: str, rank: int, odds: float, title: str, is_article: bool
+        self, keyword: str, rank: int, odds: float, is_article: bool
     ) -> dict[str, float]:
         earlier, others = self.subjects.counts(hashed([plain(keyword)])[0], self.history.seen)
         return {
             "constant": 1,
             "rank": log(rank),
             "fit to print": odds / 2,
-            "in title": plain(keyword) in title,
             "passed over": log1p(earlier),
             "elsewhere": log1p(max(0, others - is_article)),
             "several words": " " in keyword,
-            "inner capital": keyword[1:] != keyword[1:].lower(),
         }
 
 

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -30,11 +31,15 @@ class Tag(NamedTuple):
     is_listed: bool
 
 
+@dataclass
 class TagSet:
     """Tags by number. Spellings that differ in case or in hyphens are one tag."""
 
-    def __init__(self, tags: Sequence[Tag], lang: str) -> None:
-        self.tags, self.lang = tags, lang
+    tags: list[Tag]
+    lang: str
+
+    def __post_init__(self) -> None:
+        self.tags = tags = list(map(Tag._make, self.tags))  # a stored one is a list
         self.has_list = any(tag.is_listed for tag in tags)
         self._words: dict[str, list[list[str]]] = {}
         self._numbers = {plain(one): n for n, tag in enumerate(tags) for one in tag.spellings}

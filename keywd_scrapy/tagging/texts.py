@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +15,7 @@ from keywd_scrapy.corpus.matcher import find
 from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.keyphrases.arrays import starts_of_runs
 from keywd_scrapy.keyphrases.shortlist import unpack, without_variants
+from keywd_scrapy.questions.likeness import Terms, hashed
 from keywd_scrapy.tagging.tagset import TagSet
 
 Values = NDArray[np.floating]
@@ -23,15 +23,9 @@ Values = NDArray[np.floating]
 KEYWORDS = 10
 """How many of a text's keywords are compared with the tags."""
 
+_DAMPING = 0.8  # the power of a count
 _LEAD = 80  # words, which count twice. Those of the title count three times.
 _SHORTEST_PART = 5  # of a compound, in letters
-
-
-class Terms(NamedTuple):
-    """A text's terms, as their `hashed` keys, and their weighted counts."""
-
-    hashes: Numbers
-    counts: Numbers
 
 
 class Naming(NamedTuple):
@@ -54,11 +48,11 @@ class Texts:
 
     def __init__(self, positions: Positions, candidates: Sequence[str], tags: TagSet) -> None:
         self._positions, self._candidates, self._tags = positions, candidates, tags
-        self.owners, self._terms, self.counts = _counted(positions)
-        """The text and the weighted count of each entry of `hashes`, by text."""
+        self.owners, self._terms, self._counts = _counted(positions)
+        """The text of each entry of `all_terms`."""
         self._starts = np.searchsorted(self.owners, np.arange(len(candidates) + 1))
         keys = list(positions.vocabulary.key_numbers)
-        self.hashes = hashed(keys)[self._terms]
+        self.all_terms = Terms(hashed(keys)[self._terms], self._counts**_DAMPING)
         self._parts = _Parts(tags.words(main_language(Counter(positions.langs))), keys)
         # A tag none of whose words is there needs no search, which spares a draft most of them.
         asked = np.flatnonzero(self._parts.may_be_named(self._terms) | tags.has_other_words)
@@ -70,7 +64,7 @@ class Texts:
     def terms(self, text: int) -> Terms:
         """One text's terms."""
         own = slice(*self._starts[text : text + 2])
-        return Terms(self.hashes[own], self.counts[own])
+        return Terms(self.all_terms.hashes[own], self.all_terms.weights[own])
 
     def keywords(self, text: int) -> list[tuple[str, float]]:
         """A text's best phrases, each with the log-odds that an editor would print it."""
@@ -99,13 +93,8 @@ class Texts:
             if (tag := self._tags.number(keyword)) is not None:
                 as_keyword[tag] = rank**-0.5
         entries = slice(*self._starts[text : text + 2])
-        words, loose = self._parts.in_text(self._terms[entries], self.counts[entries])
+        words, loose = self._parts.in_text(self._terms[entries], self._counts[entries])
         return Naming(np.bincount(tags, minlength=size), in_title, early, words, loose, as_keyword)
-
-    def title(self, text: int) -> str:
-        """A text's title."""
-        positions = self._positions
-        return positions.spelled(positions.starts.item(text), positions.text_starts.item(text))
 
 
 class _Parts:
@@ -134,11 +123,6 @@ class _Parts:
         rarest = np.zeros(size)
         rarest[self._owners[firsts]] = np.minimum.reduceat(found, firsts)
         return np.bincount(self._owners, found > 0, size) / np.maximum(self._sizes, 1), rarest
-
-
-def hashed(words: Iterable[str]) -> Numbers:
-    """A number for each word, so that a model needs no vocabulary."""
-    return np.fromiter(map(crc32, map(str.encode, words)), np.uint32)
 
 
 def _beginning_with(words: Sequence[str], keys: Sequence[str]) -> Iterable[tuple[int, int]]:

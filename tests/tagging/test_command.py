@@ -61,6 +61,7 @@ def test_a_corpus_that_was_named_must_exist(draft, tmp_path):
 def test_a_removed_pages_tag_is_left_in_no_file(tmp_path):
     write_blog(tmp_path, untagged("garden") | {"tags": ("Geheimsache",)})
     keywd("tags", "--corpus", tmp_path)
-    assert b"Geheimsache" in (tmp_path / "tags.npz").read_bytes()
+    assert (tmp_path / "tags.zip").exists()
     keywd("remove", "/new/garden", "--corpus", tmp_path)
+    assert not (tmp_path / "tags.zip").exists()
     assert not [f for f in tmp_path.rglob("*") if f.is_file() and b"Geheimsache" in f.read_bytes()]

@@ -5,7 +5,7 @@ import pytest
 
 from keywd_scrapy import Corpus, KeywdError, keywords, tags
 from keywd_scrapy.lang.stopwords import use_stop_lists
-from keywd_scrapy.tagging import cache
+from keywd_scrapy.tagging import learning
 from keywd_scrapy.tagging.learning import learn
 from keywd_scrapy.tagging.proposals import Adviser
 from keywd_scrapy.tagging.regression import chances, fitted
@@ -137,7 +137,7 @@ def test_a_faulty_list_is_named(own_list):
 
 def test_it_learns_once_and_again_after_a_change(tmp_path, monkeypatch):
     lessons = []
-    monkeypatch.setattr(cache, "learn", lambda corpus: lessons.append(1) or learn(corpus))
+    monkeypatch.setattr(learning, "learn", lambda corpus: lessons.append(1) or learn(corpus))
 
     def proposed():
         with Corpus.open(tmp_path) as corpus:
@@ -146,7 +146,7 @@ def test_it_learns_once_and_again_after_a_change(tmp_path, monkeypatch):
     write_blog(tmp_path)
     first = proposed()
     assert (proposed(), len(lessons)) == (first, 1)
-    (tmp_path / cache.TAGS).write_bytes((tmp_path / cache.TAGS).read_bytes()[:500])
+    (tmp_path / learning.TAGS).write_bytes((tmp_path / learning.TAGS).read_bytes()[:500])
     assert (proposed(), len(lessons)) == (first, 2)
     write_articles(tmp_path, [post | {"tags": ("Kosmos",)} for post in posts()[1::4]])
     assert proposed()[0].tag == "Kosmos"

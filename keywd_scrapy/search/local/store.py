@@ -6,16 +6,17 @@ import multiprocessing
 import sys
 from pathlib import Path
 
+from keywd_scrapy.corpus.array_files import DamagedFile, read_arrays
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.writer import open_store
 from keywd_scrapy.errors import EXPECTED, KeywdError, explain
 from keywd_scrapy.ingest.pool import default_workers
 from keywd_scrapy.search.fields import fields_version
 from keywd_scrapy.search.local.arrays import IndexArrays
-from keywd_scrapy.search.local.files import DamagedIndex, IndexFile, Origin
+from keywd_scrapy.search.local.files import IndexFile, Origin
 from keywd_scrapy.search.local.index import LocalIndex
 
-INDEX_VERSION = 6
+INDEX_VERSION = 7
 _ATTEMPTS = 10
 """A run may end while the index is being built, which is then out of date again."""
 
@@ -47,8 +48,8 @@ def _kept(folder: Path, *, warn: bool = False) -> LocalIndex | None:
     """The stored index, if it is sound and in step."""
     file, origin = IndexFile(folder), Origin.of(folder)
     try:
-        index = file.read(_stamp(origin))
-    except DamagedIndex:
+        index = read_arrays(file.path, _stamp(origin), IndexArrays)
+    except DamagedFile:
         if warn:
             logger.warning("the search index in %s is damaged; rebuilding it", file.home)
         return None
