@@ -1,7 +1,6 @@
 """The terms that set one group of pages apart from another."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any, Literal
@@ -135,7 +134,7 @@ _HINT = (
 )
 
 
-@question("compare", rows=15, page_rows=20, data_rows=100, spare=3, corpora=contextmanager(sides))
+@question("compare", rows=15, page_rows=20, data_rows=100, spare=3, corpora=sides)
 def compare(
     a: Corpus,
     b: Corpus | None = None,

@@ -5,21 +5,11 @@ from datetime import date
 from typing import Annotated, Any
 
 from keywd_scrapy.corpus.corpus import Corpus, require_documents
-from keywd_scrapy.corpus.dates import read_date
+from keywd_scrapy.corpus.dates import read_period
 from keywd_scrapy.corpus.query import QueryError, QuestionError
 from keywd_scrapy.questions.options import Choice, Text
-from keywd_scrapy.questions.periods import (
-    By,
-    DatedBy,
-    Timeline,
-    named_period,
-    period_label,
-    period_number,
-)
-from keywd_scrapy.questions.view import (
-    Line,
-    Notice,
-)
+from keywd_scrapy.questions.periods import By, DatedBy, Timeline, period_label, period_number
+from keywd_scrapy.questions.view import Line, Notice
 
 _BY = Choice(
     "Length of a period",
@@ -33,6 +23,11 @@ _AT = Text(
     metavar="DATE",
     example="the latest",
 )
+_NAMED_BY_LENGTH: dict[int, By] = {
+    len("2024"): "year",
+    len("2024-03"): "month",
+    len("2024-W10"): "week",
+}
 _DATED_BY = {
     "published": "by publication date",
     "first_seen": "by when keywd first saw each page, as they have no publication date",
@@ -60,9 +55,10 @@ def timeline_at(corpus: Corpus, by: By | None, at: str | date | None) -> tuple[T
     require_documents(corpus)
     if isinstance(at, str):
         try:
-            by, at = by or named_period(at), read_date(at)
+            period, at, _ = read_period(at)
         except ValueError as error:
             raise QueryError(f"cannot read {{part}}: {error}", part=at) from None
+        by = by or _NAMED_BY_LENGTH.get(len(period))
     timeline = Timeline(corpus, by, at)
     if not timeline.numbers:
         raise QuestionError("none of these pages has a date, so they have no trends")

@@ -11,7 +11,7 @@ With its line in `QUESTIONS`, that gives the command, the routes, the form and t
 import inspect
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from functools import wraps
 from importlib import import_module
 from typing import Annotated, Any, Literal, NamedTuple, ParamSpec, Protocol, TypeVar, get_type_hints
@@ -20,12 +20,12 @@ from keywd_scrapy.corpus.corpus import Corpus, require_documents
 from keywd_scrapy.corpus.query import QueryError
 from keywd_scrapy.questions import QUESTIONS
 from keywd_scrapy.questions.cells import Table
-from keywd_scrapy.questions.options import Number, Option, Pages
+from keywd_scrapy.questions.options import Number, Option, OtherCorpus, Pages
 from keywd_scrapy.questions.view import Block, Cut, Notice, Total
 
 Limit = Annotated[int, Number("Rows", "at most so many rows, 0 for all", is_rare=True)]
 Output = Literal["terminal", "page", "json", "csv"]
-Corpora = Callable[..., AbstractContextManager[Sequence[Corpus | None]]]
+Corpora = Callable[..., Sequence[Corpus | None]]
 
 WHERE = Pages(
     "Only these pages",
@@ -119,7 +119,7 @@ def question(
     page_rows: int = 100,
     csv_rows: int = 0,
     spare: int = 1,
-    corpora: Corpora = lambda corpus: nullcontext([corpus]),
+    corpora: Corpora = lambda corpus: [corpus],
 ) -> Callable[[Callable[_P, _A]], Callable[_P, _A]]:
     """Declare a function that takes a corpus. Its arguments are checked, and go into `made_with`.
 
@@ -130,16 +130,15 @@ def question(
     """
 
     def declare(function: Callable[_P, _A]) -> Callable[_P, _A]:
-        signature, own = inspect.signature(function), parameters_of(function)
+        signature = inspect.signature(function)
+        own = [one for one in parameters_of(function) if not isinstance(one.option, OtherCorpus)]
 
         @wraps(function)
         def checked(*arguments: _P.args, **options: _P.kwargs) -> _A:
             (bound := signature.bind(*arguments, **options)).apply_defaults()
-            for parameter in own:
-                if (value := bound.arguments[parameter.name]) is not None:
-                    bound.arguments[parameter.name] = parameter.option.checked(
-                        parameter.name, value
-                    )
+            for own_name, _, option, _ in own:
+                if (value := bound.arguments[own_name]) is not None:
+                    bound.arguments[own_name] = option.checked(own_name, value)
             answer = function(*bound.args, **bound.kwargs)
             asked = {"question": name} | {p.name: bound.arguments[p.name] for p in own}
             answer.made_with.update(asked | answer.made_with)
@@ -191,7 +190,11 @@ class Question:
             return {p.name: values[p.name] for p in parameters_of(function) if p.name in values}
 
         corpus = selected(corpus, values.get("where", ()))
-        with declared.corpora(corpus, **given(declared.corpora)) as corpora:
+        with ExitStack() as stack:
+            for name, folder in values.items():
+                if isinstance(self.parameters[name].option, OtherCorpus):
+                    values[name] = stack.enter_context(Corpus.open_lazily(folder))
+            corpora = declared.corpora(corpus, **given(declared.corpora))
             yield Reply(declared.function(*corpora, **given(declared.function)), corpus, limit)
 
 

@@ -70,8 +70,8 @@ class Texts(Option):
 
 
 @dataclass(frozen=True)
-class Folder(Option):
-    """A path, which only a command takes."""
+class OtherCorpus(Option):
+    """A folder, which only a command takes. The function gets it as an open corpus."""
 
     metavar: str = field(default="DIR", kw_only=True)
 

@@ -1,16 +1,14 @@
 """Days, weeks, months and years, and which of them each page belongs to."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, date, datetime
 from functools import cached_property
-from typing import Literal, get_args
+from typing import Literal
 
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.dates import first_day
 from keywd_scrapy.corpus.query import QuestionError
-from keywd_scrapy.errors import UsageError
 
 By = Literal["day", "week", "month", "year"]
 DatedBy = Literal["published", "first_seen", "both"]
@@ -44,16 +42,6 @@ def period_label(number: int, by: By) -> str:
     return start.isoformat()[: {"day": 10, "month": 7, "year": 4}[by]]
 
 
-def named_period(text: str) -> By | None:
-    """The kind of period that a typed date names, unless it is a day."""
-    patterns: dict[By, str] = {
-        "year": r"\d{4}",
-        "month": r"\d{4}[-/]\d\d?|\d\d?\.\d{4}",
-        "week": r"\d{4}-[wW]\d\d",
-    }
-    return next((by for by, form in patterns.items() if re.fullmatch(form, text.strip())), None)
-
-
 class Timeline:
     """A corpus's pages by period. Without `by`, the shortest period that holds enough of them.
 
@@ -63,8 +51,6 @@ class Timeline:
     """
 
     def __init__(self, corpus: Corpus, by: By | None = None, at: date | None = None) -> None:
-        if by not in (None, *get_args(By)):
-            raise UsageError(f"a period is one of {', '.join(get_args(By))}")
         fetched = max(filter(None, corpus.whole.column("fetched").values()), default=None)
         self._last_fetched = utc_day(fetched) if fetched else date.today()
         corpus = corpus.articles

@@ -2,9 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
@@ -14,7 +12,7 @@ from keywd_scrapy.lang.tokens import tokenize
 from keywd_scrapy.questions.cells import Table
 from keywd_scrapy.questions.likeness import likeness_of, term_counts
 from keywd_scrapy.questions.model import Limit, question
-from keywd_scrapy.questions.options import Folder
+from keywd_scrapy.questions.options import OtherCorpus
 from keywd_scrapy.questions.relaunch import (
     Redirect,
     destinations,
@@ -30,7 +28,7 @@ from keywd_scrapy.terminal import readable
 LEAST_LIKENESS = 0.15
 """A page less like the old one is no successor, and the front of its section is proposed."""
 
-_STAGING = Folder("", "the corpus of the new site, to hold this one against before the relaunch")
+_STAGING = OtherCorpus("", "the corpus of the new site, before the relaunch", name="against")
 _COLUMNS = {
     "problems": Column("Problem", optional=True),
     "status": Column("Status", "number"),
@@ -80,19 +78,10 @@ class Redirects:
         yield self.cut()
 
 
-@contextmanager
-def _with_staging(
-    corpus: Corpus, against: Annotated[Path | None, _STAGING] = None
-) -> Iterator[tuple[Corpus, Corpus | None]]:
-    if against is None:
-        yield corpus, None
-    else:
-        with Corpus.open_lazily(against) as staging:
-            yield corpus, staging
-
-
-@question("redirects", rows=50, data_rows=0, corpora=_with_staging)
-def redirects(corpus: Corpus, staging: Corpus | None = None, limit: Limit = 0) -> Redirects:
+@question("redirects", rows=50, data_rows=0)
+def redirects(
+    corpus: Corpus, staging: Annotated[Corpus | None, _STAGING] = None, limit: Limit = 0
+) -> Redirects:
     """Where each page has gone since the first crawl, or where it is in the corpus of a new site.
 
     A page is followed by its redirects, or else by its text. A selection has the pages that have

@@ -12,10 +12,7 @@ from keywd_scrapy.questions.dating import At, PeriodUnit, dating, made_for, time
 from keywd_scrapy.questions.model import Limit, question
 from keywd_scrapy.questions.node import checked_words, either
 from keywd_scrapy.questions.options import Texts
-from keywd_scrapy.questions.periods import (
-    By,
-    DatedBy,
-)
+from keywd_scrapy.questions.periods import By, DatedBy
 from keywd_scrapy.questions.view import (
     Block,
     Chart,
@@ -65,26 +62,17 @@ class Series:
 
     def as_json(self) -> dict[str, Any]:
         """@private"""
-        return vars(self) | {
-            "notes": list(
-                map(
-                    str,
-                    dating(self.dated_by, self.undated, self.unfinished, Line("The last period")),
-                )
-            )
-        }
+        return vars(self) | {"notes": list(map(str, self._notes()))}
 
     def view(self, corpus: Corpus, limit: int) -> Iterator[Block]:
         """@private"""
-        yield from dating(self.dated_by, self.undated, self.unfinished, Line("The last period"))
+        yield from self._notes()
         if not (periods := list(zip(*self.series.values(), strict=True))):
             yield Line("No page is as old as {date}.", date=self.made_with["at"])
             return
         yield Chart([_course(term, points) for term, points in self.series.items()], self.by)
-        if limit and len(periods) > limit:
-            shown = [points for points in periods if any(p.pages for p in points)][-limit:]
-        else:
-            shown = periods
+        is_whole = not limit or len(periods) <= limit
+        shown = [points for points in periods if is_whole or any(p.pages for p in points)][-limit:]
         columns = {"period": Column(self.by.title()), "of": count_column("All")}
         columns |= {
             str(n): Column(term[:20], "number", ",", is_literal=True)
@@ -93,6 +81,9 @@ class Series:
         rows = [vars(ps[0]) | {str(n): p.pages for n, p in enumerate(ps)} for ps in shown]
         yield Listing(columns, rows, links={"period": self._stories})
         yield Cut(len(rows), len(periods), self.by)
+
+    def _notes(self) -> Iterator[Line]:
+        return dating(self.dated_by, self.undated, self.unfinished, Line("The last period"))
 
     def _stories(self, row: Row) -> Link:
         return Link("trends", {"at": row["period"], "by": self.by})

@@ -1,15 +1,14 @@
 """The two sides of a comparison, from selections as a user types them."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, suppress
-from pathlib import Path
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Annotated
 
 from keywd_scrapy.corpus.corpus import Corpus, SelectedCorpus
 from keywd_scrapy.corpus.dates import read_period
 from keywd_scrapy.corpus.query import QuestionError
 from keywd_scrapy.questions.model import Incomplete, selected
-from keywd_scrapy.questions.options import Folder, Pages
+from keywd_scrapy.questions.options import OtherCorpus, Pages
 
 IS_SECTION = '{word} selects pages with that word; section:"{word}" is the section.'
 _A = Pages(
@@ -30,22 +29,19 @@ def sides(
     corpus: Corpus,
     a: Annotated[Sequence[str], _A] = (),
     b: Annotated[Sequence[str], _B] = (),
-    against: Annotated[Path | None, Folder("", "take B from this corpus")] = None,
-) -> Iterator[tuple[Corpus, Corpus | None]]:
+    against: Annotated[Corpus | None, OtherCorpus("", "take B from this corpus")] = None,
+) -> tuple[Corpus, Corpus | None]:
     """A and B, both narrowed as the corpus is. A side that is just a date means its pages."""
-    if not (a or against):
+    if not a and against is None:
         raise Incomplete("name a selection, or another corpus with --against")
-    with ExitStack() as stack:
-        other = corpus
-        if against:
-            other = stack.enter_context(Corpus.open_lazily(against))
-            other = selected(other, [corpus.selection.query])
-        _refuse_bare_sections(corpus, [*a, *b])
-        one = selected(corpus, map(_dated, a))
-        if b or against:
-            yield one, selected(other, map(_dated, b))
-        else:
-            yield one, rest(one, corpus) if corpus.selection.query else None
+    other = corpus if against is None else selected(against, [corpus.selection.query])
+    for query in (*a, *b):
+        if section_named(corpus, query) and not len(corpus.select(query)):
+            raise QuestionError(IS_SECTION, word=query.strip())
+    one = selected(corpus, map(_dated, a))
+    if b or against is not None:
+        return one, selected(other, map(_dated, b))
+    return one, rest(one, corpus) if corpus.selection.query else None
 
 
 def rest(selection: Corpus, among: Corpus | None = None) -> Corpus:
@@ -67,17 +63,10 @@ def section_named(corpus: Corpus, query: str) -> bool:
     return query.strip().casefold() in sections
 
 
-def _refuse_bare_sections(corpus: Corpus, queries: Sequence[str]) -> None:
-    for query in queries:
-        if section_named(corpus, query) and not len(corpus.select(query)):
-            raise QuestionError(IS_SECTION, word=query.strip())
-
-
 def _dated(query: str) -> str:
     """Numbers such as 1312 are years only from 1900 to 2099, and `3D` is no date."""
     with suppress(ValueError):
-        if (period := read_period(query)[0]).startswith(("19", "20")) and query.strip()[
-            -1
-        ].isdigit():
+        period, first, _ = read_period(query)
+        if 1900 <= first.year < 2100 and query.strip()[-1].isdigit():
             return f"date:{period}"
     return query

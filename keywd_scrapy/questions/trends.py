@@ -13,18 +13,9 @@ from keywd_scrapy.questions.cells import Table
 from keywd_scrapy.questions.dating import At, PeriodUnit, dating, made_for, timeline_at
 from keywd_scrapy.questions.leads import depth_for
 from keywd_scrapy.questions.model import Limit, question
-from keywd_scrapy.questions.periods import (
-    BASELINE,
-    FEW_PAGES,
-    By,
-    DatedBy,
-    Timeline,
-    period_label,
-)
+from keywd_scrapy.questions.periods import BASELINE, FEW_PAGES, By, DatedBy, Timeline, period_label
 from keywd_scrapy.questions.rising import Stories, Story
-from keywd_scrapy.questions.series import series
-
-__all__ = ["Trends", "series", "trends", "trends_of"]  # with terms, `series` answers this question
+from keywd_scrapy.questions.series import series as series  # with terms, it answers this question
 from keywd_scrapy.questions.view import (
     Block,
     Column,
@@ -39,7 +30,6 @@ from keywd_scrapy.questions.view import (
 
 _ARCHIVE_FACTOR = 3
 """All periods of an archive together read at most so many times the candidates of one."""
-_PLURALS = {"day": "days", "week": "weeks", "month": "months", "year": "years"}
 _STORY_COLUMNS = {
     "term": Column(""),
     "now": count_column("Now"),
@@ -81,7 +71,7 @@ class Trends:
 
     def view(self, corpus: Corpus, limit: int) -> Iterator[Block]:
         """@private"""
-        now, units = pages(self.pages), Line(_PLURALS[self.by])
+        now, units = pages(self.pages), Line(f"{self.by}s")
         heading = "{period}: {pages}, against {before} in the 8 {units} before"
         yield Line(heading, period=self.period, pages=now, before=self.baseline_pages, units=units)
         yield from self._notes()
@@ -107,13 +97,7 @@ class Trends:
 
 
 @question("trends", rows=10, page_rows=20, data_rows=0)
-def trends(
-    corpus: Corpus,
-    *,
-    by: PeriodUnit = None,
-    at: At = None,
-    limit: Limit = 0,
-) -> Trends:
+def trends(corpus: Corpus, *, by: PeriodUnit = None, at: At = None, limit: Limit = 0) -> Trends:
     """The stories that rose and fell in a period, against the eight periods before it.
 
     The period is that of `at`, such as `2024-03`, or else the last that has a document. `by`

@@ -1,13 +1,13 @@
 """Every text that a page has had."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.document import iso_time
 from keywd_scrapy.corpus.store.versions import StoredVersion
 from keywd_scrapy.errors import KeywdError
+from keywd_scrapy.read.page import Page
 from keywd_scrapy.read.urls import normalise
 
 
@@ -53,30 +53,27 @@ def history(corpus: Corpus, url: str) -> History:
 
 def versions_of(corpus: Corpus, url: str, stored: list[StoredVersion]) -> list[Version]:
     """The versions among some rows, without the lines that the corpus takes for template."""
-    shown, template = _shown_text(corpus, url)
+    store, shown, template = corpus.store, None, set[str]()
+
+    def wording(page: Page) -> tuple[str, str]:
+        own = "\n".join(line for line in page.text.split("\n") if line not in template)
+        return page.title, own or page.text
+
+    if (
+        (visit := store.visits.get(url))
+        and visit.content
+        and (text := store.documents.text_at(url))
+    ):
+        page = store.pages.get(visit.content)
+        template.update(set(page.text.split("\n")).difference(text.split("\n")))
+        shown = wording(page)
     groups: defaultdict[tuple[str, str], list[StoredVersion]] = defaultdict(list)
     for version in sorted(stored, key=lambda version: version.first_seen):
-        page = corpus.store.pages.get(version.content)
-        own = "\n".join(line for line in page.text.split("\n") if line not in template)
-        groups[page.title, own or page.text].append(version)
-    return list(_merged(groups, shown))
+        groups[wording(store.pages.get(version.content))].append(version)
+    return [_merged(rows, *own, own == shown) for own, rows in groups.items()]
 
 
-def _shown_text(corpus: Corpus, url: str) -> tuple[tuple[str, str] | None, set[str]]:
-    """The title and text of the document at a URL, and the lines that its template has."""
-    visit = corpus.store.visits.get(url)
-    if not (visit and visit.content and (text := corpus.store.documents.text_at(url))):
-        return None, set()
-    page = corpus.store.pages.get(visit.content)
-    template = set(page.text.split("\n")).difference(text.split("\n"))
-    own = "\n".join(line for line in page.text.split("\n") if line not in template)
-    return (page.title, own or page.text), template
-
-
-def _merged(
-    groups: dict[tuple[str, str], list[StoredVersion]], shown: tuple[str, str] | None
-) -> Iterator[Version]:
-    for wording, rows in groups.items():
-        last = max(rows, key=lambda version: version.last_seen)
-        times = iso_time(rows[0].first_seen) or "", iso_time(last.last_seen) or ""
-        yield Version(*times, *wording, wording == shown, last.url, last.reason)
+def _merged(rows: list[StoredVersion], title: str, text: str, is_shown: bool) -> Version:
+    last = max(rows, key=lambda version: version.last_seen)
+    times = iso_time(rows[0].first_seen) or "", iso_time(last.last_seen) or ""
+    return Version(*times, title, text, is_shown, last.url, last.reason)

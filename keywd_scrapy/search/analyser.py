@@ -21,6 +21,7 @@ from keywd_scrapy.search.backend import AnyTerm, Backend
 from keywd_scrapy.search.compounds import guesses, joins_words, split
 from keywd_scrapy.search.fields import IndexField
 from keywd_scrapy.search.terms import (
+    BY_LEMMA,
     camel_parts,
     exact_key,
     joined_forms,
@@ -28,6 +29,7 @@ from keywd_scrapy.search.terms import (
     pieces_of,
     plain,
     query_keys,
+    read_as,
     stems_of,
 )
 
@@ -76,10 +78,8 @@ class Analyser:
         self.groups = {codes[0]: frozenset(codes) for codes in groups.values()}
         """The languages that read every query alike, by the first of them."""
         self._main = max(backend.facts.languages, key=lambda code: code in SUPPORTED, default="und")
-        compounding = ("de" if code == "und" else code for code in backend.facts.languages)
-        self._compounding = [code for code in compounding if joins_words(code)][:1]
-        if "de" in self.langs:
-            self._compounding = ["de"]
+        joining = filter(joins_words, map(read_as, backend.facts.languages))
+        self._compounding = max(joining, key=BY_LEMMA.__contains__, default="")
         self.word = lru_cache(_CACHED_TOKENS)(self._word)
         """The term for one token."""
         self.stems = lru_cache(_CACHED_TOKENS)(self._stems)
@@ -176,18 +176,16 @@ class Analyser:
 
     def _together(self, first: str, last: str) -> Stems:
         """A compound that no page has, written apart: "Zell Breite", "Breite einer Zelle"."""
-        links = word_list(self._compounding[0], "compounds", "links")
+        links = word_list(self._compounding, "compounds", "links")
         rows = [(first, last), *((last, link, first) for link in sorted(links))]
         return {stems: langs for row in rows for stems, langs in self.stems(*row).items()}
 
     def _parts(self, word: str) -> tuple[str, ...]:
-        for lang in self._compounding:
-            if halves := split(word, lang):
-                return halves if self._are_telling(halves) else ()
-            found = guesses(word, lang)
-            known = self._backend.words({plain(guess.unknown) for guess in found})
-            return next((parts for unknown, parts in found if plain(unknown) in known), ())
-        return ()
+        if halves := split(word, self._compounding):
+            return halves if self._are_telling(halves) else ()
+        found = guesses(word, self._compounding)
+        known = self._backend.words({plain(guess.unknown) for guess in found}) if found else {}
+        return next((parts for unknown, parts in found if plain(unknown) in known), ())
 
     def _stems(self, *tokens: str) -> Stems:
         ways: Stems = {}

@@ -22,10 +22,12 @@ _RARE, _COMMON, _EVERYDAY, _FUNCTION_WORD = 2.5, 3.2, 3.7, 5.7
 _LEEWAY = 0.9
 """How much rarer than the whole word a short part may be."""
 _CACHED = 100_000
+_GERMAN = "de"
+"""The one language that is cut by a dictionary. The others are cut by word frequencies alone."""
 
 
 def _listed(name: str) -> list[str]:
-    return word_list("de", "compounds", name)
+    return word_list(_GERMAN, "compounds", name)
 
 
 _SHORT_NOUNS, _PARTICLES, _BOUND_FORMS, _PREPOSITIONS = (
@@ -58,7 +60,7 @@ class Guess(NamedTuple):
 
 def joins_words(lang: str) -> bool:
     """Whether a language writes compounds as one word."""
-    return lang == "de" or lang in _OTHER_LANGUAGES
+    return lang == _GERMAN or lang in _OTHER_LANGUAGES
 
 
 @lru_cache(_CACHED)
@@ -67,8 +69,8 @@ def split(word: str, lang: str) -> tuple[str, str] | None:
     if not joins_words(lang) or not (5 <= len(word) <= LONGEST_COMPOUND and word.isalpha()):
         return None
     lower = word.lower()
-    splits = [*(_german_splits(lower) if lang == "de" else _other_splits(lower, lang))]
-    if not splits or _is_loanword(lower, own := frequency(lower, lang), lang):
+    splits = [*(_german_splits(lower) if lang == _GERMAN else _other_splits(lower, lang))]
+    if not splits or _is_loanword(lower, own := _frequency(lower, lang), lang):
         return None
     likely = [pair for pair in splits if _is_likely(pair, own)]
     best = max(likely, key=_merit) if likely[1:] else next(iter(likely), None)
@@ -85,16 +87,16 @@ def parts_of(word: str, lang: str) -> tuple[str, ...]:
 def guesses(word: str, lang: str) -> list[Guess]:
     """For a German word that is neither known nor split: a noun beside a name or a new word."""
     lower = word.lower()
-    is_open = lang == "de" and 7 <= len(word) <= LONGEST_COMPOUND and word.isalpha()
-    if not is_open or is_known(word) or split(word, lang) or frequency(lower, "en") > _RARE:
+    is_open = lang == _GERMAN and 7 <= len(word) <= LONGEST_COMPOUND and word.isalpha()
+    if not is_open or _is_known(word) or split(word, lang) or _frequency(lower, "en") > _RARE:
         return []
-    found, has = [], lexicon("de").has
+    found, has = [], lexicon(_GERMAN).has
     for cut in range(3, len(word) - 2):
         first, last = lower[:cut].title(), lower[cut:].title()
         if cut > 3 and (has(last) or lower[cut:] in _SHORT_NOUNS) and _noun(lower[cut:]):
             forms = dict.fromkeys([first, first.removesuffix("s")])
-            own = [Guess(form, (form, last)) for form in forms if not is_known(form)]
-        elif len(last) > 3 and (known := _modifier(lower[:cut])) and not is_known(last):
+            own = [Guess(form, (form, last)) for form in forms if not _is_known(form)]
+        elif len(last) > 3 and (known := _modifier(lower[:cut])) and not _is_known(last):
             own = [Guess(last, (known.word, last))]
         else:
             continue
@@ -102,13 +104,13 @@ def guesses(word: str, lang: str) -> list[Guess]:
     return found
 
 
-def is_known(word: str) -> bool:
+def _is_known(word: str) -> bool:
     """Whether the German dictionary has a word, in either case."""
-    has = lexicon("de").has
+    has = lexicon(_GERMAN).has
     return has(word.title()) or has(word.lower())
 
 
-def frequency(word: str, lang: str) -> float:
+def _frequency(word: str, lang: str = _GERMAN) -> float:
     """How frequent a word is in the language at large, on the Zipf scale. 2.5 for all below 3."""
     own = share(word, "nb" if lang == "nn" else lang)
     return log10(own) + 9 if own else _RARE
@@ -131,8 +133,8 @@ def _is_likely(pair: tuple[_Part, _Part], own: float) -> bool:
 def _is_loanword(word: str, own: float, lang: str) -> bool:
     """Such as "Monitor", which is not made of native words."""
     forms = {word, word.removesuffix("en"), word.removesuffix("s")}
-    english = max([frequency(form, "en") for form in forms])
-    return english > _RARE and english > max(own, *(frequency(form, lang) for form in forms)) - 0.4
+    english = max([_frequency(form, "en") for form in forms])
+    return english > _RARE and english > max(own, *(_frequency(form, lang) for form in forms)) - 0.4
 
 
 def _german_splits(word: str) -> Iterator[tuple[_Part, _Part]]:
@@ -154,9 +156,9 @@ def _german_splits(word: str) -> Iterator[tuple[_Part, _Part]]:
 def _cuts(word: str, lemma: str) -> list[int]:
     """Before some word, but not before a suffix, nor just after a prefix, as in "Vorm|arsch"."""
     prefix = _PREFIX.match(word)
-    is_prefixed = prefix and len(word) > prefix.end() + 3 and is_known(word[prefix.end() :])
+    is_prefixed = prefix and len(word) > prefix.end() + 3 and _is_known(word[prefix.end() :])
     first, base = prefix.end() + 3 if prefix and is_prefixed else 2, lemma or word
-    has, last = lexicon("de").has, len(base) - 3
+    has, last = lexicon(_GERMAN).has, len(base) - 3
     cuts = [at for at in range(first, last) if has(end := base[at:]) or has(end.title())]
     cuts += [at for at in (last, last + 1) if at >= first and base[at:] in _SHORT_NOUNS]
     return [at for at in cuts if not (_SUFFIX.fullmatch(word, at) or _SUFFIX.fullmatch(lemma, at))]
@@ -184,11 +186,11 @@ def _head(form: str, lemma: str, is_adjective: bool) -> _Part | None:
 
 def _first_part(text: str, lemma: str) -> _Part | None:
     """`lemma` is that of the whole word, if it is known."""
-    if text in _BOUND_FORMS or (text in _PREPOSITIONS and frequency(lemma, "de") < _EVERYDAY):
+    if text in _BOUND_FORMS or (text in _PREPOSITIONS and _frequency(lemma) < _EVERYDAY):
         return _Part(text, _EVERYDAY)
     if text in _PARTICLES or text in _PREPOSITIONS:
         return None
-    is_combining_form = len(text) > 4 and text.endswith("o") and frequency(text, "de") > _RARE
+    is_combining_form = len(text) > 4 and text.endswith("o") and _frequency(text) > _RARE
     return _modifier(text) or (_Part(text.title(), _COMMON) if is_combining_form else None)
 
 
@@ -230,7 +232,7 @@ def _noun(text: str) -> _Part | None:
     if not (lemma := _lemma(text.title())) and text not in _SHORT_NOUNS:
         return None
     if text in _SHORT_NOUNS or (len(text) > 3 and lemma.lower() in _SHORT_NOUNS):
-        return _Part(text.title(), frequency(lemma or text, "de"), len(lemma) != len(text))
+        return _Part(text.title(), _frequency(lemma or text), len(lemma) != len(text))
     return _entry(text.title()) if lemma.istitle() else None
 
 
@@ -238,7 +240,7 @@ def _entry(form: str) -> _Part | None:
     """A form in the German dictionary, unless it is too rare for its length."""
     if min(len(form), len(lemma := _lemma(form))) < 4:
         return None
-    own = max(frequency(form, "de"), frequency(lemma, "de") - 0.3)
+    own = max(_frequency(form), _frequency(lemma) - 0.3)
     return (
         _Part(form, own, lemma != form)
         if own >= _COMMON or min(len(form), len(lemma)) > 4
@@ -250,14 +252,14 @@ def _entry(form: str) -> _Part | None:
 def _compound(text: str) -> _Part | None:
     """A first part that is a compound itself, with any joint."""
     forms = (form.title() for form in (text, *_without_joint(text)) if len(form) > 6)
-    return next((_Part(form, _RARE - 1) for form in forms if split(form, "de")), None)
+    return next((_Part(form, _RARE - 1) for form in forms if split(form, _GERMAN)), None)
 
 
 def _other_splits(word: str, lang: str) -> Iterator[tuple[_Part, _Part]]:
     """Without a dictionary, both parts must be frequent words, and none a function word."""
 
     def part(text: str) -> _Part | None:
-        own = frequency(text, lang)
+        own = _frequency(text, lang)
         least = _EVERYDAY + 0.5 if len(text) < 4 else _COMMON
         return _Part(text, own) if len(text) > 2 and least <= own < _FUNCTION_WORD else None
 
@@ -268,8 +270,8 @@ def _other_splits(word: str, lang: str) -> Iterator[tuple[_Part, _Part]]:
 
 
 def _lemma(form: str) -> str:
-    if not (lemma := lexicon("de").get(form)):
+    if not (lemma := lexicon(_GERMAN).get(form)):
         return ""
-    if lemma == f"{form.lower()}n" and german(form) == form and frequency(form, "de") > _RARE:
+    if lemma == f"{form.lower()}n" and german(form) == form and _frequency(form) > _RARE:
         return form  # it has "Gabel" and "Leder" only as forms of verbs
     return lemma.replace("ß", "ss") if "ss" in form else lemma  # it still spells "Paß"

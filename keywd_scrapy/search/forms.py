@@ -11,7 +11,7 @@ import numpy as np
 from keywd_scrapy.ingest.pool import Pool
 from keywd_scrapy.lang.stopwords import per_stop_lists
 from keywd_scrapy.search.compounds import Guess
-from keywd_scrapy.search.tables import Array, Lists, bounds_of
+from keywd_scrapy.search.tables import Array, Lists, Strings, bounds_of
 from keywd_scrapy.search.terms import TokenTerms, read_token, word_keys
 from keywd_scrapy.search.texts import PageTexts
 
@@ -52,7 +52,7 @@ def views_of(texts: PageTexts, is_word: Callable[[str], bool], workers: int) -> 
     columns = zip(*(batch.views for batch in batches), strict=True)
     views = dict(zip(VIEWS, map(_joined, columns), strict=True))
     guessed = [pair for batch in batches for pair in batch.guesses if is_word(pair[1].unknown)]
-    return views | {"keys": _with_guessed(views["keys"], guessed)}
+    return views | {"keys": _with_guessed(views["keys"], guessed, texts.langs)}
 
 
 def numbering() -> defaultdict[str, int]:
@@ -80,10 +80,12 @@ def _joined(parts: tuple[tuple[list[str], Array, Array], ...]) -> View:
     return View(numbers, Lists(bounds_of(sizes), np.concatenate(items)))
 
 
-def _with_guessed(keys: View, guessed: list[tuple[int, Guess]]) -> View:
+def _with_guessed(keys: View, guessed: list[tuple[int, Guess]], langs: Strings) -> View:
     """The keys, and those of the guessed parts."""
-    parts = ((form, part) for form, guess in guessed for part in guess.parts)
-    more = [(form, keys.numbers[key]) for form, part in parts for key in word_keys(part, "de")]
+    parts = (
+        (form, word_keys(part, *langs.at([form]))) for form, one in guessed for part in one.parts
+    )
+    more = [(form, keys.numbers[key]) for form, own in parts for key in own]
     forms, numbers = np.array(more, np.int32).reshape(-1, 2).T
     bounds, items = keys.of_forms
     sizes = np.diff(bounds) + np.bincount(forms, minlength=len(bounds) - 1)

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from keywd_scrapy.corpus.filters import Filter, Has, Test, tests_of
 from keywd_scrapy.corpus.query import And, Not, Or, Part, Query, Text, leaves
+from keywd_scrapy.lang.folders import language_data
 from keywd_scrapy.lang.language import language
 from keywd_scrapy.search.analyser import AnalysedQuery, Analyser, Langs, QueryTerm, Stems
 from keywd_scrapy.search.answer import Rank
@@ -33,8 +34,7 @@ STEM_WEIGHTS = {
 SPELLING_WEIGHT = 0.4
 PAIR_WEIGHT = 0.3
 """For two words that stand side by side in both the query and the page."""
-GRAM_WEIGHTS = {"de": 0.4, "en": 0.12, "zh": 0.5}
-OTHER_GRAM_WEIGHT = 0.25
+GRAM_WEIGHT = 0.25
 TITLE_GRAM_SHARE = 0.15
 STOP_WORD_SHARE = 0.6
 PART_SHARE = 0.4
@@ -54,7 +54,8 @@ class Planner:
     def __init__(self, backend: Backend, analyser: Analyser) -> None:
         self._backend, self._analyser = backend, analyser
         self._gram_factors = {
-            lang: GRAM_WEIGHTS.get(lang, OTHER_GRAM_WEIGHT) for lang in analyser.langs
+            lang: language_data(lang, "search").get("gram_weight", GRAM_WEIGHT)
+            for lang in analyser.langs
         }
 
     def plan(self, query: AnalysedQuery, rank: Rank) -> SearchPlan:

@@ -6,27 +6,29 @@ stricter: the word's spelling, its lemma or stem, and those of the words that it
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from keywd_scrapy.corpus.document import Statistics
-from keywd_scrapy.lang.folders import language_data, word_list
+from keywd_scrapy.lang.folders import in_every_language, word_list
 from keywd_scrapy.lang.language import MAX_WORD_LENGTH, language
 from keywd_scrapy.lang.lexicon import has_quick_lexicon, lexicon, zipf
 from keywd_scrapy.lang.stopwords import per_stop_lists
 from keywd_scrapy.lang.words import FIRST_HAN, HAN_RUN, fold, simplified, word_spans
 from keywd_scrapy.search.answer import Span
-from keywd_scrapy.search.compounds import Guess, guesses, is_known, parts_of, split
+from keywd_scrapy.search.compounds import Guess, guesses, parts_of, split
 
 GRAM_LENGTH = 4
-MIXED_IN = ("de", "en", "fr")
+_RULES = in_every_language("search")
+MIXED_IN = [lang for lang, rules in _RULES.items() if rules.get("is_mixed_in")]
 """The languages whose words are recognised on a page in any other."""
 
-_KEYED_AS = {"zh": "en", "und": "de"}
+BY_LEMMA = [lang for lang, rules in _RULES.items() if rules.get("by_lemma")]
+_READ_AS = {lang: rules["read_as"] for lang, rules in _RULES.items() if "read_as" in rules}
 _DISTINCT_STEM = 7
-"""From this length on, German words with one stem are related. "Burg" and "Bürger" are not."""
+"""From this length on, words with one stem are related. "Burg" and "Bürger" are not."""
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "œ": "oe", "æ": "ae", "ß": "ss"})
 _ACCENT = re.compile("[\u0300-\u036f]")
 _ADDRESS_PIECE = re.compile(r"[^\W_]+")
@@ -35,8 +37,10 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-zäöüß])(?=[A-ZÄÖÜ])|(?<=[A-Z\d])(?=[A-Z
 _MANY_HUMPS, _MEAN_HUMP = 5, 4
 """Digits, and more parts than this that are shorter on average, are signs of a hash."""
 _SHORTEST_FOREIGN = 4
-_FEMININE = tuple(word_list("de", "compounds", "feminine"))
-_GENDERED = re.compile(language_data("de", "compounds")["gendered"])
+_FEMININE = tuple(end for lang in BY_LEMMA for end in word_list(lang, "compounds", "feminine"))
+_GENDERED = re.compile(
+    "|".join(p for lang in BY_LEMMA for p in word_list(lang, "compounds", "gendered"))
+)
 
 
 class TokenTerms(NamedTuple):
@@ -61,8 +65,9 @@ def read_token(token: str, lang: str) -> TokenTerms:
         return TokenTerms(stems_of(token, [lang])[0], words, spellings=offered)
     if token.isalpha():
         return _read_piece(token[:MAX_WORD_LENGTH], lang)
-    pieces, code = pieces_of(token), _KEYED_AS.get(lang, lang)
-    joined = telling(joined_forms(pieces) if not _is_address(token) else [], code)
+    pieces, code = pieces_of(token), read_as(lang)
+    forms = [] if _is_address(token) else joined_forms(pieces)
+    joined = [word for word in forms if not language(code).is_stop_word(word)]
     is_offered = bool(joined) and "-" in token and len(token) <= MAX_WORD_LENGTH
     whole = TokenTerms(
         parts=tuple(_stem(word, code) for word in joined[:1]),
@@ -97,27 +102,26 @@ def grams_of(word: str) -> tuple[str, ...]:
 
 @per_stop_lists
 def word_keys(word: str, lang: str) -> tuple[str, ...]:
-    """The keys of a whole word on a page: its spelling, its stem, and in German its lemma."""
-    return _word_keys(word, _KEYED_AS.get(lang, lang))
+    """The keys of a whole word on a page: its spelling, its stem, and perhaps its lemma."""
+    return _word_keys(word, read_as(lang))
 
 
 def query_keys(word: str, langs: Iterable[str]) -> frozenset[str]:
     """The keys that a typed word looks for on pages in some languages."""
-    codes = {*MIXED_IN, *(_KEYED_AS.get(lang, lang) for lang in langs)}
-    is_german, keys = is_known(word), {plain(word)}
-    for lang in codes - {"de"}:
-        # The English stem of "Ende" would find "end".
-        if (not is_german or _dictionary(lang)(word)) and telling([word], lang):
+    has_lemma, keys = any(_dictionary(lang)(word) for lang in BY_LEMMA), {plain(word)}
+    for lang in {*MIXED_IN, *map(read_as, langs)}:
+        if language(lang).is_stop_word(word):
+            continue
+        if lang in BY_LEMMA:
+            keys.update(_lemma_keys(word, lang))
+        elif not has_lemma or _dictionary(lang)(word):  # the English stem of "Ende" is "end"
             keys.add(f"{lang}~{stem(word, lang)}")
-    if telling([word], "de"):
-        keys.add(_lemma_key(word.capitalize()))
-        # "Spiele" means the noun, but "Drucken" and "Rote" may begin a sentence.
-        other = _lemma_key(word.lower())
-        if word.islower() or not other.endswith("n") or other == f"de:{plain(word)}":
-            keys.add(other)
-        if len(own := stem(word, "de")) >= _DISTINCT_STEM or not is_german:
-            keys.add(f"de~{own}{_feminine(word)}")
     return frozenset(keys)
+
+
+def read_as(lang: str) -> str:
+    """The language by whose rules the words on a page get their keys."""
+    return str(_READ_AS.get(lang, lang))
 
 
 def is_word_in(corpus: Statistics) -> Callable[[str], bool]:
@@ -133,17 +137,6 @@ def exact_key(word: str) -> str:
 def option_key(word: str) -> str:
     """The key of a word that stands after a dash, as a command's option does."""
     return f"-{fold(word)}"
-
-
-@per_stop_lists
-def stem(word: str, lang: str) -> str:
-    """The `plain` stem of one piece."""
-    return _stem(word, lang)
-
-
-def telling(words: Iterable[str], lang: str) -> list[str]:
-    """Those that are no stop words."""
-    return [word for word in words if not language(lang).is_stop_word(word)]
 
 
 def piece_spans(token: str) -> list[Span]:
@@ -203,7 +196,7 @@ def unaccented(text: str) -> str:
 
 
 def _read_piece(word: str, lang: str) -> TokenTerms:
-    code, own = _KEYED_AS.get(lang, lang), _stem(word, lang)
+    code, own = read_as(lang), _stem(word, lang)
     if language(code).is_stop_word(word):
         return TokenTerms((own,), keys=(exact_key(word),))
     spelled, humps = plain(word), camel_parts(word)
@@ -235,22 +228,25 @@ def _stem(word: str, lang: str) -> str:
     return plain(word if rules.is_stop_word(lower) else rules.stem(lower))
 
 
+stem = per_stop_lists(_stem)
+
+
 def _word_keys(word: str, lang: str) -> tuple[str, ...]:
     return _keys(word, plain(word), _stem(word, lang), lang)
 
 
 def _keys(word: str, spelled: str, own_stem: str, lang: str) -> tuple[str, ...]:
-    """A German word that the dictionary lacks needs no lemma if its stem is distinct."""
+    """A word that the dictionary lacks needs no lemma if its stem is distinct."""
     keys: tuple[str, ...] = spelled, f"{lang}~{own_stem}"
-    if lang != "de":
+    if lang not in BY_LEMMA:
         return keys
     if _feminine(word):
         keys += (f"{keys[1]}{_feminine(word)}",)
     has, lower = lexicon(lang).has, word.lower()
     if has(lower):
-        return *keys, *{_lemma_key(word), _lemma_key(lower)}
+        return *keys, *{_lemma_key(word, lang), _lemma_key(lower, lang)}
     is_needed = len(own_stem) < _DISTINCT_STEM or has(word.capitalize())
-    return (*keys, _lemma_key(word)) if is_needed else keys
+    return (*keys, _lemma_key(word, lang)) if is_needed else keys
 
 
 def _feminine(word: str) -> str:
@@ -262,11 +258,12 @@ def _other_languages(word: str, lang: str) -> list[str]:
     """Those that have a word which the page's language lacks. Pages often mix them."""
     if len(word) < _SHORTEST_FOREIGN or _dictionary(lang)(word):
         return []
-    found = [other for other in MIXED_IN if other != lang and _dictionary(other)(word)]
-    if not found and lang != "de" and lang in MIXED_IN and word.istitle():
-        # Short parts are found in names by chance.
-        return ["de"] * (min(map(len, split(word, "de") or [""])) >= _SHORTEST_FOREIGN)
-    return found
+    others = [other for other in MIXED_IN if other != lang]
+    found = [other for other in others if _dictionary(other)(word)]
+    if found or lang not in MIXED_IN or not word.istitle():
+        return found
+    # Short parts are found in names by chance.
+    return [o for o in others if min(map(len, split(word, o) or [""])) >= _SHORTEST_FOREIGN]
 
 
 @cache
@@ -278,8 +275,18 @@ def _dictionary(lang: str) -> Callable[[str], bool]:
     return lambda word: has(word.lower()) or has(word.capitalize())
 
 
-def _lemma_key(word: str) -> str:
-    return f"de:{plain(language('de').key(word))}"
+def _lemma_keys(word: str, lang: str) -> Iterator[str]:
+    """ "Spiele" means the noun, but "Drucken" and "Rote" may open a sentence."""
+    yield _lemma_key(word.capitalize(), lang)
+    other = _lemma_key(word.lower(), lang)
+    if word.islower() or not other.endswith("n") or other == f"{lang}:{plain(word)}":
+        yield other
+    if len(own := stem(word, lang)) >= _DISTINCT_STEM or not _dictionary(lang)(word):
+        yield f"{lang}~{own}{_feminine(word)}"
+
+
+def _lemma_key(word: str, lang: str) -> str:
+    return f"{lang}:{plain(language(lang).key(word))}"
 
 
 def _is_address(token: str) -> bool:
