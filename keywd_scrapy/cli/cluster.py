@@ -8,7 +8,7 @@ from keywd_scrapy.cli.arguments import add_opensearch
 from keywd_scrapy.cli.corpora import extractors_for
 from keywd_scrapy.cli.ingest import add_reading_arguments, choices_from, read_options
 from keywd_scrapy.corpus.options import Options
-from keywd_scrapy.errors import missing_extra
+from keywd_scrapy.errors import KeywdError, missing_extra
 from keywd_scrapy.terminal import say
 
 
@@ -58,3 +58,5 @@ def run(arguments: argparse.Namespace) -> None:
             say(line)
         if arguments.opensearch:
             load_tables(tables, arguments.opensearch)
+    if failed:
+        raise KeywdError("the results lack the downloads that failed")

@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Print a line for each record, as the input is read."""
-    records = records_of(arguments.paths, arguments, text_only=True)
+    records = records_of(arguments)
     paths = setting(arguments, "KEYWD_EXTRACTORS").split(",")
     extractors = Extractors(paths, arguments.limit).only(arguments.extractor)
     with _opened(arguments.corpus) if arguments.corpus else nullcontext() as corpus:

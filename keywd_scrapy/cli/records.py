@@ -1,9 +1,7 @@
 """What the commands that answer for each record of some files share: options and output."""
 
 import argparse
-import csv
 import json
-import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from tempfile import TemporaryFile
@@ -12,39 +10,39 @@ from typing import Any
 from keywd_scrapy.cli.arguments import add_text_column, add_workers
 from keywd_scrapy.ingest.reading import ReadOptions
 from keywd_scrapy.ingest.records import Record, Records
-from keywd_scrapy.questions.cells import as_cell, flat
+from keywd_scrapy.questions.cells import flat, row_writer
 from keywd_scrapy.terminal import printable
 
 Answer = tuple[Record, Sequence[str], Mapping[str, Any]]
 """A record, its terms, and the fields that follow its `id` in JSON."""
 
-_NUMBER = re.compile(r"[-+]?\d[\d.,]*")
-
 
 def add_record_options(parser: argparse.ArgumentParser) -> None:
-    """`--format`, `--text-column`, `--pdf` and `--workers`."""
+    """`--format`, `--excel`, `--text-column`, `--pdf` and `--workers`."""
     formats = ("text", "jsonl", "csv")
-    parser.add_argument(
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument(
         "--format", type=str.lower, choices=formats, default="text", help="default: text"
     )
+    excel = "CSV for a German Excel"
+    form.add_argument("--excel", action="store_const", const="excel", dest="format", help=excel)
     add_text_column(parser)
     parser.add_argument("--pdf", action="store_true", help="read PDF files in folders and archives")
     add_workers(parser)
 
 
-def records_of(
-    paths: Sequence[str], arguments: argparse.Namespace, text_only: bool = False
-) -> Records:
-    """The records in some files. `text_only` spares HTML pages all but their title and text."""
+def records_of(arguments: argparse.Namespace) -> Records:
+    """The records in the files that are named. Of an HTML page, only title and text are read."""
+    paths = arguments.paths
     pdf = arguments.pdf or any(path.lower().endswith(".pdf") or path == "-" for path in paths)
-    options = ReadOptions(pdf=pdf, text_column=arguments.text_column, text_only=text_only)
+    options = ReadOptions(pdf=pdf, text_column=arguments.text_column, text_only=True)
     return Records(paths, options, arguments.workers)
 
 
 def print_answers(answers: Iterable[Answer], form: str, column: str) -> None:
     """A line for each record. In CSV, the terms are in a column after the input's own."""
-    if form == "csv":
-        _print_csv(answers, column)
+    if form in ("csv", "excel"):
+        _print_csv(answers, column, form == "excel")
         return
     for record, terms, fields in answers:
         if form == "jsonl":
@@ -54,7 +52,7 @@ def print_answers(answers: Iterable[Answer], form: str, column: str) -> None:
             print(printable(name + ", ".join(terms)).rstrip())
 
 
-def _print_csv(answers: Iterable[Answer], column: str) -> None:
+def _print_csv(answers: Iterable[Answer], column: str, excel: bool) -> None:
     """The rows wait on disk, since the last may bring a column of its own."""
     names: dict[str, None] = {}
     with TemporaryFile("w+", encoding="ascii") as waiting:
@@ -64,12 +62,8 @@ def _print_csv(answers: Iterable[Answer], column: str) -> None:
         if not waiting.tell():
             return
         waiting.seek(0)
-        table = csv.writer(sys.stdout)
+        write = row_writer(sys.stdout, excel)
         header = [f"{name} (input)" if name.lower() == column else name for name in names]
-        table.writerow(map(as_cell, [*header, column]))
+        write([*header, column])
         for own, terms in map(json.loads, waiting):
-            table.writerow([*(_own_cell(own.get(name)) for name in names), as_cell(terms)])
-
-
-def _own_cell(value: object) -> object:
-    return value if isinstance(value, str) and _NUMBER.fullmatch(value) else as_cell(flat(value))
+            write([*(flat(own.get(name)) for name in names), terms])

@@ -44,7 +44,7 @@ def run(arguments: argparse.Namespace) -> None:
     """Print a line for each text, and then how far to trust them."""
     if arguments.paths and any(map(str.strip, arguments.where)):
         raise UsageError("--where selects among the untagged articles; leave out the files")
-    records = records_of(arguments.paths, arguments, text_only=True) if arguments.paths else None
+    records = records_of(arguments) if arguments.paths else None
     is_unbuilt = arguments.corpus == Path("output") and not (arguments.corpus / STORE).exists()
     with nullcontext() if records and is_unbuilt else open_selection(arguments) as corpus:
         adviser = Adviser(corpus)

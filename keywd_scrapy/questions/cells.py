@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields
 from typing import Any, TextIO
@@ -12,7 +13,7 @@ MAX_CELL_LENGTH = 32_767
 Table = tuple[Sequence[str], Iterable[Mapping[str, Any]]]
 """The names of some columns, and rows that have them."""
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_FORMULA = re.compile(r"[=@\t\r]|[-+](?!\d[\d.,]*\Z)")  # a signed number is none
 
 
 def table_of(kind: type, rows: Iterable[object]) -> Table:
@@ -50,7 +51,7 @@ def as_cell(value: object) -> object:
     """A CSV value that a spreadsheet will not run as a formula. A list is joined by "; "."""
     if isinstance(value, list | tuple):
         value = "; ".join(map(str, value))
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
 def flat(value: object) -> object:

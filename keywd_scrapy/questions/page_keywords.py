@@ -35,7 +35,7 @@ class CountedKeyword(NamedTuple):
     key: str
     number: int
     keyword_of: int
-    """How many pages have it among the first extractor's keywords."""
+    """How many of the pages that count for `df` have it among the first extractor's keywords."""
     df: int
     total: int
 
@@ -108,7 +108,7 @@ class PageKeywords:
             lang = Counter(self._langs[self.pages[row]] for row in rows).most_common(1)[0][0]
             term = best_form(Counter(self.terms[row] for row in rows), lang)
         counts, name = self.mentions.pages(key), self.mentions.keys[key]
-        ranked = len(self.ranks_of(key))
+        ranked = int(self.mentions.is_counted[list(self.ranks_of(key))].sum())
         return CountedKeyword(term, name, key, ranked, len(counts), sum(counts.values()))
 
     def weightiest(self) -> Iterator[int]:

@@ -102,3 +102,9 @@ def test_bad_input_gets_one_line(tmp_path, arguments, status, cause):
     (tmp_path / "images/a.png").touch()
     (line,) = keywd("keywords", *arguments, cwd=tmp_path, expect=status).stderr.splitlines()
     assert cause in line
+
+
+def test_a_german_excel_gets_its_table_back(tmp_path):
+    (table := tmp_path / "a.csv").write_text("Saldo;Text\n-3,5;Der Stadtrat tagt.\n", "utf-8-sig")
+    header, row = keywd("keywords", table, "--excel", "--limit", 1).stdout.splitlines()
+    assert (header, row) == ("\ufeffSaldo;Text;keywords", "-3,5;Der Stadtrat tagt.;Stadtrat")

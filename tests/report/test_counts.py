@@ -44,7 +44,7 @@ class Expected:
         return {t: Counter(corpus.urls[p] for p in found.of(n).page) for n, t in enumerate(terms)}
 
     def keyword_of(self, term):
-        key, lists = keyword_key(term, "de"), self.keywords.values()
+        key, lists = keyword_key(term, "de"), map(self.keywords.get, self.corpus.articles.urls)
         return sum(key in {keyword_key(k.term, "de") for k in own["phrases"]} for own in lists)
 
 
