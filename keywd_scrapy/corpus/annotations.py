@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from keywd_scrapy.corpus import tally
 from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.corpus.ranking import RankedKeyword, profile_sample, ranked_keywords
 from keywd_scrapy.corpus.store import Store
+from keywd_scrapy.corpus.topics import TopicModel, fit_model
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.lang.aliases import aliases
 from keywd_scrapy.lang.names import TAGGING_VERSION, Name, find_names, merged_names, renamed
@@ -50,8 +51,9 @@ class StoredAnnotations:
     def topics(self) -> dict[int, StoredTopic]:
         """Each topic, by its id."""
         lang, texts = self._topics["lang"], self._topics["texts"]
-        version = self._store.get("tokenizer")
-        found = self._keywords.get("topics") or _topic_keywords(self._store, texts, version)
+        found = self._keywords.get("topics") or _topic_keywords(
+            texts, _read(self._store, tally.sample_of(texts), self._store.get("tokenizer"))
+        )
         return {number: labelled(keywords, lang) for number, keywords in found}
 
     @property
@@ -131,8 +133,6 @@ def labelled(keywords: Iterable[str], lang: str) -> StoredTopic:
 
 def _topics(store: Store, texts: set[str], version: str) -> dict[str, Any]:
     """Each text's topic and strength. While the sample stays, so do the model and its results."""
-    from keywd_scrapy.corpus.topics import TopicModel, fit_model  # numpy is slow to import
-
     sample = tally.sample_of(texts)
     key = digest_of(version, str(RULES_VERSION), *sample)
     assigned = store.annotations.get("assigned topics", key)
@@ -161,15 +161,20 @@ def _keywords(
     stored: dict[str, Any] = store.annotations.get("keywords", _ANY) or {}
     if stored.get("key") == key:
         return stored
-    ranked = ranked_keywords(tally.read_sample(store, sample, version), lang)
+    read = _read(store, {*sample, *tally.sample_of(assigned)}, version)
+    ranked = ranked_keywords([read[text] for text in sample], lang)
     site = [(k.term, k.score, k.lang, sorted(k.spellings), k.texts) for k in ranked]
-    return {"key": key, "site": site, "topics": _topic_keywords(store, assigned, version)}
+    return {"key": key, "site": site, "topics": _topic_keywords(assigned, read)}
 
 
-def _topic_keywords(store: Store, assigned: Mapping[str, Any], version: str) -> list[Any]:
-    """Each topic's id and keywords."""
+def _read(store: Store, texts: Collection[str], version: str) -> dict[str, tally.Sampled]:
+    return dict(zip(texts, tally.read_sample(store, texts, version), strict=True))
+
+
+def _topic_keywords(assigned: Mapping[str, Any], read: Mapping[str, tally.Sampled]) -> list[Any]:
+    """Each topic's id and keywords. `read` has the texts of their sample."""
     texts = tally.sample_of(assigned)
-    sample = tally.read_sample(store, texts, version)
+    sample = [read[text] for text in texts]
     return list(tally.distinctive_keywords(sample, [assigned[text][0] for text in texts]).items())
 
 

@@ -8,7 +8,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from keywd_scrapy.corpus.annotations import StoredAnnotations
 from keywd_scrapy.corpus.document import (
@@ -22,18 +22,17 @@ from keywd_scrapy.corpus.document import (
 from keywd_scrapy.corpus.folder import INDEX
 from keywd_scrapy.corpus.index import TermIndex, TermMatrix
 from keywd_scrapy.corpus.options import Options
+from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.corpus.query import QuestionError, both, parse
 from keywd_scrapy.corpus.selection import Row, Selection, Selector
 from keywd_scrapy.corpus.site_graph import corpus_graph
 from keywd_scrapy.corpus.store import Store
+from keywd_scrapy.corpus.store.links import LinkGraph
+from keywd_scrapy.corpus.vocabulary import Vocabulary
 from keywd_scrapy.corpus.writer import CorpusWriter, bring_up_to_date, open_store, update_index
 from keywd_scrapy.lang.tokens import Tokens
 from keywd_scrapy.read.page import Kind
 from keywd_scrapy.read.urls import normalise
-
-if TYPE_CHECKING:
-    from keywd_scrapy.corpus.positions import Positions, Vocabulary
-    from keywd_scrapy.corpus.store.links import LinkGraph
 
 _NO_LETTERS = re.compile(r"[\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
@@ -169,10 +168,8 @@ class Corpus(Statistics):
         """Each document's URL, in order. @private"""
         return self._urls
 
-    def positions(self, titles: bool = False) -> "Positions":
+    def positions(self, titles: bool = False) -> Positions:
         """The stored tokens of all documents, in order. @private"""
-        from keywd_scrapy.corpus.positions import Positions  # numpy is slow to import
-
         texts = list(self.column("text_digest").values())
         return Positions(self.vocabulary, texts, titles)
 
@@ -180,7 +177,7 @@ class Corpus(Statistics):
         """How often each document has each term, in order. @private"""
         return self._index.terms.matrix(list(self.column("text_digest").values()))
 
-    def link_graph(self) -> "LinkGraph":
+    def link_graph(self) -> LinkGraph:
         """The links of all documents as numbers, in order. @private"""
         return self._store.documents.link_graph().of(list(self.column("content").values()))
 
@@ -260,10 +257,8 @@ class Corpus(Statistics):
         return None if len(self) == len(self.whole) else self.column("text_digest").values()
 
     @cached_property
-    def vocabulary(self) -> "Vocabulary":
+    def vocabulary(self) -> Vocabulary:
         """@private"""
-        from keywd_scrapy.corpus.vocabulary import Vocabulary
-
         if self._parent is None:
             return Vocabulary(self._store, self._version)
         return self._parent.vocabulary

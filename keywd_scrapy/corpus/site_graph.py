@@ -3,28 +3,21 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from textwrap import wrap
-from typing import Any, Protocol
+from typing import TYPE_CHECKING
 
 from keywd_scrapy.corpus.document import Document
 from keywd_scrapy.corpus.dot import LABEL_WIDTH, Graph, from_each_site, short_address
 from keywd_scrapy.read.urls import site_of
+
+if TYPE_CHECKING:
+    from keywd_scrapy.corpus.corpus import Corpus
 
 MAX_BRANCHES = 6
 MAX_LEVEL_SIZE = 18
 MAX_LEVELS = 3
 
 
-class LinkedPages(Protocol):
-    """The methods of `Corpus` that the graph needs."""
-
-    def column(self, name: str) -> dict[str, Any]: ...
-
-    def resolve(self, url: str) -> str | None: ...
-
-    def __getitem__(self, key: str) -> Document: ...
-
-
-def corpus_graph(corpus: LinkedPages, terms: Callable[[Document], Sequence[str]]) -> Graph:
+def corpus_graph(corpus: "Corpus", terms: Callable[[Document], Sequence[str]]) -> Graph:
     """A tree from the seeds along links to the strongest pages, with terms at its leaves."""
     graph = Graph()
     level = {
@@ -43,7 +36,7 @@ def corpus_graph(corpus: LinkedPages, terms: Callable[[Document], Sequence[str]]
     return graph
 
 
-def _seeds(corpus: LinkedPages) -> list[str]:
+def _seeds(corpus: "Corpus") -> list[str]:
     """Where linked pages were not crawled, the strongest of each site stands in for its seed."""
     depths, ranks = corpus.column("depth"), corpus.column("pagerank")
     pages = sorted((depths[url], -rank, url) for url, rank in ranks.items())
@@ -53,7 +46,7 @@ def _seeds(corpus: LinkedPages) -> list[str]:
     return seeds
 
 
-def _branch(graph: Graph, corpus: LinkedPages, level: dict[int, Document]) -> dict[int, Document]:
+def _branch(graph: Graph, corpus: "Corpus", level: dict[int, Document]) -> dict[int, Document]:
     """Add the next level. A page that few of this level link to says most about its parent."""
     links = {node: {corpus.resolve(link.url) for link in level[node].links} for node in level}
     ranks = corpus.column("pagerank")

@@ -5,6 +5,8 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import NamedTuple, Self
 
+import numpy as np
+
 from keywd_scrapy.read import quotes
 from keywd_scrapy.read.datelines import APPOINTMENT, without_dates
 from keywd_scrapy.read.page import Block, Kind, Page, digest_of, text_key
@@ -50,8 +52,6 @@ class SiteTemplate(NamedTuple):
 
         With `least_share`, only the blocks that stand on more than that share of them are kept.
         """
-        import numpy as np  # a page that is read alone needs none
-
         by_text: dict[str, array[int]] = {}
         for own_text, keys in pages:
             if (known := by_text.setdefault(own_text, keys)) != keys:

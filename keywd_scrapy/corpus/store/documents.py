@@ -2,21 +2,19 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import orjson
 
 from keywd_scrapy.corpus.duplicates import SketchedPage
 from keywd_scrapy.corpus.fields import READ_FIELDS
 from keywd_scrapy.corpus.store.database import Database
+from keywd_scrapy.corpus.store.links import LinkGraph, stored_graph, update_graph
 from keywd_scrapy.corpus.store.pages import link_rows, read_fields, unpack_links
 from keywd_scrapy.corpus.store.texts import analysis_in
 from keywd_scrapy.keyphrases.analysis import Analysis
 from keywd_scrapy.read.page import Link, Page, digest_of
 from keywd_scrapy.read.urls import site_of
-
-if TYPE_CHECKING:
-    from keywd_scrapy.corpus.store.links import LinkGraph
 
 _SETTLED = ("kind", "tags")
 _IS_ORIGINAL = "documents.url NOT IN (SELECT url FROM aliases)"
@@ -184,11 +182,9 @@ class Documents:
         """The same as plain rows, which is faster."""
         return link_rows(self._db.row(_LINKS, url=url)["links"])
 
-    def link_graph(self, update: bool = False) -> "LinkGraph":
+    def link_graph(self, update: bool = False) -> LinkGraph:
         """The links of all documents, duplicates among them, by their `content`."""
-        from keywd_scrapy.corpus.store import links  # numpy is slow to import
-
-        return links.update_graph(self._db) if update else links.stored_graph(self._db)
+        return update_graph(self._db) if update else stored_graph(self._db)
 
     def kinds(self) -> dict[str, str]:
         """The kind of each document as the whole site shows it, by its `content`."""
