@@ -10,13 +10,16 @@ from keywd_scrapy.resources import BUNDLED
 from tests.support.archives import SAMPLE_SITE, demo_records, members, record, response, write_warc
 from tests.support.command import KEYWD, keywd
 from tests.support.corpora import html_page, prose, reworded
-from tests.support.office import write_docx, write_xlsx, write_zip
+from tests.support.office import write_docx, write_odt, write_xlsx, write_zip
 from tests.support.pdfs import make_pdf
 from tests.support.spark import require_spark, run_job, standalone_cluster
 
 BLOG = "https://blog.example/"
 BANNER = "Diesen Absatz wiederholt das Blog auf jeder Seite, obwohl er zu keinem Beitrag gehört."
 TEASER = f'<article><h2><a href="/quoted">Ein Beitrag</a></h2><p>{prose(25)}</p></article>'
+TAGS = '<meta property="article:tag" content="Hafen"><meta property="article:tag" content="Zoll">'
+PAYWALL = '<script type="application/ld+json">{"isAccessibleForFree": "False"}</script>'
+HARBOUR = "Der Containerhafen wächst. Im Containerhafen arbeiten die Kranführer auch in der Nacht."
 PDF = {"Content-Type": "application/pdf"}
 LINES = [
     {"id": name, "text": prose(name), "published": "5.3.2024", "authors": ["Jo Tal"], "Art": [1]}
@@ -61,6 +64,8 @@ def archives(tmp_path_factory):
         *(post(f"{n}", prose(n), f"/{n + 1}", "/older", "/print/1", SAMPLE_SITE) for n in range(6)),
         response(BLOG + "day", f"<title>Archiv</title><h1>Archiv</h1>{TEASER}"),
         response(BLOG + "quoted", html_page("Ein Beitrag", prose(25))),
+        response(BLOG + "tagged", html_page("Containerhafen", HARBOUR, prose(26, 3), head=TAGS)),
+        response(BLOG + "paid", html_page("Nur im Abo", prose(27, 2), head=PAYWALL)),
         post("print/1", reworded(prose(1))),
         post("mobile", prose(2)[: len(prose(2)) // 2], head='<link rel="canonical" href="/2">'),
         post(
@@ -111,6 +116,7 @@ def job(cluster, archives):
     (folder / "more").mkdir()
     (folder / "more/lost.warc").symlink_to("nowhere")
     write_docx(folder / "more/a.docx", f"<w:p><w:r><w:t>{prose(61)}</w:t></w:r></w:p>")
+    write_odt(folder / "more/a.odt", f"<text:p>{prose(64)}</text:p>")
     files = {"a.md": f"---\ntags: [Rat]\n---\n{prose(62)}", "b.csv": f'text\n"{prose(63)}"'}
     write_zip(folder / "more/a.zip", files)
     inputs = ["archives", "more", "--pdf"]

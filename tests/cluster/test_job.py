@@ -41,7 +41,14 @@ def test_the_documents_have_the_right_values(job):
     assert documents[BLOG + "2"]["anchors"] == {"Verweis": 4}
     assert [documents[BLOG + n]["text"] for n in "034"] == [prose(0), prose(3), prose(22)]
     assert documents[BLOG + "0"]["fetched"] == "2026-06-01T12:00:00Z"
-    assert [documents[BLOG + name]["kind"] for name in ("day", "quoted")] == ["front", "article"]
+    kinds = [documents[BLOG + name]["kind"] for name in ("day", "quoted", "paid")]
+    assert kinds == ["front", "article", "paywall"]
+    tagged = documents[BLOG + "tagged"]
+    best = tagged["keywords"]["phrases"][0]
+    assert (tagged["tags"], best["term"]) == (["Hafen", "Zoll"], "Containerhafen")
+    assert 0 < best["score"] < 1
+    written = [documents[(job.folder / f"more/a.{end}").as_uri()] for end in ("docx", "odt")]
+    assert [one["text"] for one in written] == [prose(61), prose(64)]
     assert documents[BLOG + "plan"]["media_type"] == "application/pdf"
     zipped = (job.folder / "more/a.zip").as_uri()
     assert [documents[url]["tags"] for url in ("row", f"{zipped}/a.md")] == [

@@ -1,7 +1,11 @@
+from contextlib import chdir
+from pathlib import Path
+
 import pytest
 
 from keywd_scrapy.search.answer import RANKS
 from keywd_scrapy.search.engine import Engine
+from keywd_scrapy.search.local.store import open_index
 from keywd_scrapy.search.opensearch.index import OpenSearchIndex
 from keywd_scrapy.search.opensearch.server import PASSWORD, USER
 from tests.support.command import keywd
@@ -19,6 +23,10 @@ def server():
 
 def scores(server, query, rank):
     return {r.url: r.score for r in Engine(OpenSearchIndex(server)).search(query, rank).results}
+
+
+def hits(engine, query):
+    return {hit.url: (hit.title, hit.keywords) for hit in engine.search(query).results}
 
 
 def test_executors_load_what_export_does_and_a_rerun_mends_a_failure(server, cluster, job):
@@ -53,3 +61,8 @@ def test_executors_load_what_export_does_and_a_rerun_mends_a_failure(server, clu
     for rank in RANKS:
         expected = scores(exported, "Wärme Stadt", rank)
         assert scores(server, "Wärme Stadt", rank) == pytest.approx(expected, rel=1e-4) != {}
+    with chdir(job.folder):
+        local = Engine(open_index(Path("local")))
+        for query in ("tag:Zoll", "tag:Verkehr", "kind:front", "kind:paywall", "Containerhafen"):
+            found, expected = (hits(engine, query) for engine in (Engine(ours), local))
+            assert found == expected != {}, query

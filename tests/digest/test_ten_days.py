@@ -1,6 +1,10 @@
-"""Three sites are followed for ten days, with a refresh and a digest every hour."""
+"""Three sites are followed for ten days, with a refresh and a digest every hour.
+
+Outside CI, most of the hours in which nothing happens are left out.
+"""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -18,6 +22,8 @@ from tests.support.server import Reply, redirect, serve
 START = 1_700_000_000
 WATCHED = " Der Stadtrat tagt wegen der Wärmepumpen."
 OUTAGE, KILL, MEANWHILE = range(100, 124), 153, 177
+EVENTFUL = {*range(0, 240, 4), 23, 45, 50, 54, 74, 150, KILL, KILL + 1, MEANWHILE, MEANWHILE + 1}
+HOURS = range(240) if os.environ.get("CI") else sorted(EVENTFUL)
 
 
 class Refresher:
@@ -122,7 +128,7 @@ def test_each_article_and_match_is_told_once(papers, tmp_path, capsys, monkeypat
             during_refresh.append(hour)
 
     papers[1].site.on_request, during_refresh = interrupt, []
-    for hour in range(240):
+    for hour in HOURS:
         monkeypatch.setattr(time, "time", lambda hour=hour: START + hour * HOUR + 60)
         world.advance(hour)
         assert refresher.refresh(START + hour * HOUR + 30) == (hour != KILL)
