@@ -2,7 +2,7 @@
 
 import signal
 from contextlib import closing
-from typing import NoReturn, Self
+from typing import NoReturn
 
 from scrapy import signals
 from scrapy.crawler import Crawler
@@ -14,24 +14,14 @@ from keywd_scrapy.crawl.ending import conclude, loss_failure, record_walk, seed_
 from keywd_scrapy.crawl.losses import has_document
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.report.site import refresh_report, write_report
-from keywd_scrapy.spiders.keywd import job_of
+from keywd_scrapy.spiders.keywd import Component
 from keywd_scrapy.terminal import say
 
 _PROGRESS_SECONDS = 0.1
 _BAR = "{percentage:3.0f}%|{bar}| {n} of {total} known URLs, {remaining} left"
 
 
-class _Extension:
-    def __init__(self, crawler: Crawler) -> None:
-        self.job, self.crawler = job_of(crawler), crawler
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        """Raises `NotConfigured` for another spider."""
-        return cls(crawler)
-
-
-class ProgressBar(_Extension):
+class ProgressBar(Component):
     """Shows on a terminal how many URLs are done, the time for those known, and a stop."""
 
     def __init__(self, crawler: Crawler) -> None:
@@ -68,7 +58,7 @@ class ProgressBar(_Extension):
             self._timer.stop()
 
 
-class ClosingReport(_Extension):
+class ClosingReport(Component):
     """Settles the corpus, runs the extractors, writes the report and sums the run up."""
 
     def __init__(self, crawler: Crawler) -> None:

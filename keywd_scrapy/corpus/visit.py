@@ -1,5 +1,6 @@
 """The record of what became of a URL, and the rules that crawl, ingest and Spark share for it."""
 
+from collections.abc import Callable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -70,6 +71,21 @@ def visit_for_status(url: str, status: int) -> Visit:
     return Visit(
         url, Outcome.GONE if status in (404, 410) else outcome, reasons.status(status), status
     )
+
+
+def route(url: str, look_up: Callable[[str], Visit | None]) -> Iterator[Visit]:
+    """The visit at a URL, and those that its redirects lead to, as far as they are known."""
+    visit = look_up(url)
+    for _ in range(MAX_REDIRECT_CHAIN + 1):
+        if not visit:
+            return
+        yield visit
+        visit = look_up(visit.target) if visit.target else None
+
+
+def final_visit(url: str, look_up: Callable[[str], Visit | None]) -> Visit | None:
+    """The last of a URL's `route`."""
+    return [None, *route(url, look_up)][-1]
 
 
 def is_bad_day(before: int, after: int) -> bool:

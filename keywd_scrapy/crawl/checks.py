@@ -3,14 +3,14 @@
 import logging
 import time
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.crawl.frontier import Task
 from keywd_scrapy.crawl.walk import Walk
-from keywd_scrapy.read.page import Link, Page
+from keywd_scrapy.read.page import Page
 from keywd_scrapy.read.urls import site_of
 
 MAX_CHECKS = 100_000
@@ -42,10 +42,6 @@ class LinkCheck:
     def take(self) -> Task | None:
         """The next URL of a site that has none under way."""
         return self._queues[self._ready.popleft()][0] if self._ready else None
-
-    def links_to_request(self, task: Task, links: Iterable[Link] | None = None) -> list[Task]:
-        """None: a target is not read."""
-        return []
 
     def commit(self, task: Task, visit: Visit, page: Page | None = None) -> None:
         """Store a task's answer. Another site that has had enough is not asked any more."""

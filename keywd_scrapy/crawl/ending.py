@@ -8,7 +8,6 @@ from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.unread import Unread
 from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.crawl.checks import retire_checks
-from keywd_scrapy.crawl.coverage import unread_by
 from keywd_scrapy.crawl.echoes import hold_back_echoes
 from keywd_scrapy.crawl.losses import has_document, losses
 from keywd_scrapy.crawl.retrying import note_retries
@@ -40,7 +39,7 @@ def record_walk(walk: Walk, *, complete: bool) -> None:
                 state.amend(stored, depth=seen.depth, reason=_reason(walk, stored))
         if any(walk.pages_read):
             state.note_seeds(walk.has_only_feeds)
-            unread_by(walk, complete=complete).save(state.store)
+            _unread(walk, complete=complete).save(state.store)
         if not complete:
             return
         for url in walk.yielded.keys() - walk.frontier.depths.keys():
@@ -108,6 +107,28 @@ def summary(walk: Walk, corpus: Corpus, answers: int) -> Iterator[str]:
         yield f"{counted(unchecked, 'page')} could not be checked, and {kept}"
     elif not walk.waiting and (beyond := _pages_beyond(walk)) > 0:
         yield f"Kept from earlier runs, though outside this one: {counted(beyond, 'page')}"
+
+
+def _unread(walk: Walk, *, complete: bool) -> Unread:
+    """The addresses that the walk knows of, and that no run has asked for."""
+    passed_over = Counter(walk.passed_over.values())
+    return Unread(
+        past_depth=sum(not walk.state.get(url) for url in _past_depth(walk)),
+        past_limit=passed_over[reasons.PAGE_LIMIT],
+        in_traps=passed_over[reasons.TRAP],
+        waiting=0 if complete or walk.state.refreshing else walk.waiting,
+        max_pages=walk.plan.max_pages,
+    )
+
+
+def _past_depth(walk: Walk) -> Iterator[str]:
+    """A feed's entries are all that was wanted of its site."""
+    scope, links = walk.scope, walk.state.store.pages.links
+    last = (v for v in walk.pages_read if v.depth >= walk.plan.depth and walk.is_open(v.url))
+    urls = {link.url for v in last if v.content for link in links(v.content) if link.follow}
+    return (
+        u for u in urls - walk.frontier.depths.keys() if scope.covers(u) and not scope.excludes(u)
+    )
 
 
 def _pages_beyond(walk: Walk) -> int:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from keywd_scrapy.corpus import reasons
-from keywd_scrapy.corpus.visit import Outcome, Visit, is_bad_day
+from keywd_scrapy.corpus.visit import Outcome, Visit, is_bad_day, route
 from keywd_scrapy.crawl.walk import Walk
 from keywd_scrapy.read.page import ListingKind
 from keywd_scrapy.read.urls import site_of
@@ -21,9 +21,8 @@ def losses(walk: Walk) -> tuple[set[str], list[str]]:
     homes = _homes(walk)
     lines = dict(_bad_days(walk, homes))
     is_empty = not has_document(walk)
-    return {site for site in touched if is_empty or homes.get(site, site) in lines}, [
-        *lines.values()
-    ]
+    refused = {site for site in touched if is_empty or homes.get(site, site) in lines}
+    return refused, list(lines.values())
 
 
 def has_document(walk: Walk) -> bool:
@@ -92,12 +91,8 @@ def _cause(walk: Walk, visit: Visit) -> str:
 
 def _homes(walk: Walk) -> dict[str, str]:
     """For each site that a seed redirects or has redirected to, that seed's site."""
-    store = walk.state.store
     homes = {site: site for site in map(site_of, walk.plan.seeds)}
     for seed in walk.plan.seeds:
-        for look_up in (store.visits.get, walk.state.get):
-            url = seed
-            for _ in range(walk.plan.max_redirects):
-                if (visit := look_up(url)) and visit.target:
-                    homes.setdefault(site_of(url := visit.target), site_of(seed))
+        for visit in [*route(seed, walk.state.store.visits.get), *route(seed, walk.state.get)]:
+            homes.setdefault(site_of(visit.target or seed), site_of(seed))
     return homes

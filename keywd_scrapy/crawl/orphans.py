@@ -7,7 +7,7 @@ from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.crawl.frontier import Task
 from keywd_scrapy.crawl.state import CrawlState
 from keywd_scrapy.crawl.walk import Walk
-from keywd_scrapy.read.page import Link, Page
+from keywd_scrapy.read.page import Page
 from keywd_scrapy.read.urls import site_of
 
 
@@ -41,10 +41,6 @@ class Orphans:
             return None
         self._busy = True
         return self._tasks.pop()
-
-    def links_to_request(self, task: Task, links: Iterable[Link] | None = None) -> list[Task]:
-        """None: an orphan's links are not followed."""
-        return []
 
     def commit(self, task: Task, visit: Visit, page: Page | None = None) -> None:
         """Store a task's answer."""

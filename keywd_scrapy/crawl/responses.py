@@ -4,7 +4,7 @@ from scrapy.http import Response
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.store import Store
-from keywd_scrapy.corpus.visit import Outcome, Visit
+from keywd_scrapy.corpus.visit import Outcome, Visit, final_visit
 from keywd_scrapy.crawl import answers
 from keywd_scrapy.crawl.frontier import Task
 from keywd_scrapy.crawl.job import Job
@@ -15,7 +15,6 @@ from keywd_scrapy.crawl.listings import (
     robots_as_index,
     store_listing,
 )
-from keywd_scrapy.crawl.state import final_visit
 from keywd_scrapy.read import readers
 from keywd_scrapy.read.page import Page, UnreadablePage
 

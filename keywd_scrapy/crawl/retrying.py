@@ -8,15 +8,14 @@ from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.duplicates.moves import match_texts
 from keywd_scrapy.corpus.notices import doubtful_among
 from keywd_scrapy.corpus.store.retries import RETRY_SECONDS
-from keywd_scrapy.corpus.visit import Outcome, Visit
+from keywd_scrapy.corpus.visit import Outcome, Visit, final_visit
 from keywd_scrapy.crawl.frontier import Task
-from keywd_scrapy.crawl.state import final_visit
 from keywd_scrapy.crawl.walk import Walk
 from keywd_scrapy.read.page import Page
 from keywd_scrapy.read.urls import site_of
 
 _KNOWN_STUBS, _EARLIER = 50, 5
-_NEVER_A_PAGE = (reasons.EXCLUDED, reasons.FILTERED, reasons.DROPPED, reasons.PDF, reasons.OFF_SITE)
+_NEVER_A_PAGE = (reasons.EXCLUDED, reasons.FILTERED, reasons.DROPPED, reasons.PDF)
 
 
 def queue_retries(walk: Walk) -> None:

@@ -2,12 +2,12 @@
 
 import logging
 import time
-from collections.abc import Callable, Container
+from collections.abc import Container
 from typing import Any
 
 from keywd_scrapy.corpus import notices, reasons
 from keywd_scrapy.corpus.following import LAST_CRAWL, REFUSED
-from keywd_scrapy.corpus.visit import MAX_REDIRECT_CHAIN, Outcome, Visit
+from keywd_scrapy.corpus.visit import Outcome, Visit
 from keywd_scrapy.corpus.writer import CorpusWriter
 from keywd_scrapy.crawl.plan import Plan
 from keywd_scrapy.crawl.seeds import DEMO_SITE
@@ -286,16 +286,6 @@ class CrawlState:
             self.store.set(key, value)
         self.note_seeds()
         self.is_new = False
-
-
-def final_visit(url: str, look_up: Callable[[str], Visit | None]) -> Visit | None:
-    """The visit at the end of a URL's redirects."""
-    visit = look_up(url)
-    for _ in range(MAX_REDIRECT_CHAIN):
-        if not (visit and visit.target):
-            break
-        visit = look_up(visit.target)
-    return visit
 
 
 def _is_unread_pdf(visit: Visit) -> bool:

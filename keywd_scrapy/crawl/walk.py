@@ -12,7 +12,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from keywd_scrapy.corpus import reasons
-from keywd_scrapy.corpus.visit import Outcome, Visit
+from keywd_scrapy.corpus.visit import Outcome, Visit, route
 from keywd_scrapy.crawl.budget import Budget
 from keywd_scrapy.crawl.entrances import Entrances, home_of_feed
 from keywd_scrapy.crawl.frontier import Frontier, Scope, Task
@@ -122,12 +122,7 @@ class Walk:
 
     def leads_to(self, url: str, goal: str) -> bool:
         """Whether a URL is the goal, or has been seen to redirect there."""
-        for _ in range(self.plan.max_redirects):
-            visit = self.reached.get(url)
-            if url == goal or not (visit and visit.target):
-                break
-            url = visit.target
-        return url == goal
+        return url == goal or any(visit.target == goal for visit in route(url, self.reached.get))
 
     def is_open(self, url: str) -> bool:
         """Whether a URL's site has a seed that is a page or a sitemap, and not only feeds."""

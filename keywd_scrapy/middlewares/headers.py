@@ -1,28 +1,21 @@
 """The user's own cookie and other headers."""
 
-from typing import Self
-
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
 from keywd_scrapy.crawl.headers import origin_of
-from keywd_scrapy.spiders.keywd import job_of
+from keywd_scrapy.spiders.keywd import Component
 
 
-class HeadersMiddleware:
+class HeadersMiddleware(Component):
     """Sends each of `KEYWD_HEADERS` to the site that it is for."""
 
-    def __init__(self, by_origin: dict[tuple[str, str], dict[str, str]]) -> None:
-        self._by_origin = by_origin
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        """Raises `NotConfigured` if there are no such headers, or for another spider."""
-        plan = job_of(crawler).plan
-        if not plan.headers.lines:
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._by_origin = self.job.plan.headers.by_origin(self.job.plan.seeds)
+        if not self._by_origin:
             raise NotConfigured
-        return cls(plan.headers.by_origin(plan.seeds))
 
     def process_request(self, request: Request) -> None:
         """Cookies that the site has set are sent as well, unless the user's have their names."""

@@ -5,7 +5,6 @@ import logging
 import math
 from collections import Counter
 from time import monotonic
-from typing import Self
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -17,7 +16,7 @@ from keywd_scrapy.corpus.visit import Outcome
 from keywd_scrapy.crawl.answers import NotAsked, Stopping, header
 from keywd_scrapy.crawl.pacing import Pace, seconds_to_wait
 from keywd_scrapy.read.urls import site_of
-from keywd_scrapy.spiders.keywd import job_of
+from keywd_scrapy.spiders.keywd import Component
 
 _GLANCE = 0.1  # seconds between looks at whether the run is being stopped
 _WORTH_A_NOTICE = 5  # seconds
@@ -25,28 +24,23 @@ _WORTH_A_NOTICE = 5  # seconds
 logger = logging.getLogger(__name__)
 
 
-class PacingMiddleware:
+class PacingMiddleware(Component):
     """It must stand next to the downloader, so that nothing comes between its wait and the wire."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
+        super().__init__(crawler)
         self._paces: dict[str, Pace] = {}
         self._under_way: Counter[str] = Counter()
         # An earlier run may have made its last request a moment ago.
-        resumed = job_of(crawler).state.seeds
+        resumed = self.job.state.seeds
         self._began = monotonic() if resumed else -math.inf
         crawler.signals.connect(self._obey_crawl_delay, signals.robots_parsed)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        """Raises `NotConfigured` for another spider."""
-        return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
         """Wait for the site's turn. Raises `NotAsked` if the site is left for a later run."""
         site = request.meta["download_slot"] = site_of(request.url)
         pace = self._pace(site)
-        while self._crawler.engine.running and not pace.refusal:
+        while self.crawler.engine.running and not pace.refusal:
             wait = _GLANCE if pace.delay and self._under_way[site] else pace.due - monotonic()
             if wait <= 0:
                 self._under_way[site] += 1
@@ -84,14 +78,14 @@ class PacingMiddleware:
 
     def _pace(self, site: str) -> Pace:
         if site not in self._paces:
-            settings = self._crawler.settings
+            settings = self.crawler.settings
             slot = settings.getdict("DOWNLOAD_SLOTS").get(site, {})
             delay = slot.get("delay", settings.getfloat("DOWNLOAD_DELAY"))
             self._paces[site] = Pace(delay, self._began)
         return self._paces[site]
 
     def _obey_crawl_delay(self, robotparser: RobotParser, request: Request) -> None:
-        settings, site = self._crawler.settings, site_of(request.url)
+        settings, site = self.crawler.settings, site_of(request.url)
         pace = self._pace(site)
         before = pace.delay
         agent = settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"]

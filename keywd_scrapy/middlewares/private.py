@@ -3,31 +3,24 @@
 import socket
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address
-from typing import Any, Self, cast
+from typing import Any, cast
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 from scrapy import Request
-from scrapy.crawler import Crawler
 from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.internet.error import DNSLookupError
 
 from keywd_scrapy.corpus import reasons
 from keywd_scrapy.corpus.visit import Outcome
 from keywd_scrapy.crawl.answers import LINKED_FROM, NotAsked
-from keywd_scrapy.spiders.keywd import job_of
+from keywd_scrapy.spiders.keywd import Component
 
 Address = IPv4Address | IPv6Address
 
 
-class PrivateAddressMiddleware:
+class PrivateAddressMiddleware(Component):
     """Guards the requests that may leave the crawl's scope: link checks, and those of scripts."""
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        """Raises `NotConfigured` for another spider."""
-        job_of(crawler)
-        return cls()
 
     async def process_request(self, request: Request) -> None:
         """Raises `NotAsked` unless the request's source may lead to its address."""

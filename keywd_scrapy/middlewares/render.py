@@ -1,7 +1,6 @@
 """`--render`: hands the spider a page as it is once its scripts have run."""
 
 import re
-from typing import Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -12,33 +11,28 @@ from keywd_scrapy.corpus.visit import PAGE_STATUSES
 from keywd_scrapy.crawl import answers
 from keywd_scrapy.crawl.listings import is_listing
 from keywd_scrapy.crawl.redirects import CHAIN
-from keywd_scrapy.spiders.keywd import job_of
+from keywd_scrapy.spiders.keywd import Component
 
 _SCRIPT = re.compile(rb"<script|<body[^<>]*\sonload", re.IGNORECASE)
 
 
-class RenderMiddleware:
+class RenderMiddleware(Component):
     """It stands far from the downloader, where a response has been retried and unpacked."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._job = job_of(crawler)
-        if not self._job.plan.config.render:
+        super().__init__(crawler)
+        if not self.job.plan.config.render:
             raise NotConfigured
         from keywd_scrapy.crawl.browser import Browser
 
-        self._browser = Browser(crawler, self._job)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        """Raises `NotConfigured` without `render`, or for another spider."""
-        return cls(crawler)
+        self._browser = Browser(crawler, self.job)
 
     async def process_response(self, request: Request, response: Response) -> Response:
         """A page without scripts needs no browser."""
         self._browser.cookies.note(response)
         chain = request.meta.get(CHAIN)
         is_page = response.status in PAGE_STATUSES and answers.is_html(response.headers)
-        if not (chain and is_page and self._job.wants(chain.url) and _SCRIPT.search(response.body)):
+        if not (chain and is_page and self.job.wants(chain.url) and _SCRIPT.search(response.body)):
             return response
         if chain.task.depth == 0 and is_listing(response):
             return response

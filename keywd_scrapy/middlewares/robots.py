@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from typing import Self
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -17,28 +16,23 @@ from keywd_scrapy.corpus.visit import Outcome
 from keywd_scrapy.crawl import answers
 from keywd_scrapy.crawl.answers import LINKED_FROM, NotAsked, Stopping
 from keywd_scrapy.crawl.robots import robots_url, rules_for
-from keywd_scrapy.spiders.keywd import job_of
+from keywd_scrapy.spiders.keywd import Component
 
 MAX_AGE = 24 * 3600
 
 
-class RobotsMiddleware:
+class RobotsMiddleware(Component):
     """Unlike Scrapy's, it stays out of a host whose rules cannot be read."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._wants_sitemaps = job_of(crawler).plan.reads_sitemaps
+        super().__init__(crawler)
+        self._wants_sitemaps = self.job.plan.reads_sitemaps
         if not crawler.settings.getbool("ROBOTSTXT_OBEY"):
             raise NotConfigured
-        self._crawler = crawler
         self._agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"]
         self._parser: type[RobotParser] = load_object(crawler.settings["ROBOTSTXT_PARSER"])
         self._rules: dict[str, tuple[float, asyncio.Task[RobotParser | str]]] = {}
         self._files: dict[str, Response] = {}
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        """Raises `NotConfigured` unless `ROBOTSTXT_OBEY` is on, or for another spider."""
-        return cls(crawler)
 
     async def process_request(self, request: Request) -> Response | None:
         """Raises `NotAsked` unless the host's rules allow the request.
@@ -65,7 +59,7 @@ class RobotsMiddleware:
         request = Request(url, NO_CALLBACK, meta={"dont_obey_robotstxt": True})
         request.meta[LINKED_FROM] = linked_from
         try:
-            response = await answers.download_with_redirects(self._crawler, request)
+            response = await answers.download_with_redirects(self.crawler, request)
         except Stopping:
             raise
         except Exception as error:  # whatever the network or a middleware raises
@@ -75,8 +69,8 @@ class RobotsMiddleware:
         body = response.body if response.status < 300 else b""
         if self._wants_sitemaps and not linked_from:
             self._files[url] = Response(url, body=body)
-        rules = self._parser.from_crawler(self._crawler, rules_for(self._agent, body))
-        await self._crawler.signals.send_catch_log_async(
+        rules = self._parser.from_crawler(self.crawler, rules_for(self._agent, body))
+        await self.crawler.signals.send_catch_log_async(
             signals.robots_parsed, robotparser=rules, request=Request(url)
         )
         return rules

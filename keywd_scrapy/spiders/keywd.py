@@ -1,7 +1,7 @@
 """The spider: it yields each page's links as requests, and the page as an item."""
 
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator
 from typing import Any, Self
 
 from scrapy import Request, Spider, signals
@@ -23,7 +23,7 @@ from keywd_scrapy.crawl.responses import read_response, stored_page
 from keywd_scrapy.crawl.scheduler import REPLAY
 from keywd_scrapy.crawl.underway import Underway
 from keywd_scrapy.read import readers
-from keywd_scrapy.read.page import ListingKind, Page, links_of
+from keywd_scrapy.read.page import Link, ListingKind, Page, links_of
 
 
 class KeywdSpider(Spider):
@@ -73,12 +73,12 @@ class KeywdSpider(Spider):
             visit, page = read_response(job, task, result, response)
             if page and page.media_type not in list(ListingKind):
                 links = links_of(page.links) if visit.url == task.url else ()
-                yield from map(_request, job.stage.links_to_request(task, links))
+                yield from self._requests(task, links)
                 yield self._item(task, visit, page)
                 return
             job.commit(task, visit, page)
         if not job.fault:
-            yield from map(_request, job.stage.links_to_request(task))
+            yield from self._requests(task)
             yield from self._stored_item(task)
 
     def download_failed(self, failure: Failure) -> None:
@@ -86,6 +86,11 @@ class KeywdSpider(Spider):
         chain: RedirectChain = failure.request.meta[CHAIN]  # type: ignore[attr-defined]
         if failure.value and not isinstance(failure.value, answers.Stopping):
             self.job.commit(chain.task, chain.failure(failure.value, self.job.walk))
+
+    def _requests(self, task: Task, links: Iterable[Link] | None = None) -> Iterator[Request]:
+        """The stages after the walk follow no links."""
+        if self.job.stage is self.job.walk:
+            yield from map(_request, self.job.walk.links_to_request(task, links))
 
     def _stored_item(self, task: Task) -> Iterator[Page]:
         """A page that this run had no need to download, without which `-O` would lose it."""
@@ -128,6 +133,18 @@ def job_of(crawler: Crawler) -> Job:
     if not isinstance(crawler.spider, KeywdSpider):
         raise NotConfigured
     return crawler.spider.job
+
+
+class Component:
+    """An extension or middleware for the keywd spider. It stands aside for any other."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self.job, self.crawler = job_of(crawler), crawler
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        """Raises `NotConfigured` if the crawl has no use for it."""
+        return cls(crawler)
 
 
 def _preview(response: Response) -> Iterator[Request | Page]:

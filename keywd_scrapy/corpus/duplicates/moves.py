@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from itertools import chain, product
 
 from keywd_scrapy.lang.words import HAN
 
@@ -21,29 +22,32 @@ def match_texts(old: Mapping[str, str], new: Mapping[str, str]) -> dict[str, str
     """
     if not (old and new):
         return {}
-    (old_sizes, old_index), (new_sizes, new_index) = _index(old), _index(new)
+    old_sets, new_sets = ({key: _shingles(texts[key]) for key in texts} for texts in (old, new))
+    common = set().union(*old_sets.values()).intersection(chain(*new_sets.values()))
+    old_index, new_index = _index(old_sets, common), _index(new_sets, common)
     shared: Counter[tuple[str, str]] = Counter()
-    for shingle in old_index.keys() & new_index.keys():
+    for shingle in common:
         ours, theirs = old_index[shingle], new_index[shingle]
         if max(len(ours), len(theirs)) <= _MAX_TEXTS:
-            shared.update((one, other) for one in ours for other in theirs)
+            shared.update(product(ours, theirs))
     found: dict[str, str] = {}
     taken = set()
     for (one, other), count in sorted(shared.items(), key=lambda pair: (-pair[1], pair[0])):
-        least = max(_MIN_SHINGLES, MIN_SHARED * min(old_sizes[one], new_sizes[other]))
+        least = max(_MIN_SHINGLES, MIN_SHARED * min(len(old_sets[one]), len(new_sets[other])))
         if count >= least and one not in found and other not in taken:
             found[one] = other
             taken.add(other)
     return found
 
 
-def _index(texts: Mapping[str, str]) -> tuple[dict[str, int], dict[int, list[str]]]:
-    """How many 3-grams each text has, and the texts that have each 3-gram."""
-    sizes, index = {}, defaultdict(list)
-    for key, text in texts.items():
-        words = _WORD.findall(text.casefold())
-        shingles = set(map(hash, zip(words, words[1:], words[2:], strict=False)))
-        sizes[key] = len(shingles)
-        for shingle in shingles:
+def _shingles(text: str) -> set[int]:
+    words = _WORD.findall(text.casefold())
+    return set(map(hash, zip(words, words[1:], words[2:], strict=False)))
+
+
+def _index(texts: Mapping[str, set[int]], wanted: set[int]) -> dict[int, list[str]]:
+    index = defaultdict(list)
+    for key, shingles in texts.items():
+        for shingle in shingles & wanted:
             index[shingle].append(key)
-    return sizes, index
+    return index

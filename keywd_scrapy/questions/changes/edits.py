@@ -8,7 +8,7 @@ from typing import NamedTuple
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.duplicates import precedence
 from keywd_scrapy.corpus.duplicates.moves import match_texts
-from keywd_scrapy.corpus.visit import MAX_REDIRECT_CHAIN, Outcome, Visit
+from keywd_scrapy.corpus.visit import Outcome, Visit, final_visit
 from keywd_scrapy.questions.changes.passages import ChangedPassage, passages_between
 from keywd_scrapy.questions.changes.revisions import revise
 from keywd_scrapy.questions.changes.snapshot import Snapshot
@@ -68,11 +68,8 @@ class Comparison:
 
     def destination(self, url: str) -> str:
         """Where a URL's redirects end."""
-        for _ in range(MAX_REDIRECT_CHAIN):
-            if not ((visit := self.fate(url)) and visit.target):
-                break
-            url = visit.target
-        return url
+        end = final_visit(url, self.fate)
+        return (end.target or end.url) if end else url
 
     def _edit_at(self, url: str) -> Iterator[Edit]:
         contents = {visit and visit.content for visit in (self._then.get(url), self._now.get(url))}

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 from functools import partial
@@ -71,9 +71,6 @@ def digest(
     - `watch`: selections by name. The default is `res/watch.txt`.
     """
     start, watch = _moment(since), read_watch_list() if watch is None else watch
-    own = corpus.whole.select(mine).rows() if mine.strip() else None
-    if own is not None and not own:
-        raise QueryError("no page of the corpus is among your own: {mine}", mine=mine)
     archive = Archive(corpus)
     news = _untold(archive, start) if new else Period(archive, start or archive.default_start())
     revisions, sources = list(news.revisions()), troubles(archive)
@@ -82,6 +79,7 @@ def digest(
     touched += news.with_new_pages() if isinstance(news, Untold) else []
     watched = list(_watched(archive, news, touched, watch))
     days = Days(archive, news.fresh) if news.fresh else None
+    own = _own(corpus.whole, mine, days.urls if days else []) if mine.strip() else None
     noted = set(_noted(archive, sources))
     known = news.troubles if isinstance(news, Untold) else set()
     return Digest(
@@ -108,6 +106,13 @@ def _moment(since: str | datetime | None) -> float | None:
         return None if moment is None else max(1, moment.timestamp())
     except ValueError as error:
         raise QueryError(f"cannot read {{part}}: {error}", part=since) from None
+
+
+def _own(corpus: Corpus, mine: str, urls: list[str]) -> Container[str]:
+    """The whole archive is only searched to tell a quiet week from a mistyped selection."""
+    if own := corpus.only(set(urls)).select(mine).rows() or corpus.select(mine).rows():
+        return own
+    raise QueryError("no page of the corpus is among your own: {mine}", mine=mine)
 
 
 def _untold(archive: Archive, since: float | None) -> Untold:

@@ -1,7 +1,6 @@
 """Average-link clustering of a sparse graph of similarities."""
 
 import heapq
-from collections import defaultdict
 from math import comb
 from typing import NamedTuple
 
@@ -32,30 +31,25 @@ class Linkage(NamedTuple):
             if groups.has(one, other) and groups.holds_together(one, other, self.cohesion):
                 both = groups.join(one, other)
                 for third in groups.sums[both]:
-                    boost = (groups.spread(both) * groups.spread(third)) ** self.breadth
+                    boost = (groups.spreads[both] * groups.spreads[third]) ** self.breadth
                     if (similarity := groups.average(both, third) * boost) >= self.threshold:
                         heapq.heappush(waiting, (-similarity, third, both))
         return list(groups.members.values())
 
 
 class _Groups:
-    """Groups by number. `sums` has the summed similarities between each two."""
+    """By number: the summed similarities between two groups, and 1 over each centroid's length."""
 
     def __init__(self, links: Links, size: int) -> None:
         self.members = {page: [page] for page in range(size)}
         self.sums = {page: dict(own) for page, own in links.items()}
-        self._within, self._next = defaultdict[int, float](float), size
+        self._within, self.spreads = [0.0] * size, [1.0] * size
 
     def has(self, one: int, other: int) -> bool:
         return one in self.members and other in self.members
 
     def average(self, one: int, other: int) -> float:
         return self.sums[one][other] / len(self.members[one]) / len(self.members[other])
-
-    def spread(self, group: int) -> float:
-        """1 over the length of its centroid."""
-        size = len(self.members[group])
-        return float(size / (size + 2 * self._within[group]) ** 0.5)
 
     def holds_together(self, one: int, other: int, share: float) -> bool:
         pairs = [comb(len(self.members[group]), 2) for group in (one, other)]
@@ -64,9 +58,10 @@ class _Groups:
 
     def join(self, one: int, other: int) -> int:
         """Replace two groups with their union. Returns its number."""
-        both, self._next = self._next, self._next + 1
-        self.members[both] = self.members.pop(one) + self.members.pop(other)
-        self._within[both] = self._within[one] + self._within[other] + self.sums[one][other]
+        both, within = len(self._within), self._within[one] + self._within[other]
+        members = self.members[both] = self.members.pop(one) + self.members.pop(other)
+        self._within.append(within := within + self.sums[one][other])
+        self.spreads.append(len(members) / (len(members) + 2 * within) ** 0.5)
         joined = self.sums[both] = {}
         for part in (one, other):
             for third, total in self.sums.pop(part).items():

@@ -8,7 +8,7 @@ from typing import Literal
 
 from keywd_scrapy.corpus.document import iso_time
 from keywd_scrapy.corpus.following import FOUND, NEXT, REFUSED, last_seeds
-from keywd_scrapy.corpus.visit import MAX_REDIRECT_CHAIN, Outcome, Visit
+from keywd_scrapy.corpus.visit import Outcome, Visit, final_visit
 from keywd_scrapy.questions.digest.articles import DAY, Archive, Article
 from keywd_scrapy.read.page import Link, ListingKind
 from keywd_scrapy.read.urls import site_of
@@ -58,7 +58,7 @@ class _Sources:
 
     def behind(self, seed: str) -> list[str]:
         """The feeds that a followed site names, unless it has failed itself. Else the seed."""
-        visit = self._final_visit(seed)
+        visit = final_visit(seed, self._latest)
         links = (
             self._links(visit, ListingKind.SITEMAP_INDEX) if visit and not visit.reason else None
         )
@@ -66,7 +66,7 @@ class _Sources:
 
     def check(self, seed: str) -> Iterator[Trouble]:
         """What is wrong with a source, if anything."""
-        if not (visit := self._final_visit(seed)):
+        if not (visit := final_visit(seed, self._latest)):
             return
         links = self._links(visit, ListingKind.FEED)
         entries = None if links is None else [one.url for one in links if one.anchor != NEXT]
@@ -85,19 +85,13 @@ class _Sources:
         elif entries == [] or (newest and self._is_silent(newest, entries, listed, of_sites)):
             yield Trouble(seed, "silent", last_article=last)
 
-    def _final_visit(self, url: str) -> Visit | None:
-        """At the end of the redirects. A failure in an unfinished refresh counts already."""
-        visit = None
-        for _ in range(MAX_REDIRECT_CHAIN):
-            pending = self._store.pending.get(url)
-            found = pending if pending and pending.reason else self._store.visits.get(url)
-            if found and url in self._refused:
-                found = found._replace(outcome=Outcome.FAILED, reason=self._refused[url])
-            visit = found or visit
-            if not (found and found.outcome is Outcome.REDIRECT and found.target):
-                break
-            url = found.target
-        return visit
+    def _latest(self, url: str) -> Visit | None:
+        """A failure in an unfinished refresh counts already."""
+        pending = self._store.pending.get(url)
+        visit = pending if pending and pending.reason else self._store.visits.get(url)
+        if visit and url in self._refused:
+            visit = visit._replace(outcome=Outcome.FAILED, reason=self._refused[url])
+        return visit._replace(target=None) if visit and visit.outcome is Outcome.FAILED else visit
 
     def _links(self, visit: Visit, kind: ListingKind) -> tuple[Link, ...] | None:
         """None if the page is no listing of this kind."""
@@ -106,7 +100,7 @@ class _Sources:
 
     def _failures(self, entries: list[str]) -> list[Visit]:
         lacking = (url for url in entries if not self._archive.corpus.whole.resolve(url))
-        visits = filter(None, map(self._final_visit, lacking))
+        visits = filter(None, (final_visit(url, self._latest) for url in lacking))
         return [visit for visit in visits if visit.outcome is not Outcome.PAGE and _is_fault(visit)]
 
     def _is_silent(self, newest: float, entries: list[str] | None, *groups: list[Article]) -> bool:

@@ -84,8 +84,8 @@ class Days:
         self._archive, self._corpus = archive, archive.corpus.whole
         self._fresh = {article.url for article in fresh}
         self._articles = sorted([*fresh, *self._context(fresh)], key=_by_time)
-        rows = self._corpus.rows()
-        self._texts = [rows[article.url]["text_digest"] for article in self._articles]
+        self.urls = [article.url for article in self._articles]
+        self._texts = [self._corpus.rows()[url]["text_digest"] for url in self.urls]
         self._positions = Positions(self._corpus.vocabulary, self._texts, titles=True)
         self._candidates = self._best_candidates()
 
@@ -98,13 +98,13 @@ class Days:
         stories = [
             self._story(group, mine, is_earlier)
             for group in sorted(groups, key=max, reverse=True)
-            if any(self._articles[page].url in self._fresh for page in group)
+            if any(self.urls[page] in self._fresh for page in group)
         ]
         return sorted(stories, key=lambda story: (-len(story.sites), -len(story.pages)))
 
     def rising(self, is_earlier: Callable[[Article], bool]) -> list[Rise]:
         """The strongest first. Only articles of the selection count."""
-        selected, urls = self._archive.corpus.rows(), [one.url for one in self._articles]
+        selected, urls = self._archive.corpus.rows(), self.urls
         is_fresh = np.array([url in self._fresh for url in urls])
         is_before = np.array([one.url in selected and is_earlier(one) for one in self._articles])
         if not (is_before & ~is_fresh).any():

@@ -1,9 +1,10 @@
 """The watch list, `res/watch.txt`, and where its selections match."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+
+import numpy as np
 
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.matcher import find
@@ -13,11 +14,10 @@ from keywd_scrapy.corpus.selection import Selector, differing_copies
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.questions.digest.articles import Archive
 from keywd_scrapy.questions.digest.stories import Entry
+from keywd_scrapy.questions.quoting import Sentence, sentence_at
 from keywd_scrapy.resources import read_text
 
 WATCH_LIST = Path("res/watch.txt")
-_BLANK = re.compile(r"\s")
-_AROUND = 200  # characters of a long sentence on either side
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ class Watcher:
         return Watched(name, [article.url for article in articles], matches)
 
 
-def _sentences(corpus: Corpus, query: Query) -> Iterator[tuple[str, tuple[str, str, str]]]:
+def _sentences(corpus: Corpus, query: Query) -> Iterator[tuple[str, Sentence]]:
     """Each URL with sentences, the best last: from its own text, else its title, else a copy."""
     wanted = [leaf for leaf, is_wanted in leaves(And(query.parts)) if is_wanted]
     words = [
@@ -105,31 +105,10 @@ def _sentences(corpus: Corpus, query: Query) -> Iterator[tuple[str, tuple[str, s
     texts = [*differing_copies(corpus), *corpus.column("text_digest").items()]
     positions = Positions(corpus.vocabulary, [text for _, text in texts], titles=True)
     matches = find(positions, words)
-    first: dict[int, tuple[int, int]] = {}
-    columns = matches.in_title, matches.first, matches.last, matches.page
-    for _, start, last, page in sorted(zip(*(c.tolist() for c in columns), strict=True)):
-        first.setdefault(page, (start, last))
-    for page in sorted(first):
-        yield texts[page][0], _sentence(positions, *first[page])
+    best_last = np.lexsort((-matches.first, ~matches.in_title, matches.page))
+    for page, number in dict(zip(matches.page[best_last].tolist(), best_last, strict=True)).items():
+        yield texts[page][0], sentence_at(matches, number)[0]
 
 
 def _is_text(leaf: object) -> bool:
     return isinstance(leaf, Text) or getattr(leaf, "name", "") == "intitle"
-
-
-def _sentence(positions: Positions, first: int, last: int) -> tuple[str, str, str]:
-    """The sentence around the tokens at some positions, in three parts."""
-    start, stop, forms = first, last + 1, positions.vocabulary.forms
-    while positions.in_sentence[start]:
-        start -= 1
-    while positions.in_sentence[stop]:
-        stop += 1
-    opening, gap, closing = (forms[positions.gaps[at]] for at in (start, first, stop))
-    before = (positions.spelled(start, first) + gap).removeprefix(opening)
-    before = _BLANK.split(opening)[-1].lstrip("。！？") + before
-    after = positions.spelled(last + 1, stop) + _BLANK.split(closing)[0]
-    if len(before) > _AROUND:
-        before = "… " + before[-_AROUND:].split(" ", 1)[-1]
-    if len(after) > _AROUND:
-        after = after[:_AROUND].rsplit(" ", 1)[0] + " …"
-    return before, positions.spelled(first, last + 1).removeprefix(gap), after
