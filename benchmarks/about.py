@@ -25,9 +25,10 @@ from pathlib import Path
 from keywd_scrapy.corpus.annotations import annotate
 from keywd_scrapy.corpus.writer import write_corpus
 with write_corpus(Path(sys.argv[1])) as writer, writer.store.transaction():
+    writer.finish()
     for name in ("assigned topics", "keywords"):
         writer.store.annotations.put(name, "outdated", None)
-    annotate(writer.store, writer.options, writer.version)
+    annotate(writer.store, writer.options, writer.index)
 """
 
 

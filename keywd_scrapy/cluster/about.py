@@ -15,10 +15,11 @@ from keywd_scrapy.cluster.schema import TYPES, analysis_in
 from keywd_scrapy.corpus.annotations import labelled
 from keywd_scrapy.corpus.document import main_language
 from keywd_scrapy.corpus.fields import FieldType
+from keywd_scrapy.corpus.index import TermMatrix
 from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.corpus.ranking import RankedKeyword, ranked_keywords
 from keywd_scrapy.corpus.tally import SAMPLE, Sampled, distinctive_keywords
-from keywd_scrapy.corpus.topics import TopicModel, fit_model
+from keywd_scrapy.corpus.topics import Assignment, TopicModel, fit_model
 from keywd_scrapy.lang.names import Name, find_names, merged_names, renamed
 from keywd_scrapy.lang.tokens import tokenize
 from keywd_scrapy.questions.profile import pages_with, with_pages
@@ -97,7 +98,7 @@ class Annotator:
     def _topics(self) -> tuple[TopicModel | None, dict[int, list[str]]]:
         """The model, and each topic's keywords."""
         sample = _sample(self._articles)
-        model, assigned = fit_model([text.analysis for text in sample])
+        model, assigned = fit_model(TermMatrix.of([text.analysis.counts for text in sample]))
         return model, distinctive_keywords(sample, [t for t, _ in assigned]) if model else {}
 
     def _spellings(self, found_names: DataFrame) -> dict[_Identity, _Identity | None]:
@@ -139,11 +140,17 @@ def _found_names(models: Mapping[str, str], row: Row) -> tuple[str, Any]:
 def _annotated(shared: "Broadcast[Any]", rows: Iterable[Row]) -> Iterator[tuple[Any, ...]]:
     model, spellings = shared.value
     rows, ahead = tee(rows) if model else (rows, ())
-    topics = model.assign_all(map(analysis_in, ahead)) if model else repeat((None, 0))
+    topics = _topics(model, ahead) if model else repeat((None, 0))
     for row, (topic, _) in zip(rows, topics, strict=False):
         names = list(map(Name._make, row.names or ()))
         own = {name[:2]: spellings.get(name[:2], name[:2]) for name in names}
         yield row.url, topic if row.has_topic else None, renamed(names, own)
+
+
+def _topics(model: TopicModel, rows: Iterable[Row]) -> Iterator[Assignment]:
+    counts = (analysis_in(row).counts for row in rows)
+    while batch := list(islice(counts, _TEXTS_AT_ONCE)):
+        yield from model.assign(TermMatrix.of(batch))
 
 
 def _count(ranked: list[RankedKeyword], rows: Iterable[Row]) -> Iterator[Counter[int]]:

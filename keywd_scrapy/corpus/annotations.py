@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from keywd_scrapy.corpus import tally
+from keywd_scrapy.corpus.index import TermIndex
 from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.corpus.ranking import RankedKeyword, profile_sample, ranked_keywords
 from keywd_scrapy.corpus.store import Store
@@ -104,14 +105,14 @@ def keep_stated_names(store: Store, content: str, page: Page) -> None:
         store.annotations.put("stated names", _ANY, page.stated_names, content)
 
 
-def annotate(store: Store, options: Options, version: str) -> None:
-    """Give the documents their topics and names. `version` is the tokenizer's."""
-    rows = store.documents.outlines()
+def annotate(store: Store, options: Options, index: TermIndex) -> None:
+    """Give the documents, which the index has counted, their topics and names."""
+    rows, version = store.documents.outlines(), index.version
     langs = Counter(sorted(row["lang"] for row in rows))
     lang = max(langs, key=langs.__getitem__, default="und")
     texts = {row["text_digest"] for row in rows}
     articles = {row["text_digest"] for row in rows if row["kind"] != Kind.FRONT}
-    assigned = _topics(store, articles or texts, version)
+    assigned = _topics(store, articles or texts, index)
     store.annotations.put("topics", _ANY, {"lang": lang, "texts": assigned})
     # A small corpus changes its sample with every page, so its keywords are made when asked for.
     stored = _keywords(store, rows, assigned, lang, version) if len(texts) > tally.SAMPLE else {}
@@ -131,21 +132,20 @@ def labelled(keywords: Iterable[str], lang: str) -> StoredTopic:
     return StoredTopic(", ".join(shown[:LABEL_KEYWORDS]), shown)
 
 
-def _topics(store: Store, texts: set[str], version: str) -> dict[str, Any]:
+def _topics(store: Store, texts: set[str], index: TermIndex) -> dict[str, Any]:
     """Each text's topic and strength. While the sample stays, so do the model and its results."""
     sample = tally.sample_of(texts)
-    key = digest_of(version, str(RULES_VERSION), *sample)
+    key = digest_of(index.version, str(RULES_VERSION), *sample)
     assigned = store.annotations.get("assigned topics", key)
     if assigned is None:
-        model, found = fit_model([store.texts.analysis(text, version) for text in sample])
+        model, found = fit_model(index.terms.matrix(sample))
         assigned = dict(zip(sample, found, strict=False))
         # Only a corpus that outgrows its sample has more texts to assign.
         packed = model.packed() if model and len(sample) == tally.SAMPLE else None
         store.annotations.put("topic model", key, packed)
     if assigned and (new := sorted(texts - assigned.keys())):
         model = TopicModel.unpacked(store.annotations.get("topic model", key))
-        analyses = (store.texts.analysis(text, version) for text in new)
-        assigned.update(zip(new, model.assign_all(analyses), strict=True))
+        assigned.update(zip(new, model.assign(index.terms.matrix(new)), strict=True))
     assigned = {text: assigned[text] for text in sorted(texts) if assigned}
     store.annotations.put("assigned topics", key, assigned)
     return assigned

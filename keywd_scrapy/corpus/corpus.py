@@ -25,11 +25,12 @@ from keywd_scrapy.corpus.options import Options
 from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.corpus.query import QuestionError, both, parse
 from keywd_scrapy.corpus.selection import Row, Selection, Selector
+from keywd_scrapy.corpus.settle import update_index
 from keywd_scrapy.corpus.site_graph import corpus_graph
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.store.links import LinkGraph
 from keywd_scrapy.corpus.vocabulary import Vocabulary
-from keywd_scrapy.corpus.writer import CorpusWriter, bring_up_to_date, open_store, update_index
+from keywd_scrapy.corpus.writer import CorpusWriter, bring_up_to_date, open_store
 from keywd_scrapy.lang.tokens import Tokens
 from keywd_scrapy.read.page import Kind
 from keywd_scrapy.read.urls import normalise
@@ -308,6 +309,7 @@ def dictionary_order(text: str) -> str:
 
 def _current_index(store: Store) -> TermIndex:
     index = TermIndex.load(store.folder / INDEX, store.get("tokenizer", ""))
-    if update_index(store, index):
+    update_index(store, index)
+    if not index.is_stored and index.counted:
         bring_up_to_date(store.folder)
     return index

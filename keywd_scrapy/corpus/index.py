@@ -81,6 +81,9 @@ class Postings:
         starts = np.cumsum([0, *(len(counts) // 2 for _, counts in rows)])
         return TermMatrix(starts, terms, counts, self._keys)
 
+    def __len__(self) -> int:
+        return len(self._tf)
+
     def __contains__(self, text: str) -> bool:
         return text in self._tf
 
@@ -121,7 +124,8 @@ class TermIndex:
         """How many documents have each text."""
         self.fault = ""
         """Why the stored index could not be used, if it could not."""
-        self._is_counted = True
+        self.is_stored = False
+        """Whether it is as it was loaded or saved."""
 
     @classmethod
     def load(cls, path: Path, version: str) -> Self:
@@ -140,20 +144,19 @@ class TermIndex:
         """Note some texts, so that `count` need not read them."""
         self.terms.put(counted.digests, counted.terms)
         self.symbols.put(counted.digests, counted.symbols)
-        self._is_counted = False
+        self.is_stored = False
 
-    def count(self, digests: Iterable[str], analysis_of: Callable[[str], Analysis]) -> bool:
-        """Make it the index of these texts, reading only new ones. Returns whether it changed."""
+    def count(self, digests: Iterable[str], analysis_of: Callable[[str], Analysis]) -> None:
+        """Make it the index of these texts, reading only new ones."""
         wanted = Counter(digests)
-        if self._is_counted and wanted.items() == self.counted.items():
-            return False
+        if wanted.items() == self.counted.items() and len(self.terms) == len(wanted):
+            return
         unread = (digest for digest in wanted if digest not in self.terms)
         while some := list(islice(unread, _TEXTS_AT_ONCE)):
             self.put(Counted.of(some, list(map(analysis_of, some))))
         self.terms.recount(self.counted, wanted)
         self.symbols.recount(self.counted, wanted)
-        self.counted, self._is_counted = wanted, True
-        return True
+        self.counted, self.is_stored = wanted, False
 
     def save(self, path: Path) -> None:
         """Replace the stored index."""
@@ -164,7 +167,7 @@ class TermIndex:
         with replacing(path) as file:
             file.write(data)
             file.write(sha256(data).digest())
-        self.fault = ""
+        self.fault, self.is_stored = "", True
 
     def _restore(self, stored: bytes) -> None:
         if sha256(memoryview(stored)[:-_CHECKSUM_BYTES]).digest() != stored[-_CHECKSUM_BYTES:]:
@@ -173,7 +176,7 @@ class TermIndex:
         if (state["version"], state["recipe"]) != (INDEX_VERSION, self.version):
             self.fault = "was made with other stop words, another duplicate rule or another keywd"
             return
-        self.counted = Counter(state["counted"])
+        self.counted, self.is_stored = Counter(state["counted"]), True
         self.terms, self.symbols = Postings(*state["terms"]), Postings(*state["symbols"])
 
 

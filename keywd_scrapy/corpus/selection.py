@@ -1,15 +1,16 @@
 """Which documents a query selects. Unlike a search it never guesses: every part must hold."""
 
+from collections.abc import Mapping
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
+from keywd_scrapy.corpus.annotations import StoredAnnotations
 from keywd_scrapy.corpus.filters import Filter, Has, Row, Test, passes, tests_of
 from keywd_scrapy.corpus.matcher import find
 from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.corpus.query import And, Not, Or, Part, Query, Text, with_undated
-
-if TYPE_CHECKING:
-    from keywd_scrapy.corpus.corpus import Corpus
+from keywd_scrapy.corpus.store import Store
+from keywd_scrapy.corpus.vocabulary import Vocabulary
 
 __all__ = ["Row", "Selection", "Selector", "annotated_rows"]
 
@@ -27,10 +28,39 @@ class Selection(NamedTuple):
     """How many pages the parts before that one had left."""
 
 
+class Selectable(Protocol):
+    """What selecting needs of a `Corpus`."""
+
+    annotations: StoredAnnotations
+
+    @property
+    def store(self) -> Store:
+        """Where its documents are."""
+        ...
+
+    @property
+    def whole(self) -> "Selectable":
+        """The corpus that it is part of."""
+        ...
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """The forms of its store."""
+        ...
+
+    def rows(self) -> Mapping[str, Row]:
+        """Each document's fields by its URL, in order."""
+        ...
+
+    def positions(self, titles: bool = False) -> Positions:
+        """The tokens of the documents, in the same order."""
+        ...
+
+
 class Selector:
     """Finds the URLs of a corpus's pages. It reads their tokens only if it has to, and once."""
 
-    def __init__(self, corpus: "Corpus") -> None:
+    def __init__(self, corpus: Selectable) -> None:
         self._corpus, self._rows = corpus, corpus.rows()
         self._passing = cache(self._passing_once)
 
@@ -87,7 +117,7 @@ class Selector:
         return {url for url, row in rows.items() if is_passed(row)}
 
 
-def annotated_rows(corpus: "Corpus", labels: bool = True) -> dict[str, Row]:
+def annotated_rows(corpus: Selectable, labels: bool = True) -> dict[str, Row]:
     """Each document's row with its `topic`, `names` and, if wanted, its `topic_label`."""
     annotations, rows = corpus.annotations, dict[str, Row]()
     for url, row in corpus.rows().items():
@@ -98,7 +128,7 @@ def annotated_rows(corpus: "Corpus", labels: bool = True) -> dict[str, Row]:
     return rows
 
 
-def differing_copies(corpus: "Corpus") -> list[tuple[str, str]]:
+def differing_copies(corpus: Selectable) -> list[tuple[str, str]]:
     """Each document's URL with the digest of each other text that a duplicate of it has."""
     texts, rows = corpus.store.documents.duplicate_texts(), corpus.rows()
     pairs = {(url, texts[copy]) for url, row in rows.items() for copy in row["duplicates"]}

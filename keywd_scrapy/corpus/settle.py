@@ -37,14 +37,9 @@ def rules_version(options: Options) -> str:
     return digest_of(tokenizer_version(options.dedupe), repr(others))
 
 
-def settle(
-    store: Store, options: Options, mapper: Mapper = map, index: TermIndex | None = None
-) -> None:
-    """Make the store's documents those of its visits, in one transaction.
-
-    An `index` is handed the counts of the texts that are tokenized on the way.
-    """
-    version, rules = tokenizer_version(options.dedupe), rules_version(options)
+def settle(store: Store, options: Options, index: TermIndex, mapper: Mapper = map) -> None:
+    """Make the store's documents those of its visits, in one transaction, and count them."""
+    version, rules = index.version, rules_version(options)
     with store.transaction():
         outdated = store.pages.outdated()
         store.pages.replace({old: _read_again(store, old, options) for old in outdated})
@@ -53,17 +48,23 @@ def settle(
         batches = in_batches(store.texts.untokenized(version))
         for some in chain.from_iterable(mapper(partial(tokenize, dedupe=options.dedupe), batches)):
             store.texts.put_tokenized(some, version)
-            if index:
-                index.put(some.counted)
+            index.put(some.counted)
         store.documents.copy_depths_and_languages(version)
         _fold_and_rank(store, options, version)
-        annotate(store, options, version)
+        update_index(store, index)
+        annotate(store, options, index)
         store.texts.drop_unused(version)
         store.pages.drop_unused()
         revision = digest_of(rules, store.documents.digest())
         state = {"settled": True, "rules": rules, "tokenizer": version, "revision": revision}
         for key, value in state.items():
             store.set(key, value)
+
+
+def update_index(store: Store, index: TermIndex) -> None:
+    """Make an index that of the store's documents."""
+    texts = store.documents.original_texts()
+    index.count(texts, lambda text: store.texts.analysis(text, index.version))
 
 
 def _read_again(store: Store, digest: str, options: Options) -> str:

@@ -5,17 +5,17 @@ on its workers.
 """
 
 from base64 import b64decode, b64encode
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, count, islice, repeat
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import count, repeat
 from math import log, sqrt
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from keywd_scrapy.corpus.arrays import Numbers
-from keywd_scrapy.keyphrases.analysis import Analysis
+from keywd_scrapy.corpus.arrays import Numbers, ranges, sorting_order
+from keywd_scrapy.corpus.index import TermMatrix
+from keywd_scrapy.keyphrases.arrays import ranks, starts_of_runs
 
 Matrix = NDArray[np.float32]
 Assignment = tuple[int | None, float]
@@ -27,7 +27,7 @@ MIN_TOPIC_TEXTS = 3
 
 _MAX_TERMS = 500  # of one text, the most frequent
 _MAX_FEATURES = 20_000
-_BATCH = 500
+_BATCH = 100
 _MAX_SHARE = 0.6  # a feature in more of the texts tells none apart
 _MIN_STRENGTH = 0.04
 _CLEAR_GAP = 0.35
@@ -41,6 +41,33 @@ class SparseMatrix(NamedTuple):
     rows: Numbers
     columns: Numbers
     values: NDArray[np.floating]
+
+
+class Affixes:
+    """The beginning and the end of each of some terms, as places in `names`."""
+
+    def __init__(self, terms: TermMatrix) -> None:
+        used = np.flatnonzero(np.bincount(terms.terms))
+        keys = list(map(terms.keys.__getitem__, used.tolist()))
+        affixes = [*(f"<{key[:5]}" for key in keys), *(f"{key[-6:]}>" for key in keys)]
+        self.names = sorted(set(affixes))  # so that sums have one order, however terms are numbered
+        places = np.fromiter(map(dict(zip(self.names, count())).__getitem__, affixes), np.int64)
+        self._terms, self._of_term = terms, np.zeros((2, len(terms.keys)), np.int64)
+        self._of_term[:, used] = places.reshape(2, -1)
+
+    def counts(self, texts: slice = slice(None)) -> SparseMatrix:
+        """How often each of some texts has each affix, among its most frequent terms."""
+        starts, terms, counts, _ = self._terms
+        firsts, sizes = starts[:-1][texts], np.diff(starts)[texts]
+        rows, cells = np.repeat(np.arange(len(sizes)), sizes), ranges(firsts, sizes)
+        if sizes.max(initial=0) > _MAX_TERMS:
+            kept = sorting_order(rows << 16 | ~counts[cells])[ranks(rows) < _MAX_TERMS]
+            rows, cells = rows[kept], cells[kept]
+        codes = (rows << 32 | self._of_term[:, terms[cells]]) << 16 | counts[cells]
+        codes = np.sort(codes, axis=None)
+        runs = np.flatnonzero(starts_of_runs(codes >> 16))
+        totals = np.add.reduceat(codes & 0xFFFF, runs).astype(float)
+        return SparseMatrix(codes[runs] >> 48, codes[runs] >> 16 & 0xFFFFFFFF, totals)
 
 
 class Vectorizer:
@@ -58,9 +85,13 @@ class Vectorizer:
         shared = sorted((-n, affix) for affix, n in df if 1 < n <= _MAX_SHARE * texts)
         return cls({affix: -n for n, affix in shared[:_MAX_FEATURES]}, texts)
 
-    def vectors(self, counts: SparseMatrix, affixes: list[str]) -> SparseMatrix:
+    def columns(self, affixes: list[str]) -> Numbers:
+        """The column of each affix, or -1."""
+        return np.fromiter(map(self._columns.get, affixes, repeat(-1)), int)
+
+    def vectors(self, counts: SparseMatrix, columns: Numbers) -> SparseMatrix:
         """The texts' vectors. Unknown affixes count in their length, which is 1."""
-        columns = np.fromiter(map(self._columns.get, affixes, repeat(-1)), int)[counts.columns]
+        columns = columns[counts.columns]
         values = (1 + np.log(counts.values)) * np.append(self._idf, log(self.texts))[columns]
         values /= np.sqrt(np.bincount(counts.rows, values**2))[counts.rows]
         is_known = columns >= 0
@@ -73,21 +104,26 @@ class TopicModel:
     def __init__(self, features: Vectorizer, centroids: Matrix) -> None:
         self._features, self._centroids = features, centroids
 
-    def assign_all(self, analyses: Iterable[Analysis]) -> Iterator[Assignment]:
-        """Each text's topic. The texts are read in batches."""
-        remaining = iter(analyses)
-        while batch := list(islice(remaining, _BATCH)):
-            yield from self.nearest(self._features.vectors(*_affix_counts(batch)), len(batch))
+    def assign(self, terms: TermMatrix) -> Iterator[Assignment]:
+        """Each text's topic."""
+        affixes, size = Affixes(terms), len(terms.starts) - 1
+        columns = self._features.columns(affixes.names)
+        for start in range(0, size, _BATCH):
+            vectors = self._features.vectors(affixes.counts(slice(start, start + _BATCH)), columns)
+            yield from self.nearest(vectors, min(_BATCH, size - start))
 
     def nearest(self, vectors: SparseMatrix, texts: int) -> list[Assignment]:
         """The topic of each of so many vectors."""
         rows, columns, values = vectors
-        cosines = np.array([np.bincount(rows, values * c[columns], texts) for c in self._centroids])
+        runs = np.flatnonzero(starts_of_runs(rows))
+        cosines = np.zeros((len(self._centroids), texts))
+        for cosine, centroid in zip(cosines, self._centroids, strict=True):
+            cosine[rows[runs]] = np.add.reduceat(values * centroid.take(columns), runs)
         best = zip(cosines.argmax(0).tolist(), cosines.max(0).round(4).tolist(), strict=True)
         return [(row + 1 if cosine >= _MIN_STRENGTH else None, cosine) for row, cosine in best]
 
     def packed(self) -> dict[str, Any]:
-        """What `assign_all` needs, as a JSON value."""
+        """What `assign` needs, as a JSON value."""
         centroids = b64encode(self._centroids.astype("<f4").tobytes()).decode()
         return {"df": self._features.df, "texts": self._features.texts, "centroids": centroids}
 
@@ -98,41 +134,25 @@ class TopicModel:
         return cls(Vectorizer(value["df"], value["texts"]), centroids.reshape(-1, len(value["df"])))
 
 
-def fit_model(sample: Sequence[Analysis]) -> tuple[TopicModel | None, list[Assignment]]:
+def fit_model(sample: TermMatrix) -> tuple[TopicModel | None, list[Assignment]]:
     """The model of the texts that `tally.sample_of` names, in its order, and their topics.
 
     There is none if they are too few, or do not fall into at least two groups.
     """
-    if len(sample) < MIN_TEXTS:
+    if (size := len(sample.starts) - 1) < MIN_TEXTS:
         return None, []
-    counts = _affix_counts(sample)
-    features = Vectorizer.of(*counts, len(sample))
-    vectors = features.vectors(*counts)
-    matrix = np.zeros((len(sample), len(features.df)), np.float32)
+    counts = (affixes := Affixes(sample)).counts()
+    features = Vectorizer.of(counts, affixes.names, size)
+    vectors = features.vectors(counts, features.columns(affixes.names))
+    matrix = np.zeros((size, len(features.df)), np.float32)
     matrix[vectors.rows, vectors.columns] = vectors.values
     if len(centroids := _centroids(matrix)) < 2:
         return None, []
     directions = _unit(np.array(centroids))
     # A topic needs texts of the sample to take its keywords from.
-    chosen = {topic for topic, _ in TopicModel(features, directions).nearest(vectors, len(sample))}
+    chosen = {topic for topic, _ in TopicModel(features, directions).nearest(vectors, size)}
     model = TopicModel(features, directions[sorted(topic - 1 for topic in chosen if topic)])
-    return (model, model.nearest(vectors, len(sample))) if len(chosen - {None}) > 1 else (None, [])
-
-
-def _affix_counts(analyses: Sequence[Analysis]) -> tuple[SparseMatrix, list[str]]:
-    """How often each text has each affix, and the affix of each column."""
-    terms = [_frequent_terms(analysis) for analysis in analyses]
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    keys = np.fromiter(map(numbers.__getitem__, chain.from_iterable(terms)), int)
-    counts = np.fromiter(chain.from_iterable(each.values() for each in terms), float)
-    rows = np.repeat(np.arange(len(terms)), list(map(len, terms)))
-    affixes: defaultdict[str, int] = defaultdict(count().__next__)
-    starts = np.array([affixes[f"<{key[:5]}"] for key in numbers], int)
-    ends = np.array([affixes[f"{key[-6:]}>"] for key in numbers], int)
-    width = len(affixes) or 1
-    cells, places = np.unique(rows * width + [starts[keys], ends[keys]], return_inverse=True)
-    totals = np.bincount(places.ravel(), np.tile(counts, 2)).astype(float, copy=False)
-    return SparseMatrix(*np.divmod(cells, width), totals), list(affixes)
+    return (model, model.nearest(vectors, size)) if len(chosen - {None}) > 1 else (None, [])
 
 
 def _centroids(rows: Matrix) -> list[Matrix]:
@@ -146,11 +166,6 @@ def _centroids(rows: Matrix) -> list[Matrix]:
     groups = _merged(_k_means(_embedding(cosines)), cosines)
     groups.sort(key=lambda group: (-len(group), group[0]))
     return [rows[group].sum(axis=0) for group in groups if len(group) >= MIN_TOPIC_TEXTS]
-
-
-def _frequent_terms(analysis: Analysis) -> dict[str, int]:
-    counts = analysis.counts
-    return counts if len(counts) <= _MAX_TERMS else dict(Counter(counts).most_common(_MAX_TERMS))
 
 
 def _embedding(cosines: Matrix) -> Matrix:

@@ -8,7 +8,7 @@ from pathlib import Path
 from keywd_scrapy.corpus.folder import INDEX, FolderUnavailable, claim
 from keywd_scrapy.corpus.index import TermIndex
 from keywd_scrapy.corpus.options import Options
-from keywd_scrapy.corpus.settle import Mapper, rules_version, settle
+from keywd_scrapy.corpus.settle import Mapper, rules_version, settle, update_index
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.corpus.tokenizing import tokenizer_version
 from keywd_scrapy.corpus.visit import Visit
@@ -39,13 +39,13 @@ class CorpusWriter:
             content = self.store.pages.put(page) if page else visit.content
             self.store.visits.put(visit._replace(content=content))
 
-    def settle(self, mapper: Mapper = map, index: TermIndex | None = None) -> None:
+    def settle(self, mapper: Mapper = map) -> None:
         """Make the documents those of the visits, unless they are."""
         with self.store.transaction():
             self.store.set("options", self.options._asdict())
             self.store.set("stop_lists", self._stop_lists)
             if not is_settled(self.store, self.options):
-                settle(self.store, self.options, mapper, index)
+                settle(self.store, self.options, self.index, mapper)
 
     def finish(self, mapper: Mapper = map) -> None:
         """Settle what has been added, and save the index. Readers see all of it or none."""
@@ -54,8 +54,9 @@ class CorpusWriter:
         if self._counted is not None and sorted(index.counted.elements()) != self._counted:
             logger.warning("%s %s; rebuilding it", path, index.fault or "is stale")
         with self.store.transaction():
-            self.settle(mapper, index)
-            if update_index(self.store, index) or index.fault:
+            self.settle(mapper)
+            update_index(self.store, index)
+            if not index.is_stored:
                 index.save(path)
         self._counted = sorted(index.counted.elements())
 
@@ -98,7 +99,7 @@ def open_store(folder: Path) -> Store:
         return store
     with closing(store):
         copy = store.temporary_copy()
-    settle(copy, options)
+    settle(copy, options, TermIndex(tokenizer_version(options.dedupe)))
     return copy
 
 
@@ -111,12 +112,6 @@ def bring_up_to_date(folder: Path) -> None:
 def is_settled(store: Store, options: Options) -> bool:
     """Whether settling again would give the same documents."""
     return bool(store.get("settled") is True and store.get("rules") == rules_version(options))
-
-
-def update_index(store: Store, index: TermIndex) -> bool:
-    """Make an index that of the store's documents. Returns whether it has changed."""
-    texts = store.documents.original_texts()
-    return index.count(texts, lambda text: store.texts.analysis(text, index.version))
 
 
 def adopt_stop_lists(store: Store) -> dict[str, object] | None:

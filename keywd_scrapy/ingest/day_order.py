@@ -18,7 +18,7 @@ _DATE, _ANY_FIELD = re.compile(_TWO_NUMBERS), re.compile(f'"{_TWO_NUMBERS}'.enco
 
 def with_day_order(records: Iterable[Capture]) -> Iterator[Capture]:
     """Rows or lines in order, with `month_first` as the first unambiguous date has it."""
-    remaining, held, size, month_first = iter(records), [], 0, None
+    remaining, held, size, month_first = iter(records), list[Capture](), 0, None
     try:
         for record in remaining:
             body = record.page.body if record.page else b""

@@ -3,8 +3,9 @@ from collections import defaultdict
 
 import pytest
 
-from keywd_scrapy.corpus import settle, tally, topics
+from keywd_scrapy.corpus import annotations, settle, tally, topics
 from keywd_scrapy.corpus.annotations import StoredAnnotations
+from keywd_scrapy.corpus.index import TermMatrix
 from keywd_scrapy.corpus.store.texts import Texts
 from keywd_scrapy.questions.about import about
 from tests.support.corpora import prose
@@ -45,18 +46,16 @@ def test_the_order_of_arrival_and_the_number_of_runs_do_not_matter(tmp_path, mon
         assert about(whole).topics == about(parts).topics
 
 
-def test_a_page_outside_the_sample_is_the_only_one_read(tmp_path, monkeypatch):
+def test_a_page_outside_the_sample_gets_its_topic_with_no_text_read_again(tmp_path, monkeypatch):
     monkeypatch.setattr(tally, "SAMPLE", 24)
     texts = articles()
     with corpus_of(tmp_path / "all", texts) as corpus:
-        last, digest = max(corpus.column("text_digest").items(), key=lambda item: item[1])
+        last, _ = max(corpus.column("text_digest").items(), key=lambda item: item[1])
         topic = corpus[last].topic
     add_texts(tmp_path / "most", {url: text for url, text in texts.items() if url != last})
-    read, analysis = set(), Texts.analysis
-    monkeypatch.setattr(Texts, "analysis", lambda *a: read.add(a[1]) or analysis(*a))
-    monkeypatch.setattr(topics, "fit_model", None)
+    monkeypatch.setattr(Texts, "analysis", None)
+    monkeypatch.setattr(annotations, "fit_model", None)
     with corpus_of(tmp_path / "most", {last: texts[last]}) as corpus:
-        assert read == {digest}
         assert topic and corpus[last].topic == topic
 
 
@@ -82,12 +81,26 @@ def test_a_large_corpus_stores_the_keywords_that_a_small_one_makes_when_asked(
 
 def test_the_model_assigns_alone_as_in_a_batch_and_once_stored(tmp_path):
     with corpus_of(tmp_path, articles()) as corpus:
-        analyses = [document.analysis for document in corpus]
-    model, assigned = topics.fit_model(analyses)
-    empty = analyses[0]._replace(counts={})
+        counts = [document.analysis.counts for document in corpus]
+    model, assigned = topics.fit_model(TermMatrix.of(counts))
     restored = topics.TopicModel.unpacked(model.packed())
-    alone = [next(restored.assign_all([analysis])) for analysis in [*analyses, empty]]
+    alone = [next(restored.assign(TermMatrix.of([own]))) for own in [*counts, {}]]
     assert alone == [*assigned, (None, 0)]
+
+
+def test_only_a_texts_most_frequent_terms_count(monkeypatch):
+    monkeypatch.setattr(topics, "_MAX_TERMS", 2)
+    texts = [{"wald": 1, "wiese": 1, "waldweg": 3}, {"waldwiese": 2, "waldweg": 1}]
+    affixes = topics.Affixes(TermMatrix.of(texts))
+    assert {(row, affixes.names[at]): n for row, at, n in zip(*affixes.counts(), strict=True)} == {
+        (0, "<wald"): 1,
+        (0, "wald>"): 1,
+        (0, "<waldw"): 3,
+        (0, "aldweg>"): 3,
+        (1, "<waldw"): 3,
+        (1, "dwiese>"): 2,
+        (1, "aldweg>"): 1,
+    }
 
 
 def test_a_page_on_something_else_has_no_topic(tmp_path):
