@@ -12,10 +12,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import process_time
 
-from keywd_scrapy.corpus.duplicates import SketchedPage, find_duplicates, sketch
+from keywd_scrapy.corpus.duplicates import SketchedPage, find_duplicates
 from keywd_scrapy.corpus.options import Options
-from keywd_scrapy.keyphrases.analysis import analyse
-from keywd_scrapy.lang.tokens import tokenize
+from keywd_scrapy.corpus.tokenizing import tokenize
+from keywd_scrapy.read.page import Page
 from tests.support.command import exported, keywd
 
 RULES = ("minhash", "fingerprint", "signature")
@@ -43,16 +43,15 @@ def quality(rows: list[dict], found: list[list[str]]) -> dict[str, float]:
 
 def cost(rows: list[dict], rule: str) -> float:
     """The CPU time of sketching and matching, as a share of that of tokenizing."""
+    texts = [Page(row["id"], text=row["text"]) for row in rows]
+    tokenize(texts, "none")  # so that both runs find their words cached
     start = process_time()
-    texts = [tokenize("", row["text"]) for row in rows]
-    analyses = list(map(analyse, texts))
+    tokenize(texts, "none")
     tokenized = process_time()
-    pages = [
-        SketchedPage(row["id"], None, len(row["text"]), sketch(rule, tokens.text, analysis))
-        for row, tokens, analysis in zip(rows, texts, analyses, strict=True)
-    ]
+    sketches = {text.digest: text.sketch for some in tokenize(texts, rule) for text in some.texts}
+    pages = [SketchedPage(p.url, None, len(p.text), sketches[p.text_digest]) for p in texts]
     find_duplicates(pages, Options(dedupe=rule))
-    return (process_time() - tokenized) / (tokenized - start)
+    return (process_time() - tokenized) / (tokenized - start) - 1
 
 
 def main() -> None:

@@ -1,18 +1,19 @@
 """Main texts to tokens, terms and sketches, many at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+
+import numpy as np
 
 from keywd_scrapy.corpus.duplicates import SKETCH_VERSION, sketch
+from keywd_scrapy.corpus.duplicates.rules import Text
+from keywd_scrapy.corpus.duplicates.words import words_between
 from keywd_scrapy.corpus.index import Counted
 from keywd_scrapy.corpus.store.texts import TokenizedText, TokenizedTexts, pack_analysis
 from keywd_scrapy.keyphrases.analysis import analyser_fingerprint, analyses_of, batches_of
+from keywd_scrapy.keyphrases.batch import Batch
 from keywd_scrapy.lang import tokens
 from keywd_scrapy.lang.detection import detect
 from keywd_scrapy.read.page import Page, digest_of
-
-if TYPE_CHECKING:
-    from keywd_scrapy.keyphrases.batch import Batch
 
 BATCH_CHARACTERS = 1_000_000
 """So much text is tokenized at a time."""
@@ -20,21 +21,11 @@ BATCH_CHARACTERS = 1_000_000
 
 def tokenize(pages: Sequence[Page], dedupe: str) -> list[TokenizedTexts]:
     """The pages' titles and texts, a language at a time, with sketches for a duplicate rule."""
-    texts, found = [_tokens(page) for page in pages], []
-    for places, batch in batches_of(texts):
-        headed = _headed([pages[place] for place in places], [texts[place] for place in places])
-        analyses = list(analyses_of(batch, headed))
-        own = [
-            TokenizedText(
-                pages[place].text_digest,
-                sketch(dedupe, texts[place].text, analysis, texts[place].title),
-                pack_analysis(analysis),
-            )
-            for place, analysis in zip(places, analyses, strict=True)
-        ]
-        counted = Counted.of([text.digest for text in own], analyses)
-        found.append(TokenizedTexts.of(batch, own, counted))
-    return found
+    texts = [_tokens(page) for page in pages]
+    return [
+        _tokenized([pages[at] for at in places], [texts[at] for at in places], batch, dedupe)
+        for places, batch in batches_of(texts)
+    ]
 
 
 def in_batches(pages: Iterable[Page]) -> Iterator[list[Page]]:
@@ -59,7 +50,24 @@ def _tokens(page: Page) -> tokens.Tokens:
     return tokens.tokenize(page.title, page.text, lang)
 
 
-def _headed(pages: list[Page], texts: list[tokens.Tokens]) -> "Batch | None":
+def _tokenized(
+    pages: list[Page], texts: list[tokens.Tokens], batch: Batch, dedupe: str
+) -> TokenizedTexts:
+    analyses = list(analyses_of(batch, _headed(pages, texts)))
+    bodies = np.column_stack([batch.body_starts, batch.starts[1:]]).ravel()
+    words = words_between(batch.forms, batch.form, bodies)[::2]
+    own = [
+        TokenizedText(
+            page.text_digest,
+            sketch(dedupe, Text(text.title, page.text, its_words, analysis.counts)),
+            pack_analysis(analysis),
+        )
+        for page, text, its_words, analysis in zip(pages, texts, words, analyses, strict=True)
+    ]
+    return TokenizedTexts.of(batch, own, Counted.of([text.digest for text in own], analyses))
+
+
+def _headed(pages: list[Page], texts: list[tokens.Tokens]) -> Batch | None:
     """The texts of one language under their `Page.heading`, unless those are their titles."""
     if all(page.heading == page.title for page in pages):
         return None

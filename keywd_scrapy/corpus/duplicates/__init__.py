@@ -11,11 +11,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from keywd_scrapy.corpus.duplicates import pointers
-from keywd_scrapy.corpus.duplicates.rules import near_rule
+from keywd_scrapy.corpus.duplicates.rules import Text, near_rule
 from keywd_scrapy.corpus.duplicates.sketches import VARIANT, Sketch, dated
 from keywd_scrapy.corpus.options import Options
-from keywd_scrapy.keyphrases.analysis import Analysis
-from keywd_scrapy.lang.tokens import Segments, Tokens
 from keywd_scrapy.read.page import Kind
 
 SKETCH_VERSION = 8
@@ -35,13 +33,12 @@ class SketchedPage(NamedTuple):
     kind: str = Kind.ARTICLE
 
 
-def sketch(rule: str, text: Segments, analysis: Analysis, title: Segments | None = None) -> bytes:
+def sketch(rule: str, text: Text) -> bytes:
     """The little that a rule needs to know of one text and its title."""
     if rule == "none":
         return b""
     near = near_rule(Options(dedupe=rule))
-    detail = near.detail(Tokens(analysis.lang, title or [""], text), analysis) if near else b""
-    return Sketch.of(text, detail).pack()
+    return Sketch.of(text.body, text.words, near.detail(text) if near else b"").pack()
 
 
 def find_duplicates(pages: Sequence[SketchedPage], options: Options) -> dict[str, str]:

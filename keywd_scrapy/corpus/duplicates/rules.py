@@ -1,7 +1,7 @@
 """The rules that tell whether two different texts are copies of one another."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from heapq import nsmallest
 from itertools import combinations, islice
 from math import comb
@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keywd_scrapy.corpus.duplicates.sketches import OpeningWords, Sketch, hashes_of
+from keywd_scrapy.corpus.duplicates.words import Words
 from keywd_scrapy.corpus.options import Options
-from keywd_scrapy.keyphrases.analysis import Analysis
-from keywd_scrapy.lang.tokens import Tokens
+from keywd_scrapy.lang.tokens import Segments
 from keywd_scrapy.read.page import digest_of
 
 DEFAULT_THRESHOLD = 0.7
@@ -32,6 +32,15 @@ MIN_COMMON = 0.6
 _COMMA = re.compile("[,，]")
 
 
+class Text(NamedTuple):
+    """What a sketch is made from. `words` and `counts` are those of the body."""
+
+    title: Segments
+    body: str
+    words: Words
+    counts: Mapping[str, int]
+
+
 class Rule(Protocol):
     """A way to tell that two different texts are copies of one another."""
 
@@ -39,7 +48,7 @@ class Rule(Protocol):
     def threshold(self) -> float:
         """The least resemblance that two copies have."""
 
-    def detail(self, tokens: Tokens, analysis: Analysis) -> bytes:
+    def detail(self, text: Text) -> bytes:
         """What the rule needs of a text, beyond what every `Sketch` holds."""
 
     def keys(self, sketches: Sequence[Sketch]) -> NDArray[np.int64]:
@@ -68,9 +77,9 @@ class MinHash(NamedTuple):
 
     threshold: float
 
-    def detail(self, tokens: Tokens, analysis: Analysis) -> bytes:
+    def detail(self, text: Text) -> bytes:
         """The page's subject. Every sketch has a MinHash."""
-        return OpeningWords.of(tokens).pack()
+        return OpeningWords.of(text.title, text.words).pack()
 
     def keys(self, sketches: Sequence[Sketch]) -> NDArray[np.int64]:
         """One-permutation LSH: hashes fall into bins, and a band is the minima of its bins."""
@@ -104,9 +113,9 @@ class Fingerprint(Rule):
 
     threshold = 0.0
 
-    def detail(self, tokens: Tokens, analysis: Analysis) -> bytes:
+    def detail(self, text: Text) -> bytes:
         """The most frequent terms, ties going by the alphabet. Empty if there are too few."""
-        top = nsmallest(TERMS, ((-count, key) for key, count in analysis.counts.items()))
+        top = nsmallest(TERMS, ((-count, key) for key, count in text.counts.items()))
         if len(top) < TERMS:
             return b""
         return b"\n".join(sorted((key.encode() for _, key in top), key=lambda k: (crc32(k), k)))
@@ -131,13 +140,13 @@ class Signature(Rule):
     # Any short signature is a subsequence of a long one, so alone it would fold nearly everything.
     threshold = 0.4
 
-    def detail(self, tokens: Tokens, analysis: Analysis) -> bytes:
+    def detail(self, text: Text) -> bytes:
         """The characters around each comma, joined up. Empty if there are too few commas."""
-        text = "".join("".join(tokens.text).split())
-        commas = [match.start() for match in islice(_COMMA.finditer(text), MAX_COMMAS)]
+        body = "".join(text.body.split())
+        commas = [match.start() for match in islice(_COMMA.finditer(body), MAX_COMMAS)]
         if len(commas) < MIN_COMMAS:
             return b""
-        parts = (text[max(at - REACH, 0) : at] + text[at + 1 : at + 1 + REACH] for at in commas)
+        parts = (body[max(at - REACH, 0) : at] + body[at + 1 : at + 1 + REACH] for at in commas)
         return "".join(parts).encode(errors="replace")
 
     def keys(self, sketches: Sequence[Sketch]) -> NDArray[np.int64]:

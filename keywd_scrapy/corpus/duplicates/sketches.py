@@ -4,16 +4,14 @@ import re
 import struct
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import lru_cache
-from string import punctuation
 from typing import NamedTuple, Self
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from keywd_scrapy.lang.tokens import Segments, Tokens
-from keywd_scrapy.lang.words import HAN
+from keywd_scrapy.corpus.duplicates.words import DIGITS, Words, words_in
+from keywd_scrapy.keyphrases.arrays import starts_of_runs
+from keywd_scrapy.lang.tokens import Segments
 from keywd_scrapy.read.page import digest_of
 
 SAMPLE_SIZE = 192
@@ -32,9 +30,6 @@ _MIN_FACTS, _ALIGNED_WORDS = 2, 250
 _HEADER = struct.Struct(">16s10sH")
 _HASH_BYTES = 4
 _MIX = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
-# In Chinese, Japanese and Thai, which have no spaces, each character counts as a word.
-_UNSPACED = re.compile(f"([{HAN}ぁ-ヺก-๙])")
-_PUNCTUATION = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
 
 
 class Sketch(NamedTuple):
@@ -47,14 +42,14 @@ class Sketch(NamedTuple):
     """When its page was published, as far as known. The store's sketches are of texts alone."""
 
     @classmethod
-    def of(cls, text: Segments, detail: bytes = b"") -> Self:
+    def of(cls, text: str, words: Words, detail: bytes = b"") -> Self:
         """Sketch a text. One of fewer than `MIN_SHINGLES` 3-grams has an empty sample."""
-        words, _ = _hashed(text)
+        words = words & (DIGITS - 1)
         shingles = ((words[:-2] * _MIX + words[1:-1]) * _MIX + words[2:]) * _MIX
         hashes = np.sort((shingles >> 32).astype(np.uint32))
-        smallest = np.append(hashes[:1], hashes[1:][hashes[1:] != hashes[:-1]])[:SAMPLE_SIZE]
+        smallest = hashes[starts_of_runs(hashes)][:SAMPLE_SIZE]
         sample = smallest.astype(">u4").tobytes() if len(smallest) >= MIN_SHINGLES else b""
-        return cls(bytes.fromhex(digest_of("".join(text))), sample, detail)
+        return cls(bytes.fromhex(digest_of(text)), sample, detail)
 
     @classmethod
     def unpack(cls, packed: bytes) -> Self:
@@ -100,11 +95,10 @@ class OpeningWords(NamedTuple):
     opening: tuple[int, ...]
 
     @classmethod
-    def of(cls, tokens: Tokens) -> Self:
-        """A page's subject."""
-        title = [VARIANT.sub("", part) for part in tokens.title[: 2 * TITLE_WORDS]]
-        parts = (_hashed(title), TITLE_WORDS), (_hashed(tokens.text), OPENING_WORDS)
-        return cls(*(_shortened(hashes[:size], words[:size]) for (hashes, words), size in parts))
+    def of(cls, title: Segments, words: Words) -> Self:
+        """A page's subject, given the words of its text."""
+        own = words_in([VARIANT.sub("", token) for token in title[1 : 2 * TITLE_WORDS : 2]])
+        return cls(_shortened(own[:TITLE_WORDS]), _shortened(words[:OPENING_WORDS]))
 
     @classmethod
     def unpack(cls, packed: bytes) -> Self:
@@ -164,20 +158,5 @@ def hashes_of(sketches: Sequence[Sketch]) -> NDArray[np.uint32]:
     return np.frombuffer(rows, ">u4").reshape(-1, SAMPLE_SIZE).astype(np.uint32)
 
 
-def _hashed(text: Segments) -> tuple[NDArray[np.uint64], list[bytes]]:
-    """A hash for each word, and the words."""
-    return _hashed_words(" ".join(text[1::2]))
-
-
-@lru_cache(maxsize=2)  # a text is asked for by its rule, and then for its sketch
-def _hashed_words(tokens: str) -> tuple[NDArray[np.uint64], list[bytes]]:
-    """The pieces of each token in lower case, so that "E-Mail" and "e mail" are alike."""
-    spaced = tokens.lower().replace("‐", " ").replace("‑", " ").replace("’", " ")
-    if len(spaced.encode("latin-1", "ignore")) < len(spaced):
-        spaced = " ".join(_UNSPACED.split(spaced))
-    words = spaced.encode(errors="replace").translate(_PUNCTUATION).split()
-    return np.fromiter(map(crc32, words), np.uint64, len(words)), words
-
-
-def _shortened(hashes: NDArray[np.uint64], words: list[bytes]) -> tuple[int, ...]:
-    return tuple((hashes & 0xFFFE | np.frombuffer(bytes(map(bytes.isdigit, words)), "B")).tolist())
+def _shortened(words: Words) -> tuple[int, ...]:
+    return tuple((words & 0xFFFE | words // DIGITS).tolist())

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.duplicates.rules import DEFAULT_THRESHOLD
 from keywd_scrapy.corpus.duplicates.sketches import Sketch
+from keywd_scrapy.corpus.duplicates.words import words_in
 from keywd_scrapy.lang.tokens import Tokens, segment, tokenize
 from keywd_scrapy.questions.audit.site import Site
 from keywd_scrapy.questions.changes.snapshot import Snapshot
@@ -76,5 +77,6 @@ class EarlierTexts(Texts):
     def _were_alike(self, *urls: str) -> bool:
         if self._earlier.keys().isdisjoint(urls):
             return True
-        one, other = (Sketch.of(segment(self.text(url), self.extent(url).lang)) for url in urls)
+        texts = ((self.text(url), self.extent(url).lang) for url in urls)
+        one, other = (Sketch.of(text, words_in(segment(text, lang)[1::2])) for text, lang in texts)
         return one.digest == other.digest or one.resemblance(other) >= DEFAULT_THRESHOLD

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from keywd_scrapy.corpus.duplicates import SketchedPage, find_duplicates, sketch
+from keywd_scrapy.corpus.duplicates import SketchedPage, find_duplicates
 from keywd_scrapy.corpus.options import Options
-from keywd_scrapy.keyphrases.analysis import analyse
-from keywd_scrapy.lang.tokens import tokenize
+from keywd_scrapy.corpus.tokenizing import tokenize
+from keywd_scrapy.read.page import Page
 from tests.support.corpora import prose, reworded
 
 NEAR_RULES = ["minhash", "fingerprint", "signature"]
@@ -18,8 +18,7 @@ SITE = "https://example.org/"
 
 @cache
 def sketch_of(rule, text, title=""):
-    tokens = tokenize(title, text)
-    return sketch(rule, tokens.text, analyse(tokens), tokens.title)
+    return tokenize([Page("", title=title, text=text)], rule)[0].texts[0].sketch
 
 
 def folded(texts, canonicals=None, rule="minhash", threshold=None, titles=None, days=None):

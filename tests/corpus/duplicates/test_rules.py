@@ -1,4 +1,5 @@
 from hashlib import sha256
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -8,19 +9,38 @@ from hypothesis import strategies as st
 from keywd_scrapy.corpus.duplicates import SKETCH_VERSION
 from keywd_scrapy.corpus.duplicates.candidates import BUCKET_HEAD, candidate_pairs
 from keywd_scrapy.corpus.duplicates.pointers import match_pointers
-from keywd_scrapy.corpus.duplicates.rules import Fingerprint, MinHash, Signature, common_subsequence
+from keywd_scrapy.corpus.duplicates.rules import (
+    Fingerprint,
+    MinHash,
+    Signature,
+    Text,
+    common_subsequence,
+)
 from keywd_scrapy.corpus.duplicates.sketches import OpeningWords, Sketch
-from keywd_scrapy.keyphrases.analysis import Analysis
-from keywd_scrapy.lang.tokens import segment, tokenize
+from keywd_scrapy.corpus.duplicates.words import words_between, words_in
+from keywd_scrapy.keyphrases.arrays import interned
+from keywd_scrapy.lang.tokens import segment
 from tests.support.corpora import prose
 
 
 def sketch_of(text, detail=b""):
-    return Sketch.of(segment(text, "de"), detail)
+    return Sketch.of(text, words_of(text), detail)
+
+
+def words_of(text):
+    return words_in(segment(text, "de")[1::2])
+
+
+@given(st.lists(st.text("aB1-.’文ß É", max_size=12), min_size=1, max_size=5))
+def test_many_texts_get_the_words_that_each_gets_alone(texts):
+    tokens = [segment(text, "de")[1::2] for text in texts]
+    forms, numbers = interned([*chain.from_iterable(tokens), ""])
+    found = words_between(forms, numbers, np.cumsum([0, *map(len, tokens)]))
+    assert list(map(list, found)) == [list(words_of(text)) for text in texts]
 
 
 def test_a_subject_survives_packing_and_is_bounded():
-    subject = OpeningWords.of(tokenize("Wort " * 99, prose(1, 99)))
+    subject = OpeningWords.of(segment("Wort " * 99, "de"), words_of(prose(1, 99)))
     assert OpeningWords.unpack(subject.pack()) == subject
     assert len(subject.pack()) == 882
 
@@ -53,7 +73,7 @@ def test_fingerprints_fold_from_seven_shared_terms_and_the_index_misses_none(our
         Sketch(
             b"",
             b"",
-            rule.detail(None, Analysis("de", dict.fromkeys(terms, 2) | {"z": 1}, "", "", {})),
+            rule.detail(Text([""], "", None, dict.fromkeys(terms, 2) | {"z": 1})),
         )
         for terms in (ours, theirs)
     )
@@ -63,7 +83,7 @@ def test_fingerprints_fold_from_seven_shared_terms_and_the_index_misses_none(our
 
 def test_the_signature_is_the_text_around_each_comma():
     assert (
-        Signature().detail(tokenize("", "Ja, sagte er. 今天下雨，我们回家"), None).decode()
+        Signature().detail(Text([""], "Ja, sagte er. 今天下雨，我们回家", None, {})).decode()
         == "Jasag天下雨我们回"
     )
 
