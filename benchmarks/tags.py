@@ -18,7 +18,7 @@ from benchmarks.about import read_lines
 from benchmarks.processes import measure
 from keywd_scrapy import Corpus
 from keywd_scrapy.tagging.learning import TAGS, Lesson, fitted_weights
-from keywd_scrapy.tagging.tagger import WEIGHTS_PATH, Weights, feature_weights
+from keywd_scrapy.tagging.tagger import WEIGHTS_PATH, TagWeights, feature_weights
 from keywd_scrapy.tagging.tagset import plain
 from tests.support.command import KEYWD, keywd
 from tests.support.searching import serving
@@ -132,7 +132,7 @@ def fit(arguments: argparse.Namespace) -> None:
                 own = list(Lesson(corpus).examples())
         examples += [(place / len(own), example) for place, example in enumerate(own)]
     examples.sort(key=lambda pair: pair[0])
-    zero = Weights(*(np.zeros(len(feature_weights()[kind])) for kind in Weights._fields))
+    zero = TagWeights(*(np.zeros(len(feature_weights()[kind])) for kind in TagWeights._fields))
     weights = fitted_weights([example for _, example in examples], zero, pull=0.5)
     lines = ["# What a site's model starts from. `python -m benchmarks.tags DATA --fit` wrote it."]
     for kind, values in weights._asdict().items():

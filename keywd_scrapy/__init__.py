@@ -13,48 +13,27 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from keywd_scrapy.corpus.corpus import Corpus
-    from keywd_scrapy.corpus.document import Document, Statistics
-    from keywd_scrapy.errors import KeywdError
-    from keywd_scrapy.extractors.protocol import Extractor, Keyword
-    from keywd_scrapy.extractors.texts import keywords
-    from keywd_scrapy.questions.about import about
-    from keywd_scrapy.questions.audit import audit
-    from keywd_scrapy.questions.collocation import collocates
-    from keywd_scrapy.questions.compare import compare
-    from keywd_scrapy.questions.concordance import kwic
-    from keywd_scrapy.questions.digest import digest
-    from keywd_scrapy.questions.frequency import freq
-    from keywd_scrapy.questions.gaps import gaps
-    from keywd_scrapy.questions.redirects import redirects
-    from keywd_scrapy.questions.trends import series, trends
-    from keywd_scrapy.questions.versions import history
-    from keywd_scrapy.read.page import Link
-    from keywd_scrapy.tagging.proposals import tags
-
-__all__ = [
-    "Corpus",
-    "Document",
-    "Extractor",
-    "KeywdError",
-    "Keyword",
-    "Link",
-    "Statistics",
-    "about",
-    "audit",
-    "collocates",
-    "compare",
-    "digest",
-    "freq",
-    "gaps",
-    "history",
-    "keywords",
-    "kwic",
-    "redirects",
-    "series",
-    "tags",
-    "trends",
-]
+    from keywd_scrapy.corpus.corpus import Corpus as Corpus
+    from keywd_scrapy.corpus.document import Document as Document
+    from keywd_scrapy.corpus.document import Statistics as Statistics
+    from keywd_scrapy.errors import KeywdError as KeywdError
+    from keywd_scrapy.extractors.protocol import Extractor as Extractor
+    from keywd_scrapy.extractors.protocol import Keyword as Keyword
+    from keywd_scrapy.extractors.texts import keywords as keywords
+    from keywd_scrapy.questions.about import about as about
+    from keywd_scrapy.questions.audit import audit as audit
+    from keywd_scrapy.questions.collocation import collocates as collocates
+    from keywd_scrapy.questions.compare import compare as compare
+    from keywd_scrapy.questions.concordance import kwic as kwic
+    from keywd_scrapy.questions.digest import digest as digest
+    from keywd_scrapy.questions.frequency import freq as freq
+    from keywd_scrapy.questions.gaps import gaps as gaps
+    from keywd_scrapy.questions.redirects import redirects as redirects
+    from keywd_scrapy.questions.trends import series as series
+    from keywd_scrapy.questions.trends import trends as trends
+    from keywd_scrapy.questions.versions import history as history
+    from keywd_scrapy.read.page import Link as Link
+    from keywd_scrapy.tagging.proposals import tags as tags
 
 _HOMES = {
     "Corpus": "corpus.corpus",
@@ -79,6 +58,7 @@ _HOMES = {
     "tags": "tagging.proposals",
     "trends": "questions.trends",
 }
+__all__ = sorted(_HOMES)
 
 
 def __getattr__(name: str) -> object:

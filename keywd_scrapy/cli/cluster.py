@@ -37,7 +37,7 @@ def run(arguments: argparse.Namespace) -> None:
     if not find_spec("pyspark"):
         raise missing_extra("keywd cluster", "spark")
     from keywd_scrapy.cluster.inputs import Inputs
-    from keywd_scrapy.cluster.job import Job, summary
+    from keywd_scrapy.cluster.job import ClusterJob, summary
     from keywd_scrapy.cluster.opensearch import load_tables
     from keywd_scrapy.cluster.session import spark_session
     from keywd_scrapy.cluster.tables import Tables
@@ -51,7 +51,7 @@ def run(arguments: argparse.Namespace) -> None:
     with spark_session(arguments.master) as spark:
         inputs = Inputs.find(spark, arguments.paths, arguments.base_url, arguments.pdf)
         tables = Tables(spark, arguments.out)
-        job = Job(inputs, read_options(arguments, options), options, extractors)
+        job = ClusterJob(inputs, read_options(arguments, options), options, extractors)
         if failed := job.run(tables):
             say(f"Downloads that failed: {failed:,}. The same command tries them again.")
         for line in summary(tables):

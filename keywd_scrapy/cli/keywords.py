@@ -7,7 +7,7 @@ from itertools import tee
 from pathlib import Path
 
 from keywd_scrapy.cli.arguments import add_settings, language_codes, setting, whole_number
-from keywd_scrapy.cli.records import Answer, add_record_options, print_answers, records_of
+from keywd_scrapy.cli.records import RecordTerms, add_record_options, print_answers, records_of
 from keywd_scrapy.corpus.document import Statistics
 from keywd_scrapy.corpus.options import MAX_KEYWORDS, Options
 from keywd_scrapy.extractors.registry import Extractors
@@ -59,7 +59,7 @@ def _opened(folder: Path) -> AbstractContextManager[Statistics]:
 
 def _answers(
     records: Iterable[Record], extractors: Extractors, corpus: Statistics | None, lang: str | None
-) -> Iterator[Answer]:
+) -> Iterator[RecordTerms]:
     ahead, behind = tee(records)
     texts = (Text(page.heading, page.text, lang or page.stated_lang) for _, page, _ in ahead)
     for (code, found), record in zip(keywords_of(texts, extractors, corpus), behind, strict=True):

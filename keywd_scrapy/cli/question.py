@@ -8,8 +8,8 @@ from typing import Any
 
 from keywd_scrapy.cli import tables
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.questions.model import Answer, Output, Parameter, Question, Reply
-from keywd_scrapy.questions.options import Choice, Pages, Switch, Text, Texts
+from keywd_scrapy.questions.model import Output, Parameter, Question, QuestionAnswer, Reply
+from keywd_scrapy.questions.options import Choice, FreeText, PageQuery, Switch, TextList
 from keywd_scrapy.questions.view import (
     Block,
     Chart,
@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(question=question)
 
 
-def run(arguments: argparse.Namespace, **read: object) -> Answer:
+def run(arguments: argparse.Namespace, **read: object) -> QuestionAnswer:
     """Print the answer as a table, JSON or CSV, and return it. `read` overrides some values."""
     question: Question = arguments.question
     given = ((p, getattr(arguments, p.name)) for p in question.parameters.values())
@@ -62,7 +62,7 @@ def _add_parameter(parser: argparse.ArgumentParser, own: Parameter, is_optional:
         words += f" (default: {own.default})"
     if option.argument:
         many = "+" if own.is_required and not is_optional else "*"
-        nargs = many if isinstance(option, Text | Texts) else "?"
+        nargs = many if isinstance(option, FreeText | TextList) else "?"
         parser.add_argument(own.name, nargs=nargs, metavar=option.argument, help=words)
     elif isinstance(option, Switch):
         value = not own.default
@@ -80,9 +80,9 @@ def _value(parameter: Parameter, parsed: Any) -> Any:
     option, read = parameter.option, partial(parameter.option.read, parameter.outer)
     if not option.argument:
         return parsed
-    if isinstance(option, Texts):
+    if isinstance(option, TextList):
         return [text for typed in parsed for text in read(typed)]
-    return read(parsed if isinstance(option, Pages) else " ".join(parsed))
+    return read(parsed if isinstance(option, PageQuery) else " ".join(parsed))
 
 
 def _cautions(reply: Reply) -> Iterator[Block]:

@@ -13,7 +13,7 @@ from keywd_scrapy.ingest.records import Record, Records
 from keywd_scrapy.questions.cells import flat, row_writer
 from keywd_scrapy.terminal import printable
 
-Answer = tuple[Record, Sequence[str], Mapping[str, Any]]
+RecordTerms = tuple[Record, Sequence[str], Mapping[str, Any]]
 """A record, its terms, and the fields that follow its `id` in JSON."""
 
 
@@ -39,7 +39,7 @@ def records_of(arguments: argparse.Namespace) -> Records:
     return Records(paths, options, arguments.workers)
 
 
-def print_answers(answers: Iterable[Answer], form: str, column: str) -> None:
+def print_answers(answers: Iterable[RecordTerms], form: str, column: str) -> None:
     """A line for each record. In CSV, the terms are in a column after the input's own."""
     if form in ("csv", "excel"):
         _print_csv(answers, column, form == "excel")
@@ -52,7 +52,7 @@ def print_answers(answers: Iterable[Answer], form: str, column: str) -> None:
             print(printable(name + ", ".join(terms)).rstrip())
 
 
-def _print_csv(answers: Iterable[Answer], column: str, excel: bool) -> None:
+def _print_csv(answers: Iterable[RecordTerms], column: str, excel: bool) -> None:
     """The rows wait on disk, since the last may bring a column of its own."""
     names: dict[str, None] = {}
     with TemporaryFile("w+", encoding="ascii") as waiting:

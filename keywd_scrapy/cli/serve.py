@@ -21,7 +21,7 @@ from keywd_scrapy.search.opensearch.server import Server
 from keywd_scrapy.server.app import make_app
 from keywd_scrapy.server.daemon import listen, serve
 from keywd_scrapy.server.live import LiveIndex
-from keywd_scrapy.server.site import Site
+from keywd_scrapy.server.service import Service
 
 _Opener = Callable[[], Backend]
 
@@ -47,11 +47,11 @@ def run(arguments: argparse.Namespace) -> None:
     """Serve until stopped. Without a corpus in the folder, wait for one."""
     folder, live = None if arguments.opensearch else arguments.corpus, LiveIndex()
     open_first, open_again = _embedded(folder) if folder else _remote(arguments.opensearch)
-    site = Site(live, folder, setting(arguments, "KEYWD_REPORT_LANGUAGE"))
+    service = Service(live, folder, setting(arguments, "KEYWD_REPORT_LANGUAGE"))
     with listen(arguments.host, arguments.port) as listener:
         live.refresh(open_first)
         Thread(target=live.follow, args=[open_again], daemon=True).start()
-        serve(make_app(site), listener, arguments.host)
+        serve(make_app(service), listener, arguments.host)
 
 
 def _embedded(folder: Path) -> tuple[_Opener, _Opener]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from keywd_scrapy.cli import tables
 from keywd_scrapy.cli.arguments import add_corpus, add_where, whole_number
 from keywd_scrapy.cli.corpora import open_selection
-from keywd_scrapy.cli.records import Answer, add_record_options, print_answers, records_of
+from keywd_scrapy.cli.records import RecordTerms, add_record_options, print_answers, records_of
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.folder import STORE
 from keywd_scrapy.corpus.options import MAX_KEYWORDS
@@ -17,10 +17,10 @@ from keywd_scrapy.errors import UsageError
 from keywd_scrapy.extractors.texts import Text
 from keywd_scrapy.ingest.records import Record
 from keywd_scrapy.read.page import Page
-from keywd_scrapy.tagging.proposals import Advice, Adviser, Proposal
+from keywd_scrapy.tagging.proposals import Adviser, DraftAdvice, Proposal
 from keywd_scrapy.terminal import counted
 
-Advised = tuple[Record, Advice]
+Advised = tuple[Record, DraftAdvice]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -77,6 +77,7 @@ def _of_untagged(
 
 
 def _print(advised: Iterable[Advised], arguments: argparse.Namespace) -> None:
+    advised = advised if arguments.limit else _noting_empty(advised)
     if arguments.why and arguments.format == "text":
         for record, advice in advised:
             lines = [record.id] * (record.id != "-") + list(map(_explained, advice.tags))
@@ -86,7 +87,16 @@ def _print(advised: Iterable[Advised], arguments: argparse.Namespace) -> None:
         print_answers(answers, arguments.format, "tags")
 
 
-def _answer(record: Record, advice: Advice, marks: bool) -> Answer:
+def _noting_empty(advised: Iterable[Advised]) -> Iterator[Advised]:
+    empty = 0
+    for record, advice in advised:
+        empty += not advice.tags
+        yield record, advice
+    if empty:
+        tables.note(f"No tag is likely for {counted(empty, 'text')}; --limit N gives the N best.")
+
+
+def _answer(record: Record, advice: DraftAdvice, marks: bool) -> RecordTerms:
     terms = [_marked(one) if marks else one.tag for one in advice.tags]
     return record, terms, {"tags": [one.as_json() for one in advice.tags]}
 

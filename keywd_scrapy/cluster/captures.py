@@ -7,11 +7,12 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from pyspark.sql import DataFrame, Row, SparkSession, Window
+from pyspark.sql import DataFrame, Row, SparkSession
 from pyspark.sql import functions as sql
 
 from keywd_scrapy.cluster.inputs import Inputs
 from keywd_scrapy.cluster.session import analyser_version, require_analyser
+from keywd_scrapy.cluster.tables import first_of_each
 from keywd_scrapy.corpus.reasons import NO_TEXT
 from keywd_scrapy.corpus.store.pages import footprint_in
 from keywd_scrapy.corpus.visit import Visit, precedence
@@ -44,8 +45,12 @@ def with_revisits(captured: DataFrame) -> DataFrame:
         return captured
     wanted = revisits.select(sql.col("visit").alias("revisit"), sql.posexplode("keys"))
     offered = captured.where("precedence.is_page").withColumn("col", sql.explode("keys"))
-    originals = _first(offered.join(wanted, "col", "semi"), "col", sql.desc("precedence"), "url")
-    pairs = _first(wanted.join(originals, "col", "left"), "revisit", sql.isnull("url"), "pos")
+    originals = first_of_each(
+        offered.join(wanted, "col", "semi"), "col", sql.desc("precedence"), "url"
+    )
+    pairs = first_of_each(
+        wanted.join(originals, "col", "left"), "revisit", sql.isnull("url"), "pos"
+    )
     rows = pairs.rdd.map(_revisited)
     resolved = captured.sparkSession.createDataFrame(rows, SCHEMA, verifySchema=False)
     return captured.where(~is_revisit).union(resolved)
@@ -53,7 +58,7 @@ def with_revisits(captured: DataFrame) -> DataFrame:
 
 def visits(captured: DataFrame) -> DataFrame:
     """The pages and redirects that no other visit to their URL supersedes."""
-    best = _first(captured.where("url IS NOT NULL"), "url", sql.desc("precedence"), "target")
+    best = first_of_each(captured.where("url IS NOT NULL"), "url", sql.desc("precedence"), "target")
     return best.where("precedence.is_page OR target IS NOT NULL")
 
 
@@ -70,11 +75,6 @@ def skipped(captured: DataFrame, visited: DataFrame, texts: DataFrame) -> DataFr
         .groupBy("reason", "place")
         .agg(sql.sum("count").alias("count"))
     )
-
-
-def _first(rows: DataFrame, group: str, *order: Any) -> DataFrame:
-    number = sql.row_number().over(Window.partitionBy(group).orderBy(*order))
-    return rows.withColumn("n", number).where("n = 1").drop("n")
 
 
 def _map(

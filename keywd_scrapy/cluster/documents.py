@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
-from pyspark.sql import DataFrame, Row, Window
+from pyspark.sql import DataFrame, Row
 from pyspark.sql import functions as sql
 
 from keywd_scrapy.cluster.schema import COLUMNS, analysis_in, as_document, as_row
+from keywd_scrapy.cluster.tables import first_of_each
 from keywd_scrapy.corpus.document import Statistics, main_language
 from keywd_scrapy.extractors.registry import Extractors
 
@@ -61,11 +62,9 @@ def _own_frequencies(originals: DataFrame, df: DataFrame) -> DataFrame:
 
 def copies(duplicates: DataFrame, pages: DataFrame) -> DataFrame:
     """For each `url` that has some, its `duplicates` and `duplicate_titles`."""
-    place = sql.row_number().over(Window.partitionBy("document").orderBy("url"))
+    titled = duplicates.join(pages.select("url", "title"), "url")
     return (
-        duplicates.join(pages.select("url", "title"), "url")
-        .withColumn("place", place)
-        .where(sql.col("place") <= MAX_LISTED_DUPLICATES)
+        first_of_each(titled, "document", "url", count=MAX_LISTED_DUPLICATES)
         .groupBy("document")
         .agg(sql.sort_array(sql.collect_list(sql.struct("url", "title"))).alias("copies"))
         .select("document", "copies.url", "copies.title")

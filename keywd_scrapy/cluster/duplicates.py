@@ -1,9 +1,9 @@
 """`corpus.duplicates.find_duplicates` in joins. The rules themselves are those of that package."""
 
-from pyspark.sql import DataFrame, Window
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 
-from keywd_scrapy.cluster.tables import Tables
+from keywd_scrapy.cluster.tables import Tables, first_of_each
 from keywd_scrapy.corpus.duplicates import pointers, precedence
 from keywd_scrapy.corpus.duplicates.candidates import BUCKET_HEAD
 from keywd_scrapy.corpus.duplicates.rules import Rule, near_rule
@@ -74,8 +74,7 @@ def _match_pointers(tables: Tables, texts: DataFrame, rule: Rule) -> DataFrame:
 
 def _without_conflicts(arrows: DataFrame, texts: DataFrame, rule: Rule) -> DataFrame:
     """Those that `pointers.may_point`."""
-    place = sql.row_number().over(Window.partitionBy("first").orderBy("one"))
-    heads = arrows.withColumn("place", place).where(sql.col("place") <= BUCKET_HEAD)
+    heads = first_of_each(arrows, "first", "one", count=BUCKET_HEAD)
     groups = heads.groupBy("first").agg(sql.collect_list("sketch").alias("others"))
     may_point = sql.udf(
         lambda own, others: pointers.may_point(
@@ -95,9 +94,7 @@ def _candidates(tables: Tables, texts: DataFrame, rule: Rule) -> DataFrame:
     keys = sql.udf(lambda sketch: rule.keys([Sketch.unpack(sketch)])[0].tolist(), "array<bigint>")
     buckets = tables.keep(texts.select("one", keys("sketch").alias("keys")))
     buckets = buckets.select("one", sql.explode("keys").alias("key")).where("key != 0")
-    # Spark applies this limit before the shuffle too, so a huge bucket is no huge task.
-    place = sql.row_number().over(Window.partitionBy("key").orderBy("one"))
-    heads = buckets.withColumn("place", place).where(sql.col("place") <= BUCKET_HEAD)
+    heads = first_of_each(buckets, "key", "one", count=BUCKET_HEAD)
     pairs = buckets.join(heads.selectExpr("key", "one AS other"), "key").where("other < one")
     return pairs.select("one", "other").distinct()
 

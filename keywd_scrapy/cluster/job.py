@@ -28,7 +28,7 @@ CAPTURES = "_captures"
 MAX_LISTED = 20
 
 
-class Job(NamedTuple):
+class ClusterJob(NamedTuple):
     """All that the results depend on."""
 
     inputs: Inputs

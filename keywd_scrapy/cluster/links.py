@@ -1,9 +1,9 @@
 """Where links lead, once redirects and duplicates are known."""
 
-from pyspark.sql import DataFrame, Window
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 
-from keywd_scrapy.cluster.tables import Tables
+from keywd_scrapy.cluster.tables import Tables, first_of_each
 from keywd_scrapy.corpus.visit import MAX_REDIRECT_CHAIN
 from keywd_scrapy.search.labels import MAX_ANCHORS, anchors_given
 
@@ -43,10 +43,8 @@ def anchors(resolved: DataFrame, documents: DataFrame) -> DataFrame:
     )
     pairs = inner.groupBy("source").agg(own).select(sql.inline(given("source", "links")))
     counts = pairs.groupBy("url", "anchor").count()
-    place = sql.row_number().over(Window.partitionBy("url").orderBy(sql.desc("count"), "anchor"))
     return (
-        counts.withColumn("place", place)
-        .where(sql.col("place") <= MAX_ANCHORS)
+        first_of_each(counts, "url", sql.desc("count"), "anchor", count=MAX_ANCHORS)
         .groupBy("url")
         .agg(sql.map_from_entries(sql.collect_list(sql.struct("anchor", "count"))).alias("anchors"))
     )

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from itertools import count
 from typing import Any
 
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import DataFrame, SparkSession, Window
+from pyspark.sql import functions as sql
 
 from keywd_scrapy.errors import KeywdError
 
@@ -87,3 +88,9 @@ class Tables:
 
     def _path(self, name: str) -> Any:
         return hadoop_path(self.spark, f"{self.folder}/{name}")[1]
+
+
+def first_of_each(rows: DataFrame, group: str, *order: Any, count: int = 1) -> DataFrame:
+    """Each group's first rows. Spark cuts before the shuffle, so no group makes a huge task."""
+    place = sql.row_number().over(Window.partitionBy(group).orderBy(*order))
+    return rows.withColumn("n", place).where(f"n <= {count}").drop("n")

@@ -29,7 +29,7 @@ FIELDS = (*reversed(get_args(By)), *_FIELDS)
 
 
 @dataclass(frozen=True)
-class Group:
+class MatchGroup:
     """The pages that have one value of a field, or for None no value."""
 
     value: str | None
@@ -53,7 +53,7 @@ def field_named(typed: str, corpus: Corpus) -> str:
     raise QueryError("{name} is one of {known}", name="by", known=known)
 
 
-def groups_of(matches: Matches, corpus: Corpus, field: str) -> list[Group]:
+def groups_of(matches: Matches, corpus: Corpus, field: str) -> list[MatchGroup]:
     """Periods in their order, and other values by their matches. A page may have several."""
     positions, members = matches.positions, defaultdict[str | None, list[int]](list)
     values_of = partial(_period, field) if field in get_args(By) else _FIELDS.get(field)
@@ -64,7 +64,7 @@ def groups_of(matches: Matches, corpus: Corpus, field: str) -> list[Group]:
     for value, pages in members.items():
         found, words = int(counts[pages].sum()), int(positions.sizes[pages].sum())
         having = int(np.count_nonzero(counts[pages]))
-        groups.append(Group(value, found, per_million(found, words), having, words))
+        groups.append(MatchGroup(value, found, per_million(found, words), having, words))
     weight = 0 if field in get_args(By) else -1
     return sorted(groups, key=lambda one: (one.value is None, weight * one.matches, one.value))
 

@@ -12,7 +12,7 @@ from keywd_scrapy.corpus.matcher import Matches
 from keywd_scrapy.questions import measures
 from keywd_scrapy.questions.cells import Table, table_of
 from keywd_scrapy.questions.model import Limit, question
-from keywd_scrapy.questions.node import WINDOW, AnyForm, Node, in_window, matches_of
+from keywd_scrapy.questions.node import WINDOW, AnyForm, NodeWords, in_window, matches_of
 from keywd_scrapy.questions.options import Number
 from keywd_scrapy.questions.view import Block, Column, Cut, Link, Listing, Row, Total, count_column
 from keywd_scrapy.questions.words import Case, StopWords, Unit, WordList, best
@@ -83,7 +83,7 @@ class Collocates:
 @question("collocates", rows=25, data_rows=1000)
 def collocates(
     corpus: Corpus,
-    word: Node,
+    word: NodeWords,
     *,
     window: Annotated[int | tuple[int, int], WINDOW] = 5,
     min_count: Annotated[int, _LEAST] = 2,

@@ -19,7 +19,7 @@ from keywd_scrapy.questions.sides import IS_SECTION, rest, section_named, sides
 from keywd_scrapy.questions.view import Block, Column, Cut, Line, Link, Listing, Notice, Row
 from keywd_scrapy.questions.words import UNITS, Length
 
-Unit = Literal["phrases", "forms", "lemmas"]
+ComparedUnit = Literal["phrases", "forms", "lemmas"]
 
 _LEAST_G2 = 1
 _UNIT = Choice(
@@ -55,7 +55,7 @@ class Comparison:
     b: Size
     both: int
     """How many pages are on both sides."""
-    unit: Unit
+    unit: ComparedUnit
     counts: Literal["pages", "words"]
     """What a term's `a` and `b` are, and which of the sides' sizes they are shares of."""
     total: int
@@ -139,7 +139,7 @@ def compare(
     a: Corpus,
     b: Corpus | None = None,
     *,
-    unit: Annotated[Unit, _UNIT] = "phrases",
+    unit: Annotated[ComparedUnit, _UNIT] = "phrases",
     n: Length = 1,
     min_count: Annotated[int, _LEAST] = 1,
     limit: Limit = 100,

@@ -15,7 +15,7 @@ from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.questions import view
 from keywd_scrapy.questions.breakdown import (
     FIELDS,
-    Group,
+    MatchGroup,
     field_named,
     filter_for,
     groups_of,
@@ -23,8 +23,8 @@ from keywd_scrapy.questions.breakdown import (
 )
 from keywd_scrapy.questions.cells import Table, table_of
 from keywd_scrapy.questions.model import Limit, question
-from keywd_scrapy.questions.node import WINDOW, AnyForm, Node, in_window, matches_of
-from keywd_scrapy.questions.options import Choice, Number, Switch, Text
+from keywd_scrapy.questions.node import WINDOW, AnyForm, NodeWords, in_window, matches_of
+from keywd_scrapy.questions.options import Choice, FreeText, Number, Switch
 from keywd_scrapy.questions.view import Block, Column, Cut, Link, Listing, Row, Total, count_column
 from keywd_scrapy.questions.words import UNITS, Case
 
@@ -34,7 +34,7 @@ MAX_OWN_FIELDS = 200
 _SORTED_WORDS = 3
 _SIDES = {"left": "by the words before", "right": "by the words after"}
 _SORT = Choice("Order", "by the words on that side", _SIDES, example="by page")
-_BY = Text(
+_BY = FreeText(
     "Break down by",
     f"count the matches by {', '.join(FIELDS)} or a field of your own",
     metavar="FIELD",
@@ -42,7 +42,7 @@ _BY = Text(
 )
 _UNIT = Choice("Match by", "match exact forms, or lemmas as word lists do", UNITS, is_rare=True)
 _TITLES = Switch("In titles too", "look in the titles too", is_rare=True)
-_NEAR = Text("Near this word", "a line for each time this word is in the window", is_rare=True)
+_NEAR = FreeText("Near this word", "a line for each time this word is in the window", is_rare=True)
 _WIDTH = Number("Context", "characters of context on each side", 0, MAX_WIDTH, 200, is_rare=True)
 _SAMPLE = Number("Random sample", "draw so many matches at random", 1, is_limit=True)
 _SEED = Number("Seed", "draw another sample", is_rare=True)
@@ -86,14 +86,14 @@ class Concordance:
     total: int
     pages: int
     rows: list[ConcordanceLine]
-    groups: list[Group]
+    groups: list[MatchGroup]
     """The matches by the field `by`, if one is given."""
     made_with: dict[str, Any]
 
     def table(self) -> Table:
         """@private"""
         if self.made_with["by"]:
-            return table_of(Group, self.groups)
+            return table_of(MatchGroup, self.groups)
         own = {row.url: own_fields(row.meta) for row in self.rows if row.meta}
         names = sorted({name for values in own.values() for name in values})[:MAX_OWN_FIELDS]
         columns = [field.name for field in fields(ConcordanceLine)][:-1] + names
@@ -129,7 +129,7 @@ class Concordance:
 @question("kwic", rows=50, data_rows=1000)
 def kwic(
     corpus: Corpus,
-    words: Node,
+    words: NodeWords,
     *,
     sort: Annotated[Literal["left", "right"] | None, _SORT] = None,
     by: Annotated[str | None, _BY] = None,

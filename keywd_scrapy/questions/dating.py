@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from keywd_scrapy.corpus.corpus import Corpus, require_documents
 from keywd_scrapy.corpus.dates import read_period
 from keywd_scrapy.corpus.query import QueryError, QuestionError
-from keywd_scrapy.questions.options import Choice, Text
+from keywd_scrapy.questions.options import Choice, FreeText
 from keywd_scrapy.questions.periods import By, DatedBy, Timeline, period_label, period_number
 from keywd_scrapy.questions.view import Line, Notice
 
@@ -17,7 +17,7 @@ _BY = Choice(
     {"day": "a day", "week": "a week", "month": "a month", "year": "a year"},
     example="automatic",
 )
-_AT = Text(
+_AT = FreeText(
     "A date in the period",
     "a date in the period, such as 2024-03 or 7d (default: the last with a page)",
     metavar="DATE",

@@ -16,7 +16,7 @@ from keywd_scrapy.questions import view
 from keywd_scrapy.questions.cells import Table, table_of
 from keywd_scrapy.questions.model import Limit, question
 from keywd_scrapy.questions.node import checked_words
-from keywd_scrapy.questions.options import Switch, Text
+from keywd_scrapy.questions.options import FreeText, Switch
 from keywd_scrapy.questions.view import Block, Column, Cut, Link, Listing, Row, Total, count_column
 from keywd_scrapy.questions.words import (
     MAX_N,
@@ -27,8 +27,8 @@ from keywd_scrapy.questions.words import (
     Unit,
     WordList,
     best,
+    pages_and_dp,
     per_million,
-    spread,
 )
 
 _COLUMNS = {
@@ -38,7 +38,7 @@ _COLUMNS = {
     "pages": count_column("Pages"),
     "dp": Column("DP", "number", ".2f", optional=True),
 }
-_PATTERN = Text(
+_PATTERN = FreeText(
     "Pattern",
     "only the words that fit, such as '*ung' or 'die *'",
     argument="PATTERN",
@@ -165,5 +165,5 @@ def _described(grams: Grams, positions: Positions, codes: Numbers) -> Iterator[t
     """The spelling of each of these n-grams, how many texts have it, and its DP."""
     if len(codes):
         at, rows = found = grams.occurrences(codes)
-        figures = spread(rows, positions.documents[at], positions.sizes, len(codes))
+        figures = pages_and_dp(rows, positions.documents[at], positions.sizes, len(codes))
         yield from zip(grams.terms(found), *figures, strict=True)

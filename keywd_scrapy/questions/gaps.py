@@ -44,7 +44,7 @@ FIRST_MISSING = 15
 
 Verdict = Literal["missing", "seldom", "often"]
 _HEADINGS: dict[Verdict, str] = {"missing": "Missing", "seldom": "Too seldom", "often": "Too often"}
-_PAGE = options.Text(
+_PAGE = options.FreeText(
     "Page",
     "the address of a page of the corpus; in a command also a file with a draft, or -",
     argument="URL|FILE",

@@ -14,7 +14,7 @@ from keywd_scrapy.lang.matching import overlap
 from keywd_scrapy.questions import measures
 from keywd_scrapy.questions.leads import Leads, depth_for
 from keywd_scrapy.questions.profile import main_synonyms_of
-from keywd_scrapy.questions.words import Grams, Occurrences, WordList, best, spread
+from keywd_scrapy.questions.words import Grams, Occurrences, WordList, best, pages_and_dp
 
 _SAME_COUNT = 0.75
 _NEIGHBOURS = 20  # a variant has much the same counts, and so stands near in the list
@@ -40,7 +40,7 @@ class Difference:
     """A phrase further up that says nearly the same, as "Angela Merkel" does for "Merkel"."""
 
 
-class Counts(NamedTuple):
+class SideCounts(NamedTuple):
     """The counts of all terms, and what tells the spellings and occurrences of some."""
 
     a: Numbers
@@ -49,7 +49,7 @@ class Counts(NamedTuple):
     keys: list[str] | None = None
 
 
-def count_phrases(positions: Positions, a: Corpus, b: Corpus) -> Counts:
+def count_phrases(positions: Positions, a: Corpus, b: Corpus) -> SideCounts:
     """The pages with each keyphrase. `positions` are those of A and then of B, with titles."""
     candidates = a.candidates() + b.candidates()
     leads = Leads(positions, candidates, depth_for(len(candidates)), main_synonyms_of(a, b))
@@ -66,12 +66,12 @@ def count_phrases(positions: Positions, a: Corpus, b: Corpus) -> Counts:
         spellings = [leads.spellings(phrase) for phrase in phrases[places].tolist()]
         return spellings, Occurrences(np.concatenate(firsts), rows)
 
-    return Counts(
+    return SideCounts(
         in_a * is_spread, in_b * is_spread, described, [leads.names[n] for n in phrases.tolist()]
     )
 
 
-def count_words(positions: Positions, in_a: int, unit: str, n: int) -> Counts:
+def count_words(positions: Positions, in_a: int, unit: str, n: int) -> SideCounts:
     """The occurrences of each form or lemma, or of each row of `n`."""
     grams = Grams(WordList(positions, unit), n)
     found = grams.counted(0, in_a), grams.counted(in_a)
@@ -84,14 +84,14 @@ def count_words(positions: Positions, in_a: int, unit: str, n: int) -> Counts:
         occurrences = grams.occurrences(codes[places])
         return [[term] for term in grams.terms(occurrences)], occurrences
 
-    return Counts(counts[0], counts[1], described)
+    return SideCounts(counts[0], counts[1], described)
 
 
 class Keyness:
     """The rows for some counts. The first `in_a` documents of `positions` are A's."""
 
     def __init__(
-        self, positions: Positions, in_a: int, counts: Counts, sizes: tuple[int, int]
+        self, positions: Positions, in_a: int, counts: SideCounts, sizes: tuple[int, int]
     ) -> None:
         self._positions, self._in_a, self._counts, self._sizes = positions, in_a, counts, sizes
         self._g2 = measures.g2_of_counts(counts.a, counts.b, *sizes).round(4)
@@ -119,7 +119,9 @@ class Keyness:
         documents, sizes = self._positions.documents[at], self._positions.sizes
         for start, stop in (0, self._in_a), (self._in_a, len(sizes)):
             own = (start <= documents) & (documents < stop)
-            columns += spread(rows[own], documents[own] - start, sizes[start:stop], len(places))
+            columns += pages_and_dp(
+                rows[own], documents[own] - start, sizes[start:stop], len(places)
+            )
         terms, others = [one[0] for one in spellings], [tuple(one[1:]) for one in spellings]
         return dict(zip(places.tolist(), map(Difference, terms, *columns, others), strict=True))
 

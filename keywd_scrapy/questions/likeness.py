@@ -14,7 +14,7 @@ from keywd_scrapy.keyphrases.arrays import starts_of_runs
 from keywd_scrapy.lang.tokens import Tokens
 
 
-class Terms(NamedTuple):
+class TermVector(NamedTuple):
     """Some terms as their `hashed` keys, each with its damped count."""
 
     hashes: Numbers
@@ -33,7 +33,7 @@ class Likeness(NamedTuple):
     weights: NDArray[np.float32]
 
     @classmethod
-    def of(cls, pages: Numbers, terms: Terms, size: int, least_idf: float = 0) -> Self:
+    def of(cls, pages: Numbers, terms: TermVector, size: int, least_idf: float = 0) -> Self:
         """The vectors of `size` pages, given the page of each of some terms."""
         order = sorting_order(terms.hashes)
         hashes, pages = terms.hashes[order], pages.astype(np.int32)[order]
@@ -47,7 +47,7 @@ class Likeness(NamedTuple):
         """How many pages have a term."""
         return self._entries(hashed([key]))[1].item()
 
-    def cosines(self, text: Terms) -> NDArray[np.float64]:
+    def cosines(self, text: TermVector) -> NDArray[np.float64]:
         """Each page's likeness to a text, from 0 to 1."""
         starts, df = self._entries(text.hashes)
         own = text.weights * (self.least_idf + np.log((self.size + 1) / df.clip(1)))
@@ -70,15 +70,15 @@ def likeness_of(corpus: Corpus) -> Likeness:
         starts, terms, counts, keys = corpus.term_matrix()
         pages = np.repeat(np.arange(len(corpus)), np.diff(starts))
         _latest.clear()
-        own = Terms(hashed(keys)[terms], np.log1p(counts, dtype=np.float32))
+        own = TermVector(hashed(keys)[terms], np.log1p(counts, dtype=np.float32))
         found = _latest[revision] = Likeness.of(pages, own, len(corpus))
     return found
 
 
-def term_counts(text: Tokens) -> Terms:
+def term_counts(text: Tokens) -> TermVector:
     """A text's terms, each with log(1 + count)."""
     counts = analyse_all([text])[0].counts
-    return Terms(hashed(counts), np.log1p(list(counts.values())))
+    return TermVector(hashed(counts), np.log1p(list(counts.values())))
 
 
 def hashed(words: Iterable[str]) -> Numbers:

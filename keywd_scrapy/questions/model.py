@@ -20,14 +20,14 @@ from keywd_scrapy.corpus.corpus import Corpus, require_documents
 from keywd_scrapy.corpus.query import QueryError
 from keywd_scrapy.questions import QUESTIONS
 from keywd_scrapy.questions.cells import Table
-from keywd_scrapy.questions.options import Number, Option, OtherCorpus, Pages
+from keywd_scrapy.questions.options import Number, Option, OtherCorpus, PageQuery
 from keywd_scrapy.questions.view import Block, Cut, Notice, Total
 
 Limit = Annotated[int, Number("Rows", "at most so many rows, 0 for all", is_rare=True)]
 Output = Literal["terminal", "page", "json", "csv"]
 Corpora = Callable[..., Sequence[Corpus | None]]
 
-WHERE = Pages(
+WHERE = PageQuery(
     "Only these pages",
     "only the pages with these words and filters, such as 'Merkel after:2024-03'",
     example="all; or such as Merkel section:Sport",
@@ -35,7 +35,7 @@ WHERE = Pages(
 _UNDATED = "The date filter left out {n} undated page.|The date filter left out {n} undated pages."
 
 
-class Answer(Protocol):
+class QuestionAnswer(Protocol):
     """A dataclass, whose fields are its JSON unless it has a method `as_json`."""
 
     @property
@@ -50,7 +50,7 @@ class Answer(Protocol):
 
 
 _P = ParamSpec("_P")
-_A = TypeVar("_A", bound=Answer)
+_A = TypeVar("_A", bound=QuestionAnswer)
 
 
 class Incomplete(QueryError):
@@ -74,7 +74,7 @@ class Parameter(NamedTuple):
 class Declaration(NamedTuple):
     """What `question` was told of a function."""
 
-    function: Callable[..., Answer]
+    function: Callable[..., QuestionAnswer]
     corpora: Corpora
     limits: Mapping[Output, int]
     spare: int
@@ -83,7 +83,7 @@ class Declaration(NamedTuple):
 class Reply(NamedTuple):
     """An answer, and the pages and the limit that it was given for."""
 
-    answer: Answer
+    answer: QuestionAnswer
     corpus: Corpus
     limit: int
 

@@ -13,15 +13,15 @@ from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.corpus.query import QueryError
 from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.lang.words import HAN_RUN
-from keywd_scrapy.questions.options import Switch, Text, Window
+from keywd_scrapy.questions.options import FreeText, Switch, Window
 
 MAX_WINDOW = 20
 MAX_WORDS = 30
 """In what is looked for. Each Chinese character counts."""
 
-Node = Annotated[
+NodeWords = Annotated[
     str,
-    Text(
+    FreeText(
         "Word or words",
         "words in a row, in any case; * stands for any letters, a|b for either word",
         name="q",

@@ -52,14 +52,14 @@ class Option:
 
 
 @dataclass(frozen=True)
-class Text(Option):
+class FreeText(Option):
     """Any text. Several arguments of a command are joined by spaces."""
 
     suggestions: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
-class Texts(Option):
+class TextList(Option):
     """A list. A URL repeats it, or parts it by commas."""
 
     def checked(self, name: str, value: str | Iterable[str]) -> list[str]:
@@ -189,7 +189,7 @@ class Day(Option):
 
 
 @dataclass(frozen=True)
-class Pages(Option):
+class PageQuery(Option):
     """A selection, as a list of queries that must all hold. A form adds two dates to it."""
 
     control = "pages"

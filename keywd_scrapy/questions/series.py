@@ -11,7 +11,7 @@ from keywd_scrapy.questions.cells import Table
 from keywd_scrapy.questions.dating import At, PeriodUnit, dating, made_for, timeline_at
 from keywd_scrapy.questions.model import Limit, question
 from keywd_scrapy.questions.node import checked_words, either
-from keywd_scrapy.questions.options import Texts
+from keywd_scrapy.questions.options import TextList
 from keywd_scrapy.questions.periods import By, DatedBy
 from keywd_scrapy.questions.view import (
     Block,
@@ -26,7 +26,7 @@ from keywd_scrapy.questions.view import (
     count_column,
 )
 
-_TERMS = Texts(
+_TERMS = TextList(
     "Words to follow",
     "words or quoted phrases to follow over time",
     name="term",

@@ -8,16 +8,16 @@ from keywd_scrapy.corpus.corpus import Corpus, SelectedCorpus
 from keywd_scrapy.corpus.dates import read_period
 from keywd_scrapy.corpus.query import QuestionError
 from keywd_scrapy.questions.model import Incomplete, selected
-from keywd_scrapy.questions.options import OtherCorpus, Pages
+from keywd_scrapy.questions.options import OtherCorpus, PageQuery
 
 IS_SECTION = '{word} selects pages with that word; section:"{word}" is the section.'
-_A = Pages(
+_A = PageQuery(
     "Pages A",
     "a selection, such as site:example.org or 2024 (default with --against: all pages)",
     argument="A",
     example="such as 2024, site:example.org or section:Sport",
 )
-_B = Pages(
+_B = PageQuery(
     "Pages B",
     "another selection (default: the rest, or all pages of --against)",
     argument="B",

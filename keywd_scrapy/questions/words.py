@@ -150,7 +150,7 @@ class Grams:
         )
 
 
-def spread(
+def pages_and_dp(
     rows: Numbers, documents: Numbers, sizes: Numbers, count: int
 ) -> tuple[list[int], list[float | None]]:
     """For each of so many rows, in how many texts it occurs, and its DP. None if it is in none.

@@ -28,7 +28,7 @@ class Term(NamedTuple):
     term: str
 
 
-class Phrase(NamedTuple):
+class TermRow(NamedTuple):
     """A positional field holds two or more terms in a row."""
 
     field: IndexField
@@ -55,13 +55,13 @@ class AllOf(NamedTuple):
     but: tuple["Condition", ...] = ()
 
 
-Condition = Term | Phrase | AnyTerm | AddressLike | Published | AnyOf | AllOf
+Condition = Term | TermRow | AnyTerm | AddressLike | Published | AnyOf | AllOf
 
 
 class Scoring(NamedTuple):
     """A part of a hit's score."""
 
-    weights: Mapping[Term | Phrase, float]
+    weights: Mapping[Term | TermRow, float]
     """For `bm25`, what each term's or phrase's BM25 score is multiplied by in the sum.
 
     For `cosine`, each term's count in the query.
@@ -97,7 +97,7 @@ class ShownPage(NamedTuple):
     section: str | None
 
 
-class Found(NamedTuple):
+class Hits(NamedTuple):
     """The number of all hits, and those asked for with their scores: best first, then by URL."""
 
     total: int
@@ -138,7 +138,7 @@ class Backend(Protocol):
 
     facts: IndexStatistics
 
-    def find(self, plan: SearchPlan, start: int, count: int) -> Found:
+    def find(self, plan: SearchPlan, start: int, count: int) -> Hits:
         """The hits from the place `start` on."""
 
     def count(self, conditions: Sequence[Condition]) -> list[int]:

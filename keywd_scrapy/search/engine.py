@@ -19,13 +19,13 @@ from keywd_scrapy.search.answer import (
     Rank,
     Result,
 )
-from keywd_scrapy.search.backend import AllOf, Backend, Found, SearchPlan, ShownPage
+from keywd_scrapy.search.backend import AllOf, Backend, Hits, SearchPlan, ShownPage
 from keywd_scrapy.search.commands import Commands
 from keywd_scrapy.search.plan import Planner
 from keywd_scrapy.search.snippets import Marked, MarkedPage, Marker
 from keywd_scrapy.search.spelling import Speller
 from keywd_scrapy.search.suggestions import Suggester
-from keywd_scrapy.search.texts import Section
+from keywd_scrapy.search.texts import SectionKind
 
 
 class Engine:
@@ -85,7 +85,7 @@ class Engine:
         commands = Commands(self.backend, self._analyser, self._planner)
         return self._analyser.analyse(commands.read(_parse(text, chosen)), commands.options)
 
-    def _find(self, query: AnalysedQuery, rank: Rank, page: int) -> Found:
+    def _find(self, query: AnalysedQuery, rank: Rank, page: int) -> Hits:
         return self.backend.find(self._planner.plan(query, rank), (page - 1) * PAGE_SIZE, PAGE_SIZE)
 
     def _total(self, query: Query) -> int:
@@ -121,7 +121,7 @@ class Engine:
         relaxed = replace(query, parts=tuple(map(with_undated, query.parts)))
         return 0 if relaxed == query else self._total(relaxed) - total
 
-    def _facets(self, query: Query, found: Found, chosen: Choices) -> dict[str, list[FacetValue]]:
+    def _facets(self, query: Query, found: Hits, chosen: Choices) -> dict[str, list[FacetValue]]:
         """A facet in which a value is chosen counts the hits that each other choice would give."""
         counts = dict.fromkeys(self.backend.facts.facets, found.facets)
         for choice in _filters(chosen):
@@ -194,12 +194,14 @@ def _best_copy(record: ShownPage, page: MarkedPage, query: Query) -> tuple[str, 
         return is_on_site, title.terms
 
     own = record.url, page.title()
-    return max([own, *zip(record.copies, page.labels(Section.COPY_TITLE), strict=True)], key=fit)
+    return max(
+        [own, *zip(record.copies, page.labels(SectionKind.COPY_TITLE), strict=True)], key=fit
+    )
 
 
 def _with_label(snippet: Marked, page: MarkedPage) -> Marked:
     """A snippet that begins with the link text by which the page was found, if it was."""
-    for label in chain(page.labels(Section.COPY_TITLE), page.labels(Section.ANCHOR)):
+    for label in chain(page.labels(SectionKind.COPY_TITLE), page.labels(SectionKind.ANCHOR)):
         if label.marks:
             return Marked(
                 f"[{label.text}] {snippet.text}", [(a + 1, b + 1) for a, b in label.marks]

@@ -14,7 +14,7 @@ from keywd_scrapy.lang.words import HAN_RUN
 from keywd_scrapy.search.forms import numbering, views_of
 from keywd_scrapy.search.tables import Array, Lists, PostingLists, Uses, bounds_of, hashes_of
 from keywd_scrapy.search.terms import option_key, pieces_of
-from keywd_scrapy.search.texts import END, PageTexts, Section
+from keywd_scrapy.search.texts import END, PageTexts, SectionKind
 
 FIELDS_VERSION = 9
 """Raised whenever new code gives the same document other fields."""
@@ -49,10 +49,10 @@ class IndexField(StrEnum):
 
 POSITIONAL = (IndexField.TEXT, IndexField.TITLE)
 
-_TITLES = (Section.TITLE, Section.COPY_TITLE)
-_PROSE = (*_TITLES, Section.TEXT, Section.COPY_TEXT)
-TOKEN_FIELDS: dict[IndexField, tuple[str, tuple[Section, ...]]] = {
-    IndexField.KEYS: ("keys", tuple(Section)),
+_TITLES = (SectionKind.TITLE, SectionKind.COPY_TITLE)
+_PROSE = (*_TITLES, SectionKind.TEXT, SectionKind.COPY_TEXT)
+TOKEN_FIELDS: dict[IndexField, tuple[str, tuple[SectionKind, ...]]] = {
+    IndexField.KEYS: ("keys", tuple(SectionKind)),
     IndexField.OPTIONS: ("options", _PROSE),
     IndexField.TEXT: ("stems", _PROSE),
     IndexField.WORDS: ("words", _PROSE),
@@ -60,7 +60,7 @@ TOKEN_FIELDS: dict[IndexField, tuple[str, tuple[Section, ...]]] = {
     IndexField.GRAMS: ("grams", _PROSE),
     IndexField.TITLE: ("stems", _TITLES),
     IndexField.TITLE_GRAMS: ("grams", _TITLES),
-    IndexField.ANCHORS: ("stems", (Section.ANCHOR,)),
+    IndexField.ANCHORS: ("stems", (SectionKind.ANCHOR,)),
 }
 """Which of a token's terms each field has, and of which sections."""
 
@@ -119,7 +119,7 @@ class PageTerms:
         return np.append(pages.repeat(sizes), more_pages), np.append(terms, pairs)
 
     def tokens(
-        self, kinds: tuple[Section, ...], start: int, stop: int
+        self, kinds: tuple[SectionKind, ...], start: int, stop: int
     ) -> tuple[Array, Array, Array]:
         """The page, form and gap of each token in sections of some kinds, as often as it counts."""
         texts = self.texts.of_pages(start, stop)

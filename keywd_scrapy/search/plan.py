@@ -16,10 +16,10 @@ from keywd_scrapy.search.backend import (
     AnyTerm,
     Backend,
     Condition,
-    Phrase,
     Scoring,
     SearchPlan,
     Term,
+    TermRow,
 )
 from keywd_scrapy.search.fields import IndexField
 from keywd_scrapy.search.filters import filter_term
@@ -45,7 +45,7 @@ SUPPORT = 0.2
 
 NOTHING = AnyOf(())
 
-Weights = defaultdict[Term | Phrase, float]
+TermWeights = defaultdict[Term | TermRow, float]
 
 
 class Planner:
@@ -113,13 +113,13 @@ class Planner:
     def _in_a_row(self, field: IndexField, ways: Stems) -> Condition:
         choices = []
         for stems, langs in ways.items():
-            found = Phrase(field, stems) if len(stems) > 1 else Term(field, stems[0])
+            found = TermRow(field, stems) if len(stems) > 1 else Term(field, stems[0])
             choices.append(_all([found, *[in_languages(langs)] * (langs != self._analyser.langs)]))
         return _any(choices)
 
     def _stems(self, query: AnalysedQuery) -> list[Scoring]:
         """A scoring for each set of languages that have a stem in common."""
-        weights: defaultdict[Langs, Weights] = defaultdict(lambda: defaultdict(float))
+        weights: defaultdict[Langs, TermWeights] = defaultdict(lambda: defaultdict(float))
         for token, share in self._shares(query):
             for stems, langs in self._analyser.stems(token).items():
                 own = weights[langs]
@@ -128,7 +128,7 @@ class Planner:
                         own[Term(field, stem)] += share * weight
         for pair in self._pairs(query):
             for stems, langs in self._analyser.stems(*pair).items():
-                weights[langs][Phrase(IndexField.TEXT, stems)] += PAIR_WEIGHT
+                weights[langs][TermRow(IndexField.TEXT, stems)] += PAIR_WEIGHT
         return [Scoring(own, dict.fromkeys(langs, 1)) for langs, own in weights.items()]
 
     def _shares(self, query: AnalysedQuery) -> Iterator[tuple[str, float]]:
@@ -147,13 +147,13 @@ class Planner:
 
     def _letters(self, query: AnalysedQuery) -> list[Scoring]:
         """The scorings of spellings and of runs of letters, which all languages share."""
-        words: Weights = defaultdict(float)
+        words: TermWeights = defaultdict(float)
         grams = Counter(character_pairs(query.text))
         for token in query.tokens:
             for word in words_of(token, self._analyser.is_stop_word):
                 grams.update(grams_of(word))
                 words[Term(IndexField.WORDS, word)] += SPELLING_WEIGHT
-        weights: dict[Term | Phrase, float] = {}
+        weights: dict[Term | TermRow, float] = {}
         for gram, count in grams.items():
             weights[Term(IndexField.GRAMS, gram)] = count
             weights[Term(IndexField.TITLE_GRAMS, gram)] = count * TITLE_GRAM_SHARE

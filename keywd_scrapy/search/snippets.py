@@ -12,7 +12,7 @@ from keywd_scrapy.search.answer import Span
 from keywd_scrapy.search.fields import FormTerms, stem_numbers
 from keywd_scrapy.search.tables import Array, bounds_of
 from keywd_scrapy.search.terms import exact_key, piece_spans, word_keys
-from keywd_scrapy.search.texts import PageTexts, Section
+from keywd_scrapy.search.texts import PageTexts, SectionKind
 
 SNIPPET_LENGTH = 240
 MAX_TRIES = 200
@@ -20,7 +20,7 @@ MAX_TRIES = 200
 _LEAD = 60
 _REACH = SNIPPET_LENGTH - _LEAD - 20
 """How far after the focus a word may begin, and still be shown whole."""
-_TEXTS = (Section.TEXT, Section.COPY_TEXT)
+_TEXTS = (SectionKind.TEXT, SectionKind.COPY_TEXT)
 _START = itemgetter(0)
 _AS_TYPED = 1 << 62
 _TERM_BITS = 62
@@ -97,9 +97,9 @@ class MarkedPage:
 
     def title(self) -> Marked:
         """The page's title."""
-        return self._marked(*self._span(Section.TITLE))
+        return self._marked(*self._span(SectionKind.TITLE))
 
-    def labels(self, kind: Section) -> Iterator[Marked]:
+    def labels(self, kind: SectionKind) -> Iterator[Marked]:
         """Its sections of one kind."""
         return (self._marked(*self._span(n)) for n, own in enumerate(self._kinds) if own == kind)
 

@@ -11,7 +11,7 @@ from keywd_scrapy.search.analyser import Analyser
 from keywd_scrapy.search.backend import AllOf, AnyOf, Backend, Condition, SearchPlan
 from keywd_scrapy.search.plan import Planner
 from keywd_scrapy.search.terms import plain, unaccented
-from keywd_scrapy.search.texts import Section
+from keywd_scrapy.search.texts import SectionKind
 from keywd_scrapy.search.vocabulary import completion_key
 
 SUGGESTIONS = 8
@@ -90,7 +90,7 @@ class Suggester:
         """The titles and texts of some pages that have any of the phrases."""
         plan = SearchPlan(AllOf((AnyOf(tuple(map(self._phrase, phrases))), self._filters)))
         hits = self._backend.find(plan, 0, _PAGES_READ).hits
-        kinds = (Section.TITLE, Section.TEXT)
+        kinds = (SectionKind.TITLE, SectionKind.TEXT)
         return "\n".join(record.text.section(kind) for record, _ in hits for kind in kinds)
 
     def _to_first_word(self, text: str) -> str:

@@ -18,7 +18,7 @@ END = 0
 """The form "", which ends each section."""
 
 
-class Section(IntEnum):
+class SectionKind(IntEnum):
     """The kinds of a page's sections, in their order. Each page has a title and a text."""
 
     TITLE = 0
@@ -125,11 +125,11 @@ def _with_labels(
     return [*stored, *numbers], gaps, tokens, columns
 
 
-def _sections(labels: Labels, title: str) -> Iterator[tuple[str, Section, int]]:
+def _sections(labels: Labels, title: str) -> Iterator[tuple[str, SectionKind, int]]:
     """Each label's text, kind and weight."""
-    yield from ((own, Section.COPY_TITLE, own != title) for own in labels.copies.values())
-    yield from [(labels.text, Section.COPY_TEXT, 1)] * bool(labels.text)
-    yield from ((text, Section.ANCHOR, weight) for text, weight in labels.anchors.items())
+    yield from ((own, SectionKind.COPY_TITLE, own != title) for own in labels.copies.values())
+    yield from [(labels.text, SectionKind.COPY_TEXT, 1)] * bool(labels.text)
+    yield from ((text, SectionKind.ANCHOR, weight) for text, weight in labels.anchors.items())
 
 
 def _renumbered(numbers: Array, strings: list[str]) -> tuple[list[str], Array]:

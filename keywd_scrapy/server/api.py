@@ -9,7 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from keywd_scrapy.search.answer import FACETS, MAX_PAGE, MAX_QUERY_LENGTH, Answer, Choices, Rank
 from keywd_scrapy.server.live import LiveIndex
-from keywd_scrapy.server.site import REFUSALS
+from keywd_scrapy.server.service import REFUSALS
 
 QueryText = Annotated[
     str,

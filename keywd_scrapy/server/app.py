@@ -15,20 +15,24 @@ from keywd_scrapy.server.digest import digest_routes
 from keywd_scrapy.server.draft import draft_routes
 from keywd_scrapy.server.pages import file_routes, search_routes
 from keywd_scrapy.server.questions import question_routes
-from keywd_scrapy.server.site import Site
+from keywd_scrapy.server.service import Service
 
 _UNAVAILABLE = "the search is not available at the moment; the server's log says why"
 
 logger = logging.getLogger(__name__)
 
 
-def make_app(site: Site) -> FastAPI:
+def make_app(service: Service) -> FastAPI:
     """The API and the pages. A refusal is JSON under `/api/`, and a page elsewhere."""
     # FastAPI's own documentation pages would load their scripts from another host.
     app = FastAPI(title="keywd", version=version("keywd"), docs_url=None, redoc_url=None)
-    routers = [api_routes(site.live), search_routes(site), file_routes(site)]
-    if site.folder:
-        routers += [question_routes(site), digest_routes(site), draft_routes(site, site.folder)]
+    routers = [api_routes(service.live), search_routes(service), file_routes(service)]
+    if service.folder:
+        routers += [
+            question_routes(service),
+            digest_routes(service),
+            draft_routes(service, service.folder),
+        ]
     for router in routers:
         app.include_router(router)
 
@@ -36,13 +40,13 @@ def make_app(site: Site) -> FastAPI:
         status, reason = _explain(error)
         if isinstance(error, HTTPException) and status == 307:
             return Response(None, status, error.headers)
-        if status == 503 and site.live.pages:
+        if status == 503 and service.live.pages:
             # A back end's failure may name the address of OpenSearch, which visitors needn't know.
             logger.warning("%s", reason)
             reason = _UNAVAILABLE
         if request.url.path.startswith("/api/"):
             return JSONResponse({"detail": reason}, status)
-        return site.page("search-refusal.html", status, status=status, reason=reason)
+        return service.page("search-refusal.html", status, status=status, reason=reason)
 
     for kind in (HTTPException, RequestValidationError, KeywdError):
         app.add_exception_handler(kind, refuse)

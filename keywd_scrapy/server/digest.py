@@ -12,7 +12,7 @@ from keywd_scrapy.questions.digest import digest
 from keywd_scrapy.questions.digest.formats import as_atom, as_json
 from keywd_scrapy.questions.digest.outline import MAX_ITEMS, Outline
 from keywd_scrapy.search.answer import MAX_QUERY_LENGTH
-from keywd_scrapy.server.site import REFUSALS, Site, page_route
+from keywd_scrapy.server.service import REFUSALS, Service, page_route
 
 
 def asked(
@@ -27,23 +27,25 @@ def asked(
 Asked = Annotated[dict[str, str], Depends(asked)]
 
 
-def digest_routes(site: Site) -> APIRouter:
+def digest_routes(service: Service) -> APIRouter:
     """`/digest`, `/digest.atom` and `/api/digest`."""
     router = APIRouter()
 
     def outline_for(form: dict[str, str]) -> Outline:
-        with site.corpus() as corpus:
+        with service.corpus() as corpus:
             selected = corpus.select(form["where"]) if form["where"] else corpus
             found = digest(selected, form["since"] or None, mine=form["mine"])
-        return Outline(found, site.renderer(), MAX_ITEMS, time.time())
+        return Outline(found, service.renderer(), MAX_ITEMS, time.time())
 
     @page_route(router, "/digest")
     def as_page(form: Asked, request: Request) -> Response:
-        show = partial(site.page, "digest-served.html", form=form, query=request.url.query)
+        show = partial(service.page, "digest-served.html", form=form, query=request.url.query)
         try:
             return show(outline=outline_for(form), problem=None)
         except QuestionError as error:
-            return show(outline=None, problem=site.renderer().say(error.template, **error.values))
+            return show(
+                outline=None, problem=service.renderer().say(error.template, **error.values)
+            )
 
     @page_route(router, "/digest.atom")
     def as_feed(form: Asked) -> Response:

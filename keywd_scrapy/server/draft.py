@@ -16,8 +16,8 @@ from keywd_scrapy.corpus.writer import open_store
 from keywd_scrapy.extractors.texts import Text, texts_of
 from keywd_scrapy.questions.gaps import gaps
 from keywd_scrapy.search.answer import Refusal
-from keywd_scrapy.server.site import REFUSALS, Site, Turns, page_route
-from keywd_scrapy.tagging.proposals import Advice, Adviser
+from keywd_scrapy.server.service import REFUSALS, Service, Turns, page_route
+from keywd_scrapy.tagging.proposals import Adviser, DraftAdvice
 from keywd_scrapy.tagging.tagset import own_list
 
 MAX_DRAFT_LENGTH, MAX_TITLE_LENGTH = 100_000, 1000
@@ -68,13 +68,13 @@ async def _draft_in(request: Request) -> Draft:
 Posted = Annotated[Draft, Depends(_draft_in)]
 
 
-def draft_routes(site: Site, folder: Path) -> APIRouter:
+def draft_routes(service: Service, folder: Path) -> APIRouter:
     """`/draft` and `/api/draft`. Drafts take turns among themselves, and wait for no question."""
     router, turns, learned = APIRouter(), Turns(), dict[tuple[str, str], Adviser]()
     kinds = {kind: {"schema": Draft.model_json_schema()} for kind in ("application/json", _FORM)}
     kinds["text/plain"] = {"schema": {"type": "string"}}
 
-    def advised(draft: Draft) -> tuple[Adviser, Advice]:
+    def advised(draft: Draft) -> tuple[Adviser, DraftAdvice]:
         with turns.take(), closing(open_store(folder)) as store:
             if (made_from := (store.get("revision"), own_list())) not in learned:
                 learned.clear()
@@ -83,7 +83,7 @@ def draft_routes(site: Site, folder: Path) -> APIRouter:
             return adviser, next(adviser.for_drafts([draft.as_text()], draft.limit, draft.new))
 
     def shown(**context: object) -> Response:
-        page = site.page(
+        page = service.page(
             "draft.html", max_text=MAX_DRAFT_LENGTH, max_title=MAX_TITLE_LENGTH, **context
         )
         page.headers.update(_NOT_KEPT)

@@ -11,7 +11,7 @@ from keywd_scrapy.corpus.filters import Filter
 from keywd_scrapy.corpus.query import QueryError, both, parse
 from keywd_scrapy.questions.model import Output, Parameter, Question, Reply
 from keywd_scrapy.questions.node import word_count
-from keywd_scrapy.questions.options import Choice, Number, Option, Pages, Switch, Texts
+from keywd_scrapy.questions.options import Choice, Number, Option, PageQuery, Switch, TextList
 from keywd_scrapy.questions.view import Link
 
 MAX_ROWS = 1000
@@ -24,7 +24,7 @@ MAX_TEXT_LENGTH = 500
 _TYPES = {"number": "integer", "tick": "boolean"}
 
 
-class Field(NamedTuple):
+class FormField(NamedTuple):
     """A parameter of the URL, with its text as it was given."""
 
     name: str
@@ -88,15 +88,15 @@ class Form:
             for name, option in {**own, **more}.items()
         ]
 
-    def _fields(self, parameter: Parameter) -> Iterator[Field]:
+    def _fields(self, parameter: Parameter) -> Iterator[FormField]:
         for name, option in parameter.option.fields(parameter.outer).items():
             texts = [text for text in self.query.getlist(name) if text.strip()]
             default = "" if parameter.is_required or not parameter.default else parameter.default
             if name == "limit" and isinstance(option, Number):
                 least, most = (0, MAX_DOWNLOAD) if self.output == "csv" else (1, MAX_ROWS)
                 option, default = replace(option, least=least, most=most), ""
-            text = ", ".join(texts) if isinstance(option, Texts) else "".join(texts[-1:])
-            yield Field(name, option, text, "" if isinstance(option, Switch) else default)
+            text = ", ".join(texts) if isinstance(option, TextList) else "".join(texts[-1:])
+            yield FormField(name, option, text, "" if isinstance(option, Switch) else default)
 
 
 def address(path: str, values: Mapping[str, object]) -> str:
@@ -106,7 +106,7 @@ def address(path: str, values: Mapping[str, object]) -> str:
     return f"{path}?{urlencode(spelled)}".removesuffix("?")
 
 
-def _read(field: Field) -> Any:
+def _read(field: FormField) -> Any:
     if len(field.text) > MAX_TEXT_LENGTH:
         message = "{name} has more than {most} characters"
         raise QueryError(message, name=field.name, most=MAX_TEXT_LENGTH)
@@ -114,8 +114,8 @@ def _read(field: Field) -> Any:
 
 
 def _check_size(option: Option, value: Any) -> None:
-    texts = value if isinstance(option, Texts) else []
-    if isinstance(option, Pages):
+    texts = value if isinstance(option, TextList) else []
+    if isinstance(option, PageQuery):
         leaves = (leaf for query in value for leaf in parse(query, strict=True).leaves())
         texts = [leaf.value if isinstance(leaf, Filter) else leaf.text for leaf in leaves]
     if sum(max(1, word_count(text)) for text in texts) > MAX_PARTS:

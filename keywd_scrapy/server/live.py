@@ -11,7 +11,7 @@ from keywd_scrapy.search.answer import Answer, Choices, Rank
 from keywd_scrapy.search.backend import Backend
 from keywd_scrapy.search.engine import Engine
 from keywd_scrapy.server.examples import examples
-from keywd_scrapy.server.topics import Labels, topic_id
+from keywd_scrapy.server.topics import TopicLabels, topic_id
 
 CACHED_ANSWERS = 1000
 POLL_SECONDS = 1
@@ -19,7 +19,7 @@ POLL_SECONDS = 1
 logger = logging.getLogger(__name__)
 
 
-class Edition:
+class IndexEdition:
     """One state of the corpus. Its cached answers go when it goes."""
 
     def __init__(self, backend: Backend) -> None:
@@ -46,7 +46,7 @@ class LiveIndex:
     """The latest edition that could be opened."""
 
     def __init__(self) -> None:
-        self._edition: Edition | None = None
+        self._edition: IndexEdition | None = None
         self._problem = ""
 
     @property
@@ -59,12 +59,12 @@ class LiveIndex:
         """The language of most pages."""
         return next(iter(self._edition.backend.facts.languages)) if self._edition else "und"
 
-    def topics(self) -> Labels:
+    def topics(self) -> TopicLabels:
         """Each topic's label, by its id."""
         edition = self._edition
         return edition.topics if edition and not edition.backend.is_withdrawn() else {}
 
-    def edition(self) -> Edition:
+    def edition(self) -> IndexEdition:
         """Raises `KeywdError`, with the reason, while there is none that may be shown."""
         if (edition := self._edition) is None:
             raise KeywdError(self._problem)
@@ -76,7 +76,7 @@ class LiveIndex:
         """Open the back end anew unless it is current. If that fails, the old one stays."""
         try:
             if not (self._edition and self._edition.backend.is_current()):
-                self._edition, self._problem = Edition(open_backend()), ""
+                self._edition, self._problem = IndexEdition(open_backend()), ""
                 logger.info("Pages to search: %s", f"{self.pages:,}")
         except EXPECTED as error:
             if (problem := str(explain(error))) != self._problem:

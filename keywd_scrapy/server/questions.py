@@ -16,7 +16,7 @@ from keywd_scrapy.questions.model import Incomplete, Output, Question
 from keywd_scrapy.questions.options import Switch
 from keywd_scrapy.questions.view import Row
 from keywd_scrapy.server.forms import MAX_DOWNLOAD, Form, address
-from keywd_scrapy.server.site import REFUSALS, Site, page_route
+from keywd_scrapy.server.service import REFUSALS, Service, page_route
 from keywd_scrapy.server.topics import naming_topics
 
 MAX_PARAGRAPH = 1500
@@ -27,19 +27,19 @@ _EXCEL = Switch("", "For a German Excel: semicolons and decimal commas")
 _TOO_MANY = "a download has at most {most} rows; select fewer pages, or use the command"
 
 
-def question_routes(site: Site) -> APIRouter:
+def question_routes(service: Service) -> APIRouter:
     """`/NAME`, `/api/NAME` and `/api/NAME.csv` for each question, and `/text`."""
     router = APIRouter()
     for question in map(Question, QUESTIONS):
         add_page = page_route(
-            router, f"/{question.name}", dependencies=[naming_topics(site.live.topics)]
+            router, f"/{question.name}", dependencies=[naming_topics(service.live.topics)]
         )
-        add_page(_endpoint(site, question, "page"))
+        add_page(_endpoint(service, question, "page"))
         for output, ending in _ENDINGS.items():
             parameters = Form(question, output).described({"excel": _EXCEL} if ending else {})
             router.add_api_route(
                 f"/api/{question.name}{ending}",
-                _endpoint(site, question, output),
+                _endpoint(service, question, output),
                 name=question.name,
                 description=question.summary,
                 responses=REFUSALS,
@@ -49,7 +49,7 @@ def question_routes(site: Site) -> APIRouter:
     @page_route(router, "/text")
     def stored_text(url: str, at: int = -1, match: str = "") -> Response:
         """A document's stored text. `match` is marked if it still stands at that place."""
-        with site.corpus() as corpus:
+        with service.corpus() as corpus:
             if url not in corpus:
                 raise HTTPException(404)
             document = corpus[url]
@@ -57,24 +57,26 @@ def question_routes(site: Site) -> APIRouter:
         start, end = (at, at + len(match)) if is_there else (0, 0)
         parts = document.text[:start], document.text[start:end], document.text[end:]
         has_moved = at >= 0 and not is_there
-        return site.page("questions-text.html", document=document, parts=parts, has_moved=has_moved)
+        return service.page(
+            "questions-text.html", document=document, parts=parts, has_moved=has_moved
+        )
 
     return router
 
 
-def as_json(site: Site, form: Form) -> Response:
+def as_json(service: Service, form: Form) -> Response:
     """The object that the command gives with `--json`."""
     values = form.values()
-    with site.corpus() as corpus, form.question.ask(corpus, values, "json") as reply:
+    with service.corpus() as corpus, form.question.ask(corpus, values, "json") as reply:
         return Response(orjson.dumps(reply.as_json()), media_type="application/json")
 
 
-def as_csv(site: Site, form: Form) -> Response:
+def as_csv(service: Service, form: Form) -> Response:
     """The rows that the command gives with `--csv` or `--excel`, after a BOM."""
     values, excel = form.values(), _EXCEL.read("excel", form.query.get("excel") or "no")
     limit, file = form.question.limit(values, "csv"), io.StringIO(newline="")
     values["limit"] = limit or MAX_DOWNLOAD
-    with site.corpus() as corpus, form.question.ask(corpus, values, "csv") as reply:
+    with service.corpus() as corpus, form.question.ask(corpus, values, "csv") as reply:
         if not limit and reply.cut().total > MAX_DOWNLOAD:
             raise QueryError(_TOO_MANY, most=MAX_DOWNLOAD)
         write_csv(file, reply.answer.table(), excel)
@@ -83,12 +85,12 @@ def as_csv(site: Site, form: Form) -> Response:
     return Response(body, 200, saved_as, "text/csv")
 
 
-def as_page(site: Site, form: Form) -> Response:
+def as_page(service: Service, form: Form) -> Response:
     """The form, with the answer or with what is wrong in it."""
-    show = partial(site.page, "questions.html", form=form, questions=QUESTIONS, address=address)
+    show = partial(service.page, "questions.html", form=form, questions=QUESTIONS, address=address)
     try:
         values = form.values()
-        with site.corpus() as corpus, form.question.ask(corpus, values, "page") as reply:
+        with service.corpus() as corpus, form.question.ask(corpus, values, "page") as reply:
             href, paragraph = partial(form.url, reply), partial(_paragraph, corpus)
             return show(
                 reply=reply, problem=None, href=href, paragraph=paragraph, most_rows=MAX_DOWNLOAD
@@ -97,10 +99,12 @@ def as_page(site: Site, form: Form) -> Response:
         return show(reply=None, problem=None if isinstance(error, Incomplete) else error)
 
 
-def _endpoint(site: Site, question: Question, output: Output) -> Callable[[Request], Response]:
+def _endpoint(
+    service: Service, question: Question, output: Output
+) -> Callable[[Request], Response]:
     def endpoint(request: Request) -> Response:
         respond = {"page": as_page, "json": as_json, "csv": as_csv}[output]
-        return respond(site, Form(question, output, request.query_params))
+        return respond(service, Form(question, output, request.query_params))
 
     return endpoint
 

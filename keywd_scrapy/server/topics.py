@@ -11,13 +11,13 @@ from starlette.datastructures import QueryParams
 
 from keywd_scrapy.corpus.query import QueryError
 
-Labels = Mapping[str, str]
+TopicLabels = Mapping[str, str]
 """Each topic's label, by its id."""
 
 _FILTER = re.compile(r'(?<![^\s(-])topic:(?:0*(\d+)|"([^",]+, [^"]+)")(?![^\s)])', re.IGNORECASE)
 
 
-def topic_id(value: str, labels: Labels) -> str:
+def topic_id(value: str, labels: TopicLabels) -> str:
     """The id of the topic that has a label, or else most of its keywords. Raises `QueryError`."""
     if value.isdecimal():
         return value
@@ -29,7 +29,7 @@ def topic_id(value: str, labels: Labels) -> str:
     return best
 
 
-def naming_topics(labels: Callable[[], Labels]) -> Any:
+def naming_topics(labels: Callable[[], TopicLabels]) -> Any:
     """A page's dependency: it leads on to an address that means the same after the next run."""
 
     async def lead_on(request: Request) -> None:
@@ -39,7 +39,7 @@ def naming_topics(labels: Callable[[], Labels]) -> Any:
     return Depends(lead_on)
 
 
-def _with_labels(query: QueryParams, labels: Labels) -> str | None:
+def _with_labels(query: QueryParams, labels: TopicLabels) -> str | None:
     """A URL's query with today's labels for ids and for earlier labels. None if it has these."""
 
     def by_label(match: re.Match[str]) -> str:

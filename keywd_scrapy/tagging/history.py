@@ -15,7 +15,7 @@ _LEVELS = np.array([1, 2, 3, 5, 9])  # of how often a text names a tag
 
 
 @dataclass
-class History:
+class TagHistory:
     """The tagged articles, oldest first. Only the first `seen` of them count."""
 
     articles: Numbers

@@ -15,21 +15,21 @@ from keywd_scrapy.keyphrases.shortlist import unpack
 from keywd_scrapy.lang.detection import detect
 from keywd_scrapy.questions.likeness import Likeness, hashed
 from keywd_scrapy.read.page import Kind, digest_of
-from keywd_scrapy.tagging.history import History
+from keywd_scrapy.tagging.history import TagHistory
 from keywd_scrapy.tagging.regression import fitted
 from keywd_scrapy.tagging.tagger import (
     NEW_CANDIDATES,
     Evidence,
     Subjects,
     Tagger,
+    TagWeights,
     Trust,
-    Weights,
     feature_weights,
     likely,
     shipped_weights,
 )
 from keywd_scrapy.tagging.tagset import TagSet, own_list, plain
-from keywd_scrapy.tagging.texts import Texts, Values
+from keywd_scrapy.tagging.texts import TextEvidence, Values
 
 TAGS = "tags.zip"
 """The file in the corpus folder that keeps what was learned."""
@@ -104,7 +104,7 @@ class Lesson:
         lang = corpus.lang if corpus else detect(own_list())
         tags = TagSet.of((tag for names in given for tag in names), lang)
         positions, candidates = stored_texts(corpus, urls) if corpus else (Positions.of([]), [])
-        self._texts = texts = Texts(positions, candidates, tags)
+        self._texts = texts = TextEvidence(positions, candidates, tags)
         likeness, numbers = (
             Likeness.of(texts.owners, texts.all_terms, len(urls), least_idf=1),
             list(map(tags.numbers, given)),
@@ -154,25 +154,25 @@ class Lesson:
             is_tagged = owners < stop
             history.see(stop, owners[is_tagged], tags[own][is_tagged], counts[own][is_tagged])
 
-    def _history(self, tagged: Numbers, given: list[list[int]], tags: int) -> History:
+    def _history(self, tagged: Numbers, given: list[list[int]], tags: int) -> TagHistory:
         sizes = np.fromiter(map(len, given), np.intp)
         kernel = self._cosines[:, tagged[-NEWEST:]] + _RIDGE * np.eye(len(self._cosines))
         naming = np.bincount(self._mentions[1], minlength=tags)
-        return History(
+        return TagHistory(
             articles=tagged,
             starts=np.append(0, np.cumsum(sizes)),
             tags=np.array([tag for own in given for tag in own], np.intp),
             owners=np.repeat(np.arange(len(given)), sizes),
             commonness=(naming + 1) / (len(self._order) + 20),
-            named=History.no_counts(tags),
-            taken=History.no_counts(tags),
+            named=TagHistory.no_counts(tags),
+            taken=TagHistory.no_counts(tags),
             whitening=np.tril(np.linalg.inv(np.linalg.cholesky(kernel))).astype(np.float32),
         )
 
 
 def fitted_weights(
-    examples: Sequence[Example], prior: Weights | None = None, pull: float = _PULL
-) -> Weights:
+    examples: Sequence[Example], prior: TagWeights | None = None, pull: float = _PULL
+) -> TagWeights:
     """The weights for some examples, oldest first. The newer ones count more."""
     prior = prior or shipped_weights()
     if not examples:
@@ -183,7 +183,7 @@ def fitted_weights(
         weighted = np.repeat(emphasis, list(map(len, rows)))
         return fitted(np.vstack(rows), np.concatenate(truths), weighted, start, pull)
 
-    return Weights(
+    return TagWeights(
         fit([e.evidence.of_used for e in examples], [e.used for e in examples], prior.used),
         fit([e.evidence.of_new for e in examples], [e.new for e in examples], prior.new),
     )

@@ -20,9 +20,9 @@ from keywd_scrapy.lang.aliases import aliases
 from keywd_scrapy.lang.tokens import tokenize
 from keywd_scrapy.tagging.history import ALIKE
 from keywd_scrapy.tagging.learning import articles_of, learn, stored_texts, tagger_of
-from keywd_scrapy.tagging.tagger import LIKELY, Choice, Evidence, Trust, likely
+from keywd_scrapy.tagging.tagger import LIKELY, Evidence, TagCandidate, Trust, likely
 from keywd_scrapy.tagging.tagset import own_list
-from keywd_scrapy.tagging.texts import Texts, Values
+from keywd_scrapy.tagging.texts import TextEvidence, Values
 
 RELATED, REASONS = 5, 3
 
@@ -56,7 +56,7 @@ class Proposal:
         return {"tag": self.tag, "score": self.score, "new": self.new} | reasons
 
 
-class Advice(NamedTuple):
+class DraftAdvice(NamedTuple):
     """All that is proposed for one text."""
 
     tags: list[Proposal]
@@ -86,29 +86,34 @@ class Adviser:
 
     def for_drafts(
         self, drafts: Iterable[Text], limit: int | None = None, outside_list: bool = False
-    ) -> Iterator[Advice]:
+    ) -> Iterator[DraftAdvice]:
         """Advice for each text, in order. Without a `limit`, only likely tags are proposed."""
         for batch in filter(None, batches(drafts)):
             tokens = [tokenize(*draft) for draft in batch]
             candidates = [analysis.candidates for analysis in analyse_all(tokens)]
-            texts = Texts(Positions.of(tokens, titles=True), candidates, self._tagger.tags)
+            texts = TextEvidence(Positions.of(tokens, titles=True), candidates, self._tagger.tags)
             for number in range(len(batch)):
                 yield self._advice(texts, number, None, limit, outside_list)
 
     def for_untagged(
         self, selection: Corpus, limit: int | None = None, outside_list: bool = False
-    ) -> Iterator[tuple[str, Advice]]:
+    ) -> Iterator[tuple[str, DraftAdvice]]:
         """The URL of each selected article that has no tags, newest first, with its advice."""
         rows = selection.rows()
         places = [n for n, url in enumerate(self._urls) if url in rows and not rows[url]["tags"]]
         urls = [self._urls[place] for place in reversed(places)]
-        texts = Texts(*stored_texts(selection, urls), self._tagger.tags)
+        texts = TextEvidence(*stored_texts(selection, urls), self._tagger.tags)
         for number, place in enumerate(reversed(places)):
             yield urls[number], self._advice(texts, number, place, limit, outside_list)
 
     def _advice(
-        self, texts: Texts, text: int, place: int | None, limit: int | None, outside_list: bool
-    ) -> Advice:
+        self,
+        texts: TextEvidence,
+        text: int,
+        place: int | None,
+        limit: int | None,
+        outside_list: bool,
+    ) -> DraftAdvice:
         cosines = self._tagger.likeness.cosines(texts.terms(text))
         evidence, lang = self._tagger.evidence(texts, text, place, cosines), self._tagger.tags.lang
         best = ((term, chance(odds)) for term, odds in texts.keywords(text))
@@ -117,13 +122,17 @@ class Adviser:
         related = self._closest(others, np.arange(len(others)), RELATED)
         if not self.knows_tags:
             tags = [Proposal(*one, True, (one.term,)) for one in keywords[: limit or len(LIKELY)]]
-            return Advice(tags, keywords, related)
+            return DraftAdvice(tags, keywords, related)
         has_evidence = evidence.cosines.any() or evidence.naming.count.any() or keywords
         choices = self._tagger.choices(evidence, outside_list) if has_evidence else []
         chosen = choices[:limit] if limit else likely(choices)
-        return Advice([self._proposal(c, evidence, texts, text) for c in chosen], keywords, related)
+        return DraftAdvice(
+            [self._proposal(c, evidence, texts, text) for c in chosen], keywords, related
+        )
 
-    def _proposal(self, choice: Choice, evidence: Evidence, texts: Texts, text: int) -> Proposal:
+    def _proposal(
+        self, choice: TagCandidate, evidence: Evidence, texts: TextEvidence, text: int
+    ) -> Proposal:
         score, history = max(0.001, round(choice.chance, 3)), self._tagger.history
         if choice.number is None:
             shown = aliases().shown(choice.name, self._tagger.tags.lang)

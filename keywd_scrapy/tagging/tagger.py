@@ -12,10 +12,10 @@ import numpy as np
 
 from keywd_scrapy.corpus.arrays import Mask, Numbers
 from keywd_scrapy.questions.likeness import Likeness, hashed
-from keywd_scrapy.tagging.history import History
+from keywd_scrapy.tagging.history import TagHistory
 from keywd_scrapy.tagging.regression import chances
 from keywd_scrapy.tagging.tagset import TagSet, plain
-from keywd_scrapy.tagging.texts import Naming, Texts, Values
+from keywd_scrapy.tagging.texts import Naming, TextEvidence, Values
 
 WEIGHTS_PATH = Path(__file__).with_name("weights.toml")
 CANDIDATES = 60
@@ -51,14 +51,14 @@ class Evidence(NamedTuple):
     of_new: Values
 
 
-class Weights(NamedTuple):
+class TagWeights(NamedTuple):
     """A weight for each feature of a tag in use, and of a new one."""
 
     used: Values
     new: Values
 
 
-class Choice(NamedTuple):
+class TagCandidate(NamedTuple):
     """A candidate with its chance. A keyword that is no tag has no number."""
 
     chance: float
@@ -89,14 +89,16 @@ class Tagger:
 
     tags: TagSet
     likeness: Likeness
-    history: History
+    history: TagHistory
     subjects: Subjects
-    weights: Weights
+    weights: TagWeights
     trust: Trust
     neighbours: Numbers
     """For each of the newest tagged articles, the tagged ones that are most like it. -1 pads."""
 
-    def evidence(self, texts: Texts, text: int, place: int | None, cosines: Values) -> Evidence:
+    def evidence(
+        self, texts: TextEvidence, text: int, place: int | None, cosines: Values
+    ) -> Evidence:
         """The evidence in one of some texts. `place` is its number, if it is an article."""
         keywords = texts.keywords(text)
         naming, is_used = texts.naming(text, keywords), self.history.uses() > 0
@@ -113,34 +115,36 @@ class Tagger:
         has_reason = self.history.on_similar(cosines) | (naming.count + naming.loose_count > 0)
         return Evidence(cosines, naming, used[best], rows[best], has_reason, list(new), of_new)
 
-    def choices(self, evidence: Evidence, outside_list: bool = False) -> list[Choice]:
+    def choices(self, evidence: Evidence, outside_list: bool = False) -> list[TagCandidate]:
         """A text's candidates, the likeliest first."""
         tags = self.tags.tags
         pairs = zip(
             evidence.used.tolist(), chances(evidence.of_used, self.weights.used), strict=True
         )
         found = [
-            Choice(float(chance), tags[n].name, n, False, evidence.has_reason[n])
+            TagCandidate(float(chance), tags[n].name, n, False, evidence.has_reason[n])
             for n, chance in pairs
         ]
         for keyword, chance in zip(
             evidence.new, chances(evidence.of_new, self.weights.new), strict=True
         ):
             if (tag := self.tags.number(keyword)) is None or not tags[tag].is_listed:
-                found.append(Choice(float(chance), keyword, None, True))
+                found.append(TagCandidate(float(chance), keyword, None, True))
         if self.tags.has_list:
             found = [c for c in found if outside_list or self.tags.is_allowed(c.number)]
             found += self._listed_but_unused(evidence.naming)
         return sorted(found, key=lambda choice: (-choice.chance, choice.name))
 
-    def _listed_but_unused(self, naming: Naming) -> list[Choice]:
+    def _listed_but_unused(self, naming: Naming) -> list[TagCandidate]:
         """Without an article to learn from, a text must have the tag's words. Not fitted."""
         evidence = np.maximum(naming.count, naming.loose_count / 4)
         odds = np.log(evidence + 1e-9) - 1.6 + naming.in_title + naming.early + naming.as_keyword
         tags, chance = self.tags.tags, 1 / (1 + np.exp(-odds))
         unused = np.flatnonzero((evidence > 0) & (self.history.uses() == 0)).tolist()
         return [
-            Choice(float(chance[n]), tags[n].name, n, True) for n in unused if tags[n].is_listed
+            TagCandidate(float(chance[n]), tags[n].name, n, True)
+            for n in unused
+            if tags[n].is_listed
         ]
 
     def _of_keyword(
@@ -157,16 +161,18 @@ class Tagger:
         }
 
 
-def likely(choices: list[Choice]) -> list[Choice]:
+def likely(choices: list[TagCandidate]) -> list[TagCandidate]:
     """Those that are proposed by default. That a site often gives a tag is not reason enough."""
     reasoned = (choice for choice in choices if choice.has_reason)
     return [one for one, least in zip(reasoned, LIKELY, strict=False) if one.chance >= least]
 
 
 @cache
-def shipped_weights() -> Weights:
+def shipped_weights() -> TagWeights:
     """What a site starts from. `benchmarks/tags.py --fit` wrote them."""
-    return Weights(*(np.array(list(feature_weights()[k].values()), float) for k in Weights._fields))
+    return TagWeights(
+        *(np.array(list(feature_weights()[k].values()), float) for k in TagWeights._fields)
+    )
 
 
 @cache

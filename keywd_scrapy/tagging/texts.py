@@ -15,7 +15,7 @@ from keywd_scrapy.corpus.matcher import find
 from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.keyphrases.arrays import starts_of_runs
 from keywd_scrapy.keyphrases.shortlist import unpack, without_variants
-from keywd_scrapy.questions.likeness import Terms, hashed
+from keywd_scrapy.questions.likeness import TermVector, hashed
 from keywd_scrapy.tagging.tagset import TagSet
 
 Values = NDArray[np.floating]
@@ -43,7 +43,7 @@ class Naming(NamedTuple):
     """1/√rank among the text's keywords."""
 
 
-class Texts:
+class TextEvidence:
     """Some texts, given by their tokens with titles, and by their packed phrase candidates."""
 
     def __init__(self, positions: Positions, candidates: Sequence[str], tags: TagSet) -> None:
@@ -52,7 +52,7 @@ class Texts:
         """The text of each entry of `all_terms`."""
         self._starts = np.searchsorted(self.owners, np.arange(len(candidates) + 1))
         keys = list(positions.vocabulary.key_numbers)
-        self.all_terms = Terms(hashed(keys)[self._terms], self._counts**_DAMPING)
+        self.all_terms = TermVector(hashed(keys)[self._terms], self._counts**_DAMPING)
         self._parts = _Parts(tags.words(main_language(Counter(positions.langs))), keys)
         # A tag none of whose words is there needs no search, which spares a draft most of them.
         asked = np.flatnonzero(self._parts.may_be_named(self._terms) | tags.has_other_words)
@@ -61,10 +61,10 @@ class Texts:
         self._named = asked[self._matches.phrase]
         self._bounds = np.searchsorted(self._matches.page, np.arange(len(candidates) + 1))
 
-    def terms(self, text: int) -> Terms:
+    def terms(self, text: int) -> TermVector:
         """One text's terms."""
         own = slice(*self._starts[text : text + 2])
-        return Terms(self.all_terms.hashes[own], self.all_terms.weights[own])
+        return TermVector(self.all_terms.hashes[own], self.all_terms.weights[own])
 
     def keywords(self, text: int) -> list[tuple[str, float]]:
         """A text's best phrases, each with the log-odds that an editor would print it."""

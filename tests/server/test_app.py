@@ -9,7 +9,7 @@ from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.search.local.store import open_index
 from keywd_scrapy.server.app import make_app
 from keywd_scrapy.server.live import LiveIndex
-from keywd_scrapy.server.site import Site
+from keywd_scrapy.server.service import Service
 from tests.support.command import keywd
 from tests.support.searching import eventually, ingest, serving
 
@@ -124,7 +124,7 @@ def test_only_the_log_says_why_a_back_end_fails(folder, path, caplog):
     index.find = fail
     live.refresh(lambda: index)
     request = {"type": "http", "method": "GET", "path": path, "query_string": b"q=a", "headers": []}
-    asyncio.run(make_app(Site(live, None, "en"))(request, None, send))
+    asyncio.run(make_app(Service(live, None, "en"))(request, None, send))
     assert sent[0]["status"] == 503
     assert b"inside.test" not in sent[1]["body"] and "inside.test" in caplog.text
 

@@ -16,7 +16,7 @@ from keywd_scrapy.rendering import Renderer
 from keywd_scrapy.server.forms import Form
 from keywd_scrapy.server.live import LiveIndex
 from keywd_scrapy.server.questions import as_csv, as_json
-from keywd_scrapy.server.site import MAX_WAITING, Site
+from keywd_scrapy.server.service import MAX_WAITING, Service
 from tests.support.articles import news, write_articles
 from tests.support.browser import chromium, watched_page
 from tests.support.command import keywd
@@ -87,11 +87,11 @@ def test_what_is_refused(server, name, parameters, message):
 
 
 def test_a_question_past_the_end_of_the_line_is_turned_away(folder):
-    site = Site(LiveIndex(), folder, "en")
+    service = Service(LiveIndex(), folder, "en")
     with ThreadPoolExecutor(MAX_WAITING + 1) as pool:
-        with site._turns._turn:
+        with service._turns._turn:
             form = Form(Question("freq"), "json")
-            asked = [pool.submit(as_json, site, form) for _ in range(MAX_WAITING + 1)]
+            asked = [pool.submit(as_json, service, form) for _ in range(MAX_WAITING + 1)]
             refusal = next(as_completed(asked, timeout=60)).exception()
         assert isinstance(refusal, HTTPException) and refusal.status_code == 429
         assert sum(not future.exception() for future in asked) == MAX_WAITING
@@ -225,7 +225,7 @@ def test_too_large_a_download_is_refused_and_not_cut(folder, monkeypatch):
     monkeypatch.setattr("keywd_scrapy.server.questions.MAX_DOWNLOAD", 23)
     form = Form(Question("kwic"), "csv", QueryParams("q=Streik"))
     with pytest.raises(QuestionError, match="at most 23 rows"):
-        as_csv(Site(LiveIndex(), folder, "en"), form)
+        as_csv(Service(LiveIndex(), folder, "en"), form)
 
 
 def test_a_shared_link_keeps_its_topic_or_says_that_it_is_gone(browser, tmp_path):

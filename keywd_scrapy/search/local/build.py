@@ -21,7 +21,7 @@ from keywd_scrapy.search.fields import POSITIONAL, TOKEN_FIELDS, IndexField, Pag
 from keywd_scrapy.search.filters import facet_entries, facet_values, filter_terms
 from keywd_scrapy.search.forms import numbering
 from keywd_scrapy.search.labels import Labels, labels_of
-from keywd_scrapy.search.local.arrays import (
+from keywd_scrapy.search.local.layout import (
     FULL,
     IndexArrays,
     PageColumns,
@@ -31,7 +31,7 @@ from keywd_scrapy.search.local.arrays import (
 )
 from keywd_scrapy.search.tables import Array, Lists, PostingLists, Strings, Uses, bounds_of, narrow
 from keywd_scrapy.search.terms import is_word_in
-from keywd_scrapy.search.texts import PageTexts, Section
+from keywd_scrapy.search.texts import PageTexts, SectionKind
 from keywd_scrapy.search.vocabulary import completion_key, offered_keywords, vocabulary
 
 BLOCK = 300_000
@@ -83,14 +83,14 @@ class _Inverter:
 
     def pages_of_forms(self) -> Lists:
         """The pages that have each form, in any section."""
-        found = self._by_form(tuple(Section))
+        found = self._by_form(tuple(SectionKind))
         sizes = np.zeros(len(self.source.texts.forms.bounds), np.int64)
         sizes[found.hashes] = np.diff(found.pages.bounds)
         return Lists(bounds_of(sizes), found.pages.items)
 
     def spellings(self) -> Counter[tuple[str, str]]:
         """What the titles and texts add to the vocabulary."""
-        found = self._by_form((Section.TITLE, Section.TEXT))
+        found = self._by_form((SectionKind.TITLE, SectionKind.TEXT))
         return self.source.spellings(found.hashes, np.diff(found.pages.bounds))
 
     def _uses(self, field: IndexField) -> Iterator[Uses]:
@@ -102,7 +102,7 @@ class _Inverter:
         bounds, places = PostingLists.of(uses, self.source.terms(field), int(pages[-1])).pages
         return Places(Lists(bounds, places.astype(pages.dtype)), pages)
 
-    def _by_form(self, kinds: tuple[Section, ...]) -> PostingLists:
+    def _by_form(self, kinds: tuple[SectionKind, ...]) -> PostingLists:
         blocks = (self.source.tokens(kinds, *block)[:2] for block in self._blocks)
         return PostingLists.of(blocks, None, self._size)
 

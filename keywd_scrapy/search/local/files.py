@@ -10,7 +10,7 @@ from keywd_scrapy.corpus.array_files import write_arrays
 from keywd_scrapy.corpus.folder import SEARCH, exclusive
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.errors import EXPECTED, KeywdError
-from keywd_scrapy.search.local.arrays import IndexArrays
+from keywd_scrapy.search.local.layout import IndexArrays
 
 LONGEST_WAIT = 3600
 """How many seconds to wait for another process that is building the index."""

@@ -12,14 +12,14 @@ from keywd_scrapy.search.answer import FacetValue, Similar
 from keywd_scrapy.search.backend import (
     SIMILAR,
     Condition,
-    Found,
+    Hits,
     IndexStatistics,
     SearchPlan,
     ShownPage,
 )
 from keywd_scrapy.search.fields import IndexField
-from keywd_scrapy.search.local.arrays import IndexArrays
 from keywd_scrapy.search.local.files import Origin
+from keywd_scrapy.search.local.layout import IndexArrays
 from keywd_scrapy.search.local.scoring import Matching, Ranking
 from keywd_scrapy.search.tables import Array, bounds_of
 from keywd_scrapy.search.terms import plain
@@ -44,14 +44,14 @@ class LocalIndex:
         self._facet_pages = np.concatenate(lists, dtype=np.intp)
         self._facet_bounds = bounds_of([*map(len, lists)])
 
-    def find(self, plan: SearchPlan, start: int, count: int) -> Found:
+    def find(self, plan: SearchPlan, start: int, count: int) -> Hits:
         """See `Backend`."""
         is_hit = self._matching.hits(plan.condition)
         hits = np.flatnonzero(is_hit)
         numbers, scores = self._ranking.best(plan, hits, start + count)
         records = map(self._record, numbers[start:].tolist())
         shown = list(zip(records, scores[start:].tolist(), strict=True))
-        return Found(len(hits), shown, self._facets(is_hit))
+        return Hits(len(hits), shown, self._facets(is_hit))
 
     def count(self, conditions: Sequence[Condition]) -> list[int]:
         """See `Backend`."""

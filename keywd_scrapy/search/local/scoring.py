@@ -17,13 +17,13 @@ from keywd_scrapy.search.backend import (
     AnyOf,
     AnyTerm,
     Condition,
-    Phrase,
     Scoring,
     SearchPlan,
     Term,
+    TermRow,
 )
 from keywd_scrapy.search.fields import IndexField
-from keywd_scrapy.search.local.arrays import FULL, IndexArrays, saturation
+from keywd_scrapy.search.local.layout import FULL, IndexArrays, saturation
 from keywd_scrapy.search.tables import Array
 
 _KEPT_PHRASES = 256
@@ -64,14 +64,14 @@ class Matching:
                 return self._index.pages_of_forms.joined(forms)[1]
             case AnyTerm(field, terms):
                 return self._index.fields[field].with_any(terms)
-            case Phrase():
+            case TermRow():
                 return self.pages_with(condition)
             case AddressLike():
                 matches = condition.compiled().match
                 return np.array([any(map(matches, own)) for own in self._addresses])
         return self.hits(condition)
 
-    def _pages_with(self, phrase: Phrase) -> Array:
+    def _pages_with(self, phrase: TermRow) -> Array:
         (bounds, places), pages = self._index.places[phrase.field]
         numbers = self._index.fields[phrase.field].find(phrase.terms).tolist()
         if -1 in numbers:
@@ -164,9 +164,9 @@ class Ranking:
         products *= np.concatenate(values)
         return np.bincount(np.concatenate(pages, dtype=np.intp), products, self._size)
 
-    def _lists(self, wanted: Iterable[Term | Phrase]) -> dict[Term | Phrase, tuple[Array, Array]]:
+    def _lists(self, wanted: Iterable[Term | TermRow]) -> dict[Term | TermRow, tuple[Array, Array]]:
         """The pages and values of those terms and phrases that some page has."""
-        lists: dict[Term | Phrase, tuple[Array, Array]] = {}
+        lists: dict[Term | TermRow, tuple[Array, Array]] = {}
         by_field: defaultdict[IndexField, list[Term]] = defaultdict(list)
         for one in wanted:
             if isinstance(one, Term):

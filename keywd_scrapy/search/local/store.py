@@ -12,9 +12,9 @@ from keywd_scrapy.corpus.writer import open_store
 from keywd_scrapy.errors import EXPECTED, KeywdError, explain
 from keywd_scrapy.ingest.pool import default_workers
 from keywd_scrapy.search.fields import fields_version
-from keywd_scrapy.search.local.arrays import IndexArrays
 from keywd_scrapy.search.local.files import IndexFile, Origin
 from keywd_scrapy.search.local.index import LocalIndex
+from keywd_scrapy.search.local.layout import IndexArrays
 
 INDEX_VERSION = 7
 _ATTEMPTS = 10

@@ -6,7 +6,7 @@ from contextlib import suppress
 from math import hypot, log
 
 from keywd_scrapy.errors import KeywdError
-from keywd_scrapy.search.backend import Condition, Found, Scoring, SearchPlan, ShownPage
+from keywd_scrapy.search.backend import Condition, Hits, Scoring, SearchPlan, ShownPage
 from keywd_scrapy.search.fields import IndexField, fields_version
 from keywd_scrapy.search.opensearch.layout import (
     FORMAT,
@@ -47,7 +47,7 @@ class OpenSearchIndex:
             "size": len(terms),
         }
 
-    def find(self, plan: SearchPlan, start: int, count: int) -> Found:
+    def find(self, plan: SearchPlan, start: int, count: int) -> Hits:
         """See `Backend`."""
         if plan.rank == "cosine":
             plan = plan._replace(scorings=self._for_cosine(plan.scorings))
@@ -58,7 +58,7 @@ class OpenSearchIndex:
             (record_of(hit["_source"]), hit["sort"][0]) for hit in found["hits"]["hits"]
         ]
         facets = {b["key"]: b["doc_count"] for b in found["aggregations"]["facets"]["buckets"]}
-        return Found(found["hits"]["total"]["value"], hits, facets)
+        return Hits(found["hits"]["total"]["value"], hits, facets)
 
     def count(self, conditions: Sequence[Condition]) -> list[int]:
         """See `Backend`."""

@@ -10,10 +10,10 @@ from keywd_scrapy.search.backend import (
     AnyOf,
     AnyTerm,
     Condition,
-    Phrase,
     Scoring,
     SearchPlan,
     Term,
+    TermRow,
 )
 from keywd_scrapy.search.opensearch.layout import Json
 from keywd_scrapy.search.plan import in_languages
@@ -36,7 +36,7 @@ def searching(plan: SearchPlan) -> Json:
 def matching(condition: Condition) -> Json:
     """The query for the pages that meet a condition."""
     match condition:
-        case Term() | Phrase():
+        case Term() | TermRow():
             return _term(condition)
         case AnyTerm(field, terms):
             return {"terms": {f"search.{field}": sorted(terms)}}
@@ -61,7 +61,7 @@ def _heaviest(scorings: list[Scoring], room: int) -> list[Scoring]:
         for number, scoring in enumerate(scorings)
         for term, weight in scoring.weights.items()
     ]
-    kept: defaultdict[int, dict[Term | Phrase, float]] = defaultdict(dict)
+    kept: defaultdict[int, dict[Term | TermRow, float]] = defaultdict(dict)
     for _, number, term in sorted(weighed, key=lambda entry: -entry[0])[:room]:
         kept[number][term] = scorings[number].weights[term]
     return [Scoring(weights, scorings[number].factors) for number, weights in kept.items()]
@@ -80,8 +80,8 @@ def _factors(factors: Mapping[str, float]) -> list[Json]:
     return [{"filter": matching(in_languages(own)), "weight": w} for w, own in langs.items()]
 
 
-def _term(term: Term | Phrase, weight: float = 1) -> Json:
-    if isinstance(term, Phrase):
+def _term(term: Term | TermRow, weight: float = 1) -> Json:
+    if isinstance(term, TermRow):
         # Lucene's idf for a phrase is the sum of its terms'.
         phrase = {"query": " ".join(term.terms), "boost": weight / len(term.terms)}
         return {"match_phrase": {f"search.{term.field}": phrase}}

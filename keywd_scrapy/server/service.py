@@ -51,7 +51,7 @@ class Turns:
             self._line.release()
 
 
-class Site:
+class Service:
     """One server. OpenSearch has no `folder`. `language` is a value of KEYWD_REPORT_LANGUAGE."""
 
     def __init__(self, live: LiveIndex, folder: Path | None, language: str) -> None:
