@@ -96,9 +96,10 @@ def digest(corpus, *arguments):
 
 
 def build_archive(folder, papers):
-    """A corpus whose feeds list their latest articles, and whose digest is told."""
-    first = crawl(folder, *(f"http://blatt{number}.test/feed" for number in range(FEEDS)))
-    print(f"First crawl: {first.cpu:.0f} s, {first.memory:.0f} MB", flush=True)
+    """A corpus whose feeds list their latest articles. A kept one is brought to today's rules."""
+    if not (folder / DIGEST_LOCK).exists():
+        first = crawl(folder, *(f"http://blatt{number}.test/feed" for number in range(FEEDS)))
+        print(f"First crawl: {first.cpu:.0f} s, {first.memory:.0f} MB", flush=True)
     papers.listed = papers.listed[-LISTED:]
     crawl(folder, "--refresh")
     digest(folder, "--new")
@@ -120,8 +121,7 @@ def main():
         os.chdir(folder)
         with proxy_for(papers := Papers(texts, archived, (folder / "res").stat().st_mtime)) as env:
             processes.ENVIRONMENT.update(env)
-            if not (archive / DIGEST_LOCK).exists():
-                build_archive(archive, papers)
+            build_archive(archive, papers)
             shutil.rmtree(today, ignore_errors=True)
             shutil.copytree(archive, today)
             papers.listed = range(archived + A_DAY)[-LISTED:]

@@ -1,7 +1,7 @@
 """Pages that have left a corpus, in the shape that a selection can be tried on."""
 
 from collections.abc import Mapping
-from typing import Self
+from typing import Self, cast
 
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.fields import READ_FIELDS
@@ -40,4 +40,5 @@ class LostPages:
 
     def select(self, query: str) -> set[str]:
         """The URLs of those that a query selects."""
-        return Selector(self).select(parse(query, strict=True))[0] if self._rows else set()
+        selector = Selector(cast(Corpus, self))  # it has all that a selector reads
+        return selector.select(parse(query, strict=True))[0] if self._rows else set()
