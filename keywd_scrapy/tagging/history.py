@@ -8,6 +8,7 @@ import numpy as np
 from keywd_scrapy.corpus.arrays import Mask, Numbers
 from keywd_scrapy.tagging.texts import Naming, Values
 
+NEIGHBOURS = 15
 ALIKE = 0.07
 """The cosine from which an article is a reason for a tag, or worth a link."""
 
@@ -105,7 +106,11 @@ class TagHistory:
         return distances
 
     def _ridge(self, alike: Values) -> Values:
+        """Articles that are too old for the regression count if they are among the nearest."""
         first = min(len(self.articles) - len(self.whitening), self.seen)
-        block, weights = self.whitening[: self.seen - first, : self.seen - first], 0 * alike
+        block = self.whitening[: self.seen - first, : self.seen - first]
+        least = np.partition(alike, -NEIGHBOURS)[-NEIGHBOURS] if len(alike) > NEIGHBOURS else 0
+        weights = np.where(alike >= least, alike, 0)
+        weights /= 1 + weights.sum()
         weights[first:] = (block @ alike[first:].astype(np.float32)) @ block
         return self._spread(weights)

@@ -33,7 +33,7 @@ from keywd_scrapy.tagging.texts import TextEvidence, Values
 
 TAGS = "tags.zip"
 """The file in the corpus folder that keeps what was learned."""
-TAGGER_VERSION = 2
+TAGGER_VERSION = 3
 """Raised whenever new code learns another model from the same corpus."""
 NEWEST = 1000
 """So many tagged articles enter the regression, and are checked for missing tags."""
