@@ -8,6 +8,18 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
+# Each window would load the address bar's own pages, which takes as long as a test. The switch
+# replaces Playwright's, whose other features keep Chromium off the network and its steps in order.
+_UNWANTED = """
+    WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup InitialWebUI WebUIReloadButton
+    PreloadTopChromeWebUI SpareRendererForSitePerProcess
+    AimEnabled HttpsFirstBalancedModeAutoEnable HttpsUpgrades LensOverlay MediaRouter
+    NetworkTimeServiceQuerying OptimizationHints PreconnectToSearch
+    SkipListAccountsWithoutGaiaCookies Translate
+    AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync
+    DestroyProfileOnBrowserClose PaintHolding ThirdPartyStoragePartitioning
+"""
+_SWITCHES = ["--disable-gpu", f"--disable-features={','.join(_UNWANTED.split())}"]
 
 
 @contextmanager
@@ -16,7 +28,10 @@ def chromium():
     path = next(filter(None, map(shutil.which, NAMES)), None)
     if not path:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on PATH")
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path) as app:
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=path, args=_SWITCHES) as app,
+    ):
         yield app
 
 
