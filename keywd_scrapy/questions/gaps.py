@@ -17,6 +17,8 @@ from keywd_scrapy.extractors.texts import Text
 from keywd_scrapy.keyphrases.shortlist import unpack
 from keywd_scrapy.lang.aliases import aliases
 from keywd_scrapy.lang.clean import clean
+from keywd_scrapy.lang.folders import language_data
+from keywd_scrapy.lang.language import language
 from keywd_scrapy.lang.matching import keyword_key, overlap
 from keywd_scrapy.lang.tokens import Tokens, tokenize
 from keywd_scrapy.questions import options, view
@@ -262,6 +264,14 @@ def _keywords(documents: Sequence[Document]) -> dict[str, list[str]]:
     found: dict[str, tuple[str, list[str]]] = {}
     for document in documents:
         for _, spelling, keys in islice(unpack(document.analysis.candidates), KEYWORDS):
-            term = aliases().shown(spelling, document.lang)
-            found.setdefault(keyword_key(term, document.lang), (term, keys))
+            if not _is_scrap(spelling, document.lang):
+                term = aliases().shown(spelling, document.lang)
+                found.setdefault(keyword_key(term, document.lang), (term, keys))
     return dict(found.values())
+
+
+def _is_scrap(phrase: str, lang: str) -> bool:
+    """Whether it ends in a stop word of a language that such pages mix in, as "Click on" does."""
+    first, _, last = phrase.rpartition(" ")
+    mixed_in = language_data(lang, "language").get("dictionaries", ())
+    return bool(first) and last.islower() and any(language(o).is_stop_word(last) for o in mixed_in)

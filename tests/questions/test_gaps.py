@@ -94,3 +94,11 @@ def test_a_draft_and_a_page_of_another_corpus(folder, tmp_path):
     assert ("Förderung", 1) in expected
     assert terms("https://b.test/", "--corpus", "mine", "--against", folder) == expected
     assert "neither" in keywd("gaps", "kein entwurf.txt", "--corpus", folder, expect=1).stderr
+
+
+def test_no_term_is_a_scrap_of_an_untranslated_sentence(tmp_path):
+    left = "Click on the Brush. Clicking the Brush helps. Click on it. Example for the Brush. "
+    pages = [page | {"lang": "de", "text": left + page["text"]} for page in records()[:4]]
+    with Corpus.open(write_articles(tmp_path, pages)) as corpus:
+        terms = [gap.term for gap in gaps(corpus, DRAFT, limit=0).terms]
+    assert terms and not [term for term in terms if term.endswith((" on", " the", " for"))]
