@@ -13,16 +13,7 @@ from keywd_scrapy.questions.audit.texts import Extent
 from keywd_scrapy.read.facts import Facts
 from tests.support.audited import about, sound_page, with_home
 from tests.support.command import keywd
-from tests.support.history import UNLINKED, address, moved, path_of, record_crawl
-
-
-@pytest.fixture
-def audited(tmp_path):
-    def after_crawl(answers, checks=()):
-        with Corpus.open(record_crawl(tmp_path, answers, checks)) as corpus:
-            return audit(corpus)
-
-    return after_crawl
+from tests.support.history import UNLINKED, address, moved, path_of
 
 
 def told(findings):

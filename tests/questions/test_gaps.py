@@ -98,7 +98,7 @@ def test_a_draft_and_a_page_of_another_corpus(folder, tmp_path):
 
 def test_no_term_is_a_scrap_of_an_untranslated_sentence(tmp_path):
     left = "Click on the Brush. Clicking the Brush helps. Click on it. Example for the Brush. "
-    pages = [page | {"lang": "de", "text": left + page["text"]} for page in records()[:4]]
+    pages = [page | {"text": f"{left}\n{page['text']} {prose(9, 8)}"} for page in records()[:4]]
     with Corpus.open(write_articles(tmp_path, pages)) as corpus:
-        terms = [gap.term for gap in gaps(corpus, DRAFT, limit=0).terms]
+        terms = [gap.term for gap in gaps(corpus.select("Altbau"), DRAFT, limit=0).terms]
     assert terms and not [term for term in terms if term.endswith((" on", " the", " for"))]

@@ -4,23 +4,13 @@ import pickle
 
 import pytest
 
-from keywd_scrapy import Corpus, audit
 from keywd_scrapy.questions.audit.hreflang import is_language_code
 from keywd_scrapy.questions.audit.patterns import pattern_of, period_of
 from keywd_scrapy.terminal import readable
 from tests.support.audited import sound_page, with_home
-from tests.support.history import UNLINKED, address, moved, path_of, record_crawl
+from tests.support.history import UNLINKED, address, moved, path_of
 
 NOINDEX = '<meta name="robots" content="noindex">'
-
-
-@pytest.fixture
-def audited(tmp_path):
-    def after_crawl(answers, checks=()):
-        with Corpus.open(record_crawl(tmp_path, answers, checks)) as corpus:
-            return audit(corpus)
-
-    return after_crawl
 
 
 def told(findings):
