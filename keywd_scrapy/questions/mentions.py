@@ -13,7 +13,7 @@ from keywd_scrapy.corpus.matcher import Matches, find
 from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.keyphrases.arrays import starts_of_runs
 from keywd_scrapy.lang.aliases import aliases
-from keywd_scrapy.lang.matching import Span, keyword_key
+from keywd_scrapy.lang.matching import keyword_key
 
 
 class Mentions:
@@ -78,15 +78,6 @@ class Mentions:
         for spelling, uses in zip(examples.spellings(), counts.tolist(), strict=True):
             forms[spelling] += uses
         return forms
-
-    def spans(self, page: int, keys: Iterable[int]) -> dict[int, list[Span]]:
-        """Where each key stands in a page's text, in characters."""
-        wanted = np.fromiter(keys, np.int64)
-        sizes, starts, ends = self.all_spans(wanted, np.full(len(wanted), page))
-        spans = zip(starts.tolist(), ends.tolist(), strict=True)
-        return {
-            k: [next(spans) for _ in range(n)] for k, n in zip(wanted.tolist(), sizes, strict=True)
-        }
 
     def all_spans(self, keys: Numbers, pages: Numbers) -> tuple[Numbers, Numbers, Numbers]:
         """The tf of each key on the page beside it, and where all these mentions begin and end."""

@@ -1,8 +1,8 @@
 """Which terms have risen between two sets of pages, with one row for each story."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Set
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import pairwise
 from statistics import fmean
@@ -44,32 +44,6 @@ class Story:
     """Further terms that have risen on much the same pages, best first."""
 
 
-def rising(
-    now: Mapping[str, Set[str]],
-    before: Mapping[str, int],
-    pages_now: int,
-    pages_before: int,
-    weights: Mapping[str, float] | None = None,
-    least_g2: float = measures.SIGNIFICANT,
-) -> list[Story]:
-    """The stories among terms, given the pages that have each now and how many had it before.
-
-    A score is the G² of the two shares of pages, times the term's weight if it has one. With the
-    sides swapped, the result is what has fallen.
-    """
-    terms = [term for term, pages in now.items() if len(pages) >= MIN_PAGES]
-    counts, earlier = [len(now[term]) for term in terms], [before.get(term, 0) for term in terms]
-    scores = measures.g2(counts, earlier, pages_now, pages_before).tolist()
-    risen = [
-        Story(term, round(g2 * (weights or {}).get(term, 1), 3), sorted(now[term]), round(g2, 3), b)
-        for term, a, b, g2 in zip(terms, counts, earlier, scores, strict=True)
-        if g2 >= least_g2 and a * pages_before >= MIN_FACTOR * b * pages_now
-    ]
-    return one_row_a_story(
-        sorted(risen, key=lambda row: (-row.score, -len(row.term.split()), row.term))
-    )
-
-
 def one_row_a_story(ranked: Iterable[Story]) -> list[Story]:
     """The rows that stay once each term has joined a better one that has most of its pages."""
     stories: list[Story] = []
@@ -104,7 +78,10 @@ class Stories:
         self._by_page = Multimap(self._pages, len(urls))
 
     def risen(self, here: Mask, there: Mask | None = None, depth: int = 0) -> list[Story]:
-        """The stories that have more of the pages `here` than of those `there`, or of the rest."""
+        """The stories that have more of the pages `here` than of those `there`, or of the rest.
+
+        A score is the G² of the two shares of pages, weighed by prominence and cohesion.
+        """
         there = ~here if there is None else there
         leads = self._leads.within(here | there, depth or self._depth)
         rows, others = (self._by_page.join(np.flatnonzero(side))[1] for side in (here, there))
@@ -112,20 +89,23 @@ class Stories:
             np.bincount(self._phrases[r], minlength=len(leads.names)) for r in (rows, others)
         )
         sizes, phrases = (int(here.sum()), int(there.sum())), leads.on_pages(MIN_PAGES)
-        a, b = own[phrases], other[phrases]
-        is_sure = measures.g2_of_counts(a, b, *sizes) >= measures.SIGNIFICANT
-        phrases = phrases[is_sure & (a * sizes[1] >= MIN_FACTOR * b * sizes[0])]
-        counts, weights, holds = {}, {}, {}
-        for phrase, pages, prominence, cohesion in self._holds(leads, rows, phrases):
-            term = leads.spellings(phrase)[0]
-            counts[term] = other.item(phrase)
-            weights[term] = fmean(prominence) ** 0.5 * (1 + fmean(cohesion)) / 2
-            triples = zip(pages, prominence, cohesion, strict=True)
-            holds[term] = {self._urls[page]: one + ties / 2 for page, one, ties in triples}
+        g2 = measures.g2_of_counts(own, other, *sizes)
+        has_risen = (g2 >= measures.SIGNIFICANT) & (own * sizes[1] >= MIN_FACTOR * other * sizes[0])
+        found, holds = [], {}
+        for phrase, pages, prominence, cohesion in self._holds(
+            leads, rows, phrases[has_risen[phrases]]
+        ):
+            term, triples = (
+                leads.spellings(phrase)[0],
+                zip(pages, prominence, cohesion, strict=True),
+            )
+            holds[term] = hold = {self._urls[page]: one + ties / 2 for page, one, ties in triples}
+            score = round(g2.item(phrase) * fmean(prominence) ** 0.5 * (1 + fmean(cohesion)) / 2, 3)
+            urls = sorted(sorted(hold), key=hold.__getitem__, reverse=True)
+            found.append(Story(term, score, urls, round(g2.item(phrase), 3), other.item(phrase)))
+        found.sort(key=lambda row: (-row.score, -len(row.term.split()), row.term))
         return [
-            replace(story, pages=sorted(story.pages, key=lambda url: -holds[story.term][url]))
-            for story in rising({t: holds[t].keys() for t in holds}, counts, *sizes, weights)
-            if not _is_chance(story, holds[story.term].values())
+            one for one in one_row_a_story(found) if not _is_chance(one, holds[one.term].values())
         ]
 
     def _holds(
@@ -144,15 +124,12 @@ class Stories:
         kept = np.bincount(phrase, prominence > 0)[phrase] >= MIN_PAGES
         phrase, page, prominence = phrase[kept], page[kept], prominence[kept]
         cohesion = _cohesion(leads, phrase, page, len(self._urls))
-        for start, stop in pairwise(
-            [*np.flatnonzero(starts_of_runs(phrase)).tolist(), len(phrase)]
-        ):
-            own = slice(start, stop)
+        for a, b in pairwise([*np.flatnonzero(starts_of_runs(phrase)).tolist(), len(phrase)]):
             yield (
-                phrase.item(start),
-                page[own].tolist(),
-                prominence[own].tolist(),
-                cohesion[own].tolist(),
+                phrase.item(a),
+                page[a:b].tolist(),
+                prominence[a:b].tolist(),
+                cohesion[a:b].tolist(),
             )
 
 

@@ -18,6 +18,11 @@ WORDS = ["Haus", "Häuser", "alte", "alten", "der", "Markt", "2024", "MP3", "MP3
 GAPS = [" ", " ", " ", ". ", "\n", ", "]
 
 
+def spans_on(mentions, page, key):
+    _, starts, ends = mentions.all_spans(np.array([key]), np.array([page]))
+    return list(zip(starts.tolist(), ends.tolist(), strict=True))
+
+
 def corpus_of(folder, *texts, lang="de", title=""):
     with write_corpus(folder, dedupe="none") as writer:
         for number, text in enumerate(texts):
@@ -32,7 +37,7 @@ def corpus_of(folder, *texts, lang="de", title=""):
 def found(corpus, term, lang="de"):
     mentions = Mentions(corpus, [(term, lang)])
     key = mentions.number_of[term, lang]
-    return [corpus[0].text[start:end] for start, end in mentions.spans(0, [key])[key]]
+    return [corpus[0].text[start:end] for start, end in spans_on(mentions, 0, key)]
 
 
 @pytest.fixture(scope="module")
@@ -71,7 +76,7 @@ def test_a_word_has_as_many_marks_as_its_tf(shuffled):
         key = mentions.number_of[word, "de"]
         assert mentions.df[key] == shuffled.df(word) > 0
         for page, document in enumerate(shuffled):
-            assert len(mentions.spans(page, [key])[key]) == document.tf(word)
+            assert len(spans_on(mentions, page, key)) == document.tf(word)
 
 
 @settings(max_examples=8, derandomize=True, deadline=None)
@@ -84,7 +89,7 @@ def test_the_table_has_what_the_matcher_finds_text_by_text(shuffled, terms):
         number = mentions.number_of[term, "de"]
         spans = [list(zip(*find(one, [term], typed=False).spans(), strict=True)) for one in alone]
         pages = np.arange(len(texts))
-        assert [mentions.spans(page, [number])[number] for page in range(len(texts))] == spans
+        assert [spans_on(mentions, page, number) for page in range(len(texts))] == spans
         assert mentions.pages(number) == {page: len(s) for page, s in enumerate(spans) if s}
         assert mentions.tf(np.full(len(pages), number), pages).tolist() == list(map(len, spans))
         spelled = ("".join(t)[a:b] for t, own in zip(texts, spans, strict=True) for a, b in own)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from keywd_scrapy import KeywdError
 from keywd_scrapy.corpus.dates import read_date
 from keywd_scrapy.questions.periods import period_label, period_number, period_start
-from keywd_scrapy.questions.rising import rising
+from keywd_scrapy.questions.rising import Story, one_row_a_story
 from keywd_scrapy.questions.series import SeriesPoint, series
 from keywd_scrapy.questions.trends import trends
 from tests.support.articles import FETCHED, corpus_of, news
@@ -134,8 +134,8 @@ def test_a_date_that_cannot_be_read_is_named(corpus):
 
 
 def test_stories_that_share_one_page_stay_apart():
-    now = {"Flut": {*"abcd"}, "Elbe": {*"abc"}, "Wahl": {*"de"}, "Zirkus": {"f"}, "Rat": {*"gh"}}
-    stories = rising(now, {"Rat": 20}, 10, 100)
+    ranked = {"Flut": "abcd", "Elbe": "abc", "Wahl": "de"}
+    stories = one_row_a_story(Story(term, 5, [*pages], 5, 0) for term, pages in ranked.items())
     assert [(story.term, story.related) for story in stories] == [("Flut", ["Elbe"]), ("Wahl", [])]
 
 
