@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from keywd_scrapy.corpus import tokenizing
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.duplicates import SketchedPage, find_duplicates, sketch
+from keywd_scrapy.corpus.duplicates import SketchedPage, find_duplicates
 from keywd_scrapy.corpus.matcher import find
 from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.keyphrases.analysis import Analysis, analyse_all
@@ -64,11 +65,12 @@ def term_shifts(corpus: Corpus, edits: list[Edit]) -> tuple[list[Shift], list[Sh
 def _without_lost_copies(corpus: Corpus, edits: list[Edit]) -> list[Edit]:
     """As in the corpus, near copies are one page. It has left only once all of them have."""
     lost = {url: old for url, old, new, _ in edits if old and not new}
-    texts = [tokenize(page.title, page.text, page.stated_lang) for page in lost.values()]
+    batches = tokenizing.tokenize(list(lost.values()), corpus.options.dedupe)
+    sketches = {text.digest: text.sketch for batch in batches for text in batch.texts}
     pages = list(corpus.store.documents.candidates(corpus.vocabulary.version) if lost else ())
     staying = [page.url for page in pages]
-    for (url, page), tokens, analysis in zip(lost.items(), texts, analyse_all(texts), strict=True):
-        own = sketch(corpus.options.dedupe, tokens.text, analysis, tokens.title)
+    for url, page in lost.items():
+        own = sketches[page.text_digest]
         pages.append(SketchedPage(url, page.canonical, len(page.text), own, page.published))
     originals = find_duplicates(pages, corpus.options)
     copies = lost.keys() & {*originals, *map(originals.get, staying)}
