@@ -1,16 +1,21 @@
 """What happens at the limits of docs/limits.md. Those too large to reach quickly are lowered."""
 
+import json
 import time
 
 import pytest
 
 from keywd_scrapy import digest, gaps, tags
+from keywd_scrapy.cli import main
 from keywd_scrapy.corpus.filters import MAX_FOLDERS
+from keywd_scrapy.corpus.folder import telling
+from keywd_scrapy.crawl.budget import Budget
 from keywd_scrapy.ingest import tables
 from keywd_scrapy.questions.changes.passages import passages_between
 from keywd_scrapy.questions.digest import clustering, stories
 from keywd_scrapy.read.readers.office import MAX_XML_BYTES
 from keywd_scrapy.report import digest as digest_page
+from keywd_scrapy.server.draft import Draft
 from keywd_scrapy.tagging import care, learning
 from tests.digest.papers import Paper
 from tests.ingest.test_records import read, separated, texts
@@ -24,6 +29,11 @@ from tests.support.tagged import posts, untagged
 from tests.support.topics import article
 
 FLOOD = "Das Hochwasser der Elbe bedroht den Deich in Torgau, sagt Landrätin Birgit Sommerfeld."
+UNRELATED = (
+    "Im Zoo wurde gestern ein junges Nashorn geboren, dessen Pfleger sehr erleichtert wirken.",
+    "Das Orchester spielt heute Abend Sinfonien von Brahms unter seiner neuen Dirigentin.",
+    "Wegen steigender Mehlpreise verlangen viele Bäcker künftig mehr für Brötchen und Kuchen.",
+)
 
 
 def on_the_flood(*days):
@@ -106,9 +116,7 @@ def test_rare_tags_are_compared_by_spelling_but_not_by_their_letters(tmp_path, m
 
 def test_earlier_articles_that_one_is_compared_with(monkeypatch):
     first, *_, last = flood = on_the_flood(5, 5, 5, 5)
-    between = [
-        one | {"title": f"Meldung {n}", "text": prose(n)} for n, one in enumerate(flood[1:3])
-    ]
+    between = [one | {"title": "", "text": UNRELATED[n]} for n, one in enumerate(flood[1:3])]
     with corpus_of([first, *between, last]) as corpus:
         for most, count in (3, 3), (2, 4):
             monkeypatch.setattr(clustering, "MAX_COMPARED", most)
@@ -135,8 +143,8 @@ def test_items_under_a_heading_of_the_digest(tmp_path, monkeypatch):
     monkeypatch.setattr(digest_page, "MAX_ITEMS", 2)
     with serve() as site:
         paper = Paper(site)
-        for number in range(3):
-            paper.publish(f"/{number}", time.time() - 60)
+        for number, text in enumerate(UNRELATED):
+            paper.publish(f"/{number}", time.time() - 60, text, text[:20])
         crawl(tmp_path, paper.feed)
     report(tmp_path)
     page = tmp_path / "report/digest.html"
@@ -148,3 +156,33 @@ def test_folders_in_a_site_filter():
     with corpus_of([{"url": f"https://{deepest}/f/x", "text": FLOOD}, FLOOD]) as corpus:
         assert len(corpus.select(f"site:{deepest}")) == 1
         assert len(corpus.select(f"site:{deepest}/f")) == 0
+
+
+@pytest.mark.parametrize(
+    ("is_whole_site", "entries", "sitemaps"), [(False, 100, 4), (True, 10, 50), (True, 1000, 5)]
+)
+def test_sitemaps_that_are_read_for_a_hundred_pages(is_whole_site, entries, sitemaps):
+    budget = Budget(100, samples=is_whole_site)
+    for _ in range(sitemaps):
+        assert budget.allows("a.test", is_sitemap=True)
+        budget.count_listing("a.test", entries)
+    assert not budget.allows("a.test", is_sitemap=True)
+
+
+def test_the_length_of_a_tag(tmp_path):
+    record = {"id": "a", "text": FLOOD, "tags": ["a" * 80, "b" * 81]}
+    (path := tmp_path / "a.jsonl").write_text(json.dumps(record))
+    assert [page.tags for _, page, _ in read(path)] == [["a" * 80]]
+
+
+def test_the_title_of_a_draft():
+    assert Draft(text=FLOOD, title="a" * 1000)
+    with pytest.raises(ValueError, match="at most 1000 characters"):
+        Draft(text=FLOOD, title="a" * 1001)
+
+
+def test_the_wait_for_another_digest(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("keywd_scrapy.cli.digest._WAIT_SECONDS", 0.05)
+    with telling(write_articles(tmp_path, [FLOOD]), 0):
+        assert main(["digest", "--new", f"--corpus={tmp_path}"]) == 1
+    assert "another digest" in capsys.readouterr().err

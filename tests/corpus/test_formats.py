@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from keywd_scrapy.corpus.store.migrations import FORMAT_VERSION
+from tests.support.articles import write_articles
 from tests.support.command import exported, keywd
 from tests.support.corpora import html_page
 from tests.support.crawling import changes, column, crawl, rows, through
@@ -36,7 +38,7 @@ def restore(folder, version):
     return folder
 
 
-@pytest.fixture(params=[1, 2])
+@pytest.fixture(params=[1, 2, 3])
 def folder(request, tmp_path):
     return restore(tmp_path, request.param)
 
@@ -98,11 +100,25 @@ def test_a_migration_that_is_killed_half_way_is_made_again(tmp_path):
     assert exported(tmp_path / "killed") == exported(tmp_path / "whole")
 
 
-def test_format_2_keeps_its_metadata_and_link_checks(tmp_path):
-    note = exported(restore(tmp_path, 2))[2]
+@pytest.mark.parametrize("version", [2, 3])
+def test_it_keeps_its_metadata_and_link_checks(tmp_path, version):
+    note = exported(restore(tmp_path, version))[2]
     assert (note["published"], note["authors"]) == ("2024-03-05", ["Eva Brandt"])
     assert note["meta"] == {"genre": "Notiz"}
     assert column(tmp_path, "status", table="checks") == {SITE + "wappen.png": 404}
+
+
+def test_format_3_keeps_its_tags_and_what_was_told(tmp_path):
+    assert exported(restore(tmp_path, 3))[0]["tags"] == ["Verkehr"]
+    assert "Brücke" not in keywd("digest", "--new", "--corpus", tmp_path).stdout
+
+
+def test_the_present_format_has_the_tables_of_its_fixture(tmp_path):
+    """A change to `schema.sql` or `derived.sql` needs a new format, or old corpora lack it."""
+    query = """SELECT entry.name, field.name FROM sqlite_master AS entry
+        LEFT JOIN pragma_table_info(entry.name) AS field ORDER BY 1, cid"""
+    made = write_articles(tmp_path / "made", ["Der Hafen wächst."])
+    assert rows(made, query) == rows(restore(tmp_path, FORMAT_VERSION), query)
 
 
 def test_the_older_texts_become_versions(folder):
