@@ -102,6 +102,17 @@ def test_articles_on_one_event_are_one_story(corpus):
     assert all(story.title == corpus[story.pages[0]].title for story in found.stories)
 
 
+def test_a_large_story_stays_one_though_each_side_has_its_own_names():
+    event = "Nach der Rede der Kanzlerin im Parlament streiten Regierung und Opposition."
+    sides = [
+        article(f"{n}.test/rede", "2024-03-05", f"{event} {prose(n, 5)}", "Rede der Kanzlerin")
+        for n in range(20)
+    ]
+    others = [article(f"{n}.test/sonst", "2024-03-05") for n in range(60)]
+    with corpus_of([*sides, *others]) as own:
+        assert sorted(digest(own).stories[0].pages) == sorted(side["url"] for side in sides)
+
+
 def test_a_story_tells_who_had_it_first_and_whether_it_goes_on(corpus):
     found = digest(corpus, "2024-03-05")
     flood, strike = story_of(found, "b.test/flut"), story_of(found, "b.test/streik")
