@@ -60,7 +60,8 @@ class CrawlState:
 
     def get(self, url: str) -> Visit | None:
         """The latest visit at a URL, pending or not."""
-        return self.store.pending.get(url) or self.store.visits.get(url)
+        may_be_pending = self.refreshing or self._extends_finished
+        return (may_be_pending and self.store.pending.get(url)) or self.store.visits.get(url)
 
     def live(self) -> list[Visit]:
         """The latest visit at every URL that is neither ingested nor archived."""
