@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from keywd_scrapy.lang.folders import in_every_language
+from keywd_scrapy.lang.lexicon import has_frequencies, zipf
 from keywd_scrapy.lang.words import HAN_RUN, has_han
 
 _SLICES, _SLICE_LENGTH = 12, 150
@@ -14,7 +15,8 @@ _BLOCK = re.compile(".{1,600}")
 _MOST_BLOCKS = 400
 _LEAST_PROSE = 0.25
 _SURE = 0.7
-_FEW_WORDS, _SENTENCE = 15, 8
+_USUAL_ZIPF = 2.5  # more than the words of one language have in another, on average
+_SENTENCE = 8
 
 # Markers are not taken from the stop lists, which users edit.
 _MARKED = {code: data for code, data in in_every_language("language").items() if "markers" in data}
@@ -128,17 +130,27 @@ def _sure_language(prose: str) -> str | None:
 
 def _by_trigrams(sample: str, different_words: int) -> str:
     """On a few words or a list of names, trigrams pick some rare language by chance."""
-    from turbohtml.detect import LanguageDetection, detect_language
+    from turbohtml.detect import detect_language
 
     match = detect_language(sample)
+    code = _ISO_639_1.get(match.language or "", "und")
+    if match.script != "Latin":
+        return code
     capitalised = 2 * sum(word[0].isupper() for word in sample.split()) > len(sample.split())
     sure = match.confidence >= _SURE and different_words > 5 and not capitalised
-    if match.script == "Latin" and not sure and not _looks_foreign(sample, different_words):
-        if capitalised and different_words < _FEW_WORDS:  # a list of nouns looks like this
-            return next(code for code, data in _MARKED.items() if data.get("capitalises_nouns"))
-        marked = frozenset(long for long, code in _ISO_639_1.items() if code in _MARKED)
-        match = detect_language(sample, LanguageDetection(allowed=marked))
-    return _ISO_639_1.get(match.language or "", "und")
+    is_possible = sure or _looks_foreign(sample, different_words)
+    return _by_vocabulary(sample, [*[code] * is_possible, *_MARKED])
+
+
+def _by_vocabulary(sample: str, codes: list[str]) -> str:
+    """The first language in which the words are commonest."""
+    words = set(_words(sample))
+
+    def commonness(code: str) -> float:
+        is_known = has_frequencies(code)
+        return sum(zipf(word, code) for word in words) if is_known else _USUAL_ZIPF * len(words)
+
+    return max(codes, key=commonness)
 
 
 def _looks_foreign(sample: str, different_words: int) -> bool:

@@ -60,6 +60,13 @@ class Heading(NamedTuple):
     text: str
 
 
+class TitleCut(NamedTuple):
+    """An end of a page's title that may be its site's name, and the title without it."""
+
+    end: str
+    rest: str
+
+
 class Entry(NamedTuple):
     """What a feed or a sitemap says of a page. The fields are those of `Page`."""
 
@@ -112,6 +119,7 @@ class _Internal:
     """Where an immediate meta refresh leads. It is among the links too."""
     blocks: tuple[Block, ...] = ()
     headings: tuple[Heading, ...] = ()
+    title_cuts: tuple[TitleCut, ...] = ()
     facts: Facts | None = None
     """What an HTML page's tags state. None for other media types, and if it was read fast."""
     canonical: str | None = None

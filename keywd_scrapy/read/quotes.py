@@ -2,7 +2,8 @@
 
 An article offers a key for each of its openings: its title with the first words of a paragraph.
 A page that has such words under a teaser's headline quotes that key. A quote's key is the
-opening's plus one, so that both stand in one set of numbers.
+opening's plus one, so that both stand in one set of numbers. That set also has whatever many pages
+repeat, so each quote has a twin key, which only repetition puts there.
 """
 
 from collections.abc import Container, Iterator
@@ -11,6 +12,7 @@ from keywd_scrapy.read.page import Block, Kind, Page, text_key
 from keywd_scrapy.read.values import key_of
 
 _OPENING_LETTERS = 24
+_TWIN = 2
 _MIN_QUOTED = 0.6
 """The share of a front's own text that is other pages'."""
 
@@ -28,13 +30,22 @@ def opening_keys(page: Page) -> set[int]:
 
 
 def quote_keys(page: Page) -> set[int]:
-    """Those of the paragraphs under teasers' headlines. A page known as a front needs none."""
-    return set() if page.kind is Kind.FRONT else {key for _, _, key in _quotes(page.blocks)}
+    """Those of the paragraphs under teasers' headlines. A page known as a front needs none.
+
+    A page whose own title is linked above its text does not quote itself.
+    """
+    quoted = set() if page.kind is Kind.FRONT else {key for _, _, key in _quotes(page.blocks)}
+    quoted -= {key + 1 for key in opening_keys(page)} if quoted else set()
+    return quoted | {key + _TWIN for key in quoted}
 
 
-def is_made_of_quotes(blocks: tuple[Block, ...], confirmed: Container[int], own: set[str]) -> bool:
+def is_made_of_quotes(blocks: tuple[Block, ...], site_keys: Container[int], own: set[str]) -> bool:
     """Whether most of the lines `own` stand between a headline and a confirmed quote under it."""
-    quoted: dict[int, int] = {start: at for start, at, key in _quotes(blocks) if key in confirmed}
+    quoted = {
+        start: at
+        for start, at, key in _quotes(blocks)
+        if key in site_keys and key + _TWIN not in site_keys
+    }
     lines = {block.text for start, end in quoted.items() for block in blocks[start : end + 1]}
     return bool(quoted) and sum(map(len, own & lines)) >= _MIN_QUOTED * sum(map(len, own))
 

@@ -1,4 +1,4 @@
-"""What the other pages of a site tell about one page: its template, its kind and its tags."""
+"""What the other pages of a site tell about one page: its template, title, kind and tags."""
 
 import re
 from array import array
@@ -34,6 +34,7 @@ class Footprint(NamedTuple):
         main = [block for block in page.blocks if block.main]
         keys.update(key for _, key in _formulas(main))
         keys.update(_tags_keys(page), quotes.opening_keys(page), quotes.quote_keys(page))
+        keys.update(_title_key(part) for cut in page.title_cuts for part in cut)
         return cls(digest_of("\n".join([block.text for block in main])), _as_array(keys))
 
 
@@ -71,9 +72,16 @@ class SiteTemplate(NamedTuple):
         """A page's content, a block a line."""
         return main_text(page.blocks, self.keys, self.pages)
 
+    def title(self, page: Page) -> str:
+        """A page's title without an end that many have, unless many have the rest too."""
+        for end, rest in () if "title" in page.edited else page.title_cuts:
+            if _title_key(end) in self.keys and _title_key(rest) not in self.keys:
+                return rest
+        return page.title
+
     def settle(self, page: Page) -> Page:
-        """Give a page its text, kind and tags as the whole site shows them, and return it."""
-        page.text = self.main_text(page)
+        """Give a page its title, text, kind and tags as the whole site shows them. Returns it."""
+        page.title, page.text = self.title(page), self.main_text(page)
         if self.keys and "kind" not in page.edited:
             own = set(page.text.split("\n"))
             is_front = quotes.is_made_of_quotes(page.blocks, self.keys, own)
@@ -148,6 +156,10 @@ def _wordings(line: str) -> list[str]:
             len(words) <= _MAX_DATED_WORDS
         )
     return [each for each in wordings if each.count(" ") + 1 >= _MIN_FORMULA_WORDS]
+
+
+def _title_key(part: str) -> int:
+    return text_key(f"\f{part}")
 
 
 def _tags_keys(page: Page) -> list[int]:

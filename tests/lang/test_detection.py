@@ -20,12 +20,25 @@ ENGLISH = "The council has decided that the town would build a new bridge. "
         ("it", "Il gatto dorme sul divano della nonna."),
         ("nl", "De kat slaapt op de bank van mijn oma."),
         ("ru", "Городской совет решил, что в следующем году будет построен новый мост."),
+        ("en", "Source code for project.utils.defer"),
+        (
+            "en",
+            "self.stats = stats ; crawler.signals.connect(o.spider_opened, signal=item_dropped)",
+        ),
         ("und", "12 + 34 = 46"),
         ("und", ""),
     ],
 )
 def test_short_texts(code, text):
     assert detect(text) == code
+
+
+def test_a_language_without_a_list_of_frequencies_is_still_found():
+    afrikaans = (
+        "Gister het ons saam met hulle vriende by 'n mooi plaas gaan kuier. Daar het ek vir my "
+        "ouma gesê dat sy nie moet bekommer nie, want ons sal almal vanaand weer huis toe ry."
+    )
+    assert detect(afrikaans) == "af"
 
 
 def test_the_larger_part_decides_wherever_it_stands():

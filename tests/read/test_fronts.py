@@ -135,3 +135,44 @@ def test_keywords_that_every_page_has_are_no_tags():
     pages["/8"] = post(8, head=head.format("Hafen, Schleuse, Bau, Kosten"))
     tags = [page.tags for page in settled(pages).values()]
     assert tags == [[]] * 8 + [["Hafen", "Schleuse", "Bau", "Kosten"]]
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "<title>Handbuch der Stadt: {}</title>",
+        "<title>{} (Handbuch der Stadt, Ausgabe 3)</title>",
+        "<title>{0} | Handbuch der ganzen Stadt Erlenfurt und ihrer Ortsteile, Ausgabe 3</title>"
+        "<h1>Handbuch der ganzen Stadt Erlenfurt und ihrer Ortsteile, Ausgabe 3</h1><h2>{0}</h2>",
+    ],
+)
+def test_what_many_titles_begin_or_end_with_is_the_sites_name(head, tmp_path):
+    titles = {f"{SITE}/{n}": f"Amt {n}" for n in range(6)}
+    pages = {url: head.format(title) + f"<p>{prose(url, 9)}" for url, title in titles.items()}
+    pages[f"{SITE}/x"], titles[f"{SITE}/x"] = (
+        f"<title>Wahl: Ein Patt</title><p>{prose(0)}",
+        "Wahl: Ein Patt",
+    )
+    make_corpus(tmp_path, pages)
+    with Corpus.open(tmp_path) as corpus:
+        assert {page.url: page.title for page in corpus} == titles
+
+
+def test_a_heading_that_many_pages_show_stays_their_title():
+    pages = {
+        f"/{n}": f"<title>Polizei: Einsatz {n}</title><h1>Polizei: Einsatz {n}</h1><p>{prose(n)}"
+        for n in range(6)
+    }
+    assert all(page.title.startswith("Polizei: ") for page in settled(pages).values())
+
+
+def test_a_page_whose_title_is_linked_above_its_text_is_no_front():
+    own = f"<p>{prose('x', 4)}</p>" + teaser(1, paragraphs(1))
+    assert settled({"/1": html(headline(1), own)})["/1"].kind is Kind.ARTICLE
+
+
+def test_a_stock_line_under_a_link_that_all_pages_have_is_no_quote():
+    tool = '<h2><a href="/alles">Alles auf einer Seite lesen</a></h2>'
+    stock = "Stand der Dinge: geprüft und für gut befunden"
+    pages = {f"/{n}": html(headline(n), f"{tool}<p>{prose(n, 9)}<p>{stock}") for n in range(8)}
+    assert {page.kind for page in settled(pages).values()} == {Kind.ARTICLE}

@@ -355,6 +355,14 @@ def test_breadcrumbs_may_begin_with_the_section(home):
     assert read(f'<nav><ol class="breadcrumb">{links}</ol></nav>').section == "Kultur"
 
 
+def test_a_link_behind_the_trails_end_gives_no_section():
+    trail = (
+        '<ul class="breadcrumbs"><li><a href="/">Start</a><li>{}<li><a href="/q">Quelltext</a></ul>'
+    )
+    assert read(trail.format(read().title)).section is None
+    assert read(trail.format('<a href="/k">Kultur</a> ' + read().title)).section == "Kultur"
+
+
 def test_a_trail_of_visited_pages_gives_no_section():
     links = '<a href="/a">Start</a> <a href="/b">Hafen</a>'
     assert read(f'<div class="breadcrumbs">Zuletzt angesehen: {links}</div>').section is None

@@ -44,7 +44,7 @@ class Sketch(NamedTuple):
     @classmethod
     def of(cls, text: str, words: Words, detail: bytes = b"") -> Self:
         """Sketch a text. One of fewer than `MIN_SHINGLES` 3-grams has an empty sample."""
-        words = words & (DIGITS - 1)
+        words = words % np.uint64(DIGITS)
         shingles = ((words[:-2] * _MIX + words[1:-1]) * _MIX + words[2:]) * _MIX
         hashes = np.sort((shingles >> 32).astype(np.uint32))
         smallest = hashes[starts_of_runs(hashes)][:SAMPLE_SIZE]

@@ -16,14 +16,16 @@ from keywd_scrapy.keyphrases.analysis import Analysis
 from keywd_scrapy.read.page import Link, Page, digest_of
 from keywd_scrapy.read.urls import site_of
 
-_SETTLED = ("kind", "tags")
+_SETTLED = {"title": "texts", "kind": "documents", "tags": "documents"}
+"""The fields that the whole site decides, each with its table."""
 _IS_ORIGINAL = "documents.url NOT IN (SELECT url FROM aliases)"
 _COLUMNS = ", ".join(
     [f"documents.{name}" for name in ("url", "site", "lang", "depth", "pagerank", "content")]
     + ["documents.text AS text_digest", "visits.fetched", "visits.first_seen"]
-    + [f"{'documents' if f.name in _SETTLED else 'contents'}.{f.name}" for f in READ_FIELDS]
+    + [f"{_SETTLED.get(f.name, 'contents')}.{f.name}" for f in READ_FIELDS]
 )
 _TABLES = """documents JOIN contents ON contents.digest = documents.content
+    JOIN texts ON texts.digest = documents.text
     LEFT JOIN visits ON visits.url = documents.url"""
 _ANALYSES_OF = """FROM analyses
     WHERE version = :version AND text IN (SELECT value FROM json_each(:texts))"""
@@ -116,7 +118,7 @@ class Documents:
 
     def duplicate_titles(self) -> dict[str, str]:
         """The title of each duplicate, by URL."""
-        query = "SELECT documents.url, title FROM documents JOIN contents ON digest = content"
+        query = "SELECT url, title FROM documents JOIN texts ON digest = documents.text"
         return dict(self._db.run(f"{query} WHERE NOT {_IS_ORIGINAL}").fetchall())
 
     def duplicate_texts(self) -> dict[str, str]:

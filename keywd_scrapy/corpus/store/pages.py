@@ -20,6 +20,7 @@ from keywd_scrapy.read.page import (
     Link,
     ListingKind,
     Page,
+    TitleCut,
     digest_of,
 )
 from keywd_scrapy.read.page import link_records as as_records
@@ -202,6 +203,7 @@ def _unpack_text(row: sqlite3.Row | Mapping[str, Any]) -> Page:
     page.stated_lang, page.edited = markup["stated_lang"], frozenset(markup["edited"])
     page.stated_names = tuple(map(tuple, markup.get("stated_names", ())))
     page.is_title_guessed = markup.get("is_title_guessed", False)
+    page.title_cuts = tuple(map(TitleCut._make, markup.get("title_cuts", ())))
     page.text = main_text(page.blocks)
     return page
 
@@ -249,7 +251,7 @@ def _links(page: Page) -> bytes:
 
 def _markup(page: Page) -> bytes:
     names = ["blocks", "headings", "stated_lang"]
-    names += [name for name in ("stated_names", "is_title_guessed") if getattr(page, name)]
+    names += [n for n in ("stated_names", "is_title_guessed", "title_cuts") if getattr(page, n)]
     return _dumps({name: getattr(page, name) for name in names} | {"edited": sorted(page.edited)})
 
 

@@ -35,7 +35,8 @@ class Snapshot:
         page = self._store.pages.get(visit.content) if visit and visit.content else None
         if not (page and page.is_indexable):
             return None
-        page.text = self._template(site_of(url), 0).main_text(page)
+        template = self._template(site_of(url), 0)
+        page.title, page.text = template.title(page), template.main_text(page)
         return page
 
     def banners(self, url: str) -> SiteTemplate:

@@ -114,6 +114,8 @@ class Inline:
             if address := widgets.mail_address(link):
                 return self._replace(address, IN_PROSE)
             self._has_tip = bool(traits & WIDGET) and widgets.may_mislead(link.attr("class") or "")
+        if href and "#" in href and widgets.is_permalink(link):
+            return None
         if not href or href.startswith(widgets.NOWHERE):
             if href is None or box.tag in HEADINGS or widgets.opens_answer(link):
                 return mode

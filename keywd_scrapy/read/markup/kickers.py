@@ -6,6 +6,7 @@ from turbohtml import Element, Node, Text
 
 from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.read.markup.outline import HEADINGS, Outline
+from keywd_scrapy.read.markup.widgets import is_permalink
 from keywd_scrapy.read.values import MAX_TITLE_LENGTH, key_of
 
 _KICKER = re.compile(
@@ -49,7 +50,9 @@ def _parts(heading: Element) -> list[Node]:
 
 
 def _is_shown(node: Node) -> bool:
-    return isinstance(node, Element) and node.tag not in ("style", "script", "svg", "button")
+    if not isinstance(node, Element) or node.tag in ("style", "script", "svg", "button"):
+        return False
+    return not (node.tag == "a" and is_permalink(node))
 
 
 def _unmarked(parts: list[Node]) -> str:

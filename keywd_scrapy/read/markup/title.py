@@ -2,6 +2,7 @@
 
 import re
 from itertools import islice
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from keywd_scrapy.read.markup.kickers import without_kicker
@@ -9,21 +10,34 @@ from keywd_scrapy.read.markup.outline import Box, Line, Outline
 from keywd_scrapy.read.markup.roles import ASIDE
 from keywd_scrapy.read.markup.statements import Statements
 from keywd_scrapy.read.markup.tree import Tree
+from keywd_scrapy.read.page import TitleCut
 from keywd_scrapy.read.urls import site_of
 from keywd_scrapy.read.values import MAX_TITLE_LENGTH, key_of, plain_text
 from keywd_scrapy.read.wording import opens_comments
 
 _SEPARATOR = re.compile(r"( (?:[–—·•»«›/-]|::) | ?[|｜│] ?|(?<=[一-鿿])(?:_|--?)(?=[一-鿿]))")
+_ENDS = (
+    re.compile(rf"(?P<end>.+?)(?:{_SEPARATOR.pattern}|: )(?P<rest>\W*\w.*)"),
+    re.compile(rf"(?P<rest>\W*\w.*){_SEPARATOR.pattern}(?P<end>.+)"),
+    re.compile(r"(?P<rest>\W*\w.*) \((?P<end>[^()]+)\)"),
+)
 _WORD = re.compile(r"[一-鿿]|\w{3,5}")
 _MASTHEAD = """a[href="/"], [rel~=home], .logo, #logo, .brand, .site-title, .site-name,
     body > header > :not(h1), body > header > h1 > a"""
 
 
-def find_title(tree: Tree, page: Outline, stated: Statements, url: str) -> tuple[str, int | None]:
-    """The title, and the number of the line that shows it, if one does.
+class Title(NamedTuple):
+    """A title, and the number of the line that shows it, if one does."""
 
-    That is the heading which agrees best with `<title>`, `og:title` or the headline in JSON-LD. If
-    none agrees, a stated title stands, unless there is none or it only names the site.
+    text: str
+    line: int | None
+    cuts: tuple[TitleCut, ...]
+
+
+def find_title(tree: Tree, page: Outline, stated: Statements, url: str) -> Title:
+    """The heading which agrees best with `<title>`, `og:title` or the headline in JSON-LD.
+
+    If none agrees, a stated title stands, unless there is none or it only names the site.
     """
     written = next(stated.data("headline"), ""), next(stated.meta("og:title"), "")
     full = [plain_text(title, MAX_TITLE_LENGTH) for title in written]
@@ -38,7 +52,26 @@ def find_title(tree: Tree, page: Outline, stated: Statements, url: str) -> tuple
         title = _common_part(titles) if titles else full[2]
     else:
         title = without_kicker(page, number, titles)
-    return _of_news(title, headline, shared, own) if stated.is_news else title, number
+    title = _of_news(title, headline, shared, own) if stated.is_news else title
+    return Title(title, number, _cuts(page, title, own, is_shown=number is not None))
+
+
+def _cuts(page: Outline, title: str, own: str, *, is_shown: bool) -> tuple[TitleCut, ...]:
+    """What the title would be if an end of `<title>` were the site's name.
+
+    A heading that is such an end gives way only to another heading. One that is the rest stays,
+    and speaks for the end on other pages.
+    """
+    found = (end.fullmatch(own if is_shown else title) for end in _ENDS)
+    cuts = [TitleCut(match["end"].strip(), match["rest"].strip()) for match in found if match]
+    if not (is_shown and cuts):
+        return tuple(cuts)
+    headings = {key_of(page.lines[box.start].text) for box in page.headings[:20]}
+    own_key = key_of(title)
+    return (
+        *(cut for cut in cuts if key_of(cut.end) == own_key and key_of(cut.rest) in headings),
+        *(cut._replace(rest=title) for cut in cuts if key_of(cut.rest) == own_key),
+    )
 
 
 def _of_news(shown: str, headline: str, shared: str, own: str) -> str:
@@ -54,6 +87,7 @@ def _of_news(shown: str, headline: str, shared: str, own: str) -> str:
 
 def _best_heading(page: Outline, titles: list[str], site_names: set[str]) -> int | None:
     keys = list(set(map(key_of, titles)))
+    has_few_h1 = sum(box.tag == "h1" for box in page.headings) <= 3  # or they head its sections
     scores = {}
     for box in page.headings:
         if box.end - box.start <= 4:
@@ -62,7 +96,9 @@ def _best_heading(page: Outline, titles: list[str], site_names: set[str]) -> int
                 if len(line.text) > MAX_TITLE_LENGTH:
                     continue
                 if titles:
-                    scores[number] = _agreement(line, box, keys) or _likeness(line, box, titles)
+                    scores[number] = _agreement(line, box, keys)
+                    if not scores[number] and has_few_h1:
+                        scores[number] = _likeness(line, box, titles)
                 elif key_of(line.text) not in site_names:
                     scores[number] = _prominence(line, box)
     ranked = sorted((-score, number) for number, score in scores.items() if score > 0)

@@ -30,6 +30,7 @@ _TIP = re.compile(r"tool-?tip|popover|pop-?up|glossar|(?<![a-z])(?:tip|hint|hove
 _TIP_TEXT = re.compile(
     rf"(?:{_TIP.pattern})y?[_-]*(?:text|content|body|inner|box|bubble|def|desc|erkl)", re.IGNORECASE
 )
+_SIGN = re.compile(r"[^\w.,;:!?()\[\]-]{1,2}")
 _ICON = re.compile(r"material-(?:icons|symbols)")
 _INITIAL = re.compile(
     r"drop-?_?cap|initial|lettrine|first-?_?(?:letter|char)|versal", re.IGNORECASE
@@ -145,6 +146,11 @@ def raised(element: Element, before: str) -> str:
     if written == mark.strip():
         return mark
     return written + " " * (mark[-1].isspace() or not before.strip() or before.endswith(". "))
+
+
+def is_permalink(link: Element) -> bool:
+    """Whether a link to a fragment shows nothing but a sign, such as the "¶" after a heading."""
+    return bool(_SIGN.fullmatch(link.text.strip()))
 
 
 def is_worded(button: Element, around: str, is_in_line: bool) -> bool:

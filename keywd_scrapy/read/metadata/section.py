@@ -35,7 +35,7 @@ def find_section(
         categories[:3],
         _NAMESPACE.findall(page.url),
         _first_steps(stated.breadcrumbs()),
-        _first_steps(_shown_trail(root)),
+        _first_steps(_shown_trail(root, page.title)),
         _folder_names(page),
     ):
         name = plain_text(value, _MAX_LENGTH + 1).strip(" /›>")
@@ -52,12 +52,18 @@ def _first_steps(steps: Iterable[tuple[str, str]]) -> Iterator[str]:
             yield name
 
 
-def _shown_trail(root: Element) -> Iterator[tuple[str, str]]:
-    """A list of the pages that the reader has visited looks the same, and is none."""
+def _shown_trail(root: Element, title: str) -> Iterator[tuple[str, str]]:
+    """A list of the pages that the reader has visited looks the same, and is none.
+
+    A trail ends at the page itself. What stands behind that is a tool, such as "Edit".
+    """
     trails = root.select(_TRAIL)[:5]
     trail = next((t for t in trails if len(t.text) < 5000 and 0 < len(t.text.split()) < 50), None)
     if trail and not _HISTORY.match(trail.text):
-        first, *rest = [(a.text, a.attr("href") or "") for a in trail.select("a")] or [("", "")]
+        _, is_ended, behind = key_of(trail.text).rpartition(key_of(title) or " ")
+        steps = [(a.text, a.attr("href") or "") for a in trail.select("a")]
+        tools = {text for text, _ in steps if is_ended and key_of(text) and key_of(text) in behind}
+        first, *rest = [step for step in steps if step[0] not in tools] or [("", "")]
         # Sites call their front anything, and put buttons first. A section's link spells its name.
         path = key_of(unquote(_ORIGIN.sub("", first[1]))).translate(_SPELLED_OUT)
         yield first if path.endswith(key_of(first[0]).translate(_SPELLED_OUT)) else ("", "")

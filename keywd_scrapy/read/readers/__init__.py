@@ -12,7 +12,7 @@ from keywd_scrapy.read.page import Page
 from keywd_scrapy.read.selectors import Selectors
 from keywd_scrapy.read.template import main_text
 
-READER_VERSION = 7
+READER_VERSION = 8
 """Raised whenever the same body gives another `Page`, so that stored bodies are read again."""
 
 DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"

@@ -66,7 +66,7 @@ def _headings(page: Outline) -> tuple[Heading, ...]:
 def _read_text(page: Page, shown: Outline, *, by_wording: bool) -> Vicinity | None:
     """Set the title, kind and blocks. Returns the surroundings of the article, if there is one."""
     tree, stated, links = page.tree
-    page.title, headline = find_title(tree, shown, stated, page.url)
+    page.title, headline, page.title_cuts = find_title(tree, shown, stated, page.url)
     page.kind, page.blocks = Kind.ARTICLE, ()
     if not shown.lines:
         return None
@@ -86,7 +86,7 @@ def _read_text(page: Page, shown: Outline, *, by_wording: bool) -> Vicinity | No
 def _overrule(page: Page, selectors: Selectors, *, by_wording: bool) -> None:
     """Read the text again as the user has chosen it. Title and metadata stay the whole page's."""
     tree, _, links = page.tree
-    title = page.title
+    title, cuts = page.title, page.title_cuts
     if selectors.drop:
         tree.root.remove(selectors.drop)
     if selectors.main and tree.root.select_one(selectors.main):
@@ -95,4 +95,4 @@ def _overrule(page: Page, selectors: Selectors, *, by_wording: bool) -> None:
         page.has_template = False
     elif selectors.drop:
         _read_text(page, outline(tree), by_wording=by_wording)
-        page.title = title
+        page.title, page.title_cuts = title, cuts

@@ -185,3 +185,11 @@ def test_raised_and_encoded_text_is_as_a_reader_sees_it(markup, shown):
 )
 def test_a_class_alone_costs_no_text(markup, lines):
     assert text_of(markup) == lines
+
+
+@pytest.mark.parametrize("sign", ["¶", "#", "§", "🔗", "\uf0c1"])
+def test_the_sign_that_links_to_a_heading_is_no_part_of_it(sign):
+    link = f'<a href="#a">{sign}</a>'
+    assert text_of(f"<h2>Abfuhr{link}</h2><p>{ANSWER}") == ["Abfuhr", ANSWER]
+    page = parse_html(f"<title>Abfuhr — Stadt</title><h1>Abfuhr{link}</h1><p>{ANSWER}")
+    assert page.title == "Abfuhr"
