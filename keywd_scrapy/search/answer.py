@@ -3,7 +3,7 @@
 The command line reads this without loading the engine.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal, get_args
 
@@ -20,6 +20,9 @@ Span = tuple[int, int]
 Choices = tuple[tuple[str, str], ...]
 """The facet values chosen beside a query, each after the name of its facet."""
 
+# An answer has every field. The defaults are for reading the answer of an older server.
+_ALL_REQUIRED = {"json_schema_serialization_defaults_required": True}
+
 
 @dataclass(frozen=True)
 class Similar:
@@ -34,6 +37,8 @@ class Similar:
 class Result:
     """A hit. `snippet` is plain text. A mark is the start and end of a word, in code points."""
 
+    __pydantic_config__ = _ALL_REQUIRED
+
     url: str
     title: str
     snippet: str
@@ -43,9 +48,9 @@ class Result:
     snippet_marks: list[Span]
     keywords: list[str]
     similar: list[Similar]
-    published: str | None
-    authors: list[str]
-    section: str | None
+    published: str | None = None
+    authors: list[str] = field(default_factory=list)
+    section: str | None = None
 
 
 @dataclass(frozen=True)
@@ -73,13 +78,15 @@ class Answer:
     hit, `in_other_languages` counts those that a choice of language has left out.
     """
 
+    __pydantic_config__ = _ALL_REQUIRED
+
     total: int
     results: list[Result]
     did_you_mean: str | None
-    excluded: list[Exclusion]
-    undated: int
-    facets: dict[str, list[FacetValue]]
-    in_other_languages: int
+    excluded: list[Exclusion] = field(default_factory=list)
+    undated: int = 0
+    facets: dict[str, list[FacetValue]] = field(default_factory=dict)
+    in_other_languages: int = 0
 
 
 @dataclass(frozen=True)
