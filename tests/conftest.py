@@ -36,3 +36,8 @@ class _Scheduling(LoadFileScheduling):
 
 def pytest_xdist_make_scheduler(config, log):
     return _Scheduling(config, log)
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, for the time in which tests wait for a delay or a browser."""
+    return (os.cpu_count() or 1) + 1
