@@ -199,8 +199,10 @@ class Page(_Internal):
 
     def fill_in(self, entry: Entry) -> None:
         """Take from a feed or sitemap what the page doesn't say itself, or says less exactly."""
-        # Feeds list an article's section among its tags.
-        entry = entry._replace(tags=tuple(tag for tag in entry.tags if tag != self.section))
+        # Feeds have one list for an article's section and its tags.
+        tags = tuple(tag for tag in entry.tags if tag != self.section)
+        is_tag = entry.section in self.tags and not self.section
+        entry = entry._replace(tags=tags, section=None if is_tag else entry.section)
         for name in set(Entry._fields[1:]) - self.edited:
             own, listed = getattr(self, name), getattr(entry, name)
             is_date = name in ("published", "modified")

@@ -141,6 +141,7 @@ def test_keywords_that_every_page_has_are_no_tags():
     "head",
     [
         "<title>Handbuch der Stadt: {}</title>",
+        "<title>Erlenfurt – Handbuch der Stadt: {}</title>",
         "<title>{} (Handbuch der Stadt, Ausgabe 3)</title>",
         "<title>{0} | Handbuch der ganzen Stadt Erlenfurt und ihrer Ortsteile, Ausgabe 3</title>"
         "<h1>Handbuch der ganzen Stadt Erlenfurt und ihrer Ortsteile, Ausgabe 3</h1><h2>{0}</h2>",

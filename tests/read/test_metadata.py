@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from keywd_scrapy.read.authors import MAX_AUTHORS, author_names
 from keywd_scrapy.read.markup.statements import MAX_NODES
+from keywd_scrapy.read.page import Entry
 from tests.support.corpora import parse_html, prose
 
 DAY = "2024-03-05"
@@ -361,6 +362,20 @@ def test_a_link_behind_the_trails_end_gives_no_section():
     )
     assert read(trail.format(read().title)).section is None
     assert read(trail.format('<a href="/k">Kultur</a> ' + read().title)).section == "Kultur"
+
+
+def test_tags_that_are_filed_under_categories_give_no_section():
+    links = "".join(f'<a href="/categories/{n}/">{n}</a> ' for n in ("Verkehr", "Geld"))
+    stated = "".join(f'<meta property="article:tag" content="{n}">' for n in ("Geld", "Verkehr"))
+    assert read(end=f"<p>{links}</p>").section == "Verkehr"
+    assert read(end=f"<p>{links}</p>", head=stated).section is None
+
+
+def test_a_feeds_first_category_is_no_section_if_the_page_has_it_as_a_tag():
+    pages = read(), read(head='<meta property="article:tag" content="Geld">')
+    for page in pages:
+        page.fill_in(Entry(page.url, section="Geld"))
+    assert [page.section for page in pages] == ["Geld", None]
 
 
 def test_a_trail_of_visited_pages_gives_no_section():

@@ -17,7 +17,8 @@ from keywd_scrapy.read.wording import opens_comments
 
 _SEPARATOR = re.compile(r"( (?:[–—·•»«›/-]|::) | ?[|｜│] ?|(?<=[一-鿿])(?:_|--?)(?=[一-鿿]))")
 _ENDS = (
-    re.compile(rf"(?P<end>.+?)(?:{_SEPARATOR.pattern}|: )(?P<rest>\W*\w.*)"),
+    re.compile(r"(?P<end>.+?): (?P<rest>\W*\w.*)"),
+    re.compile(rf"(?P<end>.+?){_SEPARATOR.pattern}(?P<rest>\W*\w.*)"),
     re.compile(rf"(?P<rest>\W*\w.*){_SEPARATOR.pattern}(?P<end>.+)"),
     re.compile(r"(?P<rest>\W*\w.*) \((?P<end>[^()]+)\)"),
 )

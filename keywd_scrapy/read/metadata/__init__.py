@@ -23,6 +23,7 @@ def read_metadata(page: Page, stated: Statements, vicinity: Vicinity | None, roo
     page.published, page.modified = Dates(stated, vicinity, page.url).find()
     page.authors = find_authors(stated, vicinity)
     terms = find_terms(vicinity) if vicinity else Terms([], [])
+    terms = terms.with_stated_tags(stated.meta("article:tag"))
     page.section = find_section(stated, terms.categories, root, page)
     page.tags = find_tags(stated, terms, page)
     written = (*stated.meta(*_DESCRIPTIONS), *stated.data("description"))

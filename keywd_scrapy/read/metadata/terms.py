@@ -1,6 +1,7 @@
 """The links beside an article that lead to its categories and tags."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple, Self
 
 from turbohtml import Element, Text
 
@@ -20,6 +21,11 @@ class Terms(NamedTuple):
 
     categories: list[str]
     tags: list[str]
+
+    def with_stated_tags(self, stated: Iterable[str]) -> Self:
+        """Without categories that are just the page's tags, as some sites' addresses call them."""
+        names = set(self.categories)
+        return self._replace(categories=[]) if len(names) > 1 and names == set(stated) else self
 
 
 def find_terms(vicinity: Vicinity) -> Terms:
