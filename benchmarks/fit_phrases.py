@@ -1,11 +1,12 @@
 """Cross-validate the model of `phrases`, and with --write fit it on all the labelled texts.
 
 One model is fitted on all languages, and serves those without labels. Each language's own goes on
-from it. The letters' scores that a network learns from come from texts that they have not seen.
+from it. The word features that a network learns from were fitted on other texts than its rows'.
 """
 
 import argparse
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -13,55 +14,72 @@ import numpy as np
 from scipy import sparse
 from scipy.special import logit
 
-from benchmarks.keyword_gold import SETS, TOP, Example, cell, read_set
+from benchmarks.keyword_gold import SETS, TOP, Example, cell, read_more, read_set
 from benchmarks.networks import ROWS_A_STEP, calibrated, fit_network, fit_sparse
+from benchmarks.word_vectors import Vectors, read_vectors
 from keywd_scrapy.keyphrases.batch import Batch
 from keywd_scrapy.keyphrases.candidates import Candidates
 from keywd_scrapy.keyphrases.citation import Spellings
 from keywd_scrapy.keyphrases.context import classify
 from keywd_scrapy.keyphrases.features import features
 from keywd_scrapy.keyphrases.grammar import ANY_LANGUAGE
-from keywd_scrapy.keyphrases.model import LETTER_STEPS, MODEL_FILE, Model, Network
+from keywd_scrapy.keyphrases.model import (
+    LEARNED,
+    LETTER_STEPS,
+    MODEL_FILE,
+    Model,
+    Network,
+    word_features,
+)
 from keywd_scrapy.keyphrases.rivals import Rivals
 from keywd_scrapy.keyphrases.scoring import ranked
 from keywd_scrapy.keyphrases.shortlist import without_variants
-from keywd_scrapy.keyphrases.words import SLOTS, Words, grams
+from keywd_scrapy.keyphrases.words import PRIORS, SLOTS, Glossary, Words
 from keywd_scrapy.lang.folders import DATA
 
 FOLDS = 5
-HIDDEN = 48, 16
-CORE_WEIGHT = 3.0
-"""How much more a tag counts that an editor must have."""
+HIDDEN = 128, 16
+EPOCHS = 10
+PACE = 50_000
+"""With fewer rows than this, a network learns at a lower rate."""
+CORE_WEIGHT, KEYWORD_WEIGHT = 8.0, 3.0
+"""How much more a tag counts that an editor must have, and one that people chose."""
 TEXTS_A_SET = 150
 """A set with fewer texts is weighted up, to at most twice."""
+NO_GLOSSARY = Glossary(np.zeros(1, np.uint32), np.zeros((2, PRIORS + 1), np.int8))
 
 
 class Labelled:
     """A set's candidates with their features, and the tag that each one spells, or -1."""
 
-    def __init__(self, examples: Sequence[Example]) -> None:
+    def __init__(self, examples: Sequence[Example], vectors: Vectors) -> None:
         self.examples, self.lang = examples, examples[0].lang
         batch = Batch([example.tokens() for example in examples])
         classify(batch)
         self.candidates = found = Candidates(batch)
-        self.words = Words(found)
+        self.vectors, self.words = vectors, Words(found, vectors.glossary)
         self.rows, self.letters = features(found, self.words), self._letter_rows()
         spell = Spellings(found)
         self.tags = np.array([examples[t].tag_of(spell(n)[0]) for n, t in enumerate(found.text)])
-        is_core = (self.tags >= 0) & (self.tags < np.array([e.core for e in examples])[found.text])
-        self.weights = np.where(is_core, CORE_WEIGHT, 1) * np.clip(
-            TEXTS_A_SET / len(examples), 1, 2
-        )
+        core = np.array([example.core or len(example.tags) for example in examples])
+        self.is_core = (self.tags >= 0) & (self.tags < core[found.text])
+        """People give few keywords, so all of theirs count as core."""
+        self.weight = np.clip(TEXTS_A_SET / len(examples), 1, 2)
+        self.core_weight = CORE_WEIGHT if examples[0].core else KEYWORD_WEIGHT
         self.folds = found.text % FOLDS
 
     def targets(self, hits: np.ndarray, by_text: bool = True) -> np.ndarray:
-        """For `fit_network`. The offset stands for how many tags a text, or its set, has got."""
-        text, usual = self.candidates.text, np.average(hits, weights=self.weights)
-        sums, sizes = np.bincount(text, hits * self.weights), np.bincount(text, self.weights)
-        shares = (
-            ((sums + 10 * usual) / (sizes + 10))[text] if by_text else np.full(len(hits), usual)
+        """For `fit_network`. The offset stands for how many tags a text, or its set, has got.
+
+        The second network learns by sets. It sinks repeats, and must think twice before a core tag.
+        """
+        weights = (
+            np.where(hits & self.is_core, self.core_weight * (1 if by_text else 2), 1) * self.weight
         )
-        return np.column_stack([hits, self.weights, logit(shares)]).astype(np.float32)
+        text, usual = self.candidates.text, np.average(hits, weights=weights)
+        sums, sizes = np.bincount(text, hits * weights), np.bincount(text, weights)
+        shares = ((sums + 10 * usual) / (sizes + 10))[text] if by_text else usual
+        return np.column_stack(np.broadcast_arrays(hits, weights, logit(shares))).astype(np.float32)
 
     def first_hits(self, rivals: Rivals) -> np.ndarray:
         """Which candidates spell a tag that no better one spells."""
@@ -71,21 +89,31 @@ class Labelled:
         is_first[order[np.unique(tags[order], return_index=True)[1]]] = True
         return is_first & (self.tags >= 0)
 
-    def rivals(self, first: Network, letter_scores: np.ndarray | float) -> Rivals:
+    def priors(self) -> tuple[np.ndarray, np.ndarray]:
+        """The vector of each candidate, and the `PRIORS` that it is to predict."""
+        found, words = self.candidates, self.words
+        first, last = (self.vectors.rows[words.entry[at]] for at in (words.first, words.last))
+        in_title = found.uses.start[found.firsts] < found.batch.body_starts[found.text]
+        classes = found.batch.classes[found.shown.start]
+        targets = [self.tags >= 0, self.is_core, found.count > 1, in_title, found.shown.length > 1]
+        targets += [(self.tags >= 0) & (found.count == 1), classes == ord("G"), classes == ord("L")]
+        return (first + last) / 2, np.column_stack(targets).astype(np.float32)
+
+    def rivals(self, first: Network) -> Rivals:
         """After a first network's scores."""
-        self.rows[:, 0] = letter_scores
         return Rivals(self.candidates, self.words, first(self.rows))
 
     def keywords(self, model: Model, fold: int) -> list[list[str]]:
         """Of the texts in a fold, each taken alone."""
-        rivals = self.rivals(model.first, model.letter_scores(self.candidates, self.words))
+        self.rows[:, :LEARNED] = word_features(*model[:2], self.candidates, self.words)
+        rivals = self.rivals(model.first)
         lists = ranked(self.candidates, rivals, model.second(rivals.features()))[fold::FOLDS]
         best = (islice(without_variants(own, self.lang), TOP) for own in lists)
         return [[spelling for _, spelling, _ in own] for own in best]
 
     def _letter_rows(self) -> sparse.csr_matrix:
-        """`Model.letter_scores` as a matrix."""
-        word, slot = grams(self.words.keys)
+        """The first of `word_features` as a matrix."""
+        word, slot = self.words.letters.grams()
         values = (np.bincount(word)[word] ** -0.5).astype(np.float32)
         matrix = sparse.csr_matrix((values, (word, slot)), (len(self.words.keys), SLOTS))
         first, last = matrix[self.words.first], matrix[self.words.last]
@@ -94,49 +122,58 @@ class Labelled:
         return sparse.hstack(halves).tocsr()
 
 
-def fit_letters(sets: Sequence[Labelled], without: Sequence[int]) -> np.ndarray:
-    """The letters' weights, from all folds but some."""
-    kept = [~np.isin(own.folds, without) for own in sets]
-    rows = sparse.vstack([own.letters[at] for own, at in zip(sets, kept, strict=True)])
-    targets = np.vstack(
-        [own.targets(own.tags >= 0)[at] for own, at in zip(sets, kept, strict=True)]
-    )
-    return np.rint(fit_sparse(rows, targets).clip(-3.9, 3.9) * LETTER_STEPS) / LETTER_STEPS
-
-
-def fit_model(sets: Sequence[Labelled], held_out: int, shared: Model | None = None) -> Model:
-    """A language's model, or without `shared` that for any language, which has no letters."""
-    letters, scores = np.zeros(2 * SLOTS), [np.zeros(len(own.rows)) for own in sets]
-    if shared:
-        letters = fit_letters(sets, [held_out])
-        for fold in set(range(FOLDS)) - {held_out}:
-            weights = fit_letters(sets, [held_out, fold])
-            for own, found in zip(sets, scores, strict=True):
-                found[own.folds == fold] = own.letters[own.folds == fold] @ weights
-    for own, found in zip(sets, scores, strict=True):
-        own.rows[:, 0] = found
-    kept = np.concatenate([own.folds != held_out for own in sets])
-    rows = np.vstack([own.rows for own in sets])[kept]
+@lru_cache(64)
+def fit_words(sets: tuple[Labelled, ...], without: frozenset[int]) -> tuple[np.ndarray, Glossary]:
+    """The letters' weights and the glossary from all folds but some."""
+    kept = ~np.isin(np.concatenate([own.folds for own in sets]), list(without))
     targets = np.vstack([own.targets(own.tags >= 0) for own in sets])[kept]
-    steps = 8 * len(rows) // ROWS_A_STEP
-    first = fit_network(rows, targets, shared.first if shared else HIDDEN[0], steps)
-    rivals = [own.rivals(first, found) for own, found in zip(sets, scores, strict=True)]
+    rows = sparse.vstack([own.letters for own in sets])[kept]
+    letters = np.rint(fit_sparse(rows, targets).clip(-3.9, 3.9) * LETTER_STEPS) / LETTER_STEPS
+    inputs, priors = (
+        np.vstack(part)[kept] for part in zip(*map(Labelled.priors, sets), strict=True)
+    )
+    return letters.reshape(2, -1), sets[0].vectors.with_priors(inputs, priors)
+
+
+def fill_word_features(sets: tuple[Labelled, ...], held_out: int) -> None:
+    """For each fold of a language's sets, from the weights of the other folds."""
+    for fold in set(range(FOLDS)) - {held_out}:
+        unseen = fit_words(sets, frozenset([held_out, fold]))
+        for own in sets:
+            at = own.folds == fold
+            own.rows[at, :LEARNED] = word_features(*unseen, own.candidates, own.words)[at]
+
+
+def fit_networks(
+    sets: Sequence[Labelled], held_out: int, shared: tuple[Network, Network] | None = None
+) -> tuple[Network, Network]:
+    """A language's networks, or without `shared` those for any, which may know no words."""
+    kept = np.concatenate([own.folds != held_out for own in sets])
+    rows = np.ascontiguousarray(np.vstack([own.rows for own in sets])[kept])
+    if not shared:
+        rows[::3, :LEARNED] = 0
+    targets = np.vstack([own.targets(own.tags >= 0) for own in sets])[kept]
+    steps, pace = EPOCHS * len(rows) // ROWS_A_STEP, min(1, len(rows) / PACE) ** 0.5
+    start = shared or HIDDEN
+    first = fit_network(rows, targets, start[0], steps, rate=0.006 * pace)
+    rivals = [own.rivals(first) for own in sets]
     rows = np.vstack([own.features() for own in rivals])[kept]
-    targets = np.vstack(
-        [s.targets(s.first_hits(r), False) for s, r in zip(sets, rivals, strict=True)]
-    )[kept]
-    start = shared.second if shared else HIDDEN[1]
-    second = fit_network(rows, targets, start, steps, rate=0.015, decay=0.02, dropout=0.05)
+    hits = [own.first_hits(found) for own, found in zip(sets, rivals, strict=True)]
+    targets = np.vstack([own.targets(at, False) for own, at in zip(sets, hits, strict=True)])[kept]
+    second = fit_network(rows, targets, start[1], steps, 0.015 * pace, decay=0.02, dropout=0.05)
     main = np.count_nonzero(sets[0].folds != held_out)  # chances are those of the first set
-    return Model(letters.reshape(2, -1), first, calibrated(second, rows[:main], targets[:main, 0]))
+    return first, calibrated(second, rows[:main], targets[:main, 0])
 
 
 def fit_models(sets: Sequence[Labelled], held_out: int = -1) -> dict[str, Model]:
     """The model of each language, from all folds but one."""
-    shared = fit_model(sets, held_out)
-    return {ANY_LANGUAGE: shared} | {
-        lang: fit_model([own for own in sets if own.lang == lang], held_out, shared)
-        for lang in dict.fromkeys(own.lang for own in sets)
+    languages = {own.lang: tuple(s for s in sets if s.lang == own.lang) for own in sets}
+    for own in languages.values():
+        fill_word_features(own, held_out)
+    shared = fit_networks(sets, held_out)
+    return {ANY_LANGUAGE: Model(np.zeros((2, SLOTS)), NO_GLOSSARY, *shared)} | {
+        lang: Model(*fit_words(own, frozenset([held_out])), *fit_networks(own, held_out, shared))
+        for lang, own in languages.items()
     }
 
 
@@ -153,14 +190,19 @@ def cross_validate(sets: Sequence[Labelled]) -> list[list[list[str]]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds keywords/de_news.jsonl")
+    parser.add_argument(
+        "models", nargs=4, type=Path, help="folders of spaCy models, for de, en, fr and zh"
+    )
     parser.add_argument("--write", action="store_true", help=f"replace each {MODEL_FILE}")
     arguments = parser.parse_args()
-    sets = [Labelled(read_set(arguments.data / "keywords", name)) for name in SETS]
+    vectors = dict(map(read_vectors, arguments.models))
+    texts = [read_set(arguments.data / "keywords", name) for name in SETS]
+    sets = [Labelled(own, vectors[own[0].lang]) for own in (*texts, read_more(arguments.data))]
     if arguments.write:
         for lang, model in fit_models(sets).items():
             model.save(DATA / lang / MODEL_FILE)
         return
-    for name, own, lists in zip(SETS, sets, cross_validate(sets), strict=True):
+    for name, own, lists in zip((*SETS, "de_more"), sets, cross_validate(sets), strict=True):
         print(f"{name:12} {cell(own.examples, lists)}")
 
 

@@ -13,6 +13,8 @@ from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.lang.tokens import Tokens, tokenize
 
 SETS = ("de_labelled", "de_news", "de_web", "fr_wikinews", "en_duc", "en_inspec", "zh_csl")
+MORE_LABELS = Path(__file__).with_name("keyword_labels.jsonl")
+"""Model-labelled tags for German texts in other files of the data folder."""
 TOP = 10
 
 _STEMMERS = {code: Stemmer.Stemmer(code) for code in ("de", "en", "fr")}
@@ -50,8 +52,15 @@ class Example(NamedTuple):
 
 def read_set(folder: Path, name: str) -> list[Example]:
     """The texts of `NAME.jsonl`."""
-    with (folder / f"{name}.jsonl").open(encoding="utf-8") as lines:
-        return [_example(json.loads(line)) for line in lines if line.strip()]
+    return list(map(_example, _rows(folder / f"{name}.jsonl")))
+
+
+def read_more(data: Path) -> list[Example]:
+    """The texts that `MORE_LABELS` names."""
+    labels = _rows(MORE_LABELS)
+    files = {row["file"] for row in labels}
+    texts = {row.get("id") or row["url"]: row for file in files for row in _rows(data / file)}
+    return [_example({"lang": "de", "title": "", **texts[row["id"]], **row}) for row in labels]
 
 
 def normal_form(phrase: str, lang: str) -> str:
@@ -65,6 +74,11 @@ def cell(examples: Sequence[Example], lists: Sequence[Sequence[str]]) -> str:
     """The mean scores of a list for each text, for a table."""
     rows = [example.scores(found) for example, found in zip(examples, lists, strict=True)]
     return " / ".join(f"{sum(column) / len(rows):.1f}" for column in zip(*rows, strict=True))
+
+
+def _rows(path: Path) -> list[dict[str, Any]]:
+    with path.open(encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines if line.strip()]
 
 
 def _example(row: dict[str, Any]) -> Example:

@@ -1,8 +1,8 @@
 """Quality and speed of keywd's extractors beside yake-rust.
 
 Quality goes through `keywd ingest --dedupe none` and `keywd export`, with the language left for
-keywd to detect; YAKE is told it. The shipped weights were fitted on these very texts, so the
-cross-validated column is the one that predicts results on others.
+keywd to detect; YAKE is told it. The shipped weights were fitted on these very texts, so only
+the cross-validation of `fit_phrases` predicts results on others.
 """
 
 import argparse
@@ -93,14 +93,11 @@ def print_speed(sets: dict[str, list[Example]]) -> None:
 
 def print_quality(sets: dict[str, list[Example]]) -> None:
     """F1@10, or fit@5, fit@10 and core@10."""
-    from benchmarks.fit_phrases import Labelled, cross_validate
-
-    validated = cross_validate(list(map(Labelled, sets.values())))
-    print("| Set | YAKE 1 | YAKE 3 | tf | tfidf | phrases | cross-validated |\n" + "|---" * 7 + "|")
-    for (name, examples), unseen in zip(sets.items(), validated, strict=True):
+    print("| Set | YAKE 1 | YAKE 3 | tf | tfidf | phrases |\n" + "|---" * 6 + "|")
+    for name, examples in sets.items():
         is_spaced = examples[0].lang != "zh"
         peer = [cell(examples, yake(examples, n)) if is_spaced else "–" for n in (1, 3)]
-        ours = [cell(examples, lists) for lists in (*exported(examples), unseen)]
+        ours = [cell(examples, lists) for lists in exported(examples)]
         print(f"| {' | '.join([name, *peer, *ours])} |", flush=True)
 
 

@@ -16,7 +16,7 @@ def fit_network(
     steps: int,
     rate: float = 0.006,
     decay: float = 0.1,
-    dropout: float = 0.2,
+    dropout: float = 0.35,
 ) -> Network:
     """Go on from a network, or begin one with so many hidden units.
 

@@ -18,7 +18,9 @@ from keywd_scrapy.keyphrases.batch import Batch
 from keywd_scrapy.keyphrases.grammar import SHORT_NOUN
 from keywd_scrapy.keyphrases.spans import Spans, find_spans
 
-MAX_CANDIDATES = 64
+CANDIDATES = range(56, 96)
+"""How many phrases of a text are weighed: one more for each `_TOKENS_EACH` of its tokens."""
+_TOKENS_EACH = 25
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
@@ -44,7 +46,7 @@ class Uses:
 
 
 class Candidates:
-    """The `MAX_CANDIDATES` most frequent and earliest phrases of each text, in the texts' order."""
+    """The most frequent, early and long phrases of each text, in the texts' order."""
 
     def __init__(self, batch: Batch) -> None:
         self.batch, self.spans = batch, find_spans(batch)
@@ -114,6 +116,9 @@ def _with_whole_names(batch: Batch, spans: Spans, uses: Uses) -> Uses:
     is_short = meant[uses.phrase] != uses.phrase
     stands_whole = np.zeros(len(count), bool)
     stands_whole[uses.phrase[~uses.is_piece | _is_subject(batch, spans, uses)]] = True
+    if batch.grammar.declines:  # "Wasserstoff" that is always "grüner Wasserstoff"
+        is_modified = (batch.kinds[uses.start] == ord("=")) & batch.is_class("a")[uses.start - 1]
+        stands_whole &= np.bincount(uses.phrase, ~is_modified | uses.is_implied) > 0
     kept = stands_whole[uses.phrase] & ~(is_short & uses.is_piece)
     return replace(uses, phrase=meant[meant[uses.phrase]], is_short=is_short).where(kept)
 
@@ -158,15 +163,18 @@ def _is_subject(batch: Batch, spans: Spans, uses: Uses) -> Mask:
 
 
 def _most_promising(batch: Batch, uses: Uses) -> Uses:
-    """The uses of each text's `MAX_CANDIDATES`, which are numbered anew."""
+    """The uses of each text's `CANDIDATES`, which are numbered anew."""
     phrase, firsts = grouped(uses.phrase)
     count, start = np.bincount(phrase), uses.start[firsts]
     text, classes = batch.text[start], batch.class_of_form[uses.form[firsts]]
-    is_long = uses.length[firsts] > 1
-    weight = np.where(is_long & (count > 1), 4, 1) * np.where(among(classes, "GLXURK"), 2, 1)
-    promise = count * count * weight / (start - batch.starts[text] + 60)
+    length, sums = uses.length[firsts], np.cumsum(batch.lengths[batch.form])
+    letters = batch.lengths[uses.form[firsts]] + sums[start + length - 1] - sums[start]
+    weight = (1 + ((length > 1) & (count > 1))) * (1 + 3 * among(classes, "GLXURK"))
+    promise = count * letters.clip(4, 16)
+    promise = promise * np.sqrt(promise) * weight / (start - batch.starts[text] + 60)
     order = np.lexsort((firsts, -promise, text))
-    order = order[ranks(text[order]) < MAX_CANDIDATES]
+    most = np.minimum(CANDIDATES.start + np.diff(batch.starts) // _TOKENS_EACH, CANDIDATES.stop)
+    order = order[ranks(text[order]) < most[text[order]]]
     number = np.full(len(firsts), -1)
     number[order] = np.arange(len(order))
     phrase = number[phrase]

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from keywd_scrapy.keyphrases.arrays import among
+from keywd_scrapy.keyphrases.arrays import Mask, among
 from keywd_scrapy.keyphrases.batch import JOINING
 from keywd_scrapy.keyphrases.candidates import Candidates
 from keywd_scrapy.keyphrases.grammar import CAPITALS
@@ -30,20 +30,23 @@ class Spellings:
         batch, uses, shown = candidates.batch, candidates.uses, candidates.shown
         self._batch, self._parts, self._grammar = batch, batch.parts, batch.grammar
         self._classes = batch.classes.tobytes().decode()
+        self._is_inclusive = "inclusive_forms" in batch.grammar.rules
         is_full = ~(uses.is_short | uses.is_implied)
         self._starts = uses.start[is_full].tolist()
         self._bounds = np.searchsorted(uses.phrase[is_full], range(len(candidates) + 1)).tolist()
         self._lengths, self._forms = shown.length.tolist(), shown.form.tolist()
-        varies = is_full & (uses.form != shown.form[uses.phrase])
-        self._is_plain = ((candidates.share(varies) == 0) & (shown.length == 1)).tolist()
+        self._is_plain = _is_plain(candidates, is_full).tolist()
+        self._endings = "sn" if batch.grammar.declines else "es)" * self._is_inclusive
+        """Those that a word may lose."""
         self._german = Nominatives(candidates, self._classes) if batch.grammar.declines else None
 
     def __call__(self, candidate: int) -> tuple[str, list[str]]:
         """A candidate's usual spelling, and the keys of its words other than particles."""
         if self._is_plain[candidate]:  # only a short cut, for most
             form = self._batch.forms[number := self._forms[candidate]]
-            if form.isalpha() and not (self._german and form[-1] in "sn"):
-                return form, [self._batch.units[number].key]
+            own = self._batch.units[number]
+            if form[-1] not in self._endings or form == own.lemma:
+                return form, [own.key]
         starts = self._starts[self._bounds[candidate] : self._bounds[candidate + 1]]
         length, unit = self._lengths[candidate], self._grammar.unit
         if not starts:
@@ -58,7 +61,7 @@ class Spellings:
             keys = [unit(word).key for word, kind in words if kind not in "ODWCSdfm"]
         if self._german:
             return self._german.phrase(parts, start, starts), keys
-        if "inclusive_forms" in self._grammar.rules:
+        if self._is_inclusive:
             parts = list(map(without_inclusive_ending, parts))
         return "".join(parts), keys
 
@@ -71,6 +74,13 @@ class Spellings:
         if spellings.count(spellings[0]) == len(starts):
             return starts[0]
         return starts[spellings.index(best_form(Counter(spellings)))]
+
+
+def _is_plain(candidates: Candidates, is_full: Mask) -> Mask:
+    """Which candidates are one word in one spelling."""
+    uses, shown = candidates.uses, candidates.shown
+    varies = candidates.reduced(np.logical_or, is_full & (uses.form != shown.form[uses.phrase]))
+    return np.asarray(~varies & (shown.length == 1) & ~shown.is_implied)
 
 
 class Nominatives:

@@ -131,11 +131,13 @@ def _class_at_start(grammar: Grammar, word: str, has_lower_case: bool) -> str:
 def _admit_stop_words(batch: Batch) -> None:
     """Those that are part of a name: "in Den Haag", "Van der Bellen", "George W. Bush"."""
     is_joined, is_capital = batch.kinds == ord(" "), batch.is_class(CAPITALS)
-    inside = np.flatnonzero(batch.is_class("DWOd") & is_joined & _before(is_joined))
+    inside = np.flatnonzero(batch.is_class("DWOdF") & is_joined & _before(is_joined))
     is_title = np.fromiter(map(str.istitle, batch.forms), bool)
     if batch.grammar.declines:
         is_article = is_title & (batch.lengths <= 3)  # and no polite pronoun: "Ihre"
         batch.classes[inside[is_article[batch.form[inside]]]] = ord("Y")
+        is_letter = (is_title & (batch.lengths == 1))[batch.form]  # "Wii U" is like "Formel 1"
+        batch.classes[is_letter & is_joined & _after(is_capital)] = ord("9")
     at = batch.abbreviations[is_title[batch.form[batch.abbreviations]]]
     at = at[is_joined[at] & (batch.classes[at - 1] == ord("G")) & is_capital[at + 1]]
     batch.classes[batch.abbreviations] = _STOP
@@ -160,15 +162,17 @@ def _find_nouns(batch: Batch) -> None:
 def _find_common_nouns(batch: Batch) -> None:
     """The dictionary has no plural of "Pubertät", as it has none of a name. An article tells.
 
-    So does the want of one, where a short noun opens a name: "West Ham".
+    So does the want of one, where a short noun opens or ends a name: "West Ham", "Uschi Glas".
     """
     if not batch.grammar.declines:
         return
     is_joined = batch.kinds == ord(" ")
     has_article = batch.anywhere(_after(batch.is_class("Ddma")) & is_joined)
     batch.classes[batch.is_class("R") & has_article] = ord("N")
-    opens_name = batch.is_class("NI") & ~has_article & _before(batch.is_class("RU") & is_joined)
-    batch.classes[opens_name & (batch.lengths[batch.form] <= SHORT_NOUN)] = ord("R")
+    lengths, is_bare = batch.lengths[batch.form], batch.is_class("NI") & ~has_article
+    opens_name = _before(batch.is_class("RU") & is_joined) & (lengths <= SHORT_NOUN)
+    ends_name = _after(batch.is_class("U")) & is_joined & (lengths <= SHORT_NOUN + 2)
+    batch.classes[is_bare & (opens_name | ends_name)] = ord("R")
 
 
 def _mask_foreign_sentences(batch: Batch) -> None:

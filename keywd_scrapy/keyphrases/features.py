@@ -9,6 +9,7 @@ from keywd_scrapy.keyphrases.arrays import Numbers, among, codes, highest, sprea
 from keywd_scrapy.keyphrases.batch import CLOSES_QUOTE, GAP_KINDS, JOINING, OPENS_QUOTE
 from keywd_scrapy.keyphrases.candidates import Candidates
 from keywd_scrapy.keyphrases.grammar import FUNCTION_CLASSES, OPEN_CLASSES
+from keywd_scrapy.keyphrases.model import LEARNED
 from keywd_scrapy.keyphrases.words import Compounds, Words
 
 _SYMBOLS = f"{OPEN_CLASSES}9JZ{FUNCTION_CLASSES}SFV{GAP_KINDS[len(JOINING) :]}"
@@ -19,9 +20,8 @@ _WIDTHS = _EDGES, _SYMBOLS.index("V"), _EDGES, len(_SYMBOLS), len(_SYMBOLS)  # o
 
 
 def features(candidates: Candidates, words: Words) -> Numbers:
-    """A row for each candidate, mostly from 0 to 3. The first column is left for its letters."""
+    """A row for each candidate, mostly from 0 to 3. The first `LEARNED` are left for its words."""
     columns = [
-        np.zeros(len(candidates)),
         *_frequency(candidates),
         *_place(candidates),
         *_cohesion(candidates),
@@ -29,15 +29,16 @@ def features(candidates: Candidates, words: Words) -> Numbers:
         *_parts(candidates),
         *_in_compounds(candidates, words, words.beginning),
         *_in_compounds(candidates, words, words.ending),
+        *words.first_traits,
+        *words.last_traits,
     ]
-    traits = words.first_traits, words.last_traits
-    dense = np.concatenate([np.array(columns, np.float32).T, *traits], axis=1)
-    rows = np.zeros((len(candidates), dense.shape[1] + sum(_WIDTHS)), np.float32)
-    rows[:, : dense.shape[1]] = dense
-    offsets = accumulate(_WIDTHS, initial=dense.shape[1])
-    for offset, (row, symbol, share) in zip(offsets, _classes(candidates), strict=False):
-        np.add.at(rows.ravel(), row * rows.shape[1] + offset + _COLUMN[symbol], share)
-    return rows
+    *offsets, width = accumulate(_WIDTHS, initial=LEARNED + len(columns))
+    table = np.zeros((width, len(candidates)), np.float32)
+    for at, column in enumerate(columns, LEARNED):
+        table[at] = column
+    for offset, (row, symbol, share) in zip(offsets, _classes(candidates), strict=True):
+        np.add.at(table.ravel(), (offset + _COLUMN[symbol]) * len(candidates) + row, share)
+    return table.T
 
 
 def _frequency(found: Candidates) -> Iterator[Numbers]:

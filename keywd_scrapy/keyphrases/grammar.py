@@ -100,7 +100,9 @@ class Grammar:
         self._by_ending = _by_ending(own.get("endings", {}), self.rules["default"])
         self._by_inflection = _by_ending(own.get("inflected", {}), "n")
         self._inflections = tuple(own.get("inflections", "").split())
+        self._infinitives = tuple(self.rules["infinitives"].get(code, "").split())
         self._institutions = tuple(own.get("institutions", "").split())
+        self._roles = tuple(own.get("roles", "").split())
         self._tags = _inverted(own.get("tags", {}))
         self._demonyms = dict(pair.split(":") for pair in own.get("demonyms", "").split())
         self.unit = Cache(self._unit).__getitem__
@@ -148,6 +150,8 @@ class Grammar:
         if not self.declines or parts[0] in given_names():
             return ()
         nouns = [self._demonyms.get(p.lower(), p) for p in parts if p[:1].isupper() and p[1:]]
+        if len(parts) > 2 and parts[0].istitle() and parts[1][:1] < "a":
+            nouns.append("-".join(parts[:-1]))  # "Formel-1" for "Formel-1-Pilot"
         return tuple(nouns) if parts[-1][:1].isupper() else self._places(form) or tuple(nouns)
 
     def _places(self, adjective: str) -> tuple[str, ...]:
@@ -181,6 +185,8 @@ class Grammar:
 
     def _lower_class(self, word: str, lemma: str) -> str:
         word_class = self._by_ending(word[2:])
+        if lemma.endswith(self._infinitives) and word not in _noun_forms(lemma):
+            return "v"
         if word_class == "v" and self.declines and not (lemma and word.isalpha()):
             return "u"  # "ver.di", "ödp"
         if lemma == word and word.endswith(self._inflections):
@@ -196,7 +202,8 @@ class Grammar:
         if word[-2:] == "er" and self._place_of(word):
             return "Q"
         if len(word) > _LONGEST_NAME or lemmas.is_common_noun(word, lemma):
-            return "E" if key.endswith(self._institutions) else "N"
+            is_institution = key.endswith(self._institutions)
+            return "E" if is_institution else "T" if key.endswith(self._roles) else "N"
         return "H" if _has_added_s(word, key) else "R" if lemma else "U"
 
     def _other_class(self, form: str, key: str, lemma: str, is_stop_word: bool) -> str:
@@ -230,11 +237,12 @@ class Grammar:
         """The keys of each entry in the stop lists that has several tokens, under the first."""
         phrases: dict[str, list[list[str]]] = {}
         for entry in self.language.stop_list.entries:
-            if not entry.isalpha() or (self._tags and len(entry) > 2 and not entry.isascii()):
-                forms = split_tokens(entry)[1::2]
+            may_split = not entry.isalpha() or (
+                self._tags and len(entry) > 2 and entry >= FIRST_HAN
+            )
+            if may_split and len(forms := split_tokens(entry)[1::2]) > 1:
                 keys = [self.unit(form).key.replace("-", "") for form in forms]
-                if len(keys) > 1:
-                    phrases.setdefault(keys[0], []).append(keys)
+                phrases.setdefault(keys[0], []).append(keys)
         return phrases
 
 
@@ -268,6 +276,10 @@ def _names_words() -> dict[str, str]:
     names = language_data(ANY_LANGUAGE, "grammar")["lists"]
     particles = {"W": names["particles"], "Y": names["capital_particles"]}
     return _inverted({"G": names["given"], "K": names["clubs"]} | particles)
+
+
+def _noun_forms(lemma: str) -> tuple[str, ...]:
+    return lemma, f"{lemma}s", f"{lemma}es", f"{lemma[:-1]}i"
 
 
 def _has_added_s(word: str, key: str) -> bool:

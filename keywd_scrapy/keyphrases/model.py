@@ -1,7 +1,7 @@
 """The fitted model: the log-odds that an editor would print a candidate.
 
-A logistic model of its letters is one more feature for a network with one hidden layer. A second
-network corrects that score by the candidate's rivals. `benchmarks/fit_phrases.py` writes both.
+Its words' priors and a logistic model of their letters are features for a network with one hidden
+layer. A second one corrects that score by its rivals. `benchmarks/fit_phrases.py` writes them all.
 """
 
 from functools import cache
@@ -13,13 +13,17 @@ import numpy as np
 from keywd_scrapy.keyphrases.arrays import Numbers
 from keywd_scrapy.keyphrases.candidates import Candidates
 from keywd_scrapy.keyphrases.grammar import ANY_LANGUAGE
-from keywd_scrapy.keyphrases.words import Words, grams
+from keywd_scrapy.keyphrases.words import PRIORS, Glossary, Words
 from keywd_scrapy.lang.folders import DATA
 
 MODEL_FILE = "keyphrases.npz"
 INPUT_STEPS, WEIGHT_STEPS, LETTER_STEPS = 32, 1024, 32
 """Values are whole multiples of one over these. Sums of their products are then exact, so a score
 does not depend on how the matrix library divides a batch."""
+LEARNED = 2 * (PRIORS + 1) + 2
+"""How many features `word_features` gives."""
+
+_ROWS = 512  # at a time, which stay in the processor's cache
 
 
 class Network(NamedTuple):
@@ -30,11 +34,16 @@ class Network(NamedTuple):
 
     def __call__(self, rows: Numbers) -> Numbers:
         """The log-odds for each row of features."""
-        steps = rows * np.float32(INPUT_STEPS)
-        sums = np.rint(steps, out=steps) @ self.hidden[:-1] / INPUT_STEPS + self.hidden[-1]
-        return np.asarray(
-            np.maximum(sums, 0).astype(np.float64) @ self.output[:-1] + self.output[-1]
+        return np.concatenate(
+            [self._of(rows[at : at + _ROWS]) for at in range(0, len(rows), _ROWS)]
         )
+
+    def _of(self, rows: Numbers) -> Numbers:
+        steps = rows * np.float32(INPUT_STEPS)
+        sums = np.rint(steps, out=steps) @ self.hidden[:-1]
+        sums += self.hidden[-1] * INPUT_STEPS
+        values = np.maximum(sums, 0, dtype=np.float64)
+        return np.asarray(values @ self.output[:-1] / INPUT_STEPS + self.output[-1])
 
 
 class Model(NamedTuple):
@@ -42,6 +51,7 @@ class Model(NamedTuple):
 
     letters: Numbers
     """For each slot of `grams`: its weight in a single word, and in a phrase."""
+    glossary: Glossary
     first: Network
     second: Network
 
@@ -49,22 +59,31 @@ class Model(NamedTuple):
     def load(cls, path: Path) -> Self:
         """Read what `save` wrote."""
         with np.load(path) as file:
-            letters, *layers = (file[name] for name in file.files)
+            letters, hashes, values, *layers = (file[name] for name in file.files)
         layers = [layer.astype(np.float32) / WEIGHT_STEPS for layer in layers]
-        return cls(letters / LETTER_STEPS, Network(*layers[:2]), Network(*layers[2:]))
+        glossary = Glossary(hashes, values)
+        return cls(letters / LETTER_STEPS, glossary, Network(*layers[:2]), Network(*layers[2:]))
 
     def save(self, path: Path) -> None:
         """Write the weights as whole numbers."""
         layers = [np.rint(w * WEIGHT_STEPS).astype("<i2") for w in (*self.first, *self.second)]
-        np.savez_compressed(path, np.rint(self.letters * LETTER_STEPS).astype("i1"), *layers)
+        letters = np.rint(self.letters * LETTER_STEPS).astype("i1")
+        np.savez_compressed(path, letters, *self.glossary, *layers)
 
-    def letter_scores(self, candidates: Candidates, words: Words) -> Numbers:
-        """What each candidate's first and last word say by their letters alone."""
-        word, slot = grams(words.keys)
-        norms = np.sqrt(np.bincount(word))
-        alone, inside = (np.bincount(word, weights[slot]) / norms for weights in self.letters)
-        in_phrase = (inside[words.first] + inside[words.last]) / 2
-        return np.asarray(np.where(candidates.shown.length == 1, alone[words.last], in_phrase))
+
+def word_features(
+    letters: Numbers, glossary: Glossary, candidates: Candidates, words: Words
+) -> Numbers:
+    """What each candidate's first and last word say wherever they stand."""
+    word, slot = words.letters.grams()
+    norms = np.sqrt(np.bincount(word))
+    alone, inside = (np.bincount(word, weights[slot]) / norms for weights in letters)
+    is_word = candidates.shown.length == 1
+    in_phrase = (inside[words.first] + inside[words.last]) / 2
+    values = glossary.values[words.entry] / np.float32(8)
+    by_letters = np.where(is_word, alone[words.last], in_phrase)
+    first = values[words.first] * ~is_word[:, None]
+    return np.column_stack([by_letters, words.is_known[words.last], values[words.last], first])
 
 
 @cache

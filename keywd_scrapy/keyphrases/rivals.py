@@ -8,8 +8,8 @@ from keywd_scrapy.keyphrases.arrays import Mask, Numbers, among, highest, intern
 from keywd_scrapy.keyphrases.candidates import Candidates
 from keywd_scrapy.keyphrases.words import Compounds, Words
 
-CONTENDERS = 32
-RIVALS = 14
+CONTENDERS = 28
+RIVALS = 12
 """Each of a text's first `CONTENDERS` is compared with its first `RIVALS`."""
 
 _SHARED_LETTERS = 5
@@ -29,17 +29,20 @@ class Rivals:
         keep = places[own] != nth
         self._own, self._other = order[own[keep]], order[(own - places[own] + nth)[keep]]
         self._best = scores[order[np.arange(len(order)) - places]]
-        self._abbreviated = self._abbreviations()
+        self._abbreviated, self._parts = self._abbreviations(), self._parts_and_wholes()
 
     def features(self) -> Numbers:
         """For each relation, the chance of the best rival above a candidate, and of that below."""
-        size, chances = len(self._scores), 1 / (1 + np.exp(-self._scores))
+        found, size = self._found, len(self._scores)
         columns = [self._scores / 2, self._best / 2, np.log1p(self.rank)]
-        for related in self._relations():
-            own, other = self._own[related], self._other[related]
-            sides = own + size * (self.rank[other] > self.rank[own])
-            columns += list(highest(sides, chances[other], 2 * size).reshape(2, size))
-        return np.array(columns, np.float32).T
+        columns += [found.shown.length > 1, np.log(found.count)]
+        relations = np.array(list(self._relations()))
+        relation, pair = np.divmod(np.flatnonzero(relations), relations.shape[1] or 1)
+        own, other = self._own[pair], self._other[pair]
+        cells = (2 * relation + (self.rank[other] > self.rank[own])) * size + own
+        chances = (1 / (1 + np.exp(-self._scores))).astype(np.float32)
+        table = highest(cells, chances[other], 2 * len(relations) * size).reshape(-1, size)
+        return np.concatenate([columns, table], dtype=np.float32).T
 
     def repeats(self) -> tuple[Numbers, Numbers]:
         """Pairs of a candidate and one below which it says nothing new.
@@ -53,6 +56,11 @@ class Rivals:
         is_inside &= found.batch.classes[start[own]] != ord("a")
         chosen = self._abbreviated | is_inside
         return own[chosen], other[chosen]
+
+    def outdone(self, scores: Numbers) -> Numbers:
+        """The phrases that score less than a part of theirs which stands nowhere else."""
+        own, other = self._own[self._parts[3]], self._other[self._parts[3]]
+        return np.asarray(own[scores[own] <= scores[other]])
 
     def _relations(self) -> Iterator[Mask]:
         words, shown, own, other = self._words, self._found.shown, self._own, self._other
@@ -68,6 +76,15 @@ class Rivals:
         distance = np.maximum(start[own] - end[other], start[other] - end[own])
         yield from (distance < 0, distance == 0, (distance > 0) & (distance < 3))
         yield self._abbreviated
+        yield from self._parts
+
+    def _parts_and_wholes(self) -> list[Mask]:
+        """Where it is a part of its rival, and one that is never without it. Then the reverse."""
+        words, own, other = self._words, self._own, self._other
+        shares = (words.first[own] == words.first[other]) | (words.last[own] == words.last[other])
+        longer = (self._found.shown.length[other] - self._found.shown.length[own]) * shares
+        more = self._found.count[other] - self._found.count[own]
+        return [longer > 0, (longer > 0) & (more >= 0), longer < 0, (longer < 0) & (more <= 0)]
 
     def _abbreviations(self) -> Mask:
         """Its initials, or what explains it in brackets: "Weltgesundheitsorganisation (WHO)"."""

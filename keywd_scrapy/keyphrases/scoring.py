@@ -10,9 +10,9 @@ from keywd_scrapy.keyphrases.candidates import Candidates
 from keywd_scrapy.keyphrases.citation import Spellings
 from keywd_scrapy.keyphrases.context import classify
 from keywd_scrapy.keyphrases.features import features
-from keywd_scrapy.keyphrases.model import model_for
+from keywd_scrapy.keyphrases.model import LEARNED, model_for, word_features
 from keywd_scrapy.keyphrases.rivals import Rivals
-from keywd_scrapy.keyphrases.shortlist import Candidate
+from keywd_scrapy.keyphrases.shortlist import TRUSTED, Candidate
 from keywd_scrapy.keyphrases.words import Words
 
 SHORTLIST = 50
@@ -25,15 +25,19 @@ def shortlists(batch: Batch) -> list[Iterator[Candidate]]:
     candidates = Candidates(batch)
     if not len(candidates):
         return [iter(()) for _ in range(batch.size)]
-    model, words = model_for(batch.lang), Words(candidates)
+    model = model_for(batch.lang)
+    words = Words(candidates, model.glossary)
     rows = features(candidates, words)
-    rows[:, 0] = model.letter_scores(candidates, words)
+    rows[:, :LEARNED] = word_features(model.letters, model.glossary, candidates, words)
     rivals = Rivals(candidates, words, model.first(rows))
     return ranked(candidates, rivals, model.second(rivals.features()))
 
 
 def ranked(candidates: Candidates, rivals: Rivals, scores: Numbers) -> list[Iterator[Candidate]]:
     """Each text's candidates by their scores, without those that repeat a better one."""
+    if "whole" in candidates.batch.grammar.rules["repeats"]:
+        outdone, scores = rivals.outdone(scores), scores.copy()
+        scores[outdone] = np.minimum(scores[outdone], TRUSTED)
     order = np.lexsort((rivals.rank, -scores, candidates.text))
     place = np.empty(len(order), np.int64)
     place[order] = np.arange(len(order))

@@ -11,6 +11,9 @@ from keywd_scrapy.lang.folders import language_data
 Candidate = tuple[float, str, list[str]]
 """The log-odds that an editor would print a phrase, its spelling, and its words' keys."""
 
+TRUSTED = 0.0
+"""The log-odds above which a phrase may follow a part of itself."""
+
 
 def pack(candidates: Iterable[Candidate]) -> str:
     """A line for each."""
@@ -38,7 +41,9 @@ def without_variants(ranked: Iterable[Candidate], lang: str) -> Iterator[Candida
     for candidate in ranked:
         words = [places[candidate[1]]] if candidate[1] in places else candidate[2]
         letters, keys = "".join(words).replace("-", ""), set(words)
-        if letters in seen or (not keys.isdisjoint(having) and _repeats(keys, having, rules)):
+        if letters in seen:
+            continue
+        if not keys.isdisjoint(having) and _repeats(keys, candidate[0], having, rules):
             continue
         for key in keys:
             having.setdefault(key, []).append(keys)
@@ -46,8 +51,12 @@ def without_variants(ranked: Iterable[Candidate], lang: str) -> Iterator[Candida
         yield candidate
 
 
-def _repeats(keys: set[str], having: dict[str, list[set[str]]], rules: Mapping[str, Any]) -> bool:
-    drops_parts, drops_wholes = "part" in rules["repeats"], "whole" in rules["repeats"]
+def _repeats(
+    keys: set[str], score: float, having: dict[str, list[set[str]]], rules: Mapping[str, Any]
+) -> bool:
+    """The model has seen the better phrases: if it trusts "Stuttgart 21" even so, that stays."""
+    drops_parts = "part" in rules["repeats"]
+    drops_wholes = "whole" in rules["repeats"] and score <= TRUSTED
     for key in keys:
         better = having.get(key, ())
         for other in better:

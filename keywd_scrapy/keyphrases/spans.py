@@ -32,7 +32,10 @@ class Spans(NamedTuple):
 def find_spans(batch: Batch) -> Spans:
     """The spans in a classified batch. A text that has none offers its single words."""
     phrases, bound = _matches(batch)
-    bound |= _in_repeated_quotes(batch)
+    quoted, size = _in_quotes(batch)
+    bound |= _in_repeated(batch, quoted, size)
+    for more in range(1, MAX_PHRASE_LENGTH if len(quoted) else 0):
+        phrases[more] = np.union1d(phrases[more], quoted[size == more + 1])
     lengths = _run_lengths(bound)
     lengths = _run_lengths(
         bound & np.repeat(lengths <= MAX_NAME_LENGTH, lengths)
@@ -53,15 +56,20 @@ def _run_lengths(bound: Mask) -> Numbers:
     return np.diff(np.flatnonzero(np.append(~bound, True)))
 
 
-def _in_repeated_quotes(batch: Batch) -> Mask:
-    """The tokens that go on with a title: words in quotes that the text has twice."""
-    edges = np.flatnonzero(batch.kinds != ord("="))
+def _in_quotes(batch: Batch) -> tuple[Numbers, Numbers]:
+    """Where titles begin, and their lengths: words in quotes, with capitals at both ends."""
+    edges = np.flatnonzero(~among(batch.kinds, JOINING))
     start, end = edges[:-1], edges[1:]
     is_title = batch.gap_is(OPENS_QUOTE)[start] & batch.gap_is(CLOSES_QUOTE)[end]
     is_title &= batch.is_class(f"{CAPITALS}T")[start] & batch.is_class(f"{CAPITALS}TZ9")[end - 1]
-    bound = np.zeros(len(batch.text), bool)
-    title, nth = spread((end - start - 1) * is_title)
-    bound[start[title] + nth + 1] = True
+    return start[is_title], (end - start)[is_title]
+
+
+def _in_repeated(batch: Batch, start: Numbers, size: Numbers) -> Mask:
+    """The tokens that go on with a title that the text has twice."""
+    title, nth = spread(size - 1)
+    at, bound = start[title] + nth + 1, np.zeros(len(batch.text), bool)
+    bound[at] = np.bincount(title, batch.kinds[at] != ord("="))[title] == 0
     return bound
 
 

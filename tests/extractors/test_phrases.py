@@ -56,6 +56,11 @@ def test_an_empty_page_has_none():
     assert phrases("") == []
 
 
+def test_a_likely_phrase_may_follow_its_part():
+    ranked = [(2.0, "a", ["a"]), (1.0, "a b", ["a", "b"]), (-1.0, "a c", ["a", "c"])]
+    assert [spelling for _, spelling, _ in without_variants(ranked, "de")] == ["a", "a b"]
+
+
 def test_variants():
     assert kept("de", "a b", "b", "a b c", "a-b", "b c") == ["a b", "b c"]
     assert kept("en", "a b", "a c", "a d", "a e") == ["a b", "a c", "a d"]

@@ -24,7 +24,11 @@ def candidates(text, lang, title=""):
         ("fr", "Ils appliquent l'état d’urgence.", {"état", "urgence", "état d’urgence"}),
         ("fr", "Le président veut revenir.", {"président"}),
         ("zh", "海洋浮标的速度", {"海洋", "浮标", "海洋浮标", "速度"}),
-        ("es", "Juan Diego ganó la copa", {"Juan Diego", "ganó", "copa"}),
+        ("es", "Juan Diego ganó la copa", {"Juan Diego", "copa"}),
+        ("es", "Las mujeres compraron lugares", {"mujeres", "lugares"}),
+        ("de", "Es sprach Uschi Glas.", {"Uschi Glas"}),
+        ("de", "Sie kauft eine Wii U.", {"Wii U", "Wii"}),
+        ("de", "Es gilt „Freiheit statt Angst“.", {"Freiheit statt Angst", "Freiheit", "Angst"}),
     ],
 )
 def test_candidates(lang, text, expected):
