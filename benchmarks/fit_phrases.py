@@ -1,6 +1,6 @@
 """Cross-validate the model of `phrases`, and with --write fit it on all the labelled texts.
 
-One model is fitted on all languages, and serves those without labels. Each language's own goes on
+One model is fitted on all languages, and serves those without labels. A language with few goes on
 from it. The word features that a network learns from were fitted on other texts than its rows'.
 """
 
@@ -41,7 +41,7 @@ FOLDS = 5
 HIDDEN = 128, 16
 EPOCHS = 10
 PACE = 50_000
-"""With fewer rows than this, a network learns at a lower rate."""
+"""With fewer rows than this, a language goes on from the shared networks, at a lower rate."""
 CORE_WEIGHT, KEYWORD_WEIGHT = 8.0, 3.0
 """How much more a tag counts that an editor must have, and one that people chose."""
 TEXTS_A_SET = 150
@@ -153,8 +153,10 @@ def fit_networks(
     if not shared:
         rows[::3, :LEARNED] = 0
     targets = np.vstack([own.targets(own.tags >= 0) for own in sets])[kept]
-    steps, pace = EPOCHS * len(rows) // ROWS_A_STEP, min(1, len(rows) / PACE) ** 0.5
-    start = shared or HIDDEN
+    pace = min(1, len(rows) / PACE) ** 0.5
+    start, steps = shared or HIDDEN, EPOCHS * len(rows) // ROWS_A_STEP
+    if shared and pace == 1:  # it does better to begin anew, and learn longer
+        start, steps = HIDDEN, 2 * steps
     first = fit_network(rows, targets, start[0], steps, rate=0.006 * pace)
     rivals = [own.rivals(first) for own in sets]
     rows = np.vstack([own.features() for own in rivals])[kept]

@@ -26,8 +26,14 @@ def grouped(values: Numbers) -> tuple[Numbers, Numbers]:
     order = values.argsort()
     begins = starts_of_runs(values[order])
     groups = np.empty(len(values), np.int64)
-    groups[order] = np.cumsum(begins) - 1
-    return groups, np.minimum.reduceat(order, np.flatnonzero(begins)) if len(order) else order
+    groups[order] = begins.cumsum() - 1
+    return groups, np.minimum.reduceat(order, begins.nonzero()[0]) if len(order) else order
+
+
+def distinct(values: Numbers) -> tuple[Numbers, Numbers]:
+    """The distinct values in order, and each value's place among them. `np.unique` is slower."""
+    groups, firsts = grouped(values)
+    return values[firsts], groups
 
 
 def starts_of_runs(values: Numbers) -> Mask:
@@ -45,8 +51,8 @@ def ranks(groups: Numbers) -> Numbers:
 
 def spread(sizes: Numbers) -> tuple[Numbers, Numbers]:
     """For each i, `sizes[i]` pairs of i and a count from 0."""
-    owners = np.repeat(np.arange(len(sizes)), sizes)
-    return owners, np.arange(len(owners)) - (np.cumsum(sizes) - sizes)[owners]
+    owners = np.arange(len(sizes)).repeat(sizes)
+    return owners, np.arange(len(owners)) - (sizes.cumsum() - sizes)[owners]
 
 
 def highest(groups: Numbers, values: Numbers, size: int, least: float = 0) -> Numbers:

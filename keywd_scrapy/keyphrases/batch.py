@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from keywd_scrapy.keyphrases.arrays import Mask, Numbers, among, codes, grouped, interned
+from keywd_scrapy.keyphrases.arrays import Mask, Numbers, among, codes, distinct, grouped, interned
 from keywd_scrapy.keyphrases.grammar import grammar
 from keywd_scrapy.lang.sentences import (
     FULL_STOP,
@@ -107,7 +107,7 @@ class Batch:
         self.breaks = codes("".join(map(gap_mark, self.gaps)))[self.gap]
         """Its mark, as `lang.sentences.breaks` gives it."""
         stops = np.flatnonzero(self.gap_is(FULL_STOP))
-        before, which = np.unique(self.form[stops - 1], return_inverse=True)
+        before, which = distinct(self.form[stops - 1])
         is_short = [is_abbreviation(self.forms[form], self.lang) for form in before.tolist()]
         self.abbreviations = stops[np.array(is_short, bool)[which]] - 1
         """The positions of words that have a full stop of their own."""

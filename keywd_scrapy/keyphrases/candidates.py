@@ -83,7 +83,7 @@ class Candidates:
 def _uses(batch: Batch, spans: Spans) -> Uses:
     sizes, forms = batch.implied
     at, nth = spread(sizes[batch.form] * (batch.classes != ord("S")))
-    implied = forms[(np.cumsum(sizes) - sizes)[batch.form[at]] + nth]
+    implied = forms[(sizes.cumsum() - sizes)[batch.form[at]] + nth]
     is_noun = among(batch.class_of_form[implied], "NERLUHXTA")
     at, implied = at[is_noun], implied[is_noun]
     start = np.append(spans.start, at)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from keywd_scrapy.keyphrases.arrays import Mask, among, codes, grouped
+from keywd_scrapy.keyphrases.arrays import Mask, among, codes, distinct, grouped
 from keywd_scrapy.keyphrases.batch import JOINING, OPENING, Batch
 from keywd_scrapy.keyphrases.grammar import (
     CAPITALS,
@@ -78,7 +78,7 @@ def _mask_site_names(batch: Batch) -> None:
     if not is_cut.any():
         return
     votes = np.where(batch.anywhere(batch.in_body), 1, -1) * batch.is_class(OPEN_CLASSES)
-    for text in np.unique(batch.text[is_cut]).tolist():
+    for text in set(batch.text[is_cut].tolist()):
         start, end = batch.starts[text], batch.body_starts[text]
         pieces = list(pairwise([start, *(start + np.flatnonzero(is_cut[start:end])), end]))
         unused = [piece for piece in pieces if votes[slice(*piece)].sum() <= 0]
@@ -110,7 +110,7 @@ def _doubt_capitals(batch: Batch) -> None:
         is_doubted |= np.bincount(line, is_lower)[line] == 0
     is_capital = batch.is_class("NERUHA")
     at = np.flatnonzero(is_capital & ~batch.anywhere(is_capital & ~is_doubted))
-    cases, which = np.unique(2 * batch.form[at] + batch.anywhere(is_lower)[at], return_inverse=True)
+    cases, which = distinct(2 * batch.form[at] + batch.anywhere(is_lower)[at])
     found = [_class_at_start(grammar, batch.forms[n // 2], n % 2) for n in cases.tolist()]
     batch.classes[at] = codes("".join(found))[which]
 

@@ -106,7 +106,7 @@ def _setting(found: Candidates) -> Iterator[Numbers]:
         (batch.classes[uses.start - 2] == ord("q"))
         & (sentence[uses.start - 2] == sentence[uses.start])
     )
-    yield found.share(places[uses.start] - (np.cumsum(size) - size)[sentence[uses.start]] < 3)
+    yield found.share(places[uses.start] - (size.cumsum() - size)[sentence[uses.start]] < 3)
 
 
 def _parts(found: Candidates) -> Iterator[Numbers]:

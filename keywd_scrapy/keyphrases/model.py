@@ -68,7 +68,7 @@ class Model(NamedTuple):
         """Write the weights as whole numbers."""
         layers = [np.rint(w * WEIGHT_STEPS).astype("<i2") for w in (*self.first, *self.second)]
         letters = np.rint(self.letters * LETTER_STEPS).astype("i1")
-        np.savez_compressed(path, letters, *self.glossary, *layers)
+        np.savez(path, letters, *self.glossary, *layers)
 
 
 def word_features(

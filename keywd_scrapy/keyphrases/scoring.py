@@ -1,6 +1,7 @@
 """From a batch of texts to each one's candidates, best first."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -46,8 +47,9 @@ def ranked(candidates: Candidates, rivals: Rivals, scores: Numbers) -> list[Iter
     is_kept[own[own > other]] = False
     order, spell = order[is_kept], Spellings(candidates)
     rounded = scores.round(2).tolist()
-    bounds = np.searchsorted(candidates.text[order], range(1, candidates.batch.size))
+    bounds = candidates.text[order].searchsorted(np.arange(candidates.batch.size + 1)).tolist()
+    best = order.tolist()
     return [
-        ((rounded[at], *spell(at)) for at in own[:SHORTLIST].tolist())
-        for own in np.split(order, bounds)
+        ((rounded[at], *spell(at)) for at in best[start:end][:SHORTLIST])
+        for start, end in pairwise(bounds)
     ]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keywd_scrapy.keyphrases.arrays import Mask, Numbers, among, spread
+from keywd_scrapy.keyphrases.arrays import Mask, Numbers, among, distinct, spread
 from keywd_scrapy.keyphrases.batch import CLOSES_QUOTE, JOINING, OPENS_QUOTE, Batch
 from keywd_scrapy.keyphrases.grammar import CAPITALS, OPEN_CLASSES, Cache, Grammar, class_pattern
 from keywd_scrapy.lang.stopwords import per_stop_lists
@@ -35,12 +35,12 @@ def find_spans(batch: Batch) -> Spans:
     quoted, size = _in_quotes(batch)
     bound |= _in_repeated(batch, quoted, size)
     for more in range(1, MAX_PHRASE_LENGTH if len(quoted) else 0):
-        phrases[more] = np.union1d(phrases[more], quoted[size == more + 1])
+        phrases[more] = distinct(np.append(phrases[more], quoted[size == more + 1]))[0]
     lengths = _run_lengths(bound)
     lengths = _run_lengths(
         bound & np.repeat(lengths <= MAX_NAME_LENGTH, lengths)
     )  # or it is a list
-    ends = np.cumsum(lengths)
+    ends = lengths.cumsum()
     name_start, name_end = np.repeat(ends - lengths, lengths), np.repeat(ends, lengths)
     has_none = np.bincount(batch.text[phrases[0]], minlength=batch.size) == 0
     stand_ins = np.flatnonzero(has_none[batch.text] & batch.is_class(OPEN_CLASSES))
@@ -85,8 +85,8 @@ def _matches(batch: Batch) -> tuple[list[Numbers], Mask]:
     start = np.flatnonzero(batch.is_class(f"{OPEN_CLASSES}JZ"))
     runs = batch.classes[start].astype(np.int64)
     for length in range(1, MAX_PHRASE_LENGTH + 1):
-        distinct, which = np.unique(runs, return_inverse=True)
-        found = np.fromiter(map(match, distinct.tolist()), np.uint8)[which]
+        kinds, which = distinct(runs)
+        found = np.fromiter(map(match, kinds.tolist()), np.uint8)[which]
         phrases.append(start[found & _PHRASE > 0])
         for inside in range(1, length):
             bound[start[found & _NAME > 0] + inside] = True

@@ -18,13 +18,13 @@ class Counts:
         at = np.flatnonzero(sizes[batch.form] * batch.in_body)
         token, nth = spread(sizes[batch.form[at]])
         at = at[token]
-        self._entries = (np.cumsum(sizes) - sizes)[batch.form[at]] + nth
+        self._entries = (sizes.cumsum() - sizes)[batch.form[at]] + nth
         distinct, key_of_entry = interned(keys)
         groups, firsts = grouped(batch.text[at] * len(distinct) + key_of_entry[self._entries])
         is_first = np.zeros(len(at), bool)
         is_first[firsts] = True
         self._rows, self._firsts = (
-            (np.cumsum(is_first) - 1)[firsts][groups],
+            (is_first.cumsum() - 1)[firsts][groups],
             self._entries[is_first],
         )
         bounds = np.searchsorted(batch.text[at[is_first]], range(batch.size + 1)).tolist()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keywd_scrapy.keyphrases.arrays import Mask, Numbers, spread
+from keywd_scrapy.keyphrases.arrays import Mask, Numbers, distinct, spread
 from keywd_scrapy.keyphrases.batch import Batch
 from keywd_scrapy.keyphrases.candidates import Candidates
 from keywd_scrapy.keyphrases.grammar import Cache, Grammar
@@ -60,7 +60,7 @@ class Letters:
         text = "".join(["\0", "\0".join(keys), "\0"])
         self._codes = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
         self._sizes = sizes = np.fromiter(map(len, keys), np.int64) + 1
-        self.firsts = np.cumsum(sizes) - sizes
+        self.firsts = sizes.cumsum() - sizes
         self.word, self.offset = spread(sizes)
         self.left = sizes[self.word] - 1 - self.offset
         """How many letters the word has from each place on."""
@@ -97,10 +97,8 @@ class Words:
 
     def __init__(self, candidates: Candidates, glossary: Glossary) -> None:
         batch = candidates.batch
-        forms, which = np.unique(
-            np.stack([candidates.shown.form, candidates.last_form]), return_inverse=True
-        )
-        keys, word = np.unique(batch.key_of_form[forms], return_inverse=True)
+        forms, which = distinct(np.concatenate([candidates.shown.form, candidates.last_form]))
+        (keys, word), which = distinct(batch.key_of_form[forms]), which.reshape(2, -1)
         self.keys = [batch.keys[key] for key in keys.tolist()]
         self.first, self.last = word[which]
         """Each candidate's first and last word."""
