@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 from keywd_scrapy import Corpus, Document, gaps
 from keywd_scrapy.corpus.matcher import find
 from keywd_scrapy.corpus.positions import Positions
+from keywd_scrapy.keyphrases.analysis import analyse_all
 from keywd_scrapy.lang.tokens import tokenize
 from keywd_scrapy.questions.likeness import likeness_of, term_counts
 from tests.support.command import keywd
@@ -24,8 +25,9 @@ TERMS, NEIGHBOURS, LEAST_WORDS = 15, 10, 200
 
 def by_tfidf(corpus: Corpus, draft: Document) -> list[str]:
     """The terms that the draft lacks, by their summed tf-idf on the ten nearest pages."""
-    own = term_counts(tokenize(draft.title, draft.text, draft.lang))
-    ranked = (corpus.urls[n] for n in (-likeness_of(corpus).cosines(own)).argsort())
+    tokens = tokenize(draft.title, draft.text, draft.lang)
+    own = analyse_all([tokens])[0].counts
+    ranked = (corpus.urls[n] for n in (-likeness_of(corpus).cosines(term_counts(tokens))).argsort())
     scores, forms = Counter[str](), {}
     for url in [url for url in ranked if url != draft.url][:NEIGHBOURS]:
         counts = (page := corpus[url]).analysis.counts
