@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Multimap, Numbers
+from keywd_scrapy.arrays import Multimap, Numbers, starts_of_runs
 from keywd_scrapy.corpus.patterns import Slot
 from keywd_scrapy.corpus.vocabulary import Forms, lower
-from keywd_scrapy.keyphrases.arrays import starts_of_runs
 from keywd_scrapy.lang.language import language
 from keywd_scrapy.lang.matching import PLAIN, lemma_key, modifier_forms
 from keywd_scrapy.lang.words import FIRST_HAN, HAN_RUN, simplified

@@ -12,9 +12,9 @@ from typing import NamedTuple, NoReturn, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from keywd_scrapy.arrays import interned
 from keywd_scrapy.corpus.folder import replacing
 from keywd_scrapy.keyphrases.analysis import Analysis
-from keywd_scrapy.keyphrases.arrays import interned
 
 INDEX_VERSION = 3
 _CHECKSUM_BYTES = sha256().digest_size

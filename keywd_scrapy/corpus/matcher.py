@@ -7,11 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Mask, Multimap, Numbers, sorting_order
+from keywd_scrapy.arrays import Mask, Multimap, Numbers, sorting_order, starts_of_runs
 from keywd_scrapy.corpus.fillers import Fillers, Rule
 from keywd_scrapy.corpus.patterns import TIGHT, Automaton, signs_of
 from keywd_scrapy.corpus.positions import Positions
-from keywd_scrapy.keyphrases.arrays import starts_of_runs
 
 Phrase = str | Sequence[str]
 """Words in a row, or several such spellings of one thing."""

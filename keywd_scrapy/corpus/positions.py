@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from keywd_scrapy.corpus.arrays import Mask, Numbers, ranges
+from keywd_scrapy.arrays import Mask, Numbers, ranges
 from keywd_scrapy.corpus.vocabulary import Forms, JointVocabulary, LooseVocabulary, Vocabulary
 from keywd_scrapy.lang.sentences import INSIDE, PARAGRAPH, breaks
 from keywd_scrapy.lang.tokens import Tokens
@@ -140,7 +140,7 @@ class Positions:
         pages = self.documents[at]
         origins = np.where(self.in_title(at), self.starts[pages], self.text_starts[pages])
         opening = self.vocabulary.lengths[self.gaps[origins]]
-        return self.characters[at] - self.characters[origins] + opening
+        return np.asarray(self.characters[at] - self.characters[origins] + opening)
 
     def spelled(self, start: int, stop: int) -> str:
         """The tokens at these positions, each with the gap before it."""

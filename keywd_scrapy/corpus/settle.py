@@ -54,6 +54,7 @@ def settle(store: Store, options: Options, index: TermIndex, mapper: Mapper = ma
         update_index(store, index)
         annotate(store, options, index)
         store.texts.drop_unused(version)
+        store.texts.forget()
         store.pages.drop_unused()
         revision = digest_of(rules, store.documents.digest())
         state = {"settled": True, "rules": rules, "tokenizer": version, "revision": revision}

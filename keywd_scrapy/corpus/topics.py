@@ -13,9 +13,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from keywd_scrapy.corpus.arrays import Numbers, ranges, sorting_order
+from keywd_scrapy.arrays import Numbers, ranges, ranks, sorting_order, starts_of_runs
 from keywd_scrapy.corpus.index import TermMatrix
-from keywd_scrapy.keyphrases.arrays import ranks, starts_of_runs
 
 Matrix = NDArray[np.float32]
 Assignment = tuple[int | None, float]

@@ -9,7 +9,7 @@ from itertools import compress, count
 import numpy as np
 from numpy.typing import NDArray
 
-from keywd_scrapy.corpus.arrays import Mask, Numbers
+from keywd_scrapy.arrays import Mask, Numbers
 from keywd_scrapy.corpus.store import Store
 from keywd_scrapy.lang.language import language
 from keywd_scrapy.lang.matching import PLAIN, inner_words, lemma_key

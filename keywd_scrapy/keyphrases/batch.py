@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from keywd_scrapy.keyphrases.arrays import Mask, Numbers, among, codes, distinct, grouped, interned
+from keywd_scrapy.arrays import Mask, Numbers, among, codes, distinct, grouped, interned
 from keywd_scrapy.keyphrases.grammar import grammar
 from keywd_scrapy.lang.sentences import (
     FULL_STOP,

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from keywd_scrapy.keyphrases.arrays import (
+from keywd_scrapy.arrays import (
     Mask,
     Numbers,
     among,

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from keywd_scrapy.keyphrases.arrays import Mask, among
+from keywd_scrapy.arrays import Mask, among
 from keywd_scrapy.keyphrases.batch import JOINING
 from keywd_scrapy.keyphrases.candidates import Candidates
 from keywd_scrapy.keyphrases.grammar import CAPITALS

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from keywd_scrapy.keyphrases.arrays import Mask, among, codes, distinct, grouped
+from keywd_scrapy.arrays import Mask, among, codes, distinct, grouped
 from keywd_scrapy.keyphrases.batch import JOINING, OPENING, Batch
 from keywd_scrapy.keyphrases.grammar import (
     CAPITALS,

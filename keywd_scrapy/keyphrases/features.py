@@ -5,7 +5,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from keywd_scrapy.keyphrases.arrays import Numbers, among, codes, highest, spread
+from keywd_scrapy.arrays import Numbers, among, codes, highest, spread
 from keywd_scrapy.keyphrases.batch import CLOSES_QUOTE, GAP_KINDS, JOINING, OPENS_QUOTE
 from keywd_scrapy.keyphrases.candidates import Candidates
 from keywd_scrapy.keyphrases.grammar import FUNCTION_CLASSES, OPEN_CLASSES

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
-from keywd_scrapy.keyphrases.arrays import Numbers
+from keywd_scrapy.arrays import Numbers
 from keywd_scrapy.keyphrases.candidates import Candidates
 from keywd_scrapy.keyphrases.grammar import ANY_LANGUAGE
 from keywd_scrapy.keyphrases.words import PRIORS, Glossary, Words
@@ -34,9 +35,9 @@ class Network(NamedTuple):
 
     def __call__(self, rows: Numbers) -> Numbers:
         """The log-odds for each row of features."""
-        return np.concatenate(
-            [self._of(rows[at : at + _ROWS]) for at in range(0, len(rows), _ROWS)]
-        )
+        with _thread_pools().limit(limits=1):  # idle threads would spin, and double the CPU time
+            parts = [self._of(rows[at : at + _ROWS]) for at in range(0, len(rows), _ROWS)]
+        return np.concatenate(parts)
 
     def _of(self, rows: Numbers) -> Numbers:
         steps = rows * np.float32(INPUT_STEPS)
@@ -91,3 +92,8 @@ def model_for(lang: str) -> Model:
     """The model in a language's folder, or else the one fitted on all languages."""
     own = DATA / lang / MODEL_FILE
     return Model.load(own if lang.isalpha() and own.is_file() else DATA / ANY_LANGUAGE / MODEL_FILE)
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from keywd_scrapy.keyphrases.arrays import Mask, Numbers, among, highest, interned, ranks, spread
+from keywd_scrapy.arrays import Mask, Numbers, among, highest, interned, ranks, spread
 from keywd_scrapy.keyphrases.candidates import Candidates
 from keywd_scrapy.keyphrases.words import Compounds, Words
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from keywd_scrapy.keyphrases.arrays import Numbers
+from keywd_scrapy.arrays import Numbers
 from keywd_scrapy.keyphrases.batch import Batch
 from keywd_scrapy.keyphrases.candidates import Candidates
 from keywd_scrapy.keyphrases.citation import Spellings

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keywd_scrapy.keyphrases.arrays import Mask, Numbers, among, distinct, spread
+from keywd_scrapy.arrays import Mask, Numbers, among, distinct, spread
 from keywd_scrapy.keyphrases.batch import CLOSES_QUOTE, JOINING, OPENS_QUOTE, Batch
 from keywd_scrapy.keyphrases.grammar import CAPITALS, OPEN_CLASSES, Cache, Grammar, class_pattern
 from keywd_scrapy.lang.stopwords import per_stop_lists

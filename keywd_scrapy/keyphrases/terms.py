@@ -5,7 +5,7 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from keywd_scrapy.keyphrases.arrays import Numbers, grouped, interned, spread
+from keywd_scrapy.arrays import Numbers, grouped, interned, spread
 from keywd_scrapy.keyphrases.batch import Batch
 from keywd_scrapy.lang.forms import best_form
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keywd_scrapy.keyphrases.arrays import Mask, Numbers, distinct, spread
+from keywd_scrapy.arrays import Mask, Numbers, distinct, spread
 from keywd_scrapy.keyphrases.batch import Batch
 from keywd_scrapy.keyphrases.candidates import Candidates
 from keywd_scrapy.keyphrases.grammar import Cache, Grammar

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Multimap, Numbers, sorting_order
+from keywd_scrapy.arrays import Multimap, Numbers, sorting_order
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.matcher import Matches, find
 from keywd_scrapy.corpus.positions import Positions

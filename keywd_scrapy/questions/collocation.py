@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Numbers
+from keywd_scrapy.arrays import Numbers
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.matcher import Matches
 from keywd_scrapy.questions import measures

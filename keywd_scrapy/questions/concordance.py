@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Numbers
+from keywd_scrapy.arrays import Numbers
 from keywd_scrapy.corpus.corpus import Corpus, dictionary_order
 from keywd_scrapy.corpus.matcher import Matches
 from keywd_scrapy.corpus.positions import Positions

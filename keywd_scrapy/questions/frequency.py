@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Numbers, distinct
+from keywd_scrapy.arrays import Numbers, tallied
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.patterns import split_words
 from keywd_scrapy.corpus.positions import Positions
@@ -151,7 +151,7 @@ def _by_document(
         if not limit or len(found) < limit:
             order = best(counts, limit and limit - len(found))
             found += zip(repeat(document), codes[order].tolist(), counts[order].tolist())
-    wanted, _ = distinct(np.array([code for _, code, _ in found], np.int64))
+    wanted, _ = tallied(np.array([code for _, code, _ in found], np.int64))
     described = dict(zip(wanted.tolist(), _described(grams, positions, wanted), strict=True))
     sizes = positions.sizes.tolist()
     return total, [

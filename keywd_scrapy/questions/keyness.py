@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Numbers, distinct
+from keywd_scrapy.arrays import Numbers, tallied
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.lang.matching import overlap
@@ -75,7 +75,7 @@ def count_words(positions: Positions, in_a: int, unit: str, n: int) -> SideCount
     """The occurrences of each form or lemma, or of each row of `n`."""
     grams = Grams(WordList(positions, unit), n)
     found = grams.counted(0, in_a), grams.counted(in_a)
-    codes, _ = distinct(np.concatenate([own for own, _ in found]))
+    codes, _ = tallied(np.concatenate([own for own, _ in found]))
     counts = np.zeros((2, len(codes)), np.int64)
     for side, (own, uses) in zip(counts, found, strict=True):
         side[np.searchsorted(codes, own)] = uses
@@ -102,7 +102,7 @@ class Keyness:
         kept = a + b >= max(1, least)
         groups = map(np.flatnonzero, (kept, kept & (b == 0), kept & (a == 0), kept & (a * b > 0)))
         ranked = [group[best(self._g2[group], limit)] for group in groups]
-        rows = self._rows(distinct(np.concatenate(ranked))[0])
+        rows = self._rows(tallied(np.concatenate(ranked))[0])
         lists = [list(map(rows.__getitem__, places.tolist())) for places in ranked]
         if keys is not None:
             named = ([keys[place] for place in places.tolist()] for places in ranked)

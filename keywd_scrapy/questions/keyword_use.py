@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keywd_scrapy.corpus.positions import Numbers
+from keywd_scrapy.arrays import Numbers
 from keywd_scrapy.lang.matching import Span, overlap
 from keywd_scrapy.questions.mentions import Mentions
 

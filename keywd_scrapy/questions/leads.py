@@ -10,10 +10,9 @@ from typing import Self
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Mask, Numbers, distinct, ranges, sorting_order
+from keywd_scrapy.arrays import Mask, Numbers, ranges, sorting_order, starts_of_runs, tallied
 from keywd_scrapy.corpus.matcher import Matches, find
 from keywd_scrapy.corpus.positions import Positions
-from keywd_scrapy.keyphrases.arrays import starts_of_runs
 from keywd_scrapy.keyphrases.grammar import grammar
 from keywd_scrapy.lang.aliases import aliases
 from keywd_scrapy.lang.forms import best_form
@@ -118,7 +117,7 @@ class Leads:
     @cached_property
     def _usual(self) -> tuple[list[int], list[int], list[int]]:
         """Where each phrase's entries begin; and for each entry, a spelling and its count."""
-        pairs, uses = distinct(self.phrase << 32 | self._spelling)
+        pairs, uses = tallied(self.phrase << 32 | self._spelling)
         bounds = np.searchsorted(pairs >> 32, np.arange(len(self.names) + 1))
         return bounds.tolist(), (pairs & 0xFFFFFFFF).tolist(), uses.tolist()
 

@@ -7,10 +7,9 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from keywd_scrapy.corpus.arrays import Numbers, ranges, sorting_order
+from keywd_scrapy.arrays import Numbers, ranges, sorting_order, starts_of_runs
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.keyphrases.analysis import analyse_all
-from keywd_scrapy.keyphrases.arrays import starts_of_runs
 from keywd_scrapy.lang.tokens import Tokens
 
 
@@ -45,7 +44,7 @@ class Likeness(NamedTuple):
 
     def df(self, key: str) -> int:
         """How many pages have a term."""
-        return self._entries(hashed([key]))[1].item()
+        return int(self._entries(hashed([key]))[1].item())
 
     def cosines(self, text: TermVector) -> NDArray[np.float64]:
         """Each page's likeness to a text, from 0 to 1."""

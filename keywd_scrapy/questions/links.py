@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import sorting_order
+from keywd_scrapy.arrays import Numbers, sorting_order, starts_of_runs
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.positions import Numbers
-from keywd_scrapy.keyphrases.arrays import starts_of_runs
 from keywd_scrapy.read.urls import site_of
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from keywd_scrapy.corpus.arrays import Numbers
+from keywd_scrapy.arrays import Numbers
 
 Floats = NDArray[np.float64]
 
@@ -28,7 +28,7 @@ def g2_of_counts(a: Numbers, b: Numbers, size_a: int, size_b: int) -> Floats:
     found = g2(small[:, None], small, size_a, size_b)[a % _SMALL, b % _SMALL]
     large = np.flatnonzero(np.maximum(a, b) >= _SMALL)
     found[large] = g2(a[large], b[large], size_a, size_b)
-    return found
+    return np.asarray(found)
 
 
 def log_ratio(a: ArrayLike, b: ArrayLike, size_a: float, size_b: float) -> Floats:

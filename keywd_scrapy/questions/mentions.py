@@ -7,11 +7,10 @@ from itertools import count
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Mask, Numbers, ranges, sorting_order
+from keywd_scrapy.arrays import Mask, Numbers, ranges, sorting_order, starts_of_runs
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.matcher import Matches, find
 from keywd_scrapy.corpus.positions import Positions
-from keywd_scrapy.keyphrases.arrays import starts_of_runs
 from keywd_scrapy.lang.aliases import aliases
 from keywd_scrapy.lang.matching import keyword_key
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Numbers
+from keywd_scrapy.arrays import Numbers
 from keywd_scrapy.corpus.matcher import Matches, find
 from keywd_scrapy.corpus.patterns import split_words
 from keywd_scrapy.corpus.positions import Positions

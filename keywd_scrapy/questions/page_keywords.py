@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from keywd_scrapy.corpus.arrays import Mask, Numbers, distinct
+from keywd_scrapy.arrays import Mask, Numbers, tallied
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.extractors.phrases import Phrases, best
 from keywd_scrapy.extractors.protocol import Keyword
@@ -93,7 +93,7 @@ class PageKeywords:
     def is_alone(self) -> Mask:
         """For each row, whether there are other extractors, and none has its key on its page."""
         cells, finders = self.keys * self._size + self.pages, len(self.extractors)
-        found, by = distinct(distinct(cells * finders + self.finders)[0] // finders)
+        found, by = tallied(tallied(cells * finders + self.finders)[0] // finders)
         return np.asarray((by[np.searchsorted(found, cells)] == 1) & (finders > 1))
 
     def ranks_of(self, key: int) -> dict[int, int]:
@@ -129,7 +129,7 @@ class PageKeywords:
         """The share of a page's keywords that each two extractors have in common, on average."""
         size, cells = self._size, self.keys * self._size + self.pages
         found = {
-            name: distinct(cells[self.finders == n])[0] for n, name in enumerate(self.extractors)
+            name: tallied(cells[self.finders == n])[0] for n, name in enumerate(self.extractors)
         }
 
         def per_page(cells: Numbers) -> Numbers:

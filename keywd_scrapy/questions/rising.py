@@ -9,9 +9,8 @@ from statistics import fmean
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Mask, Multimap, Numbers
+from keywd_scrapy.arrays import Mask, Multimap, Numbers, starts_of_runs
 from keywd_scrapy.corpus.positions import Positions
-from keywd_scrapy.keyphrases.arrays import starts_of_runs
 from keywd_scrapy.questions import measures
 from keywd_scrapy.questions.leads import Leads, depth_for
 

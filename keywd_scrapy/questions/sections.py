@@ -11,9 +11,8 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import sorting_order
+from keywd_scrapy.arrays import Mask, Numbers, sorting_order
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.corpus.positions import Mask, Numbers
 from keywd_scrapy.questions.links import Links
 
 MIN_SECTION_SIZE = 2

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from keywd_scrapy.corpus.arrays import Numbers, ranges, sorting_order
+from keywd_scrapy.arrays import Numbers, ranges, sorting_order, starts_of_runs
 from keywd_scrapy.corpus.corpus import Corpus
-from keywd_scrapy.keyphrases.arrays import starts_of_runs
 
 STRONGEST_TERMS = 30
 """How many of a document's terms look for candidates."""

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Mask
+from keywd_scrapy.arrays import Mask
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.questions.cells import Table
 from keywd_scrapy.questions.dating import At, PeriodUnit, dating, made_for, timeline_at

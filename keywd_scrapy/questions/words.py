@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Mask, Numbers, distinct, sorting_order
+from keywd_scrapy.arrays import Mask, Numbers, sorting_order, tallied
 from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.corpus.vocabulary import fitting, lower
 from keywd_scrapy.lang.language import language
@@ -114,7 +114,7 @@ class Grams:
         """The distinct codes in a range of documents, and their counts."""
         codes = self.codes[self._bounds[start] : self._bounds[-1 if stop is None else stop]]
         if self._n > 1 or len(codes) < len(self._words.words):
-            return distinct(codes)
+            return tallied(codes)
         counts = np.bincount(codes)
         return (found := np.flatnonzero(counts)), counts[found]
 
@@ -157,7 +157,7 @@ def pages_and_dp(
 
     `rows` and `documents` have an entry for each occurrence, and `sizes` the words of each text.
     """
-    cells, uses = distinct(rows.astype(np.int64) * len(sizes) + documents)
+    cells, uses = tallied(rows.astype(np.int64) * len(sizes) + documents)
     own, texts = np.divmod(cells, max(1, len(sizes)))
     pages = np.bincount(own, minlength=count).tolist()
     dp = measures.dispersion(own, uses, sizes[texts] / max(1, sizes.sum()), count).round(4).tolist()
@@ -167,7 +167,7 @@ def pages_and_dp(
 def usual(positions: Positions, rows: Numbers, forms: Numbers) -> list[int]:
     """The most used form of each row. A tie goes to lower case."""
     spellings = positions.vocabulary.forms
-    pairs, uses = distinct(rows.astype(np.int64) << 32 | forms)
+    pairs, uses = tallied(rows.astype(np.int64) << 32 | forms)
     own, forms = pairs >> 32, pairs & 0xFFFFFFFF
     most = np.zeros(own.max(initial=-1) + 1, np.int64)
     np.maximum.at(most, own, uses)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 
-from keywd_scrapy.corpus.arrays import Numbers
+from keywd_scrapy.arrays import Numbers
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.folder import REPORT
 from keywd_scrapy.corpus.site_graph import corpus_graph

@@ -12,7 +12,7 @@ from itertools import starmap
 import numpy as np
 import orjson
 
-from keywd_scrapy.corpus.arrays import Numbers
+from keywd_scrapy.arrays import Numbers
 from keywd_scrapy.report import paths
 from keywd_scrapy.report.content import Content
 from keywd_scrapy.report.status import Status

@@ -51,15 +51,15 @@ def write_report(
     folder = folder or corpus.store.folder
     with drafting(folder) as draft, _without_collecting():
         documents = digest_of(made_with, _documents_digest(corpus))
-        answers = digest_of(documents, fingerprint(corpus.store))
-        counts = draft.add_part("faults", answers, partial(_add_faults, corpus, renderer, draft))
-        gc.collect(0)  # so that the content can use the audit's memory
         # A user's own extractor may have been edited, or may read anything.
         inputs = (
             None if extractors.need_texts else digest_of(documents, _others(corpus, extractors))
         )
         add_content = partial(_add_content, corpus, extractors, renderer, draft, made_with)
         notes = draft.add_part("content", inputs, add_content)
+        gc.collect(0)  # so that the audit can use the content's memory
+        answers = digest_of(documents, fingerprint(corpus.store))
+        counts = draft.add_part("faults", answers, partial(_add_faults, corpus, renderer, draft))
         status = Status(corpus, notes["leading"])
         _add_changes(status, renderer, draft, _is_crawled(corpus))
         for name in _FIXED_FILES:

@@ -6,9 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Mask, Numbers
+from keywd_scrapy.arrays import Mask, Numbers, starts_of_runs
 from keywd_scrapy.corpus.matcher import Matches, find_words
-from keywd_scrapy.keyphrases.arrays import starts_of_runs
 from keywd_scrapy.questions.mentions import Mentions, by_spelling
 
 _PHRASES_AT_ONCE = 5000

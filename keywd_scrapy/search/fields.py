@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import distinct
+from keywd_scrapy.arrays import tallied
 from keywd_scrapy.keyphrases.analysis import analyser_fingerprint
 from keywd_scrapy.lang.words import HAN_RUN
 from keywd_scrapy.search.forms import numbering, views_of
@@ -159,7 +159,7 @@ class PageTerms:
         is_joined[bounds_of(sizes)[:-1]] = self._is_empty[gaps]
         at = np.flatnonzero(is_han[:-1] & is_han[1:] & is_joined[1:-1])
         codes = stems[at].astype(np.int64) * len(self._stems) + stems[at + 1]
-        used, _ = distinct(codes)
+        used, _ = tallied(codes)
         pairs = (divmod(code, len(self._stems)) for code in used.tolist())
         grams = (self._stems[first] + self._stems[second] for first, second in pairs)
         numbers = np.fromiter(map(self._numbers["grams"].__getitem__, grams), np.int32)

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from keywd_scrapy.corpus.arrays import distinct, ranges
-from keywd_scrapy.keyphrases.arrays import starts_of_runs
+from keywd_scrapy.arrays import ranges, starts_of_runs, tallied
 
 Array = NDArray[Any]
 Uses = tuple[Array, Array]
@@ -121,7 +120,7 @@ def narrow(numbers: Array) -> Array:
 def _counted(pages: Array, terms: Array, size: int) -> tuple[Array, Array, Array, Array]:
     """The distinct terms, on how many pages each stands, those pages, and how often."""
     bits = size.bit_length()
-    codes, counts = distinct(terms.astype(np.int64) << bits | pages)
+    codes, counts = tallied(terms.astype(np.int64) << bits | pages)
     firsts = np.flatnonzero(starts_of_runs(numbers := codes >> bits))
     sizes = np.diff(firsts, append=len(codes))
     return numbers[firsts], sizes, narrow(codes & (1 << bits) - 1), narrow(counts)

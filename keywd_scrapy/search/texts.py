@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import ranges
+from keywd_scrapy.arrays import ranges
 from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.lang.tokens import segment
 from keywd_scrapy.search.labels import Labels

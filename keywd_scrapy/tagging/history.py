@@ -5,7 +5,7 @@ from math import log, log1p
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Mask, Numbers
+from keywd_scrapy.arrays import Mask, Numbers
 from keywd_scrapy.tagging.texts import Naming, Values
 
 NEIGHBOURS = 15

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from keywd_scrapy.arrays import Numbers
 from keywd_scrapy.corpus.array_files import DamagedFile, read_arrays, write_arrays
-from keywd_scrapy.corpus.arrays import Numbers
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.positions import Positions
 from keywd_scrapy.keyphrases.shortlist import unpack

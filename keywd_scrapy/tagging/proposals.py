@@ -7,7 +7,7 @@ from typing import NamedTuple, overload
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Numbers
+from keywd_scrapy.arrays import Numbers
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.options import MAX_KEYWORDS
 from keywd_scrapy.corpus.positions import Positions

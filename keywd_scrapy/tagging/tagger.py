@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Mask, Numbers
+from keywd_scrapy.arrays import Mask, Numbers
 from keywd_scrapy.questions.likeness import Likeness, hashed
 from keywd_scrapy.tagging.history import TagHistory
 from keywd_scrapy.tagging.regression import chances

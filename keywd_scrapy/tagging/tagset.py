@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from keywd_scrapy.corpus.arrays import Mask
+from keywd_scrapy.arrays import Mask
 from keywd_scrapy.lang.aliases import aliases, spelling_lines
 from keywd_scrapy.lang.language import language
 from keywd_scrapy.lang.matching import keyword_key

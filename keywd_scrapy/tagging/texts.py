@@ -9,11 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from keywd_scrapy.corpus.arrays import Mask, Multimap, Numbers, distinct
+from keywd_scrapy.arrays import Mask, Multimap, Numbers, starts_of_runs, tallied
 from keywd_scrapy.corpus.document import main_language
 from keywd_scrapy.corpus.matcher import find
 from keywd_scrapy.corpus.positions import Positions
-from keywd_scrapy.keyphrases.arrays import starts_of_runs
 from keywd_scrapy.keyphrases.shortlist import unpack, without_variants
 from keywd_scrapy.questions.likeness import TermVector, hashed
 from keywd_scrapy.tagging.tagset import TagSet
@@ -73,7 +72,7 @@ class TextEvidence:
 
     def mentions(self) -> tuple[Numbers, Numbers, Numbers]:
         """Each text with each tag that it names, and how often."""
-        cells, counts = distinct(self._matches.page.astype(np.int64) << 32 | self._named)
+        cells, counts = tallied(self._matches.page.astype(np.int64) << 32 | self._named)
         return cells >> 32, cells & 0xFFFFFFFF, counts
 
     def spellings(self, text: int, tag: int) -> list[str]:
@@ -111,7 +110,7 @@ class _Parts:
 
     def may_be_named(self, terms: Numbers) -> Mask:
         """For each tag, whether these terms hold any of its words, or it has none."""
-        terms = distinct(terms)[0]
+        terms = tallied(terms)[0]
         shares, _ = self.in_text(terms, np.ones_like(terms))
         return np.asarray((shares > 0) | (self._sizes == 0))
 
@@ -142,5 +141,5 @@ def _counted(positions: Positions) -> tuple[Numbers, Numbers, Numbers]:
     at = np.flatnonzero(is_term[keys] & ~positions.is_stop_word)
     texts = positions.documents[at]
     cells, place = texts.astype(np.int64) << 32 | keys[at], at - positions.text_starts[texts]
-    found, counts = distinct(np.concatenate([cells, cells[place < _LEAD], cells[place < 0]]))
+    found, counts = tallied(np.concatenate([cells, cells[place < _LEAD], cells[place < 0]]))
     return found >> 32, found & 0xFFFFFFFF, counts

@@ -160,6 +160,6 @@ def test_a_refresh_works_out_only_the_parts_whose_inputs_it_has_changed(tmp_path
     for part in Content, Faults:
         monkeypatch.setattr(site, part.__name__, lambda *a, p=part: made.append(p) or p(*a))
     answers = with_home({"/a": sound_page("a", links=["/b"])}) | {"/b": 403}
-    assert worked_out(answers) == [Faults, Content]
+    assert worked_out(answers) == [Content, Faults]
     assert worked_out(answers) == []
     assert worked_out(answers | {"/b": 404}) == [Faults]

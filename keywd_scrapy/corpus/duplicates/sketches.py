@@ -9,8 +9,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from keywd_scrapy.arrays import starts_of_runs
 from keywd_scrapy.corpus.duplicates.words import DIGITS, Words, words_in
-from keywd_scrapy.keyphrases.arrays import starts_of_runs
 from keywd_scrapy.lang.tokens import Segments
 from keywd_scrapy.read.page import digest_of
 

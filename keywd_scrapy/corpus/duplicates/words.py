@@ -13,7 +13,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from keywd_scrapy.corpus.arrays import Numbers, ranges
+from keywd_scrapy.arrays import Numbers, ranges
 from keywd_scrapy.lang.words import HAN
 
 DIGITS = 1 << 32

@@ -68,7 +68,11 @@ class Texts:
         self._forms: list[str] = []
         self._numbers: dict[str, int] = {}
         self._keyed: dict[tuple[str, str], NDArray[np.bool_]] = {}
-        db.on_rollback += [self._forms.clear, self._numbers.clear, self._keyed.clear]
+        db.on_rollback.append(self.forget)
+
+    def forget(self) -> None:
+        """Drop the vocabulary from memory."""
+        self._forms, self._numbers, self._keyed = [], {}, {}
 
     def put(self, page: Page) -> None:
         """Store a page's title and text."""

@@ -14,10 +14,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from keywd_scrapy.corpus.arrays import Numbers, ranges, sorting_order
+from keywd_scrapy.arrays import Numbers, ranges, sorting_order, starts_of_runs
 from keywd_scrapy.corpus.matcher import find_words
 from keywd_scrapy.corpus.positions import Positions
-from keywd_scrapy.keyphrases.arrays import starts_of_runs
 from keywd_scrapy.lang.lexicon import share
 from keywd_scrapy.questions.digest.articles import DAY
 from keywd_scrapy.questions.digest.linkage import Linkage, Links

@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 import numpy as np
 import orjson
 
-from keywd_scrapy.corpus.arrays import ranges
+from keywd_scrapy.arrays import ranges
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.filters import TIMES, Row
 from keywd_scrapy.corpus.positions import Positions

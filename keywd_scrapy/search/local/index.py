@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 import orjson
 
-from keywd_scrapy.corpus.arrays import Mask
+from keywd_scrapy.arrays import Mask
 from keywd_scrapy.search.answer import FacetValue, Similar
 from keywd_scrapy.search.backend import (
     SIMILAR,

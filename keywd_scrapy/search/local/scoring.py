@@ -8,7 +8,7 @@ from math import log
 import numpy as np
 import orjson
 
-from keywd_scrapy.corpus.arrays import Mask
+from keywd_scrapy.arrays import Mask
 from keywd_scrapy.corpus.filters import AddressLike, Published, addresses
 from keywd_scrapy.search.backend import (
     PAGERANK_BOOST,

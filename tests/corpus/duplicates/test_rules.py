@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from keywd_scrapy.arrays import interned
 from keywd_scrapy.corpus.duplicates import SKETCH_VERSION
 from keywd_scrapy.corpus.duplicates.candidates import BUCKET_HEAD, candidate_pairs
 from keywd_scrapy.corpus.duplicates.pointers import match_pointers
@@ -18,7 +19,6 @@ from keywd_scrapy.corpus.duplicates.rules import (
 )
 from keywd_scrapy.corpus.duplicates.sketches import OpeningWords, Sketch
 from keywd_scrapy.corpus.duplicates.words import words_between, words_in
-from keywd_scrapy.keyphrases.arrays import interned
 from keywd_scrapy.lang.tokens import segment
 from tests.support.corpora import prose
 

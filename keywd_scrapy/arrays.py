@@ -1,4 +1,4 @@
-"""Grouping in numpy."""
+"""Operations on arrays that numpy lacks, or is slow at."""
 
 from collections.abc import Hashable, Sequence
 from functools import cache
@@ -12,6 +12,27 @@ Numbers = NDArray[Any]
 Mask = NDArray[np.bool_]
 
 _T = TypeVar("_T", bound=Hashable)
+
+
+class Multimap:
+    """The rows of a table by a column of keys, which are numbers below `size`."""
+
+    def __init__(self, keys: Numbers, size: int) -> None:
+        self.counts: Numbers = np.bincount(keys, minlength=size).astype(np.int32)
+        """How many rows each key has."""
+        self._rows = np.argsort(keys).astype(np.int32)
+        self._starts = np.cumsum(self.counts, dtype=np.int32) - self.counts
+
+    def join(self, wanted: Numbers) -> tuple[Numbers, Numbers]:
+        """A pair for each row that has a wanted key: the key's place in `wanted`, and the row.
+
+        The pairs are in no order.
+        """
+        counts = self.counts[wanted]
+        places, several = np.flatnonzero(counts), np.flatnonzero(counts > 1)
+        further = counts[several] - 1  # most keys have one row, which takes no repeating
+        rows = self._starts[wanted[places]], ranges(self._starts[wanted[several]] + 1, further)
+        return np.append(places, np.repeat(several, further)), self._rows[np.concatenate(rows)]
 
 
 def interned(values: Sequence[_T]) -> tuple[list[_T], Numbers]:
@@ -53,6 +74,32 @@ def spread(sizes: Numbers) -> tuple[Numbers, Numbers]:
     """For each i, `sizes[i]` pairs of i and a count from 0."""
     owners = np.arange(len(sizes)).repeat(sizes)
     return owners, np.arange(len(owners)) - (sizes.cumsum() - sizes)[owners]
+
+
+def ranges(starts: Numbers, lengths: Numbers) -> Numbers:
+    """So many numbers from each start on, in one array."""
+    numbers = np.repeat(starts - (np.cumsum(lengths, dtype=starts.dtype) - lengths), lengths)
+    numbers += np.arange(len(numbers), dtype=numbers.dtype)
+    return numbers
+
+
+def tallied(numbers: Numbers) -> tuple[Numbers, Numbers]:
+    """The distinct numbers in order, and how often each occurs. Faster than `numpy.unique`."""
+    ordered = np.sort(numbers)
+    firsts = np.flatnonzero(starts_of_runs(ordered))
+    return ordered[firsts], np.diff(firsts, append=len(ordered))
+
+
+def sorting_order(codes: Numbers) -> Numbers:
+    """A stable `argsort` of numbers from 0 on. Sorting them with their places is faster."""
+    bits = len(codes).bit_length()
+    if int(codes.max(initial=0)).bit_length() + bits > 63:
+        return np.argsort(codes, kind="stable")
+    packed = np.left_shift(codes, bits, dtype=np.int64)
+    packed |= np.arange(len(codes), dtype=np.uint32)
+    packed.sort()
+    packed &= (1 << bits) - 1
+    return packed
 
 
 def highest(groups: Numbers, values: Numbers, size: int, least: float = 0) -> Numbers:
