@@ -10,7 +10,7 @@ from keywd_scrapy.corpus.duplicates import SketchedPage
 from keywd_scrapy.corpus.fields import READ_FIELDS
 from keywd_scrapy.corpus.store.database import Database
 from keywd_scrapy.corpus.store.links import LinkGraph, stored_graph, update_graph
-from keywd_scrapy.corpus.store.pages import link_rows, read_fields, unpack_links
+from keywd_scrapy.corpus.store.pages import decoded, link_rows, unpack_links
 from keywd_scrapy.corpus.store.texts import analysis_in
 from keywd_scrapy.keyphrases.analysis import Analysis
 from keywd_scrapy.read.page import Link, Page, digest_of
@@ -50,8 +50,7 @@ class Documents:
         """
         rows = self._db.run(f"SELECT {_COLUMNS} FROM {_TABLES} WHERE {_IS_ORIGINAL}")
         names = [column[0] for column in rows.description]
-        records = (dict(zip(names, row, strict=True)) for row in rows)  # a Row is slow to look up
-        return (record | read_fields(record) for record in records)
+        return (decoded(dict(zip(names, row, strict=True))) for row in rows)
 
     def outlines(self) -> list[sqlite3.Row]:
         """Each original's `content`, `text_digest`, `lang` and `kind`, by URL."""

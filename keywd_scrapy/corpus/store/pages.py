@@ -3,8 +3,8 @@
 import sqlite3
 import time
 from array import array
-from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, partial
 from typing import Any
 
 import orjson
@@ -29,7 +29,10 @@ from keywd_scrapy.read.template import Footprint, main_text
 
 _REFERRING_TABLES = ("visits", "pending", "versions", "history", "captures")
 _EARLIER_IDS = "earlier_ids", "1"
-_READ = [(field.name, field.is_nested) for field in READ_FIELDS]
+_DECODERS: list[tuple[str, Callable[[str], object]]] = [
+    ("kind", cache(Kind)),
+    *((field.name, orjson.loads) for field in READ_FIELDS if field.is_nested),
+]
 _as_link = partial(tuple.__new__, Link)  # twice as fast as `Link._make`
 
 
@@ -210,8 +213,14 @@ def _unpack_text(row: sqlite3.Row | Mapping[str, Any]) -> Page:
 
 def read_fields(row: sqlite3.Row | Mapping[str, Any]) -> dict[str, Any]:
     """The values of `READ_FIELDS` in a row that has their columns."""
-    values = {name: orjson.loads(row[name]) if nested else row[name] for name, nested in _READ}
-    return values | {"kind": Kind(values["kind"])}
+    return decoded({field.name: row[field.name] for field in READ_FIELDS})
+
+
+def decoded(columns: dict[str, Any]) -> dict[str, Any]:
+    """A row whose `READ_FIELDS` are turned, in place, from columns into values."""
+    for name, read in _DECODERS:
+        columns[name] = read(columns[name])
+    return columns
 
 
 def unpack_links(packed: bytes) -> tuple[Link, ...]:
