@@ -17,7 +17,7 @@ from keywd_scrapy.lang.names import NAME_TYPES
 from keywd_scrapy.read.authors import author_names
 from keywd_scrapy.read.dates import first_moment, parse_date
 from keywd_scrapy.read.page import Kind, Link, Page, UnreadablePage, link_records
-from keywd_scrapy.read.readers.plain import read_lines
+from keywd_scrapy.read.readers.plain import read_lines, shown_text
 from keywd_scrapy.read.urls import MAX_URL_LENGTH
 from keywd_scrapy.read.values import tag_names
 
@@ -28,6 +28,8 @@ _T = TypeVar("_T")
 _TYPE_NAMES = {str: "a string", int: "a whole number", list: "a list"}
 _MAX_DEPTH = 10**6
 _NO_TEXT = re.compile(r"[\x00\ud800-\udfff]")
+_HTML = re.compile(r"\s*<(?:!--|[a-z]\w*[\s/>]).*(?:</\w+|--|/)>\s*", re.DOTALL | re.IGNORECASE)
+"""A text as a CMS keeps it, from a tag to a closing one."""
 _BASIC = ("url", "title", "lang", "depth", "kind", "links", "duplicates")
 # What an export has and a corpus derives anew. A value of another type is the user's own.
 _DERIVED: dict[str, Any] = {"keywords": dict, "pagerank": float | int, "topic": int}
@@ -64,7 +66,9 @@ def read_line(capture: Capture, page: Page, text_column: str = "") -> Capture:
     if not (page.url and text and isinstance(fields.get(text, ""), str)):
         raise UnreadablePage(f'needs "{text_column or "text"}", and "url" or "id"')
     _read_basics(page, fields)
-    read_lines(page, fields.get(text, ""))
+    if _HTML.fullmatch(body := fields.get(text, "")):
+        page.title, body = clean(shown_text(page.title)), shown_text(body)
+    read_lines(page, body)
     doubt = _settle_dates(fields, capture.month_first)
     taken, refused = _read_metadata(page, fields)
     taken |= {*_BASIC, text, "url" if fields.get("url") else "id"}

@@ -4,8 +4,10 @@ import logging
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
+from keywd_scrapy.corpus import reasons
 from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.ingest.capture import JSON_LINE, Capture, listed
 from keywd_scrapy.ingest.finding import find_sources
@@ -45,7 +47,8 @@ class Records:
     """The records in all that an ingest reads, or in standard input for `-`, in their order.
 
     Raises `UsageError` for a path that is none of ours. A record that cannot be read is named in
-    a warning, and keeps its place. Memory does not grow with the input.
+    a warning, and keeps its place; if it is the whole input, it raises `KeywdError`. Memory does
+    not grow with the input.
     """
 
     def __init__(
@@ -65,9 +68,12 @@ class Records:
     def __iter__(self) -> Iterator[Record]:
         underway: deque[tuple[Capture, bytes]] = deque()
         with pool_of(self._workers) as pool:
-            for read in read_captures(self._captures(underway), self._options, pool):
+            reads = read_captures(self._captures(underway), self._options, pool)
+            first = list(islice(reads, 2))
+            if len(first) == 1 and first[0].place and not first[0].page:
+                raise KeywdError(first[0].fault.removesuffix("; skipped"))
+            for read in chain(first, reads):
                 if record := self._record(read, *underway.popleft()):
-                    self._count += 1
                     yield record
 
     def finish(self) -> None:
@@ -101,6 +107,7 @@ class Records:
     def _record(self, read: Capture, received: Capture, line: bytes) -> Record | None:
         name = received.visit.url if received.is_archived else as_typed(received.place)
         if read.page:
+            self._count += 1
             self._warn_of(read)
             return Record(read.page.url if line else name, read.page, line)
         if read.place:
@@ -108,6 +115,9 @@ class Records:
         self._unread_files += received.has_failed
         is_lost = read.place and read.reason != NO_TEXT_COLUMN and not received.has_failed
         if is_lost and (received.page or not received.is_archived):
+            is_file = received.visit.url and not received.is_archived
+            self._unread_files += bool(is_file and read.reason != reasons.PDF)
+            self.skipped[read.reason] += 1
             with suppress(UnreadablePage):
                 name = name_of(fields_of(line)) or name
             return Record(name, Page(name), line)

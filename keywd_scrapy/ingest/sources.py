@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import sys
+import unicodedata
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -39,6 +40,8 @@ REMOTE = re.compile(r"https?://", re.IGNORECASE)
 
 _HEAD_BYTES = 2**18
 _BEGINNINGS = {WARC_MAGIC: Format.WARC, b"{": Format.JSONL, b"<": Format.HTML, b"%PDF-": Format.PDF}
+_BEGINNINGS |= dict.fromkeys((b"---", b"+++"), Format.MARKDOWN)
+_HAS_PASSWORD, _IS_UTF8, _UNIX = 0x1, 0x800, 3  # two flags of a zip's entry, and a system's number
 
 
 class Source(NamedTuple):
@@ -129,8 +132,13 @@ class Source(NamedTuple):
                     if not is_wanted(name) or member.format in (Format.ZIP, Format.WACZ):
                         yield Capture.skipped(passed_over(name))
                         continue
-                    with package.open(entry) as stream:
-                        yield from member.captures(stream, text_column)
+                    if entry.flag_bits & _HAS_PASSWORD:
+                        raise OSError("it has a password; unpack it first")
+                    try:
+                        with package.open(entry) as stream:
+                            yield from member.captures(stream, text_column)
+                    except (*READ_ERRORS, BadZipFile) as error:
+                        yield member.failure(error)
         except (BadZipFile, RuntimeError) as error:
             kind = "WACZ" if self.format is Format.WACZ else "zip"
             raise OSError(f"cut or damaged {kind} file ({error})") from None
@@ -174,8 +182,13 @@ def _head(file: IO[bytes]) -> str:
 
 
 def _is_shown(entry: ZipInfo) -> bool:
-    return not (entry.is_dir() or any(map(is_hidden, entry.filename.removeprefix("./").split("/"))))
+    *folders, name = _name_of(entry).removeprefix("./").split("/")
+    return bool(name) and not any(map(is_hidden, [*folders, name]))
 
 
 def _name_of(entry: ZipInfo) -> str:
-    return entry.filename
+    """As links spell it. A Mac writes decomposed UTF-8 unflagged, and Windows backslashes."""
+    name = entry.filename.replace("\\", "/")
+    if entry.create_system == _UNIX and not entry.flag_bits & _IS_UTF8:
+        name = name.encode("cp437", "replace").decode(errors="replace")
+    return unicodedata.normalize("NFC", name)

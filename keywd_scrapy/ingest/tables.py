@@ -30,7 +30,8 @@ _SEPARATORS = "\t,;|"
 _CHUNK_BYTES = 2**20
 _GUARDED_FORMULA = re.compile(r"^'(?=[=+@-])")
 _Row = Sequence[str]
-_Sheets = dict[str, list[_Row]]
+_Sheets = dict[str, list[_Row] | None]
+"""The rows by name. A hidden sheet has None."""
 _CUT: _Row = ()
 """It stands for the last row of a file that ends within quotes."""
 
@@ -50,11 +51,16 @@ class Table(NamedTuple):
         return self._captures(_rows(chain(head, lines), separator))
 
     def workbook(self, stream: IO[bytes]) -> Iterator[Capture]:
-        """The captures of each visible sheet that has texts. Raises `OSError`."""
+        """The captures of each sheet. Raises `OSError`."""
         sheets = _sheets(stream)
-        found = [name for name, rows in sheets.items() if self._header(rows[:HEADER_WITHIN])]
-        for name in found or list(sheets)[:1]:
-            yield from self._captures(iter(sheets[name]), name if len(found) > 1 else "")
+        found = [name for name, rows in sheets.items() if self._header(rows or [])]
+        for name, rows in sheets.items():
+            if rows is None:
+                yield Capture.skipped("hidden sheet")
+            elif len(sheets) > 1 and name not in found:
+                yield from _refusal(rows, f"{self.name}, sheet {name}")
+            else:
+                yield from self._captures(iter(rows), name if len(found) > 1 else "")
 
     def is_in(self, text: str) -> bool:
         """Whether a text is a table: it begins with rows of one width, and names their texts."""
@@ -77,14 +83,14 @@ class Table(NamedTuple):
         """The number, from 1, of the widest row that names a column of texts. 0 if none does."""
         widths = [
             _width(row) if find_column("text", set(map(column_key, row)), self.text_column) else 0
-            for row in rows
+            for row in rows[:HEADER_WITHIN]
         ]
         return widths.index(max(widths)) + 1 if any(widths) else 0
 
     def _captures(self, rows: Iterator[_Row], sheet: str = "") -> Iterator[Capture]:
         head = list(islice(rows, HEADER_WITHIN))
         if not (start := self._header(head)):
-            yield from self._refusal(head)
+            yield from _refusal(head, self.name)
             return
         header = _unique(head[start - 1])
         for number, row in enumerate(chain(head[start:], rows), start + 1):
@@ -112,10 +118,12 @@ class Table(NamedTuple):
         visit = Visit("", Outcome.PAGE, as_of=self.modified)
         return Capture(visit, Page.received(url, body, JSON_LINE), place)
 
-    def _refusal(self, head: list[_Row]) -> Iterator[Capture]:
-        if names := [cell.strip()[:30] for cell in max(head, key=_width, default=[]) if cell][:12]:
-            advice = f"its columns are {', '.join(names)}; choose one with --text-column"
-            yield Capture.skipped(NO_TEXT_COLUMN, self.name)._replace(warning=advice)
+
+def _refusal(rows: list[_Row], place: str) -> Iterator[Capture]:
+    widest = max(rows[:HEADER_WITHIN], key=_width, default=[])
+    if names := [cell.strip()[:30] for cell in widest if cell][:12]:
+        advice = f"its columns are {', '.join(names)}; choose one with --text-column"
+        yield Capture.skipped(NO_TEXT_COLUMN, place)._replace(warning=advice)
 
 
 def _as_meant(column: str, cell: str) -> str:
@@ -193,7 +201,7 @@ def _sheets(stream: IO[bytes]) -> _Sheets:
 
 
 def _read_sheets(workbook: bytes) -> _Sheets | str:
-    """The rows of the visible sheets, or else what is wrong."""
+    """The sheets, or else what is wrong."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # Rust would tell of its crash
@@ -201,7 +209,8 @@ def _read_sheets(workbook: bytes) -> _Sheets | str:
         book = CalamineWorkbook.from_filelike(io.BytesIO(workbook))
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         values = ((name, book.get_sheet_by_name(name).to_python(False)) for name in shown)
-        return {name: [list(map(_cell, row)) for row in rows] for name, rows in values}
+        sheets: _Sheets = dict.fromkeys(book.sheet_names)
+        return sheets | {name: [list(map(_cell, row)) for row in rows] for name, rows in values}
     except CalamineError as error:
         return str(error)
 

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import zipfile
 from datetime import date
 
 import pytest
@@ -72,6 +73,27 @@ def test_a_workbook_gives_the_rows_of_each_sheet_that_has_texts(tmp_path):
     assert [r.id for r in read(path)] == [f"{path}, sheet {s}, row 2" for s in ("Mai", "Juni")]
 
 
+def test_the_sheets_that_are_not_read_are_counted(tmp_path, caplog):
+    with xlsxwriter.Workbook(path := tmp_path / "a.xlsx") as book:
+        for name, column in ("Mai", "Text"), ("Juni", "Beitrag"), ("Alt", "Text"):
+            book.add_worksheet(name).write_column(0, 0, [column, f"{name}."])
+        book.get_worksheet_by_name("Alt").hide()
+        book.add_worksheet("Leer")
+    records = Records([str(path)])
+    assert [page.text for _, page, _ in records] == ["Mai."]
+    assert records.skipped == {NO_TEXT_COLUMN: 1, "hidden sheet": 1}
+    assert f"sheet Juni: {NO_TEXT_COLUMN}; its columns are Beitrag" in caplog.text
+
+
+def test_the_html_of_a_cms_is_read_as_it_is_shown(tmp_path):
+    html = '<!-- wp:paragraph --><p class="a">Die <b>W&auml;rme</b>.</p><ul><li>Netz</li></ul>'
+    rows = [["title", "content"], ["A &amp; B", html], ["C", "<p> beginnt einen Absatz."]]
+    (path := tmp_path / "a.csv").write_text(separated(rows))
+    first, second = read(path)
+    assert (first.page.title, first.page.text) == ("A & B", "Die Wärme.\nNetz")
+    assert (first.columns["content"], second.page.text) == (html, rows[2][1])
+
+
 def test_a_sheet_that_would_not_fit_in_memory_costs_that_workbook_alone(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
         sheet = book.add_worksheet()
@@ -110,10 +132,10 @@ def test_a_row_that_cannot_be_read_keeps_its_place_and_a_cut_table_fails(tmp_pat
         records.finish()
 
 
-def test_a_column_of_another_name_is_asked_for(tmp_path, caplog):
+def test_a_column_of_another_name_is_asked_for(tmp_path):
     (path := tmp_path / "a.csv").write_text("Nr;Antwort\n1;Ja, gern.\n")
-    assert texts(path) == []
-    assert f"{NO_TEXT_COLUMN}; its columns are Nr, Antwort; choose one with" in caplog.text
+    with pytest.raises(KeywdError, match=f"{NO_TEXT_COLUMN}; its columns are Nr, Antwort; choose"):
+        read(path)
     assert texts(path, text_column="antwort") == ["Ja, gern."]
 
 
@@ -126,6 +148,7 @@ def test_office_documents_are_read_as_they_are_shown(tmp_path):
     runs = """<w:p><w:r><w:t>Die Satzung</w:t></w:r></w:p>
         <w:p><w:r><w:t>Sie </w:t></w:r><w:del><w:r><w:delText>galt</w:delText></w:r></w:del>
         <w:ins><w:r><w:t>gi</w:t></w:r></w:ins><w:r><w:t>lt</w:t><w:tab/><w:t>bald.</w:t></w:r>
+        <w:r><w:rPr><w:vanish/></w:rPr><w:t>Hier das Datum eintragen!</w:t></w:r>
         </w:p><w:tbl><w:tr><w:tc><w:p><w:r><w:t>Ab Mai.</w:t></w:r></w:p></w:tc></w:tr></w:tbl>"""
     spans = """<text:tracked-changes><text:p>galt</text:p></text:tracked-changes>
         <text:h>Die Satzung</text:h><text:p>Sie <text:span>gi</text:span>lt<text:note
@@ -137,10 +160,48 @@ def test_office_documents_are_read_as_they_are_shown(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["a.docx", "a.odt", "a.xlsx", "a.zip"])
-def test_a_damaged_file_is_named(tmp_path, caplog, name):
+def test_a_damaged_file_is_named_and_fails_but_costs_no_other(tmp_path, caplog, name):
     (tmp_path / name).write_bytes(b"PK\x03\x04 nothing")
-    assert not any(texts(tmp_path / name))
+    with pytest.raises(KeywdError, match=f"{name}: (not a|cut or)"):
+        read(tmp_path / name)
+    assert not caplog.text
+    (tmp_path / "b.txt").write_text("Ein Satz.")
+    records = Records([str(tmp_path)])
+    assert [page.text for _, page, _ in records][-1] == "Ein Satz."
     assert f"{name}: " in caplog.text and "Error" not in caplog.text
+    with pytest.raises(KeywdError, match="1 of the files could not be read"):
+        records.finish()
+
+
+def test_a_damaged_member_costs_no_other_of_its_zip(tmp_path):
+    write_zip(tmp_path / "a.zip", {"a.xlsx": "nothing", "b.txt": prose(1)})
+    said = keywd("ingest", "a.zip", "--no-report", cwd=tmp_path, expect=1).stderr
+    assert "a.zip/a.xlsx: not a workbook" in said
+    assert [document["text"] for document in exported(tmp_path / "output")] == [prose(1)]
+
+
+@pytest.mark.parametrize(
+    ("system", "spelled"), [(3, "s/Bru\u0308cke.txt".encode()), (0, b"s\\Br\x81cke.txt")]
+)
+def test_a_zip_has_the_names_that_macos_or_windows_has_written(tmp_path, system, spelled):
+    entry = zipfile.ZipInfo(stand_in := "x" * len(spelled))  # zipfile would flag it as UTF-8
+    entry.create_system = system
+    path = write_zip(tmp_path / "a.zip", {entry: "Ein Satz.", "s\\~$a.docx": "", "s\\t\\": ""})
+    path.write_bytes(path.read_bytes().replace(stand_in.encode(), spelled))
+    records = Records([str(path)])
+    assert [(r.id, r.page.title) for r in records] == [(f"{path}/s/Brücke.txt", "Brücke")]
+    assert not records.skipped
+
+
+def test_word_online_has_its_own_name_for_the_text(tmp_path):
+    path = write_zip(tmp_path / "a.docx", {"word/document2.xml": "<d><p><t>Ein Satz.</t></p></d>"})
+    assert texts(path) == ["Ein Satz."]
+
+
+def test_front_matter_on_standard_input_is_no_text(tmp_path):
+    (tmp_path / "a.md").write_text(text := f"---\nauthor: Anna Berg\n---\n{prose(1)}")
+    piped = keywd("keywords", "-", cwd=tmp_path, input=text).stdout
+    assert keywd("keywords", "a.md", cwd=tmp_path).stdout == f"a.md: {piped}"
 
 
 @pytest.mark.parametrize(
@@ -149,6 +210,8 @@ def test_a_damaged_file_is_named(tmp_path, caplog, name):
         "---\ntitle: Bau: Stopp\ndate: 2024-03-05\ntags: [Bau, 'Stadt, Land']\n---",
         '---\ntitle: >\n  Bau:\n  Stopp\ndate: "5.3.2024"\ntags:\n- Bau\n\n- Stadt, Land\n---',
         '+++\ntitle = "Bau: Stopp"\ndate = 2024-03-05\ntags = ["Bau", "Stadt, Land"]\n+++',
+        '+++\ntitle="Bau: Stopp"\ndate=2024-03-05\n[taxonomies]\ntags=["Bau", "Stadt, Land"]\n+++',
+        "---\n\ntitle: Bau: Stopp\ndate: 5.3.2024\ntags: [\n Bau,\n# Ort\n 'Stadt, Land'\n]\n---",
     ],
 )
 def test_front_matter_gives_title_date_and_tags(tmp_path, matter):

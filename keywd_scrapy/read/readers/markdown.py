@@ -3,7 +3,6 @@
 import re
 import tomllib
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import pairwise
 
 import yaml
@@ -13,22 +12,28 @@ from markdown_it.token import Token
 from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.read.authors import author_names
 from keywd_scrapy.read.dates import parse_date
-from keywd_scrapy.read.page import Heading, Page
-from keywd_scrapy.read.readers.plain import read_plain
+from keywd_scrapy.read.page import Heading, Page, UnreadablePage
+from keywd_scrapy.read.readers.plain import read_plain, shown_text
 from keywd_scrapy.read.values import MAX_DESCRIPTION_LENGTH, MAX_TITLE_LENGTH, tag_names
 
 _PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
 _FRONT_MATTER = re.compile(
     r"\s*(---|\+\+\+)[ \t]*\n(.*?\n)??(?:\1|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL
 )
-_FIELD = re.compile(r"^(\w+) *:(.*(?:\n(?:[ \t-].*|(?=\n)))*)", re.MULTILINE)
-_TAG = re.compile(r"<[^<>]*>")
+_FIELD = re.compile(r"^(\w+) *:(.*(?:\n(?:[ \t#\]-].*|(?=\n)))*)", re.MULTILINE)
+_PROSE_AFTER_RULE = re.compile(r"\s*---[ \t]*\n\s*\n(?!\s*[\w-]+:|\s*---)")
+_TOML_TABLES = ("extra", "params", "taxonomies")
+# Outside of code: a footnote's label, a site generator's template tag, and pandoc's attributes.
+_UNSHOWN = re.compile(r"(`[^`]*`)|\[\^[\w-]+\]:?|\{\{[^{}]*\}\}|\{[%#.:][^{}]*\}")
 
 
 def read_markdown(page: Page, text: str, name: str) -> Page:
-    """Set a page's text, and the fields that its front matter has. `name` is a last title."""
-    front = _FRONT_MATTER.match(text)
-    tokens = _PARSER.parse(text[front.end() :] if front else text)
+    """Set a page's text, and the fields that its front matter has. Raises `UnreadablePage`.
+
+    `name` is a last title.
+    """
+    front = None if _PROSE_AFTER_RULE.match(text) else _FRONT_MATTER.match(text)
+    tokens = _PARSER.parse(_UNSHOWN.sub(r"\1", text[front.end() :] if front else text))
     read_plain(page, "\n".join(map(_text, tokens)), name)
     headings = (pair for pair in pairwise(tokens) if pair[0].type == "heading_open")
     page.headings = tuple(Heading(int(h.tag[1]), clean(_text(inner))) for h, inner in headings)
@@ -45,7 +50,7 @@ def _describe(page: Page, fields: dict[str, list[str]]) -> None:
     if title := first("title")[0][:MAX_TITLE_LENGTH]:
         page.title, page.is_title_guessed = title, False
     page.published = parse_date(first("date", "published", "pubdate")[0])
-    page.modified = parse_date(first("lastmod", "modified", "updated")[0])
+    page.modified = parse_date(first("lastmod", "modified", "updated", "last_modified_at")[0])
     page.authors = author_names(first("author", "authors"))
     page.tags = tag_names(first("tags", "keywords"))
     page.description = first("description")[0][:MAX_DESCRIPTION_LENGTH] or None
@@ -54,10 +59,16 @@ def _describe(page: Page, fields: dict[str, list[str]]) -> None:
 def _fields(fence: str, matter: str) -> Iterator[tuple[str, object]]:
     """TOML, or else YAML a field at a time: a title with a colon is none, and is taken as it is."""
     if fence == "+++":
-        with suppress(tomllib.TOMLDecodeError):
-            yield from tomllib.loads(matter).items()
+        try:
+            top = tomllib.loads(f"\n{matter}")  # so that an error has the file's line number
+        except tomllib.TOMLDecodeError as error:
+            raise UnreadablePage(f"the front matter is not TOML: {error}") from None
+        for table in (*map(top.get, _TOML_TABLES), top):
+            yield from table.items() if isinstance(table, dict) else ()
         return
     for key, spelled in _FIELD.findall(matter):
+        if spelled.strip() in ("null", "~"):
+            continue
         try:
             yield key, yaml.load(f"key: {spelled}", yaml.BaseLoader)["key"]
         except yaml.YAMLError:
@@ -74,7 +85,7 @@ def _strings(value: object) -> list[str]:
 
 def _text(token: Token) -> str:
     if token.type == "html_block":
-        return _TAG.sub(" ", token.content)
+        return shown_text(token.content)
     return "".join(_pieces(token.children)) if token.children else token.content
 
 
@@ -84,3 +95,5 @@ def _pieces(tokens: list[Token]) -> Iterator[str]:
             yield " " if token.type == "softbreak" else "\n"
         elif token.type != "html_inline":
             yield token.content
+        elif token.content.lower().startswith("<br"):
+            yield "\n"

@@ -1,6 +1,7 @@
 """The reader for the documents of Word (.docx) and LibreOffice (.odt), which are zips of XML."""
 
 import io
+import re
 import zlib
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, ParseError, fromstring
@@ -11,7 +12,7 @@ from keywd_scrapy.read.readers.plain import read_plain
 
 MAX_XML_BYTES = 64 * 2**20
 
-_PARTS = ("word/document.xml", "word/footnotes.xml", "word/endnotes.xml", "content.xml")
+_PART = re.compile(r"(word/(document\d?|footnotes|endnotes)|content)\.xml")
 _PARAGRAPHS = ("p", "h")
 _SIGNS = {"tab": " ", "s": " ", "br": "\n", "cr": "\n", "line-break": "\n", "noBreakHyphen": "-"}
 _UNSEEN = {
@@ -25,7 +26,8 @@ def read_office(page: Page, name: str) -> Page:
     """Set a page's text: paragraphs, cells and notes. Raises `UnreadablePage`."""
     try:
         with ZipFile(io.BytesIO(page.body)) as package:
-            parts = [_parsed(package, part) for part in _PARTS if part in package.namelist()]
+            names = sorted(set(filter(_PART.fullmatch, package.namelist())))
+            parts = [_parsed(package, part) for part in names]
     except (BadZipFile, ParseError, zlib.error, EOFError, RuntimeError):
         parts = []
     if not parts:
@@ -57,9 +59,15 @@ def _pieces(element: Element) -> Iterator[str]:
     for child in element:
         if (name := _name(child)) in _SIGNS:
             yield _SIGNS[name]
-        elif name not in _UNSEEN and name not in _PARAGRAPHS:
+        elif name not in _UNSEEN and name not in _PARAGRAPHS and not _is_hidden(child):
             yield from _pieces(child)
         yield (child.tail or "") if is_open else ""
+
+
+def _is_hidden(run: Element) -> bool:
+    """Whether Word shows it only with the formatting marks, like a template's instructions."""
+    mark = run.find("{*}rPr/{*}vanish")
+    return mark is not None and {"0", "false", "off"}.isdisjoint(mark.attrib.values())
 
 
 def _name(element: Element) -> str:

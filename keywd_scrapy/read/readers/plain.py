@@ -21,6 +21,13 @@ def decode_text_file(data: bytes) -> str:
     return "\n".join(text.removeprefix("\ufeff").splitlines())
 
 
+def shown_text(html: str) -> str:
+    """The lines that a browser shows of a piece of HTML, all of which is content."""
+    import turbohtml
+
+    return turbohtml.parse(html).to_text(turbohtml.PlainText(bullet=""))
+
+
 def read_lines(page: Page, text: str) -> Page:
     """Set a page's text, a block a line, and return the page."""
     lines = [line for line in map(clean, text.splitlines()) if line]

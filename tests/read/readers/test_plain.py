@@ -56,6 +56,26 @@ def test_markdown_is_read_as_it_is_shown():
     assert read(text, "text/markdown")[1] == ["Zinsen", "Sehr tief & stabil.", "a_b", "Ort", "Ulm"]
 
 
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("Ein Satz.[^1]\n\n[^1]: Protokoll", "Ein Satz.\nProtokoll"),
+        ('{{< figure src="a.jpg" >}}\n{% include a.html %}\n# Ort {#a}\n`{{ b }}`', "Ort\n{{ b }}"),
+        ("<!-- a > b -->\n\n<script>c()</script>\n\n<p>W&auml;rme</p>\n\nA<br>B", "Wärme\nA\nB"),
+        ("---\n\nEin Satz.\n\n---\n\nNoch einer.", "Ein Satz.\nNoch einer."),
+    ],
+)
+def test_markdown_of_a_site_generator_keeps_its_words_and_nothing_else(text, shown):
+    assert read_bytes(text.encode(), "text/markdown").text == shown
+
+
+def test_an_empty_field_is_no_word_and_broken_toml_is_named():
+    page = read_bytes(b"---\ntags: null\ndescription: ~\n---\nEin Satz.", "text/markdown")
+    assert (page.tags, page.description) == ([], None)
+    with pytest.raises(UnreadablePage, match=r"not TOML.*line 2"):
+        read('+++\ntitle = "Ein "Nein""\n+++\nEin Satz.', "text/markdown")
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize(
     "authors", ['["Eva Roth", "Jan Beck"]', "\r\n  - Eva Roth\r\n  - Jan Beck"]
