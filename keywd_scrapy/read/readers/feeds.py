@@ -66,10 +66,11 @@ def json_entries(text: str, url: str) -> list[Entry]:
 
 def _xml_entry(item: dict[str, Any], shared: list[dict[str, Any]], base: str) -> Entry | None:
     # The library makes a link of any id, though most are mere numbers.
-    is_id = item.get("guidislink") and not item.get("links")
-    link = item.get("feedburner_origlink") or item.get("link")
-    if is_id and not str(link).startswith(("http://", "https://")):
-        return None
+    hrefs = (
+        one.get("href") for one in _objects(item.get("links")) if one.get("rel") == "alternate"
+    )
+    link = item.get("link") if any(hrefs) else normalise(_text(item.get("id")))
+    link = item.get("feedburner_origlink") or link
     tags = [tag.get("label") or tag.get("term") for tag in _objects(item.get("tags"))]
     updated = item.get("updated")
     dates = item.get("published") or item.get("created") or updated, updated

@@ -1,5 +1,6 @@
 """Where feeds are named: in a page, in a feed reader's OPML file, and in a paged feed."""
 
+import logging
 import re
 from collections.abc import Iterable
 from html import unescape
@@ -10,11 +11,14 @@ from keywd_scrapy.read.markup.tree import parse_tree
 from keywd_scrapy.read.urls import normalise
 
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/feed+json")
+_ON_THE_WEB = re.compile(r"(?:https?|feed)://|[\w-]+\.\w", re.IGNORECASE)
 _FIRST_ENTRY = re.compile(r"<(?:\w+:)?(?:item|entry)[\s>]")
 _NEXT_LINK = re.compile(
     r"""<(?:\w+:)?link\s(?=[^<>]*\brel=["']next["'])[^<>]*\bhref=["']([^"']+)"""
 )
 _NEXT_URL = re.compile(r'"next_url"\s*:\s*"([^"]+)"')
+
+logger = logging.getLogger(__name__)
 
 
 def advertised_feed(html: str, url: str) -> str | None:
@@ -27,7 +31,10 @@ def advertised_feed(html: str, url: str) -> str | None:
 def opml_feeds(opml: str) -> list[str]:
     """The feeds in an OPML file, as it spells them. It need not be well-formed."""
     outlines = turbohtml.parse(opml).select("outline[xmlurl]")
-    return [url for outline in outlines if (url := (outline.attr("xmlurl") or "").strip())]
+    urls = [url for outline in outlines if (url := (outline.attr("xmlurl") or "").strip())]
+    if own := [url for url in urls if not _ON_THE_WEB.match(url)]:
+        logger.warning("Left out, as only the feed reader has them: %s", ", ".join(own))
+    return [url for url in urls if url not in own]
 
 
 def next_page(feed: str, url: str) -> str | None:

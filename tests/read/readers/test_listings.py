@@ -4,7 +4,7 @@ import json
 import pytest
 
 from keywd_scrapy.read.page import Entry, ListingKind, Page, UnreadablePage
-from keywd_scrapy.read.readers import feeds, listings, sitemaps
+from keywd_scrapy.read.readers import feeds, listings, sitemaps, subscriptions
 from keywd_scrapy.read.readers.listings import read_listing
 
 URL = "https://a.test/neu/liste"
@@ -225,3 +225,23 @@ def test_a_summary_has_no_markup():
 def test_a_guid_that_is_no_address_is_no_link(guid):
     assert rss(guid) == ()
     assert [entry.url for entry in rss(f"{guid}<link>/a</link>")] == ["https://a.test/a"]
+
+
+@pytest.mark.parametrize(
+    ("item", "urls"),
+    [
+        ("<link></link><guid>https://a.test/g</guid>", ["https://a.test/g"]),
+        ('<guid isPermaLink="false">https://a.test/g</guid>', ["https://a.test/g"]),
+        ("<guid>https://a.test/?p=1</guid><link>/l</link>", ["https://a.test/l"]),
+        ('<guid>123</guid><enclosure url="https://a.test/a.mp3"/>', []),
+    ],
+)
+def test_an_entry_without_a_link_has_its_id_if_that_is_an_address(item, urls):
+    feed = f'<rss version="2.0"><channel><item>{item}</item></channel></rss>'
+    assert [entry.url for entry in feeds.xml_entries(feed, URL)] == urls
+
+
+def test_a_feed_readers_own_lists_are_no_subscriptions(caplog):
+    opml = "".join(f'<outline xmlUrl="{url}"/>' for url in ("vfolder", URL, "query:Neu:unread"))
+    assert subscriptions.opml_feeds(opml) == [URL]
+    assert "vfolder, query:Neu:unread" in caplog.text
