@@ -47,7 +47,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--watch", type=user_path, metavar="FILE", help="the watch list (default: res/watch.txt)"
     )
     add_where(parser)
-    parser.add_argument("--format", choices=_FORMATS, default="text", help="(default: text)")
+    parser.add_argument(
+        "--format", type=str.lower, choices=_FORMATS, default="text", help="(default: text)"
+    )
     add_corpus(parser)
     add_settings(parser)
 

@@ -14,8 +14,10 @@ from markdown_it import MarkdownIt
 
 from keywd_scrapy import Corpus, KeywdError
 from keywd_scrapy.cli import main
+from keywd_scrapy.questions.changes.passages import ChangedPassage
 from keywd_scrapy.questions.digest import digest, news
 from keywd_scrapy.questions.digest.linkage import Linkage
+from keywd_scrapy.questions.digest.outline import _edit
 from keywd_scrapy.questions.digest.watch import read_watch_list
 from tests.support.articles import corpus_of, write_articles
 from tests.support.corpora import prose
@@ -182,6 +184,40 @@ def test_the_watch_list_is_read_as_users_save_it(tmp_path):
     lines = "\ufeff# Ort = x", "", " Ort=Torgau ", "Deich", "Ort = url:*?a=b"
     (path := tmp_path / "watch.txt").write_bytes("\r\n".join(lines).encode())
     assert read_watch_list(path) == {"Ort": "(Torgau) OR (url:*?a=b)", "Deich": "Deich"}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Deich, Holger Brandtner",
+        "Ort = Zirkus;Deich;Lokführer;",
+        "Ort = Deich oder Holger Brandtner",
+        "Ort = Deich or Lokführer  # für Anna, Zinsen",
+        '"Zinsen, steigen = gut", (Deich, Lokführer) -Zirkus',
+        "url:*a=b,zinsen*, url:*flut, url:*streik",
+    ],
+)
+def test_a_watched_list_is_alternatives(corpus, line, tmp_path):
+    (path := tmp_path / "watch.txt").write_text(line, encoding="utf-8")
+    [found] = digest(corpus, watch=read_watch_list(path)).watched
+    assert paths(found.pages) == ["b.test/flut", "b.test/streik", "c.test/flut", "c.test/streik"]
+
+
+@pytest.mark.parametrize("mine", ["a.test", "https://a.test/"])
+def test_an_address_as_ones_own_is_its_site(corpus, mine):
+    assert digest(corpus, mine=mine).stories == digest(corpus, mine="site:a.test").stories
+
+
+def test_a_date_that_is_still_to_come_is_not_shown(printed, tmp_path):
+    corpus = write_articles(tmp_path, [article("a.test/termin", "2099-03-05T10:00:00Z")])
+    assert "a.test/termin" in (text := printed(corpus=corpus)) and "2099" not in text
+
+
+def test_a_correction_in_a_long_sentence_has_only_the_words_around_it():
+    quote = _edit(
+        ChangedPassage("a b c d e f g h i j k l ", "drei ", "vier ", "m n o p q r s t u v w x.")
+    )
+    assert quote == ("… e f g h i j k l ", "vier ", "m n o p q r s t …", "drei ")
 
 
 @pytest.mark.parametrize("line", ["Ort =", "= Torgau", "Ort = sitte:a.test", "Ort = (a OR"])

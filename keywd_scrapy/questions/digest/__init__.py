@@ -1,6 +1,7 @@
 """The morning digest: the stories of a day, watched words, corrections and troubled sources."""
 
 import os
+import re
 import time
 from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass, field, fields
@@ -23,6 +24,8 @@ from keywd_scrapy.questions.digest.news import TROUBLE, WATCHED, Period, Untold
 from keywd_scrapy.questions.digest.sources import STALE_AFTER, Trouble, troubles
 from keywd_scrapy.questions.digest.stories import Days, Rise, Story
 from keywd_scrapy.questions.digest.watch import Watched, Watcher, read_watch_list, selection
+
+_ADDRESS = re.compile(r"(https?://)?[\w-]+(\.[\w-]+)+(:\d+)?(/\S*)?")
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,7 @@ def digest(
 
     - `since`: a moment, a date, or a time ago such as `24h`. The default is the corpus's last day.
     - `new`: only what no digest has told, however old, unless `since` is given too.
-    - `mine`: the selection of one's own articles, such as `site:example.org`.
+    - `mine`: the selection of one's own articles, such as `site:example.org`, or that address.
     - `watch`: selections by name. The default is `res/watch.txt`.
     """
     start, watch = _moment(since), read_watch_list() if watch is None else watch
@@ -110,7 +113,8 @@ def _moment(since: str | datetime | None) -> float | None:
 
 def _own(corpus: Corpus, mine: str, urls: list[str]) -> Container[str]:
     """The whole archive is only searched to tell a quiet week from a mistyped selection."""
-    if own := corpus.only(set(urls)).select(mine).rows() or corpus.select(mine).rows():
+    query = f"site:{mine.strip()}" if _ADDRESS.fullmatch(mine.strip()) else mine
+    if own := corpus.only(set(urls)).select(query).rows() or corpus.select(query).rows():
         return own
     raise QueryError("no page of the corpus is among your own: {mine}", mine=mine)
 

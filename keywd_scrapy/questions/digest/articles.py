@@ -129,12 +129,13 @@ class Archive:
 
 def span_of(page: Arrival) -> Span:
     """By its date, but never after it was first seen. Without a date, that very moment."""
-    first, last = _stated_span(page.published) if page.published else (inf, inf)
+    first, last = stated_span(page.published) if page.published else (inf, inf)
     return Span(min(first, page.first_seen), min(last, page.first_seen))
 
 
 @lru_cache(maxsize=4096)
-def _stated_span(published: str) -> tuple[float, float]:
+def stated_span(published: str) -> tuple[float, float]:
+    """The first and the last Unix time of a date. Without a zone it is local."""
     try:
         if "T" in published:
             return (moment := datetime.fromisoformat(published).timestamp()), moment

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from keywd_scrapy.questions.changes.passages import ChangedPassage
 from keywd_scrapy.questions.digest import Digest
+from keywd_scrapy.questions.digest.articles import stated_span
 from keywd_scrapy.questions.digest.corrections import Correction
 from keywd_scrapy.questions.digest.sources import STALE_AFTER, Trouble
 from keywd_scrapy.questions.digest.stories import Entry, Story
@@ -19,6 +20,7 @@ LIMIT, MAX_ITEMS = 20, 500
 """The items of a section: by default, and in the report and the server."""
 
 _FURTHER_ARTICLES, _PASSAGES, _PASSAGE_WIDTH = 4, 3, 300
+_CONTEXT_WORDS = 8  # on each side of an edit, so that it can be found in a plain mail
 _TROUBLES = {
     "failed": "{url} has failed: {reason}.",
     "unchecked": "{url} could not be checked in the last refresh.",
@@ -165,8 +167,7 @@ class Outline:
         if story.sites[1:]:
             yield say("{n} site|{n} sites", n=len(story.sites))
         if story.earlier:
-            began = story.earlier[0].published or story.earlier[0].first_seen
-            yield say("goes on since {date}", date=self.renderer.day(began))
+            yield say("goes on since {date}", date=self.renderer.day(_came_out(story.earlier[0])))
         elif story.lead:
             yield say("new")
         if story.first:
@@ -193,7 +194,7 @@ class Outline:
         return f"{article.site} ({also})".strip() if copies else article.site
 
     def _byline(self, article: Entry) -> str:
-        date = self._date(article.published) if article.published else ""
+        date = self._date(_came_out(article)) if article.published else ""
         return ", ".join(filter(None, [self.source_of(article), date]))
 
     def _more(self, items: Sequence[object], shown: int | None) -> str:
@@ -208,8 +209,19 @@ class Outline:
             return iso
 
 
+def _came_out(article: Entry) -> str:
+    """Its date, unless that was still to come when it was first seen."""
+    return min(article.published or article.first_seen, article.first_seen, key=stated_span)
+
+
 def _edit(passage: ChangedPassage) -> Quote:
-    before, removed, added, after = (
-        part if len(part) <= _PASSAGE_WIDTH else f"{part[:_PASSAGE_WIDTH]}… " for part in passage
-    )
-    return Quote(before, added, after, removed)
+    before, removed, added, after = passage
+    if (words := before.split(" "))[_CONTEXT_WORDS + 3 :]:
+        before = " ".join(["…", *words[-_CONTEXT_WORDS - 1 :]])
+    if (words := after.split(" "))[_CONTEXT_WORDS + 3 :]:
+        after = " ".join([*words[:_CONTEXT_WORDS], "…"])
+    return Quote(_cut(before), _cut(added), _cut(after), _cut(removed))
+
+
+def _cut(part: str) -> str:
+    return part if len(part) <= _PASSAGE_WIDTH else f"{part[:_PASSAGE_WIDTH]}… "

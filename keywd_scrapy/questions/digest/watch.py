@@ -1,5 +1,6 @@
 """The watch list, `res/watch.txt`, and where its selections match."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +10,7 @@ import numpy as np
 from keywd_scrapy.corpus.corpus import Corpus
 from keywd_scrapy.corpus.matcher import find
 from keywd_scrapy.corpus.positions import Positions
-from keywd_scrapy.corpus.query import And, Query, QueryError, Text, leaves, parse
+from keywd_scrapy.corpus.query import QUOTES, And, Query, QueryError, Text, leaves, parse
 from keywd_scrapy.corpus.selection import Selector, differing_copies
 from keywd_scrapy.errors import UsageError
 from keywd_scrapy.questions.digest.articles import Archive
@@ -18,6 +19,11 @@ from keywd_scrapy.questions.quoting import Sentence, sentence_at
 from keywd_scrapy.resources import read_text
 
 WATCH_LIST = Path("res/watch.txt")
+
+_LITERAL = re.compile(rf"[{QUOTES}][^{QUOTES}]*[{QUOTES}]|(?:url:|://)\S*[^\s,;]|\d,\d")
+_COMMENT = re.compile(r"^\s*#|\s#(?!\S)")
+_ALTERNATIVE = re.compile(r"[,;]|(?<!\S)(?:or|oder|ODER)(?=\s+\S)")
+_EQUALS = re.compile("=")
 
 
 @dataclass(frozen=True)
@@ -45,21 +51,34 @@ class Watched:
 def read_watch_list(path: Path | None = None) -> dict[str, str]:
     """The selections of a file by name, by default of `WATCH_LIST`. Raises `UsageError`.
 
-    A line without `=` is its own name. Lines with one name are alternatives.
+    A line without `=` is its own name. Lines with one name are alternatives, and so are the parts
+    of a list with commas.
     """
     if path is None and not WATCH_LIST.exists():
         return {}
     found: dict[str, str] = {}
     for number, line in enumerate(read_text(path or WATCH_LIST).splitlines(), 1):
-        if line.strip() and not line.lstrip().startswith("#"):
-            name, equals, query = map(str.strip, line.partition("="))
-            query = query if equals else name
+        if entry := _split(line, _COMMENT)[0]:
+            name, *rest = _split(entry, _EQUALS)
+            query = _any_of(_split("=".join(rest) if rest else name, _ALTERNATIVE))
             try:
                 selection(name, query)
             except QueryError as error:
                 raise UsageError(f"{path or WATCH_LIST}, line {number}: {error}") from None
-            found[name] = f"({found[name]}) OR ({query})" if name in found else query
+            found[name] = _any_of([found.get(name, ""), query])
     return found
+
+
+def _split(text: str, separator: re.Pattern[str]) -> list[str]:
+    """Not within quotes, an address or a number."""
+    masked = _LITERAL.sub(lambda literal: "_" * len(literal[0]), text)
+    ends = [0, *(end for found in separator.finditer(masked) for end in found.span()), len(text)]
+    return [text[start:end].strip() for start, end in zip(ends[::2], ends[1::2], strict=True)]
+
+
+def _any_of(queries: list[str]) -> str:
+    given = list(filter(None, queries))
+    return " OR ".join(f"({query})" if given[1:] else query for query in given)
 
 
 def selection(name: str, query: str) -> Query:
