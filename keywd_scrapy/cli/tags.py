@@ -61,7 +61,7 @@ def _of_drafts(
     records: Iterable[Record], adviser: Adviser, arguments: argparse.Namespace
 ) -> Iterator[Advised]:
     ahead, behind = tee(records)
-    drafts = (Text(page.title, page.text, page.stated_lang) for _, page, _ in ahead)
+    drafts = (Text(page.heading, page.text, page.stated_lang) for _, page, _ in ahead)
     advice = adviser.for_drafts(drafts, arguments.limit, arguments.new)
     return ((record, one) for one, record in zip(advice, behind, strict=True))
 

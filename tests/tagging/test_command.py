@@ -65,3 +65,11 @@ def test_a_removed_pages_tag_is_left_in_no_file(tmp_path):
     keywd("remove", "/new/garden", "--corpus", tmp_path)
     assert not (tmp_path / "tags.zip").exists()
     assert not [f for f in tmp_path.rglob("*") if f.is_file() and b"Geheimsache" in f.read_bytes()]
+
+
+def test_a_drafts_file_name_is_no_title(blog, tmp_path):
+    for name in ("Rakete.txt", "x.txt"):
+        (tmp_path / name).write_text("Der Stadtrat tagt.")
+    done = keywd("tags", tmp_path, "--limit", "3", "--format", "jsonl", "--corpus", blog)
+    one, other = (json.loads(line)["tags"] for line in done.stdout.splitlines())
+    assert one == other
