@@ -9,12 +9,12 @@ from keywd_scrapy.read.patterns import Wording
 
 LEAD_IN = r"(?:<<before_by>> )?<<by>>\b:?|<<author>> ?:|<<lead_in>>"
 """The template of a `Wording` for the words that announce an author."""
+SENTENCE_ENDS = (".", "!", "?", "。")
 CHANGE = Wording("<<changed>>")
 PUBLICATION = Wording("<<published>>")
 APPOINTMENT = Wording("<<appointment>>")
 
 _MAX_LENGTH = 100
-_SENTENCE_ENDS = (".", "!", "?", "。")
 _EVENT = Wording(r"\w <<on_day>> (?:\w+,? )?$")
 _SIGNED = Wording(rf"\b(?:{LEAD_IN}|<<author>>)(?-i: [A-ZÄÖÜÉ]| ?[^\x00-\xff])|[|·•]| / ")
 _BYLINE = Wording(r"(?:<<by>>|<<author>>:|<<lead_in>>)(?: (?:<<and>>|(?-i:[A-ZÄÖÜÉ])\S*)){2,6}")
@@ -36,7 +36,7 @@ def stamps_in(line: str, month_first: bool = False, *, is_marked: bool = False) 
     """The dates of a date line, and of no other. `is_marked` says that markup calls it one."""
     found = find_dates(line, month_first=month_first)
     rest = len(line) - sum(date.end - date.start for date in found)
-    is_sentence = line.endswith(_SENTENCE_ENDS) and rest > 25
+    is_sentence = line.endswith(SENTENCE_ENDS) and rest > 25
     start = 0
     for date in found:
         before, start = line[start : date.start], date.end
@@ -70,7 +70,7 @@ def is_dateline(line: str) -> bool:
         line = " · ".join(part for part in line.split(" · ") if " " in part or part[:1].isdigit())
     if len(line) > _MAX_LENGTH:
         return False
-    is_sentence, low = line.endswith((*_SENTENCE_ENDS, ":")), line.lower()
+    is_sentence, low = line.endswith((*SENTENCE_ENDS, ":")), line.lower()
     rest = (
         _TIMES.pattern.sub("", without_dates(line).lower()) if _MAY_HOLD_TIME.search(low) else low
     )

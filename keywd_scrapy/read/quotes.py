@@ -26,7 +26,8 @@ def opening_keys(page: Page) -> set[int]:
     main = [block.text for block in page.blocks if block.main]
     run_on = " ".join(text[: 2 * _OPENING_LETTERS] for text in main[:5])  # As an excerpt has it.
     openings = {run_on, *main[:3], *main[-2:], page.description}
-    return {_key(page.title, text) for text in openings if text}
+    titles = {page.title, *(cut.rest for cut in page.title_cuts)}  # The site is yet to choose.
+    return {_key(title, text) for title in titles for text in openings if text}
 
 
 def quote_keys(page: Page) -> set[int]:

@@ -70,7 +70,9 @@ class SiteTemplate(NamedTuple):
 
     def main_text(self, page: Page) -> str:
         """A page's content, a block a line."""
-        return main_text(page.blocks, self.keys, self.pages)
+        title = self.title(page)
+        blocks = [b for b in page.blocks if b.text != title] if title != page.title else None
+        return main_text(blocks or page.blocks, self.keys, self.pages)
 
     def title(self, page: Page) -> str:
         """A page's title without an end that many have, unless many have the rest too."""

@@ -90,6 +90,19 @@ def test_a_teaser_may_link_in_any_way(layout, is_whole):
     assert (pages["/a"].kind, pages["/0"].kind) == (Kind.FRONT, Kind.ARTICLE)
 
 
+def test_posts_without_a_heading_are_told_from_their_archives():
+    top = f'<title>Der Bote: {{}}</title><h1><a href="{SITE}/">Der Bote</a></h1>'
+    titles = [f"Der Plan für {2030 + n}" for n in range(8)]
+    texts = ["<p>" + "<p>".join(paragraphs(n)) for n in range(8)]
+    pages = {f"/{n}": f"{top.format(t)}<div><div>{t}</div>{texts[n]}" for n, t in enumerate(titles)}
+    pages["/a"] = top.format("Mai") + f'<p>Mai<p>2024<div><a href="/0">{titles[0]}</a>{texts[0]}'
+    *posts, archive = settled(pages).values()
+    assert [(page.title, page.text, page.kind) for page in posts] == [
+        (title, "\n".join(paragraphs(n)), Kind.ARTICLE) for n, title in enumerate(titles)
+    ]
+    assert archive.kind is Kind.FRONT
+
+
 def test_a_home_page_with_a_whole_post_makes_no_front_of_that_post():
     pages = settled(POSTS | {"/": html("Der Bote", teaser(0, paragraphs(0)))})
     assert (pages["/"].kind, pages["/0"].kind) == (Kind.FRONT, Kind.ARTICLE)

@@ -55,6 +55,27 @@ def test_a_single_teaser_beside_the_article_gives_no_date_or_author(box):
     assert (page.published, list(page.authors)) == (None, [])
 
 
+SPORT = '<a href="/categories/sport/">Sport</a>'
+TAG_LINKS = "".join(f'<a href="/tags/{t}/">{t}</a> ' for t in ("Handball", "Oberliga", "Derby"))
+
+
+def test_a_category_may_stand_in_a_long_line_above_the_text():
+    facts = "Veröffentlicht am 5. März 2024, aktualisiert am 6. März 2024, Eva Roth"
+    line = f'<div class="meta">{facts} {SPORT} 2 Minuten Lesezeit (etwa 280 Wörter)</div>'
+    assert read(line).section == "Sport"
+
+
+def test_a_box_of_a_category_and_tags_is_no_teaser():
+    other = '<div><p><a href="/b">Der Hafen wächst weiter</a><p><a href="/b">Weiter</a></div>'
+    page = read(end=f'<div class="meta"><p>{SPORT}<p>{TAG_LINKS}</div>{other}')
+    assert (page.section, len(page.tags)) == ("Sport", 3)
+
+
+def test_tags_may_stand_in_a_row_of_the_articles_footer():
+    page = read(end=f'<footer><div class="footer-tags"><b>Tags:</b> {TAG_LINKS}</div></footer>')
+    assert list(page.tags) == ["Handball", "Oberliga", "Derby"]
+
+
 def test_a_chinese_byline_may_follow_the_day_and_names_no_editor():
     page = read("<p>发布时间：2024年03月05日 记者 李四 王五 责任编辑：赵六</p>", lang="zh")
     assert (page.published, list(page.authors)) == (DAY, ["李四", "王五"])

@@ -1,8 +1,11 @@
 """Which lines of a page are its content."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import islice, takewhile
 
+from turbohtml import Element
+
+from keywd_scrapy.read.datelines import SENTENCE_ENDS
 from keywd_scrapy.read.markup.layout import Layout
 from keywd_scrapy.read.markup.outline import HEADINGS, OPEN, Box, Line, size_of
 from keywd_scrapy.read.wording import opens_comments, stock_phrases
@@ -28,10 +31,19 @@ def article_lines(layout: Layout, *, by_wording: bool) -> list[Line]:
     return lines[:-labels] if 0 < labels <= min(5, len(lines) - 3) else lines
 
 
+def without_citation(lines: list[Line], title: str, addresses: Container[str]) -> list[Line]:
+    """A note on how to cite a page spells out one of its addresses, often below its title."""
+    spelled = {line.number for line in lines if line.text in addresses}
+    titles = {x.number for x in lines if x.number + 1 in spelled and x.text == title}
+    return [x for x in lines if x.number not in spelled and x.number not in titles]
+
+
 def front_lines(layout: Layout) -> list[Line]:
     """What a page of teasers says: all but its menus and the like."""
     shown = (x for x in layout.lines if x.number != layout.headline and x.box.region.is_shown)
-    return _without_stock_phrases([line for line in shown if line.cluttered < 0.6])
+    return _without_stock_phrases(
+        [x for x in shown if x.cluttered < 0.6 and not _offers_languages(x)]
+    )
 
 
 def spare_lines(layout: Layout, content: list[Line]) -> list[Line]:
@@ -85,11 +97,27 @@ def _continues(heading: Box, line: Line) -> bool:
 
 
 def _is_text(line: Line) -> bool:
-    """Whether a line is more than a link or a caption."""
+    """Whether a line is more than a link, a caption or a choice of languages."""
+    if _offers_languages(line):
+        return False
     if line.is_link and line.size * (1 - line.linked) < 40:
         # An address that is spelled out was written by the author, and is no menu.
         return line.box.tag in HEADINGS or "://" in line.text
     return line.cluttered < 0.6 or line.size > 400
+
+
+def _offers_languages(line: Line) -> bool:
+    if not line.links or line.size > _MAX_HEADING_SIZE or line.in_table:
+        return False
+    return all(map(_is_language, line.links)) and not line.text.endswith(SENTENCE_ENDS)
+
+
+def _is_language(link: Element) -> bool:
+    """Whether a link leads to a translation: it says so, or shows the code that its folder has."""
+    if link.attr("hreflang") and link.attr("rel") == "alternate":
+        return True
+    code = link.text.strip().lower()
+    return len(code.partition("-")[0]) == 2 and f"/{code}/" in (link.attr("href") or "")
 
 
 def _without_stock_phrases(lines: list[Line]) -> list[Line]:

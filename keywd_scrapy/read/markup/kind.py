@@ -1,6 +1,6 @@
 """Whether a page alone shows itself to be a section front, or the stub in front of a paywall."""
 
-from keywd_scrapy.read.datelines import is_dateline
+from keywd_scrapy.read.datelines import SENTENCE_ENDS, is_dateline
 from keywd_scrapy.read.markup.layout import Layout
 from keywd_scrapy.read.markup.outline import Line, size_of
 from keywd_scrapy.read.markup.roles import BARRIER
@@ -18,13 +18,16 @@ _GREETING_SIZE = 40
 _SCRIPT = ':is(:not([type]), [type*=javascript i], [type=module], [type=""])'
 _MOUNTS = """#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #q-app, app-root, [data-reactroot],
     [ng-view], router-view"""
+_OF_A_TERM = Wording(r"[/=?&](?:<<category>>|<<tag>>)(?:[/:=]|%3A)[^/]+(?:/\w+/\d+)?/?$")
 _WAITING = Wording(
     r"<<needs_script>>.{,40}javascript|javascript.{,40}<<needs_script>>"
     r"|^<<loading>>(?:(?: \w+){1,2} ?(?:…|\.\.\.)|\W*)$"
 )
 
 
-def kind_of(layout: Layout, article: list[Line], *, is_free: bool) -> tuple[Kind, set[Line]]:
+def kind_of(
+    layout: Layout, article: list[Line], url: str, *, is_free: bool
+) -> tuple[Kind, set[Line]]:
     """The kind, and the headlines of a front's teasers.
 
     `article` is what the page would say if it were an article, and `is_free` what it states.
@@ -34,11 +37,11 @@ def kind_of(layout: Layout, article: list[Line], *, is_free: bool) -> tuple[Kind
     in_cards = {line for box in cards for line in layout.lines[box.start : box.end]}
     loose = loose_teasers(shown)
     teased = set().union(*loose)
-    size = size_of([line for line in article if line not in in_cards])
+    size = size_of(said := [line for line in article if line not in in_cards])
     # An article's own sections may have the shape of loose teasers, so more must speak for those.
     own = size_of([line for line in article if line not in teased])
     is_loose = len(loose) >= _MIN_LOOSE_TEASERS and own < _MAX_INTRODUCTION_SIZE
-    if (is_loose and size_of(teased) > 3 * own) or _is_front(layout, shown, in_cards, size):
+    if (is_loose and size_of(teased) > 3 * own) or _is_front(shown, in_cards, said, url):
         headlines = {line for line in shown if _is_headline(line, line in in_cards)}
         return Kind.FRONT, headlines.union(teaser[0] for teaser in loose)
     is_stub = size < _MAX_STUB_SIZE and (not is_free or _has_paywall(layout))
@@ -58,9 +61,12 @@ def is_shell(tree: Tree, lines: list[Line]) -> bool:
     return any(not text or _WAITING.search(text) for text in mounts)
 
 
-def _is_front(layout: Layout, shown: list[Line], teased: set[Line], own_size: int) -> bool:
-    """Whether pointers to other pages outweigh what the page says itself."""
-    if own_size >= _MAX_STUB_SIZE:
+def _is_front(shown: list[Line], teased: set[Line], own: list[Line], url: str) -> bool:
+    """Whether pointers to other pages outweigh what the page says itself.
+
+    One is enough on the page of a tag or category, or beside labels such as a year and a count.
+    """
+    if (own_size := size_of(own)) >= _MAX_STUB_SIZE:
         return False
     links = [line for line in shown if line.is_link]
     listed = [line for line in links if line.links and line.box.element.closest("main li")]
@@ -69,6 +75,10 @@ def _is_front(layout: Layout, shown: list[Line], teased: set[Line], own_size: in
     headlines = [line for line in links if line in teased or line.size > 30]
     pointing = size_of(teased.union(headlines))
     if own_size < 200:
+        if links and _OF_A_TERM.search(url):
+            return True
+        if all(x.size < _GREETING_SIZE and not x.text.endswith(SENTENCE_ENDS) for x in own):
+            return pointing > own_size
         return len(headlines) >= 3 and pointing > 2 * own_size
     return len(headlines) >= 15 and pointing > 8 * own_size
 

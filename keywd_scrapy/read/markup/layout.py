@@ -66,7 +66,8 @@ class Layout:
     def _is_misnamed(self, box: Box, prose_on_page: float) -> bool:
         gain = box.gain
         if box.holds(self.headline):
-            return gain >= min(2 * _SENTENCE, prose_on_page / 2) or box.size > 10 * _SENTENCE
+            is_large = gain >= min(2 * _SENTENCE, prose_on_page / 2) or box.size > 10 * _SENTENCE
+            return is_large or box.holds_main
         if gain <= 0:
             return False
         if box.parent and box.parent.paragraphs and box.tag not in TAG_ROLES:

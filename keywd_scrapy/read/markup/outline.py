@@ -1,5 +1,6 @@
 """A page's tree, flattened to its visible lines and the boxes that hold them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from turbohtml import Element
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+_START_PAGE = re.compile(r"(?:https?:)?//[^/?]+/?|(?:(?:https?:)?//[^/]+)?/(?:index\.\w+)?")
 
 
 @dataclass(slots=True, eq=False)
@@ -49,6 +51,11 @@ class Box:
         """Whether the box stands directly in the body, and so is a part of the site's frame."""
         return self.parent is not None and self.parent.tag == "body"
 
+    @property
+    def holds_main(self) -> bool:
+        """Whether the element that the page calls its main content stands in the box."""
+        return self.element.select_one("main, [role=main]") is not None
+
     def holds(self, line: int | None) -> bool:
         """Whether the line of this number stands in the box, at any depth."""
         return line is not None and self.start <= line < self.end
@@ -77,6 +84,12 @@ class Line:
     def is_link(self) -> bool:
         """Whether it is little more than a link, perhaps beside a date."""
         return self.linked > 0.75 or (self.linked > 0.5 and self.linked + self.cluttered > 0.9)
+
+    @property
+    def leads_home(self) -> bool:
+        """Whether it is a link to a start page, and so the name of a site."""
+        href = self.links[0].attr("href") if self.links and self.linked > 0.75 else None
+        return bool(href and _START_PAGE.fullmatch(href))
 
 
 class Mark(NamedTuple):

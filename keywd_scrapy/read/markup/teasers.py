@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.read.datelines import is_dateline
-from keywd_scrapy.read.dates import may_hold_date
 from keywd_scrapy.read.markup.outline import HEADINGS, Box, Line, Outline, size_of
-from keywd_scrapy.read.markup.roles import TEASER
+from keywd_scrapy.read.markup.roles import ABOUT, TEASER
 from keywd_scrapy.read.wording import ends_in_read_more, is_signpost
 
 _MAX_LINES = 8
@@ -35,9 +34,9 @@ def find_teasers(page: Outline, headline: int | None) -> Teasers:
     found = Teasers([], set())
     alike: defaultdict[tuple[Box, str], list[Box]] = defaultdict(list)
     for box in _opening_with_link(page):
-        if box.parent and not box.holds(headline):
+        if box.parent and not (box.holds(headline) or box.traits & ABOUT):
             alike[box.parent, box.tag].append(box)
-            if box.role == TEASER or box.tag == "article":
+            if (box.role == TEASER or box.tag == "article") and not box.holds_main:
                 found.apart.add(box)
     for (parent, _), cards in alike.items():
         if len(cards) > 1:
@@ -72,7 +71,7 @@ def headlines_above(page: Outline, content: list[Line], headline: int | None) ->
         line
         for line in lines
         if (line.box.tag in HEADINGS or line.linked > 0.9) and _heads_teaser(line, headline)
-        if not kept.isdisjoint(page.lines[line.number + 1 : line.number + 8])
+        if not (line.leads_home or kept.isdisjoint(page.lines[line.number + 1 : line.number + 8]))
     ]
 
 
@@ -86,7 +85,7 @@ def _heads_teaser(line: Line, headline: int | None) -> bool:
     if box.end == line.number + 1:
         return False
     if line.box.tag not in HEADINGS:
-        return _is_link(line) and line.text.count(" ") >= 2 and not may_hold_date(line.text)
+        return _is_link(line) and line.text.count(" ") >= 2 and not is_dateline(line.text)
     links = box.element.select("a[href]:not([href^='#'], :has(img))")
     texts = (link.text.strip() for link in links[:2] + links[2:][-4:])
     return any(not text or ends_in_read_more(text) or is_dateline(text) for text in texts)

@@ -94,7 +94,8 @@ def _best_heading(page: Outline, titles: list[str], site_names: set[str]) -> int
         if box.end - box.start <= 4:
             for number in range(box.start, box.end):
                 line = page.lines[number]
-                if len(line.text) > MAX_TITLE_LENGTH:
+                is_site = line.leads_home and key_of(line.text) not in keys
+                if is_site or len(line.text) > MAX_TITLE_LENGTH:
                     continue
                 if titles:
                     scores[number] = _agreement(line, box, keys)
@@ -212,7 +213,5 @@ def _is_site(part: str, names: set[str]) -> bool:
 
 def _is_section(part: str, headline: str) -> bool:
     is_short = len(part.split()) <= 2 and not any(map(str.isdigit, part))
-    is_sentence = len(headline.split()) >= 4 or (
-        len(headline) > 8 and " " not in headline and not headline.isascii()
-    )
+    is_sentence = len(headline.split()) >= 4 or (len(headline) > 8 and max(headline) >= "一")
     return is_short and is_sentence and 2 * len(part) < len(headline)

@@ -72,11 +72,12 @@ class Vicinity:
         return [line.text[:80] for line in self._article[:2]]
 
     def linked_lines(self) -> list[Line]:
-        """The lines around the text that are little more than links."""
+        """The short lines with links above the text, and those below that are little else."""
         head = self._lines[max(self._start - 4, 0) : min(self._first, self._start + 10)]
-        lines = (*head, *self._lines[max(self._last - 1, self._first) : self._last + 25])
-        short = (x for x in lines if x.links and x.size * (1 - x.linked) < 100)
-        return [line for line in short if self._distance(line.box) is not None]
+        foot = self._lines[max(self._last - 1, self._first) : self._last + 25]
+        short = [x for x in head if x.size * (1 - x.linked) < _MAX_LINE_LENGTH]
+        short += [x for x in foot if x.size * (1 - x.linked) < 100]
+        return [line for line in short if line.links and self._distance(line.box) is not None]
 
     def side_columns(self) -> list[Box]:
         """The linked boxes right before the headline, within the page's content."""
@@ -148,7 +149,7 @@ class Vicinity:
         if tag in ("header", "footer", "aside") and is_inside:
             return "related" in (box.element.attr("class") or "")
         is_apart = traits & roles.ROLE in (roles.FOREIGN, roles.ASIDE, roles.TEASER)
-        return is_apart and not traits & _OF_AN_ARTICLE
+        return is_apart and not traits & (_OF_AN_ARTICLE | roles.TAGS * is_inside)
 
     def _is_teaser(self, box: Box) -> bool:
         """Also where another page's linked headline heads it, or stands in it beside a date."""

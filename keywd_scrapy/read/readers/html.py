@@ -1,6 +1,7 @@
 """The reader for HTML. A page is parsed once, and everything is taken from that tree."""
 
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from keywd_scrapy.read.markup import content
 from keywd_scrapy.read.markup.blocks import to_blocks
@@ -72,7 +73,9 @@ def _read_text(page: Page, shown: Outline, *, by_wording: bool) -> Vicinity | No
         return None
     layout = Layout(shown, headline)
     lines = content.article_lines(layout, by_wording=by_wording)
-    kind, teased = kind_of(layout, lines, is_free=stated.is_free)
+    addresses = {page.url, unquote(page.url), page.canonical or ""}
+    lines = content.without_citation(lines, page.title, addresses)
+    kind, teased = kind_of(layout, lines, page.url, is_free=stated.is_free)
     lines = content.front_lines(layout) if kind is Kind.FRONT else lines
     spare = content.spare_lines(layout, lines)
     lines = lines or ([] if headline is None else [shown.lines[headline]])

@@ -161,6 +161,53 @@ def test_a_paywall_makes_a_stub_of_a_short_text_only(barrier):
     assert read(article(barrier, text=BODY * 3)).kind is Kind.ARTICLE
 
 
+ENTRY = '<div><a href="/2024/hafen">Der Hafen wächst im dritten Jahr in Folge</a></div>'
+
+
+@pytest.mark.parametrize(
+    ("path", "own", "kind"),
+    [
+        ("/2024/03/", "<div>1 Beitrag</div><div>2024</div>", Kind.FRONT),
+        ("/tags/hafen/page/2/", "<p>Hier steht alles, was wir dazu haben.</p>", Kind.FRONT),
+        ("/wiki/Kategorie:Hafen", "<p>Hier steht alles, was wir dazu haben.</p>", Kind.FRONT),
+        ("/rathaus", "<p>Heute bleibt es zu.</p>", Kind.ARTICLE),
+        ("/rathaus", "<p>Der Hausmeister sagt: „Heute bleibt es zu“</p>", Kind.ARTICLE),
+        ("/thema/rat/sitzung", "<p>Heute fällt sie aus.</p>", Kind.ARTICLE),
+        ("/thema/hafen", BODY, Kind.ARTICLE),
+    ],
+)
+def test_a_list_of_one_entry_is_a_front(path, own, kind):
+    assert parse_html(f"<h1>Hafen</h1>{own}{ENTRY}", f"https://bote.test{path}").kind is kind
+
+
+def test_a_box_around_the_main_content_is_no_menu_whatever_its_name():
+    page = read(f'<div id="skip-target"><main><h1>Der Rat tagt</h1>{ENTRY}</main></div>')
+    assert (page.kind, page.text) == (Kind.FRONT, "Der Hafen wächst im dritten Jahr in Folge")
+
+
+def test_a_short_text_below_a_link_to_the_next_is_no_teaser():
+    page = read(f'<article>{ENTRY}<div role="main"><p>{OTHER}</p></div></article>')
+    assert (page.kind, page.text) == (Kind.ARTICLE, OTHER)
+
+
+def test_a_note_on_how_to_cite_a_page_is_no_text():
+    note = '<div><p>Der Rat tagt<p><a href="/r">https://bote.test/r</a></div>'
+    assert read(article(note)).text == TEXT
+
+
+@pytest.mark.parametrize(
+    ("line", "stays"),
+    [
+        ('Sprachen: <a href="../de/r">de</a> | <a href="../pt-br/r">pt-br</a>', False),
+        ('Diese Seite auf <a href="/e" hreflang="en" rel="alternate">English</a>', False),
+        ('Siehe auch die Befehle <a href="ls.html">ls</a>, <a href="cp.html">cp</a>', True),
+        ('Die Übersetzungen liegen im Ordner <a href="/en/">en</a>.', True),
+    ],
+)
+def test_a_choice_of_languages_is_no_text(line, stays):
+    assert len(read(article(text=f"<p>{line}</p>{BODY}")).text.split("\n")) == 3 + stays
+
+
 LOOSE_TEASERS = [
     '<h2><a href="/{n}">{headline}</a></h2><p>{text}</p>',
     '<div><h2>{headline}</h2><p>{text}</p><a href="/{n}">Weiterlesen</a></div>',

@@ -40,6 +40,11 @@ def test_a_chinese_title_loses_its_section_and_site(ending):
     assert parse_html(f"<title>{title}{ending}</title><p>正文").title == title
 
 
+def test_a_word_with_an_umlaut_is_no_sentence_before_a_section():
+    html = f"<title>Wärmepumpe - Kosten - Der Bote</title>{SITE_NAME}<p>Text"
+    assert parse_html(html).title == "Wärmepumpe - Kosten"
+
+
 def test_a_site_name_in_the_masthead_is_no_headline():
     html = "<title>Wetter – Stadtblatt</title><body><header><h1>Stadtblatt</h1></header>"
     assert parse_html(html, "https://bote.test/").title.startswith("Wetter")
