@@ -84,6 +84,37 @@ def test_a_front_has_changed_by_its_own_sentence_and_not_by_its_teasers(changes,
     assert changes(version("xyabcd", 31), version("pqrxya", 31)).changed == []
 
 
+def test_the_years_counts_and_short_links_of_an_archive_are_no_change(changes):
+    def archive(year, names):
+        links = "".join(f'<p>{year}<p><a href="/{n}">Neues aus {n}</a>' for n in names)
+        entry = '<p><a href="/x">Der Hafen wächst nun schon im dritten Jahr in Folge</a>'
+        return {"/": f"<title>Archiv</title><h1>Archiv</h1><p>{len(names)} Beiträge{links}{entry}"}
+
+    assert changes(archive(2023, "ab"), archive(2024, "bcd")).changed == []
+
+
+def test_whole_posts_that_move_on_to_the_next_page_of_a_list_are_no_change(changes):
+    def text(n):
+        return "".join(f"<p>{prose(f'{n}.{part}', 4)}</p>" for part in range(3 + n))
+
+    def site(names, years):
+        posts = {f"/{n}": f"<title>Neues aus dem Ort {n}</title>{text(n)}" for n in range(6)}
+        shown = (f'<div><p><a href="/{n}">Neues aus dem Ort {n}</a>{text(n)}</div>' for n in names)
+        return posts | {"/": f"<h1>Der Bote</h1><p>{WELCOME.format(years)}</p>{''.join(shown)}"}
+
+    [page] = changes(site((0, 1, 2), 30), site((3, 4, 1), 31)).changed
+    assert [p.new for p in page.passages] == [WELCOME.format(31)]
+
+
+def test_a_title_that_only_loses_a_frequent_end_has_not_changed(changes):
+    def page(n, *more):
+        return f"<title>Thema: Ort {n}</title><p>{prose(n)}" + "".join(f"<p>{x}" for x in more)
+
+    before = {f"/{n}": page(n) for n in range(4)}
+    [found] = changes(before, before | {"/0": page(0, "Das ist neu."), "/4": page(4)}).changed
+    assert [passage.new for passage in found.passages] == ["Das ist neu."]
+
+
 def test_a_new_word_rises_from_nothing_though_teasers_have_it_too(changes):
     fronts = {"/": "abcd", "/ort": "cdef"}
     site = {f"/{name}": article(name) for name in "abcdef"}

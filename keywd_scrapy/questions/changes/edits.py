@@ -104,10 +104,13 @@ class Comparison:
         for edit in edits:
             url, old, new, _ = edit
             assert old and new
-            lang = self._corpus.rows()[at]["lang"] if (at := self._corpus.resolve(url)) else "und"
+            row = self._corpus.rows()[at] if (at := self._corpus.resolve(url)) else None
+            lang, is_front = (row["lang"], row["kind"] == Kind.FRONT) if row else ("und", False)
             banners = self._then.banners(url) | self._now.banners(url)
-            passages = revise(old, new, banners, lang, self.destination)
-            if not is_template(renamed[_title_edit(edit)], banners.pages):
+            passages = revise(old, new, banners, lang, self.destination, is_front=is_front)
+            # The same title is cut otherwise once its end is frequent enough for a site's name.
+            is_recut = old.title_cuts and old.title_cuts == new.title_cuts
+            if not (is_recut or is_template(renamed[_title_edit(edit)], banners.pages)):
                 passages[:0] = passages_between([old.title], [new.title], lang)
             if passages:
                 first.setdefault((old.text, new.text), edit._replace(passages=tuple(passages)))

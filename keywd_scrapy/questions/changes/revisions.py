@@ -1,5 +1,6 @@
 """What an author has changed in a page: not its banners, and not its teasers for other pages."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import pairwise
@@ -9,13 +10,24 @@ from keywd_scrapy.read.page import Block, Kind, Page
 from keywd_scrapy.read.template import SiteTemplate
 
 _MAX_KICKER = 40  # characters
+_WORD = re.compile(r"[一-鿿]{1,2}|[^\W\d]+")
 
 
 def revise(
-    old: Page, new: Page, banners: SiteTemplate, lang: str, resolve: Callable[[str], str]
+    old: Page,
+    new: Page,
+    banners: SiteTemplate,
+    lang: str,
+    resolve: Callable[[str], str],
+    *,
+    is_front: bool = False,
 ) -> list[ChangedPassage]:
-    """The edits of a main text, and then of its links. `resolve` follows a link's redirects."""
+    """The edits of a main text, and then of its links.
+
+    `resolve` follows a link's redirects. `is_front` is what the whole site has shown of the page.
+    """
     teasers = _teaser_lines(old, new) | _teaser_lines(new, old)
+    teasers |= {*_listed_lines(old), *_listed_lines(new)} if is_front else set()
     earlier, later = (
         [block for block in _own_blocks(*pages, banners) if block.text not in teasers]
         for pages in ((old, new), (new, old))
@@ -51,6 +63,22 @@ def _teaser_lines(page: Page, other: Page) -> set[str]:
         if blocks[start].text not in staying:
             lines |= {block.text for block in blocks[start - has_kickers :][:length]}
     return lines
+
+
+def _listed_lines(front: Page) -> Iterator[str]:
+    """What else moves along with a list: the posts that it quotes, short links, dates, counts."""
+    is_quoted = False
+    for block in front.blocks:
+        # A page that looks like an article by itself is a front for what is under its teasers.
+        is_quoted |= block.is_teaser and front.kind is not Kind.FRONT
+        is_short = len(block.text) <= _MAX_KICKER and not block.is_row
+        if is_quoted or (is_short and (block.links or _is_count(block.text))):
+            yield block.text
+
+
+def _is_count(text: str) -> bool:
+    """Whether it is a number with a word or two, as "12 Beiträge" is and "Preis: 5 €" is not."""
+    return any(map(str.isdigit, text)) and ": " not in text and len(_WORD.findall(text)) <= 2
 
 
 def _relinked(

@@ -21,7 +21,7 @@ from keywd_scrapy.read.page import Kind
 
 
 class Shift(NamedTuple):
-    """A term's count in the whole site before and after, and the pages that moved it most."""
+    """A term's count in all articles before and after, and the pages that moved it most."""
 
     term: str
     score: float
@@ -38,7 +38,7 @@ def term_shifts(corpus: Corpus, edits: list[Edit]) -> tuple[list[Shift], list[Sh
     if len(edits) < MIN_PAGES:
         return [], []
     edits = _without_lost_copies(corpus.whole, edits)
-    unstored = [wording for edit in edits for wording in _wordings(corpus.whole, edit)]
+    unstored = [wording for edit in edits for wording in _wordings(corpus.whole.articles, edit)]
     stored = corpus.articles.only(set(corpus.urls) - {edit.url for edit in edits if edit.old})
     tokens, new = [wording[2] for wording in unstored], {e.url for e in edits if not e.old}
     urls = [wording[0] for wording in unstored] + stored.urls
@@ -50,7 +50,8 @@ def term_shifts(corpus: Corpus, edits: list[Edit]) -> tuple[list[Shift], list[Sh
     def shifts(sign: int) -> Iterator[Shift]:
         found = stories.risen(signs == sign) if np.sum(signs == sign) >= MIN_PAGES else []
         if terms := [aliases().spellings(story.term, corpus.lang) for story in found]:
-            now, edited = (find(p, terms, typed=False) for p in (corpus.positions(), positions))
+            site = corpus.articles.positions()
+            now, edited = (find(p, terms, typed=False) for p in (site, positions))
             edited = edited.where(~edited.in_title)
             for place, story in enumerate(found):
                 gains = Counter[str]()
