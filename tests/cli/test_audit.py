@@ -194,3 +194,12 @@ def test_pages_gives_a_row_for_each_url(faulty):
     assert [rows["/nowhere"][name] for name in ("status", "title", "words")] == [404, None, None]
     assert (rows["/untitled"]["title"], rows["/hidden"]["words"]) == ("", 70)
     assert "Incoming" in audited(faulty[0], "--pages").stdout
+
+
+def test_a_sitemap_entry_that_is_not_canonical_is_told_what_is(tmp_path):
+    page = sound_page("a", head='<link rel="canonical" href="/a/index.html">')
+    with serve(with_home({"/a/": page, "/a/index.html": page})) as site:
+        site.pages |= sitemap(site, ["/a/"])
+        crawl(tmp_path, site.url(), "--sitemaps")
+    [entry] = [f for f in findings((tmp_path, site))["findings"] if "sitemap" in f["check"]]
+    assert entry["detail"] == "Names another page as canonical. That is /a/index.html."

@@ -35,6 +35,12 @@ def test_each_cause_or_pattern_is_one_task_and_what_touches_most_comes_first(aud
     assert pickle.loads(pickle.dumps(tasks)) == tasks
 
 
+def test_a_fault_of_many_pages_is_one_example(audited):
+    pages = {f"/{n}": sound_page(n, title="Der Bote") for n in range(4)}
+    [task] = audited(with_home(pages)).tasks
+    assert [len(example.pages) for example in task.examples] == [4]
+
+
 def test_date_archives_are_one_task_and_no_article_is_called_their_copy(audited):
     pages = {"/lauf/2023/": sound_page("race-1"), "/lauf/2024/": sound_page("race-2")}
     for day in "2024-03-01", "2024-03-02", "2024-04-07":

@@ -80,8 +80,10 @@ def bad_sitemap_entries(site: Site, hidden: Container[str]) -> Iterator[Finding]
         if reason := why_unfit(site, route):
             detail, sources = outcome(route, reason), Sources.of(sitemaps)
             cause = TRIFLE * (reason == reasons.NOINDEX and url in hidden)
+            named = (site.pages[route.end].canonical or "") if reason == DEFERS else ""
+            detail += f" That is {named}." * bool(named)
             check, hops = "bad-sitemap-entry", route.hops
-            yield Finding(check, url, detail, sources, reason, related=hops, cause=cause)
+            yield Finding(check, url, detail, sources, reason, named, related=hops, cause=cause)
 
 
 def orphans(site: Site, entrances: Container[str]) -> Iterator[Finding]:

@@ -1,8 +1,9 @@
 """The to-do list: one task for each cause of findings, or for each pattern of addresses."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from heapq import nlargest
 from typing import Any
 
 from keywd_scrapy.questions.audit.findings import TRIFLE, WORDING, Finding, Severity
@@ -34,7 +35,6 @@ class Task:
     patterns: tuple[str, ...]
     """What the addresses look like, such as `/tag/*`, if a few patterns cover them."""
     examples: tuple[Finding, ...]
-    """Each is about one address."""
     findings: tuple[Finding, ...] = field(repr=False)
 
     @property
@@ -97,7 +97,7 @@ def _task(wording: dict[str, str], findings: list[Finding], ranks: Mapping[str, 
         pages=len(touched),
         share=round(sum(ranks.get(url, 0.0) for url in touched), 6),
         patterns=_patterns(addresses),
-        examples=tuple(_examples(findings, ranks))[:EXAMPLES],
+        examples=_examples(findings, ranks),
         findings=tuple(findings),
     )
 
@@ -111,16 +111,10 @@ def _patterns(urls: list[str]) -> tuple[str, ...]:
     return tuple(p for p, _ in found.most_common()) if len(urls) > 2 * len(found) else ()
 
 
-def _examples(findings: list[Finding], ranks: Mapping[str, float]) -> Iterator[Finding]:
-    """The gravest findings, then the weightiest, and their strongest pages."""
+def _examples(findings: list[Finding], ranks: Mapping[str, float]) -> tuple[Finding, ...]:
+    """The gravest findings, and then the weightiest."""
 
-    def rank(url: str) -> float:
-        return round(ranks.get(url, 0.0), 12)
+    def weight(finding: Finding) -> tuple[int, float]:
+        return finding.excess, sum(round(ranks.get(url, 0.0), 12) for url in finding.touched)
 
-    best = sorted(findings, key=lambda f: (-f.excess, -sum(map(rank, f.touched))))[:EXAMPLES]
-    for finding in best:
-        if len(best) > 1 or not finding.pages[1:]:
-            yield finding
-        else:
-            strongest = sorted(finding.pages, key=rank, reverse=True)[:EXAMPLES]
-            yield from (replace(finding, url=url, pages=(url,)) for url in strongest)
+    return tuple(nlargest(EXAMPLES, findings, key=weight))
