@@ -53,6 +53,11 @@ def test_date_archives_are_one_task_and_no_article_is_called_their_copy(audited)
     assert told(found.findings) == [("indexed-listing", "/2024/03/01/")]
 
 
+def test_a_copy_is_to_be_folded_and_not_to_be_linked(audited):
+    found = audited(with_home({"/a/": sound_page("a")}) | {"/a/index.html": sound_page("a")})
+    assert told(found.findings) == [("duplicate-content", "/a/index.html")]
+
+
 def test_no_page_is_an_orphan_while_pages_of_its_site_are_unread(audited):
     def orphans(*links):
         found = audited(with_home({"/a": sound_page("a", links=links)}) | {"/b": sound_page("b")})

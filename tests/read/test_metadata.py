@@ -71,6 +71,16 @@ def test_a_box_of_a_category_and_tags_is_no_teaser():
     assert (page.section, len(page.tags)) == ("Sport", 3)
 
 
+def test_the_link_to_all_categories_is_none():
+    count = '<div class="categories"><a href="/categories"><b>6</b> Kategorien</a></div>'
+    assert read(count).section is None
+
+
+def test_breadcrumbs_may_lead_to_the_start_page_twice():
+    trail = f'<div id="breadcrumb"><a href="/">Start</a> <a href="/">Blog</a> {SPORT}</div>'
+    assert parse_html(f"{trail}<p>{'Menü<p>' * 6}<h1>Der Rat tagt</h1>{TEXT}").section == "Sport"
+
+
 def test_tags_may_stand_in_a_row_of_the_articles_footer():
     page = read(end=f'<footer><div class="footer-tags"><b>Tags:</b> {TAG_LINKS}</div></footer>')
     assert list(page.tags) == ["Handball", "Oberliga", "Derby"]

@@ -42,7 +42,8 @@ def run_checks(
     yield from links.broken_fragments(site)
     strangers = () if corpus.options.dedupe == "none" else pages.strangers()
     yield from links.broken_canonicals(site, strangers)
-    yield from links.orphans(site, seeds | ingested | in_feeds | pages.error_pages)
+    unwanted = pages.error_pages.union(texts.originals)
+    yield from links.orphans(site, seeds | ingested | in_feeds | unwanted)
     yield from (of_pages := list(pages.findings()))
     hidden = {url for finding in of_pages if finding.check == "noindex" for url in finding.pages}
     yield from links.bad_sitemap_entries(site, hidden)

@@ -89,7 +89,7 @@ def bad_sitemap_entries(site: Site, hidden: Container[str]) -> Iterator[Finding]
 def orphans(site: Site, entrances: Container[str]) -> Iterator[Finding]:
     """The crawled pages that no page links to, on the sites whose pages were all read.
 
-    `entrances` need no link: seeds and feed entries.
+    `entrances` need no link: seeds, feed entries, error pages and copies.
     """
     named = {page.canonical for url, page in site.pages.items() if page.canonical != url}
     partly_read = cache(site.partly_read)

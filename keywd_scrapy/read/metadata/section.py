@@ -67,7 +67,7 @@ def _shown_trail(root: Element, title: str) -> Iterator[tuple[str, str]]:
         # Sites call their front anything, and put buttons first. A section's link spells its name.
         path = key_of(unquote(_ORIGIN.sub("", first[1]))).translate(_SPELLED_OUT)
         yield first if path.endswith(key_of(first[0]).translate(_SPELLED_OUT)) else ("", "")
-        yield from rest
+        yield from (step for step in rest if step[1] != first[1] or step[1] in ("", "#"))
 
 
 def _folder_names(page: Page) -> Iterator[str]:

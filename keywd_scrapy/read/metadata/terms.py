@@ -1,6 +1,7 @@
 """The links beside an article that lead to its categories and tags."""
 
 from collections.abc import Iterable
+from string import digits
 from typing import NamedTuple, Self
 
 from turbohtml import Element, Text
@@ -49,7 +50,8 @@ def find_terms(vicinity: Vicinity) -> Terms:
             held |= {link: traits for link in links if not held.get(link, 0) & roles.CLOUD}
     for link, traits in held.items():
         kind = 0 if traits & roles.CLOUD else _stated_kind(link) or traits
-        if kind and not _LABEL.fullmatch(name := link.text.strip()) and not link.matches(_CLOUD):
+        name = link.text.strip() if kind else ""  # "6 Kategorien" leads to the list of all.
+        if kind and not _LABEL.fullmatch(name.lstrip(digits)) and not link.matches(_CLOUD):
             (terms.tags if kind & roles.TAGS else terms.categories).append(name)
     # Longer lists are the site's.
     categories = terms.categories if len(set(terms.categories)) <= _MAX_CATEGORIES else []
