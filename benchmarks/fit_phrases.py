@@ -163,8 +163,9 @@ def fit_networks(
     hits = [own.first_hits(found) for own, found in zip(sets, rivals, strict=True)]
     targets = np.vstack([own.targets(at, False) for own, at in zip(sets, hits, strict=True)])[kept]
     second = fit_network(rows, targets, start[1], steps, 0.015 * pace, decay=0.02, dropout=0.05)
-    main = np.count_nonzero(sets[0].folds != held_out)  # chances are those of the first set
-    return first, calibrated(second, rows[:main], targets[:main, 0])
+    main = next((own for own in sets if own.examples[0].core), sets[0])  # its chances count
+    at = np.concatenate([np.full(len(own.folds), own is main) for own in sets])[kept]
+    return first, calibrated(second, rows[at], targets[at, 0])
 
 
 def fit_models(sets: Sequence[Labelled], held_out: int = -1) -> dict[str, Model]:
@@ -198,13 +199,14 @@ def main() -> None:
     parser.add_argument("--write", action="store_true", help=f"replace each {MODEL_FILE}")
     arguments = parser.parse_args()
     vectors = dict(map(read_vectors, arguments.models))
-    texts = [read_set(arguments.data / "keywords", name) for name in SETS]
-    sets = [Labelled(own, vectors[own[0].lang]) for own in (*texts, read_more(arguments.data))]
+    texts = {name: read_set(arguments.data / "keywords", name) for name in SETS}
+    texts |= read_more(arguments.data)
+    sets = [Labelled(own, vectors[own[0].lang]) for own in texts.values()]
     if arguments.write:
         for lang, model in fit_models(sets).items():
             model.save(DATA / lang / MODEL_FILE)
         return
-    for name, own, lists in zip((*SETS, "de_more"), sets, cross_validate(sets), strict=True):
+    for name, own, lists in zip(texts, sets, cross_validate(sets), strict=True):
         print(f"{name:12} {cell(own.examples, lists)}")
 
 

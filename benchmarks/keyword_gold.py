@@ -3,18 +3,20 @@
 import json
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import Stemmer
 
+from keywd_scrapy.ingest.records import Records
 from keywd_scrapy.lang.clean import clean
 from keywd_scrapy.lang.tokens import Tokens, tokenize
 
 SETS = ("de_labelled", "de_news", "de_web", "fr_wikinews", "en_duc", "en_inspec", "zh_csl")
 MORE_LABELS = Path(__file__).with_name("keyword_labels.jsonl")
-"""Model-labelled tags for German texts in other files of the data folder."""
+"""Model-labelled tags for texts in other files of the data folder."""
 TOP = 10
 
 _STEMMERS = {code: Stemmer.Stemmer(code) for code in ("de", "en", "fr")}
@@ -55,12 +57,18 @@ def read_set(folder: Path, name: str) -> list[Example]:
     return list(map(_example, _rows(folder / f"{name}.jsonl")))
 
 
-def read_more(data: Path) -> list[Example]:
-    """The texts that `MORE_LABELS` names."""
-    labels = _rows(MORE_LABELS)
-    files = {row["file"] for row in labels}
-    texts = {row.get("id") or row["url"]: row for file in files for row in _rows(data / file)}
-    return [_example({"lang": "de", "title": "", **texts[row["id"]], **row}) for row in labels]
+def read_more(data: Path) -> dict[str, list[Example]]:
+    """The texts that `MORE_LABELS` names, by set."""
+    labels, sets = _rows(MORE_LABELS), defaultdict(list)
+    texts = {
+        (file, text.get("id") or text["url"]): text
+        for file in {row["file"] for row in labels}
+        for text in (_rows if file.endswith(".jsonl") else _pages)(data / file)
+    }
+    for row in labels:
+        text = {"title": "", **texts[row["file"], row["id"]], "lang": row["set"][:2]}
+        sets[row["set"]].append(_example(text | row))
+    return sets
 
 
 def normal_form(phrase: str, lang: str) -> str:
@@ -79,6 +87,11 @@ def cell(examples: Sequence[Example], lists: Sequence[Sequence[str]]) -> str:
 def _rows(path: Path) -> list[dict[str, Any]]:
     with path.open(encoding="utf-8") as lines:
         return [json.loads(line) for line in lines if line.strip()]
+
+
+def _pages(archive: Path) -> list[dict[str, Any]]:
+    pages = (record.page for record in Records([str(archive)]))
+    return [{"url": page.url, "title": page.heading, "text": page.text} for page in pages]
 
 
 def _example(row: dict[str, Any]) -> Example:
