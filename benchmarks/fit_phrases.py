@@ -15,7 +15,7 @@ from scipy import sparse
 from scipy.special import logit
 
 from benchmarks.keyword_gold import SETS, TOP, Example, cell, read_more, read_set
-from benchmarks.networks import ROWS_A_STEP, calibrated, fit_network, fit_sparse
+from benchmarks.networks import ROWS_A_STEP, calibrated, fit_ensemble, fit_sparse
 from benchmarks.word_vectors import Vectors, read_vectors
 from keywd_scrapy.keyphrases.batch import Batch
 from keywd_scrapy.keyphrases.candidates import Candidates
@@ -69,7 +69,7 @@ class Labelled:
         self.folds = found.text % FOLDS
 
     def targets(self, hits: np.ndarray, by_text: bool = True) -> np.ndarray:
-        """For `fit_network`. The offset stands for how many tags a text, or its set, has got.
+        """For `fit_ensemble`. The offset stands for how many tags a text, or its set, has got.
 
         The second network learns by sets. It sinks repeats, and must think twice before a core tag.
         """
@@ -157,12 +157,14 @@ def fit_networks(
     start, steps = shared or HIDDEN, EPOCHS * len(rows) // ROWS_A_STEP
     if shared and pace == 1:  # it does better to begin anew, and learn longer
         start, steps = HIDDEN, 2 * steps
-    first = fit_network(rows, targets, start[0], steps, rate=0.006 * pace)
+    first = fit_ensemble(rows, targets, start[0], steps, rate=0.006 * pace)
     rivals = [own.rivals(first) for own in sets]
     rows = np.vstack([own.features() for own in rivals])[kept]
     hits = [own.first_hits(found) for own, found in zip(sets, rivals, strict=True)]
     targets = np.vstack([own.targets(at, False) for own, at in zip(sets, hits, strict=True)])[kept]
-    second = fit_network(rows, targets, start[1], steps, 0.015 * pace, decay=0.02, dropout=0.05)
+    second = fit_ensemble(
+        rows, targets, start[1], steps, rate=0.015 * pace, decay=0.02, dropout=0.05
+    )
     main = next((own for own in sets if own.examples[0].core), sets[0])  # its chances count
     at = np.concatenate([np.full(len(own.folds), own is main) for own in sets])[kept]
     return first, calibrated(second, rows[at], targets[at, 0])

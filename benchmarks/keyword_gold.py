@@ -16,7 +16,11 @@ from keywd_scrapy.lang.tokens import Tokens, tokenize
 
 SETS = ("de_labelled", "de_news", "de_web", "fr_wikinews", "en_duc", "en_inspec", "zh_csl")
 MORE_LABELS = Path(__file__).with_name("keyword_labels.jsonl")
-"""Model-labelled tags for texts in other files of the data folder."""
+"""Model-labelled tags for texts in other files of the data folder.
+
+A third of the English ones set an empty title. Or else the model would tell them from the untitled
+en_duc by that, and give any text without a title the long phrases of that set.
+"""
 TOP = 10
 
 _STEMMERS = {code: Stemmer.Stemmer(code) for code in ("de", "en", "fr")}

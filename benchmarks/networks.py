@@ -1,4 +1,4 @@
-"""Training for `keyphrases.model`: a small network by Adam, and a sparse logistic model."""
+"""Training for `keyphrases.model`: small networks by Adam, and a sparse logistic model."""
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -7,13 +7,34 @@ from scipy.special import expit
 from keywd_scrapy.keyphrases.model import WEIGHT_STEPS, Network
 
 ROWS_A_STEP = 256
+MEMBERS = 3
 
 
-def fit_network(
+def fit_ensemble(
+    rows: np.ndarray, targets: np.ndarray, start: Network | int, steps: int, **settings: float
+) -> Network:
+    """The mean of `MEMBERS` networks, as one with all their units. It hangs less on chance.
+
+    `start` is another ensemble, or each member's number of hidden units.
+    """
+    starts = [start] * MEMBERS if isinstance(start, int) else _members(start)
+    nets = [_fit(rows, targets, own, steps, seed, **settings) for seed, own in enumerate(starts)]
+    output = np.append([net.output[:-1] for net in nets], sum(net.output[-1] for net in nets))
+    return rounded(Network(np.hstack([net.hidden for net in nets]), output / MEMBERS))
+
+
+def _members(ensemble: Network) -> list[Network]:
+    weights, bias = np.split(ensemble.output[:-1] * MEMBERS, MEMBERS), ensemble.output[-1]
+    layers = zip(np.hsplit(ensemble.hidden, MEMBERS), weights, strict=True)
+    return [Network(hidden, np.append(output, bias)) for hidden, output in layers]
+
+
+def _fit(
     rows: np.ndarray,
     targets: np.ndarray,
     start: Network | int,
     steps: int,
+    seed: int,
     rate: float = 0.006,
     decay: float = 0.1,
     dropout: float = 0.35,
@@ -22,7 +43,7 @@ def fit_network(
 
     A row of `targets` has the label, the row's weight, and its set's offset to the log-odds.
     """
-    random, means = np.random.default_rng(0), rows.mean(axis=0)
+    random, means = np.random.default_rng(seed), rows.mean(axis=0)
     if isinstance(start, int):
         shapes = (rows.shape[1] + 1, start), start + 1
         layers = [random.normal(0, 0.1, shape).astype(np.float32) for shape in shapes]
@@ -41,7 +62,7 @@ def fit_network(
             square += 0.01 * (gradient * gradient - square)
             layer -= size * (mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-4) + decay * layer)
     layers[0][-1] -= means @ layers[0][:-1]
-    return rounded(Network(*layers))
+    return Network(*layers)
 
 
 def rounded(network: Network) -> Network:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _T = TypeVar("_T")
 
-ANALYSIS_VERSION = 23
+ANALYSIS_VERSION = 24
 """Raised whenever new code gives the same text other `Tokens` or another `Analysis`."""
 
 

@@ -64,6 +64,7 @@ class Batch:
         self.text = np.repeat(np.arange(self.size), np.diff(self.starts))
         """The text at each position."""
         self.in_body = np.arange(len(self.text)) >= self.body_starts[self.text]
+        self._forms_of: dict[int, set[str]] = {}
         self._read_forms()
         self._read_gaps(np.array(bounds))
 
@@ -123,6 +124,13 @@ class Batch:
     def is_class(self, classes: str) -> Mask:
         """Which positions have one of some word classes."""
         return among(self.classes, classes)
+
+    def has(self, at: int, form: str) -> bool:
+        """Whether the text that a position is in has a form."""
+        if (text := int(self.text[at])) not in self._forms_of:
+            start, end = self.starts[text : text + 2]
+            self._forms_of[text] = set(self.parts[2 * start + 1 : 2 * end : 2])
+        return form in self._forms_of[text]
 
     def anywhere(self, where: Mask) -> Mask:
         """The positions of every word that its text has somewhere in these positions."""

@@ -12,6 +12,7 @@ from keywd_scrapy.keyphrases.candidates import Candidates
 from keywd_scrapy.keyphrases.grammar import CAPITALS
 from keywd_scrapy.lang.folders import language_data
 from keywd_scrapy.lang.forms import best_form
+from keywd_scrapy.lang.language import POSSESSIVES
 from keywd_scrapy.lang.lemmas import ADJECTIVE_ENDING, nominative
 from keywd_scrapy.lang.lexicon import zipf
 from keywd_scrapy.lang.words import without_inclusive_ending
@@ -36,7 +37,7 @@ class Spellings:
         self._bounds = np.searchsorted(uses.phrase[is_full], range(len(candidates) + 1)).tolist()
         self._lengths, self._forms = shown.length.tolist(), shown.form.tolist()
         self._is_plain = _is_plain(candidates, is_full).tolist()
-        self._endings = "sn" if batch.grammar.declines else "es)" * self._is_inclusive
+        self._endings = "sn" if batch.grammar.declines else "es)" if self._is_inclusive else "s"
         """Those that a word may lose."""
         self._german = Nominatives(candidates, self._classes) if batch.grammar.declines else None
 
@@ -63,7 +64,14 @@ class Spellings:
             return self._german.phrase(parts, start, starts), keys
         if self._is_inclusive:
             parts = list(map(without_inclusive_ending, parts))
+        if parts[-1].endswith(POSSESSIVES) and self._is_owner(start, parts):
+            parts[-1] = parts[-1][:-2]
         return "".join(parts), keys
+
+    def _is_owner(self, start: int, parts: list[str]) -> bool:
+        """Whether 's is an ending, as in "Donald Trump's", and no part of a name like "Moody's"."""
+        is_person = self._classes[start] in "GT" and len(parts) > 1 and parts[-2] != " & "
+        return is_person or parts[-1].islower() or self._batch.has(start, parts[-1][:-2])
 
     def _usual(self, starts: list[int], length: int) -> int:
         parts = self._parts
@@ -91,7 +99,7 @@ class Nominatives:
         self._parts, self._classes, self._unit = batch.parts, classes, batch.grammar.unit
         self._is_joined = among(batch.kinds, JOINING).tobytes()
         self._articles, self._genders = _declension(batch.lang)
-        self._words: dict[int, set[str]] = {}
+        self._has = batch.has
 
     def phrase(self, parts: list[str], start: int, starts: list[int]) -> str:
         """The nominative of the words and gaps at `start`, one of a phrase's `starts`."""
@@ -216,13 +224,6 @@ class Nominatives:
         if word_class == "a":
             return not self._unit(word).lemma or self._batch.grammar.is_adjective(word)
         return word_class == "A"
-
-    def _has(self, at: int, form: str) -> bool:
-        """Whether the text that a position is in has a form."""
-        if (text := int(self._batch.text[at])) not in self._words:
-            start, end = self._batch.starts[text : text + 2]
-            self._words[text] = set(self._parts[2 * start + 1 : 2 * end : 2])
-        return form in self._words[text]
 
 
 @cache

@@ -139,6 +139,7 @@ def _described(grammar: Grammar, form: str) -> bytes:
         40 * (not unit.lemma),
         40 * folded.endswith(head),
         40 * form.isupper(),
+        40 * (unit.word_class == "Q"),
     ))  # fmt: skip
 
 

@@ -32,7 +32,7 @@ MAX_WORD_LENGTH = 80
 CACHED_WORDS = 100_000
 _FUNCTION_ZIPF = 4.5  # a user's own stop words are mostly rarer, and nouns
 
-_POSSESSIVES = ("'s", "'S", "’s", "’S")
+POSSESSIVES = ("'s", "'S", "’s", "’S")
 
 
 class Token(NamedTuple):
@@ -178,7 +178,7 @@ class Language:
 
     def _read_joined(self, word: str) -> tuple[str, str, str]:
         """Of a hyphenated word only the last part inflects."""
-        word = without_inclusive_ending(word[:-2] if word.endswith(_POSSESSIVES) else word)
+        word = without_inclusive_ending(word[:-2] if word.endswith(POSSESSIVES) else word)
         first, hyphen, last = fold(word).rpartition("-")
         if not last.isalpha():
             return first + hyphen + last, word, ""
