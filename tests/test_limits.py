@@ -10,6 +10,7 @@ from keywd_scrapy.cli import main
 from keywd_scrapy.corpus.filters import MAX_FOLDERS
 from keywd_scrapy.corpus.folder import telling
 from keywd_scrapy.crawl.budget import Budget
+from keywd_scrapy.errors import KeywdError
 from keywd_scrapy.ingest import tables
 from keywd_scrapy.questions.changes.passages import passages_between
 from keywd_scrapy.questions.digest import clustering, stories
@@ -44,29 +45,30 @@ def on_the_flood(*days):
 
 
 @pytest.mark.parametrize("write", [write_docx, write_odt])
-def test_the_xml_of_an_office_file(tmp_path, write, caplog):
+def test_the_xml_of_an_office_file(tmp_path, write):
     path = write(tmp_path / f"a.{write.__name__.removeprefix('write_')}", " " * MAX_XML_BYTES)
-    assert texts(path) == [""]
-    assert f"{path.name}: larger than 64 MiB when unpacked" in caplog.text
+    with pytest.raises(KeywdError, match=f"{path.name}: larger than 64 MiB when unpacked"):
+        read(path)
 
 
 def _hang(_):
     time.sleep(60)
 
 
-def test_the_time_for_a_workbook(tmp_path, monkeypatch, caplog):
+def test_the_time_for_a_workbook(tmp_path, monkeypatch):
     monkeypatch.setattr(tables, "WORKBOOK_SECONDS", 0.1)
     monkeypatch.setattr(tables, "_read_sheets", _hang)
-    assert not read(write_xlsx(tmp_path / "a.xlsx", {"A": [["text"], ["Eins."]]}))
-    assert "a.xlsx: not a workbook that can be read" in caplog.text and "0.1 s" in caplog.text
+    with pytest.raises(KeywdError, match=r"a.xlsx: not a workbook that can be read .* 0.1 s"):
+        read(write_xlsx(tmp_path / "a.xlsx", {"A": [["text"], ["Eins."]]}))
 
 
-def test_rows_above_a_tables_header(tmp_path, caplog):
+def test_rows_above_a_tables_header(tmp_path):
     path, rows = tmp_path / "a.csv", [["id", "text"], ["1", "Ein Satz."]]
     path.write_text(separated([["Titel", ""]] * 19 + rows))
     assert texts(path) == ["Ein Satz."]
     path.write_text(separated([["Titel", ""]] * 20 + rows))
-    assert not read(path) and tables.NO_TEXT_COLUMN in caplog.text
+    with pytest.raises(KeywdError, match=tables.NO_TEXT_COLUMN):
+        read(path)
 
 
 @pytest.mark.parametrize(
