@@ -19,7 +19,7 @@ from pathlib import Path
 from yake_rust import Yake
 
 import keywd_scrapy
-from benchmarks.keyword_gold import SETS, TOP, Example, cell, read_set
+from benchmarks.keyword_gold import SETS, TOP, Example, cell, read_more, read_set
 
 KEYWD = [sys.executable, "-m", "keywd_scrapy"]
 EXTRACTORS = ("tf", "tfidf", "phrases")
@@ -93,10 +93,10 @@ def print_speed(sets: dict[str, list[Example]]) -> None:
 
 def print_quality(sets: dict[str, list[Example]]) -> None:
     """F1@10, or fit@5, fit@10 and core@10."""
-    print("| Set | YAKE 1 | YAKE 3 | tf | tfidf | phrases |\n" + "|---" * 6 + "|")
+    print("| Set | YAKE 1 | YAKE 2 | YAKE 3 | tf | tfidf | phrases |\n" + "|---" * 7 + "|")
     for name, examples in sets.items():
         is_spaced = examples[0].lang != "zh"
-        peer = [cell(examples, yake(examples, n)) if is_spaced else "–" for n in (1, 3)]
+        peer = [cell(examples, yake(examples, n)) if is_spaced else "–" for n in (1, 2, 3)]
         ours = [cell(examples, lists) for lists in exported(examples)]
         print(f"| {' | '.join([name, *peer, *ours])} |", flush=True)
 
@@ -110,7 +110,7 @@ def main() -> None:
     print_speed(sets | {"wikinews": read_unlabelled(arguments.data / "insight/wikinews.jsonl")})
     if not arguments.speed:
         print()
-        print_quality(sets)
+        print_quality(sets | read_more(arguments.data))
 
 
 if __name__ == "__main__":

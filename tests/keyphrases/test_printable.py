@@ -219,3 +219,25 @@ def test_a_subject_is_among_the_first_five_and_its_pieces_are_not(text, wanted, 
     found = phrases(text + FILLER, lang="de", count=10)
     assert wanted in found[:5]
     assert unwanted not in found
+
+
+def test_the_adjective_of_a_place_is_no_keyword_alone():
+    text = "Die Wiener Polizei sucht. Der Wiener Bürgermeister schweigt, ein Wiener Gericht tagt."
+    found = phrases(text, lang="de")
+    assert {"Wien", "Wiener Polizei"} <= set(found) and "Wiener" not in found
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Donald Trump's lawyers appealed. Donald Trump's team won, said Trump.", "Donald Trump"),
+        ("France was downgraded by Moody's. The deficit is too high for Moody's.", "Moody's"),
+    ],
+)
+def test_a_possessive_ending_stays_only_as_part_of_a_name(text, name):
+    assert name in phrases(text, lang="en")
+
+
+def test_one_english_word_can_lead():
+    text = "Sourdough needs time. A good sourdough rises in a cool kitchen. Bake the sourdough hot."
+    assert phrases(text, lang="en")[0].lower() == "sourdough"
