@@ -1,5 +1,6 @@
 """Seeds as people type them."""
 
+import os
 import re
 
 from keywd_scrapy import resources
@@ -34,11 +35,13 @@ def parse_seeds(text: str) -> tuple[str, ...]:
 
 def with_subscriptions(seed: str) -> list[str]:
     """The feeds of an OPML file, or else the seed itself. Raises `UsageError`."""
-    if not seed.lower().endswith(".opml") or _SCHEME.match(seed):
+    path = resources.user_path(seed)
+    exists = os.path.isfile(path)  # noqa: PTH113, since `is_file` raises for a long address
+    if not seed.lower().endswith((".opml", ".xml") if exists else ".opml") or _SCHEME.match(seed):
         return [seed]
     from keywd_scrapy.read.readers.subscriptions import opml_feeds
 
-    if not (feeds := opml_feeds(resources.read_text(resources.user_path(seed)))):
+    if not (feeds := opml_feeds(resources.read_text(path))):
         raise UsageError(f"{seed} lists no feed")
     return [url.replace(" ", "%20").replace("feed://", "https://") for url in feeds]
 

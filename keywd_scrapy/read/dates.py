@@ -73,7 +73,8 @@ _TIME = Wording(
     r"(?P<H>\d\d?)(?::| ?h ?|时|\.(?=\d\d <<o_clock>>))(?P<M>\d\d)"
     r"(?::(?P<S>\d\d)(?:[.,]\d+)?)?(?!\d)"
     r"(?: ?(?P<meridiem>[ap])\.?m\b\.?)?(?: <<o_clock>>)?"
-    r"(?: ?(?:gmt|utc)?(?P<zone>z\b|(?<=[\d tc])[+-]\d\d(?::?\d\d)?\b(?![:.]\d| <<o_clock>>))"
+    r"(?: ?(?P<from_utc>\(?(?:gmt|utc) ?)?"
+    r"(?P<zone>z\b|(?<=[\d tc])[+-]\d(?(from_utc)\d?|\d)(?::?\d\d)?\b(?![:.]\d| <<o_clock>>))"
     rf"| ?(?P<name>{'|'.join(_ZONES)})\b)?"
 )
 _UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")
@@ -186,8 +187,9 @@ def _time(match: re.Match[str] | None) -> str:
 def _zone(offset: str, name: str) -> str:
     if name:
         return f"{_ZONES.get(name.casefold(), 0):+03}:00"
-    if len(offset) < 3:
+    if len(offset) < 2:
         return offset.upper()
-    hours, minutes = int(offset[1:3]), int(offset[3:].lstrip(":'") or 0)
+    digits = re.sub(r"\D", "", offset)
+    hours, minutes = divmod(int(digits), 100) if len(digits) > 2 else (int(digits), 0)
     sign = offset[0] if hours or minutes else "+"
     return f"{sign}{hours:02}:{minutes:02}" if hours <= 14 and minutes < 60 else ""

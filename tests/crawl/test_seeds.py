@@ -39,3 +39,9 @@ def test_a_password_in_a_seed_is_refused_with_the_remedy_and_not_repeated():
     with pytest.raises(ValueError, match="Authorization: Basic") as refusal:
         parse_seeds("http://eva:geheim@a.example/")
     assert "geheim" not in str(refusal.value)
+
+
+def test_subscriptions_saved_as_xml_are_told_from_a_feeds_address(tmp_path):
+    (path := tmp_path / "abos.xml").write_text('<outline xmlUrl="https://a.example/rss"/>')
+    seeds = parse_seeds(f"{path} b.example/feed.xml")
+    assert seeds == ("https://a.example/rss", "https://b.example/feed.xml")
