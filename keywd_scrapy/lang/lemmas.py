@@ -108,6 +108,8 @@ def lemmatizer(lang: str) -> LookUp | None:
     has_compounds = german in look_ups
 
     def lemma(word: str) -> str:
+        if word[-1:] == "s" and len(word) > 2 and word[:-1].isupper():
+            word = word[:-1]  # "APIs" is no form of "Apis"
         if len(word) <= 3 and word.isupper():
             return ""
         for look_up in look_ups:

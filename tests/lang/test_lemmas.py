@@ -50,6 +50,8 @@ def test_different_words_count_apart(lang, one, other):
         ("de", "Romalager Romalagers Romalagern"),
         ("de", "US-Präsident US-Präsidenten"),
         ("de", "PC PCs"),
+        ("de", "API APIs"),
+        ("en", "API APIs"),
         ("en", "child children"),
         ("en", "run runs running ran"),
         ("fr", "donnée données"),
