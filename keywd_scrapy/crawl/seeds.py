@@ -35,9 +35,11 @@ def parse_seeds(text: str) -> tuple[str, ...]:
 
 def with_subscriptions(seed: str) -> list[str]:
     """The feeds of an OPML file, or else the seed itself. Raises `UsageError`."""
+    if _SCHEME.match(seed) or not seed.lower().endswith((".opml", ".xml")):
+        return [seed]
     path = resources.user_path(seed)
-    exists = os.path.isfile(path)  # noqa: PTH113, since `is_file` raises for a long address
-    if not seed.lower().endswith((".opml", ".xml") if exists else ".opml") or _SCHEME.match(seed):
+    # `Path.is_file` raises for a long address.
+    if seed.lower().endswith(".xml") and not os.path.isfile(path):  # noqa: PTH113
         return [seed]
     from keywd_scrapy.read.readers.subscriptions import opml_feeds
 

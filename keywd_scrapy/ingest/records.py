@@ -112,16 +112,15 @@ class Records:
             return Record(read.page.url if line else name, read.page, line)
         if read.place:
             logger.warning("%s", read.fault)
+        self.skipped[read.reason] += 1
         self._unread_files += received.has_failed
         is_lost = read.place and read.reason != NO_TEXT_COLUMN and not received.has_failed
         if is_lost and (received.page or not received.is_archived):
             is_file = received.visit.url and not received.is_archived
             self._unread_files += bool(is_file and read.reason != reasons.PDF)
-            self.skipped[read.reason] += 1
             with suppress(UnreadablePage):
                 name = name_of(fields_of(line)) or name
             return Record(name, Page(name), line)
-        self.skipped[read.reason] += 1
         return None
 
     def _warn_of(self, read: Capture) -> None:

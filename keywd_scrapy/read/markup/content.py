@@ -139,4 +139,4 @@ def _is_label(line: Line) -> bool:
     if line.box.tag in HEADINGS:
         return line.size <= _MAX_HEADING_SIZE
     alone = line.box.size == line.size and line.box.tag not in _PARAGRAPHS and not line.in_table
-    return alone and line.size < 40 and line.text[-1] not in ".!?。"
+    return alone and line.size < 40 and not line.text.endswith(SENTENCE_ENDS)

@@ -34,7 +34,7 @@ def opml_feeds(opml: str) -> list[str]:
     urls = [url for outline in outlines if (url := (outline.attr("xmlurl") or "").strip())]
     if own := [url for url in urls if not _ON_THE_WEB.match(url)]:
         logger.warning("Left out, as only the feed reader has them: %s", ", ".join(own))
-    return [url for url in urls if url not in own]
+    return list(filter(_ON_THE_WEB.match, urls))
 
 
 def next_page(feed: str, url: str) -> str | None:
